@@ -103,11 +103,7 @@ export type TableData =
 
 export type Task = 'regression' | 'classification';
 export type Objective =
-  | 'reg:squarederror'
-  | 'reg:logistic'
-  | 'binary:logistic'
-  | 'multi:softprob'
-  | 'multi:softmax';
+  'reg:squarederror' | 'reg:logistic' | 'binary:logistic' | 'multi:softprob' | 'multi:softmax';
 export type Metric = 'rmse' | 'mae' | 'logloss' | 'mlogloss' | 'error' | 'merror' | 'auc';
 export type ClassLabel = string | number;
 
