@@ -1,10 +1,26 @@
 //! Typed columns, and the readers that make them.
 
+mod builder;
+mod cells;
 mod column;
+mod csv;
+mod decimal;
+mod dictionary;
+mod labels;
+mod names;
+mod number;
+mod options;
+mod typing;
+mod words;
 
+pub use builder::{Cell, TableBuilder};
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
+pub use csv::CsvReader;
+pub use number::read_number;
+pub use options::ReadOptions;
+pub use words::{is_missing_number, is_missing_word, read_boolean};
 
-use crate::error::{Code, Error, Place, Result, Warning, closest, quote};
+use crate::error::{Code, Error, Place, Result, Warning, quote};
 
 /// Columns of equal length with distinct names.
 #[derive(Debug, PartialEq)]
@@ -12,15 +28,16 @@ pub struct Table {
     columns: Vec<Column>,
     rows: usize,
     warnings: Vec<Warning>,
-    /// `(row, line)` wherever a row is not on the line after the row before. Empty without a file.
-    line_jumps: Vec<(usize, usize)>,
+    places: Places,
 }
 
 impl Table {
+    pub const MAX_COLUMNS: usize = 100_000;
+
     /// A table of columns that came from no file.
     pub fn new(columns: Vec<Column>) -> Self {
         let rows = columns.first().map_or(0, Column::len);
-        Self { columns, rows, warnings: Vec::new(), line_jumps: Vec::new() }
+        Self { columns, rows, warnings: Vec::new(), places: Places::default() }
     }
 
     pub fn rows(&self) -> usize {
@@ -53,20 +70,31 @@ impl Table {
 
     /// A sentence for someone who asked for a column that is not here.
     pub fn hint(&self, name: &str) -> String {
-        let names = || self.columns.iter().map(|column| column.name.as_str());
-        match closest(name, names()) {
-            Some(close) => format!("Did you mean {}?", quote(close)),
-            None => {
-                let listed: Vec<String> = names().take(12).map(quote).collect();
-                let rest = if self.columns.len() > listed.len() { ", …" } else { "" };
-                format!("Its columns are {}{rest}.", listed.join(", "))
-            }
-        }
+        names::hint(name, self.columns.iter().map(|column| column.name.as_str()))
     }
 
     pub fn place(&self, row: usize) -> Place {
-        match self.line_jumps.partition_point(|&(first, _)| first <= row).checked_sub(1) {
-            Some(jump) => Place::Line(self.line_jumps[jump].1 + row - self.line_jumps[jump].0),
+        self.places.of(row)
+    }
+}
+
+/// The line that each row starts on.
+#[derive(Debug, Default, PartialEq)]
+struct Places {
+    /// `(row, line)` wherever a row is not on the line after the row before. Empty without a file.
+    jumps: Vec<(usize, usize)>,
+}
+
+impl Places {
+    fn record(&mut self, row: usize, line: usize) {
+        if self.jumps.last().is_none_or(|&(first, its_line)| its_line + row - first != line) {
+            self.jumps.push((row, line));
+        }
+    }
+
+    fn of(&self, row: usize) -> Place {
+        match self.jumps.partition_point(|&(first, _)| first <= row).checked_sub(1) {
+            Some(jump) => Place::Line(self.jumps[jump].1 + row - self.jumps[jump].0),
             None => Place::Row(row),
         }
     }

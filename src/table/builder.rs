@@ -1,0 +1,150 @@
+//! Gathers cells into a table, from memory or for the reader of a file.
+
+use super::cells::Cells;
+use super::decimal::Convention;
+use super::number::Mark;
+use super::options::CellRules;
+use super::typing::Surveyed;
+use super::{Places, ReadOptions, Table, names};
+use crate::error::{Code, Error, Result, Warning, plural, quote};
+
+/// How many spellings a column of numbers keeps in case it turns out to hold labels.
+const SPELLINGS_PER_COLUMN: usize = 4096;
+/// The columns of a wide table share this many, and keep fewer each.
+const SPELLINGS_PER_TABLE: usize = 1 << 21;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cell<'a> {
+    Missing,
+    /// NaN is missing.
+    Number(f64),
+    /// Read like a cell of a file.
+    Text(&'a str),
+}
+
+/// What the reader of a file knows besides the cells.
+#[derive(Default)]
+pub(super) struct Origin {
+    /// `None` for data that came from no file.
+    pub delimiter: Option<u8>,
+    pub lacks_header: bool,
+    pub places: Places,
+    pub warnings: Vec<Warning>,
+}
+
+/// Takes cells row by row or column by column.
+pub struct TableBuilder {
+    rules: CellRules,
+    given_names: Vec<String>,
+    columns: Vec<Cells>,
+}
+
+impl TableBuilder {
+    pub fn new(options: ReadOptions, names: Vec<String>) -> Result<Self> {
+        let rules = CellRules::new(&options)?;
+        if names.len() > Table::MAX_COLUMNS {
+            return Err(too_many_columns());
+        }
+        let distinct = names::make_distinct(&names);
+        let spellings = (SPELLINGS_PER_TABLE / names.len().max(1)).min(SPELLINGS_PER_COLUMN);
+        let mut types = options.types;
+        let columns: Vec<Cells> = (distinct.into_iter())
+            .map(|name| {
+                let given_type = types.remove(&name);
+                Cells::new(name, given_type, spellings)
+            })
+            .collect();
+        if let Some(unknown) = types.keys().next() {
+            let hint = names::hint(unknown, columns.iter().map(|cells| cells.name.as_str()));
+            let message =
+                format!("The column {} in `types` is not in the table. {hint}", quote(unknown));
+            return Err(Error::new(Code::UnknownColumn, message).in_column(unknown));
+        }
+        Ok(Self { rules, given_names: names, columns })
+    }
+
+    /// Adds a cell to the end of the column with this index.
+    #[inline]
+    pub fn push(&mut self, column: usize, cell: Cell) -> Result<()> {
+        let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
+        match cell {
+            Cell::Missing => cells.push_missing(),
+            Cell::Number(value) => cells.push_number(value, &self.rules),
+            Cell::Text(text) => cells.push_text(text, &self.rules),
+        }
+    }
+
+    pub fn push_numbers(
+        &mut self,
+        column: usize,
+        mut values: impl Iterator<Item = f64>,
+    ) -> Result<()> {
+        let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
+        cells.expect_numbers(values.size_hint().0);
+        values.try_for_each(|value| cells.push_number(value, &self.rules))
+    }
+
+    pub fn finish(self) -> Result<Table> {
+        self.finish_from(Origin::default())
+    }
+
+    pub(super) fn finish_from(self, origin: Origin) -> Result<Table> {
+        let rows = self.count_rows()?;
+        let Origin { delimiter, lacks_header, places, mut warnings } = origin;
+        // Spreadsheets save the empty columns around a table too.
+        let is_margin = |given_name: &str, column: &Surveyed| {
+            delimiter.is_some() && given_name.is_empty() && column.census.is_all_missing()
+        };
+        let kept: Vec<(String, Surveyed)> = (self.given_names.into_iter())
+            .zip(self.columns.into_iter().map(Surveyed::new))
+            .filter(|(given_name, column)| !is_margin(given_name, column))
+            .collect();
+        if kept.is_empty() {
+            return Err(Error::new(Code::EmptyInput, "The table has no names and no values."));
+        }
+        if !lacks_header {
+            let pairs = kept.iter().map(|(given, column)| (&**given, &*column.cells.name));
+            warnings.extend(names::explain_changes(pairs));
+        }
+        let convention = Convention {
+            given: self.rules.decimal,
+            delimiter,
+            has_points: kept.iter().any(|(_, column)| column.proves(Mark::Point)),
+            has_commas: kept.iter().any(|(_, column)| column.proves(Mark::Comma)),
+        };
+        let columns = (kept.into_iter())
+            .map(|(_, column)| column.into_column(&convention, &places, &mut warnings))
+            .collect::<Result<_>>()?;
+        Ok(Table { columns, rows, warnings, places })
+    }
+
+    fn count_rows(&self) -> Result<usize> {
+        let Some(first) = self.columns.first() else {
+            return Err(Error::new(Code::EmptyInput, "The data is empty: it has no columns."));
+        };
+        let rows = first.packed.len();
+        if let Some(other) = self.columns.iter().find(|cells| cells.packed.len() != rows) {
+            let message = format!(
+                "Column {} has {}, but column {} has {rows}. Give each the same number.",
+                quote(&other.name),
+                plural(other.packed.len(), "value"),
+                quote(&first.name)
+            );
+            return Err(Error::new(Code::RaggedRow, message).in_column(&other.name));
+        }
+        if rows == 0 {
+            return Err(Error::new(Code::EmptyInput, "The table has column names but no rows."));
+        }
+        Ok(rows)
+    }
+}
+
+pub(super) fn too_many_columns() -> Error {
+    let message = format!("The table has more than the limit of {} columns.", Table::MAX_COLUMNS);
+    Error::new(Code::TooLarge, message)
+}
+
+#[cold]
+fn no_such_column(index: usize) -> Error {
+    Error::new(Code::UnknownColumn, format!("The table has no column with index {index}."))
+}

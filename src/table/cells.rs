@@ -1,0 +1,244 @@
+//! A column as it is read, before its type is known: four bytes a cell.
+//!
+//! A number is stored as a float if printing that gives its text back. Any other cell is a code in
+//! the column's dictionary, so the column can still become either numbers or labels. Measurements
+//! with many digits would fill the dictionary, so once a column plainly holds numbers their
+//! spellings are dropped.
+
+use super::ColumnType;
+use super::decimal::Evidence;
+use super::dictionary::Dictionary;
+use super::number::{Mark, Plain, Spelling};
+use super::options::CellRules;
+use super::typing::Census;
+use super::words::trim;
+use crate::error::{Code, Error, Result, quote};
+
+const MAX_DISTINCT: usize = 16_000_000;
+const MAX_DICTIONARY_BYTES: usize = 1 << 29;
+/// Starts the dictionary text of a number that came as a number. Other texts are trimmed.
+const VALUE_PREFIX: char = ' ';
+
+/// A finite float, or a code in the bit patterns that infinities and NaNs leave free.
+#[derive(Clone, Copy)]
+pub(super) struct Packed(u32);
+
+pub(super) enum Unpacked {
+    Number(f32),
+    Code(usize),
+    Missing,
+}
+
+impl Packed {
+    const MISSING: Self = Self(u32::MAX);
+    /// With the sign rotated to the bottom, the free patterns are all those from here up.
+    const FIRST_CODE: u32 = 0xff00_0000;
+
+    fn number(finite: f32) -> Self {
+        Self(finite.to_bits().rotate_left(1))
+    }
+
+    fn code(code: usize) -> Self {
+        Self(Self::FIRST_CODE + code as u32)
+    }
+
+    pub fn unpack(self) -> Unpacked {
+        match self.0 {
+            ..Self::FIRST_CODE => Unpacked::Number(f32::from_bits(self.0.rotate_right(1))),
+            u32::MAX => Unpacked::Missing,
+            code => Unpacked::Code((code - Self::FIRST_CODE) as usize),
+        }
+    }
+}
+
+/// What a text in the dictionary stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    Missing,
+    /// Missing among numbers and a label among labels, like `None`.
+    MissingOrLabel,
+    Word,
+    Number,
+    /// A number whose value depends on the decimal mark.
+    Doubtful,
+    LeadingZero,
+    LongInteger,
+}
+
+pub(super) struct Cells {
+    pub name: String,
+    pub given_type: Option<ColumnType>,
+    pub packed: Vec<Packed>,
+    pub dictionary: Dictionary,
+    /// By code.
+    pub meanings: Vec<Meaning>,
+    pub evidence: Evidence,
+    /// Whether numbers are stored as floats whatever their spelling.
+    pub drops_spellings: bool,
+    /// The size of the dictionary at which to consider dropping spellings.
+    next_review: usize,
+}
+
+impl Cells {
+    pub fn new(name: String, given_type: Option<ColumnType>, spellings_kept: usize) -> Self {
+        Self {
+            name,
+            given_type,
+            packed: Vec::new(),
+            dictionary: Dictionary::default(),
+            meanings: Vec::new(),
+            evidence: Evidence::default(),
+            drops_spellings: given_type == Some(ColumnType::Number),
+            next_review: if given_type.is_some() { usize::MAX } else { spellings_kept },
+        }
+    }
+
+    /// Prepares for a typed array. Nothing in one can turn a column into labels.
+    pub fn expect_numbers(&mut self, count: usize) {
+        if self.packed.is_empty() {
+            self.drops_spellings |= self.given_type.is_none();
+            // If this fails, so does growing, which reports it.
+            self.packed.try_reserve_exact(count).ok();
+        }
+    }
+
+    pub fn push_missing(&mut self) -> Result<()> {
+        self.push(Packed::MISSING)
+    }
+
+    #[inline]
+    pub fn push_number(&mut self, value: f64, rules: &CellRules) -> Result<()> {
+        let is_small_integer = || value == f64::from(value as i32) && value.abs() < 1e7;
+        let cell = if rules.is_missing_value(value) {
+            Packed::MISSING
+        } else if self.drops_spellings && (value as f32).is_finite() {
+            Packed::number(value as f32)
+        } else if is_small_integer() {
+            // By way of an integer, since JavaScript spells negative zero `0`.
+            Packed::number(value as i32 as f32)
+        } else {
+            self.intern(&format!("{VALUE_PREFIX}{value}"), rules)?
+        };
+        self.push(cell)
+    }
+
+    #[inline]
+    pub fn push_text(&mut self, text: &str, rules: &CellRules) -> Result<()> {
+        let text = trim(text);
+        // Until the point is known to be the decimal mark, `1.234` may be a thousand and more.
+        let is_storable = |plain: &Plain| {
+            (plain.round_trips || self.drops_spellings)
+                && (!plain.has_point || self.evidence.has(Mark::Point))
+                && !rules.is_missing_value(plain.value)
+        };
+        let cell = match Plain::read(text).filter(is_storable) {
+            Some(plain) => Packed::number(plain.value as f32),
+            None if text.is_empty() => Packed::MISSING,
+            None => match self.without_spelling(text, rules) {
+                Some(number) => Packed::number(number),
+                None => self.intern(text, rules)?,
+            },
+        };
+        self.push(cell)
+    }
+
+    /// The text of a code, as a label or for a message.
+    pub fn text(&self, code: usize) -> &str {
+        trim(self.dictionary.text(code))
+    }
+
+    /// The value of a code that means a number.
+    pub fn value(&self, code: usize, mark: Mark) -> Option<f64> {
+        let text = self.dictionary.text(code);
+        match text.strip_prefix(VALUE_PREFIX) {
+            Some(value) => fast_float2::parse(value).ok(),
+            None => Spelling::read(text, Some(mark))?.value(mark),
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, cell: Packed) -> Result<()> {
+        if self.packed.len() == self.packed.capacity() {
+            self.grow()?;
+        }
+        self.packed.push(cell);
+        Ok(())
+    }
+
+    /// Grows by a quarter: doubling could waste as much memory as the table takes.
+    #[cold]
+    fn grow(&mut self) -> Result<()> {
+        let rows = self.packed.len();
+        self.packed.try_reserve_exact(rows / 4 + 16).map_err(|_| {
+            let message = format!("Memory ran out after {rows} rows. Use fewer rows or columns.");
+            Error::new(Code::TooLarge, message)
+        })
+    }
+
+    /// The value of text whose spelling is of no more use.
+    fn without_spelling(&mut self, text: &str, rules: &CellRules) -> Option<f32> {
+        if !self.drops_spellings {
+            return None;
+        }
+        let number = Spelling::read(text, rules.decimal)?;
+        let value = number.certain_value()?;
+        let could_retype = number.is_code() && self.given_type.is_none();
+        let is_missing = rules.is_missing_value(value) || rules.is_missing(text);
+        if could_retype || is_missing || !(value as f32).is_finite() {
+            return None;
+        }
+        self.evidence.note(&number, text, self.packed.len());
+        Some(value as f32)
+    }
+
+    #[inline]
+    fn intern(&mut self, text: &str, rules: &CellRules) -> Result<Packed> {
+        let code = self.dictionary.intern(text);
+        if code == self.meanings.len() {
+            self.admit(text, rules)?;
+        }
+        Ok(Packed::code(code))
+    }
+
+    /// Takes note of a text that is new to the dictionary.
+    fn admit(&mut self, text: &str, rules: &CellRules) -> Result<()> {
+        let meaning = self.interpret(text, rules);
+        self.meanings.push(meaning);
+        if self.meanings.len() > MAX_DISTINCT || self.dictionary.bytes() > MAX_DICTIONARY_BYTES {
+            let message = format!(
+                "Column {} has more than {MAX_DISTINCT} distinct labels or {} MiB of them. \
+                 Remove it from the data.",
+                quote(&self.name),
+                MAX_DICTIONARY_BYTES >> 20
+            );
+            return Err(Error::new(Code::TooLarge, message).in_column(&self.name));
+        }
+        if !self.drops_spellings && self.meanings.len() > self.next_review {
+            self.drops_spellings = Census::take(self).suggests_numbers();
+            self.next_review *= 2;
+        }
+        Ok(())
+    }
+
+    fn interpret(&mut self, text: &str, rules: &CellRules) -> Meaning {
+        if text.starts_with(VALUE_PREFIX) {
+            return Meaning::Number;
+        }
+        if rules.is_missing(text) {
+            return Meaning::Missing;
+        }
+        let Some(number) = Spelling::read(text, rules.decimal) else {
+            let may_be_missing = rules.is_missing_among_numbers(text);
+            return if may_be_missing { Meaning::MissingOrLabel } else { Meaning::Word };
+        };
+        let meaning = match number.certain_value() {
+            _ if number.has_leading_zero => Meaning::LeadingZero,
+            _ if number.is_long => Meaning::LongInteger,
+            Some(value) if rules.is_missing_value(value) => return Meaning::Missing,
+            Some(_) => Meaning::Number,
+            None => Meaning::Doubtful,
+        };
+        self.evidence.note(&number, text, self.packed.len());
+        meaning
+    }
+}

@@ -1,0 +1,169 @@
+//! Splits text into records and fields, without copying it.
+//!
+//! `csv-core` accepts any input by design, so there two stray quotes silently join the rows
+//! between them. This reports them, and also allows padding around a quoted field.
+
+use crate::error::{Code, Error, Place, Result};
+use crate::table::Table;
+use crate::table::builder::too_many_columns;
+use crate::table::words::trim;
+
+pub(super) const MAX_RECORD_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub(super) struct Field<'a> {
+    /// Without its enclosing quotes.
+    raw: &'a str,
+    has_doubled_quotes: bool,
+}
+
+impl<'a> Field<'a> {
+    pub fn is_blank(&self) -> bool {
+        trim(self.raw).is_empty()
+    }
+
+    /// `scratch` is used only if the field has quotes to undouble.
+    #[inline]
+    pub fn text<'b>(&'b self, scratch: &'b mut String) -> &'b str {
+        if !self.has_doubled_quotes {
+            return self.raw;
+        }
+        scratch.clear();
+        scratch.extend(self.raw.split_inclusive('"').step_by(2));
+        scratch
+    }
+
+    pub fn to_trimmed(self) -> String {
+        trim(self.text(&mut String::new())).to_owned()
+    }
+
+    fn unquoted(raw: &'a str) -> Self {
+        Self { raw, has_doubled_quotes: false }
+    }
+}
+
+/// A position in the text, at the start of a record or inside one.
+#[derive(Clone, Copy)]
+pub(super) struct Cursor {
+    pub offset: usize,
+    pub line: usize,
+}
+
+enum Quoted<'a> {
+    Field(Field<'a>),
+    /// The quote is part of the text, as in `"Weird Al" Yankovic`.
+    Literal,
+    Unfinished,
+}
+
+pub(super) struct Records<'a> {
+    text: &'a str,
+    delimiter: u8,
+    /// No more text will come, and this ends in a line end.
+    is_last: bool,
+    /// The start of the next record.
+    pub next: Cursor,
+    /// Those of the record just read.
+    pub fields: Vec<Field<'a>>,
+}
+
+impl<'a> Records<'a> {
+    pub fn new(text: &'a str, line: usize, delimiter: u8, is_last: bool) -> Self {
+        Self { text, delimiter, is_last, next: Cursor { offset: 0, line }, fields: Vec::new() }
+    }
+
+    /// Reads a record into `fields` and gives its first line, or `None` if no whole one is left.
+    pub fn read(&mut self) -> Result<Option<usize>> {
+        let start = self.next;
+        let end = self.split(start)?;
+        if end.map_or(self.text.len(), |end| end.offset) - start.offset > MAX_RECORD_BYTES {
+            let message = format!(
+                "The row at line {} is longer than the limit of {} MiB. Look there for a quote \
+                 that is never closed.",
+                start.line,
+                MAX_RECORD_BYTES >> 20
+            );
+            return Err(Error::new(Code::TooLarge, message).at(Place::Line(start.line)));
+        }
+        self.next = end.unwrap_or(start);
+        Ok(end.map(|_| start.line))
+    }
+
+    /// Gives the end of the record that starts at `at`, if the text holds it.
+    fn split(&mut self, mut at: Cursor) -> Result<Option<Cursor>> {
+        let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
+        self.fields.clear();
+        loop {
+            let opening = self.skip_padding(at.offset);
+            let quoted = match bytes.get(opening) {
+                Some(b'"') => self.read_quoted(opening, &mut at)?,
+                _ => Quoted::Literal,
+            };
+            let field = match quoted {
+                Quoted::Field(field) => field,
+                Quoted::Unfinished => return Ok(None),
+                Quoted::Literal => {
+                    let start = at.offset;
+                    let is_end = |&byte: &u8| byte == delimiter || byte == b'\n';
+                    let Some(length) = bytes[start..].iter().position(is_end) else {
+                        return Ok(None);
+                    };
+                    at.offset += length;
+                    Field::unquoted(&self.text[start..at.offset])
+                }
+            };
+            if self.fields.len() == Table::MAX_COLUMNS {
+                return Err(too_many_columns().at(Place::Line(at.line)));
+            }
+            self.fields.push(field);
+            at.offset += 1;
+            if bytes[at.offset - 1] == b'\n' {
+                return Ok(Some(Cursor { line: at.line + 1, ..at }));
+            }
+        }
+    }
+
+    #[inline]
+    fn skip_padding(&self, offset: usize) -> usize {
+        let is_padding = |&&byte: &&u8| matches!(byte, b' ' | b'\t') && byte != self.delimiter;
+        offset + self.text.as_bytes()[offset..].iter().take_while(is_padding).count()
+    }
+
+    /// On success, moves `at` to the delimiter or line end after the field.
+    fn read_quoted(&self, opening: usize, at: &mut Cursor) -> Result<Quoted<'a>> {
+        let bytes = self.text.as_bytes();
+        let (mut closing, mut line_ends, mut has_doubled_quotes) = (opening, 0, false);
+        loop {
+            let Some(distance) = memchr::memchr2(b'"', b'\n', &bytes[closing + 1..]) else {
+                return if self.is_last { Err(unclosed(at.line)) } else { Ok(Quoted::Unfinished) };
+            };
+            closing += 1 + distance;
+            match bytes[closing..] {
+                [b'\n', ..] => line_ends += 1,
+                [_, b'"', ..] => (closing, has_doubled_quotes) = (closing + 1, true),
+                _ => break,
+            }
+        }
+        let end = self.skip_padding(closing + 1);
+        match bytes.get(end) {
+            None => Ok(Quoted::Unfinished),
+            Some(&byte) if byte == self.delimiter || byte == b'\n' => {
+                *at = Cursor { offset: end, line: at.line + line_ends };
+                Ok(Quoted::Field(Field {
+                    raw: &self.text[opening + 1..closing],
+                    has_doubled_quotes,
+                }))
+            }
+            Some(_) if line_ends == 0 => Ok(Quoted::Literal),
+            Some(_) => Err(unclosed(at.line)),
+        }
+    }
+}
+
+fn unclosed(line: usize) -> Error {
+    let message = format!(
+        "The quote that opens a cell on line {line} is not closed. Close it, and write any quote \
+         inside the cell twice."
+    );
+    Error::new(Code::MalformedFile, message).at(Place::Line(line))
+}

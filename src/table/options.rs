@@ -1,0 +1,75 @@
+//! What a caller may say about a table, and the checked form of it that columns follow.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::ColumnType;
+use super::number::{Mark, Spelling};
+use crate::error::{Code, Error, Result, quote};
+
+/// `docs/tables.md` describes each. The last four concern files only.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct ReadOptions {
+    pub types: BTreeMap<String, ColumnType>,
+    pub missing: Option<Vec<String>>,
+    pub decimal: Option<String>,
+    pub delimiter: Option<String>,
+    pub encoding: Option<String>,
+    pub header: Option<bool>,
+    pub skip_lines: Option<usize>,
+}
+
+pub(super) fn bad_option(option: &str, expected: &str, found: &str) -> Error {
+    let found = quote(found);
+    Error::new(Code::BadParameter, format!("`{option}` must be {expected}, but it is {found}."))
+}
+
+/// How to read a cell.
+#[derive(Clone)]
+pub(super) struct CellRules {
+    pub decimal: Option<Mark>,
+    /// The caller's words for missing, sorted. They replace the default ones.
+    missing_words: Option<Vec<String>>,
+    /// Those of them that are numbers, so that `-999` also covers `-999.0` and typed arrays.
+    missing_numbers: Vec<f64>,
+}
+
+impl CellRules {
+    pub fn new(options: &ReadOptions) -> Result<Self> {
+        let decimal = match options.decimal.as_deref() {
+            None => None,
+            Some(".") => Some(Mark::Point),
+            Some(",") => Some(Mark::Comma),
+            Some(other) => return Err(bad_option("decimal", "'.' or ','", other)),
+        };
+        let missing_words = options.missing.as_ref().map(|words| {
+            let mut words: Vec<String> = words.iter().map(|word| word.trim().to_owned()).collect();
+            words.sort_unstable();
+            words
+        });
+        let missing_numbers = (missing_words.iter().flatten())
+            .filter_map(|word| Spelling::read(word, decimal).filter(|number| !number.is_code()))
+            .filter_map(|number| number.certain_value())
+            .collect();
+        Ok(Self { decimal, missing_words, missing_numbers })
+    }
+
+    /// Whether trimmed text means missing in any column.
+    pub fn is_missing(&self, text: &str) -> bool {
+        match &self.missing_words {
+            Some(words) => words.binary_search_by(|word| word.as_str().cmp(text)).is_ok(),
+            None => super::is_missing_word(text),
+        }
+    }
+
+    /// Whether trimmed text means missing in a column of numbers.
+    pub fn is_missing_among_numbers(&self, text: &str) -> bool {
+        self.missing_words.is_none() && super::is_missing_number(text)
+    }
+
+    pub fn is_missing_value(&self, value: f64) -> bool {
+        value.is_nan() || self.missing_numbers.iter().any(|&missing| missing == value)
+    }
+}

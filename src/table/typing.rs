@@ -1,0 +1,224 @@
+//! Decides a column's type from all of its cells, so that their order cannot matter.
+
+use super::cells::{Cells, Meaning, Unpacked};
+use super::decimal::{Convention, Example};
+use super::number::Mark;
+use super::{Column, ColumnType, Places, Values, labels};
+use crate::error::{Code, Error, Result, Warning, plural, quote};
+
+/// Up to one cell in this many can be a stray in a column of numbers.
+const CELLS_PER_STRAY: usize = 20;
+
+/// The cells of one meaning.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: usize,
+    /// `(row, code)`.
+    first: Option<(usize, usize)>,
+}
+
+/// How many cells of each meaning a column has.
+pub(super) struct Census {
+    /// By [`Meaning`].
+    tallies: [Tally; 7],
+    /// Cells that spell a number, codes included.
+    numbers: usize,
+    /// Beside fractions, a long integer is a large amount and no identifier.
+    has_fractions: bool,
+}
+
+impl Census {
+    pub fn take(cells: &Cells) -> Self {
+        let mut tallies = [Tally::default(); 7];
+        let mut numbers = 0;
+        for (row, cell) in cells.packed.iter().enumerate() {
+            match cell.unpack() {
+                Unpacked::Number(_) => numbers += 1,
+                Unpacked::Code(code) => {
+                    let tally = &mut tallies[cells.meanings[code] as usize];
+                    tally.count += 1;
+                    tally.first.get_or_insert((row, code));
+                }
+                Unpacked::Missing => {}
+            }
+        }
+        for meaning in
+            [Meaning::Number, Meaning::Doubtful, Meaning::LeadingZero, Meaning::LongInteger]
+        {
+            numbers += tallies[meaning as usize].count;
+        }
+        Self { tallies, numbers, has_fractions: cells.evidence.has_fractions }
+    }
+
+    fn count(&self, meaning: Meaning) -> usize {
+        self.tallies[meaning as usize].count
+    }
+
+    fn first(&self, meaning: Meaning, cells: &Cells) -> Option<Example> {
+        let (row, code) = self.tallies[meaning as usize].first?;
+        Some(Example { row, text: cells.text(code).to_owned() })
+    }
+
+    /// The kind of cell that makes this a column of labels, if any does.
+    fn label_cause(&self) -> Option<Meaning> {
+        let words = self.count(Meaning::Word);
+        let is_lone_stray = words == 1 && self.numbers > 1;
+        if words * (CELLS_PER_STRAY - 1) > self.numbers && !is_lone_stray {
+            Some(Meaning::Word)
+        } else if self.count(Meaning::LeadingZero) > 0 {
+            Some(Meaning::LeadingZero)
+        } else if self.count(Meaning::LongInteger) > 0 && !self.has_fractions {
+            Some(Meaning::LongInteger)
+        } else {
+            let has_only_these = self.numbers == 0 && self.count(Meaning::MissingOrLabel) > 0;
+            has_only_these.then_some(Meaning::MissingOrLabel)
+        }
+    }
+
+    pub fn suggests_numbers(&self) -> bool {
+        self.label_cause().is_none()
+    }
+
+    pub fn is_all_missing(&self) -> bool {
+        self.numbers + self.count(Meaning::Word) + self.count(Meaning::MissingOrLabel) == 0
+    }
+}
+
+/// A column that has been read to its end.
+pub(super) struct Surveyed {
+    pub cells: Cells,
+    pub census: Census,
+}
+
+impl Surveyed {
+    pub fn new(cells: Cells) -> Self {
+        Self { census: Census::take(&cells), cells }
+    }
+
+    fn holds_numbers(&self) -> bool {
+        match self.cells.given_type {
+            Some(kind) => kind == ColumnType::Number,
+            None => self.census.suggests_numbers(),
+        }
+    }
+
+    pub fn proves(&self, mark: Mark) -> bool {
+        self.holds_numbers() && self.cells.evidence.has(mark)
+    }
+
+    pub fn into_column(
+        self,
+        convention: &Convention,
+        places: &Places,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Column> {
+        if !self.holds_numbers() {
+            warnings.extend(self.explain_labels(places)?);
+            return labels::into_column(self.cells);
+        }
+        warnings.extend(self.explain_strays(places)?);
+        warnings.extend(self.explain_units(places));
+        let Self { cells, census } = self;
+        let doubtful = census.first(Meaning::Doubtful, &cells);
+        let mark = convention.mark(&cells.name, &cells.evidence, doubtful, places)?;
+        into_numbers(cells, mark, places)
+    }
+
+    /// Speaks up where a column of labels could be taken for one of numbers.
+    fn explain_labels(&self, places: &Places) -> Result<Option<Warning>> {
+        let cause = self.census.label_cause().filter(|_| self.cells.given_type.is_none());
+        let Some(cause) = cause else { return Ok(None) };
+        let Some(first) = self.census.first(cause, &self.cells) else { return Ok(None) };
+        let (name, place) = (&self.cells.name, places.of(first.row));
+        let count = self.census.count(cause);
+        let (noun, is_surprising) = match cause {
+            Meaning::Word => ("word", count < self.census.numbers),
+            _ => ("code", count * CELLS_PER_STRAY <= self.census.numbers),
+        };
+        let found = format!(
+            "Column {} has {} among its numbers, first {} at {place}",
+            quote(name),
+            plural(count, noun),
+            quote(&first.text)
+        );
+        if self.cells.drops_spellings {
+            let message = format!(
+                "{found}, and the numbers before were not kept as text. Say in `types` whether \
+                 it is a number, a category or text."
+            );
+            return Err(Error::new(Code::LateTypeChange, message).at(place).in_column(name));
+        }
+        let message = format!(
+            "{found}, so it is read as labels. To read numbers, set `types`, and list any words \
+             in `missing`."
+        );
+        let warning = Warning::new("mixed-column", message).at(place).in_column(name);
+        Ok(is_surprising.then(|| warning.counting(count)))
+    }
+
+    fn explain_strays(&self, places: &Places) -> Result<Option<Warning>> {
+        let Some(first) = self.census.first(Meaning::Word, &self.cells) else { return Ok(None) };
+        let (name, place, word) = (&self.cells.name, places.of(first.row), quote(&first.text));
+        if self.cells.given_type.is_some() {
+            let message = format!(
+                "Column {} must hold numbers, but has {word} at {place}. Correct it, or list it \
+                 in `missing`.",
+                quote(name)
+            );
+            return Err(Error::new(Code::BadValue, message).at(place).in_column(name));
+        }
+        let count = self.census.count(Meaning::Word);
+        let message = format!(
+            "Column {} has {} among its numbers, first {word} at {place}. Such cells are read as \
+             missing; set `types` if the column holds labels.",
+            quote(name),
+            plural(count, "word")
+        );
+        Ok(Some(Warning::new("stray-words", message).at(place).in_column(name).counting(count)))
+    }
+
+    fn explain_units(&self, places: &Places) -> Option<Warning> {
+        let other = self.cells.evidence.other_unit.as_ref()?;
+        let (name, place) = (&self.cells.name, places.of(other.row));
+        let message = format!(
+            "Column {} changes its unit with {} at {place}. The amounts are not converted.",
+            quote(name),
+            quote(&other.text)
+        );
+        Some(Warning::new("mixed-units", message).at(place).in_column(name))
+    }
+}
+
+fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
+    let value_of = |(code, meaning): (usize, &Meaning)| match meaning {
+        Meaning::Missing | Meaning::MissingOrLabel | Meaning::Word => f32::NAN,
+        _ => cells.value(code, mark).map_or(f32::NAN, |value| value as f32),
+    };
+    let by_code: Vec<f32> = cells.meanings.iter().enumerate().map(value_of).collect();
+    if let Some(code) = by_code.iter().position(|value| value.is_infinite()) {
+        return Err(infinite_value(&cells, code, places));
+    }
+    // The floats take the place of the packed cells, in the same allocation.
+    let mut numbers: Vec<f32> = (cells.packed.into_iter())
+        .map(|cell| match cell.unpack() {
+            Unpacked::Number(number) => number,
+            Unpacked::Code(code) => by_code[code],
+            Unpacked::Missing => f32::NAN,
+        })
+        .collect();
+    numbers.shrink_to_fit();
+    Ok(Column { name: cells.name, kind: ColumnType::Number, values: Values::Numbers(numbers) })
+}
+
+fn infinite_value(cells: &Cells, code: usize, places: &Places) -> Error {
+    let row = (cells.packed.iter())
+        .position(|cell| matches!(cell.unpack(), Unpacked::Code(found) if found == code));
+    let place = places.of(row.unwrap_or_default());
+    let message = format!(
+        "Column {} has {} at {place}, which is infinite or beyond ±3.4e38. Correct it, or list it \
+         in `missing`.",
+        quote(&cells.name),
+        quote(cells.text(code))
+    );
+    Error::new(Code::InfiniteValue, message).at(place).in_column(&cells.name)
+}
