@@ -2,6 +2,10 @@
 
 pub mod error;
 
+pub mod sketch;
+
 pub mod table;
+
+pub mod tree;
 
 pub use error::{Code, Error, Result, Warning};

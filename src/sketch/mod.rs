@@ -1,0 +1,10 @@
+//! The weighted quantile summary of Chen and Guestrin (2016, appendix A), and a stream on top.
+//!
+//! Errors are in rank, as a share of the total weight.
+
+mod query;
+mod stream;
+mod summary;
+
+pub use stream::QuantileStream;
+pub use summary::{Entry, Summary};

@@ -1,0 +1,73 @@
+//! The best set of levels on a categorical column.
+
+use super::cuts::to_key;
+use super::split::Contest;
+use super::thresholds::scan;
+use super::{Rule, Split, Sums};
+
+/// The column's best split, if it takes the lead in `contest`. `order` is scratch space.
+pub(super) fn best_categories(
+    contest: &mut Contest,
+    feature: usize,
+    levels: &[Sums],
+    missing: Sums,
+    order: &mut Vec<u64>,
+) -> Option<Split> {
+    let (mut codes, right, missing_left) = if levels.len() < contest.params.max_cat_to_onehot {
+        one_against_the_rest(contest, levels, missing)?
+    } else {
+        ordered_by_weight(contest, levels, order)?
+    };
+    codes.sort_unstable();
+    let left = contest.total - right;
+    Some(Split { feature, rule: Rule::Among(codes), missing_left, gain: contest.gain, left })
+}
+
+/// The codes that go right, that side's sums, and whether missing values go left.
+type Choice = (Vec<u32>, Sums, bool);
+
+fn one_against_the_rest(contest: &mut Contest, levels: &[Sums], missing: Sums) -> Option<Choice> {
+    let mut best = None;
+    for (code, &level) in (0..).zip(levels) {
+        for (right, missing_left) in [(level, true), (level + missing, false)] {
+            if contest.enter(right) {
+                best = Some((code, right, missing_left));
+            }
+        }
+    }
+    best.map(|(code, right, missing_left)| (vec![code], right, missing_left))
+}
+
+fn ordered_by_weight(
+    contest: &mut Contest,
+    levels: &[Sums],
+    order: &mut Vec<u64>,
+) -> Option<Choice> {
+    // The weight in the high half and the code in the low, so that equal weights sort by code.
+    let key = |(code, &level)| u64::from(to_key(contest.params.weight(level))) << 32 | code;
+    order.clear();
+    order.extend((0..).zip(levels).map(key));
+    let reach = contest.params.max_cat_threshold.min(levels.len()).saturating_sub(1);
+    sort_ends(order, reach);
+
+    let level = |&key: &u64| &levels[key as u32 as usize];
+    let lowest = scan(contest, order[..reach].iter().map(level));
+    let highest = scan(contest, order.iter().rev().take(reach).map(level));
+    let (listed, right, missing_left) = match highest {
+        Some((taken, left)) => (levels.len() - taken, contest.total - left, false),
+        None => lowest.map(|(taken, right)| (taken, right, true))?,
+    };
+    Some((order[..listed].iter().map(|&key| key as u32).collect(), right, missing_left))
+}
+
+/// Puts the first and last `reach` keys in their sorted places. The scans read no others.
+fn sort_ends(keys: &mut [u64], reach: usize) {
+    if keys.len() <= 4 * reach {
+        return keys.sort_unstable();
+    }
+    keys.select_nth_unstable(reach);
+    let (low, rest) = keys.split_at_mut(reach);
+    let (_, _, high) = rest.select_nth_unstable(rest.len() - reach - 1);
+    low.sort_unstable();
+    high.sort_unstable();
+}

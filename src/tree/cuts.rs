@@ -1,0 +1,94 @@
+//! Where a numeric column is cut into bins.
+
+use crate::sketch::{QuantileStream, Summary};
+
+/// Values sorted at a time: few enough to stay in the cache.
+const BATCH: usize = 1 << 15;
+
+/// The most bins whose codes, with one for missing values, fit 16 bits.
+const MOST_BINS: usize = u16::MAX as usize;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cuts {
+    /// Bin `i` holds the values below `thresholds[i]` that no earlier bin holds. The last bin's
+    /// threshold parts present from missing; it is left out if no float lies above the values.
+    pub thresholds: Vec<f32>,
+    pub bins: usize,
+}
+
+impl Cuts {
+    /// Cuts from the first `training_rows` values; the rest are only held out.
+    pub fn sketch(
+        values: &[f32],
+        training_rows: usize,
+        weights: Option<&[f32]>,
+        max_bin: usize,
+    ) -> Self {
+        let training = &values[..training_rows];
+        // Giving up one bin in 256 keeps the missing code within a byte.
+        let byte_is_full = max_bin == 256 && training.iter().any(|value| value.is_nan());
+        let max_bin = if byte_is_full { 255 } else { max_bin.min(MOST_BINS) };
+
+        let summary = summarise(training, weights, 0.5 / max_bin as f64);
+        let edges = summary.boundaries(max_bin);
+        let mut thresholds: Vec<f32> = edges.iter().skip(1).map(|&edge| edge as f32).collect();
+        let bins = thresholds.len() + 1;
+        if let Some(max) = summary.max().map(|max| max as f32) {
+            let overall =
+                values.iter().fold(max, |max, &value| if value > max { value } else { max });
+            let ceiling = (max + (max.abs() + 1e-5)).min(f32::MAX).max(overall.next_up());
+            thresholds.extend(ceiling.is_finite().then_some(ceiling));
+        }
+        Self { thresholds, bins }
+    }
+
+    /// Each value's bin, with `self.bins` for a missing one.
+    pub fn assign(&self, values: &[f32], codes: &mut [u16]) {
+        const LANES: usize = 8;
+        let mut padded = self.thresholds[..self.bins - 1].to_vec();
+        padded.resize(self.bins.next_power_of_two(), f32::INFINITY);
+        // Several searches advance together, so that one's loads hide the others' waits.
+        for (values, codes) in values.chunks(LANES).zip(codes.chunks_mut(LANES)) {
+            let values: [f32; LANES] = std::array::from_fn(|i| *values.get(i).unwrap_or(&0.0));
+            let mut bins = [0; LANES];
+            let mut step = padded.len() / 2;
+            while step > 0 {
+                for (bin, value) in bins.iter_mut().zip(values) {
+                    *bin += step * usize::from(padded[*bin + step - 1] <= value);
+                }
+                step /= 2;
+            }
+            for (code, (bin, value)) in codes.iter_mut().zip(bins.into_iter().zip(values)) {
+                *code = if value.is_nan() { self.bins } else { bin } as u16;
+            }
+        }
+    }
+}
+
+fn summarise(values: &[f32], weights: Option<&[f32]>, error: f64) -> Summary {
+    let mut stream = QuantileStream::new(error);
+    if let Some(weights) = weights {
+        for (&value, &weight) in values.iter().zip(weights) {
+            stream.add(value.into(), weight.into());
+        }
+        return stream.summary();
+    }
+    let mut keys = Vec::with_capacity(BATCH.min(values.len()));
+    for batch in values.chunks(BATCH) {
+        keys.clear();
+        keys.extend(batch.iter().filter(|value| !value.is_nan()).map(|&value| to_key(value)));
+        keys.sort_unstable();
+        stream.add_exact(Summary::from_sorted(keys.iter().map(|&key| (from_key(key).into(), 1.0))));
+    }
+    stream.summary()
+}
+
+/// An integer that sorts as the float does, with -0 as 0.
+pub(super) fn to_key(value: f32) -> u32 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
+}
+
+fn from_key(key: u32) -> f32 {
+    f32::from_bits(key ^ ((!key.cast_signed() >> 31).cast_unsigned() | 1 << 31))
+}

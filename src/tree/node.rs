@@ -1,0 +1,64 @@
+//! A finished tree.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Rule {
+    /// Values below the threshold go left.
+    Below(f32),
+    /// These category codes, in rising order, go right.
+    Among(Vec<u32>),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub feature: usize,
+    pub rule: Rule,
+    pub missing_left: bool,
+    pub gain: f32,
+    /// The left child. The right one comes next, and both come after their parent.
+    pub left: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    pub branch: Option<Branch>,
+    /// At a leaf, its output. At a split, the node's weight before shrinking by eta.
+    pub value: f32,
+    /// The sum of its rows' hessians.
+    pub cover: f32,
+    /// How many of the rows that the tree learned from reach it, if that is known.
+    pub rows: Option<u32>,
+}
+
+/// The root is node 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tree {
+    pub nodes: Vec<Node>,
+}
+
+impl Tree {
+    pub fn branches(&self) -> impl DoubleEndedIterator<Item = (usize, &Branch)> {
+        self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.branch.as_ref()?)))
+    }
+
+    pub fn depths(&self) -> Vec<usize> {
+        let mut depths = vec![0; self.nodes.len()];
+        for (id, branch) in self.branches() {
+            let below = depths[id] + 1;
+            depths[branch.left..][..2].fill(below);
+        }
+        depths
+    }
+
+    /// For each node, the mean of the leaves below it, weighted by cover.
+    pub fn expected_values(&self) -> Vec<f64> {
+        let mut values: Vec<f64> = self.nodes.iter().map(|node| node.value.into()).collect();
+        for (id, branch) in self.branches().rev() {
+            let [left, right] = [0, 1].map(|side| f64::from(self.nodes[branch.left + side].cover));
+            let share = if left + right > 0.0 { left / (left + right) } else { 0.5 };
+            values[id] = share * values[branch.left] + (1.0 - share) * values[branch.left + 1];
+        }
+        values
+    }
+}

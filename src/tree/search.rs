@@ -1,0 +1,202 @@
+//! Finding the best split of each open node from histograms.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::categories::best_categories;
+use super::histogram::{Histogram, Layout};
+use super::split::Contest;
+use super::thresholds::best_threshold;
+use super::{BinnedMatrix, Gradient, OpenNode, Rows, Split, Sums, TreeParams};
+
+/// Bytes of histograms to keep for subtraction. Past it, children are summed from their rows, which
+/// is slower and gives the same bits.
+const KEPT_BYTES: usize = 192 << 20;
+
+/// Bytes of histograms to fill at once.
+const BATCH_BYTES: usize = 32 << 20;
+
+/// Rows too few to be worth sharing one group of columns between threads.
+const SMALLEST_PART: usize = 8192;
+
+/// One histogram for each group of columns.
+type NodeHistograms = Vec<Histogram>;
+
+/// A node to sum from its rows, and the sibling that the parent's sums then give by subtraction.
+struct Job {
+    summed: (usize, NodeHistograms),
+    derived: Option<(usize, NodeHistograms)>,
+}
+
+pub struct HistogramSearch {
+    matrix: BinnedMatrix,
+    params: TreeParams,
+    /// Whether the current tree may split on each feature.
+    allowed: Vec<bool>,
+    /// The histograms of nodes whose children may open next.
+    kept: BTreeMap<usize, NodeHistograms>,
+    spare: Vec<NodeHistograms>,
+    node_bytes: usize,
+}
+
+impl HistogramSearch {
+    pub fn new(matrix: BinnedMatrix, params: TreeParams) -> Self {
+        let slots: usize = layouts(&matrix).map(|layout| layout.len()).sum();
+        let node_bytes = slots.max(1) * size_of::<Sums>();
+        let (allowed, kept, spare) = Default::default();
+        Self { matrix, params, allowed, kept, spare, node_bytes }
+    }
+
+    pub fn matrix(&self) -> &BinnedMatrix {
+        &self.matrix
+    }
+
+    /// `allowed` says for each feature whether the new tree may split on it.
+    pub fn start_tree(&mut self, allowed: Vec<bool>) {
+        self.allowed = allowed;
+        self.spare.extend(std::mem::take(&mut self.kept).into_values());
+    }
+
+    /// The best split of each open node on this matrix's columns, before gamma is applied.
+    /// Siblings that are next to each other in `open` cost only the lighter one's rows.
+    pub fn best_splits(
+        &mut self,
+        open: &[OpenNode],
+        rows: &mut Rows,
+        gradients: &[Gradient],
+    ) -> Vec<Option<Split>> {
+        let batch = (BATCH_BYTES / self.node_bytes).max(1) * 2;
+        open.chunks(batch).flat_map(|open| self.search_batch(open, rows, gradients)).collect()
+    }
+
+    fn search_batch(
+        &mut self,
+        open: &[OpenNode],
+        rows: &mut Rows,
+        gradients: &[Gradient],
+    ) -> Vec<Option<Split>> {
+        let mut jobs = self.plan(open);
+        let summed: Vec<usize> = jobs.iter().map(|job| open[job.summed.0].id).collect();
+        // The root's gradients were lined up when its rows were chosen.
+        if summed != [0] {
+            rows.gather(&summed, gradients);
+        }
+        let part_rows = self.part_rows(summed.iter().map(|&node| rows.count(node)).sum());
+        let found: Vec<_> =
+            jobs.par_iter_mut().map(|job| self.run(job, open, rows, part_rows)).collect();
+
+        let mut splits = vec![None; open.len()];
+        for (job, found) in jobs.into_iter().zip(found) {
+            let nodes = std::iter::once(job.summed).chain(job.derived);
+            for ((index, histograms), split) in nodes.zip(found) {
+                splits[index] = split;
+                let has_room = self.kept.len() * self.node_bytes < KEPT_BYTES;
+                if has_room && open[index].depth + 1 < self.params.max_depth {
+                    self.kept.insert(open[index].id, histograms);
+                } else {
+                    self.spare.push(histograms);
+                }
+            }
+        }
+        splits
+    }
+
+    /// Frees the histograms of a node that stays a leaf.
+    pub fn close(&mut self, node: usize) {
+        self.spare.extend(self.kept.remove(&node));
+    }
+
+    fn plan(&mut self, open: &[OpenNode]) -> Vec<Job> {
+        let mut jobs = Vec::new();
+        let mut index = 0;
+        while let Some(node) = open.get(index) {
+            let sibling = open.get(index + 1).filter(|next| next.parent == node.parent);
+            let parent = node.parent.and_then(|parent| self.kept.remove(&parent));
+            let (summed, derived) = match (sibling, parent) {
+                (Some(sibling), Some(parent)) if sibling.rows < node.rows => {
+                    (index + 1, Some((index, parent)))
+                }
+                (Some(_), Some(parent)) => (index, Some((index + 1, parent))),
+                (_, unused) => {
+                    self.spare.extend(unused);
+                    (index, None)
+                }
+            };
+            index += 1 + usize::from(derived.is_some());
+            let fresh = || layouts(&self.matrix).map(Histogram::new).collect();
+            jobs.push(Job { summed: (summed, self.spare.pop().unwrap_or_else(fresh)), derived });
+        }
+        jobs
+    }
+
+    /// How many rows of one group make a task, so that each thread gets about two tasks.
+    fn part_rows(&self, summed_rows: usize) -> usize {
+        match rayon::current_num_threads() {
+            1 => usize::MAX,
+            threads => {
+                let share = summed_rows.saturating_mul(self.matrix.groups.len()) / (2 * threads);
+                share.max(SMALLEST_PART)
+            }
+        }
+    }
+
+    /// Fills, subtracts and scans one group at a time, while its sums are still in the cache.
+    fn run(
+        &self,
+        job: &mut Job,
+        open: &[OpenNode],
+        rows: &Rows,
+        part_rows: usize,
+    ) -> [Option<Split>; 2] {
+        let node = &open[job.summed.0];
+        let parts = node.rows / part_rows;
+        let mut derived = job.derived.iter_mut().flat_map(|(index, histograms)| {
+            let sibling = &open[*index];
+            histograms.iter_mut().map(move |histogram| (sibling, histogram))
+        });
+        let tasks: Vec<_> = layouts(&self.matrix)
+            .zip(&mut job.summed.1)
+            .map(|(layout, summed)| (layout, summed, derived.next()))
+            .filter(|(layout, ..)| layout.group.columns.iter().any(|&at| self.allows(at)))
+            .collect();
+        let found = tasks.into_par_iter().with_max_len(1).map(|(layout, summed, derived)| {
+            summed.fill(layout, &rows.blocks, node.id, parts);
+            let first = self.scan(layout, summed, node.sums);
+            let second = derived.and_then(|(sibling, histogram)| {
+                histogram.subtract(layout, summed);
+                self.scan(layout, histogram, sibling.sums)
+            });
+            [first, second]
+        });
+        found.reduce(|| [None, None], |[a, b], [c, d]| [Split::better(a, c), Split::better(b, d)])
+    }
+
+    fn allows(&self, position: usize) -> bool {
+        self.allowed[self.matrix.columns[position].feature]
+    }
+
+    fn scan(&self, layout: Layout, histogram: &Histogram, total: Sums) -> Option<Split> {
+        let mut contest = Contest::new(&self.params, total);
+        let mut order = Vec::new();
+        let mut best = None;
+        for (&position, slots) in layout.group.columns.iter().zip(layout.slots()) {
+            if !self.allows(position) {
+                continue;
+            }
+            let column = &self.matrix.columns[position];
+            let (bins, missing) = histogram.sums()[slots].split_at(column.bins);
+            let missing = missing.first().copied().unwrap_or_default();
+            let leader = match &column.thresholds {
+                Some(cuts) => best_threshold(&mut contest, column.feature, cuts, bins, missing),
+                None => best_categories(&mut contest, column.feature, bins, missing, &mut order),
+            };
+            best = leader.or(best);
+        }
+        best
+    }
+}
+
+fn layouts(matrix: &BinnedMatrix) -> impl Iterator<Item = Layout<'_>> {
+    matrix.groups.iter().map(move |group| Layout { matrix, group })
+}
