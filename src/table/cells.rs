@@ -8,7 +8,7 @@
 use super::ColumnType;
 use super::decimal::Evidence;
 use super::dictionary::Dictionary;
-use super::number::{Mark, Plain, Spelling};
+use super::number::{Mark, Plain, Spelling, round_trips};
 use super::options::CellRules;
 use super::typing::Census;
 use super::words::trim;
@@ -93,10 +93,10 @@ impl Cells {
         }
     }
 
-    /// Prepares for a typed array. Nothing in one can turn a column into labels.
+    /// Prepares for a typed array, whose spellings are not worth keeping if it is long.
     pub fn expect_numbers(&mut self, count: usize) {
         if self.packed.is_empty() {
-            self.drops_spellings |= self.given_type.is_none();
+            self.drops_spellings |= count > self.next_review;
             // If this fails, so does growing, which reports it.
             self.packed.try_reserve_exact(count).ok();
         }
@@ -108,14 +108,13 @@ impl Cells {
 
     #[inline]
     pub fn push_number(&mut self, value: f64, rules: &CellRules) -> Result<()> {
-        let is_small_integer = || value == f64::from(value as i32) && value.abs() < 1e7;
         let cell = if rules.is_missing_value(value) {
             Packed::MISSING
         } else if self.drops_spellings && (value as f32).is_finite() {
             Packed::number(value as f32)
-        } else if is_small_integer() {
-            // By way of an integer, since JavaScript spells negative zero `0`.
-            Packed::number(value as i32 as f32)
+        } else if round_trips(value) {
+            // Adding zero drops the sign of negative zero, which JavaScript spells `0`.
+            Packed::number(value as f32 + 0.0)
         } else {
             self.intern(&format!("{VALUE_PREFIX}{value}"), rules)?
         };

@@ -9,6 +9,7 @@ mod dictionary;
 mod labels;
 mod names;
 mod number;
+mod oddities;
 mod options;
 mod typing;
 mod words;

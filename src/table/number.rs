@@ -67,6 +67,14 @@ impl Plain {
     }
 }
 
+/// Whether a 32-bit float prints as `value` does: it is a small integer, or has six digits at most.
+pub(super) fn round_trips(value: f64) -> bool {
+    let size = value.abs();
+    let scale = [1e6, 1e5, 1e4, 1e3, 1e2, 1e1].into_iter().find(|scale| size * scale < 1e6);
+    let scale = scale.unwrap_or(1.0);
+    size < 1e7 && f64::from((size * scale + 0.5) as i32) / scale == size
+}
+
 /// Text that is a number under at least one decimal mark.
 #[derive(Clone, Copy)]
 pub(super) struct Spelling {
@@ -83,11 +91,14 @@ pub(super) struct Spelling {
 impl Spelling {
     /// Reads trimmed text, with `decimal` as the only mark if it is given.
     pub fn read(text: &str, decimal: Option<Mark>) -> Option<Self> {
-        let (body, factor, unit) = strip_signs(text)?;
+        if !text.is_ascii() && text.contains(is_full_width) {
+            return Self::read(&text.chars().map(narrow).collect::<String>(), decimal);
+        }
+        let (body, divisor, unit) = strip_signs(text)?;
         let read = |mark| {
             let size =
                 decimal.is_none_or(|given| given == mark).then(|| read_size(body, mark))??;
-            Some(size * factor)
+            Some(size / divisor)
         };
         let (with_point, with_comma) = (read(Mark::Point), read(Mark::Comma));
         with_point.or(with_comma)?;
@@ -126,7 +137,16 @@ impl Spelling {
     }
 }
 
-/// Splits `-$5`, `$-5`, `($5)`, `5 €` or `5%` into the digits, their factor and their unit.
+/// East Asian keyboards type these wide copies of ASCII.
+fn is_full_width(c: char) -> bool {
+    ('！'..='～').contains(&c)
+}
+
+pub(super) fn narrow(c: char) -> char {
+    if is_full_width(c) { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
+}
+
+/// Splits `-$5`, `$-5`, `($5)`, `5 €` or `5%` into the digits, their divisor and their unit.
 fn strip_signs(text: &str) -> Option<(&str, f64, Option<char>)> {
     fn strip_sign(text: &str) -> Option<(&str, f64)> {
         let negative = |rest| (rest, -1.0);
@@ -135,21 +155,21 @@ fn strip_signs(text: &str) -> Option<(&str, f64, Option<char>)> {
             .or_else(|| text.strip_prefix('+').map(|rest| (rest, 1.0)))
     }
     let outer = strip_sign(text);
-    let (mut body, mut factor) = outer.unwrap_or((text, 1.0));
+    let (mut body, mut divisor) = outer.unwrap_or((text, 1.0));
     let (first, last) = (body.chars().next()?, body.chars().next_back()?);
     let mut unit = None;
     if first.is_ascii_digit() && last.is_ascii_digit() {
-        return Some((body, factor, unit));
+        return Some((body, divisor, unit));
     } else if CURRENCIES.contains(&first) {
         (body, unit) = (body[first.len_utf8()..].trim_start(), Some(first));
         if outer.is_none() {
-            (body, factor) = strip_sign(body).unwrap_or((body, factor));
+            (body, divisor) = strip_sign(body).unwrap_or((body, divisor));
         }
     } else if last == '%' || CURRENCIES.contains(&last) {
         (body, unit) = (body[..body.len() - last.len_utf8()].trim_end(), Some(last));
-        factor *= if last == '%' { 0.01 } else { 1.0 };
+        divisor *= if last == '%' { 100.0 } else { 1.0 };
     }
-    Some((body, factor, unit))
+    Some((body, divisor, unit))
 }
 
 /// Reads an unsigned number, whose thousands may be separated.

@@ -49,10 +49,11 @@ impl CellRules {
             words.sort_unstable();
             words
         });
-        let missing_numbers = (missing_words.iter().flatten())
-            .filter_map(|word| Spelling::read(word, decimal).filter(|number| !number.is_code()))
-            .filter_map(|number| number.certain_value())
-            .collect();
+        let value_of = |word: &String| {
+            let number = Spelling::read(word, decimal).filter(|number| !number.is_code())?;
+            number.certain_value().or_else(|| super::read_number(word))
+        };
+        let missing_numbers = missing_words.iter().flatten().filter_map(value_of).collect();
         Ok(Self { decimal, missing_words, missing_numbers })
     }
 
@@ -70,6 +71,6 @@ impl CellRules {
     }
 
     pub fn is_missing_value(&self, value: f64) -> bool {
-        value.is_nan() || self.missing_numbers.iter().any(|&missing| missing == value)
+        value.is_nan() || self.missing_numbers.contains(&value)
     }
 }

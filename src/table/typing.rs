@@ -3,7 +3,7 @@
 use super::cells::{Cells, Meaning, Unpacked};
 use super::decimal::{Convention, Example};
 use super::number::Mark;
-use super::{Column, ColumnType, Places, Values, labels};
+use super::{Column, ColumnType, Places, Values, labels, oddities};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// Up to one cell in this many can be a stray in a column of numbers.
@@ -114,7 +114,9 @@ impl Surveyed {
     ) -> Result<Column> {
         if !self.holds_numbers() {
             warnings.extend(self.explain_labels(places)?);
-            return labels::into_column(self.cells);
+            let column = labels::into_column(self.cells)?;
+            warnings.extend(oddities::find(&column, places));
+            return Ok(column);
         }
         warnings.extend(self.explain_strays(places)?);
         warnings.extend(self.explain_units(places));

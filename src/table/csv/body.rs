@@ -5,7 +5,7 @@ use super::records::{Field, Records};
 use crate::error::{Code, Error, Place, Result, Warning, plural};
 use crate::table::builder::Origin;
 use crate::table::words::trim;
-use crate::table::{Cell, Places, ReadOptions, Table, TableBuilder};
+use crate::table::{Cell, Places, ReadOptions, Table, TableBuilder, read_number};
 
 /// Rows that were left out for one reason.
 #[derive(Clone, Copy, Default)]
@@ -79,6 +79,7 @@ impl Body {
     }
 
     /// Files that were joined end to end have this. A second file may bring its byte-order mark.
+    /// A row of numbers is data even if it matches the names.
     fn repeats_header(&mut self, fields: &[Field]) -> bool {
         let names = &self.layout.names;
         let is_same = |(field, name): (&Field, &String)| {
@@ -87,9 +88,7 @@ impl Body {
         names.len() > 1
             && fields.len() >= names.len()
             && fields.iter().zip(names).all(is_same)
-            && !names
-                .iter()
-                .all(|name| name.is_empty() || crate::table::read_number(name).is_some())
+            && !names.iter().all(|name| name.is_empty() || read_number(name).is_some())
     }
 
     fn push_row(&mut self, fields: &[Field], line: usize) -> Result<()> {

@@ -3,8 +3,8 @@
 use super::records::Cursor;
 use super::sample::{Row, Sample};
 use crate::error::{Code, Error, Place, Result, Warning, plural, quote};
-use crate::table::is_missing_number;
 use crate::table::number::Spelling;
+use crate::table::{is_missing_number, is_missing_word};
 
 pub(super) struct Layout {
     pub delimiter: u8,
@@ -46,11 +46,25 @@ impl Layout {
             );
             warnings.push(Warning::new("no-header", message).at(Place::Line(first_line)));
         }
-        let (mut names, width, body) = match has_header {
+        let (mut names, width, mut body) = match has_header {
             true => (first.cells.clone(), body_width(first, below), first.end),
             false => (vec![String::new(); first.cells.len()], first.cells.len(), first.start),
         };
         names.truncate(width);
+        if let [second, rest @ ..] = below
+            && header.is_none()
+            && has_header
+            && is_units(second, rest)
+        {
+            let line = second.start.line;
+            let message = format!(
+                "Left out line {line}, which looks like units or a second row of names. Set \
+                 `header` to true to read it as data."
+            );
+            warnings.push(Warning::new("units-row", message).at(Place::Line(line)));
+            body = second.end;
+        }
+        warnings.extend(explain_single_column(sample));
         let delimiter = sample.delimiter;
         Ok(Self { delimiter, names, has_header, first_line, width, body, warnings })
     }
@@ -109,7 +123,8 @@ fn is_header(first: &Row, below: &[Row]) -> Result<bool> {
     let words = || first.cells.iter().enumerate().filter(|(_, cell)| is_word(cell));
     let numbers = || first.cells.iter().filter(|cell| is_number(cell));
     let Some(number) = numbers().next() else {
-        let is_like_data = words().count() > 1 && words().all(recurs);
+        // A lone word can recur by chance. With no words, the row is all missing.
+        let is_like_data = words().count() != 1 && words().all(recurs);
         return if is_like_data { Err(header_in_doubt(first, &first.cells[0])) } else { Ok(true) };
     };
     // pandas names columns 0, 1, 2 when it has nothing better.
@@ -128,6 +143,36 @@ fn is_header(first: &Row, below: &[Row]) -> Result<bool> {
         return Ok(true);
     }
     Err(header_in_doubt(first, number))
+}
+
+/// A row with no number, that has something else in several columns of numbers.
+fn is_units(row: &Row, below: &[Row]) -> bool {
+    let cells = || row.cells.iter().enumerate().filter(|(_, cell)| !is_missing_word(cell));
+    let is_above_numbers =
+        |column| cells_at(column, below).any(is_number) && !cells_at(column, below).any(is_word);
+    let recurs = |column, cell: &str| cells_at(column, below).any(|it| it == cell);
+    below.len() > 2
+        && cells().all(|(column, cell)| !is_number(cell) && !recurs(column, cell))
+        && cells().filter(|&(column, _)| is_above_numbers(column)).count() > 1
+        && has_word_above_numbers(row, below)
+}
+
+/// Notices columns that are set apart by spaces, or rows that were quoted whole.
+fn explain_single_column(sample: &Sample) -> Option<Warning> {
+    fn parts(row: &Row) -> impl Iterator<Item = &str> {
+        row.cells[0].split([' ', ',', ';', '\t']).filter(|part| !part.is_empty())
+    }
+    let [first, _, ..] = sample.rows.as_slice() else { return None };
+    let count = parts(first).count();
+    let splits_evenly = || sample.rows.iter().all(|row| parts(row).count() == count);
+    let has_numbers = || sample.rows.iter().flat_map(parts).any(is_number);
+    (sample.width == 1 && count > 1 && splits_evenly() && has_numbers()).then(|| {
+        let message = format!(
+            "The file is read as one column, though each row seems to have {count} parts. If they \
+             are cells, set `delimiter`, or save the file without quotes around whole rows."
+        );
+        Warning::new("single-column", message).at(Place::Line(first.start.line))
+    })
 }
 
 fn header_in_doubt(first: &Row, cell: &str) -> Error {

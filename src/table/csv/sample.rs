@@ -71,6 +71,7 @@ impl Sample {
         Score {
             splits_every_row: splits_all && !self.rows.is_empty(),
             points: self.rows.iter().filter(fits).map(points).sum(),
+            fails_in_first_row: self.rows.is_empty() && self.error.is_some(),
             splits_first_row: self.rows.first().is_some_and(|row| row.cells.len() > 1),
         }
     }
@@ -83,4 +84,6 @@ struct Score {
     /// For each row of the usual width, and more the fewer of its cells hold another delimiter.
     points: usize,
     splits_first_row: bool,
+    /// An error is better than reading a broken table as one column.
+    fails_in_first_row: bool,
 }

@@ -1,10 +1,58 @@
 //! Reading tables from files and from memory.
 
-use sherwood::table::{CsvReader, ReadOptions, Values};
+mod bad_input;
+mod corpus;
+mod in_memory;
+mod layout;
+mod properties;
+mod typing;
 
-#[test]
-fn reads_numbers() {
-    let mut reader = CsvReader::new(ReadOptions::default()).unwrap();
-    reader.push(b"a,b\n1.5,x\n2,y\n").unwrap();
-    assert_eq!(reader.finish().unwrap().columns()[0].values, Values::Numbers(vec![1.5, 2.0]));
+use sherwood::table::{Column, CsvReader, ReadOptions, Table, Values};
+use sherwood::{Code, Error, Result};
+
+fn options(json: &str) -> ReadOptions {
+    serde_json::from_str(json).unwrap()
+}
+
+fn read_with(bytes: impl AsRef<[u8]>, json: &str) -> Result<Table> {
+    let mut reader = CsvReader::new(options(json))?;
+    reader.push(bytes.as_ref())?;
+    reader.finish()
+}
+
+fn read(bytes: impl AsRef<[u8]>) -> Table {
+    read_with(bytes, "{}").unwrap()
+}
+
+/// A file with these cells in its first column, `x`, the first of them on line 2.
+fn column_file<T: std::fmt::Display>(cells: impl IntoIterator<Item = T>) -> String {
+    let rows: String = cells.into_iter().map(|cell| format!("\"{cell}\",1\n")).collect();
+    format!("x,one\n{rows}")
+}
+
+/// Labels are in quotes, and a missing cell is `_`.
+fn cells(column: &Column) -> String {
+    let show = |row| match &column.values {
+        _ if column.is_missing(row) => "_".to_owned(),
+        Values::Numbers(numbers) => numbers[row].to_string(),
+        Values::Labels { codes, levels } => format!("'{}'", levels[codes[row] as usize]),
+    };
+    (0..column.len()).map(show).collect::<Vec<_>>().join(" ")
+}
+
+fn contents(table: &Table) -> String {
+    let show = |column: &Column| format!("{}: {}", column.name, cells(column));
+    table.columns().iter().map(show).collect::<Vec<_>>().join("; ")
+}
+
+fn warning_codes(table: &Table) -> Vec<&str> {
+    table.warnings().iter().map(|warning| warning.code.as_str()).collect()
+}
+
+#[track_caller]
+fn assert_fails(result: Result<Table>, code: Code, line: Option<usize>, mention: &str) -> Error {
+    let error = result.map(|table| contents(&table)).unwrap_err();
+    assert_eq!((error.code, error.line), (code, line), "{error}");
+    assert!(error.message.contains(mention), "{error}");
+    error
 }

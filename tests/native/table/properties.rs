@@ -1,0 +1,128 @@
+//! Seeded properties of the reader.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
+use sherwood::table::{Cell, TableBuilder};
+
+use super::*;
+
+#[rustfmt::skip]
+const PIECES: &[&str] = &[
+    ",", ";", "\t", "|", "\n", "\r", "\r\n", "\"", "\"\"", " ", "\u{a0}", "\u{feff}", "sep=", "#",
+    "0", "1", "234", ".", "-", "e", "%", "€", "(", ")", "１", "é", "NA", "None", "inf", "yes", "x",
+];
+const OPTIONS: &[&str] = &[
+    "{}",
+    r#"{"header": false, "decimal": ","}"#,
+    r#"{"header": true, "delimiter": " ", "missing": ["1"]}"#,
+    r#"{"skipLines": 1, "encoding": "shift_jis"}"#,
+];
+
+fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}
+
+fn soup(pieces: usize) -> impl Strategy<Value = String> {
+    vec(select(PIECES), 0..pieces).prop_map(|pieces| pieces.concat())
+}
+
+/// Numbers without a leading zero, of one to twenty digits.
+fn decimal() -> impl Strategy<Value = String> {
+    let fraction = vec(select(&b"00123456789"[..]), 0..12);
+    (any::<bool>(), 0..1_000_000_000u32, 0..10u32, fraction).prop_map(
+        |(minus, whole, cut, rest)| {
+            let (sign, point) =
+                (if minus { "-" } else { "" }, if rest.is_empty() { "" } else { "." });
+            format!("{sign}{}{point}{}", whole / 10u32.pow(cut), String::from_utf8(rest).unwrap())
+        },
+    )
+}
+
+fn quoted_labels(labels: impl Iterator<Item = String>) -> String {
+    labels.map(|label| format!("'{label}'")).collect::<Vec<_>>().join(" ")
+}
+
+proptest! {
+    #![proptest_config(config(24))]
+
+    #[test]
+    fn written_cells_come_back_whatever_the_chunks(
+        labels in vec(soup(6), 1..9),
+        delimiter in select(&[",", ";", "\t", "|"][..]),
+        line_end in select(&["\n", "\r\n", "\r"][..]),
+        sizes in vec(prop_oneof![1..4usize, 1..100_000usize], 1..5),
+    ) {
+        // Enough rows to cross several of the reader's blocks.
+        let labels = || labels.iter().cycle().take(12_000).map(|label| format!("«{label}»"));
+        let mut file = format!("label{delimiter}row{line_end}");
+        for (row, label) in labels().enumerate() {
+            file += &format!("\"{}\"{delimiter}{row}{line_end}", label.replace('"', "\"\""));
+        }
+        let mut reader = CsvReader::new(ReadOptions::default()).unwrap();
+        let (mut rest, mut sizes) = (file.as_bytes(), sizes.iter().cycle());
+        while !rest.is_empty() {
+            reader.push(rest.split_off(..rest.len().min(*sizes.next().unwrap())).unwrap()).unwrap();
+        }
+        let table = reader.finish().unwrap();
+        let expected = labels().map(|label| label.replace("\r\n", "\n").replace('\r', "\n"));
+        prop_assert!(cells(&table.columns()[0]) == quoted_labels(expected));
+        prop_assert!(table == read(&file));
+    }
+}
+
+proptest! {
+    #![proptest_config(config(3000))]
+
+    #[test]
+    fn numbers_round_as_doubles_do_and_keep_their_spelling(numbers in vec(decimal(), 1..20)) {
+        let file = column_file(&numbers);
+        let doubles = || numbers.iter().map(|number| number.parse::<f64>().unwrap());
+        let expected = Values::Numbers(doubles().map(|value| value as f32).collect());
+        for json in ["{}", r#"{"types": {"x": "number"}}"#] {
+            let table = read_with(&file, json).unwrap();
+            prop_assert_eq!(&table.columns()[0].values, &expected);
+        }
+        let as_text = r#"{"types": {"x": "text"}}"#;
+        let table = read_with(&file, as_text).unwrap();
+        prop_assert_eq!(cells(&table.columns()[0]), quoted_labels(numbers.iter().cloned()));
+
+        let mut builder = TableBuilder::new(options(as_text), vec!["x".into()]).unwrap();
+        doubles().try_for_each(|value| builder.push(0, Cell::Number(value))).unwrap();
+        let expected = quoted_labels(doubles().map(|value| (value + 0.0).to_string()));
+        prop_assert_eq!(cells(&builder.finish().unwrap().columns()[0]), expected);
+    }
+
+    #[test]
+    fn mutated_files_give_a_sound_table_or_an_error(
+        start in select(&["", "Title\n\na;b\n1,5;x\n2;\"y\nz\"\n", "a,b,c\n1,2.5,no\n3,NA,yes\n"][..]),
+        insertions in vec((any::<Index>(), soup(12)), 0..4),
+        overwrite in proptest::option::weighted(0.2, any::<(Index, u8)>()),
+        json in select(OPTIONS),
+    ) {
+        let mut file = start.as_bytes().to_vec();
+        for (at, text) in insertions {
+            let at = at.index(file.len() + 1);
+            file.splice(at..at, text.bytes());
+        }
+        if let Some((at, byte)) = overwrite.filter(|_| !file.is_empty()) {
+            *at.get_mut(&mut file) = byte;
+        }
+        if let Ok(table) = read_with(&file, json) {
+            assert_sound(&table);
+        }
+    }
+}
+
+fn assert_sound(table: &Table) {
+    assert!(table.rows() > 0);
+    for (index, column) in table.columns().iter().enumerate() {
+        assert_eq!((column.len(), table.position(&column.name)), (table.rows(), Some(index)));
+        match &column.values {
+            Values::Numbers(numbers) => assert!(!numbers.iter().any(|it| it.is_infinite())),
+            Values::Labels { levels, .. } => assert!(levels.is_sorted_by(|one, next| one < next)),
+        }
+    }
+    contents(table);
+}
