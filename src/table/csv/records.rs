@@ -104,8 +104,7 @@ impl<'a> Records<'a> {
                 Quoted::Unfinished => return Ok(None),
                 Quoted::Literal => {
                     let start = at.offset;
-                    let is_end = |&byte: &u8| byte == delimiter || byte == b'\n';
-                    let Some(length) = bytes[start..].iter().position(is_end) else {
+                    let Some(length) = find_field_end(&bytes[start..], delimiter) else {
                         return Ok(None);
                     };
                     at.offset += length;
@@ -158,6 +157,27 @@ impl<'a> Records<'a> {
             Some(_) => Err(unclosed(at.line)),
         }
     }
+}
+
+/// Looks at eight bytes at once. Fields are too short for `memchr` to pay, and a loop over single
+/// bytes ends on a mispredicted branch.
+#[inline]
+fn find_field_end(bytes: &[u8], delimiter: u8) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let (words, tail) = bytes.as_chunks::<8>();
+    for (index, &word) in words.iter().enumerate() {
+        // The lowest bit that this sets is the top bit of the first byte that is `wanted`.
+        let matches = |wanted: u8| {
+            let differences = u64::from_le_bytes(word) ^ (ONES * u64::from(wanted));
+            differences.wrapping_sub(ONES) & !differences & (ONES << 7)
+        };
+        let found = matches(delimiter) | matches(b'\n');
+        if found != 0 {
+            return Some(index * 8 + found.trailing_zeros() as usize / 8);
+        }
+    }
+    let in_tail = tail.iter().position(|&byte| byte == delimiter || byte == b'\n')?;
+    Some(words.len() * 8 + in_tail)
 }
 
 fn unclosed(line: usize) -> Error {
