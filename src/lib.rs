@@ -8,4 +8,9 @@ pub mod table;
 
 pub mod tree;
 
+pub mod boost;
+
 pub use error::{Code, Error, Result, Warning};
+
+#[cfg(target_arch = "wasm32")]
+mod wasm;

@@ -194,11 +194,11 @@ interface NodeBase {
   /** The node's index in `tree.nodes`. */
   readonly id: number;
   readonly depth: number;
-  /** What the tree adds to the margin at this leaf, or would add if it stopped at this split. */
+  /** What the tree adds to the margin at a leaf; at a split, the leaves' mean by cover. */
   readonly value: number;
   /** The sum of its rows' hessians. */
   readonly cover: number;
-  /** How many training rows reach it. Absent for trees that XGBoost grew. */
+  /** How many of the rows that the tree learned from reach it. Absent for trees that XGBoost grew. */
   readonly rows?: number;
 }
 

@@ -42,6 +42,11 @@ impl Tree {
         self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.branch.as_ref()?)))
     }
 
+    pub fn is_finite(&self) -> bool {
+        self.nodes.iter().all(|node| node.value.is_finite() && node.cover.is_finite())
+            && self.branches().all(|(_, branch)| branch.gain.is_finite())
+    }
+
     pub fn depths(&self) -> Vec<usize> {
         let mut depths = vec![0; self.nodes.len()];
         for (id, branch) in self.branches() {

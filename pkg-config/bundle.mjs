@@ -1,0 +1,69 @@
+/** The package in dist/, and the page in build/www/. */
+
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, runPackage } from './shell.mjs';
+import { useBuildTools } from './tools.mjs';
+import { BUILD_NAMES, buildWasm, INITIAL_PAGES } from './wasm.mjs';
+
+const dist = join(root, 'dist');
+
+/**
+ * Points the sources' platform imports at one platform's files, and wasm-bindgen-rayon's helper at
+ * ours. Only workers start threads, so the callers' bundles get none of that code.
+ * @param {'browser' | 'node'} platform
+ * @returns {import('esbuild').Plugin}
+ */
+function redirects(platform) {
+  /** @type {[RegExp, string][]} */
+  const routes = [
+    [/^#platform$/, `platform/${platform}.ts`],
+    [/^#worker-scope$/, `platform/${platform}-scope.ts`],
+    [/workerHelpers\.js$/, 'worker/pool.ts'],
+  ];
+  return {
+    name: 'redirects',
+    setup(build) {
+      for (const [filter, file] of routes) {
+        build.onResolve({ filter }, () => ({
+          path: join(root, 'src/js', file),
+          sideEffects: false,
+        }));
+      }
+    },
+  };
+}
+
+export async function buildPackage() {
+  useBuildTools();
+  const modules = BUILD_NAMES.map((name) => ({ name, path: buildWasm(name) }));
+  rmSync(dist, { recursive: true, force: true });
+  mkdirSync(dist);
+  for (const { name, path } of modules) copyFileSync(path, join(dist, `sherwood-${name}.wasm`));
+
+  const { build } = await import('esbuild');
+  for (const [platform, worker] of /** @type {const} */ ([
+    ['browser', 'worker'],
+    ['node', 'node-worker'],
+  ])) {
+    // Each file is whole and imports no other, since bundlers break workers that do.
+    await build({
+      absWorkingDir: root,
+      entryPoints: { [platform]: 'src/js/index.ts', [worker]: 'src/js/worker/main.ts' },
+      outdir: dist,
+      bundle: true,
+      format: 'esm',
+      platform,
+      target: 'es2022',
+      define: { INITIAL_PAGES: String(INITIAL_PAGES) },
+      plugins: [redirects(platform)],
+    });
+  }
+  runPackage('typescript/bin/tsc', ['-p', '.']);
+}
+
+/** @returns {string} the page's folder */
+export function buildPage() {
+  runPackage('vite/bin/vite.js', ['build', 'www', '--logLevel', 'warn']);
+  return join(root, 'build/www');
+}

@@ -1,0 +1,61 @@
+//! `exp` and its kin in plain arithmetic: the same bits on every platform, and free of branches so
+//! that loops over them vectorise.
+
+/// e^x for x ≤ 0, to about one part in 10^7. Below -87 it gives e^-87.
+#[inline(always)]
+pub fn exp_negative(x: f32) -> f32 {
+    // Adding 1.5 * 2^23 rounds to a whole number, which is then the low bits of the sum.
+    const ROUNDER: f32 = 12_582_912.0;
+    // ln 2 in two parts, the first short enough for its product with the exponent to be exact.
+    const LN_2_HIGH: f32 = 355.0 / 512.0;
+    const LN_2_LOW: f32 = (std::f64::consts::LN_2 - 355.0 / 512.0) as f32;
+
+    let x = if x < -87.0 { -87.0 } else { x };
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let exponent = shifted - ROUNDER;
+    let r = x - exponent * LN_2_HIGH - exponent * LN_2_LOW;
+    let taylor = [1.0 / 720.0, 1.0 / 120.0, 1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0];
+    let exp_r = taylor.iter().fold(1.0 / 5040.0, |sum, term| sum * r + term);
+    exp_r * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
+}
+
+#[inline(always)]
+pub fn sigmoid(x: f32) -> f32 {
+    let small = exp_negative(-x.abs());
+    (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
+}
+
+/// ln(1 + e^x).
+#[inline(always)]
+pub fn softplus(x: f32) -> f32 {
+    // ln(1 + e) is 2 artanh(s), and s is at most 1/3, so the series is short.
+    let small = exp_negative(-x.abs());
+    let s = small / (2.0 + small);
+    let series = [1.0 / 11.0, 1.0 / 9.0, 1.0 / 7.0, 1.0 / 5.0, 1.0 / 3.0, 1.0];
+    let artanh = s * series.iter().fold(1.0 / 13.0, |sum, term| sum * (s * s) + term);
+    2.0 * artanh + if x > 0.0 { x } else { 0.0 }
+}
+
+/// The double that a float's shortest decimal stands for: 0.1, not 0.10000000149.
+pub fn widen(value: f32) -> f64 {
+    fast_float2::parse(value.to_string()).unwrap_or(value.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn agree_with_double_precision() {
+        for step in -80_000..=80_000 {
+            let x = step as f32 / 1000.0;
+            let exact = f64::from(x).exp();
+            let close = |ours: f32, exact: f64| (f64::from(ours) / exact - 1.0).abs() < 5e-7;
+            assert!(x > 0.0 || close(exp_negative(x), exact), "exp({x})");
+            assert!(close(sigmoid(x), exact / (1.0 + exact)), "sigmoid({x})");
+            assert!(close(softplus(x), exact.ln_1p()), "softplus({x})");
+        }
+        assert_eq!(sigmoid(f32::MAX), 1.0);
+        assert!((0.0..1e-37).contains(&sigmoid(f32::MIN)));
+    }
+}

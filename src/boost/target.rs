@@ -1,0 +1,207 @@
+//! What a target column means: which objective, which classes, and each row's label.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::feature::{EXACT_INTEGERS, Encoder, Feature, too_long_for_labels};
+use super::math::widen;
+use super::objective::Loss;
+use super::options::name_of;
+use super::{Objective, Task, TrainOptions};
+use crate::error::{Code, Error, Result, Warning, quote};
+use crate::table::{Column, ColumnType, Table, Values, read_number};
+
+const MOST_CLASSES: usize = 1000;
+
+/// Up to this many whole numbers may well be classes.
+const FEW_VALUES: usize = 10;
+
+/// Numbers in order of value, or texts in order of code point.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Classes {
+    Numbers(Vec<f64>),
+    Texts(Vec<String>),
+}
+
+impl Classes {
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+}
+
+pub struct Target {
+    pub objective: Objective,
+    pub classes: Option<Classes>,
+    /// Whether labels are class indices, and not the column's own numbers.
+    pub is_indexed: bool,
+}
+
+impl Target {
+    pub fn choose(
+        column: &Column,
+        options: &TrainOptions,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Self> {
+        let name = quote(&column.name);
+        let refuse = |code, message: String| Err(Error::new(code, message).in_column(&column.name));
+        let values = distinct_values(column);
+        let count = values.count();
+        if count == 0 {
+            return refuse(Code::BadTarget, format!("The target {name} is missing in every row."));
+        }
+        if count == 1 {
+            return Err(constant_target(&column.name));
+        }
+        let task = chosen_task(options)?;
+        let numbers = match &values {
+            Classes::Numbers(numbers) => Some(numbers),
+            Classes::Texts(texts) if task == Some(Task::Regression) => {
+                let word = texts.iter().find(|text| read_number(text).is_none());
+                let word = quote(word.unwrap_or(&texts[0]));
+                let message =
+                    format!("Regression needs numbers, but the target {name} holds {word}.");
+                return refuse(Code::BadTarget, message);
+            }
+            Classes::Texts(_) => None,
+        };
+
+        // XGBoost's logistic loss also learns from probabilities.
+        let is_soft = options.objective == Some(Objective::Logistic)
+            && count > 2
+            && numbers.is_some_and(|numbers| numbers.iter().all(|n| (0.0..=1.0).contains(n)));
+        if is_soft {
+            let classes = Some(Classes::Numbers(vec![0.0, 1.0]));
+            return Ok(Self { objective: Objective::Logistic, classes, is_indexed: false });
+        }
+        if task.map_or(numbers.is_some() && count > 2, |task| task == Task::Regression) {
+            let are_whole = numbers.is_some_and(|numbers| numbers.iter().all(|n| n.fract() == 0.0));
+            if task.is_none() && are_whole && count <= FEW_VALUES {
+                let message = format!(
+                    "The target {name} has only {count} different whole numbers, and is treated as \
+                     a quantity. If they are classes, set task: 'classification'."
+                );
+                warnings.push(Warning::new("few-target-values", message).in_column(&column.name));
+            }
+            let objective = options.objective.unwrap_or(Objective::SquaredError);
+            return Ok(Self { objective, classes: None, is_indexed: false });
+        }
+
+        if count > MOST_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
+            let message = format!(
+                "The target {name} has too many different values to be classes: the limit is \
+                 {MOST_CLASSES}, and they must repeat. Choose another target, or for a quantity, \
+                 read it as numbers and set task: 'regression'."
+            );
+            return refuse(Code::BadTarget, message);
+        }
+        if numbers.is_some_and(|numbers| numbers.iter().any(|n| n.abs() >= EXACT_INTEGERS.into())) {
+            return Err(too_long_for_labels(&column.name));
+        }
+        let default = if count == 2 { Objective::Logistic } else { Objective::Softprob };
+        let objective = options.objective.unwrap_or(default);
+        if objective == Objective::Logistic && count > 2 {
+            let message =
+                format!("binary:logistic needs two classes, but the target {name} has {count}.");
+            return refuse(Code::BadTarget, message);
+        }
+        if let Some(given) = options.num_class.filter(|&n| n != count && (n, count) != (1, 2)) {
+            let message =
+                format!("num_class is {given}, but the target {name} has {count} classes.");
+            return refuse(Code::BadParameter, message);
+        }
+        Ok(Self { objective, classes: Some(values), is_indexed: true })
+    }
+
+    /// How many margins each row has.
+    pub fn outputs(&self) -> usize {
+        match (&self.classes, self.objective.loss()) {
+            (Some(classes), Loss::Softmax) => classes.count(),
+            _ => 1,
+        }
+    }
+
+    /// Each row's label, or NaN where it has none. The table may be another than the training one.
+    pub fn labels(&self, table: &Table, position: usize) -> Result<Vec<f32>> {
+        let column = &table.columns()[position];
+        let categories = match &self.classes {
+            Some(Classes::Texts(texts)) => Some(texts.clone()),
+            _ => None,
+        };
+        let encoder = Encoder::new(Feature { name: column.name.clone(), categories });
+        let binding = encoder.bind_at(table, position)?;
+        let mut labels = Vec::with_capacity(table.rows());
+        binding.read(table, 0..table.rows(), |label| labels.push(label));
+        if let (Some(Classes::Numbers(classes)), true) = (&self.classes, self.is_indexed) {
+            for label in &mut labels {
+                let index = classes.partition_point(|&class| (class as f32) < *label);
+                let is_known = classes.get(index).is_some_and(|&class| class as f32 == *label);
+                *label = if is_known { index as f32 } else { f32::NAN };
+            }
+        }
+
+        let is_probability = self.objective.loss() == Loss::Logistic;
+        let problem = |row: usize| match labels[row] {
+            _ if column.is_missing(row) => None,
+            label if label.is_nan() => Some("a class that the training rows lack".to_owned()),
+            label if is_probability && !(0.0..=1.0).contains(&label) => {
+                Some(format!("{label}, but {} needs 0 to 1", name_of(self.objective)))
+            }
+            _ => None,
+        };
+        match (0..table.rows()).find_map(|row| Some((table.place(row), problem(row)?))) {
+            None => Ok(labels),
+            Some((place, problem)) => {
+                let message =
+                    format!("At {place}, the target {} is {problem}.", quote(&column.name));
+                Err(Error::new(Code::BadTarget, message).in_column(&column.name).at(place))
+            }
+        }
+    }
+}
+
+pub fn constant_target(name: &str) -> Error {
+    let message = format!(
+        "The target {} is the same in every row that counts, so there is nothing to learn. Choose \
+         another target.",
+        quote(name)
+    );
+    Error::new(Code::ConstantTarget, message).in_column(name)
+}
+
+fn chosen_task(options: &TrainOptions) -> Result<Option<Task>> {
+    let Some(objective) = options.objective else { return Ok(options.task) };
+    let implied = if objective.classifies() { Task::Classification } else { Task::Regression };
+    match options.task {
+        Some(task) if task != implied => {
+            let (task, objective) = (name_of(task), name_of(objective));
+            let message = format!("task '{task}' and objective '{objective}' disagree. Drop one.");
+            Err(Error::new(Code::BadParameter, message))
+        }
+        _ => Ok(Some(implied)),
+    }
+}
+
+/// The column's different values, in order. It stops looking once they are too many for classes.
+fn distinct_values(column: &Column) -> Classes {
+    match &column.values {
+        Values::Labels { levels, .. } => {
+            Classes::Texts(levels.iter().take(MOST_CLASSES + 1).cloned().collect())
+        }
+        Values::Numbers(numbers) => {
+            let mut seen = BTreeSet::new();
+            for number in numbers.iter().filter(|number| !number.is_nan()) {
+                if seen.insert((number + 0.0).to_bits()) && seen.len() > MOST_CLASSES {
+                    break;
+                }
+            }
+            let mut values: Vec<f64> = seen.into_iter().map(f32::from_bits).map(widen).collect();
+            values.sort_unstable_by(f64::total_cmp);
+            Classes::Numbers(values)
+        }
+    }
+}

@@ -1,0 +1,38 @@
+/** The two wasm builds, and starting an instance of either. Callers and workers both use this. */
+
+import * as plain from '#glue/plain';
+import * as threads from '#glue/threads';
+
+export type BuildName = 'plain' | 'threads';
+
+/** What both builds export. */
+export type Engine = Omit<typeof plain, 'default' | 'initSync'>;
+
+export interface Build {
+  name: BuildName;
+  module: WebAssembly.Module;
+}
+
+/** The threaded build is linked to start with this many pages. */
+declare const INITIAL_PAGES: number;
+
+/** Some phones refuse to reserve a large shared memory, so smaller limits follow the 4 GB one. */
+const PAGE_LIMITS = [65_536, 32_768, 16_384, 4_096];
+
+function sharedMemory(limits: readonly number[] = PAGE_LIMITS): WebAssembly.Memory {
+  const [maximum = INITIAL_PAGES, ...smaller] = limits;
+  try {
+    return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+  } catch (refusal) {
+    if (smaller.length === 0) throw refusal;
+    return sharedMemory(smaller);
+  }
+}
+
+export async function instantiate({ name, module }: Build): Promise<Engine> {
+  if (name === 'plain') await plain.default({ module_or_path: module });
+  else await threads.default({ module_or_path: module, memory: sharedMemory() });
+  const engine = name === 'plain' ? plain : threads;
+  engine.reportPanics();
+  return engine;
+}

@@ -1,0 +1,106 @@
+/** Data in memory, in the shapes that cross to a worker cheaply. */
+
+import { badParameter, SherwoodError } from './errors.js';
+import { isRecord } from './options.js';
+import type { PlainCell, Slab } from './protocol.js';
+import type { TableData } from './types.js';
+
+export interface Slabs {
+  names: string[];
+  slabs: Slab[];
+}
+
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}
+
+export function plainCell(cell: unknown, column: string, row?: number): PlainCell {
+  if (typeof cell === 'number' || typeof cell === 'string') return cell;
+  if (cell === null || cell === undefined) return null;
+  if (typeof cell === 'boolean' || typeof cell === 'bigint') return String(cell);
+  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? null : cell.toISOString();
+  const place = row === undefined ? '' : ` at row index ${row}`;
+  const message =
+    `Column "${column}" holds a value of type ${typeof cell}${place}. Cells are numbers, text, ` +
+    'booleans or dates: flatten it, or leave it out.';
+  throw new SherwoodError('bad-value', message, { column, row });
+}
+
+/** A row's own cell or a getter's, but never something that all objects inherit. */
+export function cellOf(row: object, column: string): unknown {
+  const isInherited = column in Object.prototype && !Object.hasOwn(row, column);
+  return isInherited ? undefined : (row as Record<string, unknown>)[column];
+}
+
+export function columnSlab(name: string, values: ArrayLike<unknown>): Slab {
+  if (values instanceof Float32Array || values instanceof Float64Array) {
+    return { width: 1, numbers: ownBuffer(values) };
+  }
+  const cells = Array.from(values, (cell, row) => plainCell(cell, name, row));
+  if (cells.some((cell) => typeof cell === 'string')) return { cells };
+  return { width: 1, numbers: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
+}
+
+/** Posting a view copies the whole buffer behind it, and a shared one would not be copied at all. */
+function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Array {
+  const isWhole = view.buffer instanceof ArrayBuffer && view.byteLength === view.buffer.byteLength;
+  return isWhole ? view : view.slice();
+}
+
+export function toSlabs(data: TableData): Slabs {
+  if (Array.isArray(data)) return fromRows(data);
+  if (isRecord(data) && 'columns' in data && isRecord(data.columns))
+    return fromColumns(data.columns);
+  if (isRecord(data) && 'data' in data && isList(data.data)) return fromMatrix(data);
+  throw badParameter(
+    'ws.table takes an array of row objects, { columns: { name: values } } or ' +
+      '{ data, rows, cols }. For a file or text, use ws.readTable.',
+  );
+}
+
+function fromRows(rows: readonly object[]): Slabs {
+  const seen = new Set<string>();
+  for (const [index, row] of rows.entries()) {
+    if (!isRecord(row) || isList(row)) {
+      const message =
+        `Row index ${index} is not an object of cells by column name. For a matrix, pass ` +
+        '{ data, rows, cols }.';
+      throw new SherwoodError('bad-value', message, { row: index });
+    }
+    for (const name of Object.keys(row)) seen.add(name);
+  }
+  const names = [...seen];
+  const column = (name: string): unknown[] => rows.map((row) => cellOf(row, name));
+  return { names, slabs: names.map((name) => columnSlab(name, column(name))) };
+}
+
+function fromColumns(columns: Readonly<Record<string, unknown>>): Slabs {
+  const slabs = Object.entries(columns).map(([name, values]) => {
+    if (isList(values)) return columnSlab(name, values);
+    throw new SherwoodError('bad-value', `Column "${name}" must be an array.`, { column: name });
+  });
+  return { names: Object.keys(columns), slabs };
+}
+
+function fromMatrix({ data, rows, cols, names }: Extract<TableData, { cols: number }>): Slabs {
+  if (
+    ![rows, cols].every((size) => Number.isInteger(size) && size >= 0) ||
+    rows * cols !== data.length
+  ) {
+    throw badParameter(
+      `data has ${data.length} values, which is not ${rows} rows of ${cols} cols.`,
+    );
+  }
+  if (data.length === 0) return { names: [], slabs: [] };
+  const isNamed = Array.isArray(names) && names.every((name) => typeof name === 'string');
+  if (names !== undefined && !(isNamed && names.length === cols)) {
+    throw badParameter(`names must be an array of ${cols} strings, one for each column.`);
+  }
+  const slab = columnSlab('data', data);
+  if ('cells' in slab)
+    throw badParameter('data must hold only numbers. For text, use { columns }.');
+  return {
+    names: names ? [...names] : Array.from({ length: cols }, (_, column) => `f${column}`),
+    slabs: [{ width: cols, numbers: slab.numbers }],
+  };
+}

@@ -1,0 +1,161 @@
+/** A workspace's workers: calling the coordinator, and watching over all of them. */
+
+import { spawnWorker } from '#platform';
+import type { Build } from './builds.js';
+import { SherwoodError, toError, withoutUndefined } from './errors.js';
+import type { Calls, PoolSeat, Reply, WorkerHandle } from './protocol.js';
+import type { Cancellable, TrainProgress } from './types.js';
+
+interface CallOptions extends Cancellable {
+  onProgress?: ((progress: TrainProgress) => void) | undefined;
+  transfer?: ArrayBuffer[];
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(reason: unknown): void;
+  onProgress: CallOptions['onProgress'];
+}
+
+export class Crew {
+  readonly #coordinator: WorkerHandle;
+  readonly #pool: WorkerHandle[] = [];
+  readonly #pending = new Map<number, Pending>();
+  readonly #end = new AbortController();
+  #stopped: Promise<unknown> | undefined;
+  #unjoined = 0;
+  #lastId = 0;
+
+  static async start(build: Build, threads: number): Promise<Crew> {
+    const crew = new Crew();
+    try {
+      await crew.call('start', [build, threads]);
+      return crew;
+    } catch (thrown) {
+      await crew.stop(toError(thrown));
+      throw thrown;
+    }
+  }
+
+  private constructor() {
+    this.#coordinator = this.#spawn();
+  }
+
+  /** Aborts, with the cause, when the workers are stopped or lost. */
+  get ended(): AbortSignal {
+    return this.#end.signal;
+  }
+
+  newId(): number {
+    return ++this.#lastId;
+  }
+
+  /** Calls run one at a time, in the order they were made. */
+  call<Method extends keyof Calls>(
+    method: Method,
+    args: Parameters<Calls[Method]>,
+    { signal, onProgress, transfer }: CallOptions = {},
+  ): Promise<ReturnType<Calls[Method]>> {
+    const call = this.newId();
+    const cancel = (): void => this.#cancel(call, signal?.reason);
+    const answer = new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      this.ended.throwIfAborted();
+      this.#coordinator.post({ kind: 'call', call, method, args }, transfer);
+      this.#pending.set(call, { resolve, reject, onProgress });
+      this.#coordinator.holdProcess(true);
+      signal?.addEventListener('abort', cancel);
+    });
+    const cleanUp = (): void => signal?.removeEventListener('abort', cancel);
+    return answer.finally(cleanUp) as Promise<ReturnType<Calls[Method]>>;
+  }
+
+  /** Frees a table or a reader, once the calls before it are over. */
+  release(id: number): void {
+    // It fails only when the workers are gone, and their memory with them.
+    this.call('release', [id]).catch(() => {});
+  }
+
+  /** Ends every worker. Pending and later calls reject with `reason`. */
+  stop(reason: SherwoodError): Promise<unknown> {
+    this.#end.abort(reason);
+    for (const call of this.#pending.keys()) this.#take(call)?.reject(reason);
+    this.#stopped ??= Promise.all(
+      [this.#coordinator, ...this.#pool].map((worker) => {
+        worker.holdProcess(true);
+        return worker.terminate();
+      }),
+    );
+    return this.#stopped;
+  }
+
+  #spawn(): WorkerHandle {
+    return spawnWorker({
+      onReply: (reply) => this.ended.aborted || this.#hear(reply),
+      onDeath: (cause) => this.#fail(cause),
+    });
+  }
+
+  #hear(reply: Reply): void {
+    switch (reply.kind) {
+      case 'result':
+        this.#take(reply.call)?.resolve(reply.value);
+        break;
+      case 'failure':
+        this.#take(reply.call)?.reject(toError(reply.failure));
+        break;
+      case 'progress':
+        this.#report(reply.call, reply.rounds);
+        break;
+      case 'need-pool':
+        this.#startPool(reply.seat, reply.threads);
+        break;
+      case 'joined':
+        if (--this.#unjoined === 0) this.#coordinator.post({ kind: 'pool-ready' });
+        break;
+      case 'crashed':
+        this.#fail(reply.cause);
+    }
+  }
+
+  #startPool(seat: PoolSeat, threads: number): void {
+    this.#unjoined = threads;
+    try {
+      while (this.#pool.length < threads) {
+        const worker = this.#spawn();
+        this.#pool.push(worker);
+        worker.holdProcess(false);
+        worker.post({ kind: 'join-pool', seat });
+      }
+    } catch (refusal) {
+      this.stop(toError(refusal));
+    }
+  }
+
+  #report(call: number, rounds: TrainProgress[]): void {
+    try {
+      // The callback may cancel the call, and then hears no more of it.
+      for (const round of rounds) this.#pending.get(call)?.onProgress?.(withoutUndefined(round));
+    } catch (thrown) {
+      this.#cancel(call, thrown);
+    }
+  }
+
+  #cancel(call: number, reason: unknown): void {
+    if (this.#pending.has(call)) this.#coordinator.post({ kind: 'cancel', call });
+    this.#take(call)?.reject(reason);
+  }
+
+  #take(call: number): Pending | undefined {
+    const pending = this.#pending.get(call);
+    if (this.#pending.delete(call)) this.#coordinator.holdProcess(this.#pending.size > 0);
+    return pending;
+  }
+
+  #fail(cause: string): void {
+    const message =
+      `A worker failed: ${cause}. It may have run out of memory. This workspace's tables are ` +
+      'lost, but models are not: open a new workspace.';
+    this.stop(new SherwoodError('engine-failed', message));
+  }
+}

@@ -1,0 +1,42 @@
+/** Compiling the builds, and the caller's own instance, where small things live. */
+
+import { compile, whyNoSharedMemory } from '#platform';
+import { type Build, type BuildName, type Engine, instantiate } from './builds.js';
+import { describe, SherwoodError } from './errors.js';
+
+const builds = new Map<BuildName, Promise<Build>>();
+let local: Promise<Engine> | undefined;
+
+function loadFailure(cause: unknown): SherwoodError {
+  const message =
+    `Sherwood's WebAssembly could not be loaded: ${describe(cause)}. Check that the package's ` +
+    '.wasm files are served, and that the browser supports WebAssembly SIMD.';
+  return new SherwoodError('engine-failed', message, { cause });
+}
+
+/** Compiles a build once. A failure is forgotten, so that a later call tries again. */
+export function loadBuild(name: BuildName): Promise<Build> {
+  const build =
+    builds.get(name) ??
+    compile(name).then(
+      (module) => ({ name, module }),
+      (cause: unknown) => {
+        builds.delete(name);
+        throw loadFailure(cause);
+      },
+    );
+  builds.set(name, build);
+  return build;
+}
+
+/** Uses the build that workers use or will use, so that an app downloads only one. */
+export function localEngine(): Promise<Engine> {
+  const [loaded] = builds.values();
+  local ??= (loaded ?? loadBuild(whyNoSharedMemory() ? 'plain' : 'threads'))
+    .then(instantiate)
+    .catch((cause: unknown) => {
+      local = undefined;
+      throw cause instanceof SherwoodError ? cause : loadFailure(cause);
+    });
+  return local;
+}

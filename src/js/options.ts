@@ -1,0 +1,50 @@
+/** Checking options that are handled here, and passing the rest to the engine. */
+
+import type { Engine } from './builds.js';
+import { badParameter, describe, SherwoodError } from './errors.js';
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Without `known`, the engine checks the names. */
+export function checkOptions(
+  engine: Engine,
+  call: string,
+  options: unknown,
+  known?: readonly string[],
+): void {
+  if (!isRecord(options)) throw badParameter(`The options of ${call} must be an object.`);
+  const unknown = known && Object.keys(options).find((name) => !known.includes(name));
+  if (known && unknown !== undefined) {
+    const close = engine.closest(unknown, [...known]);
+    const advice = close ? `Did you mean "${close}"?` : `It takes ${known.join(', ')}.`;
+    throw new SherwoodError(
+      'unknown-parameter',
+      `"${unknown}" is not an option of ${call}. ${advice}`,
+    );
+  }
+  if (options.signal != null && !(options.signal instanceof AbortSignal)) {
+    throw badParameter("signal must be an AbortSignal, such as an AbortController's signal.");
+  }
+  if (options.onProgress != null && typeof options.onProgress !== 'function') {
+    throw badParameter('onProgress must be a function.');
+  }
+}
+
+/** What JSON would drop or turn into null goes as text, so that the engine refuses it by name. */
+export function toJson(options: object): string {
+  const keep = (_: string, value: unknown): unknown => {
+    if (typeof value === 'function' || value instanceof Map || value instanceof Set) {
+      return `a ${value.constructor.name}`;
+    }
+    const isLost =
+      typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value));
+    return isLost ? String(value) : value;
+  };
+  try {
+    return JSON.stringify(options, keep);
+  } catch (cause) {
+    throw badParameter(`The options must be plain data: ${describe(cause)}.`);
+  }
+}

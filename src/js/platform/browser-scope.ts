@@ -1,0 +1,24 @@
+/** The inside of a browser's worker. `node-scope.ts` exports the same names. */
+
+import type { Reply, Request } from '../protocol.js';
+
+export function post(reply: Reply, transfer: ArrayBuffer[] = []): void {
+  self.postMessage(reply, { transfer });
+}
+
+export function listen(onRequest: (request: Request) => void): void {
+  self.addEventListener('message', (event) => onRequest(event.data));
+  self.addEventListener('messageerror', () =>
+    post({ kind: 'crashed', cause: 'a message to it could not be read' }),
+  );
+}
+
+const turns = new MessageChannel();
+
+/** Lets waiting messages in. A timer would add 4 ms each time. */
+export function nextTurn(): Promise<unknown> {
+  return new Promise((resolve) => {
+    turns.port1.onmessage = resolve;
+    turns.port2.postMessage(null);
+  });
+}

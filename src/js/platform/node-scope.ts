@@ -1,0 +1,15 @@
+/** The inside of a Node worker. `browser-scope.ts` exports the same names. */
+
+import { setImmediate } from 'node:timers/promises';
+import { parentPort } from 'node:worker_threads';
+import type { Reply, Request } from '../protocol.js';
+
+export function post(reply: Reply, transfer: ArrayBuffer[] = []): void {
+  parentPort?.postMessage(reply, transfer);
+}
+
+export function listen(onRequest: (request: Request) => void): void {
+  parentPort?.on('message', onRequest);
+}
+
+export const nextTurn: () => Promise<unknown> = setImmediate;

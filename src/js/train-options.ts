@@ -1,0 +1,59 @@
+import type { Table } from './table.js';
+import type { Cancellable, Cell, Metric, Params, Task, TrainProgress } from './types.js';
+
+/** A column's name, or one value for each row of the table. */
+export type Labels = string | ArrayLike<Cell>;
+
+/** `null`, like Python's `None`, is the same as leaving an option out. */
+type Optional<T> = { [Name in keyof T]?: T[Name] | null | undefined };
+
+/** XGBoost's own spellings, so that a Python dict can be pasted. */
+export interface XGBoostOptions {
+  n_estimators: number;
+  num_boost_round: number;
+  learning_rate: number;
+  max_depth: number;
+  min_child_weight: number;
+  reg_lambda: number;
+  reg_alpha: number;
+  min_split_loss: number;
+  colsample_bytree: number;
+  max_bin: number;
+  max_cat_to_onehot: number;
+  max_cat_threshold: number;
+  random_state: number;
+  eval_metric: Metric | readonly Metric[];
+  early_stopping_rounds: number;
+  base_score: number;
+  num_class: number;
+  booster: 'gbtree';
+  tree_method: 'hist' | 'auto';
+  /** This and those below have no effect. The workspace sets the threads. */
+  n_jobs: number;
+  nthread: number;
+  verbosity: number;
+  device: string;
+  enable_categorical: boolean;
+}
+
+export interface TrainOptions
+  extends Cancellable,
+    Optional<Omit<Params, 'rounds'>>,
+    Optional<XGBoostOptions> {
+  target: Labels;
+  /** The default is classification for a text or two-valued target, and otherwise regression. */
+  task?: Task | undefined;
+  /** Columns to leave out. */
+  ignore?: readonly string[] | undefined;
+  weight?: Labels | undefined;
+  /** A share of the rows to hold out, or another table, with arrays if training has them. */
+  validation?:
+    | number
+    | Table
+    | { table: Table; target?: ArrayLike<Cell> | undefined; weight?: ArrayLike<Cell> | undefined }
+    | undefined;
+  /** `'auto'`, the default, holds rows out and stops early. A number uses XGBoost's defaults. */
+  rounds?: 'auto' | number | undefined;
+  /** Called after each round. If it throws, training stops and the call rejects with that. */
+  onProgress?: ((progress: TrainProgress) => void) | undefined;
+}

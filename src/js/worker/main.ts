@@ -1,0 +1,51 @@
+/** The script of every worker. It becomes a pool thread, or runs the workspace's calls in order. */
+
+import { listen, nextTurn, post } from '#worker-scope';
+import { describe, isFailure } from '../errors.js';
+import type { Request } from '../protocol.js';
+import { joinPool } from './pool.js';
+import { type Context, SLICE_MS, service } from './service.js';
+
+const CANCELLED = Symbol('cancelled');
+
+/** The calls that are queued or running, and have not been cancelled. */
+const wanted = new Set<number>();
+let queue = Promise.resolve();
+
+function contextFor(call: number): Context {
+  let lastTurn = performance.now();
+  return {
+    report: (rounds) => post({ kind: 'progress', call, rounds }),
+    async breathe() {
+      if (performance.now() - lastTurn < SLICE_MS / 2) return;
+      await nextTurn();
+      if (!wanted.has(call)) throw CANCELLED;
+      lastTurn = performance.now();
+    },
+  };
+}
+
+async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): Promise<void> {
+  try {
+    if (!wanted.has(call)) return;
+    const handler = service[method] as (context: Context, ...args: unknown[]) => unknown;
+    const value = await handler(contextFor(call), ...args);
+    const arrays = Array.isArray(value) ? value.filter(ArrayBuffer.isView) : [];
+    const buffers = arrays.map((array) => array.buffer as ArrayBuffer);
+    post({ kind: 'result', call, value }, buffers);
+  } catch (thrown) {
+    if (isFailure(thrown)) post({ kind: 'failure', call, failure: thrown });
+    else if (thrown !== CANCELLED) post({ kind: 'crashed', cause: describe(thrown) });
+  } finally {
+    wanted.delete(call);
+  }
+}
+
+listen((request) => {
+  if (request.kind === 'join-pool') joinPool(request.seat);
+  if (request.kind === 'cancel') wanted.delete(request.call);
+  if (request.kind === 'call') {
+    wanted.add(request.call);
+    queue = queue.then(() => run(request));
+  }
+});

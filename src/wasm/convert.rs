@@ -1,0 +1,44 @@
+//! Values on their way in and out.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::error::{Code, Error, Result};
+use crate::table::Cell;
+
+/// Thrown as a plain object, which can cross between workers. The package makes it an `Error`.
+impl From<Error> for JsValue {
+    fn from(error: Error) -> Self {
+        to_js(&error)
+    }
+}
+
+pub fn to_js(value: &impl Serialize) -> JsValue {
+    serde_wasm_bindgen::to_value(value).expect("our types have JavaScript forms")
+}
+
+pub fn options_from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_slice(json.as_bytes())
+        .map_err(|error| Error::new(Code::BadParameter, format!("An option is wrong: {error}.")))
+}
+
+/// A number or a string that has been copied out of JavaScript. Anything else is missing.
+pub struct OwnedCell {
+    number: Option<f64>,
+    text: Option<String>,
+}
+
+impl OwnedCell {
+    pub fn new(value: JsValue) -> Self {
+        let number = value.as_f64();
+        Self { number, text: if number.is_none() { value.as_string() } else { None } }
+    }
+
+    pub fn borrow(&self) -> Cell<'_> {
+        self.number
+            .map(Cell::Number)
+            .or(self.text.as_deref().map(Cell::Text))
+            .unwrap_or(Cell::Missing)
+    }
+}

@@ -1,0 +1,78 @@
+use std::cell::OnceCell;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::convert::{OwnedCell, to_js};
+use crate::boost::{self, Classes, Feature, Objective, Params, Predictor, Report};
+use crate::error::Result;
+
+#[wasm_bindgen]
+pub struct Model {
+    model: boost::Model,
+    predictor: OnceCell<Predictor>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Facts<'a> {
+    objective: Objective,
+    target: &'a Option<String>,
+    classes: &'a Option<Classes>,
+    features: &'a [Feature],
+    tree_count: usize,
+    params: &'a Option<Params>,
+    training: &'a Option<Report>,
+}
+
+/// The quick form in which a model passes between two instances of one build.
+pub fn pack(model: &boost::Model) -> Vec<u8> {
+    postcard::to_allocvec(model).expect("a model has a postcard form")
+}
+
+pub fn unpack(bytes: &[u8]) -> boost::Model {
+    postcard::from_bytes(bytes).expect("the bytes come from `pack`")
+}
+
+#[wasm_bindgen]
+impl Model {
+    pub fn load(bytes: &[u8]) -> Result<Model> {
+        Ok(Self { model: boost::Model::load(bytes)?, predictor: OnceCell::new() })
+    }
+
+    pub fn save(&self) -> Vec<u8> {
+        self.model.save()
+    }
+
+    pub fn unpack(bytes: &[u8]) -> Model {
+        Self { model: unpack(bytes), predictor: OnceCell::new() }
+    }
+
+    pub fn pack(&self) -> Vec<u8> {
+        pack(&self.model)
+    }
+
+    pub fn facts(&self) -> JsValue {
+        let model = &self.model;
+        to_js(&Facts {
+            objective: model.objective,
+            target: &model.target,
+            classes: &model.classes,
+            features: &model.features,
+            tree_count: model.trees.len(),
+            params: &model.params,
+            training: &model.report,
+        })
+    }
+
+    pub fn tree(&self, index: usize) -> JsValue {
+        to_js(&self.model.describe_tree(index))
+    }
+
+    #[wasm_bindgen(js_name = predictRow)]
+    pub fn predict_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
+        let cells: Vec<OwnedCell> = cells.iter().map(OwnedCell::new).collect();
+        let predictor = self.predictor.get_or_init(|| Predictor::new(&self.model));
+        predictor.row(cells.iter().map(OwnedCell::borrow))
+    }
+}

@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::convert::{OwnedCell, options_from_json, to_js};
+use crate::error::Result;
+use crate::table::{self, ColumnType, Values};
+
+#[wasm_bindgen]
+pub struct Table(pub(super) Arc<table::Table>);
+
+#[derive(Serialize)]
+struct ColumnInfo<'a> {
+    name: &'a str,
+    r#type: ColumnType,
+    missing: usize,
+    levels: Option<usize>,
+}
+
+#[wasm_bindgen]
+impl Table {
+    pub fn rows(&self) -> usize {
+        self.0.rows()
+    }
+
+    pub fn columns(&self) -> JsValue {
+        let infos = self.0.columns().iter().map(|column| ColumnInfo {
+            name: &column.name,
+            r#type: column.kind,
+            missing: column.missing(),
+            levels: match &column.values {
+                Values::Labels { levels, .. } => Some(levels.len()),
+                Values::Numbers(_) => None,
+            },
+        });
+        to_js(&infos.collect::<Vec<_>>())
+    }
+
+    pub fn warnings(&self) -> JsValue {
+        to_js(&self.0.warnings())
+    }
+}
+
+#[wasm_bindgen]
+pub struct CsvReader(table::CsvReader);
+
+#[wasm_bindgen]
+impl CsvReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<CsvReader> {
+        table::CsvReader::new(options_from_json(options)?).map(Self)
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0.push(bytes)
+    }
+
+    pub fn finish(self) -> Result<Table> {
+        self.0.finish().map(Arc::new).map(Table)
+    }
+}
+
+#[wasm_bindgen]
+pub struct TableBuilder(table::TableBuilder);
+
+#[wasm_bindgen]
+impl TableBuilder {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str, names: Vec<String>) -> Result<TableBuilder> {
+        table::TableBuilder::new(options_from_json(options)?, names).map(Self)
+    }
+
+    /// `values` is row by row, and holds `width` columns from `first` on.
+    #[wasm_bindgen(js_name = pushNumbers)]
+    pub fn push_numbers(&mut self, first: usize, width: usize, values: &[f64]) -> Result<()> {
+        let column = |offset| values.iter().copied().skip(offset).step_by(width);
+        (0..width).try_for_each(|offset| self.0.push_numbers(first + offset, column(offset)))
+    }
+
+    #[wasm_bindgen(js_name = pushCells)]
+    pub fn push_cells(&mut self, column: usize, cells: &js_sys::Array) -> Result<()> {
+        cells.iter().try_for_each(|cell| self.0.push(column, OwnedCell::new(cell).borrow()))
+    }
+
+    pub fn finish(self) -> Result<Table> {
+        self.0.finish().map(Arc::new).map(Table)
+    }
+}
