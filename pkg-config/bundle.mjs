@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
-import { BUILD_NAMES, buildWasm, INITIAL_PAGES } from './wasm.mjs';
+import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 
 const dist = join(root, 'dist');
 
@@ -55,7 +55,6 @@ export async function buildPackage() {
       format: 'esm',
       platform,
       target: 'es2022',
-      define: { INITIAL_PAGES: String(INITIAL_PAGES) },
       plugins: [redirects(platform)],
     });
   }

@@ -7,13 +7,9 @@ import { join } from 'node:path';
 import { root, run, runPackage } from './shell.mjs';
 import { WASM_TARGET } from './tools.mjs';
 
-/** The package makes the shared memory itself, at the size that the module is linked for. */
-export const INITIAL_PAGES = 64;
-
 const SHARED_MEMORY_LINK_ARGS = [
   '--shared-memory',
   '--import-memory',
-  `--initial-memory=${INITIAL_PAGES * 65_536}`,
   '--max-memory=4294967296',
   ...['__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base', '__heap_base'].map(
     (symbol) => `--export=${symbol}`,

@@ -13,8 +13,8 @@ export interface Build {
   module: WebAssembly.Module;
 }
 
-/** The threaded build is linked to start with this many pages. */
-declare const INITIAL_PAGES: number;
+/** Room for the threaded build's data and first stack, in pages of 64 KB. */
+const INITIAL_PAGES = 64;
 
 /** Some phones refuse to reserve a large shared memory, so smaller limits follow the 4 GB one. */
 const PAGE_LIMITS = [65_536, 32_768, 16_384, 4_096];
