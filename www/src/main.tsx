@@ -1,0 +1,12 @@
+import { render } from 'preact';
+import { openWorkspace } from 'sherwood-ml';
+import { App } from './App';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/data.css';
+import './styles/train.css';
+import './styles/tree.css';
+
+const main = document.querySelector('main');
+// The page draws at once; whatever needs the engine waits for it.
+if (main) render(<App workspace={openWorkspace()} />, main);

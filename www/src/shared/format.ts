@@ -1,0 +1,44 @@
+// The page is in English, so its numbers are too, whatever the browser's locale.
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const threeDigits = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
+export function formatCount(count: number): string {
+  return whole.format(count);
+}
+
+/** `1 row`, `1,200 rows`. */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/** About three digits, for reading and not for copying. */
+export function formatNumber(value: number): string {
+  const size = Math.abs(value);
+  if (size !== 0 && (size < 1e-3 || size >= 1e7)) {
+    return Number(value.toPrecision(3)).toExponential();
+  }
+  return (size >= 100 ? whole : threeDigits).format(value);
+}
+
+export function formatSigned(value: number): string {
+  if (value === 0) return '0';
+  return `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value))}`;
+}
+
+/** A share as a percentage that never rounds some to none, or nearly all to all. */
+export function formatShare(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  if (share > 0.999 && share < 1) return '>99.9%';
+  const decimals = share < 0.1 || share > 0.99 ? 1 : 0;
+  return `${Number((share * 100).toFixed(decimals))}%`;
+}
+
+/** The shortest decimal for this 32-bit float: `0.3`, and not `0.30000001192092896`. */
+export function formatFloat32(value: number): string {
+  const exact = Math.fround(value);
+  for (let digits = 1; digits < 9; digits++) {
+    const short = Number(exact.toPrecision(digits));
+    if (Math.fround(short) === exact) return String(short);
+  }
+  return String(Number(exact.toPrecision(9)));
+}

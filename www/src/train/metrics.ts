@@ -1,0 +1,27 @@
+import type { Metric } from 'sherwood-ml';
+
+export const METRIC_NAMES: Record<Metric, string> = {
+  rmse: 'typical error (RMSE)',
+  mae: 'average error (MAE)',
+  logloss: 'log loss',
+  mlogloss: 'log loss',
+  error: 'share of wrong answers',
+  merror: 'share of wrong answers',
+  auc: 'area under the ROC curve',
+};
+
+/** A score as a distance from perfect, so that lower is better for every metric. */
+export function asError(metric: Metric, score: number): number {
+  return metric === 'auc' ? 1 - score : score;
+}
+
+/** The first round, from 1, with the best score. */
+export function bestRound(metric: Metric, scores: readonly number[]) {
+  let best: { round: number; score: number } | undefined;
+  for (const [index, score] of scores.entries()) {
+    if (!best || asError(metric, score) < asError(metric, best.score)) {
+      best = { round: index + 1, score };
+    }
+  }
+  return best;
+}

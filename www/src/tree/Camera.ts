@@ -1,0 +1,67 @@
+import { type Selection, select } from 'd3-selection';
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+import type { Box } from './layout';
+
+const PADDING = 20;
+const MOST_SCALE = 3;
+const LEAST_SCALE = 0.1;
+
+/** Pans and zooms a drawing. It sets the transform itself, so that a drag renders nothing anew. */
+export class Camera {
+  readonly #frame: HTMLDivElement;
+  readonly #selection: Selection<HTMLDivElement, unknown, null, undefined>;
+  readonly #zoom = zoom<HTMLDivElement, unknown>().scaleExtent([LEAST_SCALE, MOST_SCALE]);
+
+  constructor(frame: HTMLDivElement, drawing: SVGGElement) {
+    this.#frame = frame;
+    this.#zoom
+      .clickDistance(4)
+      .filter((event: MouseEvent) => {
+        if (event.type !== 'wheel') return !event.button;
+        // A wheel that is only passing over scrolls the page. A pinch arrives with ctrlKey.
+        return event.ctrlKey || event.metaKey || frame.matches(':focus-within');
+      })
+      .on('zoom', ({ transform }: D3ZoomEvent<HTMLDivElement, unknown>) => {
+        drawing.setAttribute('transform', transform.toString());
+      });
+    this.#selection = select(frame).call(this.#zoom).on('dblclick.zoom', null);
+  }
+
+  zoomBy(factor: number): void {
+    this.#zoom.scaleBy(this.#selection, factor);
+  }
+
+  /** Moves the drawing by a distance in its own units. */
+  panBy(x: number, y: number): void {
+    this.#zoom.translateBy(this.#selection, x, y);
+  }
+
+  /** Shows all of a box, or its left side if that would take less than `leastScale`. */
+  fit(box: Box, leastScale = 0): void {
+    const { width, height } = this.#room();
+    const scale = Math.max(leastScale, Math.min(1, width / box.width, height / box.height));
+    const x = PADDING + Math.max(0, (width - box.width * scale) / 2) - box.x * scale;
+    const y = PADDING + (height - box.height * scale) / 2 - box.y * scale;
+    this.#zoom.scaleExtent([Math.min(LEAST_SCALE, scale), MOST_SCALE]);
+    this.#zoom.transform(this.#selection, zoomIdentity.translate(x, y).scale(scale));
+  }
+
+  /** Pans as little as it takes to bring a box into view. */
+  reveal(box: Box): void {
+    const { width, height } = this.#room();
+    const view = zoomTransform(this.#frame);
+    const x = shiftInto(view.applyX(box.x) - PADDING, box.width * view.k, width);
+    const y = shiftInto(view.applyY(box.y) - PADDING, box.height * view.k, height);
+    this.panBy(x / view.k, y / view.k);
+  }
+
+  #room() {
+    const { width, height } = this.#frame.getBoundingClientRect();
+    return { width: Math.max(1, width - 2 * PADDING), height: Math.max(1, height - 2 * PADDING) };
+  }
+}
+
+/** How far a span must move to lie between 0 and `room`. If it cannot, its end shows. */
+function shiftInto(start: number, length: number, room: number): number {
+  return Math.min(Math.max(0, -start), room - start - length);
+}

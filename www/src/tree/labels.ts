@@ -1,0 +1,76 @@
+import { formatCount, formatShare, formatSigned, plural } from '../shared/format';
+import type { Branch, Condition } from './branches';
+
+export const LABEL_FONT = '600 13px system-ui, sans-serif';
+const MOST_SPOKEN_CATEGORIES = 20;
+
+const ruler = document.createElement('canvas').getContext('2d');
+if (ruler) ruler.font = LABEL_FONT;
+const widthOf = (text: string) => ruler?.measureText(text).width ?? text.length * 8;
+
+/** A condition in full, or with at most so many of its categories. */
+export function describeCondition(condition: Condition, most = Number.POSITIVE_INFINITY): string {
+  const test =
+    condition.kind === 'number' ? condition.comparison : `is ${list(condition.these, most)}`;
+  return `${condition.column} ${test}${condition.takesMissing ? ', or missing' : ''}`;
+}
+
+export function describeRows({ node, share }: Branch): string {
+  const percent = formatShare(share);
+  return node.rows === undefined
+    ? `${percent} of rows`
+    : `${plural(node.rows, 'row')} (${percent})`;
+}
+
+/** All that a card shows, for a screen reader and a tooltip. */
+export function describeBranch(branch: Branch): string {
+  const { condition, node } = branch;
+  const way = condition ? describeCondition(condition, MOST_SPOKEN_CATEGORIES) : 'All rows';
+  const value = `${node.kind === 'leaf' ? 'leaf' : 'so far'} ${formatSigned(node.value)}`;
+  return `${way}; ${describeRows(branch)}; ${value}`;
+}
+
+/** A condition cut to a width in pixels. A threshold is never cut: the column's name gives way. */
+export function shortCondition(condition: Condition, width: number): string {
+  if (condition.kind === 'number') {
+    const test = ` ${condition.comparison}`;
+    return clip(condition.column, width - widthOf(test)) + test;
+  }
+  const { these, others } = condition;
+  const whole = `${condition.column}: ${list(these, MOST_SPOKEN_CATEGORIES)}`;
+  if (widthOf(whole) <= width) return whole;
+
+  const start = `${clip(condition.column, width * 0.45)}: `;
+  const room = width - widthOf(start);
+  // "not A" says more than the first two names of a long list.
+  if (others.length < these.length) return `${start}not ${fitList(others, room - widthOf('not '))}`;
+  return start + fitList(these, room);
+}
+
+function list(names: readonly string[], most: number): string {
+  if (names.length === 0) return '(none)';
+  return names.slice(0, most).join(', ') + countOfRest(names, most);
+}
+
+function countOfRest(names: readonly string[], shown: number): string {
+  return names.length > shown ? ` +${formatCount(names.length - shown)}` : '';
+}
+
+function fitList(names: readonly string[], width: number): string {
+  for (let shown = Math.min(names.length, MOST_SPOKEN_CATEGORIES); shown > 1; shown--) {
+    const text = list(names, shown);
+    if (widthOf(text) <= width) return text;
+  }
+  const rest = countOfRest(names, 1);
+  return clip(names[0] ?? '(none)', width - widthOf(rest)) + rest;
+}
+
+function clip(text: string, width: number): string {
+  if (widthOf(text) <= width) return text;
+  let kept = '';
+  for (const character of text) {
+    if (widthOf(`${kept}${character}…`) > width) break;
+    kept += character;
+  }
+  return `${kept}…`;
+}
