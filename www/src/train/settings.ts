@@ -20,7 +20,7 @@ export const NUMBER_FIELDS = [
     name: 'validation',
     label: 'Held-out rows (%)',
     help: 'Kept from training, to judge the model fairly.',
-    limits: { min: 0, max: 90, step: 'any' },
+    limits: { min: 1, max: 90, step: 'any' },
   },
   {
     name: 'maxDepth',
@@ -32,7 +32,7 @@ export const NUMBER_FIELDS = [
     name: 'eta',
     label: 'Learning rate',
     help: 'Lower takes more rounds, and often ends better.',
-    limits: { min: 0, max: 1, step: 'any' },
+    limits: { min: 0.0001, max: 1, step: 'any' },
   },
 ] as const;
 
