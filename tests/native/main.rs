@@ -1,4 +1,9 @@
 //! The engine's tests, in one binary so that they link once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod model_file;
+mod sketch;
+mod support;
 mod table;
+mod training;
+mod tree;

@@ -1,0 +1,33 @@
+/** Our side of the benchmark. The same file runs in Node and in a page. */
+
+/**
+ * @typedef {{ rows: number, heldOutRows: number, cols: number, rounds: number, params: object }} Job
+ * @typedef {{ seconds: number, logLoss: number }} Timing
+ */
+
+/**
+ * Times going from a typed array to a model in the caller's hands, in a workspace that is open.
+ * @param {import('sherwood-ml').Workspace} ws
+ * @param {Job} job
+ * @param {Float32Array} values all rows' features, then all rows' labels
+ * @returns {Promise<Timing>}
+ */
+export async function timeTraining(ws, { rows, heldOutRows, cols, rounds, params }, values) {
+  const labels = values.subarray((rows + heldOutRows) * cols);
+  const [data, target] = [values.slice(0, rows * cols), labels.slice(0, rows)];
+
+  const start = performance.now();
+  const table = await ws.table({ data, rows, cols });
+  const model = await ws.train(table, { target, rounds, ...params });
+  const seconds = (performance.now() - start) / 1000;
+
+  const rest = values.subarray(rows * cols, (rows + heldOutRows) * cols);
+  const heldOut = await ws.table({ data: rest, rows: heldOutRows, cols });
+  const predicted = (await ws.predict(model, heldOut)).values;
+  const total = predicted.reduce(
+    (sum, p, row) => sum - Math.log(labels[rows + row] ? p : 1 - p),
+    0,
+  );
+  for (const held of [table, heldOut, model]) held.dispose();
+  return { seconds, logLoss: total / heldOutRows };
+}

@@ -1,0 +1,35 @@
+//! Trains natively on a CSV file, and writes the model to standard output.
+//!
+//! `cargo run --release --example train_csv -- FILE '{"target": "price"}' > model.json`
+
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use sherwood::boost::{TrainOptions, Trainer};
+use sherwood::table::{CsvReader, ReadOptions};
+
+fn main() -> ExitCode {
+    train().map_or_else(
+        |error| {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn train() -> Result<(), Box<dyn Error>> {
+    let [_, path, options] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("Usage: train_csv FILE OPTIONS_JSON".into());
+    };
+    let options = TrainOptions::parse(&serde_json::from_str(options)?)?;
+    let mut reader = CsvReader::new(ReadOptions::default())?;
+    reader.push(&std::fs::read(path)?)?;
+    let table = reader.finish()?;
+    table.warnings().iter().for_each(|warning| eprintln!("Warning: {}", warning.message));
+
+    let (model, warnings) = Trainer::new(&table.into(), None, &options)?.run()?;
+    warnings.iter().for_each(|warning| eprintln!("Warning: {}", warning.message));
+    Ok(std::io::stdout().write_all(&model.save())?)
+}

@@ -1,0 +1,269 @@
+//! From a table and options to a model.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use sherwood::boost::{Classes, Model, Objective, Prediction};
+use sherwood::table::Values;
+use sherwood::{Code, Warning};
+
+use crate::support::{aimed_at, read, simulated, train, trainer};
+
+fn predict(model: &Model, csv: &str) -> Vec<f32> {
+    Prediction::new(model, Arc::new(read(csv))).unwrap().finish().0
+}
+
+fn codes(warnings: &[Warning]) -> Vec<&str> {
+    warnings.iter().map(|warning| warning.code.as_str()).collect()
+}
+
+/// A file whose target `y` runs through these cells, beside a feature `x`.
+fn with_targets(cells: &[&str]) -> String {
+    let rows = (0..60).map(|row| format!("{},{}\n", row % cells.len(), cells[row % cells.len()]));
+    format!("x,y\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn the_target_chooses_the_objective_and_sorts_the_classes() {
+    let numbers = |numbers: &[f64]| Some(Classes::Numbers(numbers.to_vec()));
+    let texts =
+        |texts: &[&str]| Some(Classes::Texts(texts.iter().map(|&text| text.into()).collect()));
+    let cases = [
+        (&["0.5", "2", "9"][..], json!({}), Objective::SquaredError, None, &[][..]),
+        (&["1", "2", "3"], json!({}), Objective::SquaredError, None, &["few-target-values"]),
+        (&["1", "2", "3"], json!({"task": "regression"}), Objective::SquaredError, None, &[]),
+        (
+            &["10", "9", "-1"],
+            json!({"task": "classification"}),
+            Objective::Softprob,
+            numbers(&[-1.0, 9.0, 10.0]),
+            &[],
+        ),
+        (&["0.7", "0.1"], json!({}), Objective::Logistic, numbers(&[0.1, 0.7]), &[]),
+        (&["0", "1"], json!({"task": "regression"}), Objective::SquaredError, None, &[]),
+        (
+            &["0", "0.3", "1"],
+            json!({"objective": "binary:logistic"}),
+            Objective::Logistic,
+            numbers(&[0.0, 1.0]),
+            &[],
+        ),
+        (&["b", "a"], json!({}), Objective::Logistic, texts(&["a", "b"]), &[]),
+        (&["é", "b", "Z"], json!({}), Objective::Softprob, texts(&["Z", "b", "é"]), &[]),
+    ];
+    for (cells, mut options, objective, classes, warned) in cases {
+        options["target"] = "y".into();
+        let (model, warnings) = train(&with_targets(cells), options).unwrap();
+        assert_eq!(
+            (model.objective, model.classes, &codes(&warnings)[..]),
+            (objective, classes, warned)
+        );
+    }
+}
+
+#[test]
+fn bad_options_are_refused_by_name() {
+    let cases = [
+        (json!({"maxDept": 3}), Code::UnknownParameter, "\"maxDepth\""),
+        (json!({"max_dept": 3}), Code::UnknownParameter, "\"max_depth\""),
+        (json!({"lamda": 3}), Code::UnknownParameter, "\"lambda\""),
+        (json!({"eta": 0}), Code::BadParameter, "eta must be"),
+        (json!({"maxDepth": 2.5}), Code::BadParameter, "whole number"),
+        (json!({"subsample": 80}), Code::BadParameter, "at most 1"),
+        (json!({"rounds": "many"}), Code::BadParameter, "'auto'"),
+        (json!({"eta": 0.1, "learning_rate": 0.2}), Code::BadParameter, "one option"),
+        (json!({"tree_method": "exact"}), Code::BadParameter, "tree_method"),
+        (json!({"scale_pos_weight": 3}), Code::BadParameter, "scale_pos_weight"),
+        (json!({"objective": "rank:ndcg"}), Code::BadParameter, "rank:ndcg"),
+        (json!({"objective": "binary:logistic"}), Code::BadTarget, "has 3"),
+        (
+            json!({"objective": "multi:softprob", "task": "regression"}),
+            Code::BadParameter,
+            "disagree",
+        ),
+        (json!({"num_class": 4}), Code::BadParameter, "3 classes"),
+        (json!({"task": "regression"}), Code::BadTarget, "needs numbers"),
+        (json!({"evalMetric": "auc"}), Code::BadParameter, "mlogloss"),
+        (json!({"rounds": 5, "earlyStoppingRounds": 2}), Code::BadParameter, "validation"),
+        (json!({"validation": 0.001}), Code::BadParameter, "too few"),
+        (json!({"weight": "wieght"}), Code::UnknownColumn, "\"weight\""),
+        (json!({"weight": "kind"}), Code::BadValue, "line"),
+        (json!({"weight": "b"}), Code::BadValue, "missing at line"),
+    ];
+    let csv = simulated(100, 1);
+    for (options, code, mention) in cases {
+        let error = train(&csv, aimed_at("grade", options)).unwrap_err();
+        assert!(error.code == code && error.message.contains(mention), "{error:?}");
+    }
+}
+
+#[test]
+fn bad_data_is_refused_with_its_place() {
+    let cases = [
+        ("x,y\n1,5\n2,5\n", json!({}), Code::ConstantTarget, None),
+        ("x,y\n1,\n2,\n", json!({}), Code::BadTarget, None),
+        ("y\n1\n2\n", json!({}), Code::NoFeatures, None),
+        ("x,y,w\n1,1,1\n2,2,-1\n", json!({"weight": "w"}), Code::BadValue, Some(3)),
+        ("x,y,w\n1,1,0\n2,2,0\n", json!({"weight": "w"}), Code::BadTarget, None),
+        ("x,y,w\n1,1,1\n2,2,0\n", json!({"weight": "w"}), Code::ConstantTarget, None),
+        ("x,y\n1,0\n\n2,1.5\n", json!({"objective": "reg:logistic"}), Code::BadTarget, Some(4)),
+        ("x,y\n1,123456789\n2,123456999\n", json!({}), Code::AmbiguousInput, None),
+        ("x,y\n1,3e38\n2,-3e38\n3,1\n", json!({}), Code::Diverged, None),
+        ("x,y\n1,3\n2,8\n3,1\n", json!({"eta": 1e9}), Code::Diverged, None),
+    ];
+    for (csv, mut options, code, line) in cases {
+        options["target"] = "y".into();
+        let error = train(csv, options).unwrap_err();
+        assert_eq!((error.code, error.line), (code, line), "{error}");
+    }
+}
+
+#[test]
+fn rows_with_no_target_are_left_out_and_counted() {
+    let (clean, options) = (with_targets(&["a", "b"]), json!({"target": "y", "rounds": 3}));
+    let (model, warnings) = train(&format!("{clean}0,\n1,NA\n"), options.clone()).unwrap();
+    assert_eq!(
+        (codes(&warnings), warnings[0].count, warnings[0].line),
+        (vec!["missing-target"], Some(2), Some(62))
+    );
+    assert_eq!(model, train(&clean, options).unwrap().0);
+}
+
+#[test]
+fn a_number_of_rounds_brings_xgboosts_defaults_and_every_row() {
+    let csv = simulated(200, 2);
+    let (model, _) =
+        train(&csv, aimed_at("flag", json!({"n_estimators": 7, "max_depth": null}))).unwrap();
+    let (params, report) = (model.params.unwrap(), model.report.unwrap());
+    assert_eq!(
+        (params.rounds, params.eta, params.max_depth, params.early_stopping_rounds),
+        (7, 0.3, 6, None)
+    );
+    assert_eq!((model.trees.len(), report.train_rows, report.validation_rows), (7, 200, 0));
+}
+
+#[test]
+fn auto_stops_early_and_keeps_the_best_round() {
+    let (model, _) = train(&simulated(1000, 3), aimed_at("grade", json!({"eta": 0.2}))).unwrap();
+    let (params, report) = (model.params.unwrap(), model.report.unwrap());
+    let best = report.validation.iter().copied().fold(f64::MAX, f64::min);
+    assert_eq!((params.eta, report.train_rows, report.validation_rows), (0.2, 800, 200));
+    assert_eq!(report.validation[params.rounds - 1], best);
+    assert_eq!(
+        (report.validation.len(), model.trees.len()),
+        (params.rounds + 30, params.rounds * 3)
+    );
+    assert!(best < report.validation[0] && report.validation[0] < report.baseline);
+}
+
+#[test]
+fn a_class_of_one_row_stays_in_training() {
+    let csv = format!("{}9,rare\n", with_targets(&["a", "b"]));
+    for seed in 0..20 {
+        let (model, _) =
+            train(&csv, json!({"target": "y", "seed": seed, "rounds": 1, "validation": 0.9}))
+                .unwrap();
+        assert!(model.base_score[2] > model.base_score[0] - 3.0, "{:?}", model.base_score);
+    }
+}
+
+#[test]
+fn tiny_tables_say_what_they_could_not_do() {
+    let (_, warnings) = train("x,y\n1,a\n2,b\n3,a\n", json!({"target": "y"})).unwrap();
+    assert_eq!(codes(&warnings), ["no-validation", "no-splits"]);
+}
+
+#[test]
+fn a_validation_table_scores_as_its_predictions_do_and_changes_no_tree() {
+    let (csv, held) = (simulated(800, 4), simulated(300, 5).replace("k3", "unseen"));
+    let options = aimed_at("amount", json!({"rounds": 15, "subsample": 0.7}));
+    let (model, warnings) = trainer(&csv, Some(&held), options.clone()).unwrap().run().unwrap();
+    assert_eq!(codes(&warnings), ["unseen-category"]);
+    assert_eq!(model.trees, train(&csv, options).unwrap().0.trees);
+
+    let report = model.report.as_ref().unwrap();
+    for (csv, reported) in [(&csv, report.train[14]), (&held, report.validation[14])] {
+        let Values::Numbers(truth) = read(csv).columns()[4].values.clone() else { panic!() };
+        let errors =
+            predict(&model, csv).into_iter().zip(&truth).map(|(p, y)| f64::from(p - y).powi(2));
+        assert!(((errors.sum::<f64>() / truth.len() as f64).sqrt() - reported).abs() < 1e-7);
+    }
+}
+
+#[test]
+fn a_validation_class_that_training_lacks_is_an_error() {
+    let held = "x,y\n0,a\n1,c\n";
+    let error =
+        trainer(&with_targets(&["a", "b"]), Some(held), json!({"target": "y"})).err().unwrap();
+    assert!(error.line == Some(3) && error.message.contains("validation table"), "{error}");
+}
+
+#[test]
+fn a_weight_counts_as_repeating_the_row() {
+    let csv = simulated(200, 6);
+    let copies = |line: &str| {
+        format!("{line}\n").repeat(line.split(',').nth(3).unwrap().parse().unwrap_or(1))
+    };
+    let repeated: String = csv.lines().map(copies).collect();
+    let (weighted, _) =
+        train(&csv, aimed_at("amount", json!({"rounds": 2, "maxDepth": 3, "weight": "weight"})))
+            .unwrap();
+    let (plain, _) =
+        train(&repeated, aimed_at("amount", json!({"rounds": 2, "maxDepth": 3}))).unwrap();
+    assert!(
+        predict(&weighted, &csv)
+            .iter()
+            .zip(predict(&plain, &csv))
+            .all(|(a, b)| (a - b).abs() < 1e-5)
+    );
+}
+
+#[test]
+fn sampling_takes_its_share_and_follows_the_seed() {
+    let csv = simulated(4000, 7);
+    let sampled = |seed| {
+        let options =
+            json!({"rounds": 30, "subsample": 0.25, "colsampleBytree": 0.34, "seed": seed});
+        train(&csv, aimed_at("amount", options)).unwrap().0.trees
+    };
+    let mut used = [0; 3];
+    for tree in sampled(1) {
+        assert!((880..1120).contains(&tree.nodes[0].rows.unwrap()));
+        let feature = tree.branches().next().unwrap().1.feature;
+        assert!(tree.branches().all(|(_, branch)| branch.feature == feature));
+        used[feature] += 1;
+    }
+    assert!(used.iter().all(|&count| count >= 4), "{used:?}");
+    assert!(sampled(1) == sampled(1) && sampled(1) != sampled(2));
+}
+
+#[test]
+fn model_bytes_do_not_depend_on_the_thread_count() {
+    let csv = simulated(50_000, 8);
+    for target in ["amount", "flag", "grade"] {
+        let options: Value =
+            json!({"rounds": 3, "validation": 0.2, "subsample": 0.9, "weight": "weight"});
+        let [one, two, five] = [1, 2, 5].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| train(&csv, aimed_at(target, options.clone())).unwrap().0.save())
+        });
+        assert!(one == two && one == five, "{target}");
+    }
+}
+
+#[test]
+fn unlimited_depth_on_a_wide_table_fits_its_rows() {
+    // So wide that the histograms of one level pass the budget for keeping them.
+    let mut random = crate::support::Random(9);
+    let mut csv: String = (0..3000).map(|column| format!("c{column},")).collect::<String>() + "y\n";
+    for row in 0..128 {
+        csv.extend(
+            (0..3000)
+                .map(|bit| format!("{},", if bit < 7 { row >> bit & 1 } else { random.below(2) })),
+        );
+        csv += &format!("{row}.5\n");
+    }
+    let options = json!({"target": "y", "rounds": 1, "eta": 1, "lambda": 0, "maxDepth": 0});
+    let (model, _) = train(&csv, options).unwrap();
+    assert_eq!(predict(&model, &csv), (0..128).map(|row| row as f32 + 0.5).collect::<Vec<_>>());
+}

@@ -1,0 +1,156 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { Model, openWorkspace } from 'sherwood-ml';
+import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
+
+const python = process.env.SHERWOOD_PYTHON;
+const skip = !python && 'there is no Python with xgboost';
+const judge = fileURLToPath(new URL('judge.py', import.meta.url));
+const folder = scratchFolder();
+const modelPath = join(folder, 'model.json');
+const ws = await openWorkspace();
+after(() => ws.close());
+
+async function saved(name, text) {
+  const csv = join(folder, name);
+  writeFileSync(csv, text);
+  return { csv, table: await ws.readTable(csv) };
+}
+const training = await saved('training.csv', toCsv(simulatedRows(4000)));
+const fresh = await saved('fresh.csv', toCsv(simulatedRows(1000, 2)));
+
+function ask(question, model, { csv }, details = {}) {
+  writeFileSync(modelPath, model.save());
+  const request = JSON.stringify({ ask: question, model: modelPath, csv, ...details });
+  return JSON.parse(execFileSync(python, [judge, request], { maxBuffer: 1 << 28 }));
+}
+
+async function assertPredicts(model, { table }, theirs) {
+  const { values } = await ws.predict(model, table);
+  assert.equal(values.length, theirs.length);
+  const gap = (value, index) => Math.abs(value - theirs[index]) / Math.max(1, Math.abs(value));
+  assert.equal(
+    values.findIndex((value, index) => !(gap(value, index) < 1e-5)),
+    -1,
+  );
+}
+
+const OBJECTIVES = {
+  amount: { objective: 'reg:squarederror' },
+  flag: { objective: 'binary:logistic' },
+  grade: { objective: 'multi:softprob', num_class: 3 },
+};
+const SETTINGS = {
+  defaults: {},
+  penalties: { eta: 0.2, lambda: 5, alpha: 0.5, gamma: 0.4, min_child_weight: 4, max_depth: 7 },
+  'other category rules': { max_cat_to_onehot: 1, max_cat_threshold: 4, max_depth: 5, lambda: 0.1 },
+};
+
+for (const [target, objective] of Object.entries(OBJECTIVES)) {
+  test(`XGBoost predicts ${target} from our model as we do`, { skip }, async () => {
+    const model = await ws.train(training.table, aimedAt(target, { subsample: 0.8 }));
+    await assertPredicts(model, fresh, ask('predict', model, fresh, { reverseLevels: true }));
+    await assertPredicts(model, fresh, ask('predict', model, fresh, { asCodes: true }));
+  });
+
+  for (const [name, settings] of Object.entries(SETTINGS)) {
+    test(`our trees for ${target} equal XGBoost's, with ${name}`, { skip }, async (t) => {
+      const [params, weighted] = [{ ...objective, ...settings }, name === 'penalties'];
+      const options = {
+        ...params,
+        rounds: 6,
+        ignore: ['fine', 'shop'],
+        weight: weighted ? 'weight' : undefined,
+      };
+      const model = await ws.train(training.table, aimedAt(target, options));
+      const { same, ties, differences } = ask('compare', model, training, { params, weighted });
+      t.diagnostic(`${same} equal splits, ${ties} ties`);
+      assert.deepEqual(differences, []);
+      assert.ok(same > 100 && ties < same / 10, `${same} equal splits, ${ties} ties`);
+    });
+  }
+
+  test(`we score XGBoost's own numeric model of ${target}, and its rounds on top of ours`, {
+    skip,
+  }, async () => {
+    const numeric = aimedAt(target, { rounds: 3, ignore: ['colour', 'region', 'shop'] });
+    for (const [options, onTop] of [
+      [numeric, false],
+      [aimedAt(target, { rounds: 3 }), true],
+    ]) {
+      const model = await ws.train(training.table, options);
+      const params = { ...objective, ...(!onTop && { tree_method: 'exact', gamma: 3 }) };
+      const theirs = ask('train', model, training, { params, onTop });
+      await assertPredicts(await Model.load(modelPath), training, theirs);
+    }
+  });
+}
+
+test('our metrics equal XGBoost’s', { skip }, async () => {
+  const metrics = {
+    amount: ['rmse', 'mae'],
+    flag: ['logloss', 'error', 'auc'],
+    grade: ['mlogloss', 'merror'],
+  };
+  for (const [target, names] of Object.entries(metrics)) {
+    for (const evalMetric of names) {
+      const options = { rounds: 3, evalMetric, weight: 'weight', validation: fresh.table };
+      const model = await ws.train(training.table, aimedAt(target, options));
+      const theirs = ask('evaluate', model, fresh, { weighted: true });
+      assert.ok(Math.abs(model.training.validation[2] - theirs) < 1e-6, evalMetric);
+    }
+  }
+});
+
+test('odd names, extreme numbers and a rare class open in XGBoost', { skip }, async () => {
+  const rows = simulatedRows(3000).map(({ size, fine, region, amount }, index) => ({
+    'size[cm]<5': size * 1e36,
+    size_cm__5: fine * 1e-42,
+    région: region && `é${region}`,
+    y: amount * 1e9,
+    common: index === 7 ? 0 : 1,
+  }));
+  const file = await saved('odd.csv', toCsv(rows));
+  for (const target of ['y', 'common']) {
+    const model = await ws.train(file.table, { target, rounds: 10, minChildWeight: 0 });
+    await assertPredicts(model, file, ask('predict', model, file, { asCodes: true }));
+  }
+});
+
+test('XGBoost’s models that we cannot score are refused by name', { skip }, async () => {
+  const numeric = aimedAt('amount', { rounds: 1, ignore: ['colour', 'region', 'shop'] });
+  const cases = [
+    [numeric, { booster: 'dart' }, /dart/],
+    [numeric, { booster: 'gblinear' }, /gblinear/],
+    [numeric, { objective: 'reg:absoluteerror' }, /reg:absoluteerror/],
+    [aimedAt('amount', { rounds: 1 }), {}, /categorical/],
+  ];
+  for (const [options, params, mention] of cases) {
+    ask('train', await ws.train(training.table, options), training, { params });
+    await assert.rejects(Model.load(modelPath), failure('unsupported-model', mention));
+  }
+});
+
+const corpus = process.env.SHERWOOD_CORPUS;
+test('XGBoost agrees on real diamonds', {
+  skip: skip || (!corpus && 'SHERWOOD_CORPUS is not set'),
+}, async (t) => {
+  const csv = join(corpus, 'tables/diamonds.csv');
+  const file = { csv, table: await ws.readTable(csv) };
+  const model = await ws.train(file.table, { target: 'price' });
+  await assertPredicts(model, file, ask('predict', model, file));
+
+  const coarse = await ws.train(file.table, {
+    target: 'price',
+    ignore: ['carat', 'x', 'y', 'z'],
+    rounds: 10,
+  });
+  const { same, ties, differences } = ask('compare', coarse, file, { params: {} });
+  t.diagnostic(`${same} equal splits, ${ties} ties`);
+  assert.deepEqual(differences, []);
+  assert.ok(same > 400 && ties < same / 10);
+});
