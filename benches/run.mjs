@@ -123,7 +123,7 @@ async function compare(threads, trainers) {
 }
 
 await main(async () => {
-  const python = usePython();
+  const python = await usePython();
   if (!python) throw new SetupError(`The benchmark needs Python ${LEAST_PYTHON} or later on PATH.`);
   if (!findChromium()) throw new SetupError('The benchmark needs Chromium or Chrome on PATH.');
   await buildPackage();

@@ -21,7 +21,7 @@ export function findChromium() {
 
 export function installFirefox() {
   const { firefox, geckodriver } = versions;
-  useCondaPackages(`firefox-${firefox}-${geckodriver}`, [
+  return useCondaPackages(`firefox-${firefox}-${geckodriver}`, [
     `firefox=${firefox}`,
     `geckodriver=${geckodriver}`,
   ]);
@@ -33,7 +33,7 @@ export async function useBrowser() {
   if (findConda()) return installFirefox();
   const { chromium } = await import('playwright-core');
   if (!existsSync(chromium.executablePath()))
-    runPackage('playwright-core/cli.js', ['install', 'chromium']);
+    await runPackage('playwright-core/cli.js', ['install', 'chromium']);
   process.env.SHERWOOD_CHROMIUM = chromium.executablePath();
 }
 

@@ -35,8 +35,10 @@ function redirects(platform) {
 }
 
 export async function buildPackage() {
-  useBuildTools();
-  const modules = BUILD_NAMES.map((name) => ({ name, path: buildWasm(name) }));
+  await useBuildTools();
+  const modules = await Promise.all(
+    BUILD_NAMES.map(async (name) => ({ name, path: await buildWasm(name) })),
+  );
   rmSync(dist, { recursive: true, force: true });
   mkdirSync(dist);
   for (const { name, path } of modules) copyFileSync(path, join(dist, `sherwood-${name}.wasm`));
@@ -58,11 +60,11 @@ export async function buildPackage() {
       plugins: [redirects(platform)],
     });
   }
-  runPackage('typescript/bin/tsc', ['-p', '.']);
+  await runPackage('typescript/bin/tsc', ['-p', '.']);
 }
 
-/** @returns {string} the page's folder */
-export function buildPage() {
-  runPackage('vite/bin/vite.js', ['build', 'www', '--logLevel', 'warn']);
+/** @returns {Promise<string>} the page's folder */
+export async function buildPage() {
+  await runPackage('vite/bin/vite.js', ['build', 'www', '--logLevel', 'warn']);
   return join(root, 'build/www');
 }

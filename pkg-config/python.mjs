@@ -6,8 +6,8 @@ import { ask, cached, run, versions, which } from './shell.mjs';
 /** The pinned packages need it. */
 export const LEAST_PYTHON = '3.11';
 
-/** @returns {string | undefined} the interpreter, or nothing where there is no Python to start from */
-export function usePython() {
+/** @returns {Promise<string | undefined>} the interpreter, or nothing where there is no Python to start from */
+export async function usePython() {
   const check = `import ensurepip, sys; assert sys.version_info >= (${LEAST_PYTHON.replace('.', ', ')})`;
   const system = [which('python3'), which('python')].find(
     (path) => path && ask(path, ['-c', check]) === '',
@@ -20,16 +20,19 @@ export function usePython() {
   const pins = Object.entries(versions.python).map(
     ([name, version]) => `${wheel(name)}==${version}`,
   );
-  const folder = cached(`python-${Object.values(versions.python).join('-')}`, (folder) => {
-    run(system, ['-m', 'venv', folder]);
-    run(join(folder, inside), [
-      '-m',
-      'pip',
-      'install',
-      '--quiet',
-      '--disable-pip-version-check',
-      ...pins,
-    ]);
-  });
+  const folder = await cached(
+    `python-${Object.values(versions.python).join('-')}`,
+    async (folder) => {
+      await run(system, ['-m', 'venv', folder]);
+      await run(join(folder, inside), [
+        '-m',
+        'pip',
+        'install',
+        '--quiet',
+        '--disable-pip-version-check',
+        ...pins,
+      ]);
+    },
+  );
   return join(folder, inside);
 }

@@ -1,6 +1,6 @@
 /** Running programs, and the places that the scripts share. */
 
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import {
   accessSync,
   constants,
@@ -56,20 +56,27 @@ export function addToPath(folder) {
 }
 
 /**
- * Runs a program in the checkout, with its output shown.
+ * Runs a program in the checkout. Its output goes to standard error unless `isReport`, which leaves
+ * standard output to `npm pack --json`.
  * @param {string} program
  * @param {string[]} args
- * @param {import('node:child_process').SpawnSyncOptions} [options]
- * @returns {string} what it printed, if `stdio` pipes that
+ * @param {{ env?: Record<string, string | undefined>, isReport?: boolean }} [options]
+ * @returns {Promise<void>}
  */
-export function run(program, args, options = {}) {
-  const env = { ...process.env, ...options.env };
-  // Progress goes to standard error, which leaves standard output to `npm pack --json`.
-  const stdio = options.stdio ?? ['ignore', 2, 2];
-  const result = spawnSync(program, args, { cwd: root, ...options, stdio, env, encoding: 'utf8' });
-  if (result.status === 0) return result.stdout?.trim() ?? '';
-  const cause = result.error?.message ?? result.signal ?? `exit code ${result.status}`;
-  throw new SetupError(`"${[program, ...args].join(' ')}" failed: ${cause}`);
+export function run(program, args, { env, isReport = false } = {}) {
+  const child = spawn(program, args, {
+    cwd: root,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', isReport ? 1 : 2, 2],
+  });
+  return new Promise((resolve, reject) => {
+    const fail = (/** @type {string} */ cause) =>
+      reject(new SetupError(`"${[program, ...args].join(' ')}" failed: ${cause}`));
+    child.on('error', (error) => fail(error.message));
+    child.on('exit', (code, signal) =>
+      code === 0 ? resolve() : fail(signal ?? `exit code ${code}`),
+    );
+  });
 }
 
 /**
@@ -78,11 +85,8 @@ export function run(program, args, options = {}) {
  * @returns {string | undefined} what it printed, or nothing if it failed
  */
 export function ask(program, args) {
-  try {
-    return run(program, args, { stdio: 'pipe' });
-  } catch {
-    return undefined;
-  }
+  const result = spawnSync(program, args, { cwd: root, encoding: 'utf8' });
+  return result.status === 0 ? result.stdout.trim() : undefined;
 }
 
 /**
@@ -91,22 +95,22 @@ export function ask(program, args) {
  * @param {string[]} args
  */
 export function runPackage(path, args) {
-  run(process.execPath, [join(root, 'node_modules', path), ...args]);
+  return run(process.execPath, [join(root, 'node_modules', path), ...args]);
 }
 
 /**
  * Fills a folder of the cache once. An install that was cut short is done again.
  * @param {string} name
- * @param {(folder: string) => void} install
- * @returns {string} the folder
+ * @param {(folder: string) => Promise<void>} install
+ * @returns {Promise<string>} the folder
  */
-export function cached(name, install) {
+export async function cached(name, install) {
   const folder = join(cache, name);
   if (!isCached(name)) {
     console.error(`Installing ${name} in ${cache}`);
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(cache, { recursive: true });
-    install(folder);
+    await install(folder);
     writeFileSync(join(folder, '.installed'), '');
   }
   return folder;

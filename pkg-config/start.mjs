@@ -8,7 +8,7 @@ const USUAL_PORT = 8080;
 
 await main(async () => {
   await buildPackage();
-  const page = buildPage();
+  const page = await buildPage();
   const chosen = process.env.PORT;
   const { url } = await serve(page, { port: Number(chosen ?? USUAL_PORT) }).catch((error) => {
     if (chosen) throw new SetupError(`Could not serve on port ${chosen}: ${error.message}`);

@@ -26,11 +26,11 @@ export function findConda() {
  * @param {string} name of the folder in the cache
  * @param {string[]} packages
  */
-export function useCondaPackages(name, packages) {
+export async function useCondaPackages(name, packages) {
   const channel = ['--override-channels', '-c', 'conda-forge'];
   const create = (/** @type {string} */ folder) =>
     run(findConda() ?? 'conda', ['create', '-y', '-q', '-p', folder, ...channel, ...packages]);
-  addToPath(join(cached(name, create), 'bin'));
+  addToPath(join(await cached(name, create), 'bin'));
 }
 
 /**
@@ -38,14 +38,14 @@ export function useCondaPackages(name, packages) {
  * @param {string} crate
  * @param {string} version
  */
-export function useCrate(crate, version) {
+export async function useCrate(crate, version) {
   const install = (/** @type {string} */ folder) =>
     run('cargo', ['install', crate, '--version', version, '--root', folder]);
-  addToPath(join(cached(`${crate}-${version}`, install), 'bin'));
+  addToPath(join(await cached(`${crate}-${version}`, install), 'bin'));
 }
 
 /** Installs the npm packages, unless those at hand are the pinned ones. */
-export function useNodePackages() {
+export async function useNodePackages() {
   const read = (/** @type {string} */ folder) => {
     const path = join(root, folder, 'package.json');
     return existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
@@ -54,11 +54,11 @@ export function useNodePackages() {
   if (pinned.every(([name, version]) => read(`node_modules/${name}`).version === version)) return;
   const args = ['ci', '--include=dev', '--ignore-scripts', '--no-dry-run'];
   const npm = process.env.npm_execpath;
-  if (npm?.includes('npm-cli')) run(process.execPath, [npm, ...args]);
-  else run('npm', args);
+  if (npm?.includes('npm-cli')) await run(process.execPath, [npm, ...args]);
+  else await run('npm', args);
 }
 
-function useRustup() {
+async function useRustup() {
   const { rust } = versions;
   const parts = ['clippy', 'rustfmt', 'rust-src', `rust-std-${WASM_TARGET}`];
   const installed = ask('rustup', ['toolchain', 'list'])?.includes(`${rust}-`)
@@ -66,13 +66,13 @@ function useRustup() {
     : undefined;
   if (!parts.every((part) => installed?.includes(part))) {
     const wanted = ['--profile', 'minimal', '-c', 'clippy,rustfmt,rust-src', '-t', WASM_TARGET];
-    run('rustup', ['toolchain', 'install', rust, '--no-self-update', ...wanted]);
+    await run('rustup', ['toolchain', 'install', rust, '--no-self-update', ...wanted]);
   }
   process.env.RUSTUP_TOOLCHAIN = rust;
-  addToPath(dirname(run('rustup', ['which', 'cargo'], { stdio: 'pipe' })));
+  addToPath(dirname(ask('rustup', ['which', 'cargo']) ?? ''));
 }
 
-function useRust() {
+async function useRust() {
   const { rust } = versions;
   const name = `rust-${rust}`;
   const packages = ['rust', `rust-std-${WASM_TARGET}`, 'rust-src'].map((part) => `${part}=${rust}`);
@@ -82,7 +82,7 @@ function useRust() {
   const problems = [];
   for (const route of routes) {
     try {
-      return route();
+      return await route();
     } catch (error) {
       problems.push(`${/** @type {Error} */ (error).message}\n`);
     }
@@ -97,7 +97,7 @@ function useRust() {
 }
 
 /** Makes npm packages, Rust with its wasm target, and wasm-bindgen available. */
-export function useBuildTools() {
+export async function useBuildTools() {
   if (Number.parseInt(process.versions.node, 10) < 20) {
     throw new SetupError(`Sherwood needs Node 20 or later, and this is ${process.version}.`);
   }
@@ -107,9 +107,12 @@ export function useBuildTools() {
         "Ubuntu), gcc (Fedora) or Xcode's command line tools (macOS).",
     );
   }
-  useRust();
-  useNodePackages();
+  await useRust();
+  await useNodePackages();
   // The program must be the very version of the crate, so the lock file pins both.
   const lock = readFileSync(join(root, 'Cargo.lock'), 'utf8');
-  useCrate('wasm-bindgen-cli', lock.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1] ?? '');
+  await useCrate(
+    'wasm-bindgen-cli',
+    lock.match(/name = "wasm-bindgen"\s+version = "(.+)"/)?.[1] ?? '',
+  );
 }

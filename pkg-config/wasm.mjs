@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { root, run, runPackage } from './shell.mjs';
 import { WASM_TARGET } from './tools.mjs';
 
@@ -52,7 +52,7 @@ export function cargoEnvironment(name) {
   return {
     ...BUILDS[name].env,
     CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
-    CARGO_TARGET_DIR: join(root, 'target', name),
+    CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', name),
   };
 }
 
@@ -63,16 +63,20 @@ export function cargoEnvironment(name) {
  */
 export function cargoForWasm(name, command, args) {
   const common = ['--locked', '--target', WASM_TARGET, ...BUILDS[name].cargo];
-  run('cargo', [command, ...common, ...args], { env: cargoEnvironment(name) });
+  return run('cargo', [command, ...common, ...args], { env: cargoEnvironment(name) });
 }
 
 /**
  * @param {keyof typeof BUILDS} name
- * @returns {string} the path of the optimised module
+ * @returns {Promise<string>} the path of the optimised module
  */
-export function buildWasm(name) {
-  cargoForWasm(name, 'build', ['--release', '--lib']);
-  const compiled = join(root, 'target', name, WASM_TARGET, 'release/sherwood.wasm');
+export async function buildWasm(name) {
+  await cargoForWasm(name, 'build', ['--release', '--lib']);
+  const compiled = join(
+    cargoEnvironment(name).CARGO_TARGET_DIR,
+    WASM_TARGET,
+    'release/sherwood.wasm',
+  );
   const folder = join(root, 'build', name);
   const [module, stamp] = [join(folder, 'sherwood_bg.wasm'), join(folder, 'stamp')];
   const inputs = [compiled, new URL(import.meta.url), join(root, 'package-lock.json')];
@@ -82,7 +86,7 @@ export function buildWasm(name) {
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return module;
 
   rmSync(folder, { recursive: true, force: true });
-  run('wasm-bindgen', [
+  await run('wasm-bindgen', [
     compiled,
     '--target',
     'web',
@@ -91,7 +95,7 @@ export function buildWasm(name) {
     folder,
   ]);
   const features = [...FEATURES, ...BUILDS[name].features].map((feature) => `--enable-${feature}`);
-  runPackage('binaryen/bin/wasm-opt', [module, '-O1', ...features, '-o', module]);
+  await runPackage('binaryen/bin/wasm-opt', [module, '-O1', ...features, '-o', module]);
   writeFileSync(stamp, digest);
   return module;
 }

@@ -29,7 +29,7 @@ impl Cuts {
         let byte_is_full = max_bin == 256 && training.iter().any(|value| value.is_nan());
         let max_bin = if byte_is_full { 255 } else { max_bin.min(MOST_BINS) };
 
-        let summary = summarise(training, weights, 0.5 / max_bin as f64);
+        let summary = summarise(training, weights, 0.5 / max_bin.max(256) as f64);
         let edges = summary.boundaries(max_bin);
         let mut thresholds: Vec<f32> = edges.iter().skip(1).map(|&edge| edge as f32).collect();
         let bins = thresholds.len() + 1;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 use wasm_bindgen::prelude::*;
 
 use crate::error::{Code, Error, Result};
@@ -19,8 +20,15 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
 }
 
 pub fn options_from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_slice(json.as_bytes())
-        .map_err(|error| Error::new(Code::BadParameter, format!("An option is wrong: {error}.")))
+    let refuse = |message| Error::new(Code::BadParameter, message);
+    let options: Map<String, Value> = serde_json::from_slice(json.as_bytes())
+        .map_err(|error| refuse(format!("The options cannot be read: {error}.")))?;
+    // Each is tried alone first, since serde's message would not say which one is wrong.
+    for (name, value) in &options {
+        let alone = Value::Object(Map::from_iter([(name.clone(), value.clone())]));
+        T::deserialize(&alone).map_err(|error| refuse(format!("{name} is wrong: {error}.")))?;
+    }
+    T::deserialize(&Value::Object(options)).map_err(|error| refuse(error.to_string()))
 }
 
 /// A number or a string that has been copied out of JavaScript. Anything else is missing.

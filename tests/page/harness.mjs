@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { launchChromium, serve } from '../support/page.mjs';
+import { launchBrowser, serve } from '../support/page.mjs';
 
 const BUILD = fileURLToPath(new URL('../../build', import.meta.url));
 
@@ -13,7 +13,7 @@ const BUILD = fileURLToPath(new URL('../../build', import.meta.url));
 export function usePage() {
   let browser;
   before(async () => {
-    browser = await launchChromium();
+    browser = await launchBrowser();
   });
   after(() => browser?.close());
 

@@ -1,2 +1,2 @@
-export { launchBrowser, launchBrowser as launchChromium } from '../../pkg-config/browsers.mjs';
+export { launchBrowser } from '../../pkg-config/browsers.mjs';
 export { serve } from '../../pkg-config/serve.mjs';

@@ -1,0 +1,17 @@
+/** `npm run lint`: formatting, lints and types. */
+
+import { buildPackage } from './bundle.mjs';
+import { main, run, runPackage } from './shell.mjs';
+import { cargoForWasm } from './wasm.mjs';
+
+await main(async () => {
+  // Building runs `tsc` on the package, and gives the page the declarations that it is checked with.
+  await buildPackage();
+  await runPackage('typescript/bin/tsc', ['-p', 'www']);
+  await runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
+  await run('cargo', ['fmt', '--check']);
+  const denyWarnings = ['--', '-D', 'warnings'];
+  await run('cargo', ['clippy', '--locked', '--all-targets', ...denyWarnings]);
+  await cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]);
+  await cargoForWasm('threads', 'clippy', ['--lib', ...denyWarnings]);
+});

@@ -1,0 +1,75 @@
+/**
+ * `npm test [suite...] [--no-skips]`. With `--no-skips` it installs Firefox if that is missing, and
+ * fails where it would otherwise leave tests out.
+ */
+
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { installFirefox, useBrowser } from './browsers.mjs';
+import { buildPackage, buildPage } from './bundle.mjs';
+import { LEAST_PYTHON, usePython } from './python.mjs';
+import { main, root, run, SetupError, which } from './shell.mjs';
+import { testWasm } from './wasm-tests.mjs';
+
+const args = process.argv.slice(2);
+const allowsSkips = !args.includes('--no-skips');
+/** @type {string[]} */
+const skipped = [];
+
+/** @param {string} what */
+function skip(what) {
+  if (!allowsSkips) throw new SetupError(`--no-skips forbids skipping ${what}`);
+  skipped.push(what);
+}
+
+/** @param {string} suite */
+function testInNode(suite) {
+  const names = readdirSync(join(root, 'tests', suite)).filter((name) =>
+    name.endsWith('.test.mjs'),
+  );
+  const files = names.map((name) => join('tests', suite, name));
+  // One file at a time, since each already uses every core.
+  const flags = ['--test', '--test-concurrency=1', '--test-reporter=spec'];
+  return run(process.execPath, [...flags, ...files], { isReport: true });
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const SUITES = {
+  native: () => run('cargo', ['test', '--locked'], { isReport: true }),
+  async wasm() {
+    await useBrowser();
+    for (const name of await testWasm())
+      skip(`the tests in ${name}: it or its WebDriver is not on PATH.`);
+  },
+  package: () => testInNode('package'),
+  async xgboost() {
+    const python = await usePython();
+    if (python) process.env.SHERWOOD_PYTHON = python;
+    else skip(`the tests against xgboost: they need Python ${LEAST_PYTHON} or later, with venv.`);
+    await testInNode('xgboost');
+  },
+  async browser() {
+    await useBrowser();
+    await testInNode('browser');
+  },
+  async page() {
+    await useBrowser();
+    await buildPage();
+    await testInNode('page');
+  },
+  install: () => testInNode('install'),
+};
+
+await main(async () => {
+  const asked = args.filter((arg) => arg !== '--no-skips');
+  const unknown = asked.find((name) => !Object.hasOwn(SUITES, name));
+  if (unknown) throw new SetupError(`"${unknown}" is none of ${Object.keys(SUITES).join(', ')}.`);
+  if (!process.env.SHERWOOD_CORPUS) skip('the tests on public data: SHERWOOD_CORPUS is not set.');
+  await buildPackage();
+  if (!allowsSkips && !which('firefox')) await installFirefox();
+  for (const name of asked.length > 0 ? asked : Object.keys(SUITES)) {
+    console.log(`\n== ${name} tests`);
+    await SUITES[name]();
+  }
+  console.log(`\nAll tests that ran passed.${skipped.map((what) => `\nSkipped ${what}`).join('')}`);
+});

@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict';
+import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { openWorkspace } from 'sherwood-ml';
+import { findChromium } from '../../pkg-config/browsers.mjs';
+import { root, which } from '../../pkg-config/shell.mjs';
+import { aimedAt, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
+import { launchBrowser, serve } from '../support/page.mjs';
+
+const csv = toCsv(simulatedRows(40_000));
+const options = aimedAt('grade', { rounds: 5, subsample: 0.8, validation: 0.2 });
+const inNode = await openWorkspace();
+const expected = new TextDecoder().decode(
+  (await inNode.train(await inNode.readTable({ text: csv }), options)).save(),
+);
+await inNode.close();
+
+for (const [name, path] of [
+  ['chromium', findChromium()],
+  ['firefox', which('firefox')],
+]) {
+  describe(name, { skip: !path && 'it is not on PATH' }, () => {
+    let browser;
+    before(async () => {
+      browser = await launchBrowser(name);
+    });
+    after(() => browser.close());
+
+    async function visit(t, { isolate = true, change = () => {} } = {}) {
+      const folder = scratchFolder();
+      cpSync(join(root, 'dist'), folder, { recursive: true });
+      writeFileSync(join(folder, 'index.html'), '<!doctype html><title>Test</title>');
+      writeFileSync(join(folder, 'rows.csv.gz'), gzipSync(csv));
+      change(folder);
+      const [server, page] = [await serve(folder, { isolate }), await browser.newPage()];
+      t.after(() => Promise.all([page.close(), server.close()]));
+      await page.goto(server.url);
+      return page;
+    }
+
+    for (const [isolate, parallel, build] of [
+      [true, 'threads', 'threads'],
+      [false, 'off', 'plain'],
+    ]) {
+      test(`${isolate ? 'with' : 'without'} isolation it cancels, and trains Node's model from one download`, async (t) => {
+        const page = await visit(t, { isolate });
+        const result = await page.evaluate(async (options) => {
+          const { Model, openWorkspace } = await import('./browser.js');
+          const ws = await openWorkspace({ threads: 2 });
+          const table = await ws.readTable('rows.csv.gz');
+          const abort = new AbortController();
+          const endless = {
+            ...options,
+            rounds: 100_000,
+            signal: abort.signal,
+            onProgress: () => abort.abort('enough'),
+          };
+          const reason = await ws.train(table, endless).catch((reason) => reason);
+          const rounds = [];
+          const model = await ws.train(table, {
+            ...options,
+            onProgress: ({ round }) => rounds.push(round),
+          });
+          const saved = new TextDecoder().decode((await Model.load(model.save())).save());
+          const fetched = performance
+            .getEntriesByType('resource')
+            .map(({ name }) => name.split('/').pop());
+          return {
+            info: ws.info,
+            reason,
+            rounds,
+            saved,
+            wasm: fetched.filter((name) => name.endsWith('.wasm')),
+          };
+        }, options);
+        assert.deepEqual([result.info.parallel, result.info.threads], [parallel, isolate ? 2 : 1]);
+        if (!isolate) assert.match(result.info.reason, /Cross-Origin-Opener-Policy/);
+        assert.deepEqual(
+          [result.reason, result.rounds, result.wasm],
+          ['enough', [1, 2, 3, 4, 5], [`sherwood-${build}.wasm`]],
+        );
+        assert.ok(result.saved === expected);
+      });
+    }
+
+    const open = (page, options) =>
+      page.evaluate(async (options) => {
+        const { openWorkspace } = await import('./browser.js');
+        return openWorkspace(options).then(
+          ({ info }) => `${info.parallel}: ${info.reason}`,
+          ({ code, message }) => `${code}: ${message}`,
+        );
+      }, options);
+    const without = (file) => ({ change: (folder) => rmSync(join(folder, file)) });
+
+    test('what cannot start falls back or says why, and never hangs', async (t) => {
+      assert.match(
+        await open(await visit(t, { isolate: false }), { parallel: 'threads' }),
+        /^threads-unavailable: .*isolated/,
+      );
+      assert.match(await open(await visit(t, without('sherwood-threads.wasm')), {}), /^off: .*404/);
+      assert.match(
+        await open(await visit(t, without('sherwood-plain.wasm')), { parallel: 'off' }),
+        /^engine-failed: .*404/,
+      );
+      assert.match(
+        await open(await visit(t, without('worker.js')), {}),
+        /^engine-failed: A worker failed/,
+      );
+    });
+  });
+}
