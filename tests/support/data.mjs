@@ -49,10 +49,14 @@ export function toCsv(rows, delimiter = ',') {
   return lines.map((cells) => `${cells.join(delimiter)}\n`).join('');
 }
 
+const scratch = [];
+process.on('exit', () => {
+  for (const folder of scratch) rmSync(folder, { recursive: true, force: true });
+});
+
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'sherwood-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  scratch.push(mkdtempSync(join(tmpdir(), 'sherwood-')));
+  return scratch.at(-1);
 }
 
 /** For `assert.rejects` and `assert.throws`. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
@@ -133,6 +133,19 @@ test('XGBoost’s models that we cannot score are refused by name', { skip }, as
     ask('train', await ws.train(training.table, options), training, { params });
     await assert.rejects(Model.load(modelPath), failure('unsupported-model', mention));
   }
+});
+
+test('the Python in the manual gives our predictions', { skip }, async () => {
+  const manual = readFileSync(new URL('../../docs/model-file.md', import.meta.url), 'utf8');
+  const script = `${manual.match(/```python\n(.*?)```/s)[1]}print(predictions.tolist())`;
+  const file = await saved('rows.csv', toCsv(simulatedRows(500)));
+  const model = await ws.train(file.table, aimedAt('flag'));
+  writeFileSync(modelPath, model.save());
+  await assertPredicts(
+    model,
+    file,
+    JSON.parse(execFileSync(python, ['-c', script], { cwd: folder })),
+  );
 });
 
 const corpus = process.env.SHERWOOD_CORPUS;
