@@ -29,6 +29,11 @@ pub enum Code {
     UnsupportedModel,
     Diverged,
     TooLarge,
+    BadLabel,
+    BadEvent,
+    BadCache,
+    /// The log is of another kind than the learner reads.
+    WrongFormat,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]

@@ -6,6 +6,8 @@ pub mod sketch;
 
 pub mod table;
 
+pub mod example;
+
 pub mod tree;
 
 pub mod boost;

@@ -1,0 +1,109 @@
+//! Examples and events, in buffers that are cleared and filled again without allocating.
+
+use super::Label;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Feature {
+    /// All 32 bits. Learners cut it to their table's size.
+    pub hash: u32,
+    /// Finite, and never 0.
+    pub value: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FeatureName {
+    /// Empty for the default namespace.
+    pub namespace: String,
+    /// As VW's audit gives it: `x`, or `x^red` for a chain-hashed string.
+    pub name: String,
+}
+
+/// The features of the namespaces that begin with one byte. Interactions see only these.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Group {
+    pub id: u8,
+    pub features: Vec<Feature>,
+    /// One for each feature if the parser was asked to keep names, and otherwise empty.
+    pub names: Vec<FeatureName>,
+}
+
+/// One line. It holds no constant, n-gram or interaction: learners add those.
+#[derive(Clone, Debug, Default)]
+pub struct Example {
+    pub label: Label,
+    pub tag: String,
+    groups: Vec<Group>,
+    used: usize,
+}
+
+/// What a learner takes at once: one example, or for a multi-line learner one for each action,
+/// after the shared one if there is any.
+#[derive(Clone, Debug, Default)]
+pub struct Event {
+    /// The 1-based line of the file on which it starts.
+    pub line: usize,
+    /// The chance that the logger dropped such an event, from DSJSON's `pdrop`. Below 1.
+    pub drop_probability: f32,
+    examples: Vec<Example>,
+    used: usize,
+}
+
+impl Example {
+    /// In order of first appearance.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups[..self.used]
+    }
+
+    /// The group with this id, which is added if it is new.
+    pub fn group_mut(&mut self, id: u8) -> &mut Group {
+        if let Some(index) = self.groups().iter().position(|group| group.id == id) {
+            return &mut self.groups[index];
+        }
+        let group = next_pooled(&mut self.groups, &mut self.used);
+        group.id = id;
+        group.features.clear();
+        group.names.clear();
+        group
+    }
+}
+
+impl Event {
+    pub fn examples(&self) -> &[Example] {
+        &self.examples[..self.used]
+    }
+
+    pub fn examples_mut(&mut self) -> &mut [Example] {
+        &mut self.examples[..self.used]
+    }
+
+    /// The shared example, if the first is one, and the others.
+    pub fn split_shared(&self) -> (Option<&Example>, &[Example]) {
+        match self.examples() {
+            [first, actions @ ..] if first.label.is_shared => (Some(first), actions),
+            actions => (None, actions),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        (self.line, self.drop_probability, self.used) = (0, 0.0, 0);
+    }
+
+    /// Adds an example with no label, tag or features.
+    pub fn push(&mut self) -> &mut Example {
+        let example = next_pooled(&mut self.examples, &mut self.used);
+        let mut costs = std::mem::take(&mut example.label.costs);
+        costs.clear();
+        example.label = Label { costs, ..Label::default() };
+        example.tag.clear();
+        example.used = 0;
+        example
+    }
+}
+
+fn next_pooled<'a, T: Default>(pool: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
+    if *used == pool.len() {
+        pool.push(T::default());
+    }
+    *used += 1;
+    &mut pool[*used - 1]
+}

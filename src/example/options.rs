@@ -1,0 +1,34 @@
+//! How a log is read.
+
+use serde::{Deserialize, Serialize};
+
+use super::LabelKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Text,
+    Json,
+    Dsjson,
+    Cache,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParseOptions {
+    /// `None` goes by the content. A cache is always known by its first bytes.
+    pub format: Option<Format>,
+    pub label: LabelKind,
+    /// Whether an event has a line for each action.
+    pub multiline: bool,
+    /// VW's `--hash_seed`.
+    pub hash_seed: u32,
+    /// VW's `--hash all`: names of only digits are hashed like any other.
+    pub hash_all: bool,
+    /// VW's `--chain_hash`, for JSON strings.
+    pub chain_hash: bool,
+    /// Leaves out VW's quirks that only change numbers.
+    pub corrected: bool,
+    /// Counts bad events in a warning, where they would be errors.
+    pub skip_bad: bool,
+    pub keep_names: bool,
+}
