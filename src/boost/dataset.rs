@@ -50,17 +50,24 @@ impl Dataset {
         let mut warnings = Vec::new();
         let (table, position) = input.target_column(options)?;
         let target_column = &table.columns()[position];
-        let target = Target::choose(target_column, options, &mut warnings)?;
-        let features = choose_features(&input.table, options, &mut warnings)?;
+        let target = Target::choose(target_column, input.target.is_some(), options, &mut warnings)?;
+        if input.target.is_some() {
+            // The caller never sees the table that an array becomes.
+            let rounding = table.warnings().iter().filter(|it| it.code == "rounded-numbers");
+            warnings.extend(rounding.cloned());
+        }
+        let columns = choose_columns(&input.table, options, &mut warnings)?;
 
         let mut examples = input.examples(&target, options, &mut warnings)?;
         if examples.iter().all(|example| example.label == examples[0].label) {
-            return Err(constant_target(&target_column.name));
+            return Err(constant_target(target_column));
         }
         let mut training_rows = examples.len();
         if validation.is_none() {
             training_rows -= move_holdout_last(&mut examples, &target, options, &mut warnings)?;
         }
+        let rows = || examples[..training_rows].iter().map(|example| example.row as usize);
+        let features: Vec<Feature> = columns.iter().map(|it| Feature::of(it, rows())).collect();
         let mut parts = vec![Part::new(&input.table, &examples, &features)?];
         if let Some(validation) = validation {
             let mut noticed = Vec::new();
@@ -80,6 +87,9 @@ impl Dataset {
         }
 
         let is_weighted = examples.iter().any(|example| example.weight != 1.0);
+        if target.objective == Objective::SquaredError {
+            warnings.extend(explain_tiny_spread(&examples[..training_rows], &target_column.name));
+        }
         Ok(Self {
             features,
             objective: target.objective,
@@ -187,9 +197,10 @@ impl Labelled {
     ) -> Result<Vec<Example>> {
         let (table, position) = self.target_column(options)?;
         let column = &table.columns()[position];
-        let labels = target.labels(table, position)?;
+        let labels = target.labels(table, position, self.target.is_some())?;
         if let Some(first) = labels.iter().position(|label| label.is_nan()) {
-            let (count, place) = (column.missing(), table.place(first));
+            let count = labels.iter().filter(|label| label.is_nan()).count();
+            let place = table.place(first);
             let (rows, name) = (plural(count, "row"), quote(&column.name));
             let message =
                 format!("Left out {rows} with no value for the target {name}, first at {place}.");
@@ -211,11 +222,11 @@ impl Labelled {
     }
 }
 
-fn choose_features(
-    table: &Table,
+fn choose_columns<'a>(
+    table: &'a Table,
     options: &TrainOptions,
     warnings: &mut Vec<Warning>,
-) -> Result<Vec<Feature>> {
+) -> Result<Vec<&'a Column>> {
     let mut is_used = vec![true; table.columns().len()];
     for name in &options.ignore {
         is_used[table.require(name, "ignored")?] = false;
@@ -243,7 +254,26 @@ fn choose_features(
         let message = format!("No column besides the target is left to learn from. {advice}");
         return Err(Error::new(Code::NoFeatures, message));
     }
-    Ok(usable.into_iter().map(Feature::of).collect())
+    Ok(usable)
+}
+
+/// As in XGBoost, a split must take over 1e-6 from the squared error, whatever the target's scale.
+fn explain_tiny_spread(examples: &[Example], name: &str) -> Option<Warning> {
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        examples.iter().map(|it| f64::from(it.weight) * term(it.label.into())).sum()
+    };
+    let mean = sum(&|label| label) / sum(&|_| 1.0);
+    let error = sum(&|label| (label - mean) * (label - mean));
+    // Then that least gain is over a tenth of a row's error, and over 0.01% of the whole.
+    let is_tiny = error > 0.0 && error < (1e-5 * examples.len() as f64).min(1e-2);
+    is_tiny.then(|| {
+        let message = format!(
+            "The target {} varies so little that the least gain of a split, 1e-6 as in XGBoost, \
+             stops the trees early. Scale it up, or the weights if they are tiny.",
+            quote(name)
+        );
+        Warning::new("tiny-target", message).in_column(name)
+    })
 }
 
 /// Moves the rows to hold out to the end, and counts them.

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::math::widen;
 use crate::error::{Code, Error, Result, Warning, plural, quote};
-use crate::table::{Cell, Column, Table, Values, is_missing_number, read_boolean, read_number};
+use crate::table::{
+    Cell, Column, MISSING_CODE, Table, Values, is_missing_number, read_boolean, read_number,
+};
 
 /// From here up, a 32-bit float no longer tells neighbouring whole numbers apart.
 pub const EXACT_INTEGERS: f32 = 16_777_216.0;
@@ -37,15 +38,23 @@ enum Mapping {
     Same,
     /// The feature's value for each of the column's levels.
     Levels(Vec<f32>),
-    /// The code for each of the column's numbers, by its bits.
+    /// The code for each of the column's numbers and words, by its bits.
     Numbers(BTreeMap<u32, f32>),
 }
 
 impl Feature {
-    pub fn of(column: &Column) -> Self {
+    /// Its levels are those in `rows`: a tree would send any other an arbitrary way.
+    pub fn of(column: &Column, rows: impl Iterator<Item = usize>) -> Self {
         let categories = match &column.values {
             Values::Numbers(_) => None,
-            Values::Labels { levels, .. } => Some(levels.clone()),
+            Values::Labels { codes, levels } => {
+                let mut is_seen = vec![false; levels.len()];
+                for code in rows.map(|row| codes[row]).filter(|&code| code != MISSING_CODE) {
+                    is_seen[code as usize] = true;
+                }
+                let seen = levels.iter().zip(is_seen).filter(|&(_, is_seen)| is_seen);
+                Some(seen.map(|(level, _)| level.clone()).collect())
+            }
         };
         Self { name: column.name.clone(), categories }
     }
@@ -87,23 +96,20 @@ impl Encoder {
     }
 
     fn find_numbered_level(&self, levels: &[String], number: f64) -> Option<usize> {
-        let by_value = || {
-            let mut codes = BTreeMap::new();
-            for (code, level) in levels.iter().enumerate() {
-                if let Some(value) = read_number(level) {
-                    codes
-                        .entry(value.to_bits())
-                        .and_modify(|code| *code = None)
-                        .or_insert(Some(code));
-                }
-            }
-            codes
-        };
+        let by_value = || codes_by_number(levels, f64::to_bits);
         if number.is_nan() {
             return None;
         }
         find_level(levels, &number.to_string())
             .or_else(|| *self.numbered_levels.get_or_init(by_value).get(&number.to_bits())?)
+    }
+
+    /// `2.5` is how a number prints, so it may stand for `2.50`. But `2.50` is a label as it is.
+    fn find_spelt_level(&self, levels: &[String], text: &str) -> Option<usize> {
+        match read_number(text).filter(|number| number.to_string() == text) {
+            Some(number) => self.find_numbered_level(levels, number),
+            None => find_level(levels, text),
+        }
     }
 
     /// Binds to the table's column of the feature's name, whatever type the reader gave it.
@@ -131,32 +137,56 @@ impl Encoder {
                 };
                 Mapping::Levels((0..).zip(levels).map(value).collect::<Result<_>>()?)
             }
-            (Values::Numbers(numbers), Some(_)) => {
-                let mut codes = BTreeMap::new();
-                for (row, &number) in numbers.iter().enumerate() {
-                    if number.abs() >= EXACT_INTEGERS {
-                        return Err(at_row(too_long_for_labels(&self.feature.name), row));
-                    }
-                    if let std::collections::btree_map::Entry::Vacant(slot) =
-                        codes.entry(number.to_bits())
-                    {
-                        slot.insert(self.cell(Cell::Number(widen(number)))?);
-                    }
-                }
-                Mapping::Numbers(codes)
+            (Values::Numbers(numbers), Some(levels)) => {
+                let by_float = codes_by_number(levels, |value| (value as f32).to_bits().into());
+                let code = |(bits, texts): (u32, Vec<String>)| {
+                    let number = f32::from_bits(bits);
+                    let found = match &texts[..] {
+                        [first, others @ ..] => {
+                            let code = self.find_spelt_level(levels, first);
+                            let agrees =
+                                |text: &String| self.find_spelt_level(levels, text) == code;
+                            others.iter().all(agrees).then_some(code)
+                        }
+                        // With no spelling, only an exact value that no two levels share will do.
+                        [] if number.abs() < EXACT_INTEGERS => {
+                            by_float.get(&bits.into()).map_or(Some(None), |code| code.map(Some))
+                        }
+                        [] => None,
+                    };
+                    let code = found.ok_or_else(|| {
+                        let row = numbers.iter().position(|number| number.to_bits() == bits);
+                        at_row(lost_labels(&self.feature.name), row.unwrap_or(0))
+                    })?;
+                    Ok((bits, code.map_or(f32::NAN, |code| code as f32)))
+                };
+                let texts = table.columns()[column].spellings.texts(numbers);
+                Mapping::Numbers(texts.into_iter().map(code).collect::<Result<_>>()?)
             }
         };
         Ok(Binding { column, mapping })
     }
 }
 
-pub fn too_long_for_labels(name: &str) -> Error {
+pub fn lost_labels(name: &str) -> Error {
     let name_quoted = quote(name);
     let message = format!(
-        "Column {name_quoted} stands for labels, but was read as numbers, and one has too many \
-         digits to be kept exactly. Read it with types: {{ {name_quoted}: 'category' }}."
+        "Column {name_quoted} stands for labels, but was read as numbers, and one has lost digits \
+         or a spelling that tells it from another. Read it with types: {{ {name_quoted}: \
+         'category' }}."
     );
     Error::new(Code::AmbiguousInput, message).in_column(name)
+}
+
+/// The codes of the levels that spell a number, by its `key`; `None` where two have one key.
+fn codes_by_number(levels: &[String], key: fn(f64) -> u64) -> BTreeMap<u64, Option<usize>> {
+    let mut codes = BTreeMap::new();
+    for (code, level) in levels.iter().enumerate() {
+        if let Some(value) = read_number(level) {
+            codes.entry(key(value)).and_modify(|code| *code = None).or_insert(Some(code));
+        }
+    }
+    codes
 }
 
 fn find_level(levels: &[String], text: &str) -> Option<usize> {
@@ -175,7 +205,8 @@ impl Binding {
                 rows.map(|row| *values.get(codes[row] as usize).unwrap_or(&f32::NAN)).for_each(put);
             }
             (Values::Numbers(numbers), Mapping::Numbers(codes)) => {
-                rows.map(|row| codes[&numbers[row].to_bits()]).for_each(put);
+                rows.map(|row| *codes.get(&numbers[row].to_bits()).unwrap_or(&f32::NAN))
+                    .for_each(put);
             }
             (Values::Numbers(numbers), _) => rows.map(|row| numbers[row]).for_each(put),
             (Values::Labels { .. }, _) => unreachable!("labels are bound by their levels"),
@@ -189,7 +220,7 @@ impl Binding {
         if !matches!(self.mapping, Mapping::Same) {
             let mut row = 0;
             self.read(table, 0..table.rows(), |value| {
-                if value.is_nan() && !column.is_missing(row) {
+                if value.is_nan() && !column.is_blank(row) {
                     unseen.push(row);
                 }
                 row += 1;

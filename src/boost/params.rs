@@ -63,13 +63,13 @@ impl Params {
             early_stopping_rounds: given.early_stopping_rounds.or(auto_patience),
             base_score: given.base_score,
         };
-        match params.conflict(is_watched) {
+        match params.conflict(&data.labels[data.training_rows..]) {
             Some(message) => Err(Error::new(Code::BadParameter, message)),
             None => Ok(params),
         }
     }
 
-    fn conflict(&self, is_watched: bool) -> Option<String> {
+    fn conflict(&self, held_out: &[f32]) -> Option<String> {
         let objective = name_of(self.objective);
         if !self.objective.metrics().contains(&self.eval_metric) {
             let suited: Vec<String> = self.objective.metrics().iter().map(name_of).collect();
@@ -77,6 +77,15 @@ impl Params {
             return Some(format!(
                 "evalMetric {metric} does not suit {objective}. Use one of {suited}."
             ));
+        }
+        let is_watched = !held_out.is_empty();
+        let is_all = |class: f32| held_out.iter().all(|&label| label == class);
+        if self.eval_metric == Metric::Auc && is_watched && (is_all(0.0) || is_all(1.0)) {
+            return Some(
+                "evalMetric auc ranks one class against the other, but the validation rows hold \
+                 only one. Give validation rows of both, or use logloss."
+                    .to_owned(),
+            );
         }
         if self.early_stopping_rounds.is_some() && !is_watched {
             return Some(

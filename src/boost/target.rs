@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::feature::{EXACT_INTEGERS, Encoder, Feature, too_long_for_labels};
+use super::feature::{EXACT_INTEGERS, Encoder, Feature, lost_labels};
 use super::math::widen;
 use super::objective::Loss;
 use super::options::name_of;
@@ -42,29 +42,35 @@ pub struct Target {
 }
 
 impl Target {
+    /// An array's words are labels even among numbers, since no `types` could say so.
     pub fn choose(
         column: &Column,
+        is_array: bool,
         options: &TrainOptions,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let name = quote(&column.name);
         let refuse = |code, message: String| Err(Error::new(code, message).in_column(&column.name));
-        let values = distinct_values(column);
+        let has_words = is_array && column.spellings.has_words();
+        let values = distinct_values(column, has_words);
         let count = values.count();
         if count == 0 {
             return refuse(Code::BadTarget, format!("The target {name} is missing in every row."));
         }
         if count == 1 {
-            return Err(constant_target(&column.name));
+            return Err(constant_target(column));
         }
-        let task = chosen_task(options)?;
+        let seems_a_quantity = has_words && count > FEW_VALUES;
+        let task = chosen_task(options)?.or(seems_a_quantity.then_some(Task::Regression));
         let numbers = match &values {
             Classes::Numbers(numbers) => Some(numbers),
             Classes::Texts(texts) if task == Some(Task::Regression) => {
                 let word = texts.iter().find(|text| read_number(text).is_none());
                 let word = quote(word.unwrap_or(&texts[0]));
-                let message =
-                    format!("Regression needs numbers, but the target {name} holds {word}.");
+                let message = format!(
+                    "Regression needs numbers, but the target {name} holds {word}. Correct it, or \
+                     set task: 'classification'."
+                );
                 return refuse(Code::BadTarget, message);
             }
             Classes::Texts(_) => None,
@@ -100,7 +106,7 @@ impl Target {
             return refuse(Code::BadTarget, message);
         }
         if numbers.is_some_and(|numbers| numbers.iter().any(|n| n.abs() >= EXACT_INTEGERS.into())) {
-            return Err(too_long_for_labels(&column.name));
+            return Err(lost_labels(&column.name));
         }
         let default = if count == 2 { Objective::Logistic } else { Objective::Softprob };
         let objective = options.objective.unwrap_or(default);
@@ -126,12 +132,13 @@ impl Target {
     }
 
     /// Each row's label, or NaN where it has none. The table may be another than the training one.
-    pub fn labels(&self, table: &Table, position: usize) -> Result<Vec<f32>> {
+    pub fn labels(&self, table: &Table, position: usize, is_array: bool) -> Result<Vec<f32>> {
         let column = &table.columns()[position];
         let categories = match &self.classes {
             Some(Classes::Texts(texts)) => Some(texts.clone()),
             _ => None,
         };
+        let keeps_words = is_array || categories.is_some();
         let encoder = Encoder::new(Feature { name: column.name.clone(), categories });
         let binding = encoder.bind_at(table, position)?;
         let mut labels = Vec::with_capacity(table.rows());
@@ -146,7 +153,8 @@ impl Target {
 
         let is_probability = self.objective.loss() == Loss::Logistic;
         let problem = |row: usize| match labels[row] {
-            _ if column.is_missing(row) => None,
+            _ if column.is_blank(row) || (column.is_missing(row) && !keeps_words) => None,
+            label if label.is_nan() && !self.is_indexed => Some("not a number".to_owned()),
             label if label.is_nan() => Some("a class that the training rows lack".to_owned()),
             label if is_probability && !(0.0..=1.0).contains(&label) => {
                 Some(format!("{label}, but {} needs 0 to 1", name_of(self.objective)))
@@ -164,13 +172,20 @@ impl Target {
     }
 }
 
-pub fn constant_target(name: &str) -> Error {
-    let message = format!(
-        "The target {} is the same in every row that counts, so there is nothing to learn. Choose \
-         another target.",
-        quote(name)
-    );
-    Error::new(Code::ConstantTarget, message).in_column(name)
+pub fn constant_target(column: &Column) -> Error {
+    let name = quote(&column.name);
+    let message = if column.spellings.has_rounded {
+        format!(
+            "The target {name} is the same in every row that counts, at the precision of 32-bit \
+             floats, which hold about 7 digits. Subtract a common offset from it."
+        )
+    } else {
+        format!(
+            "The target {name} is the same in every row that counts, so there is nothing to learn. \
+             Choose another target."
+        )
+    };
+    Error::new(Code::ConstantTarget, message).in_column(&column.name)
 }
 
 fn chosen_task(options: &TrainOptions) -> Result<Option<Task>> {
@@ -187,10 +202,18 @@ fn chosen_task(options: &TrainOptions) -> Result<Option<Task>> {
 }
 
 /// The column's different values, in order. It stops looking once they are too many for classes.
-fn distinct_values(column: &Column) -> Classes {
+fn distinct_values(column: &Column, as_texts: bool) -> Classes {
     match &column.values {
         Values::Labels { levels, .. } => {
             Classes::Texts(levels.iter().take(MOST_CLASSES + 1).cloned().collect())
+        }
+        Values::Numbers(numbers) if as_texts => {
+            let spell = |(bits, texts): (u32, Vec<String>)| {
+                if texts.is_empty() { vec![f32::from_bits(bits).to_string()] } else { texts }
+            };
+            let texts = column.spellings.texts(numbers).into_iter().flat_map(spell);
+            let texts: BTreeSet<String> = texts.collect();
+            Classes::Texts(texts.into_iter().collect())
         }
         Values::Numbers(numbers) => {
             let mut seen = BTreeSet::new();

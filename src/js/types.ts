@@ -60,7 +60,7 @@ export interface TableOptions extends Cancellable {
   /** Types by column name, in place of the detected ones. */
   types?: Record<string, ColumnType> | undefined;
   /** The cells that mean missing besides an empty one, in place of `NA`, `null` and their kin. */
-  missing?: readonly string[] | undefined;
+  missing?: readonly (string | number)[] | undefined;
   /** The decimal mark, where the data leaves it in doubt. */
   decimal?: '.' | ',' | undefined;
 }

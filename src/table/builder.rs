@@ -89,7 +89,7 @@ impl TableBuilder {
     }
 
     pub(super) fn finish_from(self, origin: Origin) -> Result<Table> {
-        let rows = self.count_rows()?;
+        self.check_lengths()?;
         let Origin { delimiter, lacks_header, places, mut warnings } = origin;
         // Spreadsheets save the empty columns around a table too.
         let is_margin = |given_name: &str, column: &Surveyed| {
@@ -115,10 +115,10 @@ impl TableBuilder {
         let columns = (kept.into_iter())
             .map(|(_, column)| column.into_column(&convention, &places, &mut warnings))
             .collect::<Result<_>>()?;
-        Ok(Table { columns, rows, warnings, places })
+        Ok(Table { warnings, places, ..Table::new(columns) })
     }
 
-    fn count_rows(&self) -> Result<usize> {
+    fn check_lengths(&self) -> Result<()> {
         let Some(first) = self.columns.first() else {
             return Err(Error::new(Code::EmptyInput, "The data is empty: it has no columns."));
         };
@@ -135,7 +135,7 @@ impl TableBuilder {
         if rows == 0 {
             return Err(Error::new(Code::EmptyInput, "The table has column names but no rows."));
         }
-        Ok(rows)
+        Ok(())
     }
 }
 

@@ -5,6 +5,8 @@
 //! with many digits would fill the dictionary, so once a column plainly holds numbers their
 //! spellings are dropped.
 
+use std::ops::Range;
+
 use super::ColumnType;
 use super::decimal::Evidence;
 use super::dictionary::Dictionary;
@@ -16,6 +18,8 @@ use crate::error::{Code, Error, Result, quote};
 
 const MAX_DISTINCT: usize = 16_000_000;
 const MAX_DICTIONARY_BYTES: usize = 1 << 29;
+/// Whole numbers that a float may round. Any larger are magnitudes, and no counts or times.
+const LARGE_WHOLES: Range<f64> = 16_777_216.0..1e19;
 /// Starts the dictionary text of a number that came as a number. Other texts are trimmed.
 const VALUE_PREFIX: char = ' ';
 
@@ -75,6 +79,8 @@ pub(super) struct Cells {
     pub evidence: Evidence,
     /// Whether numbers are stored as floats whatever their spelling.
     pub drops_spellings: bool,
+    /// The row and value of the first whole number that a float cannot hold.
+    pub first_rounded: Option<(usize, f64)>,
     /// The size of the dictionary at which to consider dropping spellings.
     next_review: usize,
 }
@@ -89,6 +95,7 @@ impl Cells {
             meanings: Vec::new(),
             evidence: Evidence::default(),
             drops_spellings: given_type == Some(ColumnType::Number),
+            first_rounded: None,
             next_review: if given_type.is_some() { usize::MAX } else { spellings_kept },
         }
     }
@@ -111,11 +118,12 @@ impl Cells {
         let cell = if rules.is_missing_value(value) {
             Packed::MISSING
         } else if self.drops_spellings && (value as f32).is_finite() {
-            Packed::number(value as f32)
+            Packed::number(self.narrow(value))
         } else if round_trips(value) {
             // Adding zero drops the sign of negative zero, which JavaScript spells `0`.
             Packed::number(value as f32 + 0.0)
         } else {
+            self.narrow(value);
             self.intern(&format!("{VALUE_PREFIX}{value}"), rules)?
         };
         self.push(cell)
@@ -131,7 +139,7 @@ impl Cells {
                 && !rules.is_missing_value(plain.value)
         };
         let cell = match Plain::read(text).filter(is_storable) {
-            Some(plain) => Packed::number(plain.value as f32),
+            Some(plain) => Packed::number(self.narrow(plain.value)),
             None if text.is_empty() => Packed::MISSING,
             None => match self.without_spelling(text, rules) {
                 Some(number) => Packed::number(number),
@@ -153,6 +161,19 @@ impl Cells {
             Some(value) => fast_float2::parse(value).ok(),
             None => Spelling::read(text, Some(mark))?.value(mark),
         }
+    }
+
+    /// The next cell's value as a float, noting if that rounds a whole number.
+    #[inline]
+    fn narrow(&mut self, value: f64) -> f32 {
+        if LARGE_WHOLES.contains(&value.abs())
+            && self.first_rounded.is_none()
+            && f64::from(value as f32) != value
+            && value.fract() == 0.0
+        {
+            self.first_rounded = Some((self.packed.len(), value));
+        }
+        value as f32
     }
 
     #[inline]
@@ -187,7 +208,7 @@ impl Cells {
             return None;
         }
         self.evidence.note(&number, text, self.packed.len());
-        Some(value as f32)
+        Some(self.narrow(value))
     }
 
     #[inline]
@@ -238,6 +259,7 @@ impl Cells {
             None => Meaning::Doubtful,
         };
         self.evidence.note(&number, text, self.packed.len());
+        self.narrow(number.certain_value().unwrap_or_default());
         meaning
     }
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Spellings;
+
 /// Stands for a missing cell among a column's codes.
 pub const MISSING_CODE: u32 = u32::MAX;
 
@@ -18,6 +20,7 @@ pub enum ColumnType {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Values {
     /// Finite, or NaN where missing. Trees compare 32-bit floats, so more would be wasted.
+    /// A NaN's payload is for [`Spellings`] alone.
     Numbers(Vec<f32>),
     /// Indices into `levels`, which are distinct and sorted by code point, or [`MISSING_CODE`].
     Labels { codes: Vec<u32>, levels: Vec<String> },
@@ -28,6 +31,8 @@ pub struct Column {
     pub name: String,
     pub kind: ColumnType,
     pub values: Values,
+    /// Empty in a column of labels.
+    pub spellings: Spellings,
 }
 
 impl Column {
@@ -49,6 +54,14 @@ impl Column {
         match &self.values {
             Values::Numbers(numbers) => numbers[row].is_nan(),
             Values::Labels { codes, .. } => codes[row] == MISSING_CODE,
+        }
+    }
+
+    /// Whether the cell would be missing among labels too, as a word among numbers would not.
+    pub fn is_blank(&self, row: usize) -> bool {
+        match &self.values {
+            Values::Numbers(numbers) => Spellings::is_blank(numbers[row]),
+            Values::Labels { .. } => self.is_missing(row),
         }
     }
 

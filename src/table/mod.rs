@@ -11,6 +11,7 @@ mod names;
 mod number;
 mod oddities;
 mod options;
+mod spellings;
 mod typing;
 mod words;
 
@@ -18,8 +19,11 @@ pub use builder::{Cell, TableBuilder};
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
 pub use csv::CsvReader;
 pub use number::read_number;
-pub use options::ReadOptions;
+pub use options::{MissingCell, ReadOptions};
+pub use spellings::Spellings;
 pub use words::{is_missing_number, is_missing_word, read_boolean};
+
+use std::collections::BTreeMap;
 
 use crate::error::{Code, Error, Place, Result, Warning, quote};
 
@@ -27,6 +31,7 @@ use crate::error::{Code, Error, Place, Result, Warning, quote};
 #[derive(Debug, PartialEq)]
 pub struct Table {
     columns: Vec<Column>,
+    positions: BTreeMap<String, usize>,
     rows: usize,
     warnings: Vec<Warning>,
     places: Places,
@@ -38,7 +43,8 @@ impl Table {
     /// A table of columns that came from no file.
     pub fn new(columns: Vec<Column>) -> Self {
         let rows = columns.first().map_or(0, Column::len);
-        Self { columns, rows, warnings: Vec::new(), places: Places::default() }
+        let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+        Self { columns, positions, rows, warnings: Vec::new(), places: Places::default() }
     }
 
     pub fn rows(&self) -> usize {
@@ -54,7 +60,7 @@ impl Table {
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.name == name)
+        self.positions.get(name).copied()
     }
 
     /// The position of the column that `option` names, or an error that suggests another name.

@@ -13,12 +13,19 @@ use crate::error::{Code, Error, Result, quote};
 #[serde(rename_all = "camelCase", default)]
 pub struct ReadOptions {
     pub types: BTreeMap<String, ColumnType>,
-    pub missing: Option<Vec<String>>,
+    pub missing: Option<Vec<MissingCell>>,
     pub decimal: Option<String>,
     pub delimiter: Option<String>,
     pub encoding: Option<String>,
     pub header: Option<bool>,
     pub skip_lines: Option<usize>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected text or a number")]
+pub enum MissingCell {
+    Text(String),
+    Number(f64),
 }
 
 pub(super) fn bad_option(option: &str, expected: &str, found: &str) -> Error {
@@ -44,16 +51,27 @@ impl CellRules {
             Some(",") => Some(Mark::Comma),
             Some(other) => return Err(bad_option("decimal", "'.' or ','", other)),
         };
-        let missing_words = options.missing.as_ref().map(|words| {
-            let mut words: Vec<String> = words.iter().map(|word| word.trim().to_owned()).collect();
+        let spell = |cell: &MissingCell| match cell {
+            MissingCell::Text(word) => word.trim().to_owned(),
+            MissingCell::Number(n) if decimal == Some(Mark::Comma) => {
+                n.to_string().replace('.', ",")
+            }
+            MissingCell::Number(n) => n.to_string(),
+        };
+        let missing_words = options.missing.as_ref().map(|cells| {
+            let mut words: Vec<String> = cells.iter().map(spell).collect();
             words.sort_unstable();
             words
         });
-        let value_of = |word: &String| {
+        let value_of = |word: &str| {
             let number = Spelling::read(word, decimal).filter(|number| !number.is_code())?;
             number.certain_value().or_else(|| super::read_number(word))
         };
-        let missing_numbers = missing_words.iter().flatten().filter_map(value_of).collect();
+        let number_of = |cell: &MissingCell| match cell {
+            MissingCell::Text(word) => value_of(word.trim()),
+            MissingCell::Number(number) => Some(*number),
+        };
+        let missing_numbers = options.missing.iter().flatten().filter_map(number_of).collect();
         Ok(Self { decimal, missing_words, missing_numbers })
     }
 

@@ -3,7 +3,7 @@
 use super::cells::{Cells, Meaning, Unpacked};
 use super::decimal::{Convention, Example};
 use super::number::Mark;
-use super::{Column, ColumnType, Places, Values, labels, oddities};
+use super::{Column, ColumnType, Places, Spellings, Values, labels, oddities};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// Up to one cell in this many can be a stray in a column of numbers.
@@ -120,6 +120,7 @@ impl Surveyed {
         }
         warnings.extend(self.explain_strays(places)?);
         warnings.extend(self.explain_units(places));
+        warnings.extend(self.explain_rounding(places));
         let Self { cells, census } = self;
         let doubtful = census.first(Meaning::Doubtful, &cells);
         let mark = convention.mark(&cells.name, &cells.evidence, doubtful, places)?;
@@ -179,6 +180,19 @@ impl Surveyed {
         Ok(Some(Warning::new("stray-words", message).at(place).in_column(name).counting(count)))
     }
 
+    fn explain_rounding(&self, places: &Places) -> Option<Warning> {
+        let (row, value) = self.cells.first_rounded?;
+        let (name, place) = (&self.cells.name, places.of(row));
+        let message = format!(
+            "Column {} has whole numbers that 32-bit floats cannot hold, first {value} at {place}, \
+             which becomes {}. Close ones merge. If their differences matter, subtract a common \
+             offset, or for codes, set `types`.",
+            quote(name),
+            f64::from(value as f32)
+        );
+        Some(Warning::new("rounded-numbers", message).at(place).in_column(name))
+    }
+
     fn explain_units(&self, places: &Places) -> Option<Warning> {
         let other = self.cells.evidence.other_unit.as_ref()?;
         let (name, place) = (&self.cells.name, places.of(other.row));
@@ -196,10 +210,11 @@ fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
         Meaning::Missing | Meaning::MissingOrLabel | Meaning::Word => f32::NAN,
         _ => cells.value(code, mark).map_or(f32::NAN, |value| value as f32),
     };
-    let by_code: Vec<f32> = cells.meanings.iter().enumerate().map(value_of).collect();
+    let mut by_code: Vec<f32> = cells.meanings.iter().enumerate().map(value_of).collect();
     if let Some(code) = by_code.iter().position(|value| value.is_infinite()) {
         return Err(infinite_value(&cells, code, places));
     }
+    let spellings = Spellings::keep(&cells, &mut by_code);
     // The floats take the place of the packed cells, in the same allocation.
     let mut numbers: Vec<f32> = (cells.packed.into_iter())
         .map(|cell| match cell.unpack() {
@@ -209,7 +224,12 @@ fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
         })
         .collect();
     numbers.shrink_to_fit();
-    Ok(Column { name: cells.name, kind: ColumnType::Number, values: Values::Numbers(numbers) })
+    Ok(Column {
+        name: cells.name,
+        kind: ColumnType::Number,
+        values: Values::Numbers(numbers),
+        spellings,
+    })
 }
 
 fn infinite_value(cells: &Cells, code: usize, places: &Places) -> Error {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use sherwood::boost::{Classes, Model, Objective, Prediction};
-use sherwood::table::Values;
+use sherwood::table::{ColumnType, Table, Values};
 use sherwood::{Code, Warning};
 
 use crate::support::{aimed_at, read, simulated, train, trainer};
@@ -266,4 +266,116 @@ fn unlimited_depth_on_a_wide_table_fits_its_rows() {
     let options = json!({"target": "y", "rounds": 1, "eta": 1, "lambda": 0, "maxDepth": 0});
     let (model, _) = train(&csv, options).unwrap();
     assert_eq!(predict(&model, &csv), (0..128).map(|row| row as f32 + 0.5).collect::<Vec<_>>());
+}
+
+/// A model that predicts each of these labels' position.
+fn ranking(labels: &[&str]) -> Model {
+    let rows =
+        (0..60).map(|row| format!("{},{}\n", labels[row % labels.len()], row % labels.len()));
+    let options = json!({"target": "y", "rounds": 1, "eta": 1, "lambda": 0, "task": "regression"});
+    train(&format!("x,y\n{}", rows.collect::<String>()), options).unwrap().0
+}
+
+fn batch<T: std::fmt::Display>(cells: impl IntoIterator<Item = T>) -> Arc<Table> {
+    let rows: String = cells.into_iter().map(|cell| format!("{cell},0\n")).collect();
+    let table = read(&format!("x,y\n{rows}"));
+    assert_eq!(table.columns()[0].kind, ColumnType::Number);
+    Arc::new(table)
+}
+
+#[test]
+fn labels_that_were_read_as_numbers_keep_their_levels() {
+    for labels in [
+        &["None", "1", "2", "3+", ""][..],
+        &["1", "2", "A", "B", ""],
+        &["3.10", "3.9", "4", "3.1", "beta"],
+        &["20240101", "20240105", "$5", "5", "x"],
+    ] {
+        let prediction = Prediction::new(&ranking(labels), batch(&labels[..3])).unwrap();
+        assert_eq!(prediction.finish(), (vec![0.0, 1.0, 2.0], vec![]), "{labels:?}");
+    }
+    let model = ranking(&["1", "3.1", "A", "B", ""]);
+    let (values, warnings) =
+        Prediction::new(&model, batch(["1", "3.10", "C", ""])).unwrap().finish();
+    assert_eq!((values, warnings[0].count), (vec![0.0, 4.0, 4.0, 4.0], Some(2)));
+}
+
+#[test]
+fn labels_that_reading_as_numbers_has_lost_are_refused() {
+    let model = ranking(&["3.1", "3.10", "beta", "7"]);
+    let forgetting =
+        |last: &str| batch((0..5000).map(|row| format!("{row}.50")).chain([last.to_owned()]));
+    for (table, line) in [
+        (batch(["7", "3.1", "3.10"]), 3),
+        (batch(["3.10", "3.1"]), 2),
+        (forgetting("3.10"), 5002),
+        (forgetting("20240101"), 5002),
+    ] {
+        let error = Prediction::new(&model, table).err().unwrap();
+        assert_eq!((error.code, error.line), (Code::AmbiguousInput, Some(line)));
+        assert!(error.message.contains("types"));
+    }
+    for (last, expected) in [("7", 3.0), ("beta", 2.0)] {
+        assert_eq!(Prediction::new(&model, forgetting(last)).unwrap().finish().0[5000], expected);
+    }
+    // Neither spelling is a level, so their merging does not matter.
+    assert!(Prediction::new(&model, batch(["5.1", "5.10"])).is_ok());
+}
+
+#[test]
+fn a_validation_target_that_was_read_as_numbers_keeps_its_classes() {
+    let csv = with_targets(&["1", "2", "A", "B"]);
+    let with = |held| trainer(&csv, Some(held), json!({"target": "y", "rounds": 1}));
+    let (model, warnings) = with("x,y\n0,1\n1,2\n2,A\n").unwrap().run().unwrap();
+    assert_eq!((model.report.unwrap().validation_rows, warnings), (3, vec![]));
+    assert_eq!(with("x,y\n0,1\n1,2\n2,C\n").err().unwrap().line, Some(4));
+}
+
+#[test]
+fn the_word_behind_a_missing_number_changes_no_model() {
+    let with = |gap: &str| {
+        let csv = format!("{}{gap},5\n", with_targets(&["1", "2", "7"]));
+        train(&csv, json!({"target": "y", "rounds": 3})).unwrap().0.save()
+    };
+    assert!(with("") == with("None") && with("") == with("oops"));
+}
+
+#[test]
+fn a_level_that_did_not_train_counts_as_missing() {
+    let rows = "a,0,1\nb,50,1\n,100,1\n".repeat(20);
+    let csv = format!("x,y,w\n{rows}unlabelled,,1\nweightless,7,0\n");
+    let (model, _) = train(&csv, json!({"target": "y", "weight": "w", "rounds": 9})).unwrap();
+    assert_eq!(model.features[0].categories.as_deref().unwrap(), ["a", "b"]);
+    let values = predict(&model, &csv);
+    assert_eq!(values[60..], [values[2]; 2]);
+
+    let rows: String = (0..50).map(|row| format!("k{row},{row}\n")).collect();
+    let (model, _) = train(&format!("x,y\n{rows}"), json!({"target": "y"})).unwrap();
+    assert_eq!(model.features[0].categories.as_ref().unwrap().len(), 40);
+}
+
+#[test]
+fn a_target_that_rounds_to_a_constant_names_the_precision() {
+    let message = |cells| train(&with_targets(cells), json!({"target": "y"})).unwrap_err().message;
+    assert!(message(&["1700000000", "1700000001", "1700000049"]).contains("precision"));
+    assert!(!message(&["1700000000"]).contains("precision"));
+}
+
+#[test]
+fn auc_needs_both_classes_in_validation() {
+    let options = json!({"target": "y", "evalMetric": "auc"});
+    let with = |held| trainer(&with_targets(&["a", "b"]), Some(held), options.clone()).err();
+    for held in ["x,y\n0,a\n1,a\n", "x,y\n0,b\n1,b\n"] {
+        assert!(with(held).unwrap().message.contains("only one"));
+    }
+    assert_eq!(with("x,y\n0,a\n1,b\n"), None);
+}
+
+#[test]
+fn a_target_on_a_tiny_scale_is_pointed_out() {
+    for (scale, warned) in [(1e-6, &["tiny-target"][..]), (1e-4, &[])] {
+        let rows: String = (0..1000).map(|x| format!("{x},{}\n", f64::from(x) * scale)).collect();
+        let options = json!({"target": "y", "rounds": 1});
+        assert_eq!(codes(&train(&format!("x,y\n{rows}"), options).unwrap().1), warned);
+    }
 }

@@ -150,3 +150,23 @@ fn reads_single_values() {
     assert_eq!([" ", "n/A", "None", "0"].map(is_missing_word), [true, true, false, false]);
     assert_eq!(["YES", "False", "1"].map(read_boolean), [Some(true), Some(false), None]);
 }
+
+#[test]
+fn whole_numbers_that_round_are_pointed_out() {
+    for json in ["{}", r#"{"types": {"x": "number"}}"#] {
+        for last in ["20240101", "-1700000001000", "$20,240,101"] {
+            let table = read_with(column_file(["20240100", "20240101.5", last]), json).unwrap();
+            let found = (warning_codes(&table), table.warnings()[0].line);
+            assert_eq!(found, (vec!["rounded-numbers"], Some(4)), "{last}");
+        }
+    }
+    let table = read_with(column_file([1, 99_999_999]), r#"{"missing": [99999999]}"#).unwrap();
+    assert_eq!((first_column(&table).as_str(), table.warnings()), ("1 _", &[][..]));
+}
+
+#[test]
+fn a_missing_number_matches_under_either_decimal_mark() {
+    for json in [r#"{"missing": [-9.5]}"#, r#"{"missing": [-9.5], "decimal": ","}"#] {
+        assert_eq!(first_column(&read_with("a;b\n-9,50;1\n2;1\n", json).unwrap()), "_ 2");
+    }
+}
