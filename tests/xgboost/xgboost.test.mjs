@@ -15,10 +15,10 @@ const modelPath = join(folder, 'model.json');
 const ws = await openWorkspace();
 after(() => ws.close());
 
-async function saved(name, text) {
+async function saved(name, text, options) {
   const csv = join(folder, name);
   writeFileSync(csv, text);
-  return { csv, table: await ws.readTable(csv) };
+  return { csv, table: await ws.readTable(csv, options) };
 }
 const training = await saved('training.csv', toCsv(simulatedRows(4000)));
 const fresh = await saved('fresh.csv', toCsv(simulatedRows(1000, 2)));
@@ -138,8 +138,25 @@ test('XGBoost’s models that we cannot score are refused by name', { skip }, as
 test('the Python in the manual gives our predictions', { skip }, async () => {
   const manual = readFileSync(new URL('../../docs/model-file.md', import.meta.url), 'utf8');
   const script = `${manual.match(/```python\n(.*?)```/s)[1]}print(predictions.tolist())`;
-  const file = await saved('rows.csv', toCsv(simulatedRows(500)));
-  const model = await ws.train(file.table, aimedAt('flag'));
+  const awkward = {
+    truth: ['True', 'False'],
+    cases: ['Yes', 'no', 'YES', 'No', 'NA'],
+    zip: ['02134', '10001', '00501'],
+    ' padded ': [' a', 'b ', 'a', ' c ', '', 'd', 'e'],
+    heating: ['None', 'Gas', '', 'Wood'],
+    'form\ffeed\b\v\tname': ['é', '日本', 'z\f\bz', 'a', 'b', 'c'],
+    count: ['1', ' 2 ', '?', 'None', '3e1', '', '7', '8'],
+    empty: [''],
+  };
+  const rows = simulatedRows(500).map((row, index) => {
+    for (const [name, cells] of Object.entries(awkward)) {
+      row[name] = cells[Math.floor(Math.abs(Math.sin(index + name.length)) * 1e4) % cells.length];
+      row.amount += cells.indexOf(row[name]);
+    }
+    return row;
+  });
+  const file = await saved('rows.csv', toCsv(rows), { types: { empty: 'category' } });
+  const model = await ws.train(file.table, aimedAt('amount'));
   writeFileSync(modelPath, model.save());
   await assertPredicts(
     model,

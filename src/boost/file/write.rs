@@ -70,7 +70,12 @@ fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("the model's maps have string keys")
 }
 
-/// XGBoost refuses `[`, `]` and `<` in names. The true names are in our attribute.
+/// XGBoost refuses these in names, or its JSON reader fails on their escapes or leaves them as is.
+fn is_forbidden(c: char) -> bool {
+    "[]<".contains(c) || (c < ' ' && !"\t\n\r".contains(c))
+}
+
+/// The true names are in our attribute.
 fn feature_names(features: &[Feature]) -> Vec<String> {
     // With no names in the model, XGBoost takes a plain array too.
     if features.iter().enumerate().all(|(index, feature)| feature.name == format!("f{index}")) {
@@ -78,7 +83,7 @@ fn feature_names(features: &[Feature]) -> Vec<String> {
     }
     let mut taken: BTreeSet<String> = features.iter().map(|feature| feature.name.clone()).collect();
     let allowed = |feature: &Feature| {
-        let mut name = feature.name.replace(['[', ']', '<'], "_");
+        let mut name = feature.name.replace(is_forbidden, "_");
         while name != feature.name && !taken.insert(name.clone()) {
             name.push('_');
         }
