@@ -14,6 +14,11 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
 }
 
+/** Whether its properties are its content, as those of a Map, a FormData or a promise are not. */
+export function isKeyed(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
 export function plainCell(cell: unknown, column: string, row?: number): PlainCell {
   if (typeof cell === 'number' || typeof cell === 'string') return cell;
   if (cell === null || cell === undefined) return null;
@@ -32,13 +37,34 @@ export function cellOf(row: object, column: string): unknown {
   return isInherited ? undefined : (row as Record<string, unknown>)[column];
 }
 
+/** An array that goes beside a table, such as its target. */
 export function columnSlab(name: string, values: ArrayLike<unknown>): Slab {
+  const slab = toSlab(name, values);
+  if (values.length > 0) return slab;
+  throw badParameter(`The ${name} array is empty. Give it one value for each row of the table.`);
+}
+
+function toSlab(name: string, values: ArrayLike<unknown>): Slab {
+  if (isDetached(values)) {
+    const message = `The array "${name}" is detached: its buffer was transferred. Pass a copy.`;
+    throw new SherwoodError('bad-value', message, { column: name });
+  }
   if (values instanceof Float32Array || values instanceof Float64Array) {
     return { width: 1, numbers: ownBuffer(values) };
   }
   const cells = Array.from(values, (cell, row) => plainCell(cell, name, row));
   if (cells.some((cell) => typeof cell === 'string')) return { cells };
   return { width: 1, numbers: Float64Array.from(cells, (cell) => Number(cell ?? Number.NaN)) };
+}
+
+function isDetached(values: ArrayLike<unknown>): boolean {
+  try {
+    // Node 20 lacks `ArrayBuffer.prototype.detached`, but no view can be made of such a buffer.
+    if (ArrayBuffer.isView(values)) new Uint8Array(values.buffer, 0, 0);
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /** Posting a view copies the whole buffer behind it, and a shared one would not be copied at all. */
@@ -49,19 +75,31 @@ function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Arr
 
 export function toSlabs(data: TableData): Slabs {
   if (Array.isArray(data)) return fromRows(data);
-  if (isRecord(data) && 'columns' in data && isRecord(data.columns))
+  if (isRecord(data) && 'columns' in data && isKeyed(data.columns)) {
+    checkKeys(data, ['columns']);
     return fromColumns(data.columns);
-  if (isRecord(data) && 'data' in data && isList(data.data)) return fromMatrix(data);
+  }
+  if (isRecord(data) && 'data' in data && isList(data.data)) {
+    checkKeys(data, ['data', 'rows', 'cols', 'names']);
+    return fromMatrix(data);
+  }
   throw badParameter(
     'ws.table takes an array of row objects, { columns: { name: values } } or ' +
       '{ data, rows, cols }. For a file or text, use ws.readTable.',
   );
 }
 
+function checkKeys(data: object, known: string[]): void {
+  const unknown = Object.keys(data).find((key) => !known.includes(key));
+  if (unknown === undefined) return;
+  const message = `ws.table takes { ${known.join(', ')} }, with no "${unknown}".`;
+  throw new SherwoodError('unknown-parameter', message);
+}
+
 function fromRows(rows: readonly object[]): Slabs {
   const seen = new Set<string>();
   for (const [index, row] of rows.entries()) {
-    if (!isRecord(row) || isList(row)) {
+    if (!isKeyed(row)) {
       const message =
         `Row index ${index} is not an object of cells by column name. For a matrix, pass ` +
         '{ data, rows, cols }.';
@@ -71,18 +109,19 @@ function fromRows(rows: readonly object[]): Slabs {
   }
   const names = [...seen];
   const column = (name: string): unknown[] => rows.map((row) => cellOf(row, name));
-  return { names, slabs: names.map((name) => columnSlab(name, column(name))) };
+  return { names, slabs: names.map((name) => toSlab(name, column(name))) };
 }
 
 function fromColumns(columns: Readonly<Record<string, unknown>>): Slabs {
   const slabs = Object.entries(columns).map(([name, values]) => {
-    if (isList(values)) return columnSlab(name, values);
+    if (isList(values)) return toSlab(name, values);
     throw new SherwoodError('bad-value', `Column "${name}" must be an array.`, { column: name });
   });
   return { names: Object.keys(columns), slabs };
 }
 
 function fromMatrix({ data, rows, cols, names }: Extract<TableData, { cols: number }>): Slabs {
+  const slab = toSlab('data', data);
   if (
     ![rows, cols].every((size) => Number.isInteger(size) && size >= 0) ||
     rows * cols !== data.length
@@ -96,7 +135,6 @@ function fromMatrix({ data, rows, cols, names }: Extract<TableData, { cols: numb
   if (names !== undefined && !(isNamed && names.length === cols)) {
     throw badParameter(`names must be an array of ${cols} strings, one for each column.`);
   }
-  const slab = columnSlab('data', data);
   if ('cells' in slab)
     throw badParameter('data must hold only numbers. For text, use { columns }.');
   return {

@@ -17,6 +17,15 @@ interface Pending {
   onProgress: CallOptions['onProgress'];
 }
 
+/** Calls a caller's callback. `fail` hears what it throws, even from an async function. */
+export function notify(callback: () => unknown, fail: (thrown: unknown) => void): void {
+  try {
+    Promise.resolve(callback()).catch(fail);
+  } catch (thrown) {
+    fail(thrown);
+  }
+}
+
 export class Crew {
   readonly #coordinator: WorkerHandle;
   readonly #pool: WorkerHandle[] = [];
@@ -133,11 +142,12 @@ export class Crew {
   }
 
   #report(call: number, rounds: TrainProgress[]): void {
-    try {
+    for (const round of rounds) {
       // The callback may cancel the call, and then hears no more of it.
-      for (const round of rounds) this.#pending.get(call)?.onProgress?.(withoutUndefined(round));
-    } catch (thrown) {
-      this.#cancel(call, thrown);
+      notify(
+        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round)),
+        (thrown) => this.#cancel(call, thrown),
+      );
     }
   }
 

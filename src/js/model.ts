@@ -1,10 +1,9 @@
 import type { Model as Handle } from '#glue/plain';
 import type { Engine } from './builds.js';
-import { cellOf, isList, plainCell } from './cells.js';
+import { cellOf, isKeyed, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
 import { localEngine } from './local-engine.js';
-import { isRecord } from './options.js';
 import { rowPrediction } from './outputs.js';
 import { joinChunks, readSource } from './sources.js';
 import type {
@@ -102,8 +101,11 @@ export class Model extends Resource {
 
   /** Predicts one row of cells by column name. A column that the row lacks is missing. */
   predictRow(row: object): RowPrediction {
-    if (!isRecord(row) || isList(row)) {
-      throw badParameter('predictRow takes an object of cells by column name.');
+    if (!isKeyed(row)) {
+      throw badParameter(
+        'predictRow takes an object of cells by column name. Await a promise first, and pass a ' +
+          'Map or a FormData through Object.fromEntries.',
+      );
     }
     const cells = this.columns.map(({ name }) => plainCell(cellOf(row, name), name));
     if (cells.includes(null)) this.#refuseSlips(row);
@@ -141,7 +143,10 @@ export class Model extends Resource {
       const alike = (name: string): boolean =>
         name.toLowerCase() === key.toLowerCase() ||
         (name.length > 3 && digits(name) === digits(key));
+      // A table names a column with no name `f` and its index.
+      const renamed = key === '' ? absent.find((name) => /^f\d+(_\d+)?$/.test(name)) : undefined;
       const column =
+        renamed ??
         this.#engine.closest(key, absent.filter(alike)) ??
         (absent.length === names.size ? absent[0] : undefined);
       if (column === undefined) continue;

@@ -1,6 +1,6 @@
 /** Streaming a CSV or TSV source to the workspace's reader. */
 
-import type { Crew } from './crew.js';
+import { type Crew, notify } from './crew.js';
 import { badParameter, SherwoodError } from './errors.js';
 import { toJson } from './options.js';
 import type { TableFacts } from './protocol.js';
@@ -47,13 +47,7 @@ async function readOnce(
   for (const outer of watched) outer.addEventListener('abort', relay);
   try {
     await crew.call('openCsv', [id, toJson(dialect)], { signal: cancelled });
-    const report: typeof onProgress = (progress) => {
-      try {
-        onProgress?.(progress);
-      } catch (thrown) {
-        fail(thrown);
-      }
-    };
+    const report: typeof onProgress = (progress) => notify(() => onProgress?.(progress), fail);
     const inFlight: Promise<unknown>[] = [];
     for await (const bytes of readSource(source, signal, report)) {
       inFlight.push(

@@ -218,3 +218,31 @@ test('bad training input names its cause, and the workspace goes on', async () =
     ['missing-target', gaps, 1500 - gaps],
   );
 });
+
+test('predictRow refuses what would pass for a row of gaps', async () => {
+  const model = await train('amount');
+  for (const row of [new Map([['size', 1]]), new FormData(), Promise.resolve(rows[0])]) {
+    assert.throws(() => model.predictRow(row), failure('bad-parameter', /Object\.fromEntries/));
+  }
+  const indexed = rows.map(({ size, amount }, index) => ({ '': index, size, amount }));
+  const renamed = await ws.train(await ws.table(indexed), { target: 'amount', rounds: 1 });
+  assert.throws(
+    () => renamed.predictRow(indexed[9]),
+    failure('missing-column', /Rename/, { column: 'f0' }),
+  );
+});
+
+test('a target array loses no label', async () => {
+  const target = rows.map((_, row) => (row % 40 ? row % 2 : 'other'));
+  const { classes, warnings, training } = await train(target);
+  assert.deepEqual([classes, warnings, training.trainRows], [['0', '1', 'other'], [], 1500]);
+  const amounts = rows.map(({ amount }) => amount);
+  const cases = [
+    [() => train(amounts.with(3, 'oops')), 'bad-target', /"oops"/],
+    [() => train(amounts, { validation: { table, target } }), 'bad-target', /number/, { row: 0 }],
+    [() => train([]), 'bad-parameter', /target array is empty/],
+  ];
+  for (const [call, ...expected] of cases) await assert.rejects(call, failure(...expected));
+  const times = await train(rows.map((_, row) => 1_700_000_000 + row * 100));
+  assert.deepEqual([times.warnings[0].code, times.warnings[0].row], ['rounded-numbers', 1]);
+});

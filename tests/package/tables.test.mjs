@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
-import { openWorkspace } from 'sherwood-ml';
+import { openWorkspace, SherwoodError } from 'sherwood-ml';
 import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
 import { serve } from '../support/page.mjs';
 
@@ -122,6 +122,9 @@ test('a column that turns out to be codes at its very end is read again, or else
 });
 
 test('bad input names its cause and place, and the workspace goes on', async () => {
+  const detached = new Float32Array(4);
+  structuredClone(detached, { transfer: [detached.buffer] });
+  const refusal = new SherwoodError('bad-value', 'from the callback');
   const cases = [
     [() => ws.readTable({ text: '' }), 'empty-input', /empty/],
     [() => ws.readTable({ text: 'a,b\n1,2\n3\n4,5\n' }), 'ragged-row', /3/, { line: 3 }],
@@ -148,6 +151,21 @@ test('bad input names its cause and place, and the workspace goes on', async () 
     [() => ws.table([[1, 2]]), 'bad-value', /matrix/, { row: 0 }],
     [() => ws.table({ columns: { a: [1, 2], b: [1] } }), 'ragged-row', /"b"/],
     [() => ws.table({ data: [1, 2, 3], rows: 2, cols: 2 }), 'bad-parameter', /3 values/],
+    [
+      () => ws.table({ data: [1], rows: 1, cols: 1, columns: ['a'] }),
+      'unknown-parameter',
+      /names.*"columns"/,
+    ],
+    [() => ws.table({ columns: { a: [1] }, types: {} }), 'unknown-parameter', /"types"/],
+    [() => ws.table([new Map([['a', 1]])]), 'bad-value', /object/, { row: 0 }],
+    [() => ws.table({ columns: { a: detached } }), 'bad-value', /detached/, { column: 'a' }],
+    [() => ws.table({ data: detached, rows: 2, cols: 2 }), 'bad-value', /detached/],
+    [() => ws.readTable(path, { missing: [true] }), 'bad-parameter', /text or a number/],
+    [
+      () => ws.readTable(path, { onProgress: () => Promise.reject(refusal) }),
+      'bad-value',
+      /callback/,
+    ],
   ];
   for (const [call, ...expected] of cases) await assert.rejects(call, failure(...expected));
   assert.equal((await ws.readTable(path)).rows, 300);
@@ -173,4 +191,13 @@ test('reading reports its progress, and stops taking from a source that is bad o
   };
   await assert.rejects(ws.readTable(stalling(text), options), (reason) => reason === 'enough');
   assert.deepEqual(cancelled, [ragged.length, text.length]);
+});
+
+test('missing takes numbers, and long arrays warn of rounded whole numbers', async () => {
+  const time = Float64Array.from({ length: 9000 }, (_, row) => (row ? 1.7e12 + row : -999));
+  const { columns, warnings } = await ws.table({ columns: { time } }, { missing: [-999] });
+  assert.deepEqual(
+    [columns[0].missing, warnings[0].code, warnings[0].row],
+    [1, 'rounded-numbers', 1],
+  );
 });

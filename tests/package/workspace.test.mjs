@@ -66,10 +66,9 @@ for (const parallel of ['threads', 'off']) {
       await assert.rejects(call, (thrown) => thrown === reason);
     }
     const throwing = () => assert.fail('from the callback');
-    await assert.rejects(
-      ws.train(table, { ...ENDLESS, onProgress: throwing }),
-      /from the callback/,
-    );
+    for (const onProgress of [throwing, async () => throwing()]) {
+      await assert.rejects(ws.train(table, { ...ENDLESS, onProgress }), /from the callback/);
+    }
     assert.equal((await ws.predict(model, table)).rows, 3000);
   });
 
