@@ -1,6 +1,6 @@
 //! Examples and events, in buffers that are cleared and filled again without allocating.
 
-use super::Label;
+use super::{Label, LabelKind};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Feature {
@@ -65,6 +65,25 @@ impl Example {
         group.names.clear();
         group
     }
+
+    /// Forgets the last group if nothing was put in it.
+    pub(super) fn drop_empty_group(&mut self) {
+        if self.groups().last().is_some_and(|group| group.features.is_empty()) {
+            self.used -= 1;
+        }
+    }
+
+    /// Gives a group the next place after the `placed` first ones, unless it is among them.
+    pub(super) fn place_group(&mut self, id: u8, placed: &mut usize) {
+        if let Some(offset) = self.groups()[*placed..].iter().position(|group| group.id == id) {
+            self.groups.swap(*placed, *placed + offset);
+            *placed += 1;
+        }
+    }
+
+    pub fn feature_count(&self) -> usize {
+        self.groups().iter().map(|group| group.features.len()).sum()
+    }
 }
 
 impl Event {
@@ -84,6 +103,11 @@ impl Event {
         }
     }
 
+    /// Whether any line has a value, a class or a cost.
+    pub fn is_labelled(&self) -> bool {
+        self.examples().iter().any(|example| example.label.has_outcome())
+    }
+
     pub fn clear(&mut self) {
         (self.line, self.drop_probability, self.used) = (0, 0.0, 0);
     }
@@ -91,17 +115,31 @@ impl Event {
     /// Adds an example with no label, tag or features.
     pub fn push(&mut self) -> &mut Example {
         let example = next_pooled(&mut self.examples, &mut self.used);
-        let mut costs = std::mem::take(&mut example.label.costs);
-        costs.clear();
-        example.label = Label { costs, ..Label::default() };
+        example.label.reset(LabelKind::default());
         example.tag.clear();
         example.used = 0;
         example
     }
 }
 
+/// What is left in the pool does not count.
+impl PartialEq for Example {
+    fn eq(&self, other: &Self) -> bool {
+        self.label == other.label && self.tag == other.tag && self.groups() == other.groups()
+    }
+}
+
+impl PartialEq for Event {
+    fn eq(&self, other: &Self) -> bool {
+        (self.line, self.drop_probability) == (other.line, other.drop_probability)
+            && self.examples() == other.examples()
+    }
+}
+
 fn next_pooled<'a, T: Default>(pool: &'a mut Vec<T>, used: &mut usize) -> &'a mut T {
     if *used == pool.len() {
+        // Most pools only ever hold one, and a vector would start with room for four.
+        pool.reserve_exact(usize::from(pool.is_empty()));
         pool.push(T::default());
     }
     *used += 1;

@@ -52,10 +52,64 @@ impl Default for Label {
     }
 }
 
+impl LabelKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            LabelKind::Simple => "simple",
+            LabelKind::Multiclass => "multiclass",
+            LabelKind::CostSensitive => "cost-sensitive",
+            LabelKind::Bandit => "bandit",
+            LabelKind::Evaluation => "evaluation",
+        }
+    }
+}
+
 impl Label {
+    /// Makes it an empty label of this kind, and keeps its buffer.
+    pub fn reset(&mut self, kind: LabelKind) {
+        let mut costs = std::mem::take(&mut self.costs);
+        costs.clear();
+        *self = Self { kind, costs, ..Self::default() };
+    }
+
+    pub(super) fn cost_count(&self) -> usize {
+        self.costs.iter().filter(|entry| entry.cost.is_some()).count()
+    }
+
+    pub(super) fn has_outcome(&self) -> bool {
+        self.value.is_some() || self.choice.is_some() || self.cost_count() > 0
+    }
+
+    /// Whether there is nothing to learn from it.
+    pub fn is_test(&self) -> bool {
+        match self.kind {
+            LabelKind::Bandit | LabelKind::Evaluation => self.observed().is_none(),
+            _ => !self.has_outcome(),
+        }
+    }
+
     /// The first action that has a cost and a positive probability, as `(action, cost, probability)`.
     pub fn observed(&self) -> Option<(u32, f32, f32)> {
         let mut likely = self.costs.iter().filter(|entry| entry.probability > 0.0);
         likely.find_map(|entry| Some((entry.action, entry.cost?, entry.probability)))
+    }
+}
+
+/// As the text format writes it.
+impl std::fmt::Display for Label {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut words = Vec::from_iter(self.is_shared.then(|| "shared".to_owned()));
+        words.extend(self.value.map(|value| value.to_string()));
+        words.extend(self.choice.map(|choice| choice.to_string()));
+        if !words.is_empty() && (self.weight != 1.0 || self.initial != 0.0) {
+            words.push(self.weight.to_string());
+            words.extend((self.initial != 0.0).then(|| self.initial.to_string()));
+        }
+        words.extend(self.costs.iter().map(|&Cost { action, cost, probability }| match cost {
+            Some(cost) if probability > 0.0 => format!("{action}:{cost}:{probability}"),
+            Some(cost) => format!("{action}:{cost}"),
+            None => action.to_string(),
+        }));
+        out.write_str(&words.join(" "))
     }
 }

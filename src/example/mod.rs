@@ -1,9 +1,32 @@
 //! Vowpal Wabbit's examples: labels, hashed features, and the formats that carry them.
 
+mod batch;
+mod cache;
+mod context;
+mod decode;
+mod detect;
 mod event;
+mod framing;
+mod hash;
+mod json;
 mod label;
+mod label_text;
+mod layout;
+mod notes;
+mod number;
 mod options;
+mod parse;
+mod reader;
+mod sniff;
+mod text;
 
+pub use batch::Batch;
+pub use cache::CacheWriter;
 pub use event::{Event, Example, Feature, FeatureName, Group};
+pub use hash::murmur;
 pub use label::{Cost, Label, LabelKind};
+pub use notes::Notes;
 pub use options::{Format, ParseOptions};
+pub use parse::{parse_event, parse_label};
+pub use reader::LogReader;
+pub use sniff::{Sniffed, sniff, sniff_event};

@@ -32,3 +32,14 @@ pub struct ParseOptions {
     pub skip_bad: bool,
     pub keep_names: bool,
 }
+
+impl Format {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Format::Text => "VW text",
+            Format::Json => "JSON",
+            Format::Dsjson => "DSJSON",
+            Format::Cache => "a cache",
+        }
+    }
+}

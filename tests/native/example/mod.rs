@@ -1,0 +1,1 @@
+//! Labels, logs and caches.
