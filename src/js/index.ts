@@ -1,4 +1,5 @@
 export { type ErrorCode, SherwoodError } from './errors.js';
+export * from './example.js';
 export { Model } from './model.js';
 export type { Table } from './table.js';
 export type { Labels, TrainOptions, XGBoostOptions } from './train-options.js';

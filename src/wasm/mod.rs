@@ -1,6 +1,7 @@
 //! The only Rust that knows of JavaScript: conversions and nothing else.
 
 mod convert;
+mod examples;
 mod jobs;
 mod models;
 mod tables;
