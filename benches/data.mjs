@@ -4,7 +4,7 @@
  * @param {number} seed
  * @returns {() => number} uniform in (0, 1), from a 32-bit xorshift generator
  */
-function generator(seed) {
+export function generator(seed) {
   let state = seed;
   return () => {
     state ^= state << 13;

@@ -12,6 +12,8 @@ pub mod tree;
 
 pub mod boost;
 
+pub mod bandit;
+
 pub use error::{Code, Error, Result, Warning};
 
 #[cfg(target_arch = "wasm32")]

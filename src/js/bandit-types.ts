@@ -182,3 +182,22 @@ export interface Audit {
   /** The largest contribution first. */
   readonly terms: readonly AuditTerm[];
 }
+
+/** One of an example's own features, with what a learner has learned of it. */
+export interface WeightedFeature extends Weight {
+  /** Which line of the event it is on, from 0. */
+  readonly line: number;
+  readonly namespace: string;
+  readonly name: string;
+  readonly value: number;
+  readonly hash: number;
+}
+
+export interface LinearPrediction {
+  /** The regression's prediction, or the cheapest class, from 1. */
+  readonly value: number;
+  /** Each class's predicted cost. One that the example does not list costs `Infinity`. */
+  readonly costs?: number[];
+}
+
+export type Detected = { kind: 'table' } | { kind: 'log'; format: LearnSummary['format'] };

@@ -3,18 +3,18 @@
 import { spawnWorker } from '#platform';
 import type { Build } from './builds.js';
 import { SherwoodError, toError, withoutUndefined } from './errors.js';
-import type { Calls, PoolSeat, Reply, WorkerHandle } from './protocol.js';
-import type { Cancellable, TrainProgress } from './types.js';
+import type { Calls, PoolSeat, ProgressOf, Reply, WorkerHandle } from './protocol.js';
+import type { Cancellable } from './types.js';
 
-interface CallOptions extends Cancellable {
-  onProgress?: ((progress: TrainProgress) => void) | undefined;
+interface CallOptions<Method extends keyof Calls> extends Cancellable {
+  onProgress?: ((progress: ProgressOf<Method>) => unknown) | undefined;
   transfer?: ArrayBuffer[];
 }
 
 interface Pending {
   resolve(value: unknown): void;
   reject(reason: unknown): void;
-  onProgress: CallOptions['onProgress'];
+  onProgress: ((progress: never) => unknown) | undefined;
 }
 
 /** Calls a caller's callback. `fail` hears what it throws, even from an async function. */
@@ -63,7 +63,7 @@ export class Crew {
   call<Method extends keyof Calls>(
     method: Method,
     args: Parameters<Calls[Method]>,
-    { signal, onProgress, transfer }: CallOptions = {},
+    { signal, onProgress, transfer }: CallOptions<Method> = {},
   ): Promise<ReturnType<Calls[Method]>> {
     const call = this.newId();
     const cancel = (): void => this.#cancel(call, signal?.reason);
@@ -141,11 +141,11 @@ export class Crew {
     }
   }
 
-  #report(call: number, rounds: TrainProgress[]): void {
+  #report(call: number, rounds: object[]): void {
     for (const round of rounds) {
       // The callback may cancel the call, and then hears no more of it.
       notify(
-        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round)),
+        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round) as never),
         (thrown) => this.#cancel(call, thrown),
       );
     }

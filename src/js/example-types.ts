@@ -47,11 +47,7 @@ export interface EvaluationLabel {
 }
 
 type LabelFields =
-  | SimpleLabel
-  | MulticlassLabel
-  | CostSensitiveLabel
-  | BanditLabel
-  | EvaluationLabel;
+  SimpleLabel | MulticlassLabel | CostSensitiveLabel | BanditLabel | EvaluationLabel;
 
 export type LabelKind = LabelFields['kind'];
 

@@ -1,6 +1,12 @@
+export { Bandit } from './bandit.js';
+export type * from './bandit-types.js';
 export { type ErrorCode, SherwoodError } from './errors.js';
+export { type Decision, toDsjson } from './events.js';
 export * from './example.js';
+export type { LearnResult, LearnSettings } from './learn-log.js';
+export { LinearModel } from './linear-model.js';
 export { Model } from './model.js';
+export { formatProgress } from './progress-table.js';
 export type { Table } from './table.js';
 export type { Labels, TrainOptions, XGBoostOptions } from './train-options.js';
 export type * from './types.js';

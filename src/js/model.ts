@@ -5,7 +5,7 @@ import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
 import { localEngine } from './local-engine.js';
 import { rowPrediction } from './outputs.js';
-import { joinChunks, readSource } from './sources.js';
+import { readModelFile } from './sources.js';
 import type {
   ClassLabel,
   ModelColumn,
@@ -18,9 +18,6 @@ import type {
   Tree,
   Warning,
 } from './types.js';
-
-/** The largest model file that `load` reads. */
-const MOST_BYTES = 2 ** 30;
 
 interface Facts {
   objective: Objective;
@@ -75,16 +72,8 @@ export class Model extends Resource {
 
   /** Reads what `save` wrote, gzipped or not. It needs no workspace and starts no workers. */
   static async load(source: Source): Promise<Model> {
-    const engine = await localEngine();
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of readSource(source, new AbortController().signal)) {
-      chunks.push(chunk);
-      bytes += chunk.length;
-      if (bytes > MOST_BYTES)
-        throw new SherwoodError('too-large', 'A model file may be 1 GB at most.');
-    }
-    return guarded(() => new Model(engine, engine.Model.load(joinChunks(chunks)), []));
+    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    return guarded(() => new Model(engine, engine.Model.load(bytes), []));
   }
 
   /** @internal */

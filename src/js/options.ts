@@ -33,7 +33,7 @@ export function checkOptions(
 }
 
 /** What JSON would drop or turn into null goes as text, so that the engine refuses it by name. */
-export function toJson(options: object): string {
+export function toJson(options: unknown): string {
   const keep = (_: string, value: unknown): unknown => {
     if (typeof value === 'function' || value instanceof Map || value instanceof Set) {
       return `a ${value.constructor.name}`;

@@ -1,5 +1,6 @@
 /** The messages between a workspace and its workers. */
 
+import type { LearnProgress, LearnSummary } from './bandit-types.js';
 import type { Build } from './builds.js';
 import type { Failure } from './errors.js';
 import type { ColumnInfo, TrainProgress, Warning } from './types.js';
@@ -35,7 +36,16 @@ export interface Calls {
     options: string,
   ): [packedModel: Uint8Array, warnings: Warning[]];
   predict(packedModel: Uint8Array, table: number): [values: Float32Array, warnings: Warning[]];
+  openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
+  pushLog(id: number, bytes: Uint8Array): undefined;
+  finishLog(
+    id: number,
+  ): [learner: Uint8Array, summary: LearnSummary, cache?: Uint8Array<ArrayBuffer>];
 }
+
+export type ProgressOf<Method extends keyof Calls> = Method extends 'train'
+  ? TrainProgress
+  : LearnProgress;
 
 /** What a worker needs to become one of rayon's threads. */
 export interface PoolSeat {
@@ -53,7 +63,7 @@ export type Request =
 export type Reply =
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
-  | { kind: 'progress'; call: number; rounds: TrainProgress[] }
+  | { kind: 'progress'; call: number; rounds: object[] }
   | { kind: 'need-pool'; seat: PoolSeat; threads: number }
   | { kind: 'joined' }
   | { kind: 'crashed'; cause: string };

@@ -10,6 +10,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 /** The most bytes in one chunk, which bounds the memory and time that each takes. */
 const CHUNK_BYTES = 1 << 20;
 
+const MOST_MODEL_BYTES = 2 ** 30;
+
 export function isText(source: Source): source is { text: string } {
   return typeof (source as { text?: unknown } | null)?.text === 'string';
 }
@@ -56,8 +58,34 @@ export async function* readSource(
   }
 }
 
+/** The source's start: whole chunks, up to the one that reaches `bytes`. */
+export async function readHead(
+  source: Source,
+  bytes: number,
+  signal = new AbortController().signal,
+): Promise<Bytes[]> {
+  const chunks: Bytes[] = [];
+  let wanted = bytes;
+  for await (const chunk of readSource(source, signal)) {
+    chunks.push(chunk);
+    wanted -= chunk.length;
+    if (wanted <= 0) break;
+  }
+  return chunks;
+}
+
+export async function readModelFile(source: Source): Promise<Bytes> {
+  const chunks = await readHead(source, MOST_MODEL_BYTES + 1);
+  if (totalLength(chunks) <= MOST_MODEL_BYTES) return joinChunks(chunks);
+  throw new SherwoodError('too-large', 'A model file may be 1 GB at most.');
+}
+
+function totalLength(chunks: readonly Uint8Array[]): number {
+  return chunks.reduce((length, chunk) => length + chunk.length, 0);
+}
+
 export function joinChunks(chunks: readonly Uint8Array[]): Bytes {
-  const joined = new Uint8Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
+  const joined = new Uint8Array(totalLength(chunks));
   let offset = 0;
   for (const chunk of chunks) {
     joined.set(chunk, offset);
@@ -120,7 +148,7 @@ interface Opened {
 }
 
 async function open(source: Source, signal: AbortSignal): Promise<Opened> {
-  if (typeof source === 'string' && (source.trim() === '' || /[\r\n]|^\s*\{/.test(source))) {
+  if (typeof source === 'string' && (source.trim() === '' || /[\r\n|]|^\s*\{/.test(source))) {
     throw badParameter('A string source is a URL or a path. To pass content, use { text }.');
   }
   if (typeof source === 'string' || source instanceof URL) {

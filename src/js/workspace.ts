@@ -1,8 +1,10 @@
+import type { Detected, LearnerOptions } from './bandit-types.js';
 import type { Engine } from './builds.js';
 import { columnSlab, isList, toSlabs } from './cells.js';
 import type { Crew } from './crew.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
+import { detect, type LearnResult, type LearnSettings, learnLog } from './learn-log.js';
 import { localEngine } from './local-engine.js';
 import { Model } from './model.js';
 import { checkOptions, isRecord, toJson } from './options.js';
@@ -108,6 +110,21 @@ export class Workspace extends Resource {
     const [packed, id] = [Model.pack(model), Table.idIn(this.#crew, table)];
     const [values, warnings] = await this.#crew.call('predict', [packed, id], options);
     return tablePredictions(values, table.rows, warnings.map(withoutUndefined), model.classes);
+  }
+
+  /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
+  learn(
+    source: Source,
+    options: string | (LearnerOptions & LearnSettings) = {},
+    settings: LearnSettings = {},
+  ): Promise<LearnResult> {
+    return learnLog(this.#crew, this.#engine, source, options, settings);
+  }
+
+  /** Whether a source is a table or a log, from its start. A stream is used up by this. */
+  async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
+    checkOptions(this.#engine, 'detect', options, ['signal']);
+    return detect(this.#engine, source, options.signal);
   }
 
   /** Ends the workers and frees the tables. Pending calls reject. Models stay usable. */

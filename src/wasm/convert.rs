@@ -19,10 +19,17 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("our types have JavaScript forms")
 }
 
+fn refuse(message: String) -> Error {
+    Error::new(Code::BadParameter, message)
+}
+
+pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_slice(json.as_bytes())
+        .map_err(|error| refuse(format!("The options cannot be read: {error}.")))
+}
+
 pub fn options_from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let refuse = |message| Error::new(Code::BadParameter, message);
-    let options: Map<String, Value> = serde_json::from_slice(json.as_bytes())
-        .map_err(|error| refuse(format!("The options cannot be read: {error}.")))?;
+    let options: Map<String, Value> = from_json(json)?;
     // Each is tried alone first, since serde's message would not say which one is wrong.
     for (name, value) in &options {
         let alone = Value::Object(Map::from_iter([(name.clone(), value.clone())]));

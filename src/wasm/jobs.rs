@@ -18,7 +18,7 @@ extern "C" {
 
 /// Repeats `step` until it returns true or the time is up. The loop runs on a pool thread, so the
 /// pool is woken once for the slice, and not for each parallel part of each step.
-fn run_slice(milliseconds: f64, mut step: impl FnMut() -> Result<bool> + Send) -> Result<()> {
+pub fn run_slice(milliseconds: f64, mut step: impl FnMut() -> Result<bool> + Send) -> Result<()> {
     rayon::scope(|_| {
         let now = || CLOCK.with(web_sys::Performance::now);
         let deadline = now() + milliseconds;

@@ -3,6 +3,7 @@
 mod convert;
 mod examples;
 mod jobs;
+mod learners;
 mod models;
 mod tables;
 

@@ -1,11 +1,10 @@
 /** What the coordinating worker does for each call. */
 
-import type { CsvReader, Labelled, Table } from '#glue/plain';
+import type { CsvReader, Labelled, Learning, Table } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
 import { type Failure, isFailure } from '../errors.js';
 import type { Calls, LabelledTable, Slab, TableFacts } from '../protocol.js';
-import type { TrainProgress } from '../types.js';
 
 /** How long wasm runs before the worker looks for a cancel. */
 export const SLICE_MS = 25;
@@ -14,7 +13,7 @@ export const SLICE_MS = 25;
 const CELLS_AT_ONCE = 1 << 16;
 
 export interface Context {
-  report(rounds: TrainProgress[]): void;
+  report(rounds: object[]): void;
   /** Lets messages in if it is time to, and throws if the call has been cancelled. */
   breathe(): Promise<void>;
 }
@@ -28,6 +27,7 @@ type Service = {
 
 let engine: Engine;
 const readers = new Map<number, CsvReader>();
+const runs = new Map<number, Learning>();
 const tables = new Map<number, Table>();
 
 function find<T>(held: Map<number, T>, id: number): T {
@@ -79,6 +79,16 @@ function buildTable(
   });
 }
 
+/** More chunks may be on their way, and must not reach a reader that has failed. */
+function pushing(id: number, push: () => void): void {
+  try {
+    push();
+  } catch (thrown) {
+    if (isFailure(thrown)) release(id);
+    throw thrown;
+  }
+}
+
 function keep(id: number, table: Table): TableFacts {
   tables.set(id, table);
   return { rows: table.rows(), columns: table.columns(), warnings: table.warnings() };
@@ -107,13 +117,7 @@ export const service: Service = {
   },
 
   pushCsv(_, id, bytes) {
-    try {
-      find(readers, id).push(bytes);
-    } catch (thrown) {
-      // More chunks may be on their way, and must not reach a reader that has failed.
-      if (isFailure(thrown)) release(id);
-      throw thrown;
-    }
+    pushing(id, () => find(readers, id).push(bytes));
   },
 
   finishCsv(_, id) {
@@ -124,6 +128,27 @@ export const service: Service = {
 
   async buildTable(context, id, options, names, slabs) {
     return keep(id, await buildTable(context, options, names, slabs));
+  },
+
+  openLog(_, id, options, controls, from) {
+    runs.set(id, new engine.Learning(options, controls, from));
+  },
+
+  pushLog(context, id, bytes) {
+    pushing(id, () => context.report(find(runs, id).push(bytes, false)));
+  },
+
+  async finishLog(context, id) {
+    const run = find(runs, id);
+    runs.delete(id);
+    const result = await complete(run, async () => {
+      context.report(run.push(new Uint8Array(), true));
+      while (!run.isDone()) {
+        await context.breathe();
+        context.report(run.advance(SLICE_MS));
+      }
+    });
+    return result as ReturnType<Calls['finishLog']>;
   },
 
   release: (_, id) => release(id),
@@ -157,7 +182,7 @@ export const service: Service = {
 };
 
 function release(id: number): undefined {
-  for (const held of [readers, tables]) {
+  for (const held of [readers, runs, tables]) {
     held.get(id)?.free();
     held.delete(id);
   }

@@ -1,0 +1,90 @@
+//! What an app asks of a bandit: probabilities in its own order, a draw, and credit for a choice.
+
+use super::config::Task;
+use super::learner::Learner;
+use super::random::Random;
+use crate::error::{Code, Error, Result};
+use crate::example::{Cost, Event, Label, ParseOptions};
+
+impl Learner {
+    /// How to read one event. An app's objects must hash as the log that it learned from did.
+    pub fn event_options(&self, is_object: bool) -> ParseOptions {
+        let options = self.config.parse_options();
+        let chain_hash = options.chain_hash || (is_object && !self.joins_strings);
+        ParseOptions { format: None, chain_hash, ..options }
+    }
+
+    /// How many actions or classes every event has, if that is fixed.
+    pub fn fixed_actions(&self) -> Option<usize> {
+        match self.config.task {
+            Task::Regression | Task::ActionLines => None,
+            Task::Classes(count)
+            | Task::ActionCopies(count)
+            | Task::Legacy(count)
+            | Task::Evaluation(count) => Some(count),
+        }
+    }
+
+    /// Refuses an event that was parsed apart from this learner, if it would be misread.
+    pub fn check_parsed_with(&self, options: &ParseOptions, event: &Event) -> Result<()> {
+        let ours = self.config.parse_options();
+        let is_labelled = |label: &Label| {
+            label.value.is_some() || label.choice.is_some() || !label.costs.is_empty()
+        };
+        let has_label = event.examples().iter().any(|line| is_labelled(&line.label));
+        let problem = if (options.hash_seed, options.hash_all) != (ours.hash_seed, ours.hash_all) {
+            "hashed with other options than this learner's"
+        } else if has_label && options.label != ours.label {
+            "parsed with another kind of label than this learner takes"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(
+            Code::WrongFormat,
+            format!("The example was {problem}. Pass its text instead."),
+        ))
+    }
+
+    /// For the last event: a regression's one prediction, each class's cost, or each action's
+    /// probability. A class that was not listed costs infinity, and with no explorer one action is sure.
+    pub fn prediction(&self) -> Vec<f32> {
+        let ranking = &self.outcome.ranking;
+        let is_bandit = self.config.is_bandit();
+        if self.config.task == Task::Regression {
+            return vec![self.outcome.value];
+        }
+        let unlisted = if is_bandit { 0.0 } else { f32::INFINITY };
+        let mut values = vec![unlisted; self.fixed_actions().unwrap_or(ranking.len())];
+        for (rank, entry) in ranking.iter().enumerate().rev() {
+            let is_greedy = is_bandit && self.config.exploration.is_none();
+            values[entry.action] = if is_greedy { (rank == 0).into() } else { entry.score };
+        }
+        values
+    }
+
+    /// Draws an action. `entropy` seeds the draws of a learner that was given no seed, as every
+    /// device would otherwise explore in step, and the logged probabilities would be untrue.
+    pub fn draw(&mut self, probabilities: &[f32], entropy: impl FnOnce() -> u64) -> usize {
+        self.chooser
+            .get_or_insert_with(|| Random::scrambled(entropy()))
+            .pick(probabilities.iter().copied())
+    }
+
+    /// Labels an event with what came of the action at `index`.
+    pub fn credit(
+        &self,
+        event: &mut Event,
+        index: usize,
+        cost: f32,
+        probability: f32,
+    ) -> Result<()> {
+        let skipped = usize::from(event.split_shared().0.is_some());
+        let line = if self.fixed_actions().is_some() { 0 } else { skipped + index };
+        let refuse =
+            || Error::new(Code::BadLabel, format!("The event has no action at index {index}."));
+        let costs = &mut event.examples_mut().get_mut(line).ok_or_else(refuse)?.label.costs;
+        costs.clear();
+        costs.push(Cost { action: index as u32 + 1, cost: Some(cost), probability });
+        Ok(())
+    }
+}

@@ -1,0 +1,87 @@
+//! A learner's two files: ours, which keeps all its state, and VW's.
+
+mod ours;
+mod vw;
+
+use super::arguments::{Arguments, bad};
+use super::config::Config;
+use super::learner::Learner;
+use crate::error::{Code, Error, Result};
+
+fn damaged(problem: impl std::fmt::Display) -> Error {
+    Error::new(
+        Code::BadModel,
+        format!("This is not a valid model of a bandit or linear learner: {problem}."),
+    )
+}
+
+/// One slot that learning has touched.
+type Record = (u32, f32, f32, f32);
+
+impl Learner {
+    /// Reads either kind of file.
+    pub fn load(bytes: &[u8]) -> Result<Self> {
+        let learner =
+            if bytes.starts_with(ours::MAGIC) { ours::read(bytes) } else { vw::read(bytes) }?;
+        let linear = &learner.policies.linear;
+        let totals = linear.totals.iter().flat_map(|totals| [totals.weight, totals.norm]);
+        let mut sizes = totals.chain([linear.gravity, linear.contraction, linear.time]);
+        let [low, high] = linear.range;
+        if sizes.all(|size| size.is_finite() && size >= 0.0)
+            && low.is_finite()
+            && high.is_finite()
+            && low <= high
+        {
+            return Ok(learner);
+        }
+        Err(damaged("its totals or its range of labels are impossible"))
+    }
+
+    /// Applies more options, such as `-t` or another learning rate, to a learner that exists.
+    pub fn reconfigure(&mut self, more: Arguments) -> Result<()> {
+        let old = &self.config;
+        let mut arguments = old.arguments.clone();
+        arguments.overlay(more);
+        let new = Config::new(arguments, old.corrected, old.crosses)?;
+        if new.weight_meaning() != old.weight_meaning() {
+            return Err(bad(format!(
+                "These options would change what the learner's weights mean. It was made with \"{}\".",
+                old.arguments
+            )));
+        }
+        if new.rule.range != old.rule.range {
+            self.policies.linear.range = new.rule.range;
+        }
+        self.policies.linear.rule = new.rule.clone();
+        (self.policies.cost_type, self.policies.least_probability) =
+            (new.cost_type, new.least_probability);
+        self.terms.forget_interactions();
+        self.config = new;
+        Ok(())
+    }
+
+    fn records(&self) -> impl Iterator<Item = Record> {
+        let linear = &self.policies.linear;
+        let slots = (0..).zip(linear.weights.iter().zip(&linear.histories));
+        slots.map(|(slot, (&weight, history))| {
+            (slot, weight, history.squared_gradients, history.scale)
+        })
+    }
+
+    fn restore(&mut self, (slot, weight, squared_gradients, scale): Record) -> Result<()> {
+        let linear = &mut self.policies.linear;
+        let history = linear
+            .histories
+            .get_mut(slot as usize)
+            .ok_or_else(|| damaged(format_args!("slot {slot} is outside its table")))?;
+        if !(weight.is_finite()
+            && squared_gradients >= 0.0
+            && (0.0..f32::INFINITY).contains(&scale))
+        {
+            return Err(damaged(format_args!("slot {slot} holds an impossible number")));
+        }
+        (history.squared_gradients, history.scale, linear.weights[slot as usize]) =
+            (squared_gradients, scale, weight);
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! Our own file: the magic, a version, the state in postcard, and a CRC-32 of all that.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Record, damaged};
+use crate::bandit::linear::Totals;
+use crate::bandit::policy::Counts;
+use crate::bandit::random::Random;
+use crate::bandit::{Arguments, Config, Learner};
+use crate::error::{Code, Error, Result};
+
+pub const MAGIC: &[u8] = b"SHWDLRN";
+const VERSION: u8 = 1;
+
+/// Fields go by position, so any change here needs a new version.
+#[derive(Serialize, Deserialize)]
+struct Version1 {
+    options: String,
+    corrected: bool,
+    crosses: bool,
+    joins_strings: bool,
+    range: [f32; 2],
+    gravity: f64,
+    contraction: f64,
+    time: f64,
+    /// For each model: its total weight and norm, and its counts of events and actions.
+    models: Vec<(f64, f64, u64, u64)>,
+    explored_events: u64,
+    random: u64,
+    chooser: Option<u64>,
+    records: Vec<Record>,
+    names: Vec<(u32, String)>,
+}
+
+impl Learner {
+    /// Everything, so that the loaded learner goes on bit for bit.
+    pub fn save(&self) -> Vec<u8> {
+        let (config, linear) = (&self.config, &self.policies.linear);
+        let mut arguments = config.arguments.clone();
+        arguments.keep_model_options();
+        let fresh = (0.0, linear.rule.fresh_history().squared_gradients, 0.0);
+        let models = linear.totals.iter().zip(&self.policies.counts);
+        let state = Version1 {
+            options: arguments.to_string(),
+            corrected: config.corrected,
+            crosses: config.crosses,
+            joins_strings: self.joins_strings,
+            range: linear.range,
+            gravity: linear.gravity,
+            contraction: linear.contraction,
+            time: linear.time,
+            models: models
+                .map(|(totals, counts)| (totals.weight, totals.norm, counts.events, counts.actions))
+                .collect(),
+            explored_events: self.explorer.events,
+            random: self.explorer.random.0,
+            chooser: self.chooser.map(|random| random.0),
+            records: self
+                .records()
+                .filter(|&(_, weight, sum, scale)| (weight, sum, scale) != fresh)
+                .collect(),
+            names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
+        };
+        let mut bytes = postcard::to_extend(&state, [MAGIC, &[VERSION]].concat())
+            .expect("the state has a postcard form");
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}
+
+pub fn read(bytes: &[u8]) -> Result<Learner> {
+    let checked =
+        bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
+    let body = checked.and_then(|(body, _)| body.get(MAGIC.len()..)?.split_first());
+    let (&version, body) =
+        body.ok_or_else(|| damaged("it is cut short or corrupt, as its checksum shows"))?;
+    if version != VERSION {
+        let message =
+            format!("This model has format version {version}. Upgrade sherwood-ml to load it.");
+        return Err(Error::new(Code::UnsupportedModel, message));
+    }
+    let state: Version1 = postcard::from_bytes(body).map_err(damaged)?;
+    let mut learner = Learner::new(Config::new(
+        Arguments::parse(&state.options)?,
+        state.corrected,
+        state.crosses,
+    )?)?;
+    if state.models.len() != learner.policies.counts.len() {
+        return Err(damaged("its options and its count of models disagree"));
+    }
+    let linear = &mut learner.policies.linear;
+    (linear.range, linear.gravity, linear.contraction, linear.time) =
+        (state.range, state.gravity, state.contraction, state.time);
+    (linear.totals, learner.policies.counts) = state
+        .models
+        .into_iter()
+        .map(|(weight, norm, events, actions)| {
+            (Totals { weight, norm }, Counts { events, actions })
+        })
+        .unzip();
+    (learner.explorer.events, learner.explorer.random) =
+        (state.explored_events, Random(state.random));
+    (learner.chooser, learner.joins_strings) = (state.chooser.map(Random), state.joins_strings);
+    learner.names.extend(state.names);
+    state.records.into_iter().try_for_each(|record| learner.restore(record))?;
+    Ok(learner)
+}

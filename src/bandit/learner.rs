@@ -1,0 +1,296 @@
+//! One learner of any kind: an event goes in, and a prediction and a loss come out.
+
+use std::collections::BTreeMap;
+
+use super::classes::rank_classes;
+use super::config::{Config, Task};
+use super::explore::{Explorer, Strategy, Turn};
+use super::interactions::{Pattern, write_groups};
+use super::linear::{GREATEST_SIZE, Linear};
+use super::loss::Loss;
+use super::policy::{Counts, Observed, Policies, Scored};
+use super::random::Random;
+use super::terms::{Name, Terms};
+use crate::error::{Code, Error, Result, Warning, quote};
+use crate::example::{Event, Label, Notes, murmur};
+
+/// What a learner made of one event, before learning from it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Outcome {
+    /// A regression's prediction.
+    pub value: f32,
+    /// Actions or classes from 0, the chosen one first: with an explorer their probabilities, and
+    /// otherwise their scores.
+    pub ranking: Vec<Scored>,
+    /// Already times the weight. `None` if the event has no label.
+    pub loss: Option<f32>,
+    pub weight: f32,
+    pub features: usize,
+}
+
+pub struct Learner {
+    pub(super) config: Config,
+    pub(super) policies: Policies,
+    pub(super) explorer: Explorer,
+    /// Draws for `choose`, apart from those of learning so that replaying a log gives the same model.
+    pub(super) chooser: Option<Random>,
+    /// Whether it learned from JSON in which strings were joined to their keys and not chain-hashed.
+    pub(super) joins_strings: bool,
+    /// The name of the first term seen in each slot, where names were kept.
+    pub(super) names: BTreeMap<u32, String>,
+    pub(super) terms: Terms,
+    /// The actions or classes, from 0, that the current event allows.
+    pub(super) allowed: Vec<usize>,
+    pub(super) outcome: Outcome,
+    pub notes: Notes,
+}
+
+impl Learner {
+    pub fn new(config: Config) -> Result<Self> {
+        let models = config.models();
+        let policies = Policies {
+            linear: Linear::new(config.rule.clone(), config.bits, models)?,
+            cost_type: config.cost_type,
+            least_probability: config.least_probability,
+            counts: vec![Counts::default(); models],
+            guesses: Vec::new(),
+        };
+        Ok(Self {
+            policies,
+            explorer: Explorer::new(config.seed.unwrap_or(0)),
+            chooser: config.seed.map(Random::scrambled),
+            joins_strings: false,
+            names: BTreeMap::new(),
+            terms: Terms::default(),
+            allowed: Vec::new(),
+            outcome: Outcome::default(),
+            notes: Notes::default(),
+            config,
+        })
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Predicts, scores the prediction if the event has a label, and then learns if told to. After
+    /// an error, nothing has been learned.
+    pub fn process(&mut self, event: &Event, learns: bool) -> Result<&Outcome> {
+        let (shared, lines) = event.split_shared();
+        let Some(first) = lines.first() else {
+            self.notes.add("no-actions", event.line, || {
+                "An event has no actions, and teaches nothing.".into()
+            });
+            self.outcome.ranking.clear();
+            (self.outcome.loss, self.outcome.weight, self.outcome.features) = (None, 1.0, 0);
+            return Ok(&self.outcome);
+        };
+        if self.config.task != Task::ActionLines && (shared.is_some() || lines.len() > 1) {
+            let message = "This learner takes one line for each event. For a line for each action, use --cb_explore_adf.";
+            return Err(Error::new(Code::WrongFormat, message));
+        }
+        let seen = self.read_label(event)?;
+        if learns && self.config.crosses && seen.is_some() {
+            self.cross_new_groups(event);
+        }
+        expand(&mut self.terms, &self.config, event, &self.allowed)?;
+        (self.outcome.weight, self.outcome.features) =
+            (1.0 / (1.0 - event.drop_probability), self.terms.count());
+        match self.config.task {
+            Task::Regression => self.regress(&first.label, learns, event.line),
+            Task::Classes(_) => self.classify(&first.label, learns),
+            Task::Legacy(count) | Task::Evaluation(count) => {
+                self.run_legacy(count, &first.label, seen, learns)
+            }
+            Task::ActionLines | Task::ActionCopies(_) => self.run_actions(event, seen, learns),
+        }
+        if learns && self.outcome.loss.is_some() {
+            self.policies.linear.time += f64::from(self.outcome.weight);
+        }
+        Ok(&self.outcome)
+    }
+
+    fn regress(&mut self, label: &Label, learns: bool, line: usize) {
+        let (linear, terms) = (&mut self.policies.linear, self.terms.of(0));
+        let weight = self.outcome.weight * label.weight;
+        let score = match label.value {
+            Some(value) if learns => linear.learn(terms, 0, value, weight, label.initial),
+            _ => linear.predict(terms, 0, label.initial),
+        };
+        if linear.rule.loss == Loss::Logistic && label.value.is_some_and(|value| value.abs() != 1.0)
+        {
+            self.notes.add("logistic-label", line, || {
+                "Logistic loss expects the labels -1 and 1. To it, 0 means an even chance.".into()
+            });
+        }
+        let loss = label.value.map(|value| weight * linear.rule.loss.value(score.clipped, value));
+        (self.outcome.value, self.outcome.loss, self.outcome.weight) =
+            (linear.output(score), loss, weight);
+    }
+
+    fn classify(&mut self, label: &Label, learns: bool) {
+        let cost = |position: usize| label.costs.get(position).and_then(|entry| entry.cost);
+        let candidates = self
+            .allowed
+            .iter()
+            .enumerate()
+            .map(|(at, &class)| (class, cost(at).filter(|_| learns)));
+        rank_classes(
+            &mut self.policies.linear,
+            self.terms.of(0),
+            candidates,
+            &mut self.outcome.ranking,
+        );
+        let chosen = self.allowed.iter().position(|&class| class == self.outcome.ranking[0].action);
+        let least = label.costs.iter().filter_map(|entry| entry.cost).reduce(f32::min);
+        self.outcome.loss = chosen.and_then(cost).zip(least).map(|(chosen, least)| chosen - least);
+    }
+
+    fn run_legacy(&mut self, count: usize, label: &Label, seen: Option<Observed>, learns: bool) {
+        let (terms, lesson, ranking) =
+            (self.terms.of(0), seen.filter(|_| learns), &mut self.outcome.ranking);
+        match label.choice.and_then(|choice| {
+            self.allowed.iter().position(|&action| action + 1 == choice as usize)
+        }) {
+            Some(action) => {
+                self.policies.guess_legacy_costs(terms, count, &self.allowed, lesson);
+                ranking.clear();
+                ranking.push(Scored { action, score: self.policies.guesses[action] });
+            }
+            None => self.policies.run_legacy(terms, count, &self.allowed, lesson, ranking),
+        }
+        let top = ranking[0].action;
+        self.outcome.loss = seen.map(|seen| seen.correct(top, self.policies.guesses[top], 0.0));
+        ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
+    }
+
+    fn run_actions(&mut self, event: &Event, seen: Option<Observed>, learns: bool) {
+        let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
+        let lesson = seen.filter(|_| learns);
+        if config.patterns.is_empty()
+            && !config.crosses
+            && event.split_shared().0.is_some_and(|it| !it.groups().is_empty())
+        {
+            self.notes.add("context-ignored", event.line, || {
+                "With no interaction, the shared context cannot change which action is best. Cross it \
+                 with the actions, as -q UA does."
+                    .into()
+            });
+        }
+        if let Some(exploration) = config.exploration {
+            if let (Strategy::RegCb { low, high, .. }, Some(seen)) = (exploration.strategy, lesson)
+                && !(low..=high).contains(&seen.cost)
+            {
+                self.notes.add("cost-out-of-range", event.line, || {
+                    format!("RegCB assumes costs from {low} to {high}, but one is {}. Set its least and greatest cost.", seen.cost)
+                });
+            }
+            self.explorer.run(
+                Turn { exploration, corrected: config.corrected, terms, lesson },
+                policies,
+                ranking,
+            );
+            let expected = |seen: Observed| {
+                ranking
+                    .iter()
+                    .map(|it| seen.correct(it.action, 0.0, 0.0) * it.score * seen.weight)
+                    .sum()
+            };
+            *loss = seen.map(expected);
+            if config.arguments.has("cb_sample") {
+                sample(&mut self.explorer.random, event, lesson, ranking);
+            }
+        } else {
+            policies.rank(terms, 0, ranking);
+            let top = ranking[0].action;
+            let guess = lesson.map_or(0.0, |lesson| {
+                policies.learn(terms, 0, lesson);
+                policies.guesses[top]
+            });
+            *loss = seen.map(|seen| seen.correct(top, guess, 0.0));
+        }
+        ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
+    }
+
+    /// A pair gets weights only by being learned, so adding it now changes no earlier prediction.
+    fn cross_new_groups(&mut self, event: &Event) {
+        let (shared, lines) = event.split_shared();
+        for context in shared.iter().flat_map(|line| line.groups()) {
+            for action in lines.iter().flat_map(|line| line.groups()) {
+                let pair = [context.id, action.id];
+                let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
+                if !self.config.patterns.iter().any(is_known) {
+                    self.config.patterns.push(Pattern(pair.to_vec()));
+                    self.config.arguments.set("quadratic", write_groups(&pair));
+                    self.terms.forget_interactions();
+                }
+            }
+        }
+    }
+
+    /// What the events so far have given cause to say.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let (mut warnings, seen) = (self.notes.warnings(), self.terms.seen_groups());
+        let idle = self
+            .config
+            .patterns
+            .iter()
+            .filter(|pattern| !seen.is_empty() && !pattern.is_satisfied_by(seen));
+        let idle: Vec<String> =
+            idle.map(|pattern| quote(&String::from_utf8_lossy(&pattern.0))).collect();
+        if !idle.is_empty() && !self.config.crosses {
+            let present = (32..127u8)
+                .filter(|&id| seen[usize::from(id)])
+                .map(|id| quote(&char::from(id).to_string()));
+            let message = format!(
+                "These interactions match nothing: {}. The namespaces seen begin with {}.",
+                idle.join(", "),
+                present.collect::<Vec<_>>().join(", ")
+            );
+            warnings.push(Warning::new("unused-interaction", message).counting(idle.len()));
+        }
+        warnings
+    }
+}
+
+/// Fills `terms` with one entry for each action that has terms of its own.
+pub(super) fn expand<N: Name>(
+    terms: &mut Terms<N>,
+    config: &Config,
+    event: &Event,
+    allowed: &[usize],
+) -> Result<()> {
+    let (shared, lines) = event.split_shared();
+    terms.clear();
+    match (config.task, lines) {
+        (Task::ActionCopies(_), [line]) => {
+            allowed.iter().try_for_each(|&copy| terms.push(config, None, line, copy))?
+        }
+        _ => lines.iter().try_for_each(|line| terms.push(config, shared, line, 0))?,
+    }
+    let is_sound = |action| {
+        terms
+            .of(action)
+            .iter()
+            .fold(true, |sound, term| sound & (term.value.abs() <= GREATEST_SIZE))
+    };
+    if (0..terms.actions()).all(is_sound) {
+        return Ok(());
+    }
+    let message = format!(
+        "A feature or an interaction is beyond ±{GREATEST_SIZE:e}. Scale it down, or pass it as text."
+    );
+    Err(Error::new(Code::BadValue, message))
+}
+
+/// `--cb_sample`: moves a drawn action to the front, or the logged one while learning.
+fn sample(random: &mut Random, event: &Event, lesson: Option<Observed>, ranking: &mut [Scored]) {
+    let seed = event.examples()[0].tag.strip_prefix("seed=");
+    let mut own = seed.map(|seed| Random(murmur(seed.as_bytes(), 0).into()));
+    let logged =
+        lesson.and_then(|seen| ranking.iter().position(|entry| entry.action == seen.action));
+    let front = logged.unwrap_or_else(|| {
+        own.as_mut().unwrap_or(random).pick(ranking.iter().map(|entry| entry.score))
+    });
+    ranking.swap(0, front);
+}

@@ -1,0 +1,299 @@
+//! Learning from a log. Other threads parse the next chunk while one learns from the last, in order.
+
+use serde::{Deserialize, Serialize};
+
+use super::learner::Learner;
+use super::printing::{progress_cells, write_prediction};
+use super::tally::{Interval, Progress, Tally};
+use super::terms::Terms;
+use crate::error::{Code, Error, Place, Result, Warning};
+use crate::example::{Batch, CacheWriter, Event, Format, LogReader, ParseOptions};
+
+/// The most bytes of cache or of predictions that a run holds.
+const MOST_HELD: usize = 1 << 29;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct RunOptions {
+    pub skip_bad: bool,
+    pub names: bool,
+    pub predictions: bool,
+    pub cache: bool,
+    pub progress_every: Option<std::num::NonZeroU32>,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub format: Option<Format>,
+    pub examples: usize,
+    pub average_loss: Option<f64>,
+    pub passes: usize,
+    pub warnings: Vec<Warning>,
+    pub sample: Option<String>,
+    pub predictions: Option<String>,
+    #[serde(skip)]
+    pub cache: Option<Vec<u8>>,
+}
+
+pub struct Run {
+    reader: LogReader,
+    parse_options: ParseOptions,
+    /// Parsed and waiting to be learned, and the one that is being filled.
+    batches: [Batch; 2],
+    pupil: Pupil,
+    most_passes: usize,
+    /// How many passes in a row may fail to lower the held-out loss.
+    patience: usize,
+    rate_decay: f32,
+    /// The finished cache, and how much of it the current pass has read.
+    cache: Vec<u8>,
+    cache_read: usize,
+    /// The best pass so far: its number, its held-out loss and its model.
+    best: Option<(usize, f64, Vec<u8>)>,
+    summary: Option<Summary>,
+    is_done: bool,
+}
+
+/// The half of a run that takes parsed events.
+struct Pupil {
+    learner: Learner,
+    options: RunOptions,
+    learns: bool,
+    holdout_period: Option<usize>,
+    /// From 1.
+    pass: usize,
+    events_this_pass: usize,
+    tally: Tally,
+    progress: Vec<Progress>,
+    predictions: Option<String>,
+    writer: Option<CacheWriter>,
+    is_named: Vec<bool>,
+    named_terms: Terms<String>,
+}
+
+impl Run {
+    /// A good number of bytes to push at once: enough to share among threads, and few enough that
+    /// their events stay in the cache.
+    pub const CHUNK: usize = 1 << 18;
+
+    pub fn new(learner: Learner, options: RunOptions) -> Result<Self> {
+        let given = &learner.config.arguments;
+        let whole = |name, default| {
+            Ok::<_, Error>(given.whole(name, 1, 1 << 20)?.unwrap_or(default) as usize)
+        };
+        let (most_passes, period) =
+            (whole("passes", 1)?, given.whole("holdout_period", 2, 1 << 20)?.unwrap_or(10));
+        let read_interval = |text: &str| match text.parse::<u32>() {
+            Ok(step) => (step > 0).then_some(Interval::Every(step.into())),
+            Err(_) => fast_float2::parse(text)
+                .ok()
+                .filter(|&factor: &f64| factor > 1.0)
+                .map(Interval::Times),
+        };
+        let interval =
+            given.read("progress", "a whole number, or a factor above 1.0", read_interval)?;
+        let interval =
+            options.progress_every.map(|step| Interval::Every(step.get().into())).or(interval);
+        let parse_options = ParseOptions {
+            skip_bad: options.skip_bad,
+            keep_names: options.names,
+            ..learner.config.parse_options()
+        };
+        Ok(Self {
+            reader: LogReader::new(parse_options.clone()),
+            batches: Default::default(),
+            most_passes,
+            patience: whole("early_terminate", 3)?,
+            rate_decay: given.number("decay_learning_rate", 0.0, 1.0)?.unwrap_or(1.0),
+            cache: Vec::new(),
+            cache_read: 0,
+            best: None,
+            summary: None,
+            is_done: false,
+            pupil: Pupil {
+                learns: !given.has("testonly"),
+                holdout_period: (most_passes > 1 && !given.has("holdout_off"))
+                    .then_some(period as usize),
+                pass: 1,
+                events_this_pass: 0,
+                tally: Tally::new(interval.unwrap_or(Interval::Times(2.0))),
+                progress: Vec::new(),
+                predictions: options.predictions.then(String::new),
+                writer: (options.cache || most_passes > 1)
+                    .then(|| CacheWriter::new(&parse_options)),
+                is_named: Vec::new(),
+                named_terms: Terms::default(),
+                options,
+                learner,
+            },
+            parse_options,
+        })
+    }
+
+    /// Takes the log's next bytes. After the last, call [`Run::step`] until it is done.
+    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<()> {
+        let Self { reader, pupil, batches: [waiting, next], .. } = self;
+        let (learned, parsed) =
+            rayon::join(|| pupil.study(waiting), || reader.read(bytes, is_last, next));
+        learned.and(parsed)?;
+        self.batches.swap(0, 1);
+        if is_last {
+            self.pupil.study(&self.batches[0])?;
+            self.batches[0] = Batch::default();
+            self.end_pass()?;
+        }
+        Ok(())
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// Goes on with a later pass, from the cache.
+    pub fn step(&mut self) -> Result<()> {
+        let cache = std::mem::take(&mut self.cache);
+        let part = self.cache_read..cache.len().min(self.cache_read + Self::CHUNK);
+        self.cache_read = part.end;
+        let result = self.push(&cache[part.clone()], part.end == cache.len());
+        self.cache = cache;
+        result
+    }
+
+    /// Runs every pass over a whole log, for a caller with no need to pause.
+    pub fn over(mut self, log: &[u8]) -> Result<(Vec<u8>, Summary)> {
+        log.chunks(Self::CHUNK).try_for_each(|chunk| self.push(chunk, false))?;
+        self.push(&[], true)?;
+        while !self.is_done {
+            self.step()?;
+        }
+        self.finish()
+    }
+
+    /// The reports since the last call.
+    pub fn take_progress(&mut self) -> Vec<Progress> {
+        std::mem::take(&mut self.pupil.progress)
+    }
+
+    fn end_pass(&mut self) -> Result<()> {
+        let pupil = &mut self.pupil;
+        if pupil.pass == 1 {
+            let mut warnings = self.reader.notes().warnings();
+            warnings.extend(pupil.learner.warnings());
+            if pupil.tally.training.overall.value().is_none() && pupil.learns {
+                warnings.push(Warning::new(
+                    "no-labels",
+                    "No event has a label, so nothing was learned.",
+                ));
+            }
+            let (format, sample) = (self.reader.format(), self.reader.sample().map(str::to_owned));
+            let is_json = matches!(format, Some(Format::Json | Format::Dsjson));
+            pupil.learner.joins_strings |= is_json && !self.parse_options.chain_hash;
+            self.cache = pupil.writer.take().map(CacheWriter::finish).unwrap_or_default();
+            let examples = pupil.tally.examples;
+            self.summary = Some(Summary {
+                format,
+                examples,
+                average_loss: None,
+                passes: 1,
+                warnings,
+                sample,
+                predictions: None,
+                cache: None,
+            });
+        }
+        let held_out = std::mem::take(&mut pupil.tally.held_out.this_pass).value();
+        if let Some(loss) =
+            held_out.filter(|&loss| self.best.as_ref().is_none_or(|best| loss < best.1))
+        {
+            self.best = Some((pupil.pass, loss, pupil.learner.save()));
+        }
+        let has_stalled =
+            self.best.as_ref().is_some_and(|best| pupil.pass >= best.0 + self.patience);
+        self.is_done = pupil.pass == self.most_passes || has_stalled;
+        if !self.is_done {
+            (pupil.pass, pupil.events_this_pass, self.cache_read) = (pupil.pass + 1, 0, 0);
+            pupil.learner.policies.linear.rule.rate *= self.rate_decay;
+            self.reader = LogReader::new(self.parse_options.clone());
+        }
+        Ok(())
+    }
+
+    /// The saved model, which after held-out passes is that of the best one, and what happened.
+    pub fn finish(self) -> Result<(Vec<u8>, Summary)> {
+        let unfinished =
+            || Error::new(Code::EmptyInput, "The log's last bytes have not been pushed.");
+        let (pupil, mut summary) = (self.pupil, self.summary.ok_or_else(unfinished)?);
+        summary.average_loss =
+            self.best.as_ref().map(|best| best.1).or(pupil.tally.training.overall.value());
+        summary.passes = pupil.pass;
+        summary.predictions = pupil.predictions;
+        summary.cache = pupil.options.cache.then_some(self.cache);
+        Ok((self.best.map_or_else(|| pupil.learner.save(), |best| best.2), summary))
+    }
+}
+
+impl Pupil {
+    fn study(&mut self, batch: &Batch) -> Result<()> {
+        for event in batch.events() {
+            match self.take(event) {
+                Ok(()) => {}
+                Err(error) if self.options.skip_bad && error.code != Code::WrongFormat => {
+                    let message =
+                        || format!("An event that the learner cannot use was skipped. {error}");
+                    self.learner.notes.add("unusable-event", event.line, message);
+                }
+                Err(Error { code, message, .. }) => {
+                    return Err(Error::new(code, format!("Line {}: {message}", event.line))
+                        .at(Place::Line(event.line)));
+                }
+            }
+        }
+        let held = self
+            .writer
+            .as_ref()
+            .map_or(0, CacheWriter::len)
+            .max(self.predictions.as_ref().map_or(0, String::len));
+        if held > MOST_HELD {
+            let message = "The cache or the predictions pass 512 MB. Make one pass without them, or split the log.";
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, event: &Event) -> Result<()> {
+        let is_held_out = self
+            .holdout_period
+            .is_some_and(|period| (self.events_this_pass + 1).is_multiple_of(period));
+        self.learner.process(event, self.learns && !is_held_out)?;
+        self.events_this_pass += 1;
+        if let Some(writer) = &mut self.writer {
+            writer.push(event);
+        }
+        let Learner { config, outcome, .. } = &self.learner;
+        if let Some(predictions) = &mut self.predictions {
+            write_prediction(predictions, config, event, outcome);
+        }
+        if is_held_out {
+            self.tally.held_out.add(outcome);
+        } else if self.tally.count(outcome) {
+            let shows_held_out = self.pass > 1 && self.holdout_period.is_some();
+            let cells = progress_cells(config, event, outcome);
+            self.progress.push(self.tally.report(
+                cells,
+                outcome.features,
+                self.pass,
+                shows_held_out,
+            ));
+        }
+        if self.options.names && self.pass == 1 {
+            // An event too large to name has still been learned, and only its names are lost.
+            if let Err(error) =
+                self.learner.keep_names(event, &mut self.is_named, &mut self.named_terms)
+            {
+                self.learner.notes.add("unnamed-event", event.line, || error.message);
+            }
+        }
+        Ok(())
+    }
+}

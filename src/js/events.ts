@@ -1,0 +1,136 @@
+/** An app's plain objects as VW's JSON, so that what is served and what is logged hash alike. */
+
+import type { BanditEvent, Choice, Outcome } from './bandit-types.js';
+import { isList } from './cells.js';
+import { SherwoodError } from './errors.js';
+import { isRecord } from './options.js';
+
+const MOST_DEPTH = 16;
+
+function badEvent(message: string): SherwoodError {
+  return new SherwoodError('bad-event', message);
+}
+
+function isPlain(value: unknown): value is Record<string, unknown> {
+  return Object.prototype.toString.call(value) === '[object Object]';
+}
+
+/** VW passes over keys that begin with an underscore, or takes them for its own. */
+function keyJson(key: string): string {
+  return JSON.stringify(key.startsWith('_') ? `.${key}` : key);
+}
+
+function valueJson(key: string, value: unknown, depth: number): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'boolean') return String(value);
+  if (typeof value === 'number' && !Number.isFinite(value)) {
+    throw badEvent(
+      `The feature "${key}" is ${value}. Pass a finite number, or null if it is unknown.`,
+    );
+  }
+  if (typeof value === 'number' && key !== 'id') return String(value);
+  if (typeof value === 'number' || typeof value === 'bigint') return `"${value}"`;
+  if (depth > MOST_DEPTH) throw badEvent(`The feature "${key}" is nested over ${MOST_DEPTH} deep.`);
+  if (isPlain(value)) return objectJson(value, depth + 1);
+  if (isList(value)) return listJson(key, Array.from(value), depth + 1);
+  throw badEvent(
+    `The feature "${key}" is no number, text, boolean, array or plain object. Turn a date into ` +
+      'what matters of it, such as the hour.',
+  );
+}
+
+function listJson(key: string, items: unknown[], depth: number): string {
+  // VW has no arrays of text, so tags become a namespace with a feature for each.
+  if (items.every((item) => typeof item === 'string')) {
+    return `{${items.map((tag) => `${keyJson(tag)}:true`).join(',')}}`;
+  }
+  if (!items.every(isPlain) && !items.every((item) => typeof item === 'number')) {
+    throw badEvent(`The array "${key}" must hold only text, only numbers or only objects.`);
+  }
+  return `[${items.map((item, index) => valueJson(`${key}[${index}]`, item, depth)).join(',')}]`;
+}
+
+export function objectJson(features: unknown, depth = 0): string {
+  if (!isPlain(features)) throw badEvent('Features are a plain object of values by name.');
+  let members = '';
+  for (const key of Object.keys(features)) {
+    const value = features[key];
+    if (value == null) continue;
+    members += `${members && ','}${keyJson(key)}:${valueJson(key, value, depth)}`;
+  }
+  return `{${members}}`;
+}
+
+/** With `fixedActions`, the learner knows its actions only by position. */
+export function eventJson(event: BanditEvent, fixedActions: number | undefined): string {
+  if (!isRecord(event) || !Array.isArray(event.actions) || event.actions.length === 0) {
+    throw badEvent('An event is { context, actions }, with at least one action.');
+  }
+  const context = `"U":${objectJson(event.context ?? {})}`;
+  if (fixedActions === event.actions.length) return `{${context}}`;
+  if (fixedActions !== undefined) {
+    throw badEvent(
+      `This bandit has ${fixedActions} actions, and the event ${event.actions.length}.`,
+    );
+  }
+  const actions = Array.from(event.actions, (action, index) => {
+    if (action == null) throw badEvent(`The action at index ${index} is ${action}.`);
+    return `{"A":${objectJson(typeof action === 'object' ? action : { id: String(action) })}}`;
+  });
+  return `{${context},"_multi":[${actions.join(',')}]}`;
+}
+
+/** A choice, with its outcome if that is known yet. */
+export type Decision = BanditEvent &
+  Pick<Choice, 'index' | 'probability'> &
+  Partial<Pick<Outcome, 'probabilities' | 'reward' | 'cost'>>;
+
+/** Checks a decision, and returns its cost if it has one. */
+export function costOf({
+  actions,
+  index,
+  probability,
+  reward,
+  cost,
+}: Decision): number | undefined {
+  const refuse = (message: string): never => {
+    throw new SherwoodError('bad-label', message);
+  };
+  if (!Number.isInteger(index) || index < 0 || index >= actions.length) {
+    refuse(`index must be the chosen action's position, 0 to ${actions.length - 1}, not ${index}.`);
+  }
+  if (typeof probability !== 'number' || !(Math.fround(probability) > 0 && probability <= 1)) {
+    refuse(`probability must be the choice's, above 0 and at most 1, not ${probability}.`);
+  }
+  if (reward != null && cost != null) refuse('Give a reward or a cost, not both.');
+  const given = reward ?? cost;
+  if (given == null) return undefined;
+  if (typeof given !== 'number' || !Number.isFinite(Math.fround(given))) {
+    refuse(`The ${reward == null ? 'cost' : 'reward'} must be a finite number, not ${given}.`);
+  }
+  return reward == null ? given : 0 - given;
+}
+
+/** One line of DSJSON, without its line end. VW reads it with `--dsjson --chain_hash`. */
+export function toDsjson(decision: Decision, { eventId }: { eventId?: string } = {}): string {
+  const context = eventJson(decision, undefined);
+  const cost = costOf(decision);
+  const { index, probability, probabilities, actions } = decision;
+  const others =
+    probabilities?.length === actions.length
+      ? [...actions.keys()].filter((at) => at !== index)
+      : [];
+  const label = {
+    _label_cost: cost,
+    _label_probability: probability,
+    _label_Action: index + 1,
+    _labelIndex: index,
+  };
+  const head = {
+    ...(cost !== undefined && label),
+    EventId: eventId,
+    a: [index, ...others].map((at) => at + 1),
+  };
+  const chances = [probability, ...others.map((at) => probabilities?.[at])];
+  return `${JSON.stringify(head).slice(0, -1)},"c":${context},"p":${JSON.stringify(chances)}}`;
+}

@@ -1,0 +1,103 @@
+/** Streaming a log to the workspace's learner. */
+
+import { Bandit } from './bandit.js';
+import type {
+  Detected,
+  LearnControls,
+  LearnerOptions,
+  LearnProgress,
+  LearnSummary,
+} from './bandit-types.js';
+import type { Engine } from './builds.js';
+import type { Crew } from './crew.js';
+import { badParameter, guarded, withoutUndefined } from './errors.js';
+import { feed } from './feed.js';
+import { Learner } from './learner.js';
+import { LinearModel } from './linear-model.js';
+import { checkOptions, isRecord, toJson } from './options.js';
+import { joinChunks, readHead } from './sources.js';
+import type { Source } from './types.js';
+
+const CONTROLS = [
+  'from',
+  'skipBad',
+  'names',
+  'predictions',
+  'cache',
+  'progressEvery',
+  'signal',
+  'onProgress',
+];
+
+/** Enough of a file to tell a log from a table, even one with long lines. */
+const HEAD_BYTES = 1 << 20;
+
+export interface LearnSettings extends LearnControls {
+  /** A learner to go on from, or with `-t` to test. It is copied, and stays as it is. */
+  from?: Bandit | LinearModel | undefined;
+}
+
+export interface LearnResult extends LearnSummary {
+  /** Its `kind` tells which. */
+  readonly learner: Bandit | LinearModel;
+}
+
+/** An options object may hold the settings too. */
+function separate(options: unknown, settings: LearnSettings): [unknown, LearnSettings] {
+  if (!isRecord(options)) return [options, settings];
+  const part = (isControl: boolean): object =>
+    Object.fromEntries(
+      Object.entries(options).filter(([key]) => CONTROLS.includes(key) === isControl),
+    );
+  return [part(false), { ...part(true), ...settings }];
+}
+
+export async function learnLog(
+  crew: Crew,
+  engine: Engine,
+  source: Source,
+  given: string | (LearnerOptions & LearnSettings),
+  settings: LearnSettings,
+): Promise<LearnResult> {
+  checkOptions(engine, 'learn', settings, CONTROLS);
+  const [options, merged] = separate(given, settings);
+  checkOptions(engine, 'learn', merged);
+  const { from, signal, onProgress: report, ...controls } = merged;
+  if (from !== undefined && !(from instanceof Learner)) {
+    throw badParameter('from must be a Bandit or a LinearModel.');
+  }
+  const progress: LearnProgress[] = [];
+  const onProgress = (row: LearnProgress): unknown => {
+    progress.push(row);
+    return report?.(row);
+  };
+  const id = crew.newId();
+  try {
+    await crew.call('openLog', [id, toJson(options), toJson(controls), from?.save()], { signal });
+    await feed(crew, source, { signal }, (bytes, signal) =>
+      crew.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
+    );
+    const [saved, summary, cache] = await crew.call('finishLog', [id], { signal, onProgress });
+    const handle = guarded(() => engine.Learner.load(saved));
+    return withoutUndefined({
+      ...summary,
+      averageLoss: summary.averageLoss ?? null,
+      warnings: summary.warnings.map(withoutUndefined),
+      progress,
+      ...(cache && { cache }),
+      learner: handle.isBandit() ? new Bandit(handle) : new LinearModel(handle),
+    });
+  } finally {
+    crew.release(id);
+  }
+}
+
+export async function detect(
+  engine: Engine,
+  source: Source,
+  signal?: AbortSignal,
+): Promise<Detected> {
+  const head = joinChunks(await readHead(source, HEAD_BYTES, signal)).subarray(0, HEAD_BYTES);
+  const format = guarded(() => engine.logFormat(head));
+  return format ? { kind: 'log', format } : { kind: 'table' };
+}

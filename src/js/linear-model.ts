@@ -1,0 +1,54 @@
+import type { Learner as Handle } from '#glue/plain';
+import type { LinearOptions, LinearPrediction } from './bandit-types.js';
+import { guarded } from './errors.js';
+import { objectJson } from './events.js';
+import type { Example } from './example.js';
+import { Learner, ofKind } from './learner.js';
+import { localEngine } from './local-engine.js';
+import { isRecord, toJson } from './options.js';
+import { readModelFile } from './sources.js';
+import type { Source } from './types.js';
+
+/** An online regression, or with `--csoaa` a cost-sensitive classifier. */
+export class LinearModel extends Learner<object> {
+  readonly kind = 'linear';
+  readonly #hasClasses: boolean;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    super(ofKind(handle, false));
+    this.#hasClasses = handle.fixedActions() !== undefined;
+  }
+
+  static async create(
+    options: (LinearOptions & { classes?: number }) | string = {},
+  ): Promise<LinearModel> {
+    const engine = await localEngine();
+    const given = isRecord(options) ? { kind: 'linear', ...options } : options;
+    return guarded(() => new LinearModel(new engine.Learner(toJson(given))));
+  }
+
+  /** Reads our own file or VW's. */
+  static async load(source: Source): Promise<LinearModel> {
+    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    return guarded(() => new LinearModel(engine.Learner.load(bytes)));
+  }
+
+  /** A plain object's features are in the default namespace, and a nested object names its own. */
+  predict(example: object | string | Example): LinearPrediction {
+    const values = [...this.about(example, false, (handle) => handle.process(false))];
+    if (!this.#hasClasses) return { value: values[0] as number };
+    const least = values.reduce((least, cost) => Math.min(least, cost));
+    return { value: values.indexOf(least) + 1, costs: values };
+  }
+
+  /** Learns from a labelled example in VW's text or JSON. */
+  learn(example: string | Example): void {
+    this.about(example, false, (handle) => handle.process(true));
+  }
+
+  /** @internal */
+  protected toJson(features: object): string {
+    return objectJson(features);
+  }
+}

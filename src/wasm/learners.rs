@@ -1,0 +1,186 @@
+use serde_json::Value;
+use wasm_bindgen::prelude::*;
+
+use super::convert::{from_json, options_from_json, to_js};
+use super::examples::Example;
+use crate::bandit::{self, Run, RunOptions};
+use crate::error::{Code, Error, Result};
+use crate::example::{Event, ParseOptions, parse_event, sniff};
+
+/// How much of a log decides what kind it is.
+const HEAD: usize = 1 << 20;
+
+/// A log's format, or nothing if the bytes are no log's.
+#[wasm_bindgen(js_name = logFormat)]
+pub fn log_format(head: &[u8]) -> JsValue {
+    to_js(&sniff(head).ok().map(|log| log.format))
+}
+
+/// A learner, and the event that the next call is about.
+#[wasm_bindgen]
+pub struct Learner {
+    learner: bandit::Learner,
+    event: Event,
+}
+
+impl From<bandit::Learner> for Learner {
+    fn from(learner: bandit::Learner) -> Self {
+        Self { learner, event: Event::default() }
+    }
+}
+
+#[wasm_bindgen]
+impl Learner {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<Learner> {
+        bandit::Learner::from_options(&from_json(options)?, None, None).map(Self::from)
+    }
+
+    pub fn load(bytes: &[u8]) -> Result<Learner> {
+        bandit::Learner::load(bytes).map(Self::from)
+    }
+
+    pub fn save(&self, for_vw: bool) -> Vec<u8> {
+        if for_vw { self.learner.save_for_vw() } else { self.learner.save() }
+    }
+
+    #[wasm_bindgen(js_name = isBandit)]
+    pub fn is_bandit(&self) -> bool {
+        self.learner.config().is_bandit()
+    }
+
+    #[wasm_bindgen(js_name = fixedActions)]
+    pub fn fixed_actions(&self) -> Option<usize> {
+        self.learner.fixed_actions()
+    }
+
+    pub fn options(&self) -> String {
+        self.learner.config().arguments.to_string()
+    }
+
+    pub fn warnings(&self) -> JsValue {
+        to_js(&self.learner.warnings())
+    }
+
+    pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
+        let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
+        parse_event(text, &options, &mut self.event, &mut self.learner.notes)?;
+        // A lone event's line would only mislead.
+        self.event.line = 0;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = readExample)]
+    pub fn read_example(&mut self, example: &Example) -> Result<()> {
+        self.learner.check_parsed_with(&example.options, &example.event)?;
+        self.event.clone_from(&example.event);
+        self.event.line = 0;
+        Ok(())
+    }
+
+    pub fn credit(&mut self, index: usize, cost: f32, probability: f32) -> Result<()> {
+        self.learner.credit(&mut self.event, index, cost, probability)
+    }
+
+    /// A bandit's probabilities, each class's cost, or a regression's one prediction.
+    pub fn process(&mut self, learns: bool) -> Result<Vec<f32>> {
+        if self.learner.process(&self.event, learns)?.loss.is_none() && learns {
+            let message = || {
+                "An event has no label, or no cost with a probability, and teaches nothing.".into()
+            };
+            self.learner.notes.add("unlabelled-event", 0, message);
+        }
+        Ok(self.learner.prediction())
+    }
+
+    pub fn draw(&mut self, probabilities: &[f32]) -> usize {
+        self.learner.draw(probabilities, || js_sys::Math::random().to_bits())
+    }
+
+    pub fn audit(&mut self) -> Result<JsValue> {
+        Ok(to_js(&self.learner.audit(&self.event)?))
+    }
+
+    pub fn inspect(&self) -> JsValue {
+        to_js(&self.learner.inspect(&self.event))
+    }
+
+    pub fn strongest(&self, top: usize) -> JsValue {
+        to_js(&self.learner.strongest(top))
+    }
+}
+
+/// A run, which starts once enough of its log has come to tell what kind it is.
+#[wasm_bindgen]
+pub struct Learning {
+    options: Value,
+    controls: RunOptions,
+    from: Option<Vec<u8>>,
+    waiting: Vec<u8>,
+    run: Option<Run>,
+}
+
+#[wasm_bindgen]
+impl Learning {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str, controls: &str, from: Option<Vec<u8>>) -> Result<Learning> {
+        let (options, controls) = (from_json(options)?, options_from_json(controls)?);
+        Ok(Self { options, controls, from, waiting: Vec::new(), run: None })
+    }
+
+    /// Returns the progress that the bytes made.
+    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<JsValue> {
+        self.waiting.extend(bytes);
+        let run = match &mut self.run {
+            Some(run) => run,
+            None if self.options.is_object() && self.waiting.len() < HEAD && !is_last => {
+                return Ok(js_sys::Array::new().into());
+            }
+            none => {
+                let head = &self.waiting[..self.waiting.len().min(HEAD)];
+                let learner = bandit::Learner::from_options(
+                    &self.options,
+                    Some(head),
+                    self.from.take().as_deref(),
+                )?;
+                none.insert(Run::new(learner, self.controls.clone())?)
+            }
+        };
+        let ready = self.waiting.len() - if is_last { 0 } else { self.waiting.len() % Run::CHUNK };
+        rayon::scope(|_| {
+            self.waiting[..ready]
+                .chunks(Run::CHUNK)
+                .try_for_each(|chunk| run.push(chunk, false))?;
+            if is_last { run.push(&[], true) } else { Ok(()) }
+        })?;
+        self.waiting.drain(..ready);
+        Ok(to_js(&run.take_progress()))
+    }
+
+    #[wasm_bindgen(js_name = isDone)]
+    pub fn is_done(&self) -> bool {
+        self.run.as_ref().is_none_or(Run::is_done)
+    }
+
+    /// Goes on with the later passes, and returns their progress.
+    pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
+        let run = self.run.as_mut().ok_or_else(not_started)?;
+        super::jobs::run_slice(milliseconds, || run.step().map(|()| run.is_done()))?;
+        Ok(to_js(&run.take_progress()))
+    }
+
+    /// The saved learner, the summary, and the cache if it was asked for.
+    pub fn finish(self) -> Result<Vec<JsValue>> {
+        let (learner, summary) = self.run.ok_or_else(not_started)?.finish()?;
+        let bytes = |bytes: &[u8]| JsValue::from(js_sys::Uint8Array::from(bytes));
+        Ok(vec![
+            bytes(&learner),
+            to_js(&summary),
+            summary.cache.as_deref().map_or(JsValue::UNDEFINED, bytes),
+        ])
+    }
+}
+
+fn not_started() -> Error {
+    Error::new(Code::EmptyInput, "No part of the log has been read.")
+}

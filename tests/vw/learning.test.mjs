@@ -1,0 +1,184 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { Bandit, formatProgress, LinearModel, openWorkspace, toDsjson } from 'sherwood-ml';
+import { failure, scratchFolder } from '../support/data.mjs';
+import { LEARNERS, seededUniform, simulatedLog } from '../support/logs.mjs';
+
+const python = process.env.SHERWOOD_PYTHON;
+const skip = !python && 'there is no Python with vowpalwabbit';
+const folder = scratchFolder();
+const ws = await openWorkspace();
+after(() => ws.close());
+
+function inVw(runs) {
+  const judge = fileURLToPath(new URL('judge.py', import.meta.url));
+  const options = { input: JSON.stringify(runs), maxBuffer: 1 << 28, stdio: 'pipe' };
+  const results = JSON.parse(execFileSync(python, [judge], options));
+  for (const [index, { error }] of results.entries()) assert.equal(error, undefined, runs[index]);
+  return results;
+}
+
+function saved(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+const kinds = [...new Set(LEARNERS.map(([kind]) => kind))];
+const logs = (seed, events) =>
+  Object.fromEntries(
+    kinds.map((kind) => [kind, saved(`${kind}-${seed}.vw`, simulatedLog(kind, events, seed))]),
+  );
+const [first, second] = [logs(1, 400), logs(2, 80)];
+
+/** Line by line, with each action's figure within 1e-4 and the tags equal. */
+function assertAlike(ours, theirs, what) {
+  const [a, b] = [ours, theirs].map((text) => text.split('\n').map((line) => line.split(' ')));
+  assert.ok(a.length === b.length && a.length > 50, what);
+  const numbers = (figures) => figures.split(',').sort().join(':').split(':').map(Number);
+  for (const [line, [figures, tag]] of a.entries()) {
+    const expected = numbers(b[line][0]);
+    const isClose = numbers(figures).every(
+      (value, index) => Math.abs(value - expected[index]) < 1e-4,
+    );
+    assert.ok(
+      isClose && tag === b[line][1],
+      `${what}, line ${line + 1}: ${a[line]} against ${b[line]}`,
+    );
+  }
+}
+
+test('every learner, explorer and cost type predicts each event as VW does', { skip }, async () => {
+  const theirs = inVw(LEARNERS.map(([kind, options]) => `-d ${first[kind]} ${options}`));
+  for (const [index, [kind, options]] of LEARNERS.entries()) {
+    const run = await ws.learn(first[kind], options, { predictions: true });
+    const { predictions, printed } = theirs[index];
+    assertAlike(run.predictions, predictions, options);
+    assert.ok(Math.abs(run.averageLoss - printed.match(/average loss = (\S+)/)[1]) < 1e-4, options);
+    assert.equal(run.examples, Number(printed.match(/number of examples.* = (\d+)/)[1]), options);
+    run.learner.dispose();
+  }
+});
+
+test('the progress table is VW’s, to the letter', { skip }, async () => {
+  const cases = [
+    ['regression', '-q UA'],
+    ['regression', '--passes 9 -c -k'],
+    ['classes', '--csoaa 3 -P 50'],
+    ['lines', '--cb_explore_adf -q UA -P 1.5'],
+    ['bandit', '--cb_explore 3'],
+    ['bandit', '--cb 3 --cb_force_legacy'],
+  ];
+  const theirs = inVw(cases.map(([kind, options]) => `-d ${first[kind]} ${options}`));
+  for (const [index, [kind, options]] of cases.entries()) {
+    const table = theirs[index].printed.match(/^average {2}since.*?(?=\n+finished run)/ms)[0];
+    assert.equal(formatProgress((await ws.learn(first[kind], options)).progress), table, options);
+  }
+});
+
+const STORABLE = LEARNERS.filter(([, options]) => !options.includes('--passes'));
+// VW's file does not keep these, so whoever loads it gives them again.
+const unkept = (options) =>
+  options.match(/--(loss_function|l1|l2|m\w+_prediction) \S+/g)?.join(' ') ?? '';
+
+test('VW predicts from our files as we do, and goes on learning alike', { skip }, async () => {
+  const [runs, ours] = [[], []];
+  for (const [index, [kind, options]] of STORABLE.entries()) {
+    const { learner } = await ws.learn(first[kind], options);
+    const model = saved(`ours-${index}.vw`, learner.save('vw'));
+    // The file keeps only the first model's totals, so learning goes on from a copy read back.
+    const copy = await learner.constructor.load(model);
+    for (const [from, more] of [
+      [learner, '-t'],
+      [copy, ''],
+    ]) {
+      runs.push(`-d ${second[kind]} -i ${model} ${more}`);
+      ours.push([
+        (await ws.learn(second[kind], more, { from, predictions: true })).predictions,
+        `${options} ${more}`,
+      ]);
+      from.dispose();
+    }
+  }
+  for (const [index, { predictions }] of inVw(runs).entries())
+    assertAlike(ours[index][0], predictions, ours[index][1]);
+});
+
+test('we predict from VW’s files as it does, and go on learning alike', { skip }, async () => {
+  const cases = STORABLE.flatMap(([kind, options], index) => [
+    { kind, options, model: join(folder, `theirs-${index}`), more: unkept(options) },
+    {
+      kind,
+      options: `${options} --predict_only_model`,
+      model: join(folder, `lean-${index}`),
+      more: `-t ${unkept(options)}`,
+    },
+  ]);
+  inVw(cases.map(({ kind, options, model }) => `-d ${first[kind]} ${options} -f ${model}`));
+  const theirs = inVw(
+    cases.map(({ kind, model, more }) => `-d ${second[kind]} -i ${model} ${more}`),
+  );
+  for (const [index, { kind, options, model, more }] of cases.entries()) {
+    const from = await (options.includes('--cb') ? Bandit : LinearModel).load(model);
+    const run = await ws.learn(second[kind], more, { from, predictions: true });
+    assertAlike(run.predictions, theirs[index].predictions, options);
+    for (const learner of [from, run.learner]) learner.dispose();
+  }
+});
+
+test('VW’s files of other learners are refused by name', { skip }, async () => {
+  const model = join(folder, 'other');
+  inVw([`-d ${first.regression} --ftrl -f ${model}`]);
+  await assert.rejects(LinearModel.load(model), failure('unsupported-model', /--ftrl/));
+});
+
+test('an app’s decisions and model travel to VW', { skip }, async () => {
+  const [bandit, uniform] = [await Bandit.create({ seed: 1 }), seededUniform(3)];
+  const actions = [
+    'news',
+    7,
+    { id: 3, price: 2.5, shop: { city: 'New York' }, tags: ['a b', 'c:d'] },
+  ];
+  const play = (learns) => {
+    const event = {
+      context: { hour: uniform() * 24, _id: 'x', déjà: { vu: uniform() < 0.5 }, '': { z: 1 } },
+      actions,
+    };
+    const choice = bandit.choose(event);
+    const outcome = {
+      ...event,
+      ...choice,
+      reward: Number(event.context.déjà.vu === (choice.index === 2)),
+    };
+    if (learns) bandit.learn(outcome);
+    return {
+      line: toDsjson(outcome, { eventId: 'e' }),
+      expected: choice.probabilities.map((p, at) => `${at}:${p}`),
+    };
+  };
+  const played = Array.from({ length: 300 }, () => play(true));
+  const model = saved('app.vw', bandit.save('vw'));
+  const tried = Array.from({ length: 60 }, () => play(false));
+  const logOf = (name, plays) => saved(name, plays.map(({ line }) => `${line}\n`).join(''));
+  const log = logOf('played.json', played);
+  const [scored, relearned] = inVw([
+    `-d ${logOf('tried.json', tried)} --dsjson -t -i ${model}`,
+    `-d ${log} --dsjson --chain_hash --cb_explore_adf -q UA`,
+  ]);
+  assertAlike(
+    tried.map(({ expected }) => `${expected}\n\n`).join(''),
+    scored.predictions,
+    'the model',
+  );
+  const ours = await ws.learn(log, '--dsjson --chain_hash --cb_explore_adf -q UA', {
+    predictions: true,
+  });
+  assertAlike(ours.predictions, relearned.predictions, 'the log');
+  // Replaying its own log gives the very bandit that wrote it.
+  assert.deepEqual(
+    (await ws.learn(log, { seed: 1 })).learner.save('vw'),
+    new Uint8Array(readFileSync(model)),
+  );
+});
