@@ -25,6 +25,9 @@ pub(super) fn format_of_log(first: &str, given: Option<Format>, line: usize) -> 
             "a JSON array. Write one object on each line, with no brackets or commas around them"
         }
         _ if first.starts_with('<') && !has_bar => "a web page or XML. Check where it came from",
+        _ if !has_bar && ["#", "//", "```"].into_iter().any(|mark| first.starts_with(mark)) => {
+            "a comment or a code fence. Remove the lines that are not events"
+        }
         first if !is_json && is_table_row(first) => {
             "a table, such as CSV. Read it with readTable, or write lines like \"1 | a b:2\""
         }

@@ -8,8 +8,9 @@ use crate::error::{Code, Error, Result};
 
 pub(super) const SHARED: &str = "shared";
 
+/// A no-break space counts, since text that is pasted from a page has them.
 pub(super) fn is_space(letter: char) -> bool {
-    letter == ' ' || letter == '\t'
+    matches!(letter, ' ' | '\t' | '\u{a0}')
 }
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -100,7 +101,7 @@ fn read_action(word: &str, has_cost: bool, context: &mut Context) -> Result<u32>
         return Ok(word.parse().unwrap_or(u32::MAX));
     }
     let quoted = Quoted(word);
-    if word.trim_matches(['"', '\u{a0}']).eq_ignore_ascii_case(SHARED) {
+    if word.trim_matches('"').eq_ignore_ascii_case(SHARED) {
         return Err(context.error(Code::BadLabel, format_args!("write {quoted} as shared.")));
     }
     if !(has_cost && context.options.multiline) {

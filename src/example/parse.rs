@@ -66,6 +66,21 @@ pub fn parse_label(text: &str, options: &ParseOptions, notes: &mut Notes) -> Res
     Ok(label)
 }
 
+/// Gives one of an event's examples another label, unless that would make the event invalid.
+pub fn replace_label(
+    event: &mut Event,
+    index: usize,
+    label: Label,
+    options: &ParseOptions,
+) -> Result<()> {
+    let example = event.examples_mut().get_mut(index);
+    let missing = || Error::new(Code::BadParameter, format!("The event has no line {index}."));
+    let old = std::mem::replace(&mut example.ok_or_else(missing)?.label, label);
+    let context = &mut Context { options, notes: &mut Notes::default(), line: event.line };
+    check_event(event, Format::Text, context)
+        .inspect_err(|_| event.examples_mut()[index].label = old)
+}
+
 /// Returns whether the event is one to learn from. It starts at the context's line.
 pub(super) fn read_event(
     text: &str,
@@ -83,11 +98,7 @@ pub(super) fn read_event(
     } else if !read_json(trim_start(text), format, event, context)? {
         return Ok(false);
     }
-    if context.options.multiline {
-        check_actions(event, format, context)?;
-    } else if event.split_shared().0.is_some() {
-        return Err(needs_multiline("\"shared\"", context));
-    }
+    check_event(event, format, context)?;
     Ok(true)
 }
 
@@ -114,7 +125,11 @@ fn read_lines(text: &str, event: &mut Event, context: &mut Context) -> Result<()
     Ok(())
 }
 
-fn check_actions(event: &Event, format: Format, context: &mut Context) -> Result<()> {
+fn check_event(event: &Event, format: Format, context: &mut Context) -> Result<()> {
+    if !context.options.multiline {
+        let shared = event.split_shared().0;
+        return shared.map_or(Ok(()), |_| Err(needs_multiline("\"shared\"", context)));
+    }
     let mut costs = 0;
     for (index, example) in event.examples().iter().enumerate() {
         context.line = event.line + if format == Format::Text { index } else { 0 };
@@ -135,6 +150,9 @@ fn check_actions(event: &Event, format: Format, context: &mut Context) -> Result
     }
     if event.split_shared().1.is_empty() {
         context.warn("no-actions", format_args!("the event has no actions."));
+    } else if event.examples().len() == 1 {
+        let problem = format_args!("the event has only one line. Check for a stray empty line.");
+        context.warn("lone-action", problem);
     }
     Ok(())
 }

@@ -8,6 +8,13 @@ use super::{Example, Group};
 use crate::error::{Code, Error, Result};
 
 pub(super) fn read_line(line: &str, example: &mut Example, context: &mut Context) -> Result<()> {
+    if line.bytes().all(|byte| matches!(byte, b'|' | b' ')) {
+        let problem = format_args!(
+            "a line of only bars is an example with no features. To end an event, leave the line \
+             empty."
+        );
+        context.warn("only-bars", problem);
+    }
     let bar = memchr::memchr(b'|', line.as_bytes());
     read_head(&line[..bar.unwrap_or(line.len())], bar.is_some(), example, context)?;
     let mut sections = Sections { line, at: bar.unwrap_or(line.len()), context };
@@ -21,7 +28,7 @@ pub(super) fn read_line(line: &str, example: &mut Example, context: &mut Context
 /// The label's words and the tag, which is a last word that is quoted or touches the bar.
 pub(super) fn split_head(head: &str) -> (&str, &str) {
     let words = head.trim_end_matches(is_space);
-    let (label, last) = words.split_at(words.rfind(is_space).map_or(0, |space| space + 1));
+    let (label, last) = words.split_at(words.trim_end_matches(|letter| !is_space(letter)).len());
     match last.strip_prefix('\'') {
         Some(tag) => (label, tag),
         None if words.len() == head.len() => (label, last),
@@ -135,10 +142,7 @@ impl<'a> Sections<'a, '_> {
                     }
                 }
                 Value::Text(text) => {
-                    let hash = match name {
-                        "" => space.hash_of(text.as_bytes()),
-                        _ => space.chained_hash_of(name.as_bytes(), text.as_bytes()),
-                    };
+                    let hash = space.chained_hash_of(name.as_bytes(), text.as_bytes());
                     space.add(group, hash, text_scale, || format!("{name}^{text}"));
                 }
             }

@@ -6,7 +6,8 @@ use crate::error::{Code, Error, Result};
 use crate::example::context::Quoted;
 use crate::example::framing::MOST_EVENT_LINES;
 use crate::example::hash::Namespace;
-use crate::example::label_text::words;
+
+use crate::example::number::{looks_numeric, read_number};
 use crate::example::{Example, Format};
 
 impl Reader<'_, '_> {
@@ -101,7 +102,7 @@ impl Reader<'_, '_> {
                 *position += u32::from(self.context.options.corrected);
             }
             (Role::Words(space), Scalar::Text(text)) => {
-                for word in words(text) {
+                for word in text.split([' ', '\t']).filter(|word| !word.is_empty()) {
                     let hash = with_joined("", word, |word| space.hash_of(word));
                     self.add(space, hash, 1.0, || tidy(word));
                 }
@@ -162,6 +163,13 @@ impl Reader<'_, '_> {
     }
 
     fn add_category(&mut self, space: &Namespace, key: &str, text: &str) {
+        if looks_numeric(text) && text.contains('.') && read_number(text, true).is_some() {
+            let (key, text) = (Quoted(key), Quoted(text));
+            let problem = format_args!(
+                "{key} has the text {text}, which is a category. For a quantity, drop the quotes."
+            );
+            self.context.warn("number-as-text", problem);
+        }
         if self.context.options.chain_hash {
             let hash = with_joined("", text, |text| space.chained_hash_of(key.as_bytes(), text));
             self.add(space, hash, 1.0, || format!("{key}^{}", tidy(text)));

@@ -69,7 +69,7 @@ pub(super) fn read_json(
     match outcome {
         Ok(()) => reader.finish(),
         Err(error) => {
-            Err(reader.failure.take().unwrap_or_else(|| malformed(&error, reader.context)))
+            Err(reader.failure.take().unwrap_or_else(|| malformed(&error, text, reader.context)))
         }
     }
 }
@@ -114,13 +114,17 @@ impl Reader<'_, '_> {
     }
 }
 
-fn malformed(error: &serde_json::Error, context: &mut Context) -> Error {
+fn malformed(error: &serde_json::Error, json: &str, context: &mut Context) -> Error {
     let text = error.to_string();
     let fault = text.split(" at line ").next().unwrap_or(&text);
+    let rest = json.get(error.column().saturating_sub(1)..).unwrap_or_default();
+    let advice = if rest.starts_with("NaN") || rest.starts_with("Infinity") {
+        "JSON has no NaN or Infinity. Write null for a missing value."
+    } else {
+        "Write one whole object on each line."
+    };
     context.line += error.line().saturating_sub(1);
-    let problem = format_args!(
-        "the JSON is malformed at byte {}: {fault}. Write one whole object on each line.",
-        error.column()
-    );
+    let problem =
+        format_args!("the JSON is malformed at byte {}: {fault}. {advice}", error.column());
     context.error(Code::BadEvent, problem)
 }
