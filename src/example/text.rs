@@ -71,7 +71,7 @@ fn read_head(
         );
         context.warn("label-as-tag", problem);
     }
-    if label.contains('\t') {
+    if head.contains('\t') {
         let problem = format_args!(
             "a tab in the label is read as a space. Vowpal Wabbit drops all that comes before it."
         );

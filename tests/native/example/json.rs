@@ -1,6 +1,6 @@
 use super::*;
 
-const RECORD: &str = r#"{"_label_cost":-1,"_label_probability":0.5,"_label_Action":2,"_labelIndex":1,"a":[2,1],"c":{"U":{"u":1},"_multi":[{"x":1},{"y":2}]},"p":[0.5,0.5],"o":[{"v":[[1]]}]}"#;
+const RECORD: &str = r#"{"_label_cost":-1,"_label_probability":0.5,"_label_Action":2,"_labelIndex":1,"a":[2,1],"c":{"U":{"u":1},"_multi":[{"x":1},{"y":2}]},"p":[0.5,0.5],"o":[{"v":[1]}]}"#;
 
 fn record_with(member: &str) -> String {
     format!("{},{member}}}", &RECORD[..RECORD.len() - 1])
