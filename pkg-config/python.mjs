@@ -1,4 +1,4 @@
-/** A cached Python environment with the real `xgboost`, for tests and benchmarks. */
+/** A cached Python environment with the real `xgboost` and `vowpalwabbit`. */
 
 import { join } from 'node:path';
 import { ask, cached, run, versions, which } from './shell.mjs';

@@ -33,6 +33,14 @@ function testInNode(suite) {
   return run(process.execPath, [...flags, ...files], { isReport: true });
 }
 
+/** @param {string} peer a suite that needs Python */
+async function testAgainst(peer) {
+  const python = await usePython();
+  if (python) process.env.SHERWOOD_PYTHON = python;
+  else skip(`the tests against ${peer}: they need Python ${LEAST_PYTHON} or later, with venv.`);
+  await testInNode(peer);
+}
+
 /** @type {Record<string, () => Promise<void>>} */
 const SUITES = {
   native: () => run('cargo', ['test', '--locked'], { isReport: true }),
@@ -42,12 +50,8 @@ const SUITES = {
       skip(`the tests in ${name}: it or its WebDriver is not on PATH.`);
   },
   package: () => testInNode('package'),
-  async xgboost() {
-    const python = await usePython();
-    if (python) process.env.SHERWOOD_PYTHON = python;
-    else skip(`the tests against xgboost: they need Python ${LEAST_PYTHON} or later, with venv.`);
-    await testInNode('xgboost');
-  },
+  xgboost: () => testAgainst('xgboost'),
+  vw: () => testAgainst('vw'),
   async browser() {
     await useBrowser();
     await testInNode('browser');

@@ -105,12 +105,17 @@ impl Config {
         if given.has("skips") && !given.has("ngram") {
             return Err(bad("--skips needs --ngram."));
         }
+        let mut rule = read_rule(given, corrected)?;
+        // Only then is the labels' range that of the costs, and a step in proportion to the rate.
+        let learns_costs =
+            exploration.is_some() && cost_type == CostType::Mtr && !given.has("cover");
+        rule.is_relative = corrected && learns_costs && rule.adaptive && rule.loss == Loss::Squared;
         Ok(Self {
             corrected,
             crosses,
             task,
             bits: bits as u32,
-            rule: read_rule(given, corrected)?,
+            rule,
             cost_type,
             least_probability: given.number("clip_p", 0.0, 1.0)?.unwrap_or(0.0),
             exploration,
@@ -313,6 +318,7 @@ fn read_rule(given: &Arguments, corrected: bool) -> Result<UpdateRule> {
             .unwrap_or(false),
         range,
         is_range_fixed,
+        is_relative: false,
     })
 }
 

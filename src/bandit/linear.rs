@@ -28,6 +28,8 @@ pub struct UpdateRule {
     pub has_logistic_link: bool,
     pub range: [f32; 2],
     pub is_range_fixed: bool,
+    /// Whether settings are per unit of the labels' range, so that cents and dollars learn alike.
+    pub is_relative: bool,
 }
 
 /// What updates keep for a slot. It lies apart from the weights, which alone predictions read.
@@ -102,6 +104,12 @@ impl Linear {
     #[inline(always)]
     pub fn slot(&self, index: u32, model: usize) -> usize {
         index.wrapping_add(model as u32) as usize & (self.weights.len() - 1)
+    }
+
+    /// The size of label that the rate and the explorer's settings are meant for.
+    pub fn unit(&self) -> f32 {
+        let span = self.range[1] - self.range[0];
+        if self.rule.is_relative && span > 0.0 { span } else { 1.0 }
     }
 
     /// The weight that predictions use.
@@ -229,7 +237,7 @@ impl Linear {
     }
 
     fn rate(&self, importance: f32) -> f32 {
-        let rate = self.rule.rate * importance;
+        let rate = self.rule.rate * self.unit() * importance;
         if self.rule.adaptive {
             return rate;
         }

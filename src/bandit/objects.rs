@@ -50,9 +50,9 @@ const OTHERS: [&str; 11] = [
 ];
 
 /// An explorer, the options that are its own, and the arguments that it starts from. The first that
-/// has all the given options is the default. `benches/explorers.mjs` is what chose the figures.
+/// has all the given options is the default. `benches/explorers.mjs` compares them.
 const EXPLORERS: [(&str, &[&str], &str); 7] = [
-    ("squarecb", &["gammaScale", "gammaExponent"], "--squarecb --gamma_scale 100"),
+    ("squarecb", &["gammaScale", "gammaExponent"], "--squarecb"),
     ("epsilon", &[], "--epsilon 0.05"),
     ("first", &["first"], "--first 500"),
     ("softmax", &["lambda"], "--softmax --lambda 20"),

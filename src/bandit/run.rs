@@ -274,7 +274,7 @@ impl Pupil {
         if let Some(predictions) = &mut self.predictions {
             write_prediction(predictions, config, event, outcome);
         }
-        if is_held_out {
+        if is_held_out && outcome.loss.is_some() {
             self.tally.held_out.add(outcome);
         } else if self.tally.count(outcome) {
             let shows_held_out = self.pass > 1 && self.holdout_period.is_some();

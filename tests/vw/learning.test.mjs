@@ -78,7 +78,8 @@ test('the progress table is VW’s, to the letter', { skip }, async () => {
   }
 });
 
-const STORABLE = LEARNERS.filter(([, options]) => !options.includes('--passes'));
+// VW aborts when it tests a model that was made with --eval, even one of its own.
+const STORABLE = LEARNERS.filter(([, options]) => !/--passes|--eval/.test(options));
 // VW's file does not keep these, so whoever loads it gives them again.
 const unkept = (options) =>
   options.match(/--(loss_function|l1|l2|m\w+_prediction) \S+/g)?.join(' ') ?? '';
@@ -150,7 +151,7 @@ test('an app’s decisions and model travel to VW', { skip }, async () => {
     const outcome = {
       ...event,
       ...choice,
-      reward: Number(event.context.déjà.vu === (choice.index === 2)),
+      reward: 30 * Number(event.context.déjà.vu === (choice.index === 2)),
     };
     if (learns) bandit.learn(outcome);
     return {

@@ -103,6 +103,7 @@ impl Explorer {
     fn spread(&mut self, turn: Turn, policies: &Policies, ranking: &mut [Scored]) {
         let Exploration { strategy, epsilon, .. } = turn.exploration;
         let (count, best) = (ranking.len() as f32, ranking[0].score);
+        let gap = |score: f32| ((score - best) / policies.linear.unit()).min(f32::MAX);
         match strategy {
             Strategy::First { events } if self.events < events => fill(ranking, |_| 1.0 / count),
             Strategy::First { .. } => {
@@ -110,13 +111,13 @@ impl Explorer {
                 ranking[0].score = 1.0;
             }
             Strategy::Softmax { lambda } => {
-                fill(ranking, |score| exp(-lambda * (score - best)));
+                fill(ranking, |score| exp(-lambda * gap(score)));
                 normalise(ranking);
             }
             Strategy::SquareCb { scale, exponent } => {
                 let gamma = (scale * power(self.events as f32, exponent)).min(f32::MAX);
                 let (top, rest) = ranking.split_at_mut(1);
-                fill(rest, |score| 1.0 / (count + gamma.max(0.0) * (score - best)));
+                fill(rest, |score| 1.0 / (count + gamma * gap(score)));
                 top[0].score = 1.0 - rest.iter().map(|entry| entry.score).sum::<f32>();
             }
             Strategy::RegCb { mellowness, low, high, is_optimistic } => {

@@ -114,7 +114,17 @@ impl Learner {
         ["bit_precision", "ngram", "skips", "initial_t", "learning_rate", "random_seed"]
             .into_iter()
             .for_each(|name| arguments.remove(name));
-        arguments.set("learning_rate", self.config.rule.rate);
+        let unit = self.policies.linear.unit();
+        arguments.set("learning_rate", self.config.rule.rate * unit);
+        let sharpness = match self.config.exploration.map(|it| it.strategy) {
+            Some(Strategy::SquareCb { scale, .. }) => Some(("gamma_scale", scale)),
+            Some(Strategy::Softmax { lambda }) => Some(("lambda", lambda)),
+            _ => None,
+        };
+        if let Some((name, value)) = sharpness {
+            arguments.remove(name);
+            arguments.set(name, value / unit);
+        }
         if self.explorer.random.0 != 0 {
             arguments.set("random_seed", self.explorer.random.0);
         }
