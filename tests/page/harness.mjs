@@ -62,11 +62,18 @@ export async function loadSample(page, title) {
   await tableHeading(page, `${title}.csv`).waitFor();
 }
 
+/** Types over a field's value. In Firefox, Playwright's `fill` appends to a number. */
+export async function enter(field, value) {
+  await field.press('ControlOrMeta+a');
+  await field.press('Backspace');
+  await field.pressSequentially(String(value));
+}
+
 /** Fills in settings by their labels. */
 export async function configure(page, settings) {
   if (!(await page.locator('details[open]').count())) await page.getByText('Settings').click();
   for (const [label, value] of Object.entries(settings)) {
-    await page.getByLabel(label, { exact: true }).fill(String(value));
+    await enter(page.getByLabel(label, { exact: true }), value);
   }
 }
 

@@ -5,6 +5,7 @@ import {
   button,
   configure,
   downloadModel,
+  enter,
   loadSample,
   train,
   upload,
@@ -99,7 +100,7 @@ test('an uploaded file trains on threads, and the drawn trees are the saved ones
   const seen = new Set();
 
   for (const index of [0, 7]) {
-    await page.getByLabel('Tree number').fill(String(index + 1));
+    await enter(page.getByLabel('Tree number'), index + 1);
     await page.getByRole('tree', { name: `Tree ${index + 1} of 8: round ${index + 1}` }).waitFor();
     await button(page, 'Expand all').click();
     const tree = trees[index];
