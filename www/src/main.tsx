@@ -3,6 +3,8 @@ import { openWorkspace } from 'sherwood-ml';
 import { App } from './App';
 import './styles/base.css';
 import './styles/controls.css';
+import './styles/chart.css';
+import './styles/listing.css';
 import './styles/data.css';
 import './styles/train.css';
 import './styles/tree.css';

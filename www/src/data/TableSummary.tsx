@@ -17,7 +17,7 @@ export function TableSummary({ table, target, leftOut, onLeftOut }: Props) {
   }
 
   return (
-    <div class="table-summary">
+    <div class="file-summary">
       <h3>
         {table.name}{' '}
         <span class="muted">
@@ -25,7 +25,7 @@ export function TableSummary({ table, target, leftOut, onLeftOut }: Props) {
         </span>
       </h3>
       <Warnings warnings={table.warnings} />
-      <div class="columns">
+      <div class="listing">
         <table aria-label="Columns">
           <thead>
             <tr>

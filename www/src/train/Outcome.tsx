@@ -1,16 +1,17 @@
 import type { Model } from 'sherwood-ml';
+import { download } from '../shared/download';
 import { formatCount, plural } from '../shared/format';
 import { ErrorNotice, Warnings } from '../shared/Notices';
 import type { JobState } from '../shared/useJob';
+import { useLive } from '../shared/useLive';
 import { Curves } from './Curves';
-import { downloadModel } from './downloadModel';
-import { type ProgressLog, useLiveProgress } from './ProgressLog';
+import type { ProgressLog } from './ProgressLog';
 import { Verdict } from './Verdict';
 
 /** A run as it goes, and how it ended. */
 export function Outcome({ state, progress }: { state: JobState<Model>; progress: ProgressLog }) {
   const running = state.status === 'running';
-  useLiveProgress(progress, running);
+  useLive(progress.train, running);
 
   const model = state.status === 'done' ? state.result : undefined;
   const { metric, train, validation } = model?.training ?? progress;
@@ -37,7 +38,12 @@ export function Outcome({ state, progress }: { state: JobState<Model>; progress:
         <>
           <Warnings warnings={model.warnings} />
           <div class="controls download">
-            <button type="button" onClick={() => downloadModel(model)}>
+            <button
+              type="button"
+              onClick={() =>
+                download(`${model.target}-model.json`, model.save(), 'application/json')
+              }
+            >
               Download model
             </button>
             <small class="grow">

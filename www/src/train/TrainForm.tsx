@@ -1,5 +1,6 @@
 import { useRef } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
+import { RunButtons } from '../shared/RunButtons';
 import { NUMBER_FIELDS, readSettings, type Settings } from './settings';
 
 interface Props {
@@ -12,10 +13,9 @@ interface Props {
 }
 
 export function TrainForm({ columns, target, running, onTarget, onTrain, onCancel }: Props) {
-  const trainButton = useRef<HTMLButtonElement>(null);
   return (
     <form
-      class="train-form"
+      class="run-form"
       onSubmit={(event) => {
         event.preventDefault();
         onTrain(readSettings(new FormData(event.currentTarget)));
@@ -36,20 +36,7 @@ export function TrainForm({ columns, target, running, onTarget, onTrain, onCance
             ))}
           </select>
         </div>
-        <button ref={trainButton} type="submit" class="primary">
-          Train
-        </button>
-        <button
-          type="button"
-          disabled={!running}
-          onClick={() => {
-            onCancel();
-            // This button is about to be disabled, which would drop the keyboard's place.
-            trainButton.current?.focus();
-          }}
-        >
-          Cancel
-        </button>
+        <RunButtons start="Train" running={running} onStop={onCancel} />
       </div>
       <SettingsFields />
     </form>

@@ -5,11 +5,11 @@ export interface Axis {
   position(value: number): number;
 }
 
-/** From 0 to the last round, with ticks on whole rounds. */
-export function roundAxis(rounds: number, mostTicks: number): Axis {
-  const step = Math.max(1, roundStep(rounds / mostTicks));
-  const ticks = multiples(step, 0, rounds);
-  return { ticks, logarithmic: false, position: (round) => round / rounds };
+/** From 0 to the last round or event, with ticks on whole numbers. */
+export function countAxis(last: number, mostTicks: number): Axis {
+  const step = Math.max(1, roundStep(last / mostTicks));
+  const ticks = multiples(step, 0, last);
+  return { ticks, logarithmic: false, position: (count) => count / last };
 }
 
 /** A loss that falls far gets a log scale, or all but its first rounds would look flat. */
@@ -21,8 +21,8 @@ export function scoreAxis(scores: readonly number[]): Axis {
 }
 
 function linearAxis(low: number, high: number): Axis {
-  const margin = Math.max((high - low) * 0.08, high * 0.01) || 1;
-  const start = Math.max(0, low - margin);
+  const margin = Math.max((high - low) * 0.08, Math.abs(high) * 0.01) || 1;
+  const start = low < 0 ? low - margin : Math.max(0, low - margin);
   const span = high + margin - start;
   return {
     ticks: multiples(roundStep(span / 6), start, start + span),
