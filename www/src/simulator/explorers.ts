@@ -1,0 +1,70 @@
+import type { BanditOptions } from 'sherwood-ml';
+
+export interface Entrant {
+  /** Also the class that colours it. */
+  readonly id: string;
+  readonly name: string;
+  readonly idea: string;
+  readonly options: BanditOptions;
+  /** Whether it is ticked at first. */
+  readonly usual: boolean;
+}
+
+export const EXPLORERS: readonly Entrant[] = [
+  {
+    id: 'main',
+    name: 'Default',
+    idea: 'What Sherwood uses unless told otherwise',
+    options: {},
+    usual: true,
+  },
+  {
+    id: 'epsilon',
+    name: 'Epsilon-greedy',
+    idea: 'Picks at random a fixed share of the time',
+    options: { explorer: 'epsilon' },
+    usual: true,
+  },
+  {
+    id: 'first',
+    name: 'Explore first',
+    idea: 'Picks at random at first, then never again',
+    options: { explorer: 'first' },
+    usual: false,
+  },
+  {
+    id: 'softmax',
+    name: 'Softmax',
+    idea: 'Picks better scores more often',
+    options: { explorer: 'softmax' },
+    usual: true,
+  },
+  {
+    id: 'bag',
+    name: 'Bagging',
+    idea: 'Lets several models vote',
+    options: { explorer: 'bag' },
+    usual: true,
+  },
+  {
+    id: 'cover',
+    name: 'Cover',
+    idea: 'Trains several models to disagree',
+    options: { explorer: 'cover' },
+    usual: false,
+  },
+  {
+    id: 'regcb',
+    name: 'RegCB',
+    idea: 'Tries whatever could still be the best',
+    options: { explorer: 'regcb' },
+    usual: false,
+  },
+  {
+    id: 'squarecb',
+    name: 'SquareCB',
+    idea: 'Tries close rivals, less and less often',
+    options: { explorer: 'squarecb' },
+    usual: false,
+  },
+];
