@@ -8,6 +8,8 @@ import './styles/listing.css';
 import './styles/data.css';
 import './styles/train.css';
 import './styles/tree.css';
+import './styles/log.css';
+import './styles/simulator.css';
 
 const main = document.querySelector('main');
 // The page draws at once; whatever needs the engine waits for it.

@@ -1,12 +1,13 @@
 import type { ComponentChildren } from 'preact';
-import type { Table } from 'sherwood-ml';
+import { SIMULATED_EVENTS, simulatedLog } from '../log/simulatedLog';
+import { formatCount } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
 import type { JobState } from '../shared/useJob';
 import { DropZone } from './DropZone';
 import { SAMPLES, type Sample } from './samples';
 
 interface Props {
-  state: JobState<Table>;
+  state: JobState<unknown>;
   sourceName: string;
   onFile: (file: File) => void;
   onSample: (sample: Sample) => void;
@@ -24,6 +25,12 @@ export function DataPanel({ state, sourceName, onFile, onSample, children }: Pro
             {sample.title} sample <small>{sample.question}</small>
           </button>
         ))}
+        <button type="button" class="wide" onClick={() => onFile(simulatedLog())}>
+          Simulated bandit log{' '}
+          <small>
+            Learn which topic to show whom, from {formatCount(SIMULATED_EVENTS)} made-up visits
+          </small>
+        </button>
         <small class="credits">
           {SAMPLES.map((sample) => `${sample.title}: ${sample.credit}.`).join(' ')}
         </small>

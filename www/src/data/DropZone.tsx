@@ -4,11 +4,11 @@ export function DropZone({ onFile }: { onFile: (file: File) => void }) {
   const dragging = useFileDrop(onFile);
   return (
     <div class="drop-zone" data-dragging={dragging}>
+      {/* It accepts any name, since logs have no usual ending. */}
       <input
         id="file"
         class="visually-hidden"
         type="file"
-        accept=".csv,.tsv,.txt,.gz,text/csv,text/tab-separated-values"
         onChange={({ currentTarget: input }) => {
           const file = input.files?.[0];
           if (file) onFile(file);
@@ -17,11 +17,13 @@ export function DropZone({ onFile }: { onFile: (file: File) => void }) {
         }}
       />
       <label for="file" class="button">
-        Choose a CSV file
+        Choose a file
       </label>
       <p>
         or drop one here
-        <small>CSV or TSV, gzipped or not</small>
+        <small>A table: CSV or TSV</small>
+        <small>A log: VW, JSON or DSJSON</small>
+        <small>Gzipped or not</small>
       </p>
     </div>
   );

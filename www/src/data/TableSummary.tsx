@@ -41,7 +41,7 @@ export function TableSummary({ table, target, leftOut, onLeftOut }: Props) {
               return (
                 <tr key={name}>
                   <th scope="row">
-                    <label>
+                    <label class="check">
                       <input
                         type="checkbox"
                         checked={usable && !leftOut.has(name)}

@@ -1,21 +1,40 @@
+import type { ComponentChildren } from 'preact';
 import type { Warning } from 'sherwood-ml';
+import { formatCount } from './format';
+
+interface ErrorProps {
+  title: string;
+  error: unknown;
+  /** A way out, if there is one. */
+  children?: ComponentChildren;
+}
 
 /** The package's messages already name the cause and the place, so they are shown as they are. */
-export function ErrorNotice({ title, error }: { title: string; error: unknown }) {
+export function ErrorNotice({ title, error, children }: ErrorProps) {
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>
       <p>{error instanceof Error ? error.message : String(error)}</p>
+      {children}
     </div>
   );
 }
 
-export function Warnings({ warnings }: { warnings: readonly Warning[] }) {
+interface WarningsProps {
+  warnings: readonly Warning[];
+  /** A log's message tells of the first case alone, so it needs its count beside it. */
+  counted?: boolean;
+}
+
+export function Warnings({ warnings, counted }: WarningsProps) {
   if (warnings.length === 0) return null;
   return (
     <ul class="notice warnings" aria-label="Warnings">
-      {warnings.map((warning) => (
-        <li key={warning.message}>{warning.message}</li>
+      {warnings.map(({ message, count = 1 }) => (
+        <li key={message}>
+          {message}
+          {counted && count > 1 && <strong> {formatCount(count)} cases in all.</strong>}
+        </li>
       ))}
     </ul>
   );

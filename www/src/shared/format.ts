@@ -42,3 +42,10 @@ export function formatFloat32(value: number): string {
   }
   return String(Number(exact.toPrecision(9)));
 }
+
+/** `812 bytes`, `1.2 MB`. */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(bytes) / 3));
+  if (power < 1) return plural(bytes, 'byte');
+  return `${threeDigits.format(bytes / 1000 ** power)} ${'kMG'[power - 1]}B`;
+}

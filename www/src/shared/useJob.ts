@@ -5,9 +5,7 @@ export type JobState<Result> =
   | { status: 'done'; result: Result }
   | { status: 'failed'; error: unknown };
 
-interface Resource {
-  dispose(): unknown;
-}
+type Resource = object & { dispose?(): unknown };
 
 /**
  * Runs one piece of work at a time and owns its result. Starting again aborts the work under way
@@ -25,7 +23,7 @@ function jobControls<Result extends Resource>(report: (state: JobState<Result>) 
 
   function reset(status: 'idle' | 'running' | 'cancelled') {
     running?.abort();
-    held?.dispose();
+    held?.dispose?.();
     running = undefined;
     held = undefined;
     report({ status });
@@ -38,7 +36,7 @@ function jobControls<Result extends Resource>(report: (state: JobState<Result>) 
     try {
       const result = await work(signal);
       if (signal.aborted) {
-        result.dispose();
+        result.dispose?.();
         return;
       }
       running = undefined;

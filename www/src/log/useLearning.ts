@@ -1,0 +1,49 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { LearnProgress, LearnResult, Workspace } from 'sherwood-ml';
+import { useJob } from '../shared/useJob';
+import type { Log } from './Log';
+
+export interface Request {
+  /** VW's option string. If it is empty, the package chooses from the log. */
+  readonly options: string;
+  readonly skipBad: boolean;
+}
+
+const AUTOMATIC: Request = { options: '', skipBad: false };
+
+/** Learns from a log at once, and again on request. */
+export function useLearning(workspace: Promise<Workspace>, { file }: Log) {
+  const { state, start, cancel, clear } = useJob<LearnResult & { dispose(): void }>();
+  const [latest, setLatest] = useState({ request: AUTOMATIC, progress: [] as LearnProgress[] });
+
+  function learn(request: Request) {
+    const progress: LearnProgress[] = [];
+    setLatest({ request, progress });
+    start(async (signal) => {
+      const run = await (await workspace).learn(file, request.options || {}, {
+        names: true,
+        skipBad: request.skipBad,
+        signal,
+        progressEvery: reportInterval(file),
+        onProgress: (row) => progress.push(row),
+      });
+      return { ...run, dispose: () => run.learner.dispose() };
+    });
+  }
+
+  useLayoutEffect(() => {
+    learn(AUTOMATIC);
+    return clear;
+  }, [file]);
+
+  return { state, ...latest, learn, cancel };
+}
+
+/**
+ * The number of events is unknown until the end, but grows with the file. So this gives some
+ * hundreds of reports whatever its size, where doubling intervals would leave the curve still.
+ */
+function reportInterval({ name, size }: File): number {
+  const likelyBytes = name.endsWith('.gz') ? size * 10 : size;
+  return Math.max(1, Math.round(likelyBytes / 100_000));
+}
