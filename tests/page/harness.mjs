@@ -43,13 +43,15 @@ export function usePage() {
   };
 }
 
+export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' };
+
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
 export const targetChoice = (page) => page.getByLabel('Target: the column to predict');
 export const tableHeading = (page, name) => page.getByRole('heading', { name });
 
 export function chooseFile(page, name, text) {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(text) };
-  return page.getByLabel('Choose a CSV file').setInputFiles(file);
+  return page.getByLabel('Choose a file').setInputFiles(file);
 }
 
 export async function upload(page, name, text) {
@@ -83,10 +85,21 @@ export async function train(page) {
   assert.deepEqual(await page.getByRole('alert').allTextContents(), []);
 }
 
-export async function downloadModel(page) {
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    button(page, 'Download model').click(),
-  ]);
+export async function downloadModel(page, name = 'Download model') {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
   return new Uint8Array(await readFile(await download.path()));
+}
+
+/** The text of each cell of a table's body. */
+export function readRows(table) {
+  return table.evaluate(({ tBodies }) =>
+    [...tBodies[0].rows].map(({ cells }) => [...cells].map((cell) => cell.textContent)),
+  );
+}
+
+export const readNumber = (text) => Number(text.replace('−', '-').replaceAll(',', ''));
+
+export async function assertFitsWidth(page) {
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  assert.ok(overflow <= 0, `${overflow} pixels too wide`);
 }

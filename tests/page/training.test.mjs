@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Model } from 'sherwood-ml';
 import {
+  assertFitsWidth,
   button,
   configure,
   downloadModel,
   loadSample,
+  PHONE,
   targetChoice,
   train,
   upload,
@@ -93,10 +95,9 @@ test("a model's warnings are shown", async (t) => {
 });
 
 test('nothing runs off the side of a phone', async (t) => {
-  const page = await visit(t, { viewport: { width: 360, height: 740 }, colorScheme: 'dark' });
+  const page = await visit(t, PHONE);
   await loadSample(page, 'Penguins');
   await configure(page, { Rounds: 5 });
   await train(page);
-  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-  assert.ok(overflow <= 0, `${overflow} pixels too wide`);
+  await assertFitsWidth(page);
 });

@@ -1,0 +1,166 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import { openWorkspace } from 'sherwood-ml';
+import {
+  assertFitsWidth,
+  button,
+  chooseFile,
+  configure,
+  downloadModel,
+  loadSample,
+  PHONE,
+  readNumber,
+  readRows,
+  train,
+  upload,
+  usePage,
+} from './harness.mjs';
+import { dsjsonLog, jsonLog, regressionLog, textLog } from './logs.mjs';
+
+const visit = usePage();
+let ws;
+before(async () => {
+  ws = await openWorkspace({ threads: 1 });
+});
+after(() => ws.close());
+
+const optionsField = (page) => page.getByLabel('Vowpal Wabbit options');
+const weightsTable = (page) => page.getByRole('table', { name: 'Strongest weights' });
+const verdict = (page) => page.locator('.verdict').textContent();
+
+async function learnAgain(page, options) {
+  await optionsField(page).fill(options);
+  await button(page, 'Learn again').click();
+}
+
+/** The page shows three digits. */
+function assertShows(text, exact) {
+  const error = Math.abs(readNumber(text) - exact);
+  assert.ok(error <= Math.abs(exact) * 0.0051, `${text} is not ${exact}`);
+}
+
+function assertTerms(rows, terms, amount) {
+  assert.deepEqual(
+    rows.map(([name]) => name),
+    terms.map(({ name }) => name),
+  );
+  for (const [index, [, text]] of rows.entries()) assertShows(text, terms[index][amount]);
+}
+
+/** Learns the same log in Node, and compares all that the page shows and saves. */
+async function assertMatchesPackage(page, content, options = {}, controls = {}) {
+  const source = new Uint8Array(Buffer.from(content));
+  const run = await ws.learn(source, options, { names: true, ...controls });
+  const { learner } = run;
+
+  const words = await verdict(page);
+  assert.match(words, learner.kind === 'bandit' ? /^A contextual bandit/ : /^A linear model/);
+  assert.ok(words.includes(`from ${run.examples} events`), words);
+  assertShows(/(?:estimated|loss is) (\S*\d)/.exec(words)[1], run.averageLoss);
+  assert.match(await page.locator('.curve.main').getAttribute('d'), /^M[\d.,L]+h0$/);
+  assertTerms(await readRows(weightsTable(page)), learner.weights({ top: 20 }), 'effectiveWeight');
+
+  const audits = learner.audit(run.sample);
+  const tables = await page.locator('.audits table').all();
+  assert.equal(tables.length, audits.length);
+  for (const [index, { score, probability, terms }] of audits.entries()) {
+    const caption = await tables[index].locator('caption').textContent();
+    assertShows(/score (\S+)/.exec(caption)[1], score);
+    const percent = /([\d.]+)% chance/.exec(caption)?.[1];
+    if (probability === undefined) assert.equal(percent, undefined);
+    else assert.ok(Math.abs(percent - probability * 100) <= 0.5, caption);
+    assertTerms((await readRows(tables[index])).slice(0, 4), terms.slice(0, 4), 'contribution');
+  }
+
+  assert.deepEqual(await downloadModel(page, 'Download for Sherwood'), learner.save());
+  assert.deepEqual(await downloadModel(page, 'Download for Vowpal Wabbit'), learner.save('vw'));
+  assert.equal(
+    await optionsField(page).inputValue(),
+    typeof options === 'string' ? options : learner.options,
+  );
+  learner.dispose();
+  return run;
+}
+
+test('each format is recognised, and shows what the package gives in Node', async (t) => {
+  const page = await visit(t);
+  for (const [name, content, format] of [
+    ['clicks', textLog(), /text format/],
+    ['clicks.json', jsonLog(), /'s JSON format/],
+    ['decisions.json.gz', gzipSync(dsjsonLog()), /DSJSON/],
+    ['rents.txt', regressionLog(), /text format/],
+  ]) {
+    await upload(page, name, content);
+    assert.match(await page.getByText('Recognised as').textContent(), format);
+    await assertMatchesPackage(page, content);
+  }
+});
+
+test('other options learn again, and a wrong one is named', async (t) => {
+  const page = await visit(t, { isolate: false });
+  await upload(page, 'clicks.vw', textLog());
+  await verdict(page);
+  await learnAgain(page, '--cb_explore_adf --no_such_thing');
+  assert.match(await page.getByRole('alert').textContent(), /no_such_thing/);
+  assert.equal(await button(page, 'Skip bad events and learn').count(), 0);
+
+  const options = '--cb_explore_adf -q UA --epsilon 0.3 -l 0.1';
+  await learnAgain(page, options);
+  await assertMatchesPackage(page, textLog(), options);
+});
+
+test('a bad event stops the run at its line, and can be skipped and counted', async (t) => {
+  const page = await visit(t);
+  const bad = 'shared |User ann\n0:junk:0.5 |Action news\n|Action sport\n\n';
+  const log = textLog(20) + bad + textLog(20) + bad + bad;
+  await upload(page, 'bad.vw', log);
+  assert.match(await page.getByRole('alert').textContent(), /line 102\b/i);
+
+  await button(page, 'Skip bad events and learn').click();
+  const { examples } = await assertMatchesPackage(page, log, {}, { skipBad: true });
+  assert.equal(examples, 40);
+  const warning = await page.getByLabel('Warnings').textContent();
+  assert.match(warning, /\b3 /);
+  assert.match(warning, /line 102\b/i);
+  assert.ok(await page.getByLabel('Skip events that cannot be read').isChecked());
+});
+
+test('Cancel stops a run, as does another file, and the page goes on working', async (t) => {
+  const page = await visit(t);
+  await page.getByRole('button', { name: 'Simulated bandit log' }).click();
+  assert.match(await verdict(page), /5,000 events/);
+
+  async function startEndlessRun() {
+    await learnAgain(page, '--cb_explore_adf -q UA --passes 100000 --holdout_off');
+    await page.getByText(/Learning… [\d,]+ events/).waitFor();
+    await page.locator('.curve.main').waitFor({ state: 'attached' });
+  }
+  await startEndlessRun();
+  await button(page, 'Cancel').click();
+  await page.getByText('Cancelled.').waitFor();
+  assert.equal(await weightsTable(page).count(), 0);
+
+  await startEndlessRun();
+  await upload(page, 'clicks.vw', textLog());
+  assert.match(await verdict(page), /120 events/);
+
+  await loadSample(page, 'Penguins');
+  await configure(page, { Rounds: 2 });
+  await train(page);
+  assert.equal(await weightsTable(page).count(), 0);
+});
+
+test('names that look like HTML stay text, and long ones fit a phone', async (t) => {
+  const page = await visit(t, PHONE);
+  const name = `<img/src=x><s>&amp;${'long'.repeat(30)}</s>`;
+  await upload(page, '<u>log.vw', textLog().replaceAll('ann', name));
+  assert.ok((await weightsTable(page).textContent()).includes(name));
+  assert.ok((await page.locator('.audits').textContent()).includes(name));
+  assert.equal(await page.locator('main :is(u, img, s)').count(), 0);
+  await assertFitsWidth(page);
+
+  await chooseFile(page, 'bad.vw', `${textLog(5)}0:<b>x</b>:1 |Action news\n`);
+  assert.ok((await page.getByRole('alert').textContent()).includes('<b>x</b>'));
+  assert.equal(await page.locator('main b').count(), 0);
+});

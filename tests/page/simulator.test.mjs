@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  assertFitsWidth,
+  button,
+  enter,
+  PHONE,
+  readNumber,
+  readRows,
+  usePage,
+} from './harness.mjs';
+
+const visit = usePage();
+const results = (page) => readRows(page.getByRole('table', { name: 'Results' }));
+
+async function start(page, settings) {
+  for (const [label, value] of Object.entries(settings)) {
+    await enter(page.getByLabel(label, { exact: true }), value);
+  }
+  await button(page, 'Simulate').click();
+}
+
+async function simulate(page, settings) {
+  await start(page, settings);
+  await page.getByText(`Finished ${settings.Visits.toLocaleString('en')} visits.`).waitFor();
+  return results(page);
+}
+
+test('every explorer has less regret than uniform choice', async (t) => {
+  const page = await visit(t, PHONE);
+  const boxes = await page.getByRole('group', { name: 'Explorers' }).getByRole('checkbox').all();
+  for (const box of boxes) await box.check();
+  const rows = await simulate(page, { Visits: 5000 });
+
+  assert.equal(rows.length, boxes.length + 1);
+  assert.equal(await page.locator('.curve[d^="M"]').count(), rows.length);
+  const [last, uniform] = rows.pop();
+  assert.equal(last, 'Uniform choice');
+  for (const [name, regret] of rows) {
+    assert.ok(readNumber(regret) < 0.8 * readNumber(uniform), `${name}: ${regret} of ${uniform}`);
+  }
+  await assertFitsWidth(page);
+});
+
+test('a seed repeats its figures, even after a run was stopped', async (t) => {
+  const page = await visit(t, { isolate: false });
+  const first = await simulate(page, { Visits: 500, Seed: 7 });
+
+  await start(page, { Visits: 1_000_000 });
+  await button(page, 'Stop').click();
+  await page.getByText('Stopped after').waitFor();
+  assert.equal((await results(page)).length, first.length);
+
+  assert.deepEqual(await simulate(page, { Visits: 500, Seed: 7 }), first);
+  assert.notDeepEqual(await simulate(page, { Visits: 500, Seed: 8 }), first);
+});
