@@ -21,7 +21,7 @@ def time_training(job: dict[str, Any], values: np.ndarray, threads: int) -> dict
 
     predicted = booster.inplace_predict(data[rows:]).astype(np.float64)
     log_loss = -np.log(np.where(labels[rows:] == 1, predicted, 1 - predicted)).mean()
-    return {"seconds": seconds, "logLoss": float(log_loss)}
+    return {"seconds": seconds, "loss": float(log_loss)}
 
 
 def main() -> None:

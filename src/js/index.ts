@@ -5,6 +5,7 @@ export { type Decision, toDsjson } from './events.js';
 export * from './example.js';
 export type { LearnResult, LearnSettings } from './learn-log.js';
 export { LinearModel } from './linear-model.js';
+export { useWasm } from './local-engine.js';
 export { Model } from './model.js';
 export { formatProgress } from './progress-table.js';
 export type { Table } from './table.js';

@@ -2,7 +2,7 @@
 
 import { compile, whyNoSharedMemory } from '#platform';
 import { type Build, type BuildName, type Engine, instantiate } from './builds.js';
-import { describe, SherwoodError } from './errors.js';
+import { badParameter, describe, SherwoodError } from './errors.js';
 
 const builds = new Map<BuildName, Promise<Build>>();
 let local: Promise<Engine> | undefined;
@@ -27,6 +27,21 @@ export function loadBuild(name: BuildName): Promise<Build> {
     );
   builds.set(name, build);
   return build;
+}
+
+/**
+ * Supplies one of the package's `.wasm` files, compiled already, for a runtime that may not fetch
+ * or compile. Call it before anything else.
+ */
+export function useWasm(module: WebAssembly.Module): void {
+  const isOurs =
+    module instanceof WebAssembly.Module &&
+    WebAssembly.Module.exports(module).some(({ name }) => name === 'reportPanics');
+  if (!isOurs)
+    throw badParameter('useWasm takes a WebAssembly.Module of a .wasm file of sherwood-ml.');
+  const isShared = WebAssembly.Module.imports(module).some(({ kind }) => kind === 'memory');
+  const name = isShared ? 'threads' : 'plain';
+  builds.set(name, Promise.resolve({ name, module }));
 }
 
 /** Uses the build that workers use or will use, so that an app downloads only one. */

@@ -17,6 +17,17 @@ const expected = new TextDecoder().decode(
 );
 await inNode.close();
 
+/** Runs in Node and in a page. */
+async function playedBandit(module) {
+  const bandit = await (await import(module)).Bandit.create({ seed: 1 });
+  for (let round = 0; round < 500; round++) {
+    const event = { context: { id: round % 3, share: round / 500 }, actions: ['a', 'b', 'c'] };
+    const choice = bandit.choose(event);
+    bandit.learn({ ...event, ...choice, reward: Number(choice.index === round % 3) });
+  }
+  return [...bandit.save()];
+}
+
 for (const [name, path] of [
   ['chromium', findChromium()],
   ['firefox', which('firefox')],
@@ -84,6 +95,19 @@ for (const [name, path] of [
         assert.ok(result.saved === expected);
       });
     }
+
+    test('a bandit learns on the main thread, with no worker, and as it does in Node', async (t) => {
+      for (const isolate of [false, true]) {
+        const page = await visit(t, {
+          isolate,
+          change: (folder) => rmSync(join(folder, 'worker.js')),
+        });
+        assert.deepEqual(
+          await page.evaluate(playedBandit, './browser.js'),
+          await playedBandit('sherwood-ml'),
+        );
+      }
+    });
 
     const open = (page, options) =>
       page.evaluate(async (options) => {

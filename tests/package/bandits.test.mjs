@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { Bandit, LinearModel, openWorkspace, parseExample, toDsjson } from 'sherwood-ml';
 import { play, tastes } from '../../benches/worlds.mjs';
+import { root } from '../../pkg-config/shell.mjs';
 import { failure } from '../support/data.mjs';
 import { simulatedLog } from '../support/logs.mjs';
 
@@ -56,7 +58,7 @@ test('the default bandit does not depend on the unit of reward', async () => {
   );
 });
 
-test('contexts get different actions by default, and a bandit that cannot do so warns (VW 1523)', async () => {
+test('contexts get different actions by default, and a bandit that cannot do so warns', async () => {
   const bandit = teach(await Bandit.create());
   assert.deepEqual(
     ['phone', 'desk'].map((device) => likeliest(bandit.predict({ context: { device }, actions }))),
@@ -88,7 +90,7 @@ test('nested namespaces are crossed too', async () => {
   );
 });
 
-test('probabilities are valid, in input order, and favour the lower cost (VW 1784, 3680, 1471)', async () => {
+test('probabilities are valid, in input order, and favour the lower cost', async () => {
   for (const explorer of EXPLORERS) {
     const bandit = teach(await Bandit.create({ explorer }), 600);
     const context = { device: 'desk' };
@@ -132,7 +134,7 @@ test('choices follow their probabilities, and repeat only with a seed', async ()
   assert.equal(firsts.size, 2);
 });
 
-test('a reloaded bandit chooses and learns as the original does (VW 2943)', async () => {
+test('a reloaded bandit chooses and learns as the original does', async () => {
   for (const options of [...EXPLORERS.map((explorer) => ({ explorer })), { costType: 'dr' }]) {
     const bandit = await Bandit.create(options);
     play(bandit, tastes(3, 0.2, 0.7), 100, 1);
@@ -145,7 +147,7 @@ test('a reloaded bandit chooses and learns as the original does (VW 2943)', asyn
   }
 });
 
-test('a model of one example loads from either file (VW 3062)', async () => {
+test('a model of one example loads from either file', async () => {
   const bandit = await Bandit.create('--cb_explore 2');
   bandit.learn('1:1:0.5 | a');
   assert.equal(likeliest(bandit.predict('| a')), 1);
@@ -156,7 +158,7 @@ test('a model of one example loads from either file (VW 3062)', async () => {
     );
 });
 
-test('a list of allowed actions is honoured (VW 1516)', async () => {
+test('a list of allowed actions is honoured', async () => {
   for (const options of ['--cb 3', '--cb 3 --cb_force_legacy', '--cb_explore 3']) {
     const bandit = await Bandit.create(options);
     bandit.learn('1:5:0.5 | a');
@@ -165,14 +167,14 @@ test('a list of allowed actions is honoured (VW 1516)', async () => {
   }
 });
 
-test('a single-line log for a multi-line learner is noticed (VW 2103)', async () => {
+test('a single-line log for a multi-line learner is noticed', async () => {
   await assert.rejects(
     ws.learn({ text: simulatedLog('bandit', 50) }, '--cb_explore_adf'),
     failure('wrong-format', /line/),
   );
 });
 
-test('a label that became a tag is warned of (VW 3232)', async () => {
+test('a label that became a tag is warned of', async () => {
   const run = await ws.learn({ text: '1 |a x\n1|a x\n' }, '');
   assert.deepEqual(
     run.warnings.map(({ line }) => line),
@@ -181,7 +183,7 @@ test('a label that became a tag is warned of (VW 3232)', async () => {
   assert.match(run.warnings[0].message, /tag/);
 });
 
-test('text with spaces, colons and bars stays one feature (VW 3736)', async () => {
+test('text with spaces, colons and bars stays one feature', async () => {
   const event = { context: { city: 'New York: a|b' }, actions };
   const bandit = await Bandit.create();
   for (const form of [event, toDsjson({ ...event, index: 0, probability: 1 })]) {
@@ -226,10 +228,7 @@ test('an audit names the terms, and they sum to the score', async () => {
 
 test('bad events and outcomes are refused, and nothing is learned from them', async () => {
   const bandit = teach(await Bandit.create());
-  const [before, good] = [
-    bandit.save(),
-    { context: { new: { a: 1 } }, actions, index: 0, probability: 0.5, reward: 1 },
-  ];
+  const [before, good] = [bandit.save(), { actions, index: 0, probability: 0.5, reward: 1 }];
   const cases = [
     [{ actions: [] }, 'bad-event', /at least one/],
     [{ context: { hour: Number.NaN } }, 'bad-event', /"hour"/],
@@ -243,7 +242,7 @@ test('bad events and outcomes are refused, and nothing is learned from them', as
     [{ cost: 1 }, 'bad-label', /not both/],
   ];
   for (const [change, ...expected] of cases)
-    assert.throws(() => bandit.learn({ ...good, context: {}, ...change }), failure(...expected));
+    assert.throws(() => bandit.learn({ ...good, ...change }), failure(...expected));
   assert.deepEqual(bandit.save(), before);
   await assert.rejects(Bandit.create('-q UA'), failure('bad-parameter', /LinearModel/));
   await assert.rejects(Bandit.create({ bits: 30 }), failure('too-large', /26 or less/));
@@ -377,4 +376,23 @@ test('a version 1 learner opens whole', async () => {
     assert.deepEqual(bandit.choose(event), choice);
     bandit.learn({ ...event, ...choice, reward });
   }
+});
+
+test('a bandit runs from a precompiled module where nothing may be fetched or compiled', () => {
+  const script = `
+    const module = new WebAssembly.Module((await import('node:fs')).readFileSync('dist/sherwood-plain.wasm'));
+    const forbid = () => { throw new Error('forbidden'); };
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = (source, imports) => source === module ? instantiate(source, imports) : forbid();
+    WebAssembly.compile = WebAssembly.compileStreaming = WebAssembly.instantiateStreaming = globalThis.fetch = forbid;
+    const { Bandit, useWasm } = await import('./dist/browser.js');
+    const refusal = await Bandit.create().catch((error) => error.code);
+    useWasm(module);
+    const bandit = await Bandit.load((await Bandit.create()).save());
+    console.log(refusal, ...bandit.choose({ actions: ['a', 'b'] }).probabilities);`;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script], {
+    cwd: root,
+  });
+  assert.equal(String(printed).trim(), 'engine-failed 0.5 0.5');
+  assert.doesNotMatch(readFileSync(`${root}/dist/browser.js`, 'utf8'), /["']node:|\bprocess\./);
 });

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{ rows: number, heldOutRows: number, cols: number, rounds: number, params: object }} Job
- * @typedef {{ seconds: number, logLoss: number }} Timing
+ * @typedef {{ seconds: number, loss: number }} Timing
  */
 
 /**
@@ -29,5 +29,32 @@ export async function timeTraining(ws, { rows, heldOutRows, cols, rounds, params
     0,
   );
   for (const held of [table, heldOut, model]) held.dispose();
-  return { seconds, logLoss: total / heldOutRows };
+  return { seconds, loss: total / heldOutRows };
+}
+
+/**
+ * Times reading a log from its location and learning from it.
+ * @param {import('sherwood-ml').Workspace} ws
+ * @param {string} location
+ * @param {string} options
+ * @returns {Promise<Timing>}
+ */
+export async function timeLearning(ws, location, options) {
+  const start = performance.now();
+  const { learner, averageLoss } = await ws.learn(location, options);
+  const seconds = (performance.now() - start) / 1000;
+  learner.dispose();
+  return { seconds, loss: Number(averageLoss) };
+}
+
+/**
+ * Times one `choose`, from plain objects.
+ * @param {import('sherwood-ml').Bandit} bandit
+ * @param {import('sherwood-ml').BanditEvent[]} events
+ * @returns {Timing} with the first action's mean probability in place of a loss
+ */
+export function timeChoosing(bandit, events) {
+  const start = performance.now();
+  const sum = events.reduce((sum, event) => sum + bandit.choose(event).probabilities[0], 0);
+  return { seconds: (performance.now() - start) / 1000 / events.length, loss: sum / events.length };
 }
