@@ -52,10 +52,13 @@ pub fn sniff(head: &[u8]) -> Result<Sniffed> {
     };
     let options = ParseOptions { label, ..ParseOptions::default() };
     let mut event = Event::default();
-    let actions = lines.iter().filter(|_| !multiline).filter_map(|(line, _)| {
-        try_line(line, format, &options, &mut event).then(|| largest_action(&event))
-    });
-    Ok(Sniffed { format, label, multiline, most_actions: actions.max().unwrap_or(0) })
+    let mut most_actions = 0;
+    for (line, _) in &lines {
+        if !multiline && try_line(line, format, &options, &mut event) {
+            most_actions = most_actions.max(largest_action(&event));
+        }
+    }
+    Ok(Sniffed { format, label, multiline, most_actions })
 }
 
 /// The kind of label in one event's text, and whether the event has a line for each action.

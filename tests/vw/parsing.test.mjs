@@ -119,7 +119,7 @@ const CORPUS = {
   '0002.dat': '',
   'rcv1_mini.dat': '',
   '0001_25.json': '--json',
-  'rcv1_raw_cb_small.vw': '--cb 2 --cb_force_legacy',
+  'rcv1_raw_cb_small.vw': '--cb 2 --cb_type mtr',
   'automl_spin_off.txt': '--cb_adf',
   'cb_load.dat': '--cb_adf',
   'explore_eval_egreedy.dat': '--cb_adf',
