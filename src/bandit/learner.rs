@@ -78,9 +78,6 @@ impl Learner {
     pub fn process(&mut self, event: &Event, learns: bool) -> Result<&Outcome> {
         let (shared, lines) = event.split_shared();
         let Some(first) = lines.first() else {
-            self.notes.add("no-actions", event.line, || {
-                "An event has no actions, and teaches nothing.".into()
-            });
             self.outcome.ranking.clear();
             (self.outcome.loss, self.outcome.weight, self.outcome.features) = (None, 1.0, 0);
             return Ok(&self.outcome);

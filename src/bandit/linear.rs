@@ -201,9 +201,14 @@ impl Linear {
             }
         }
         if self.contraction < 1e-9 || self.gravity > 1e3 {
-            (0..self.weights.len()).for_each(|slot| self.weights[slot] = self.effective(slot));
-            (self.gravity, self.contraction) = (0.0, 1.0);
+            self.fold_penalties();
         }
+    }
+
+    /// Makes the stored weights the effective ones.
+    pub fn fold_penalties(&mut self) {
+        (0..self.weights.len()).for_each(|slot| self.weights[slot] = self.effective(slot));
+        (self.gravity, self.contraction) = (0.0, 1.0);
     }
 
     /// Charges a step's L1 and L2, and returns the step in terms of the stored weights.

@@ -77,7 +77,11 @@ impl Run {
     /// their events stay in the cache.
     pub const CHUNK: usize = 1 << 18;
 
-    pub fn new(learner: Learner, options: RunOptions) -> Result<Self> {
+    pub fn new(mut learner: Learner, options: RunOptions) -> Result<Self> {
+        // As in VW. It shows only in that L2 then no longer scales a label's initial score.
+        if learner.config.arguments.has("testonly") {
+            learner.policies.linear.fold_penalties();
+        }
         let given = &learner.config.arguments;
         let whole = |name, default| {
             Ok::<_, Error>(given.whole(name, 1, 1 << 20)?.unwrap_or(default) as usize)
@@ -180,6 +184,12 @@ impl Run {
         if pupil.pass == 1 {
             let mut warnings = self.reader.notes().warnings();
             warnings.extend(pupil.learner.warnings());
+            if pupil.events_this_pass == 0 && warnings.is_empty() {
+                return Err(Error::new(
+                    Code::EmptyInput,
+                    "The log is empty. Check that it is the right file.",
+                ));
+            }
             if pupil.tally.training.overall.value().is_none() && pupil.learns {
                 warnings.push(Warning::new(
                     "no-labels",

@@ -46,6 +46,11 @@ pub fn sniff(head: &[u8]) -> Result<Sniffed> {
                                bar. A line of text looks like \"1 | a b:2\".";
                 return Err(Error::new(Code::WrongFormat, message));
             }
+            if is_table_with_bars(&lines) {
+                let message = "This looks like a table whose cells are separated by bars. If it \
+                               is a log of VW text, give VW's options as a string.";
+                return Err(Error::new(Code::WrongFormat, message));
+            }
             text_shape(&lines)
         }
         _ => json_shape(lines.iter().map(|(line, _)| *line), format),
@@ -86,6 +91,19 @@ fn sniff_cache(head: &[u8]) -> Result<Sniffed> {
     let ParseOptions { label, multiline, .. } = options;
     let most_actions = batch.events().filter(|_| !multiline).map(largest_action).max().unwrap_or(0);
     Ok(Sniffed { format: Format::Cache, label, multiline, most_actions })
+}
+
+/// Whether a name or a bare cell stands where a label would, above lines with as many bars.
+fn is_table_with_bars(lines: &[(&str, bool)]) -> bool {
+    let lines = || lines.iter().take(20).map(|(line, _)| *line).filter(|line| line.contains('|'));
+    let Some(first) = lines().next() else { return false };
+    let head = first.split('|').next().unwrap_or("").trim();
+    let is_name = head.starts_with(|c: char| c.is_alphabetic() || c == '"')
+        && !head.starts_with("shared")
+        && !head.contains(':');
+    let is_bare = !first.starts_with('|') && !first.contains([' ', ':']);
+    (is_name || is_bare || first.starts_with("sep="))
+        && lines().skip(1).all(|line| line.matches('|').count() >= first.matches('|').count())
 }
 
 fn text_shape(lines: &[(&str, bool)]) -> (LabelKind, bool) {

@@ -204,9 +204,9 @@ test('an audit names the terms, and they sum to the score', async () => {
   const audits = bandit.audit(event);
   assert.deepEqual(audits[1].terms.map(({ name }) => name).sort(), [
     'A^id^sport',
-    'A^id^sport*U^device^desk',
     'Constant',
     'U^device^desk',
+    'U^device^desk*A^id^sport',
   ]);
   for (const { index, score, probability, terms } of audits) {
     assert.ok(Math.abs(terms.reduce((sum, term) => sum + term.contribution, 0) - score) < 1e-6);
@@ -273,7 +273,14 @@ test('with no options, the log chooses the learner', async () => {
       learner.audit(sample).length > 0 && learner.weights({ top: 3 }).every(({ name }) => name),
     );
   }
-  for (const text of ['a,b\n1,2\n', 'a|b\n1|2\n', '1,2\n3,4\n', 'x\n1\n2\n'])
+  for (const text of [
+    'a,b\n1,2\n',
+    'a|b\n1|2\n',
+    'first name | age\nAda | 36\n',
+    '1|2\n3|4\n',
+    '1,2\n3,4\n',
+    'x\n1\n2\n',
+  ])
     assert.deepEqual(await ws.detect({ text }), { kind: 'table' }, text);
 });
 
@@ -335,6 +342,7 @@ test('a bad event stops the run at its line, or is skipped and counted', async (
     ws.learn({ text: text.replace('x', '1') }, '--cb 2'),
     failure('bad-label', /1 to 2/, { line: 3 }),
   );
+  await assert.rejects(ws.learn({ text: '\n' }, '--cb 2'), failure('empty-input', /empty/));
   const run = await ws.learn({ text }, '--cb 2', { skipBad: true });
   assert.deepEqual(
     [run.examples, run.warnings.map(({ line, count }) => [line, count])],
@@ -381,6 +389,7 @@ test('a version 1 learner opens whole', async () => {
 test('a bandit runs from a precompiled module where nothing may be fetched or compiled', () => {
   const script = `
     const module = new WebAssembly.Module((await import('node:fs')).readFileSync('dist/sherwood-plain.wasm'));
+    await new Response('Node compiles its own HTTP parser on first use').text();
     const forbid = () => { throw new Error('forbidden'); };
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = (source, imports) => source === module ? instantiate(source, imports) : forbid();

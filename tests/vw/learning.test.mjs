@@ -80,6 +80,8 @@ test('the progress table is VW’s, to the letter', { skip }, async () => {
 
 // VW aborts when it tests a model that was made with --eval, even one of its own.
 const STORABLE = LEARNERS.filter(([, options]) => !/--passes|--eval/.test(options));
+// Under -t, VW's RegCB drops its adaptive rates and so gives other bounds; the last test shows it.
+const isTestable = (options) => !options.includes('--regcb');
 // VW's file does not keep these, so whoever loads it gives them again.
 const unkept = (options) =>
   options.match(/--(loss_function|l1|l2|m\w+_prediction) \S+/g)?.join(' ') ?? '';
@@ -95,6 +97,7 @@ test('VW predicts from our files as we do, and goes on learning alike', { skip }
       [learner, '-t'],
       [copy, ''],
     ]) {
+      if (more && !isTestable(options)) continue;
       runs.push(`-d ${second[kind]} -i ${model} ${more}`);
       ours.push([
         (await ws.learn(second[kind], more, { from, predictions: true })).predictions,
@@ -116,7 +119,7 @@ test('we predict from VW’s files as it does, and go on learning alike', { skip
       model: join(folder, `lean-${index}`),
       more: `-t ${unkept(options)}`,
     },
-  ]);
+  ]).filter(({ options, more }) => !more.startsWith('-t') || isTestable(options));
   inVw(cases.map(({ kind, options, model }) => `-d ${first[kind]} ${options} -f ${model}`));
   const theirs = inVw(
     cases.map(({ kind, model, more }) => `-d ${second[kind]} -i ${model} ${more}`),
@@ -182,4 +185,23 @@ test('an app’s decisions and model travel to VW', { skip }, async () => {
     (await ws.learn(log, { seed: 1 })).learner.save('vw'),
     new Uint8Array(readFileSync(model)),
   );
+});
+
+test('under -t, RegCB predicts as it does in training, which in VW it does not', {
+  skip,
+}, async () => {
+  const model = join(folder, 'regcb');
+  const scoring = `-d ${second.lines} -i ${model}`;
+  const [, training, testing] = inVw([
+    `-d ${first.lines} --cb_explore_adf -q UA --regcb -f ${model}`,
+    scoring,
+    `${scoring} -t`,
+  ]);
+  const ours = await ws.learn(second.lines, '-t', {
+    from: await Bandit.load(model),
+    predictions: true,
+  });
+  const firstEvent = ({ predictions }) => predictions.split('\n')[0];
+  assert.notEqual(firstEvent(testing), firstEvent(training));
+  assert.equal(firstEvent(ours), firstEvent(training));
 });
