@@ -1,3 +1,5 @@
+/** Runs the docs' `js` blocks. A fragment that cannot run on its own is marked `ts`. */
+
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -5,16 +7,50 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../pkg-config/shell.mjs';
 
-const examples = [...readFileSync(join(root, 'README.md'), 'utf8').matchAll(/```js\n(.*?)```/gs)];
-const printedBy = ([, code]) =>
-  execFileSync(process.execPath, ['--input-type=module', '-e', code], {
-    cwd: root,
-    encoding: 'utf8',
+const firstList = (printed) => JSON.parse(printed.match(/\[.*?\]/s)[0]);
+
+/** For each page, what its examples must print, in their order. */
+const CHECKS = {
+  'README.md': {
+    'prices a diamond and shows a split'(printed) {
+      // Real stones of that size and grade cost from 5,500 to 8,500 dollars.
+      assert.ok(Math.abs(Number.parseFloat(printed) - 7000) < 1500, printed);
+      assert.match(printed, /column: 'carat'/);
+    },
+    'learns to show sport'(printed) {
+      assert.ok(firstList(printed)[1] > 0.8, printed);
+    },
+  },
+  'docs/bandits.md': {
+    'learns by context, explains itself and logs a decision'(printed) {
+      assert.ok(firstList(printed)[1] > 0.95, printed);
+      const [term, line] = printed.trim().split('\n').slice(-2);
+      assert.equal(term, 'U^device^phone*A^id^sport');
+      assert.equal(JSON.parse(line)._label_cost, -1);
+    },
+    'fits a line'(printed) {
+      assert.ok(Math.abs(Number(printed) - 5) < 0.1, printed);
+    },
+    'learns from a log and tests on it'(printed) {
+      assert.match(printed, /^\{ kind: 'log', format: 'text' \}\naverage +since/);
+      assert.match(printed, /name: '[UA]\^/);
+      // The logged action gets 0.975, and its cost of -1 was logged with probability 0.5.
+      assert.ok(Math.abs(Number(printed.trim().split('\n').at(-1)) + 1.95) < 1e-4, printed);
+    },
+  },
+};
+
+for (const [page, checks] of Object.entries(CHECKS)) {
+  const examples = [...readFileSync(join(root, page), 'utf8').matchAll(/```js\n(.*?)```/gs)];
+
+  test(`every example in ${page} has a check`, () => {
+    assert.equal(examples.length, Object.keys(checks).length);
   });
 
-test("the README's tree example prices a diamond and shows a split", () => {
-  const printed = printedBy(examples[0]);
-  // Real stones of that size and grade cost from 5,500 to 8,500 dollars.
-  assert.ok(Math.abs(Number.parseFloat(printed) - 7000) < 1500, printed);
-  assert.match(printed, /column: 'carat'/);
-});
+  for (const [index, [claim, check]] of Object.entries(checks).entries()) {
+    test(`an example in ${page} ${claim}`, () => {
+      const args = ['--input-type=module', '-e', examples[index][1]];
+      check(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' }));
+    });
+  }
+}
