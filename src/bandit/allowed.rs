@@ -34,7 +34,8 @@ impl Learner {
             label.costs.iter().filter(|entry| entry.cost.is_some()).map(|entry| entry.action);
         if let Some(action) = costed.chain(label.choice).find(|&action| !is_known(action)) {
             let message = format!(
-                "The label names {action}, but this learner's actions or classes run from 1 to {count}."
+                "The label names {action}, but this learner's actions or classes run from 1 to {count}. \
+                 If there are more, give their number in the options."
             );
             return Err(Error::new(Code::BadLabel, message));
         }

@@ -84,9 +84,12 @@ impl Arguments {
         self.0.retain(|(given, _)| *given != name);
     }
 
-    /// Lets `later` replace the options that it names.
+    /// Lets `later` replace the options that it names. Interactions add up: weights rest on them.
     pub fn overlay(&mut self, later: Arguments) {
-        self.0.retain(|(name, _)| !later.has(name));
+        self.0.retain(|given| match given.0 {
+            "quadratic" | "cubic" | "interactions" => !later.0.contains(given),
+            name => !later.has(name),
+        });
         self.0.extend(later.0);
     }
 

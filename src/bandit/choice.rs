@@ -4,7 +4,7 @@ use super::config::Task;
 use super::learner::Learner;
 use super::random::Random;
 use crate::error::{Code, Error, Result};
-use crate::example::{Cost, Event, Label, ParseOptions};
+use crate::example::{Cost, Event, Label, Notes, ParseOptions, parse_event};
 
 impl Learner {
     /// How to read one event. An app's objects must hash as the log that it learned from did.
@@ -12,6 +12,14 @@ impl Learner {
         let options = self.config.parse_options();
         let chain_hash = options.chain_hash || (is_object && !self.joins_strings);
         ParseOptions { format: None, chain_hash, ..options }
+    }
+
+    /// The first JSON or object that it learns from settles how it hashes strings for good.
+    pub fn settle_hashing(&mut self, is_object: bool) {
+        if is_object && !self.joins_strings {
+            self.config.arguments.flag("chain_hash");
+        }
+        self.joins_strings = !self.config.arguments.has("chain_hash");
     }
 
     /// How many actions or classes every event has, if that is fixed.
@@ -25,24 +33,28 @@ impl Learner {
         }
     }
 
-    /// Refuses an event that was parsed apart from this learner, if it would be misread.
-    pub fn check_parsed_with(&self, options: &ParseOptions, event: &Event) -> Result<()> {
+    /// Reads `text` again with this learner's hashing, and gives it the labels of `parsed`, which
+    /// `options` made of it.
+    pub fn adopt(&self, text: &str, options: &ParseOptions, parsed: &Event) -> Result<Event> {
         let ours = self.config.parse_options();
         let is_labelled = |label: &Label| {
             label.value.is_some() || label.choice.is_some() || !label.costs.is_empty()
         };
-        let has_label = event.examples().iter().any(|line| is_labelled(&line.label));
-        let problem = if (options.hash_seed, options.hash_all) != (ours.hash_seed, ours.hash_all) {
-            "hashed with other options than this learner's"
-        } else if has_label && options.label != ours.label {
-            "parsed with another kind of label than this learner takes"
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(
-            Code::WrongFormat,
-            format!("The example was {problem}. Pass its text instead."),
-        ))
+        if options.label != ours.label && parsed.examples().iter().any(|it| is_labelled(&it.label))
+        {
+            let message = "The example was parsed with another kind of label than this learner \
+                takes. Pass its text instead.";
+            return Err(Error::new(Code::WrongFormat, message));
+        }
+        let ParseOptions { hash_seed, hash_all, chain_hash, .. } =
+            self.event_options(options.chain_hash);
+        let options = ParseOptions { hash_seed, hash_all, chain_hash, ..options.clone() };
+        let mut event = Event::default();
+        parse_event(text, &options, &mut event, &mut Notes::default())?;
+        for (line, given) in event.examples_mut().iter_mut().zip(parsed.examples()) {
+            line.label.clone_from(&given.label);
+        }
+        Ok(event)
     }
 
     /// For the last event: a regression's one prediction, each class's cost, or each action's

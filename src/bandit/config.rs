@@ -11,7 +11,7 @@ use crate::example::{Format, LabelKind, ParseOptions};
 
 /// A slot takes 16 bytes, so this is a table of 1 GB.
 const MOST_BITS: u64 = 26;
-const MOST_ACTIONS: u64 = 1 << 16;
+pub(super) const MOST_ACTIONS: u64 = 1 << 16;
 const MOST_POLICIES: u64 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use super::classes::rank_classes;
 use super::config::{Config, Task};
 use super::explore::{Explorer, Strategy, Turn};
-use super::interactions::{Pattern, write_groups};
 use super::linear::{GREATEST_SIZE, Linear};
 use super::loss::Loss;
 use super::policy::{Counts, Observed, Policies, Scored};
 use super::random::Random;
-use super::terms::{Name, Terms};
+use super::terms::{CONSTANT_HASH, Name, Terms};
 use crate::error::{Code, Error, Result, Warning, quote};
 use crate::example::{Event, Label, Notes, murmur};
 
@@ -162,17 +161,11 @@ impl Learner {
     }
 
     fn run_actions(&mut self, event: &Event, seen: Option<Observed>, learns: bool) {
+        self.check_features(event);
         let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
         let lesson = seen.filter(|_| learns);
-        if config.patterns.is_empty()
-            && !config.crosses
-            && event.split_shared().0.is_some_and(|it| !it.groups().is_empty())
-        {
-            self.notes.add("context-ignored", event.line, || {
-                "With no interaction, the shared context cannot change which action is best. Cross it \
-                 with the actions, as -q UA does."
-                    .into()
-            });
+        if let Some(first) = lesson.filter(|_| policies.linear.span.is_empty()) {
+            start_at(first.cost, config, &mut policies.linear);
         }
         if let Some(exploration) = config.exploration {
             if let (Strategy::RegCb { low, high, .. }, Some(seen)) = (exploration.strategy, lesson)
@@ -209,22 +202,6 @@ impl Learner {
         ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
     }
 
-    /// A pair gets weights only by being learned, so adding it now changes no earlier prediction.
-    fn cross_new_groups(&mut self, event: &Event) {
-        let (shared, lines) = event.split_shared();
-        for context in shared.iter().flat_map(|line| line.groups()) {
-            for action in lines.iter().flat_map(|line| line.groups()) {
-                let pair = [context.id, action.id];
-                let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
-                if !self.config.patterns.iter().any(is_known) {
-                    self.config.patterns.push(Pattern(pair.to_vec()));
-                    self.config.arguments.set("quadratic", write_groups(&pair));
-                    self.terms.forget_interactions();
-                }
-            }
-        }
-    }
-
     /// What the events so far have given cause to say.
     pub fn warnings(&self) -> Vec<Warning> {
         let (mut warnings, seen) = (self.notes.warnings(), self.terms.seen_groups());
@@ -247,6 +224,16 @@ impl Learner {
             warnings.push(Warning::new("unused-interaction", message).counting(idle.len()));
         }
         warnings
+    }
+}
+
+/// Steps are sized to the differences between costs, so they would be slow to climb to their level.
+fn start_at(cost: f32, config: &Config, linear: &mut Linear) {
+    if linear.rule.is_relative && config.has_constant && config.task == Task::ActionLines {
+        for model in 0..config.models() {
+            let slot = linear.slot(CONSTANT_HASH.wrapping_mul(config.layout().0), model);
+            linear.weights[slot] = cost.clamp(-GREATEST_SIZE, GREATEST_SIZE);
+        }
     }
 }
 

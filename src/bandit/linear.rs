@@ -2,6 +2,7 @@
 //! on a table of hashed weights, which several models may share.
 
 use super::loss::{Loss, exp, power};
+use super::span::Span;
 use super::terms::Term;
 use crate::error::{Code, Error, Result};
 
@@ -28,7 +29,7 @@ pub struct UpdateRule {
     pub has_logistic_link: bool,
     pub range: [f32; 2],
     pub is_range_fixed: bool,
-    /// Whether settings are per unit of the labels' range, so that cents and dollars learn alike.
+    /// Whether settings are per unit of the labels' span, so that cents and dollars learn alike.
     pub is_relative: bool,
 }
 
@@ -57,6 +58,8 @@ pub struct Linear {
     pub totals: Vec<Totals>,
     /// Predictions are clipped to the labels seen.
     pub range: [f32; 2],
+    /// Kept only for a relative rule.
+    pub span: Span,
     /// L1 and L2 are applied lazily: a weight counts as shrunk by `gravity`, times `contraction`.
     pub gravity: f64,
     pub contraction: f64,
@@ -94,6 +97,7 @@ impl Linear {
             weights: filled(bits, 0.0)?,
             totals,
             range: rule.range,
+            span: Span::default(),
             gravity: 0.0,
             contraction: 1.0,
             time: start,
@@ -108,8 +112,7 @@ impl Linear {
 
     /// The size of label that the rate and the explorer's settings are meant for.
     pub fn unit(&self) -> f32 {
-        let span = self.range[1] - self.range[0];
-        if self.rule.is_relative && span > 0.0 { span } else { 1.0 }
+        self.span.width().filter(|_| self.rule.is_relative).unwrap_or(1.0)
     }
 
     /// The weight that predictions use.
@@ -148,6 +151,9 @@ impl Linear {
         let label = label.clamp(-GREATEST_SIZE, GREATEST_SIZE);
         if !self.rule.is_range_fixed {
             self.range = [self.range[0].min(label), self.range[1].max(label)];
+        }
+        if self.rule.is_relative {
+            self.span.add(label);
         }
         let score = self.predict(terms, model, initial);
         if importance > 0.0 && self.rule.loss.value(score.clipped, label) > 0.0 {

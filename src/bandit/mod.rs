@@ -9,6 +9,7 @@ mod audit;
 mod choice;
 mod classes;
 mod config;
+mod crossing;
 mod explore;
 mod file;
 mod interactions;
@@ -21,6 +22,7 @@ mod printing;
 mod random;
 mod recipe;
 mod run;
+mod span;
 mod tally;
 mod terms;
 

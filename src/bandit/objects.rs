@@ -3,12 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::arguments::{Arguments, bad};
-use super::config::Config;
+use super::config::{Config, MOST_ACTIONS};
 use crate::error::{Code, Error, Result, closest, quote};
 use crate::example::{LabelKind, Sniffed};
 
 /// Options whose value is that of one of VW's.
-const DIRECT: [(&str, &str); 25] = [
+const DIRECT: [(&str, &str); 24] = [
     ("bits", "bit_precision"),
     ("learningRate", "learning_rate"),
     ("powerT", "power_t"),
@@ -17,7 +17,6 @@ const DIRECT: [(&str, &str); 25] = [
     ("l2", "l2"),
     ("loss", "loss_function"),
     ("link", "link"),
-    ("ignore", "ignore"),
     ("ngram", "ngram"),
     ("skips", "skips"),
     ("hashSeed", "hash_seed"),
@@ -35,7 +34,8 @@ const DIRECT: [(&str, &str); 25] = [
     ("clipProbability", "clip_p"),
     ("passes", "passes"),
 ];
-const OTHERS: [&str; 11] = [
+const OTHERS: [&str; 12] = [
+    "ignore",
     "kind",
     "actions",
     "classes",
@@ -72,6 +72,10 @@ impl Config {
         let mut arguments = object.learner(log)?;
         let crosses = arguments.has("cb_explore_adf") && object.get("interactions").is_none();
         arguments.flag("chain_hash");
+        if arguments.has("cb_explore_adf") || arguments.has("cb_explore") {
+            // VW takes a name of digits for its slot, so long or padded ids would collide.
+            arguments.set("hash", "all");
+        }
         arguments.overlay(given);
         Self::new(arguments, true, crosses).map_err(in_object_terms)
     }
@@ -177,6 +181,16 @@ impl Object<'_> {
             .into_iter()
             .flatten()
             .for_each(|groups| arguments.set("interactions", groups));
+        for letter in self.list("ignore")?.into_iter().flatten() {
+            if letter.len() != 1 {
+                let letter = quote(letter);
+                return Err(bad(format!(
+                    "ignore lists the first letters of namespaces, such as ['U'], not {letter}. To \
+                     leave out one feature, do not pass it."
+                )));
+            }
+            arguments.set("ignore", letter);
+        }
         if let Some(format @ ("json" | "dsjson")) =
             self.choice("format", &["text", "json", "dsjson"])?
         {
@@ -194,10 +208,14 @@ impl Object<'_> {
         let is_bandit = self
             .choice("kind", &["bandit", "linear"])?
             .map_or(suggests_bandit, |kind| kind == "bandit");
-        let single_lines =
-            log.filter(|log| !log.multiline).map(|log| log.most_actions.max(2).to_string());
+        // Past the limit, the label that names such an action is refused with its line.
+        let count = |log: &Sniffed| u64::from(log.most_actions).clamp(2, MOST_ACTIONS).to_string();
+        let single_lines = log.filter(|log| !log.multiline).map(count);
         let mut arguments = Arguments::default();
         if !is_bandit {
+            if let Some(key) = ["actions", "explorer"].iter().find(|key| self.get(key).is_some()) {
+                return Err(bad(format!("{key} is an option of a bandit, not of a linear model.")));
+            }
             let seen = single_lines.filter(|_| label == LabelKind::CostSensitive);
             self.text("classes")
                 .or(seen)

@@ -197,8 +197,9 @@ impl Run {
                 ));
             }
             let (format, sample) = (self.reader.format(), self.reader.sample().map(str::to_owned));
-            let is_json = matches!(format, Some(Format::Json | Format::Dsjson));
-            pupil.learner.joins_strings |= is_json && !self.parse_options.chain_hash;
+            if pupil.learns && matches!(format, Some(Format::Json | Format::Dsjson)) {
+                pupil.learner.settle_hashing(false);
+            }
             self.cache = pupil.writer.take().map(CacheWriter::finish).unwrap_or_default();
             let examples = pupil.tally.examples;
             self.summary = Some(Summary {

@@ -6,7 +6,7 @@ use super::interactions::compile;
 use crate::error::{Code, Error, Result};
 use crate::example::{Example, Group};
 
-const CONSTANT_HASH: u32 = 11_650_396;
+pub const CONSTANT_HASH: u32 = 11_650_396;
 const CONSTANT_GROUP: u8 = 128;
 const CROSS_MULTIPLIER: u32 = 16_777_619;
 const GRAM_MULTIPLIER: u32 = 27_942_141;

@@ -55,7 +55,7 @@ export interface LinearOptions {
   /** `--interactions`, such as `['UA']`. A bandit's default crosses context with actions. */
   interactions?: readonly string[];
   /** `--ignore`: the first letters of namespaces to leave out. */
-  ignore?: string;
+  ignore?: readonly string[];
   /** False is `--noconstant`. */
   constant?: boolean;
   /** `--ngram` */

@@ -6,6 +6,7 @@ import { SherwoodError } from './errors.js';
 import { isRecord } from './options.js';
 
 const MOST_DEPTH = 16;
+const EVENT_KEYS = ['actions', 'action'];
 
 function badEvent(message: string): SherwoodError {
   return new SherwoodError('bad-event', message);
@@ -15,13 +16,18 @@ function isPlain(value: unknown): value is Record<string, unknown> {
   return Object.prototype.toString.call(value) === '[object Object]';
 }
 
+/** Half of a surrogate pair, as cutting a text leaves, has no UTF-8 form. */
+function textJson(text: string): string {
+  return JSON.stringify(text.toWellFormed());
+}
+
 /** VW passes over keys that begin with an underscore, or takes them for its own. */
 function keyJson(key: string): string {
-  return JSON.stringify(key.startsWith('_') ? `.${key}` : key);
+  return textJson(key.startsWith('_') ? `.${key}` : key);
 }
 
 function valueJson(key: string, value: unknown, depth: number): string {
-  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'string') return textJson(value);
   if (typeof value === 'boolean') return String(value);
   if (typeof value === 'number' && !Number.isFinite(value)) {
     throw badEvent(
@@ -50,10 +56,26 @@ function listJson(key: string, items: unknown[], depth: number): string {
   return `[${items.map((item, index) => valueJson(`${key}[${index}]`, item, depth)).join(',')}]`;
 }
 
+/** Whether `JSON.stringify`, which is far faster than our walk, writes this member as we would. */
+function isVerbatim(key: string, value: unknown): boolean {
+  if (key[0] === '_' || !key.isWellFormed()) return false;
+  if (typeof value === 'number') return Number.isFinite(value) && key !== 'id';
+  return typeof value === 'string' ? value.isWellFormed() : typeof value === 'boolean';
+}
+
 export function objectJson(features: unknown, depth = 0): string {
   if (!isPlain(features)) throw badEvent('Features are a plain object of values by name.');
+  const keys = Object.keys(features);
+  if (keys.length === 0 && 'id' in features) {
+    throw badEvent(
+      "Features are an object's own properties, not getters. Copy them to a plain one.",
+    );
+  }
+  if (!('toJSON' in features) && keys.every((key) => isVerbatim(key, features[key]))) {
+    return JSON.stringify(features);
+  }
   let members = '';
-  for (const key of Object.keys(features)) {
+  for (const key of keys) {
     const value = features[key];
     if (value == null) continue;
     members += `${members && ','}${keyJson(key)}:${valueJson(key, value, depth)}`;
@@ -65,6 +87,11 @@ export function objectJson(features: unknown, depth = 0): string {
 export function eventJson(event: BanditEvent, fixedActions: number | undefined): string {
   if (!isRecord(event) || !Array.isArray(event.actions) || event.actions.length === 0) {
     throw badEvent('An event is { context, actions }, with at least one action.');
+  }
+  if (!('context' in event)) {
+    const entries = Object.entries(event).filter(([key]) => !EVENT_KEYS.includes(key));
+    const stray = entries.find(([, value]) => isPlain(value));
+    if (stray) throw badEvent(`The event has "${stray[0]}" but no "context", where features go.`);
   }
   const context = `"U":${objectJson(event.context ?? {})}`;
   if (fixedActions === event.actions.length) return `{${context}}`;
@@ -83,11 +110,12 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
 /** A choice, with its outcome if that is known yet. */
 export type Decision = BanditEvent &
   Pick<Choice, 'index' | 'probability'> &
-  Partial<Pick<Outcome, 'probabilities' | 'reward' | 'cost'>>;
+  Partial<Pick<Outcome, 'probabilities' | 'reward' | 'cost'>> & { action?: unknown };
 
 /** Checks a decision, and returns its cost if it has one. */
 export function costOf({
   actions,
+  action,
   index,
   probability,
   reward,
@@ -98,6 +126,10 @@ export function costOf({
   };
   if (!Number.isInteger(index) || index < 0 || index >= actions.length) {
     refuse(`index must be the chosen action's position, 0 to ${actions.length - 1}, not ${index}.`);
+  }
+  const idOf = (given: unknown): unknown => (isRecord(given) ? given.id : given);
+  if (action != null && String(idOf(action)) !== String(idOf(actions[index]))) {
+    refuse(`The chosen action is not at index ${index}. Pass the actions in the order of choose.`);
   }
   if (typeof probability !== 'number' || !(Math.fround(probability) > 0 && probability <= 1)) {
     refuse(`probability must be the choice's, above 0 and at most 1, not ${probability}.`);

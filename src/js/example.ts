@@ -1,7 +1,9 @@
 import type { Example as Handle } from '#glue/plain';
+import type { BanditEvent } from './bandit-types.js';
 import type { Engine } from './builds.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
+import { eventJson } from './events.js';
 import { checkKind, labelOf, labelText } from './example-labels.js';
 import type {
   Difference,
@@ -179,10 +181,13 @@ export class Example extends Resource implements ExampleLine {
   }
 }
 
-/** Reads one line or one event of VW text, JSON or DSJSON. */
-export async function parseExample(text: string, options: ExampleOptions = {}): Promise<Example> {
+/** Reads one line or one event of VW text, JSON or DSJSON, or an event as an app serves it. */
+export async function parseExample(
+  text: string | BanditEvent,
+  options: ExampleOptions = {},
+): Promise<Example> {
   if (typeof text !== 'string') {
-    throw badParameter('parseExample takes text. Pass an object through JSON.stringify.');
+    return parseExample(eventJson(text, undefined), { chainHash: true, ...options });
   }
   const engine = await localEngine();
   checkOptions(engine, 'parseExample', options, OPTIONS);

@@ -7,6 +7,7 @@ use crate::example::{self, Event, Format, Label, LabelKind, Notes, ParseOptions}
 
 #[wasm_bindgen]
 pub struct Example {
+    pub(super) text: String,
     pub(super) event: Event,
     pub(super) options: ParseOptions,
     notes: Notes,
@@ -105,7 +106,7 @@ impl Example {
         for (line, exact) in event.examples_mut().iter_mut().zip(exact.examples_mut()) {
             std::mem::swap(&mut line.label, &mut exact.label);
         }
-        Ok(Self { event, options, notes })
+        Ok(Self { text: text.to_owned(), event, options, notes })
     }
 
     #[wasm_bindgen(js_name = isMultiline)]

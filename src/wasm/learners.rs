@@ -21,11 +21,13 @@ pub fn log_format(head: &[u8]) -> JsValue {
 pub struct Learner {
     learner: bandit::Learner,
     event: Event,
+    /// `None` if the event was not JSON.
+    json_is_object: Option<bool>,
 }
 
 impl From<bandit::Learner> for Learner {
     fn from(learner: bandit::Learner) -> Self {
-        Self { learner, event: Event::default() }
+        Self { learner, event: Event::default(), json_is_object: None }
     }
 }
 
@@ -65,6 +67,7 @@ impl Learner {
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
         let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
         parse_event(text, &options, &mut self.event, &mut self.learner.notes)?;
+        self.json_is_object = text.starts_with('{').then_some(is_object);
         // A lone event's line would only mislead.
         self.event.line = 0;
         Ok(())
@@ -72,8 +75,8 @@ impl Learner {
 
     #[wasm_bindgen(js_name = readExample)]
     pub fn read_example(&mut self, example: &Example) -> Result<()> {
-        self.learner.check_parsed_with(&example.options, &example.event)?;
-        self.event.clone_from(&example.event);
+        self.event = self.learner.adopt(&example.text, &example.options, &example.event)?;
+        self.json_is_object = example.text.starts_with('{').then_some(example.options.chain_hash);
         self.event.line = 0;
         Ok(())
     }
@@ -84,7 +87,12 @@ impl Learner {
 
     /// A bandit's probabilities, each class's cost, or a regression's one prediction.
     pub fn process(&mut self, learns: bool) -> Result<Vec<f32>> {
-        if self.learner.process(&self.event, learns)?.loss.is_none() && learns {
+        let learns = learns && !self.learner.config().arguments.has("testonly");
+        let has_label = self.learner.process(&self.event, learns)?.loss.is_some();
+        if let Some(is_object) = self.json_is_object.filter(|_| learns && has_label) {
+            self.learner.settle_hashing(is_object);
+        }
+        if learns && !has_label {
             let message = || {
                 "An event has no label, or no cost with a probability, and teaches nothing.".into()
             };

@@ -389,7 +389,9 @@ test('a version 1 learner opens whole', async () => {
 test('a bandit runs from a precompiled module where nothing may be fetched or compiled', () => {
   const script = `
     const module = new WebAssembly.Module((await import('node:fs')).readFileSync('dist/sherwood-plain.wasm'));
-    await new Response('Node compiles its own HTTP parser on first use').text();
+    // Node's own Response would compile an HTTP parser.
+    delete globalThis.Response;
+    globalThis.Response = class {};
     const forbid = () => { throw new Error('forbidden'); };
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = (source, imports) => source === module ? instantiate(source, imports) : forbid();

@@ -6,6 +6,7 @@ use super::{Record, damaged};
 use crate::bandit::linear::Totals;
 use crate::bandit::policy::Counts;
 use crate::bandit::random::Random;
+use crate::bandit::span::Span;
 use crate::bandit::{Arguments, Config, Learner};
 use crate::error::{Code, Error, Result};
 
@@ -30,6 +31,7 @@ struct Version1 {
     chooser: Option<u64>,
     records: Vec<Record>,
     names: Vec<(u32, String)>,
+    span: Span,
 }
 
 impl Learner {
@@ -60,6 +62,7 @@ impl Learner {
                 .filter(|&(_, weight, sum, scale)| (weight, sum, scale) != fresh)
                 .collect(),
             names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
+            span: linear.span.clone(),
         };
         let mut bytes = postcard::to_extend(&state, [MAGIC, &[VERSION]].concat())
             .expect("the state has a postcard form");
@@ -91,6 +94,7 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     let linear = &mut learner.policies.linear;
     (linear.range, linear.gravity, linear.contraction, linear.time) =
         (state.range, state.gravity, state.contraction, state.time);
+    linear.span = state.span;
     (linear.totals, learner.policies.counts) = state
         .models
         .into_iter()

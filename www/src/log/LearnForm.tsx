@@ -49,7 +49,8 @@ export function LearnForm({ request, used, running, onLearn, onCancel }: Props) 
           }}
         />
         <small id="options-help">
-          Try adding <code>-l 0.1</code> to learn more slowly. Leave it empty to let the log decide.
+          Try adding <code>-l 0.1</code> to learn more slowly. Typed options follow Vowpal Wabbit's
+          own arithmetic. Leave it empty to let the log decide.
         </small>
       </div>
       <div class="controls">

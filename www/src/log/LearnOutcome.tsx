@@ -7,6 +7,8 @@ import { LossCurve } from './LossCurve';
 import { RunVerdict } from './RunVerdict';
 
 interface Props {
+  /** As the user typed them. */
+  options: string;
   state: JobState<LearnResult>;
   progress: readonly LearnProgress[];
   /** Absent if bad events are skipped already. */
@@ -14,7 +16,7 @@ interface Props {
 }
 
 /** A run as it goes, and how it ended. */
-export function LearnOutcome({ state, progress, onSkipBad }: Props) {
+export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
   const running = state.status === 'running';
   useLive(progress, running);
 
@@ -41,7 +43,7 @@ export function LearnOutcome({ state, progress, onSkipBad }: Props) {
           </p>
         )}
         {state.status === 'cancelled' && <p class="muted">Cancelled. No model was kept.</p>}
-        {run && <RunVerdict run={run} />}
+        {run && <RunVerdict run={run} options={options} />}
       </div>
       {run && <Warnings warnings={run.warnings} counted />}
     </>

@@ -23,6 +23,7 @@ export function LogPanels({ workspace, log }: { workspace: Promise<Workspace>; l
           onCancel={cancel}
         />
         <LearnOutcome
+          options={request.options}
           state={state}
           progress={progress}
           onSkipBad={request.skipBad ? undefined : () => learn({ ...request, skipBad: true })}

@@ -2,7 +2,7 @@ import type { LearnResult } from 'sherwood-ml';
 import { formatNumber, plural } from '../shared/format';
 
 /** What was learned and what its loss means, in plain words. */
-export function RunVerdict({ run }: { run: LearnResult }) {
+export function RunVerdict({ run, options }: { run: LearnResult; options: string }) {
   const { learner, examples, averageLoss, passes, progress } = run;
   const events = plural(examples, 'event');
   if (averageLoss === null) {
@@ -15,7 +15,7 @@ export function RunVerdict({ run }: { run: LearnResult }) {
   }
 
   const isBandit = learner.kind === 'bandit';
-  const verb = /(^| )(-t|--testonly)( |$)/.test(learner.options) ? 'was tested on' : 'learned from';
+  const verb = /(^| )(-t|--testonly)( |$)/.test(options) ? 'was tested on' : 'learned from';
   const loss = formatNumber(averageLoss);
   const reward = averageLoss < 0 ? `, which is a reward of ${formatNumber(-averageLoss)}` : '';
   return (
