@@ -252,13 +252,7 @@ pub(super) fn expand<N: Name>(
         }
         _ => lines.iter().try_for_each(|line| terms.push(config, shared, line, 0))?,
     }
-    let is_sound = |action| {
-        terms
-            .of(action)
-            .iter()
-            .fold(true, |sound, term| sound & (term.value.abs() <= GREATEST_SIZE))
-    };
-    if (0..terms.actions()).all(is_sound) {
+    if terms.are_in_range() {
         return Ok(());
     }
     let message = format!(

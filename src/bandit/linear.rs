@@ -107,7 +107,14 @@ impl Linear {
 
     #[inline(always)]
     pub fn slot(&self, index: u32, model: usize) -> usize {
-        index.wrapping_add(model as u32) as usize & (self.weights.len() - 1)
+        slot(self.weights.len(), index, model)
+    }
+
+    /// Once the table is known not to be empty, no slot needs a bounds check.
+    #[inline(always)]
+    fn table(&self) -> &[f32] {
+        assert!(!self.weights.is_empty());
+        &self.weights
     }
 
     /// The size of label that the rate and the explorer's settings are meant for.
@@ -121,8 +128,9 @@ impl Linear {
     }
 
     pub fn predict(&self, terms: &[Term], model: usize, initial: f32) -> Score {
+        let weights = self.table();
         let products =
-            terms.iter().map(|term| (self.weights[self.slot(term.index, model)], term.value));
+            terms.iter().map(|term| (weights[slot(weights.len(), term.index, model)], term.value));
         let gravity = self.gravity as f32;
         let sum = if gravity == 0.0 {
             products.fold(initial, |sum, (weight, value)| sum + weight * value)
@@ -177,12 +185,19 @@ impl Linear {
         if has_rates && squared_gradient == 0.0 {
             return;
         }
+        let (size, rule) = (self.table().len(), self.rule.clone());
+        let (weights, histories) = (&mut self.weights[..size], &mut self.histories[..size]);
+        // Touching the slots in a loop of its own lets their cache misses overlap.
+        terms.iter().for_each(|term| histories[slot(size, term.index, model)].rate = 1.0);
         let (mut norm, mut sensitivity) = (0.0, 0.0);
         for term in terms {
-            let slot = self.slot(term.index, model);
-            let (weight, history) = (&mut self.weights[slot], &mut self.histories[slot]);
-            let (own_norm, own_sensitivity) =
-                self.rule.observe(weight, history, term.value, squared_gradient);
+            let slot = slot(size, term.index, model);
+            let (own_norm, own_sensitivity) = rule.observe(
+                &mut weights[slot],
+                &mut histories[slot],
+                term.value,
+                squared_gradient,
+            );
             norm += own_norm;
             sensitivity += own_sensitivity;
         }
@@ -199,11 +214,12 @@ impl Linear {
             loss.plain_step(prediction, label, rate)
         };
         let step = self.regularise(step, gradient) * multiplier;
+        let (weights, histories) = (&mut self.weights[..size], &self.histories[..size]);
         for term in terms {
-            let slot = self.slot(term.index, model);
-            let moved = self.weights[slot] + step * (term.value * self.histories[slot].rate);
+            let slot = slot(size, term.index, model);
+            let moved = weights[slot] + step * (term.value * histories[slot].rate);
             if moved.is_finite() {
-                self.weights[slot] = moved;
+                weights[slot] = moved;
             }
         }
         if self.contraction < 1e-9 || self.gravity > 1e3 {
@@ -256,6 +272,12 @@ impl Linear {
     }
 }
 
+/// `size` is a power of two.
+#[inline(always)]
+fn slot(size: usize, index: u32, model: usize) -> usize {
+    index.wrapping_add(model as u32) as usize & (size - 1)
+}
+
 #[inline(always)]
 fn shrink(weight: f32, gravity: f32) -> f32 {
     if weight.abs() > gravity { weight - gravity.copysign(weight) } else { 0.0 }
@@ -279,7 +301,8 @@ impl UpdateRule {
         value: f32,
         squared_gradient: f32,
     ) -> (f32, f32) {
-        let size = value.abs().max(LEAST_SIZE);
+        // Wasm has no instruction for `f32::max`, which would be a call.
+        let size = if value.abs() > LEAST_SIZE { value.abs() } else { LEAST_SIZE };
         let square = size * size;
         let is_root = self.power_t == 0.5;
         let (mut rate, mut norm) = (1.0, 0.0);

@@ -3,6 +3,7 @@
 
 use super::config::{Config, Task};
 use super::interactions::compile;
+use super::linear::GREATEST_SIZE;
 use crate::error::{Code, Error, Result};
 use crate::example::{Example, Group};
 
@@ -48,6 +49,8 @@ pub struct Terms<N = ()> {
     /// Which groups have occurred, and the interactions for them. `None` once that is out of date.
     seen: Vec<bool>,
     interactions: Option<Vec<Vec<u8>>>,
+    /// The bits of the largest size among the event's features, which order as the sizes do.
+    largest: u32,
 }
 
 impl<N: Name> Terms<N> {
@@ -75,6 +78,13 @@ impl<N: Name> Terms<N> {
         &self.seen
     }
 
+    /// Whether every term is small enough to learn from.
+    pub fn are_in_range(&self) -> bool {
+        let longest = self.interactions.iter().flatten().map(Vec::len).max().unwrap_or(1);
+        let bound = (0..longest).fold(1.0, |bound, _| bound * f32::from_bits(self.largest));
+        bound <= GREATEST_SIZE || self.terms.iter().all(|term| term.value.abs() <= GREATEST_SIZE)
+    }
+
     /// To be called when the configuration's interactions change.
     pub fn forget_interactions(&mut self) {
         self.interactions = None;
@@ -85,6 +95,7 @@ impl<N: Name> Terms<N> {
         self.terms.clear();
         self.names.clear();
         self.ends.clear();
+        self.largest = 1f32.to_bits();
         self.groups.resize_with(256, Vec::new);
         self.seen.resize(256, false);
     }
@@ -119,9 +130,7 @@ impl<N: Name> Terms<N> {
             .iter()
             .filter(|ids| ids.iter().all(|&id| !groups[usize::from(id)].is_empty()))
         {
-            for (position, first) in groups[usize::from(ids[0])].iter().enumerate() {
-                sink.cross(first, position, ids)?;
-            }
+            sink.cross(&groups[usize::from(ids[0])], 0, ids)?;
         }
         self.ends.push(self.terms.len());
         Ok(())
@@ -139,6 +148,8 @@ impl<N: Name> Terms<N> {
 
     fn collect(&mut self, config: &Config, line: &Example) -> Result<()> {
         for group in line.groups().iter().filter(|group| !config.ignored[usize::from(group.id)]) {
+            let sizes = group.features.iter().map(|feature| feature.value.abs().to_bits());
+            self.largest = sizes.fold(self.largest, u32::max);
             let collected = self.group(group.id);
             let start = collected.len();
             let features = group.features.iter().enumerate();
@@ -163,6 +174,9 @@ impl<N: Name> Terms<N> {
         let (spread, kept_bits) = config.layout();
         let offset =
             matches!(config.task, Task::ActionCopies(_)).then(|| (copy * config.models()) as u32);
+        if (spread, kept_bits, offset) == (1, u32::MAX, None) {
+            return;
+        }
         for &id in &self.order {
             for (term, name) in &mut self.groups[usize::from(id)] {
                 term.index = (term.index.wrapping_mul(spread) & kept_bits) + offset.unwrap_or(0);
@@ -188,22 +202,27 @@ impl<N: Name> Sink<'_, N> {
         Ok(())
     }
 
-    /// Crosses `left`, which ends with the feature at `position` of `ids[0]`, with the other groups.
-    fn cross(&mut self, left: &(Term, N), position: usize, ids: &[u8]) -> Result<()> {
-        let skipped = if ids[0] == ids[1] { position } else { 0 };
-        let hash = left.0.index.wrapping_mul(CROSS_MULTIPLIER);
-        let products = self.groups[usize::from(ids[1])][skipped..].iter().map(|(right, name)| {
-            (
-                Term { index: hash ^ right.index, value: left.0.value * right.value },
-                left.1.joined('*', name),
-            )
-        });
-        if ids.len() == 2 {
-            return self.extend(products);
+    /// Crosses `lefts`, which end with the features of `ids[0]` from `first` on, with the other groups.
+    fn cross(&mut self, lefts: &[(Term, N)], first: usize, ids: &[u8]) -> Result<()> {
+        let rights = &self.groups[usize::from(ids[1])][..];
+        for (left, position) in lefts.iter().zip(first..) {
+            let skipped = if ids[0] == ids[1] { position } else { 0 };
+            let (hash, value) = (left.0.index.wrapping_mul(CROSS_MULTIPLIER), left.0.value);
+            let products = rights[skipped..].iter().map(move |(right, name)| {
+                (
+                    Term { index: hash ^ right.index, value: value * right.value },
+                    left.1.joined('*', name),
+                )
+            });
+            if ids.len() == 2 {
+                self.extend(products)?;
+            } else {
+                products
+                    .zip(skipped..)
+                    .try_for_each(|(product, at)| self.cross(&[product], at, &ids[1..]))?;
+            }
         }
-        products
-            .zip(skipped..)
-            .try_for_each(|(product, position)| self.cross(&product, position, &ids[1..]))
+        Ok(())
     }
 }
 
@@ -237,13 +256,16 @@ fn add_grams<N: Name>(
     check_count(group.len() * (1 + size_of::<N>()))
 }
 
+#[inline(always)]
 fn check_count(terms: usize) -> Result<()> {
-    if terms <= MOST_TERMS {
-        return Ok(());
-    }
+    if terms <= MOST_TERMS { Ok(()) } else { Err(too_many_terms()) }
+}
+
+#[cold]
+fn too_many_terms() -> Error {
     let message = format!(
         "The event has over {MOST_TERMS} features with its interactions and n-grams, or a twelfth of \
          that with their names. Use fewer interactions."
     );
-    Err(Error::new(Code::TooLarge, message))
+    Error::new(Code::TooLarge, message)
 }

@@ -56,11 +56,18 @@ function listJson(key: string, items: unknown[], depth: number): string {
   return `[${items.map((item, index) => valueJson(`${key}[${index}]`, item, depth)).join(',')}]`;
 }
 
-/** Whether `JSON.stringify`, which is far faster than our walk, writes this member as we would. */
-function isVerbatim(key: string, value: unknown): boolean {
-  if (key[0] === '_' || !key.isWellFormed()) return false;
-  if (typeof value === 'number') return Number.isFinite(value) && key !== 'id';
-  return typeof value === 'string' ? value.isWellFormed() : typeof value === 'boolean';
+/** Whether `JSON.stringify`, which is far faster than our walk, writes the object as we would. */
+function isVerbatim(features: unknown): boolean {
+  if (!isRecord(features) || Object.getPrototypeOf(features) !== Object.prototype) return false;
+  for (const key in features) {
+    const value = features[key];
+    const isKept =
+      typeof value === 'number'
+        ? Number.isFinite(value) && key !== 'id'
+        : typeof value === 'string' || typeof value === 'boolean';
+    if (!isKept || key[0] === '_') return false;
+  }
+  return true;
 }
 
 export function objectJson(features: unknown, depth = 0): string {
@@ -71,9 +78,6 @@ export function objectJson(features: unknown, depth = 0): string {
       "Features are an object's own properties, not getters. Copy them to a plain one.",
     );
   }
-  if (!('toJSON' in features) && keys.every((key) => isVerbatim(key, features[key]))) {
-    return JSON.stringify(features);
-  }
   let members = '';
   for (const key of keys) {
     const value = features[key];
@@ -81,6 +85,10 @@ export function objectJson(features: unknown, depth = 0): string {
     members += `${members && ','}${keyJson(key)}:${valueJson(key, value, depth)}`;
   }
   return `{${members}}`;
+}
+
+function featuresOf(action: unknown): unknown {
+  return typeof action === 'object' || action === undefined ? action : { id: String(action) };
 }
 
 /** With `fixedActions`, the learner knows its actions only by position. */
@@ -93,6 +101,16 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
     const stray = entries.find(([, value]) => isPlain(value));
     if (stray) throw badEvent(`The event has "${stray[0]}" but no "context", where features go.`);
   }
+  if (fixedActions === undefined) {
+    const plain = {
+      U: event.context ?? {},
+      _multi: Array.from(event.actions, (action) => ({ A: featuresOf(action) })),
+    };
+    const isFlat = isVerbatim(plain.U) && plain._multi.every(({ A }) => isVerbatim(A));
+    const json = isFlat ? JSON.stringify(plain) : '';
+    // Only half of a surrogate pair is written with this escape.
+    if (json && !json.includes('\\ud')) return json;
+  }
   const context = `"U":${objectJson(event.context ?? {})}`;
   if (fixedActions === event.actions.length) return `{${context}}`;
   if (fixedActions !== undefined) {
@@ -102,7 +120,7 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
   }
   const actions = Array.from(event.actions, (action, index) => {
     if (action == null) throw badEvent(`The action at index ${index} is ${action}.`);
-    return `{"A":${objectJson(typeof action === 'object' ? action : { id: String(action) })}}`;
+    return `{"A":${objectJson(featuresOf(action))}}`;
   });
   return `{${context},"_multi":[${actions.join(',')}]}`;
 }

@@ -389,8 +389,8 @@ test('a version 1 learner opens whole', async () => {
 test('a bandit runs from a precompiled module where nothing may be fetched or compiled', () => {
   const script = `
     const module = new WebAssembly.Module((await import('node:fs')).readFileSync('dist/sherwood-plain.wasm'));
-    // Node's own Response would compile an HTTP parser.
-    delete globalThis.Response;
+    // Node's own would compile an HTTP parser.
+    for (const name of ['Request', 'Response', 'fetch']) delete globalThis[name];
     globalThis.Response = class {};
     const forbid = () => { throw new Error('forbidden'); };
     const { instantiate } = WebAssembly;
