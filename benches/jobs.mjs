@@ -58,3 +58,17 @@ export function timeChoosing(bandit, events) {
   const sum = events.reduce((sum, event) => sum + bandit.choose(event).probabilities[0], 0);
   return { seconds: (performance.now() - start) / 1000 / events.length, loss: sum / events.length };
 }
+
+/**
+ * Times the SHAP values of a table.
+ * @param {import('sherwood-ml').Workspace} ws
+ * @param {import('sherwood-ml').Model} model
+ * @param {import('sherwood-ml').Table} table
+ * @returns {Promise<Timing>} with their mean size in place of a loss
+ */
+export async function timeExplaining(ws, model, table) {
+  const start = performance.now();
+  const { values } = await ws.explain(model, table);
+  const seconds = (performance.now() - start) / 1000;
+  return { seconds, loss: values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length };
+}

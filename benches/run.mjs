@@ -1,4 +1,4 @@
-/** `npm run bench [trees] [bandits]`: Sherwood in Chromium and in Node, beside its native peers. */
+/** `npm run bench [part...]`: Sherwood in Chromium and in Node, beside its native peers. */
 
 import { cpSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -10,7 +10,7 @@ import { serve } from '../pkg-config/serve.mjs';
 import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
 import { folder } from './compare.mjs';
 
-const PARTS = ['trees', 'bandits'];
+const PARTS = ['trees', 'shap', 'sketch', 'bandits'];
 
 await main(async () => {
   const asked = process.argv.slice(2);

@@ -2,6 +2,8 @@
 
 pub mod error;
 
+mod envelope;
+
 pub mod sketch;
 
 pub mod table;

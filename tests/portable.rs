@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sherwood::Code;
-use sherwood::boost::{Model, Prediction, TrainOptions, Trainer};
+use sherwood::boost::{Job, Model, Prediction, TrainOptions, Trainer};
 use sherwood::sketch::Summary;
 use sherwood::table::{CsvReader, ReadOptions, Table};
 #[cfg(target_arch = "wasm32")]

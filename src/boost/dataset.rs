@@ -2,31 +2,31 @@
 
 use std::sync::Arc;
 
-use super::feature::{Binding, Encoder, Feature};
+use super::binding::Binding;
+use super::booster::Labels;
+use super::encoder::Encoder;
 use super::holdout::hold_out;
+use super::labelled::Example;
+use super::options::name_of;
 use super::target::{Target, constant_target};
-use super::{Classes, Objective, TrainOptions};
+use super::{Classes, Encoding, Feature, Labelled, Model, Objective, Task, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 use crate::table::{Column, ColumnType, Table};
+use crate::tree::{Cells, RawColumn};
 
 /// With fewer rows, `rounds: 'auto'` holds none out.
 const LEAST_ROWS_TO_HOLD_OUT: usize = 20;
 
-/// A table, with its target and weights where they were given as arrays and not by name.
-#[derive(Clone)]
-pub struct Labelled {
-    pub table: Arc<Table>,
-    /// A table of one column.
-    pub target: Option<Arc<Table>>,
-    /// A table of one column.
-    pub weight: Option<Arc<Table>>,
-}
+/// From here up, it holds out a smaller share, and they are not worth a second fit.
+pub const MANY_ROWS: usize = 100_000;
 
 /// Some rows of one table, and how its columns give the features.
 struct Part {
     table: Arc<Table>,
     rows: Vec<u32>,
     bindings: Vec<Binding>,
+    /// For each row of a table with sparse columns, its place in the run, if it has one.
+    places: Vec<Option<u32>>,
 }
 
 pub struct Dataset {
@@ -34,9 +34,10 @@ pub struct Dataset {
     pub objective: Objective,
     pub classes: Option<Classes>,
     pub outputs: usize,
-    pub labels: Vec<f32>,
-    pub weights: Option<Vec<f32>>,
-    pub training_rows: usize,
+    /// Whether labels are class indices.
+    pub is_indexed: bool,
+    pub target: Option<String>,
+    pub labels: Labels,
     pub warnings: Vec<Warning>,
     parts: Vec<Part>,
 }
@@ -48,18 +49,28 @@ impl Dataset {
         options: &TrainOptions,
     ) -> Result<Self> {
         let mut warnings = Vec::new();
+        let earlier = options.from.as_deref();
+        let options = &input.with_roles(options, earlier);
         let (table, position) = input.target_column(options)?;
         let target_column = &table.columns()[position];
-        let target = Target::choose(target_column, input.target.is_some(), options, &mut warnings)?;
+        let target = match earlier {
+            Some(model) => {
+                check_continuation(model, options).and(Target::of(model, input, options))?
+            }
+            None => Target::choose(target_column, input.target.is_some(), options, &mut warnings)?,
+        };
         if input.target.is_some() {
             // The caller never sees the table that an array becomes.
             let rounding = table.warnings().iter().filter(|it| it.code == "rounded-numbers");
             warnings.extend(rounding.cloned());
         }
-        let columns = choose_columns(&input.table, options, &mut warnings)?;
+        let columns = match earlier {
+            Some(_) => Vec::new(),
+            None => choose_columns(&input.table, options, &mut warnings)?,
+        };
 
         let mut examples = input.examples(&target, options, &mut warnings)?;
-        if examples.iter().all(|example| example.label == examples[0].label) {
+        if earlier.is_none() && examples.iter().all(|example| example.label == examples[0].label) {
             return Err(constant_target(target_column));
         }
         let mut training_rows = examples.len();
@@ -67,13 +78,18 @@ impl Dataset {
             training_rows -= move_holdout_last(&mut examples, &target, options, &mut warnings)?;
         }
         let rows = || examples[..training_rows].iter().map(|example| example.row as usize);
-        let features: Vec<Feature> = columns.iter().map(|it| Feature::of(it, rows())).collect();
-        let mut parts = vec![Part::new(&input.table, &examples, &features)?];
+        let fresh = || columns.iter().flat_map(|it| Feature::all_of(it, rows())).collect();
+        let features: Vec<Feature> = earlier.map_or_else(fresh, |model| model.features.clone());
+        let mut parts = vec![Part::new(&input.table, &examples, 0, &features)?];
+        if earlier.is_some() {
+            warnings
+                .extend(parts[0].bindings.iter().filter_map(|it| it.unseen_warning(&input.table)));
+        }
         if let Some(validation) = validation {
             let mut noticed = Vec::new();
             let mut add = || {
                 let held = validation.examples(&target, options, &mut noticed)?;
-                parts.push(Part::new(&validation.table, &held, &features)?);
+                parts.push(Part::new(&validation.table, &held, examples.len(), &features)?);
                 examples.extend(held);
                 Ok(())
             };
@@ -95,131 +111,121 @@ impl Dataset {
             objective: target.objective,
             outputs: target.outputs(),
             classes: target.classes,
-            labels: examples.iter().map(|example| example.label).collect(),
-            weights: is_weighted.then(|| examples.iter().map(|example| example.weight).collect()),
-            training_rows,
+            is_indexed: target.is_indexed,
+            target: options.target.clone(),
+            labels: Labels {
+                values: examples.iter().map(|example| example.label).collect(),
+                weights: is_weighted
+                    .then(|| examples.iter().map(|example| example.weight).collect()),
+                training_rows,
+            },
             warnings,
             parts,
         })
     }
 
-    pub fn validation_rows(&self) -> usize {
-        self.labels.len() - self.training_rows
+    /// Each table, and the rows of it that the run has, in the run's order.
+    pub fn parts(&self) -> impl Iterator<Item = (&Arc<Table>, &[u32])> {
+        self.parts.iter().map(|part| (&part.table, part.rows.as_slice()))
     }
 
-    /// One feature's value in every row.
-    pub fn values(&self, feature: usize) -> Vec<f32> {
-        let mut values = Vec::with_capacity(self.labels.len());
-        for Part { table, rows, bindings } in &self.parts {
-            let rows = rows.iter().map(|&row| row as usize);
-            bindings[feature].read(table, rows, |value| values.push(value));
+    /// Whether it has validation rows from the training table itself.
+    pub fn holds_out(&self) -> bool {
+        self.parts.len() == 1 && self.labels.validation_rows() > 0
+    }
+
+    /// Those of the training table.
+    pub fn rows(&self) -> &[u32] {
+        &self.parts[0].rows
+    }
+
+    /// About how many values a feature stores.
+    pub fn cell_count(&self, feature: usize) -> usize {
+        let count = |part: &Part| {
+            part.bindings[feature].stored(&part.table).map_or(part.rows.len(), |it| it.0.len())
+        };
+        self.parts.iter().map(count).sum()
+    }
+
+    pub fn column(&self, feature: usize) -> RawColumn {
+        let cells = self.sparse_cells(feature).unwrap_or_else(|| {
+            let mut values = Vec::with_capacity(self.labels.values.len());
+            for Part { table, rows, bindings, .. } in &self.parts {
+                bindings[feature]
+                    .read(table, rows.iter().map(|&row| row as usize), |value| values.push(value));
+            }
+            Cells::Dense(values)
+        });
+        RawColumn {
+            feature,
+            levels: self.features[feature].categories().map(<[String]>::len),
+            cells,
         }
-        values
     }
-}
 
-#[derive(Clone, Copy)]
-struct Example {
-    row: u32,
-    label: f32,
-    weight: f32,
+    fn sparse_cells(&self, feature: usize) -> Option<Cells> {
+        let mut keys = Vec::new();
+        for Part { table, bindings, places, .. } in &self.parts {
+            let (rows, values) = bindings[feature].stored(table)?;
+            let key = |(&row, value): (&u32, &f32)| {
+                Some(u64::from(places[row as usize]?) << 32 | u64::from(value.to_bits()))
+            };
+            keys.extend(rows.iter().zip(values).filter_map(key));
+        }
+        keys.sort_unstable();
+        let (rows, values) =
+            keys.into_iter().map(|key| ((key >> 32) as u32, f32::from_bits(key as u32))).unzip();
+        Some(Cells::Sparse { rows, values })
+    }
 }
 
 impl Part {
-    fn new(table: &Arc<Table>, examples: &[Example], features: &[Feature]) -> Result<Self> {
+    /// Its rows come after `before` others in the run.
+    fn new(
+        table: &Arc<Table>,
+        examples: &[Example],
+        before: usize,
+        features: &[Feature],
+    ) -> Result<Self> {
         let bind = |feature: &Feature| Encoder::new(feature.clone()).bind(table);
-        let bindings = features.iter().map(bind).collect::<Result<_>>()?;
-        let rows = examples.iter().map(|example| example.row).collect();
-        Ok(Self { table: Arc::clone(table), rows, bindings })
+        let bindings: Vec<Binding> = features.iter().map(bind).collect::<Result<_>>()?;
+        let rows: Vec<u32> = examples.iter().map(|example| example.row).collect();
+        let mut places = Vec::new();
+        if bindings.iter().any(|binding| binding.stored(table).is_some()) {
+            places.resize(table.rows(), None);
+            rows.iter()
+                .zip(before as u32..)
+                .for_each(|(&row, place)| places[row as usize] = Some(place));
+        }
+        Ok(Self { table: Arc::clone(table), rows, bindings, places })
     }
 }
 
-impl From<Table> for Labelled {
-    fn from(table: Table) -> Self {
-        Self { table: Arc::new(table), target: None, weight: None }
-    }
-}
-
-impl Labelled {
-    fn column<'a>(
-        &'a self,
-        array: &'a Option<Arc<Table>>,
-        name: &Option<String>,
-        option: &str,
-    ) -> Result<Option<(&'a Table, usize)>> {
-        match (array, name) {
-            (Some(array), _) if array.rows() != self.table.rows() => {
-                let (given, rows) =
-                    (plural(array.rows(), "value"), plural(self.table.rows(), "row"));
-                let message = format!("The {option} array has {given}, but the table has {rows}.");
-                Err(Error::new(Code::BadParameter, message))
-            }
-            (Some(array), _) => Ok(Some((array, 0))),
-            (None, Some(name)) => Ok(Some((&self.table, self.table.require(name, option)?))),
-            (None, None) => Ok(None),
-        }
-    }
-
-    fn target_column(&self, options: &TrainOptions) -> Result<(&Table, usize)> {
-        self.column(&self.target, &options.target, "target")?.ok_or_else(|| {
-            let message =
-                "No target is given. Set target to a column's name or an array of labels.";
-            Error::new(Code::BadTarget, message)
-        })
-    }
-
-    fn weights(&self, options: &TrainOptions, labels: &[f32]) -> Result<Option<Vec<f32>>> {
-        let Some((table, position)) = self.column(&self.weight, &options.weight, "weight")? else {
-            return Ok(None);
-        };
-        let name = &table.columns()[position].name;
-        let binding = Encoder::new(Feature { name: name.clone(), categories: None }).bind(table)?;
-        let mut weights = Vec::with_capacity(table.rows());
-        binding.read(table, 0..table.rows(), |weight| weights.push(weight));
-        let is_bad =
-            |&row: &usize| !labels[row].is_nan() && (weights[row].is_nan() || weights[row] < 0.0);
-        let Some(row) = (0..weights.len()).find(is_bad) else { return Ok(Some(weights)) };
-        let found = if weights[row].is_nan() { "missing" } else { "negative" };
-        let place = table.place(row);
-        let message = format!(
-            "The weight {} is {found} at {place}. Weights are numbers from 0 up.",
-            quote(name)
-        );
-        Err(Error::new(Code::BadValue, message).in_column(name).at(place))
-    }
-
-    /// The rows that have a target and some weight. There is at least one.
-    fn examples(
-        &self,
-        target: &Target,
-        options: &TrainOptions,
-        warnings: &mut Vec<Warning>,
-    ) -> Result<Vec<Example>> {
-        let (table, position) = self.target_column(options)?;
-        let column = &table.columns()[position];
-        let labels = target.labels(table, position, self.target.is_some())?;
-        if let Some(first) = labels.iter().position(|label| label.is_nan()) {
-            let count = labels.iter().filter(|label| label.is_nan()).count();
-            let place = table.place(first);
-            let (rows, name) = (plural(count, "row"), quote(&column.name));
-            let message =
-                format!("Left out {rows} with no value for the target {name}, first at {place}.");
-            let warning = Warning::new("missing-target", message);
-            warnings.push(warning.in_column(&column.name).at(place).counting(count));
-        }
-        let weights = self.weights(options, &labels)?;
-        let example = |(row, &label): (usize, &f32)| {
-            let weight = weights.as_ref().map_or(1.0, |weights| weights[row]);
-            (!label.is_nan() && weight > 0.0).then_some(Example { row: row as u32, label, weight })
-        };
-        let examples: Vec<Example> = labels.iter().enumerate().filter_map(example).collect();
-        if examples.is_empty() {
-            let message =
-                format!("No row has both a target {} and a weight above 0.", quote(&column.name));
-            return Err(Error::new(Code::BadTarget, message).in_column(&column.name));
-        }
-        Ok(examples)
-    }
+fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
+    let objective = name_of(model.objective);
+    let task = if model.classes.is_some() { Task::Classification } else { Task::Regression };
+    let is_unbinnable = |feature: &&Feature| {
+        feature.encoding == Encoding::Codes
+            || feature.categories().is_some_and(|it| it.len() > Column::MAX_LEVELS)
+    };
+    let is_ignored = |feature: &&Feature| options.ignore.contains(&feature.name);
+    let problem = if model.objective.loss().is_none() {
+        format!("Sherwood scores {objective} but does not train it")
+    } else if options.objective.is_some_and(|it| it != model.objective)
+        || options.task.is_some_and(|it| it != task)
+    {
+        format!("its objective is {objective}. Leave objective and task out")
+    } else if let Some(feature) = model.features.iter().find(is_unbinnable) {
+        format!(
+            "it lacks the names of the categories of {}, or has over 65,535",
+            quote(&feature.name)
+        )
+    } else if let Some(feature) = model.features.iter().find(is_ignored) {
+        format!("it reads {}, which ignore names", quote(&feature.name))
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(Code::BadParameter, format!("The model cannot be continued: {problem}.")))
 }
 
 fn choose_columns<'a>(
@@ -241,8 +247,8 @@ fn choose_columns<'a>(
     let explain = |column: &Column| {
         let name = quote(&column.name);
         format!(
-            "Column {name} is left out, as it holds text that rarely repeats. To use it, read it \
-             with types: {{ {name}: 'category' }}."
+            "Column {name} is left out, as it holds text that rarely repeats, like an identifier. To \
+             use it, read it with types: {{ {name}: 'category' }}."
         )
     };
     warnings.extend(
@@ -288,7 +294,7 @@ fn move_holdout_last(
         (Some(share), _) => share,
         (None, Some(_)) => return Ok(0),
         (None, None) if rows < LEAST_ROWS_TO_HOLD_OUT => 0.0,
-        (None, None) if rows < 100_000 => 0.2,
+        (None, None) if rows < MANY_ROWS => 0.2,
         (None, None) => 0.1,
     };
     let labels: Vec<f32> = examples.iter().map(|example| example.label).collect();

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Model;
 use super::math::widen;
+use super::{DatePart, Model};
 use crate::tree::Rule;
 
 #[derive(Debug, Serialize)]
@@ -26,9 +26,11 @@ pub struct NodeView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<DatePart>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub categories: Option<Vec<&'a str>>,
+    pub categories: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,17 +62,17 @@ impl Model {
                     (view.kind, view.threshold) = ("number", Some(widen(*threshold)))
                 }
                 Rule::Among(codes) => {
-                    let levels = feature.categories.as_deref().unwrap_or_default();
-                    let names = codes.iter().map(|&code| levels[code as usize].as_str());
+                    let names = codes.iter().map(|&code| feature.level(code));
                     (view.kind, view.categories) = ("category", Some(names.collect()));
                 }
             }
-            view.column = Some(&feature.name);
+            (view.column, view.part) = (Some(feature.name.as_str()), feature.part());
             view.missing = Some(if branch.missing_left { "left" } else { "right" });
             view.gain = Some(widen(branch.gain));
             (view.left, view.right) = (Some(branch.left), Some(branch.left + 1));
         }
-        let (round, output) = (index / self.trees_per_round(), self.tree_outputs[index]);
+        let round = self.round_ends.partition_point(|&end| end <= index);
+        let output = self.tree_outputs[index];
         Some(TreeView { index, round, output, nodes })
     }
 }

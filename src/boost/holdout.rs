@@ -29,3 +29,19 @@ pub fn hold_out(labels: &[f32], classes: Option<usize>, share: f64, seed: i64) -
     };
     labels.iter().enumerate().map(pick).collect()
 }
+
+/// Each row's fold. Folds differ in size by at most one row, and so does each class's share of them.
+pub fn deal(labels: &[f32], are_classes: bool, folds: usize, seed: i64) -> Vec<usize> {
+    let draws = Draws::new(seed, Purpose::Folds, 0);
+    let key = |row: usize| {
+        let class = if are_classes { labels[row] as u64 } else { 0 };
+        class << 54 | draws.bits(row) >> 42 << 32 | row as u64
+    };
+    let mut keys: Vec<u64> = (0..labels.len()).map(key).collect();
+    keys.sort_unstable();
+    let mut fold_of = vec![0; labels.len()];
+    keys.into_iter()
+        .enumerate()
+        .for_each(|(turn, key)| fold_of[key as u32 as usize] = turn % folds);
+    fold_of
+}

@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::Params;
+use super::booster::Labels;
+use super::loss::Loss;
 use super::math::{exp_negative, sigmoid};
-use super::objective::Loss;
 use crate::tree::{BLOCK_ROWS, Gradient};
 
 const LEAST_HESSIAN: f32 = 1e-16;
@@ -19,10 +21,8 @@ pub struct Margins {
 }
 
 impl Margins {
-    pub fn new(loss: Loss, base_score: &[f32], rows: usize) -> Self {
-        let outputs =
-            base_score.iter().map(|&base| vec![loss.starting_margin(base); rows]).collect();
-        let peaks = vec![0.0; if loss == Loss::Softmax { rows } else { 0 }];
+    pub fn new(loss: Loss, outputs: Vec<Vec<f32>>) -> Self {
+        let peaks = vec![0.0; if loss == Loss::Softmax { outputs[0].len() } else { 0 }];
         let mut margins = Self { loss, outputs, totals: peaks.clone(), peaks };
         margins.end_round();
         margins
@@ -52,14 +52,14 @@ impl Margins {
     pub fn gradients(
         &self,
         output: usize,
-        labels: &[f32],
-        weights: Option<&[f32]>,
+        labels: &Labels,
+        params: &Params,
         gradients: &mut [Gradient],
     ) {
         gradients.par_chunks_mut(BLOCK_ROWS).enumerate().for_each(|(block, gradients)| {
             let start = block * BLOCK_ROWS;
-            self.block_gradients(output, start, &labels[start..], gradients);
-            if let Some(weights) = weights {
+            self.block_gradients(output, start, &labels.values[start..], params, gradients);
+            if let Some(weights) = &labels.weights {
                 for (pair, weight) in gradients.iter_mut().zip(&weights[start..]) {
                     *pair = Gradient { g: pair.g * weight, h: pair.h * weight };
                 }
@@ -67,16 +67,45 @@ impl Margins {
         });
     }
 
-    fn block_gradients(&self, output: usize, start: usize, labels: &[f32], out: &mut [Gradient]) {
+    fn block_gradients(
+        &self,
+        output: usize,
+        start: usize,
+        labels: &[f32],
+        params: &Params,
+        out: &mut [Gradient],
+    ) {
+        let (positive_weight, power) = (params.scale_pos_weight as f32, params.power());
+        let alpha = params.quantile(output).unwrap_or_default();
         let rows = out.iter_mut().zip(self.outputs[output][start..].iter().zip(labels));
         let floor = |h: f32| if h < LEAST_HESSIAN { LEAST_HESSIAN } else { h };
         match self.loss {
             Loss::Squared => rows.for_each(|(pair, (margin, label))| {
                 *pair = Gradient { g: margin - label, h: 1.0 };
             }),
-            Loss::Logistic => rows.for_each(|(pair, (&margin, label))| {
-                let p = sigmoid(margin);
-                *pair = Gradient { g: p - label, h: floor(p * (1.0 - p)) };
+            Loss::Logistic => rows.for_each(|(pair, (&margin, &label))| {
+                let (p, weight) =
+                    (sigmoid(margin), if label == 1.0 { positive_weight } else { 1.0 });
+                *pair = Gradient { g: (p - label) * weight, h: floor(p * (1.0 - p)) * weight };
+            }),
+            Loss::Absolute => rows.for_each(|(pair, (margin, label))| {
+                *pair =
+                    Gradient { g: f32::from(margin > label) - f32::from(margin < label), h: 1.0 };
+            }),
+            Loss::Quantile => rows.for_each(|(pair, (margin, label))| {
+                *pair = Gradient { g: f32::from(margin >= label) - alpha, h: 1.0 };
+            }),
+            // The larger hessian keeps the steps short where the counts are near 0.
+            Loss::Poisson => rows.for_each(|(pair, (&margin, label))| {
+                let h = libm::expf(margin + params.max_delta_step as f32);
+                *pair = Gradient { g: libm::expf(margin) - label, h };
+            }),
+            Loss::Tweedie => rows.for_each(|(pair, (&margin, label))| {
+                let (a, b) = (
+                    label * libm::expf((1.0 - power) * margin),
+                    libm::expf((2.0 - power) * margin),
+                );
+                *pair = Gradient { g: b - a, h: (2.0 - power) * b - (1.0 - power) * a };
             }),
             Loss::Softmax => {
                 let scales = self.peaks[start..].iter().zip(&self.totals[start..]);

@@ -5,13 +5,16 @@ use std::ops::Range;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Params;
+use super::assess::{Ranking, rank};
+use super::booster::Labels;
+use super::loss::Loss;
 use super::margins::Margins;
-use super::math::{sigmoid, softplus};
-use super::objective::Loss;
+use super::math::{pinball, sigmoid, softplus};
 use crate::tree::BLOCK_ROWS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Metric {
     Rmse,
     Mae,
@@ -20,50 +23,59 @@ pub enum Metric {
     Error,
     Merror,
     Auc,
+    /// Average precision.
+    Aucpr,
+    Quantile,
+    PoissonNloglik,
+    TweedieNloglik,
+    GammaDeviance,
 }
 
 /// Rows scored at a time, into a buffer on the stack.
 const STRIP: usize = 512;
 
 impl Metric {
+    pub(super) fn ranks(self) -> bool {
+        matches!(self, Self::Auc | Self::Aucpr)
+    }
+
     pub(super) fn prefers(self, new: f64, old: f64) -> bool {
-        if self == Self::Auc { new > old } else { new < old }
+        if self.ranks() { new > old } else { new < old }
     }
 
     pub(super) fn measure(
         self,
         margins: &Margins,
-        labels: &[f32],
-        weights: Option<&[f32]>,
+        labels: &Labels,
+        params: &Params,
         rows: Range<usize>,
     ) -> f64 {
-        if self == Self::Auc {
-            return area_under_roc(&margins.outputs[0], labels, weights, rows);
+        if self.ranks() {
+            let outcome = |at: usize| {
+                (labels.values[rows.start + at].into(), labels.weight(rows.start + at).into())
+            };
+            let tiers = rank(margins.outputs[0][rows.clone()].iter().copied(), outcome);
+            let area = |it: Ranking| if self == Self::Auc { it.auc } else { it.average_precision };
+            return Ranking::new(1, &tiers, |score| score).map_or(0.5, area);
         }
         // Blocks of a fixed size, added in order, give the same bits at any thread count.
         let block =
-            |start| self.sum(margins, labels, weights, start..rows.end.min(start + BLOCK_ROWS));
+            |start| self.sum(margins, labels, params, start..rows.end.min(start + BLOCK_ROWS));
         let blocks: Vec<f64> =
             rows.clone().into_par_iter().step_by(BLOCK_ROWS).map(block).collect();
-        let total_weight = weights.map_or(rows.len() as f64, |weights| {
+        let total_weight = labels.weights.as_ref().map_or(rows.len() as f64, |weights| {
             weights[rows].iter().map(|&weight| f64::from(weight)).sum()
         });
         let mean = blocks.iter().sum::<f64>() / total_weight;
         if self == Self::Rmse { mean.sqrt() } else { mean }
     }
 
-    fn sum(
-        self,
-        margins: &Margins,
-        labels: &[f32],
-        weights: Option<&[f32]>,
-        rows: Range<usize>,
-    ) -> f64 {
+    fn sum(self, margins: &Margins, labels: &Labels, params: &Params, rows: Range<usize>) -> f64 {
         let mut lanes = [0.0; 8];
         for start in rows.clone().step_by(STRIP) {
             let mut losses = [0.0; STRIP];
-            self.row_losses(margins, start, &labels[start..rows.end], &mut losses);
-            if let Some(weights) = weights {
+            self.row_losses(margins, params, start, &labels.values[start..rows.end], &mut losses);
+            if let Some(weights) = &labels.weights {
                 let weighted = losses.iter_mut().zip(&weights[start..rows.end]);
                 weighted.for_each(|(loss, &weight)| *loss *= f64::from(weight));
             }
@@ -74,10 +86,21 @@ impl Metric {
         lanes.iter().sum()
     }
 
-    fn row_losses(self, margins: &Margins, start: usize, labels: &[f32], losses: &mut [f64]) {
+    fn row_losses(
+        self,
+        margins: &Margins,
+        params: &Params,
+        start: usize,
+        labels: &[f32],
+        losses: &mut [f64],
+    ) {
         let first = &margins.outputs[0][start..];
         let residual = |margin: f32, label: f32| {
-            let value = if margins.loss == Loss::Logistic { sigmoid(margin) } else { margin };
+            let value = match margins.loss {
+                Loss::Logistic => sigmoid(margin),
+                Loss::Poisson | Loss::Tweedie => libm::expf(margin),
+                _ => margin,
+            };
             f64::from(value) - f64::from(label)
         };
         let rows = losses.iter_mut().zip(first.iter().zip(labels));
@@ -100,31 +123,27 @@ impl Metric {
                 let top = margins.outputs.iter().position(|class| class[row] == margins.peaks[row]);
                 *loss = (top != Some(y as usize)).into();
             }),
-            Self::Auc => unreachable!("the area is no sum over rows"),
+            Self::Quantile => rows.zip(start..).for_each(|((loss, (_, &y)), row)| {
+                let each = margins.outputs.iter().zip(params.quantile_alpha.iter().flatten());
+                let sum: f64 =
+                    each.map(|(output, &alpha)| pinball((y - output[row]).into(), alpha)).sum();
+                *loss = sum / margins.outputs.len() as f64;
+            }),
+            Self::PoissonNloglik => rows.for_each(|(loss, (&m, &y))| {
+                let (m, y) = (f64::from(m), f64::from(y));
+                *loss = libm::lgamma(y + 1.0) + libm::exp(m) - y * m;
+            }),
+            Self::TweedieNloglik => rows.for_each(|(loss, (&m, &y))| {
+                let (m, y, power) = (f64::from(m), f64::from(y), f64::from(params.power()));
+                // The integral of e^(km), which at k = 0 is m itself.
+                let term = |k: f64| if k == 0.0 { m } else { libm::exp(k * m) / k };
+                *loss = term(2.0 - power) - y * term(1.0 - power);
+            }),
+            Self::GammaDeviance => rows.for_each(|(loss, (&m, &y))| {
+                let log_ratio = libm::log(y.into()) - f64::from(m);
+                *loss = 2.0 * (libm::exp(log_ratio) - log_ratio - 1.0);
+            }),
+            Self::Auc | Self::Aucpr => unreachable!("an area is no sum over rows"),
         }
     }
-}
-
-/// The chance that a positive row outranks a negative one, with ties as half.
-fn area_under_roc(
-    margins: &[f32],
-    labels: &[f32],
-    weights: Option<&[f32]>,
-    rows: Range<usize>,
-) -> f64 {
-    let mut ranked: Vec<(f32, u32)> = rows.map(|row| (margins[row], row as u32)).collect();
-    ranked.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let (mut positives, mut negatives, mut wins) = (0.0, 0.0, 0.0);
-    for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
-        let (mut positive, mut negative) = (0.0, 0.0);
-        for &(_, row) in tied {
-            let weight = weights.map_or(1.0, |weights| f64::from(weights[row as usize]));
-            positive += weight * f64::from(labels[row as usize]);
-            negative += weight * f64::from(1.0 - labels[row as usize]);
-        }
-        wins += positive * (negatives + negative / 2.0);
-        positives += positive;
-        negatives += negative;
-    }
-    if positives * negatives > 0.0 { wins / (positives * negatives) } else { 0.5 }
 }

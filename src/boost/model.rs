@@ -1,28 +1,21 @@
 //! A trained model.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Classes, Feature, Metric, Objective, Params};
+use super::{Classes, Feature, Objective, Params, Report};
+use crate::error::{Code, Error, Result};
 use crate::tree::Tree;
 
-/// How training went.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Report {
-    pub metric: Metric,
-    /// After each round that ran, those after the best one included.
-    pub train: Vec<f64>,
-    pub validation: Vec<f64>,
-    /// Before any tree, on the validation rows if there are any.
-    pub baseline: f64,
-    pub train_rows: usize,
-    pub validation_rows: usize,
-}
+pub type Strings = BTreeMap<String, String>;
 
 /// Its serde form passes between a worker and its caller, and is never stored: see [`Model::save`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Model {
     pub objective: Objective,
+    /// The objective's parameter objects in XGBoost's file, by their keys.
+    pub objective_settings: BTreeMap<String, Strings>,
     /// One for each output, on the scale of XGBoost's `base_score`.
     pub base_score: Vec<f32>,
     pub features: Vec<Feature>,
@@ -30,8 +23,14 @@ pub struct Model {
     pub trees: Vec<Tree>,
     /// The output that each tree adds to.
     pub tree_outputs: Vec<usize>,
-    /// How many trees each round grew for one output.
+    /// How many trees there are at the end of each round.
+    pub round_ends: Vec<usize>,
+    /// XGBoost's `num_parallel_tree`.
     pub parallel_trees: usize,
+    /// XGBoost's attributes besides ours, such as `best_iteration`.
+    pub attributes: Strings,
+    /// The JSON of an XGBoost model's category names, which also holds their types.
+    pub foreign_categories: Option<String>,
     /// The rest is known only for a model that Sherwood trained.
     pub target: Option<String>,
     pub params: Option<Params>,
@@ -43,7 +42,44 @@ impl Model {
         self.base_score.len()
     }
 
-    pub fn trees_per_round(&self) -> usize {
-        self.outputs() * self.parallel_trees
+    pub fn rounds(&self) -> usize {
+        self.round_ends.len()
+    }
+
+    pub fn starting_margins(&self) -> Vec<f32> {
+        self.base_score.iter().map(|&base| self.objective.link().starting_margin(base)).collect()
+    }
+
+    /// The round, from 0, that XGBoost's early stopping found best.
+    pub fn best_iteration(&self) -> Option<usize> {
+        self.attributes.get("best_iteration")?.parse().ok().filter(|&best| best < self.rounds())
+    }
+
+    /// The numbers in one of the objective's settings.
+    pub fn setting(&self, key: &str) -> Option<Vec<f64>> {
+        let text = self.objective_settings.values().find_map(|object| object.get(key))?;
+        let numbers = text.trim_matches(['[', ']', '(', ')']).split(',').map(str::trim);
+        numbers.filter(|it| !it.is_empty()).map(|it| fast_float2::parse(it).ok()).collect()
+    }
+
+    /// Keeps the first rounds.
+    pub fn truncate(&mut self, rounds: usize) -> Result<()> {
+        if !(1..=self.rounds()).contains(&rounds) {
+            let message =
+                format!("rounds must be from 1 to the model's {}, not {rounds}.", self.rounds());
+            return Err(Error::new(Code::BadParameter, message));
+        }
+        self.round_ends.truncate(rounds);
+        self.trees.truncate(self.round_ends[rounds - 1]);
+        self.tree_outputs.truncate(self.trees.len());
+        if self.best_iteration().is_none() {
+            self.forget_best_iteration();
+        }
+        self.params.iter_mut().for_each(|params| params.rounds = rounds);
+        Ok(())
+    }
+
+    pub(super) fn forget_best_iteration(&mut self) {
+        self.attributes.retain(|key, _| !key.starts_with("best_"));
     }
 }

@@ -1,12 +1,12 @@
-//! What training minimises: where it starts, and how margins become predictions.
+//! What a model was trained for, which says how its margins become predictions.
 
 use serde::{Deserialize, Serialize};
 
-use super::Metric;
 use super::math::{exp_negative, sigmoid};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Objective {
+    #[default]
     #[serde(rename = "reg:squarederror", alias = "reg:linear")]
     SquaredError,
     #[serde(rename = "reg:logistic")]
@@ -17,78 +17,83 @@ pub enum Objective {
     Softprob,
     #[serde(rename = "multi:softmax")]
     Softmax,
+    #[serde(rename = "reg:absoluteerror")]
+    AbsoluteError,
+    #[serde(rename = "reg:quantileerror")]
+    Quantile,
+    #[serde(rename = "count:poisson")]
+    Poisson,
+    #[serde(rename = "reg:tweedie")]
+    Tweedie,
+    #[serde(rename = "reg:gamma")]
+    Gamma,
+    // The rest are scored, and not trained.
+    #[serde(rename = "binary:logitraw")]
+    LogitRaw,
+    #[serde(rename = "binary:hinge")]
+    Hinge,
+    #[serde(rename = "survival:cox")]
+    Cox,
+    #[serde(rename = "survival:aft")]
+    FailureTime,
+    #[serde(rename = "reg:pseudohubererror")]
+    PseudoHuber,
+    #[serde(rename = "reg:squaredlogerror")]
+    SquaredLogError,
+    #[serde(rename = "rank:pairwise")]
+    RankPairwise,
+    #[serde(rename = "rank:ndcg")]
+    RankNdcg,
+    #[serde(rename = "rank:map")]
+    RankMap,
 }
 
-/// Objectives that differ only in name share a loss.
+/// The scale of an objective's margins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Loss {
-    Squared,
-    Logistic,
+pub enum Link {
+    Identity,
+    Logit,
+    Log,
     Softmax,
+    /// 1 above 0, and otherwise 0.
+    Step,
 }
 
 impl Objective {
-    pub(super) fn loss(self) -> Loss {
+    pub fn link(self) -> Link {
         match self {
-            Self::SquaredError => Loss::Squared,
-            Self::LogisticRegression | Self::Logistic => Loss::Logistic,
-            Self::Softprob | Self::Softmax => Loss::Softmax,
+            Self::LogisticRegression | Self::Logistic => Link::Logit,
+            Self::Poisson | Self::Tweedie | Self::Gamma | Self::Cox | Self::FailureTime => {
+                Link::Log
+            }
+            Self::Softprob | Self::Softmax => Link::Softmax,
+            Self::Hinge => Link::Step,
+            _ => Link::Identity,
         }
     }
 
     pub fn classifies(self) -> bool {
-        matches!(self, Self::Logistic | Self::Softprob | Self::Softmax)
-    }
-
-    /// The metrics that suit it, the default first.
-    pub(super) fn metrics(self) -> &'static [Metric] {
-        use Metric::{Auc, Error, Logloss, Mae, Merror, Mlogloss, Rmse};
-        match self {
-            Self::SquaredError => &[Rmse, Mae],
-            Self::LogisticRegression => &[Rmse, Mae, Logloss],
-            Self::Logistic => &[Logloss, Error, Auc, Rmse, Mae],
-            Self::Softprob | Self::Softmax => &[Mlogloss, Merror],
-        }
+        matches!(self, Self::Logistic | Self::Softprob | Self::Softmax | Self::Hinge)
     }
 }
 
-impl Loss {
-    /// The best constant for each output, on the scale that a model file stores it.
-    pub fn base_score(self, outputs: usize, labels: &[f32], weights: Option<&[f32]>) -> Vec<f32> {
-        let mut sums = vec![0.0; outputs];
-        let mut total = 0.0;
-        for (row, &label) in labels.iter().enumerate() {
-            let weight = weights.map_or(1.0, |weights| f64::from(weights[row]));
-            total += weight;
-            match self {
-                Self::Softmax => sums[label as usize] += weight,
-                _ => sums[0] += weight * f64::from(label),
-            }
-        }
-        match self {
-            Self::Squared => vec![(sums[0] / total) as f32],
-            Self::Logistic => vec![clamp_probability((sums[0] / total) as f32)],
-            Self::Softmax => {
-                let logs: Vec<f64> = sums.iter().map(|sum| libm::log(sum / total + 1e-6)).collect();
-                let mean = logs.iter().sum::<f64>() / outputs as f64;
-                logs.iter().map(|log| (log - mean) as f32).collect()
-            }
-        }
-    }
-
+impl Link {
     pub fn starting_margin(self, base_score: f32) -> f32 {
         match self {
             // In single precision, as XGBoost does it: near 1, doubles give another margin.
-            Self::Logistic => -libm::logf(1.0 / clamp_probability(base_score) - 1.0),
-            _ => base_score,
+            Self::Logit => -libm::logf(1.0 / clamp_probability(base_score) - 1.0),
+            Self::Log => libm::logf(base_score),
+            Self::Identity | Self::Softmax | Self::Step => base_score,
         }
     }
 
     /// Turns one row's margins into its predictions.
     pub fn transform(self, margins: &mut [f32]) {
         match self {
-            Self::Squared => {}
-            Self::Logistic => margins[0] = sigmoid(margins[0]),
+            Self::Identity => {}
+            Self::Logit => margins.iter_mut().for_each(|margin| *margin = sigmoid(*margin)),
+            Self::Log => margins.iter_mut().for_each(|margin| *margin = libm::expf(*margin)),
+            Self::Step => margins.iter_mut().for_each(|margin| *margin = (*margin > 0.0).into()),
             Self::Softmax => {
                 let max = margins.iter().copied().fold(f32::MIN, f32::max);
                 margins.iter_mut().for_each(|margin| *margin = exp_negative(*margin - max));
@@ -99,6 +104,6 @@ impl Loss {
     }
 }
 
-fn clamp_probability(probability: f32) -> f32 {
+pub fn clamp_probability(probability: f32) -> f32 {
     probability.clamp(1e-6, 1.0 - 1e-6)
 }

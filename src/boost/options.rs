@@ -1,10 +1,12 @@
 //! Reading a user's training options, in our spelling or XGBoost's.
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Metric, Objective};
+use super::given::Given;
+use super::{Metric, Model, Objective};
 use crate::error::{Code, Error, Result, closest, quote};
 
 pub const MOST_ROUNDS: usize = 100_000;
@@ -14,6 +16,27 @@ pub const MOST_ROUNDS: usize = 100_000;
 pub enum Task {
     Regression,
     Classification,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TreeMethod {
+    #[serde(alias = "auto")]
+    Hist,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GrowPolicy {
+    Depthwise,
+    Lossguide,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Monotone {
+    Named(BTreeMap<String, i8>),
+    Listed(Vec<i8>),
 }
 
 /// What the user gave, checked one by one. [`Params`](super::Params) fills in the rest.
@@ -43,7 +66,23 @@ pub struct TrainOptions {
     pub seed: Option<i64>,
     pub eval_metric: Option<Metric>,
     pub early_stopping_rounds: Option<usize>,
+    pub refit: Option<bool>,
     pub base_score: Option<f64>,
+    pub tree_method: Option<TreeMethod>,
+    pub grow_policy: Option<GrowPolicy>,
+    pub max_leaves: Option<usize>,
+    /// `maxLeaves` grows leaf-wise by default, while a pasted `max_leaves` does as it does in XGBoost.
+    pub limits_leaves_by_our_name: bool,
+    pub max_delta_step: Option<f64>,
+    pub scale_pos_weight: Option<f64>,
+    pub colsample_bylevel: Option<f64>,
+    pub colsample_bynode: Option<f64>,
+    pub cat_smoothing: Option<f64>,
+    pub monotone_constraints: Option<Monotone>,
+    pub quantile_alpha: Option<Vec<f64>>,
+    pub tweedie_variance_power: Option<f64>,
+    /// The model to continue.
+    pub from: Option<Arc<Model>>,
 }
 
 type Setter = fn(&mut TrainOptions, Given) -> Result<()>;
@@ -56,7 +95,7 @@ const OPTIONS: &[(&[&str], Setter)] = &[
     (&["ignore"], |o, v| v.parse("an array of column names").map(|names| o.ignore = names)),
     (&["task"], |o, v| set(&mut o.task, v.parse("'regression' or 'classification'"))),
     (&["validation"], |o, v| set(&mut o.validation, v.number("a table, or a share above 0 and below 1", |x| x > 0.0 && x < 1.0))),
-    (&["objective"], |o, v| set(&mut o.objective, v.parse("reg:squarederror, reg:logistic, binary:logistic, multi:softprob or multi:softmax"))),
+    (&["objective"], |o, v| set(&mut o.objective, v.objective())),
     (&["numClass", "num_class"], |o, v| set(&mut o.num_class, v.whole(1, 1 << 20))),
     (&["rounds", "n_estimators", "nEstimators", "num_boost_round", "num_round"], |o, v| v.rounds().map(|rounds| o.rounds = rounds)),
     (&["eta", "learning_rate", "learningRate"], |o, v| set(&mut o.eta, v.number("a number above 0", |x| x > 0.0))),
@@ -74,7 +113,20 @@ const OPTIONS: &[(&[&str], Setter)] = &[
     (&["evalMetric", "eval_metric"], |o, v| set(&mut o.eval_metric, v.metric())),
     (&["earlyStoppingRounds", "early_stopping_rounds"], |o, v| set(&mut o.early_stopping_rounds, v.whole(1, MOST_ROUNDS))),
     (&["baseScore", "base_score"], |o, v| set(&mut o.base_score, v.number("a finite number", |_| true))),
-    // The package handles these two. They are here so that a slip on them gets a suggestion.
+    (&["treeMethod", "tree_method"], |o, v| set(&mut o.tree_method, v.parse("'hist' or 'exact'"))),
+    (&["growPolicy", "grow_policy"], |o, v| set(&mut o.grow_policy, v.parse("'depthwise' or 'lossguide'"))),
+    (&["maxLeaves", "max_leaves"], |o, v| { o.limits_leaves_by_our_name |= v.name == "maxLeaves"; set(&mut o.max_leaves, v.whole(0, 1 << 20)) }),
+    (&["maxDeltaStep", "max_delta_step"], |o, v| set(&mut o.max_delta_step, v.size())),
+    (&["scalePosWeight", "scale_pos_weight"], |o, v| set(&mut o.scale_pos_weight, v.number("a number above 0", |x| x > 0.0))),
+    (&["colsampleBylevel", "colsample_bylevel", "colsampleByLevel"], |o, v| set(&mut o.colsample_bylevel, v.share())),
+    (&["colsampleBynode", "colsample_bynode", "colsampleByNode"], |o, v| set(&mut o.colsample_bynode, v.share())),
+    (&["refit"], |o, v| set(&mut o.refit, v.parse("true or false"))),
+    (&["catSmoothing"], |o, v| set(&mut o.cat_smoothing, v.size())),
+    (&["monotoneConstraints", "monotone_constraints"], |o, v| set(&mut o.monotone_constraints, v.trends())),
+    (&["quantileAlpha", "quantile_alpha"], |o, v| set(&mut o.quantile_alpha, v.quantiles())),
+    (&["tweedieVariancePower", "tweedie_variance_power"], |o, v| set(&mut o.tweedie_variance_power, v.number("from 1 to below 2", |x| (1.0..2.0).contains(&(x as f32))))),
+    // The package handles these. They are here so that a slip on them gets a suggestion.
+    (&["from", "xgb_model"], |_, _| Ok(())),
     (&["onProgress"], |_, _| Ok(())),
     (&["signal"], |_, _| Ok(())),
     // These never change the model.
@@ -87,18 +139,10 @@ const OPTIONS: &[(&[&str], Setter)] = &[
     (&["use_label_encoder"], |_, _| Ok(())),
     // Features of XGBoost that we lack pass only with the value that switches them off.
     (&["booster"], |_, v| v.only(&["gbtree"])),
-    (&["treeMethod", "tree_method"], |_, v| v.only(&["hist", "auto"])),
-    (&["growPolicy", "grow_policy"], |_, v| v.only(&["depthwise"])),
-    (&["maxLeaves", "max_leaves"], |_, v| v.only(&["0"])),
-    (&["maxDeltaStep", "max_delta_step"], |_, v| v.only(&["0"])),
-    (&["scalePosWeight", "scale_pos_weight"], |_, v| v.only(&["1"])),
-    (&["colsampleBylevel", "colsample_bylevel"], |_, v| v.only(&["1"])),
-    (&["colsampleBynode", "colsample_bynode"], |_, v| v.only(&["1"])),
     (&["num_parallel_tree"], |_, v| v.only(&["1"])),
     (&["sampling_method"], |_, v| v.only(&["uniform"])),
     (&["multi_strategy"], |_, v| v.only(&["one_output_per_tree"])),
     (&["missing"], |_, v| v.only(&["NaN"])),
-    (&["monotoneConstraints", "monotone_constraints"], |_, v| v.only(&[])),
     (&["interaction_constraints"], |_, v| v.only(&[])),
     (&["feature_types"], |_, v| v.only(&[])),
     (&["feature_weights"], |_, v| v.only(&[])),
@@ -149,78 +193,6 @@ fn unknown(name: &str) -> Error {
         Code::UnknownParameter,
         format!("{} is not a training option. {advice}", quote(name)),
     )
-}
-
-#[derive(Clone, Copy)]
-struct Given<'a> {
-    name: &'a str,
-    value: &'a Value,
-}
-
-impl Given<'_> {
-    fn text(self) -> String {
-        match (self.value.as_str(), self.value.as_f64()) {
-            (Some(text), _) => text.to_owned(),
-            (_, Some(number)) if number.abs() < 1e15 => number.to_string(),
-            _ => self.value.to_string(),
-        }
-    }
-
-    fn refuse(self, expected: &str) -> Error {
-        let message = format!("{} must be {expected}, not {}.", self.name, quote(&self.text()));
-        Error::new(Code::BadParameter, message)
-    }
-
-    fn parse<T: DeserializeOwned>(self, expected: &str) -> Result<T> {
-        T::deserialize(self.value).map_err(|_| self.refuse(expected))
-    }
-
-    /// XGBoost takes numbers in strings too, and holds them as 32-bit floats.
-    fn number(self, expected: &str, allowed: impl Fn(f64) -> bool) -> Result<f64> {
-        let number = self.value.as_f64().or_else(|| fast_float2::parse(self.value.as_str()?).ok());
-        let fits = |&number: &f64| (number as f32).is_finite() && allowed(number);
-        number.filter(fits).ok_or_else(|| self.refuse(expected))
-    }
-
-    fn size(self) -> Result<f64> {
-        self.number("a number from 0 up", |number| number >= 0.0)
-    }
-
-    fn share(self) -> Result<f64> {
-        self.number("a share above 0 and at most 1", |number| number > 0.0 && number <= 1.0)
-    }
-
-    fn whole(self, least: usize, most: usize) -> Result<usize> {
-        let fits = |x: f64| x.fract() == 0.0 && (least as f64..=most as f64).contains(&x);
-        Ok(self.number(&format!("a whole number from {least} to {most}"), fits)? as usize)
-    }
-
-    fn seed(self) -> Result<i64> {
-        Ok(self.number("a whole number", |x| x.fract() == 0.0 && x.abs() < 9e15)? as i64)
-    }
-
-    fn rounds(self) -> Result<Option<usize>> {
-        if self.value == "auto" {
-            return Ok(None);
-        }
-        let expected = format!("'auto' or a whole number from 1 to {MOST_ROUNDS}");
-        self.whole(1, MOST_ROUNDS).map(Some).map_err(|_| self.refuse(&expected))
-    }
-
-    /// Of a list, the last is the one that XGBoost stops on.
-    fn metric(self) -> Result<Metric> {
-        let value = self.value.as_array().and_then(|list| list.last()).unwrap_or(self.value);
-        Given { value, ..self }.parse("rmse, mae, logloss, mlogloss, error, merror or auc")
-    }
-
-    fn only(self, neutral: &[&str]) -> Result<()> {
-        if neutral.contains(&self.text().as_str()) {
-            return Ok(());
-        }
-        let (name, text) = (self.name, quote(&self.text()));
-        let message = format!("Sherwood does not support {name} = {text}. Leave it out.");
-        Err(Error::new(Code::BadParameter, message))
-    }
 }
 
 /// An objective's or a metric's name, as users write it.

@@ -2,111 +2,111 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
-use super::Model;
-use super::feature::{Binding, Encoder};
-use super::objective::Loss;
+use super::columns::column_of_each;
+use super::encoder::Encoder;
+use super::forest::Forest;
+use super::objective::Link;
 use super::scorer::{LOCKSTEP_ROWS, Scorer};
-use crate::error::{Code, Error, Result, Warning};
+use super::sweep::Sweep;
+use super::{Job, Model};
+use crate::error::{Result, Warning};
 use crate::table::{Cell, Table};
 
 /// About how many times each thread walks a row through a tree in one step.
-const WALKS_PER_STEP: usize = 1 << 20;
-
-/// The most predictions in one call, which are rows times outputs: 1 GB.
-const MOST_VALUES: usize = 1 << 28;
+pub(super) const WALKS_PER_STEP: usize = 1 << 19;
 
 pub struct Predictor {
+    pub(super) forest: Forest,
     scorer: Scorer,
-    encoders: Vec<Encoder>,
-    loss: Loss,
-    outputs: usize,
-    trees: usize,
+    /// For each feature, with the position of its column.
+    encoders: Vec<(Encoder, usize)>,
+    link: Link,
 }
 
 impl Predictor {
     pub fn new(model: &Model) -> Self {
+        let forest = Forest::new(model);
+        let encoders =
+            model.features.iter().cloned().map(Encoder::new).zip(column_of_each(&model.features));
         Self {
-            scorer: Scorer::new(model),
-            encoders: model.features.iter().cloned().map(Encoder::new).collect(),
-            loss: model.objective.loss(),
-            outputs: model.outputs(),
-            trees: model.trees.len(),
+            scorer: Scorer::new(&forest),
+            forest,
+            encoders: encoders.collect(),
+            link: model.objective.link(),
         }
     }
 
-    /// One prediction for each output. `cells` are in the order of the model's features.
-    pub fn row<'a>(&self, cells: impl IntoIterator<Item = Cell<'a>>) -> Result<Vec<f32>> {
-        let cells = cells.into_iter().chain(std::iter::repeat(Cell::Missing));
-        let encoded = self.encoders.iter().zip(cells).map(|(encoder, cell)| encoder.cell(cell));
-        let mut values = vec![0.0; self.outputs];
-        self.predict(&encoded.collect::<Result<Vec<f32>>>()?, &mut values);
+    /// One prediction for each output. `cells` are in the order of the model's columns.
+    pub fn row(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        let mut values = self.margins(cells)?;
+        self.link.transform(&mut values);
         Ok(values)
     }
 
-    fn predict(&self, features: &[f32], values: &mut [f32]) {
-        self.scorer.score(features, values);
-        values.chunks_mut(self.outputs).for_each(|row| self.loss.transform(row));
+    pub fn margins(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        let mut margins = self.forest.starting_margins.clone();
+        self.scorer.score(&self.encode(cells)?, &mut margins);
+        Ok(margins)
+    }
+
+    /// The forest's features. Cells that no tree reads are checked too.
+    pub(super) fn encode(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        let encode = |(encoder, column): &(Encoder, usize)| {
+            encoder.cell(cells.get(*column).copied().unwrap_or(Cell::Missing))
+        };
+        let all: Vec<f32> = self.encoders.iter().map(encode).collect::<Result<_>>()?;
+        Ok(self.forest.used.iter().map(|&feature| all[feature]).collect())
     }
 }
 
-/// A table being predicted. Columns match by name.
+/// A table being predicted.
 pub struct Prediction {
-    predictor: Predictor,
-    table: Arc<Table>,
-    bindings: Vec<Binding>,
+    sweep: Sweep,
+    scorer: Scorer,
+    link: Link,
+    outputs: usize,
+    rows_per_step: usize,
     values: Vec<f32>,
-    done_rows: usize,
 }
 
 impl Prediction {
     pub fn new(model: &Model, table: Arc<Table>) -> Result<Self> {
-        let predictor = Predictor::new(model);
-        let bindings = predictor.encoders.iter().map(|encoder| encoder.bind(&table));
-        let bindings = bindings.collect::<Result<_>>()?;
-        let (rows, outputs) = (table.rows(), model.outputs());
-        if rows.saturating_mul(outputs) > MOST_VALUES {
-            let message = format!(
-                "{rows} rows times {outputs} outputs is over the limit of {MOST_VALUES} predictions. \
-                 Predict the table in parts."
-            );
-            return Err(Error::new(Code::TooLarge, message));
-        }
-        Ok(Self { predictor, table, bindings, values: vec![0.0; rows * outputs], done_rows: 0 })
+        Ok(Self { link: model.objective.link(), ..Self::margins(model, table, None)? })
     }
 
-    pub fn is_done(&self) -> bool {
-        self.done_rows == self.table.rows()
+    /// The sums of the trees, for some rows or all.
+    pub fn margins(model: &Model, table: Arc<Table>, rows: Option<Vec<u32>>) -> Result<Self> {
+        let forest = Forest::new(model);
+        let sweep = Sweep::new(model, &forest.used, table, rows)?;
+        Ok(Self {
+            values: sweep.allocate(model.outputs())?,
+            sweep,
+            scorer: Scorer::new(&forest),
+            link: Link::Identity,
+            outputs: model.outputs(),
+            rows_per_step: WALKS_PER_STEP / (forest.trees.len() + forest.used.len()),
+        })
+    }
+}
+
+impl Job for Prediction {
+    /// The values are row by row, one for each output.
+    type Output = (Vec<f32>, Vec<Warning>);
+
+    fn is_done(&self) -> bool {
+        self.sweep.is_done()
     }
 
-    pub fn step(&mut self) {
-        let Self { predictor, table, bindings, .. } = self;
-        let rows_each = (WALKS_PER_STEP / (predictor.trees + bindings.len())).max(LOCKSTEP_ROWS);
-        let start = self.done_rows;
-        self.done_rows = table.rows().min(start + rows_each * rayon::current_num_threads());
-        let outputs = predictor.outputs;
-        let values = &mut self.values[start * outputs..self.done_rows * outputs];
-        let blocks = values.par_chunks_mut(LOCKSTEP_ROWS * outputs).enumerate();
-        blocks.for_each_init(Vec::new, |features, (block, values)| {
-            let first = start + block * LOCKSTEP_ROWS;
-            features.clear();
-            for binding in bindings.iter() {
-                binding.read(table, first..first + values.len() / outputs, |value| {
-                    features.push(value)
-                });
-            }
-            predictor.predict(features, values);
+    fn step(&mut self) {
+        let rows = self.sweep.advance(self.rows_per_step, LOCKSTEP_ROWS);
+        let values = &mut self.values[rows.start * self.outputs..];
+        self.sweep.fill(rows, (LOCKSTEP_ROWS, self.outputs), values, |features, values| {
+            self.scorer.score(features, values);
+            values.chunks_mut(self.outputs).for_each(|row| self.link.transform(row));
         });
     }
 
-    /// Runs any steps that are left. The values are row by row, one for each output.
-    pub fn finish(mut self) -> (Vec<f32>, Vec<Warning>) {
-        while !self.is_done() {
-            self.step();
-        }
-        let warnings =
-            self.bindings.iter().filter_map(|binding| binding.unseen_warning(&self.table));
-        (self.values, warnings.collect())
+    fn result(self) -> Self::Output {
+        (self.values, self.sweep.warnings())
     }
 }

@@ -6,6 +6,10 @@ pub enum Purpose {
     Holdout = 1,
     Rows = 2,
     Columns = 3,
+    Levels = 4,
+    Nodes = 5,
+    Folds = 6,
+    Advice = 7,
 }
 
 #[derive(Clone, Copy)]
@@ -31,15 +35,22 @@ impl Draws {
         (self.bits(index) >> 11).cast_signed() as f64 / (1u64 << 53) as f64
     }
 
-    /// Marks `share` of `count` items, rounding down, but at least one.
-    pub fn choose(self, count: usize, share: f64) -> Vec<bool> {
-        // The nudge keeps 0.29 of 100 from rounding down to 28.
-        let mut wanted = ((count as f64 * share + 1e-9) as usize).max(1);
-        let pick = |index| {
-            let picked = self.uniform(index) * ((count - index) as f64) < wanted as f64;
-            wanted -= usize::from(picked);
-            picked
-        };
-        (0..count).map(pick).collect()
+    /// Draws of their own for one level or node.
+    pub fn within(self, index: usize) -> Self {
+        Self(self.bits(index))
+    }
+
+    /// Keeps `share` of the marked items, rounding down, but at least one.
+    pub fn narrow(self, mut marks: Vec<bool>, share: f64) -> Vec<bool> {
+        if share < 1.0 {
+            let count = marks.iter().filter(|&&mark| mark).count();
+            // The nudge keeps 0.29 of 100 from rounding down to 28.
+            let mut wanted = ((count as f64 * share + 1e-9) as usize).max(1);
+            for (index, mark) in marks.iter_mut().filter(|mark| **mark).enumerate() {
+                *mark = self.uniform(index) * ((count - index) as f64) < wanted as f64;
+                wanted -= usize::from(*mark);
+            }
+        }
+        marks
     }
 }

@@ -1,6 +1,6 @@
 //! Trees laid out for walking many rows in lockstep.
 
-use super::Model;
+use super::forest::Forest;
 use crate::tree::{Rule, Tree};
 
 /// How many rows walk a tree together. Their loads overlap, and no step branches on a threshold.
@@ -32,16 +32,11 @@ pub struct Scorer {
 }
 
 impl Scorer {
-    pub fn new(model: &Model) -> Self {
-        let loss = model.objective.loss();
-        let trees = model.trees.iter().zip(&model.tree_outputs);
+    pub fn new(forest: &Forest) -> Self {
+        let trees = forest.trees.iter().zip(&forest.tree_outputs);
         Self {
             walks: trees.map(|(tree, &output)| Walk::new(tree, output)).collect(),
-            starting_margins: model
-                .base_score
-                .iter()
-                .map(|&base| loss.starting_margin(base))
-                .collect(),
+            starting_margins: forest.starting_margins.clone(),
         }
     }
 
@@ -56,6 +51,14 @@ impl Scorer {
             for (row, &node) in margins.chunks_mut(outputs).zip(&nodes) {
                 row[walk.output] += walk.values[node as usize];
             }
+        }
+    }
+    /// `leaves` is row by row, with one for each tree.
+    pub fn leaves(&self, features: &[f32], leaves: &mut [u32]) {
+        let (trees, mut nodes) = (self.walks.len(), [0; LOCKSTEP_ROWS]);
+        for (tree, walk) in self.walks.iter().enumerate() {
+            walk.descend(features, &mut nodes[..leaves.len() / trees]);
+            leaves.chunks_mut(trees).zip(nodes).for_each(|(row, node)| row[tree] = node);
         }
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::feature::{EXACT_INTEGERS, Encoder, Feature, lost_labels};
+use super::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
+use super::loss::Loss;
 use super::math::widen;
-use super::objective::Loss;
 use super::options::name_of;
-use super::{Objective, Task, TrainOptions};
+use super::{Feature, Labelled, Model, Objective, Task, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, quote};
 use crate::table::{Column, ColumnType, Table, Values, read_number};
 
@@ -42,6 +42,16 @@ pub struct Target {
 }
 
 impl Target {
+    /// The target of a model that exists already.
+    pub fn of(model: &Model, input: &Labelled, options: &TrainOptions) -> Result<Self> {
+        let (table, position) = input.target_column(options)?;
+        let is_fraction = |number: &f32| number.fract() > 0.0;
+        let is_soft = model.objective == Objective::Logistic
+            && model.classes == Some(Classes::Numbers(vec![0.0, 1.0]))
+            && matches!(&table.columns()[position].values, Values::Numbers(it) if it.iter().any(is_fraction));
+        let is_indexed = model.classes.is_some() && !is_soft;
+        Ok(Self { objective: model.objective, classes: model.classes.clone(), is_indexed })
+    }
     /// An array's words are labels even among numbers, since no `types` could say so.
     pub fn choose(
         column: &Column,
@@ -52,6 +62,13 @@ impl Target {
         let name = quote(&column.name);
         let refuse = |code, message: String| Err(Error::new(code, message).in_column(&column.name));
         let has_words = is_array && column.spellings.has_words();
+        if column.kind == ColumnType::Date && options.task != Some(Task::Classification) {
+            let message = format!(
+                "The target {name} holds dates. Predict a number of days instead, or to take each \
+                 date as a class, set task: 'classification'."
+            );
+            return refuse(Code::BadTarget, message);
+        }
         let values = distinct_values(column, has_words);
         let count = values.count();
         if count == 0 {
@@ -126,7 +143,7 @@ impl Target {
     /// How many margins each row has.
     pub fn outputs(&self) -> usize {
         match (&self.classes, self.objective.loss()) {
-            (Some(classes), Loss::Softmax) => classes.count(),
+            (Some(classes), Some(Loss::Softmax)) => classes.count(),
             _ => 1,
         }
     }
@@ -139,7 +156,7 @@ impl Target {
             _ => None,
         };
         let keeps_words = is_array || categories.is_some();
-        let encoder = Encoder::new(Feature { name: column.name.clone(), categories });
+        let encoder = Encoder::new(Feature::new(&column.name, categories));
         let binding = encoder.bind_at(table, position)?;
         let mut labels = Vec::with_capacity(table.rows());
         binding.read(table, 0..table.rows(), |label| labels.push(label));
@@ -151,17 +168,16 @@ impl Target {
             }
         }
 
-        let is_probability = self.objective.loss() == Loss::Logistic;
         let problem = |row: usize| match labels[row] {
             _ if column.is_blank(row) || (column.is_missing(row) && !keeps_words) => None,
             label if label.is_nan() && !self.is_indexed => Some("not a number".to_owned()),
             label if label.is_nan() => Some("a class that the training rows lack".to_owned()),
-            label if is_probability && !(0.0..=1.0).contains(&label) => {
-                Some(format!("{label}, but {} needs 0 to 1", name_of(self.objective)))
-            }
-            _ => None,
+            label => (self.objective.demands_of(label))
+                .map(|range| format!("{label}, but {} needs {range}", name_of(self.objective))),
         };
-        match (0..table.rows()).find_map(|row| Some((table.place(row), problem(row)?))) {
+        match (0..table.rows())
+            .find_map(|row| problem(row).map(|problem| (table.place(row), problem)))
+        {
             None => Ok(labels),
             Some((place, problem)) => {
                 let message =
@@ -215,7 +231,7 @@ fn distinct_values(column: &Column, as_texts: bool) -> Classes {
             let texts: BTreeSet<String> = texts.collect();
             Classes::Texts(texts.into_iter().collect())
         }
-        Values::Numbers(numbers) => {
+        Values::Numbers(numbers) | Values::Sparse { numbers, .. } => {
             let mut seen = BTreeSet::new();
             for number in numbers.iter().filter(|number| !number.is_nan()) {
                 if seen.insert((number + 0.0).to_bits()) && seen.len() > MOST_CLASSES {

@@ -1,45 +1,46 @@
-//! The boosting loop, in short steps so that its caller can report, yield and cancel between them.
+//! From a table to a model, in short steps so that the caller can report, yield and cancel.
+
+use std::mem::take;
+use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::Serialize;
 
+use super::advice::Advisor;
+use super::assess::{Assessment, Judge};
+use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
-use super::margins::Margins;
-use super::random::{Draws, Purpose};
-use super::{Labelled, Metric, Model, Params, Report, TrainOptions};
+use super::{Job, Labelled, Model, Params, Prediction, Progress, TrainOptions};
 use crate::error::{Code, Error, Result, Warning};
-use crate::tree::{BinnedColumn, BinnedMatrix, Cuts, Gradient, Grower, Tree, round_to_grid};
+use crate::tree::Prepared;
 
 /// About how many cells each thread bins in one step.
-const CELLS_PER_STEP: usize = 1 << 21;
+const CELLS_PER_STEP: usize = 1 << 20;
 
 /// The most margins, which are rows times outputs: 2 GB of wasm's 4.
 const MOST_MARGINS: usize = 1 << 29;
 
-/// One finished round.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Progress {
-    pub round: usize,
-    pub rounds: usize,
-    pub metric: Metric,
-    pub train: f64,
-    pub validation: Option<f64>,
+pub struct Trained {
+    pub model: Model,
+    pub warnings: Vec<Warning>,
+    /// On the validation rows, if there were any.
+    pub assessment: Option<Assessment>,
 }
 
 pub struct Trainer {
     data: Dataset,
-    params: Params,
-    target: Option<String>,
-    base_score: Vec<f32>,
-    margins: Margins,
-    gradients: Vec<Gradient>,
-    /// The columns binned so far. Once they all are, they move into the grower.
-    binned: Vec<BinnedColumn>,
-    grower: Option<Grower>,
-    trees: Vec<Tree>,
-    report: Report,
-    /// From 1.
-    best_round: usize,
+    setup: Setup,
+    /// The model that the new trees join.
+    start: Model,
+    /// Its margins for the run's rows, while they are being worked out.
+    priming: Vec<Prediction>,
+    advisor: Advisor,
+    /// The columns binned so far. Once they all are, they move into the booster.
+    prepared: Vec<Prepared>,
+    booster: Option<Booster>,
+    /// What to train on again, with no rows held out, once this fit has found the rounds.
+    refit: Option<(Labelled, TrainOptions)>,
+    /// During that second fit, the first.
+    first_fit: Option<Box<Trained>>,
 }
 
 impl Trainer {
@@ -50,7 +51,14 @@ impl Trainer {
     ) -> Result<Self> {
         let data = Dataset::new(input, validation, options)?;
         let params = Params::resolve(options, &data)?;
-        let (rows, training, outputs) = (data.labels.len(), data.training_rows, data.outputs);
+        let all_rows = || TrainOptions { rounds: Some(1), validation: None, ..options.clone() };
+        let refit = params.refit.then(|| (input.clone(), all_rows()));
+        Ok(Self { refit, ..Self::of(data, params, options.from.as_deref())? })
+    }
+
+    fn of(data: Dataset, params: Params, earlier: Option<&Model>) -> Result<Self> {
+        let outputs = params.quantile_alpha.as_ref().map_or(data.outputs, Vec::len);
+        let rows = data.labels.values.len();
         if rows.saturating_mul(outputs) > MOST_MARGINS {
             let message = format!(
                 "{rows} rows times {outputs} classes is over the limit of {MOST_MARGINS}. Use fewer \
@@ -58,165 +66,152 @@ impl Trainer {
             );
             return Err(Error::new(Code::TooLarge, message));
         }
-        let loss = params.objective.loss();
-        let base_score = match params.base_score {
-            Some(score) => vec![score as f32; outputs],
-            None => loss.base_score(outputs, &data.labels[..training], data.weights.as_deref()),
+        let fresh = || Model {
+            objective: params.objective,
+            base_score: params.starting_scores(outputs, &data.labels),
+            features: data.features.clone(),
+            classes: data.classes.clone(),
+            ..Model::default()
         };
-        let margins = Margins::new(loss, &base_score, rows);
-        let metric = params.eval_metric;
-        let judged = if rows > training { training..rows } else { 0..training };
-        let report = Report {
-            metric,
-            train: Vec::new(),
-            validation: Vec::new(),
-            baseline: metric.measure(&margins, &data.labels, data.weights.as_deref(), judged),
-            train_rows: training,
-            validation_rows: data.validation_rows(),
+        let start = earlier.cloned().unwrap_or_else(fresh);
+        let prime = |(table, rows): (&Arc<_>, &[u32])| {
+            Prediction::margins(&start, Arc::clone(table), Some(rows.to_vec()))
         };
+        let priming =
+            data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
+        let setup = Setup {
+            labels: data.labels.clone(),
+            tree_params: params.for_trees(&data.features),
+            params,
+            features: data.features.len(),
+            first_tree: start.trees.len(),
+        };
+        let advisor = Advisor::new(&data);
         Ok(Self {
             data,
-            params,
-            target: options.target.clone(),
-            base_score,
-            margins,
-            gradients: vec![Gradient::default(); training],
-            binned: Vec::new(),
-            grower: None,
-            trees: Vec::new(),
-            report,
-            best_round: 0,
+            setup,
+            start,
+            priming,
+            advisor,
+            prepared: Vec::new(),
+            booster: None,
+            refit: None,
+            first_fit: None,
         })
     }
 
     pub fn is_done(&self) -> bool {
-        let round = self.report.train.len();
-        let has_stalled = |patience| round >= self.best_round + patience;
-        round == self.params.rounds || self.params.early_stopping_rounds.is_some_and(has_stalled)
+        self.refit.is_none() && self.booster.as_ref().is_some_and(Booster::is_done)
     }
 
-    /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one.
+    /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one
+    /// of the first fit.
     pub fn step(&mut self) -> Result<Option<Progress>> {
-        let Some(grower) = &mut self.grower else {
+        if let Some(booster) = self.booster.as_mut().filter(|it| !it.is_done()) {
+            return Ok(booster.step()?.filter(|_| self.first_fit.is_none()));
+        }
+        if self.booster.is_some() {
+            self.start_refit()?;
+        } else if let Some(prediction) = self.priming.iter_mut().find(|it| !it.is_done()) {
+            prediction.step();
+        } else if self.prepared.len() < self.setup.features {
             self.bin_some_columns();
-            return Ok(None);
-        };
-        let (data, params, tree) = (&self.data, &self.params, self.trees.len());
-        let output = tree % data.outputs;
-        if !grower.is_growing() {
-            self.margins.gradients(
-                output,
-                &data.labels,
-                data.weights.as_deref(),
-                &mut self.gradients,
-            );
-            if !round_to_grid(&mut self.gradients) {
-                return Err(diverged(tree / data.outputs));
-            }
-            let row_draws = Draws::new(params.seed, Purpose::Rows, tree);
-            let is_sampled = |row| row_draws.uniform(row) < params.subsample;
-            let column_draws = Draws::new(params.seed, Purpose::Columns, tree);
-            grower.start(
-                &self.gradients,
-                (params.subsample < 1.0).then_some(&is_sampled),
-                column_draws.choose(data.features.len(), params.colsample_bytree),
-            );
+        } else {
+            let (margins, columns) = (self.starting_margins(), take(&mut self.prepared));
+            self.booster = Some(Booster::new(self.setup.clone(), margins, columns));
         }
-        grower.grow_level(&self.gradients);
-        if grower.is_growing() {
-            return Ok(None);
-        }
-        let grown = grower.finish(&mut self.margins.outputs[output]);
-        if !grown.is_finite() {
-            return Err(diverged(tree / data.outputs));
-        }
-        self.trees.push(grown);
-        (output + 1 == data.outputs).then(|| self.end_round()).transpose()
+        Ok(None)
     }
 
-    /// The model so far, cut back to its best round if training stops early.
-    pub fn finish(mut self) -> (Model, Vec<Warning>) {
-        let stops_early = self.params.early_stopping_rounds.is_some();
-        self.params.rounds = if stops_early { self.best_round } else { self.report.train.len() };
-        self.trees.truncate(self.params.rounds * self.data.outputs);
-        if self.trees.iter().all(|tree| tree.nodes.len() == 1) {
-            let message = "No split was found, so the model predicts the same for every row. There \
-                may be too few rows for minChildWeight, too high a gamma, or a target or weights on \
-                a tiny scale.";
-            self.data.warnings.push(Warning::new("no-splits", message));
-        }
-        let model = Model {
-            objective: self.params.objective,
-            base_score: self.base_score,
-            features: self.data.features,
-            classes: self.data.classes,
-            tree_outputs: (0..self.trees.len()).map(|tree| tree % self.data.outputs).collect(),
-            trees: self.trees,
-            parallel_trees: 1,
-            target: self.target,
-            params: Some(self.params),
-            report: Some(self.report),
-        };
-        (model, self.data.warnings)
-    }
-
-    /// Runs every step, for a caller with no need to pause.
-    pub fn run(mut self) -> Result<(Model, Vec<Warning>)> {
+    /// Runs any steps that are left.
+    pub fn finish(mut self) -> Result<Trained> {
         while !self.is_done() {
             self.step()?;
         }
-        Ok(self.finish())
+        let last = self.assemble();
+        let Some(first) = self.first_fit else { return Ok(last) };
+        let model = Model { params: first.model.params, report: first.model.report, ..last.model };
+        Ok(Trained { model, ..*first })
+    }
+
+    /// Runs every step, for a caller with no need to pause.
+    pub fn run(self) -> Result<(Model, Vec<Warning>)> {
+        self.finish().map(|trained| (trained.model, trained.warnings))
+    }
+
+    fn start_refit(&mut self) -> Result<()> {
+        let Some((input, options)) = self.refit.take() else { return Ok(()) };
+        let rounds_before = self.start.rounds();
+        let first = self.assemble();
+        let rounds = first.model.rounds() - rounds_before;
+        let params = Params { rounds, early_stopping_rounds: None, ..self.setup.params.clone() };
+        let second =
+            Self::of(Dataset::new(&input, None, &options)?, params, options.from.as_deref())?;
+        *self = Self { first_fit: Some(Box::new(first)), ..second };
+        Ok(())
+    }
+
+    fn assemble(&mut self) -> Trained {
+        let Boosted { trees, report, held_out_margins } =
+            self.booster.take().expect("boosting is done").finish();
+        let Setup { params, labels, .. } = &self.setup;
+        let (mut model, mut warnings) = (take(&mut self.start), take(&mut self.data.warnings));
+        if trees.iter().all(|tree| tree.nodes.len() == 1) && model.trees.is_empty() {
+            let message = "No split was found, so the model predicts the same for every row. There \
+                may be too few rows for minChildWeight, too high a gamma, or a target or weights on \
+                a tiny scale.";
+            warnings.push(Warning::new("no-splits", message));
+        }
+        let (outputs, before) = (model.outputs(), model.trees.len());
+        model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
+        model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
+        model.trees.extend(trees);
+        model.forget_best_iteration();
+        model.parallel_trees = 1;
+        model.objective_settings = params.objective_settings(outputs);
+        model.target = self.data.target.clone();
+        model.params = Some(Params { rounds: model.rounds(), ..params.clone() });
+        model.report = Some(report);
+        let held_out = labels.training_rows..;
+        let weights = labels.weights.as_ref().map(|weights| &weights[held_out.clone()]);
+        let assessment = (labels.validation_rows() > 0).then(|| {
+            Judge::of(&model).assess(&held_out_margins, &labels.values[held_out], weights)
+        });
+        Trained { model, warnings, assessment }
+    }
+
+    fn starting_margins(&mut self) -> Vec<Vec<f32>> {
+        let (starts, rows) = (self.start.starting_margins(), self.setup.labels.values.len());
+        if self.priming.is_empty() {
+            return starts.iter().map(|&start| vec![start; rows]).collect();
+        }
+        let by_row: Vec<f32> = self.priming.drain(..).flat_map(|it| it.finish().0).collect();
+        (0..starts.len())
+            .map(|output| by_row[output..].iter().step_by(starts.len()).copied().collect())
+            .collect()
     }
 
     fn bin_some_columns(&mut self) {
-        let (data, rows) = (&self.data, self.data.labels.len());
-        let count = (CELLS_PER_STEP / rows).max(1) * rayon::current_num_threads();
-        let next = self.binned.len()..data.features.len().min(self.binned.len() + count);
-        let bin = |feature: usize| {
-            let values = data.values(feature);
-            if let Some(levels) = &data.features[feature].categories {
-                return BinnedColumn::categories(feature, &values, levels.len());
-            }
-            let weights = data.weights.as_deref();
-            let cuts = Cuts::sketch(&values, data.training_rows, weights, self.params.max_bin);
-            BinnedColumn::numbers(feature, &values, cuts)
+        let first = self.prepared.len();
+        let threads = rayon::current_num_threads();
+        let mut cells = 0;
+        let fits = |&feature: &usize| {
+            cells += self.data.cell_count(feature) + 64;
+            feature < first + threads || cells <= CELLS_PER_STEP * threads
         };
-        self.binned.par_extend(next.into_par_iter().with_max_len(1).map(bin));
-        if self.binned.len() == data.features.len() {
-            let matrix = BinnedMatrix::new(std::mem::take(&mut self.binned));
-            self.grower = Some(Grower::new(matrix, rows, self.params.for_trees()));
+        let end = first + (first..self.setup.features).take_while(fits).count();
+        let bin = |feature: usize| {
+            let column = self.data.column(feature);
+            let warning = self.advisor.inspect(&self.data.features[feature], &column.cells);
+            (column.prepare(self.setup.binning()), warning)
+        };
+        let binned: Vec<_> = (first..end).into_par_iter().with_max_len(1).map(bin).collect();
+        for (column, warning) in binned {
+            self.prepared.push(column);
+            // A date's features could each say the same.
+            if self.data.warnings.last() != warning.as_ref() {
+                self.data.warnings.extend(warning);
+            }
         }
     }
-
-    fn end_round(&mut self) -> Result<Progress> {
-        self.margins.end_round();
-        let (data, report) = (&self.data, &mut self.report);
-        let metric = report.metric;
-        let measure =
-            |rows| metric.measure(&self.margins, &data.labels, data.weights.as_deref(), rows);
-        let train = measure(0..data.training_rows);
-        let held_out = data.training_rows..data.labels.len();
-        let validation = (!held_out.is_empty()).then(|| measure(held_out));
-        if !(train + validation.unwrap_or(0.0)).is_finite() {
-            return Err(diverged(report.train.len()));
-        }
-        report.train.push(train);
-        report.validation.extend(validation);
-        let round = report.train.len();
-        let is_best =
-            |score| round == 1 || metric.prefers(score, report.validation[self.best_round - 1]);
-        if validation.is_some_and(is_best) {
-            self.best_round = round;
-        }
-        Ok(Progress { round, rounds: self.params.rounds, metric, train, validation })
-    }
-}
-
-fn diverged(finished_rounds: usize) -> Error {
-    let message = format!(
-        "In round {}, training went beyond the range of 32-bit floats. Lower eta, raise lambda, or \
-         scale down a huge target or huge weights.",
-        finished_rounds + 1
-    );
-    Error::new(Code::Diverged, message)
 }

@@ -2,8 +2,21 @@
 
 import { badParameter, SherwoodError } from './errors.js';
 import { isRecord } from './options.js';
-import type { PlainCell, Slab } from './protocol.js';
-import type { TableData } from './types.js';
+import type { MatrixData, SparseData, TableData } from './types.js';
+
+export type PlainCell = number | string | null;
+
+/** Numbers row by row for `width` neighbouring columns, or one column of any cells. */
+export type Slab = { width: number; numbers: Float32Array | Float64Array } | { cells: PlainCell[] };
+
+/** Checked rows in CSR form. */
+export interface SparseSlab {
+  indptr: Uint32Array;
+  indices: Uint32Array;
+  data: Float32Array | Float64Array;
+  cols: number;
+  names: string[] | undefined;
+}
 
 export interface Slabs {
   names: string[];
@@ -73,7 +86,7 @@ function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Arr
   return isWhole ? view : view.slice();
 }
 
-export function toSlabs(data: TableData): Slabs {
+export function toSlabs(data: Exclude<TableData, SparseData>): Slabs {
   if (Array.isArray(data)) return fromRows(data);
   if (isRecord(data) && 'columns' in data && isKeyed(data.columns)) {
     checkKeys(data, ['columns']);
@@ -81,11 +94,11 @@ export function toSlabs(data: TableData): Slabs {
   }
   if (isRecord(data) && 'data' in data && isList(data.data)) {
     checkKeys(data, ['data', 'rows', 'cols', 'names']);
-    return fromMatrix(data);
+    return fromMatrix(data as unknown as MatrixData);
   }
   throw badParameter(
-    'ws.table takes an array of row objects, { columns: { name: values } } or ' +
-      '{ data, rows, cols }. For a file or text, use ws.readTable.',
+    'ws.table takes an array of row objects, { columns: { name: values } }, ' +
+      '{ data, rows, cols } or { indptr, indices, data, cols }. For a file or text, use ws.readTable.',
   );
 }
 
@@ -120,8 +133,8 @@ function fromColumns(columns: Readonly<Record<string, unknown>>): Slabs {
   return { names: Object.keys(columns), slabs };
 }
 
-function fromMatrix({ data, rows, cols, names }: Extract<TableData, { cols: number }>): Slabs {
-  const slab = toSlab('data', data);
+function fromMatrix({ data, rows, cols, names }: MatrixData): Slabs {
+  const numbers = numbersOf(data);
   if (
     ![rows, cols].every((size) => Number.isInteger(size) && size >= 0) ||
     rows * cols !== data.length
@@ -131,14 +144,66 @@ function fromMatrix({ data, rows, cols, names }: Extract<TableData, { cols: numb
     );
   }
   if (data.length === 0) return { names: [], slabs: [] };
-  const isNamed = Array.isArray(names) && names.every((name) => typeof name === 'string');
-  if (names !== undefined && !(isNamed && names.length === cols)) {
-    throw badParameter(`names must be an array of ${cols} strings, one for each column.`);
-  }
-  if ('cells' in slab)
-    throw badParameter('data must hold only numbers. For text, use { columns }.');
   return {
-    names: names ? [...names] : Array.from({ length: cols }, (_, column) => `f${column}`),
-    slabs: [{ width: cols, numbers: slab.numbers }],
+    names: checkNames(names, cols) ?? Array.from({ length: cols }, (_, column) => `f${column}`),
+    slabs: [{ width: cols, numbers }],
   };
+}
+
+function numbersOf(data: ArrayLike<unknown>): Float32Array | Float64Array {
+  const slab = toSlab('data', data);
+  if ('numbers' in slab) return slab.numbers;
+  throw badParameter('data must hold only numbers. For text, use { columns }.');
+}
+
+function checkNames(names: readonly string[] | undefined, cols: number): string[] | undefined {
+  const isNamed = Array.isArray(names) && names.every((name) => typeof name === 'string');
+  if (names === undefined || (isNamed && names.length === cols)) return names && [...names];
+  throw badParameter(`names must be an array of ${cols} strings, one for each column.`);
+}
+
+export function isSparse(data: TableData): data is SparseData {
+  return isRecord(data) && 'indptr' in data;
+}
+
+export function toSparseSlab(given: SparseData): SparseSlab {
+  checkKeys(given, ['indptr', 'indices', 'data', 'rows', 'cols', 'names']);
+  const { indptr, indices, data, rows, cols, names } = given;
+  if (
+    ![indptr, indices, data].every(isList) ||
+    !Number.isInteger(cols) ||
+    cols < 0 ||
+    cols >= 2 ** 32
+  ) {
+    throw badParameter('Sparse rows are the arrays indptr, indices and data, and a count of cols.');
+  }
+  const starts = positions('indptr', indptr, data.length + 1);
+  const isRising = starts.every((start, row) => start >= (starts[row - 1] ?? 0));
+  const spansAll =
+    starts[0] === 0 && starts.at(-1) === data.length && indices.length === data.length;
+  if (!isRising || !spansAll || (rows !== undefined && rows !== starts.length - 1)) {
+    throw badParameter(
+      `indptr must rise from 0 to ${data.length}, the length of both data and indices, with one ` +
+        'entry more than there are rows.',
+    );
+  }
+  const columns = positions('indices', indices, cols);
+  return {
+    indptr: starts,
+    indices: columns,
+    data: numbersOf(data),
+    cols,
+    names: checkNames(names, cols),
+  };
+}
+
+function positions(name: string, values: ArrayLike<number | bigint>, limit: number): Uint32Array {
+  return new Uint32Array(values.length).map((_, index) => {
+    const value = values[index];
+    const position = typeof value === 'bigint' ? Number(value) : (value as number);
+    if (Number.isInteger(position) && position >= 0 && position < limit) return position;
+    throw badParameter(
+      `${name}[${index}] must be a whole number from 0 to ${limit - 1}, not ${value}.`,
+    );
+  });
 }

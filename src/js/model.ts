@@ -1,29 +1,50 @@
 import type { Model as Handle } from '#glue/plain';
 import type { Engine } from './builds.js';
-import { cellOf, isKeyed, plainCell } from './cells.js';
+import { cellOf, isKeyed, type PlainCell, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
-import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
+import { badParameter, guarded, SherwoodError, toError, withoutUndefined } from './errors.js';
 import { localEngine } from './local-engine.js';
-import { rowPrediction } from './outputs.js';
+import { checkIndex, checkOptions } from './options.js';
+import { classList, rowPrediction } from './outputs.js';
+import type { Classes } from './protocol.js';
 import { readModelFile } from './sources.js';
 import type {
+  Assessment,
   ClassLabel,
+  ExplainOptions,
+  Importance,
+  ImportanceMeasure,
+  LoadOptions,
   ModelColumn,
   Objective,
   Params,
+  RowExplanation,
   RowPrediction,
+  ScoredObjective,
   Source,
   Task,
   TrainingReport,
   Tree,
+  TreePath,
   Warning,
 } from './types.js';
 
+const MEASURES: readonly ImportanceMeasure[] = [
+  'totalGain',
+  'gain',
+  'cover',
+  'totalCover',
+  'count',
+];
+
 interface Facts {
-  objective: Objective;
+  objective: Objective | ScoredObjective;
   target?: string;
-  classes?: { numbers?: number[]; texts?: string[] };
-  features: { name: string; categories?: string[] }[];
+  classes?: Classes;
+  columns: (ModelColumn & { features: number[] })[];
+  outputs: number;
+  rounds: number;
+  bestIteration?: number;
   treeCount: number;
   params?: Params;
   training?: TrainingReport;
@@ -32,7 +53,7 @@ interface Facts {
 /** Boosted trees. A model lives with its caller, answers at once, and outlives its workspace. */
 export class Model extends Resource {
   readonly task: Task;
-  readonly objective: Objective;
+  readonly objective: Objective | ScoredObjective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
   /** Sorted: numbers by value, text by code point. */
@@ -40,29 +61,35 @@ export class Model extends Resource {
   /** The columns that it reads, in the order of the saved model's features. */
   readonly columns: readonly ModelColumn[];
   readonly treeCount: number;
+  readonly rounds: number;
+  /** How many margins a row has: one, or one for each of several classes, quantiles or targets. */
+  readonly outputs: number;
+  /** The round, from 0, that XGBoost's early stopping found best. */
+  readonly bestIteration: number | undefined;
   /** What training used. Absent for a model that XGBoost trained, like `training`. */
   readonly params: Readonly<Params> | undefined;
   readonly training: TrainingReport | undefined;
-  /** What training warned of. Warnings are not saved. */
+  /** How it did on the validation rows, if there were any. It is not saved, as it holds their targets. */
+  readonly assessment: Assessment | undefined;
+  /** What training or loading warned of. Warnings are not saved. */
   readonly warnings: readonly Warning[];
   readonly #engine: Engine;
   #handle: Handle | undefined;
 
   /** @internal */
-  constructor(engine: Engine, handle: Handle, warnings: Warning[]) {
+  constructor(engine: Engine, handle: Handle, warnings: Warning[], assessment?: Assessment) {
     super();
     const facts: Facts = handle.facts();
-    this.classes = Object.freeze(facts.classes?.numbers ?? facts.classes?.texts);
+    this.classes = classList(facts.classes);
     this.task = this.classes ? 'classification' : 'regression';
     this.objective = facts.objective;
     this.target = facts.target;
-    this.columns = Object.freeze(
-      facts.features.map(
-        ({ name, categories }): ModelColumn =>
-          categories ? { name, type: 'category', categories } : { name, type: 'number' },
-      ),
-    );
+    this.columns = Object.freeze(facts.columns.map(({ features: _, ...column }) => column));
     this.treeCount = facts.treeCount;
+    this.rounds = facts.rounds;
+    this.outputs = facts.outputs;
+    this.bestIteration = facts.bestIteration;
+    this.assessment = assessment;
     this.params = facts.params && withoutUndefined(facts.params);
     this.training = facts.training;
     this.warnings = warnings.map(withoutUndefined);
@@ -70,10 +97,30 @@ export class Model extends Resource {
     this.#handle = handle;
   }
 
-  /** Reads what `save` wrote, gzipped or not. It needs no workspace and starts no workers. */
-  static async load(source: Source): Promise<Model> {
+  /** Reads our files and XGBoost's, gzipped or not. It needs no workspace and starts no workers. */
+  static async load(source: Source, options: LoadOptions = {}): Promise<Model> {
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
-    return guarded(() => new Model(engine, engine.Model.load(bytes), []));
+    checkOptions(engine, 'Model.load', options, ['rounds']);
+    const { rounds = 'all' } = options;
+    if (
+      rounds !== 'all' &&
+      rounds !== 'best' &&
+      !(Number.isInteger(rounds) && rounds >>> 0 === rounds)
+    ) {
+      throw badParameter(`rounds must be 'all', 'best' or a whole number, not ${rounds}.`);
+    }
+    const handle = guarded(() => engine.Model.load(bytes));
+    try {
+      const best = rounds === 'best' ? handle.bestIteration() : undefined;
+      if (best !== undefined) handle.truncate(best + 1);
+      if (typeof rounds === 'number') handle.truncate(rounds);
+      const isWanted = ({ code }: Warning): boolean =>
+        code !== 'best-iteration' || options.rounds === undefined;
+      return new Model(engine, handle, handle.caveats().filter(isWanted));
+    } catch (thrown) {
+      handle.free();
+      throw toError(thrown);
+    }
   }
 
   /** @internal */
@@ -82,32 +129,67 @@ export class Model extends Resource {
     throw badParameter('Expected a model. Await ws.train or Model.load to get one.');
   }
 
-  /** The model as XGBoost's JSON, in UTF-8. */
-  save(format: 'json' = 'json'): Uint8Array<ArrayBuffer> {
-    if (format !== 'json') throw badParameter(`Models are saved as 'json', not as "${format}".`);
-    return guarded(() => this.#live().save() as Uint8Array<ArrayBuffer>);
+  /** The model as XGBoost's JSON, in UTF-8, or as its UBJSON. */
+  save(format: 'json' | 'ubj' = 'json'): Uint8Array<ArrayBuffer> {
+    if (format !== 'json' && format !== 'ubj') {
+      throw badParameter(`Models are saved as 'json' or 'ubj', not as "${format}".`);
+    }
+    return guarded(() => this.#live().save(format === 'ubj') as Uint8Array<ArrayBuffer>);
   }
 
   /** Predicts one row of cells by column name. A column that the row lacks is missing. */
   predictRow(row: object): RowPrediction {
-    if (!isKeyed(row)) {
-      throw badParameter(
-        'predictRow takes an object of cells by column name. Await a promise first, and pass a ' +
-          'Map or a FormData through Object.fromEntries.',
-      );
-    }
-    const cells = this.columns.map(({ name }) => plainCell(cellOf(row, name), name));
-    if (cells.includes(null)) this.#refuseSlips(row);
+    const cells = this.#cells('predictRow', row);
     return rowPrediction(
       guarded(() => this.#live().predictRow(cells)),
       this.classes,
     );
   }
 
-  tree(index: number): Tree {
-    if (!Number.isInteger(index) || index < 0 || index >= this.treeCount) {
-      throw badParameter(`There is no tree ${index}: they run from 0 to ${this.treeCount - 1}.`);
+  /** Each column's exact SHAP value in one row. With several classes, for the likeliest by default. */
+  explainRow(row: object, options: ExplainOptions = {}): RowExplanation {
+    checkOptions(this.#engine, 'explainRow', options, ['output']);
+    const [cells, prediction] = [this.#cells('explainRow', row), this.predictRow(row)];
+    const likeliest = this.outputs > 1 ? this.classes?.indexOf(prediction.label as ClassLabel) : 0;
+    const { output = likeliest ?? 0 } = options;
+    checkIndex('output', output, this.outputs);
+    const width = this.columns.length + 1;
+    const values = guarded(() => this.#live().explainRow(cells)).subarray(
+      output * width,
+      (output + 1) * width,
+    );
+    const contributions = this.columns.map(({ name }, index) => ({
+      column: name,
+      cell: cells[index] as PlainCell,
+      contribution: values[index] as number,
+    }));
+    const margin = values.reduce((sum, value) => sum + value, 0);
+    return { prediction, output, bias: values.at(-1) as number, margin, contributions };
+  }
+
+  /** A row's way through each tree. */
+  paths(row: object): TreePath[] {
+    const cells = this.#cells('paths', row);
+    return guarded(() => this.#live().paths(cells));
+  }
+
+  /** How much the trees use each column, with the largest by one measure first. */
+  importance(by: ImportanceMeasure = 'totalGain'): Importance[] {
+    if (!MEASURES.includes(by)) {
+      throw badParameter(
+        `importance takes one of ${MEASURES.join(', ')}. For SHAP, use ws.importance.`,
+      );
     }
+    const all: Omit<Importance, 'share'>[] = guarded(() => this.#live().importance());
+    const total = all.reduce((sum, entry) => sum + entry[by], 0);
+    return all
+      .map((entry) => ({ ...entry, share: entry[by] / (total || 1) }))
+      .sort((a, b) => b[by] - a[by]);
+  }
+
+  /** One tree's nodes, with the names of columns and categories. */
+  tree(index: number): Tree {
+    checkIndex('tree', index, this.treeCount);
     return guarded(() => this.#live().tree(index));
   }
 
@@ -119,6 +201,18 @@ export class Model extends Resource {
   #live(): Handle {
     if (this.#handle) return this.#handle;
     throw new SherwoodError('disposed', 'The model has been disposed. Train or load it again.');
+  }
+
+  #cells(call: string, row: object): PlainCell[] {
+    if (!isKeyed(row)) {
+      throw badParameter(
+        `${call} takes an object of cells by column name. Await a promise first, and pass a ` +
+          'Map or a FormData through Object.fromEntries.',
+      );
+    }
+    const cells = this.columns.map(({ name }) => plainCell(cellOf(row, name), name));
+    if (cells.includes(null)) this.#refuseSlips(row);
+    return cells;
   }
 
   /** A misspelt key would otherwise pass for a missing value. */

@@ -32,6 +32,11 @@ export function checkOptions(
   }
 }
 
+export function checkIndex(noun: string, index: number, count: number): void {
+  if (Number.isInteger(index) && index >= 0 && index < count) return;
+  throw badParameter(`There is no ${noun} ${index}: they run from 0 to ${count - 1}.`);
+}
+
 /** What JSON would drop or turn into null goes as text, so that the engine refuses it by name. */
 export function toJson(options: unknown): string {
   const keep = (_: string, value: unknown): unknown => {

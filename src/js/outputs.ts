@@ -1,6 +1,11 @@
 /** From the engine's one value for each output to what users are promised. */
 
+import type { Classes } from './protocol.js';
 import type { ClassLabel, Predictions, RowPrediction, Warning } from './types.js';
+
+export function classList(classes: Classes | undefined): readonly ClassLabel[] | undefined {
+  return Object.freeze(classes?.numbers ?? classes?.texts);
+}
 
 function likeliest(values: Float32Array, start: number, count: number): number {
   if (count === 1) return (values[start] as number) > 0.5 ? 1 : 0;
@@ -16,7 +21,7 @@ export function rowPrediction(
   classes?: readonly ClassLabel[],
 ): RowPrediction {
   const first = values[0] as number;
-  if (!classes) return { value: first };
+  if (!classes) return values.length > 1 ? { value: first, values: [...values] } : { value: first };
   const probabilities = values.length === 1 ? [1 - first, first] : [...values];
   const best = likeliest(values, 0, values.length);
   const value = probabilities[classes.length === 2 ? 1 : best] as number;

@@ -2,13 +2,17 @@
 
 import type { LearnProgress, LearnSummary } from './bandit-types.js';
 import type { Build } from './builds.js';
+import type { Slab, SparseSlab } from './cells.js';
 import type { Failure } from './errors.js';
-import type { ColumnInfo, TrainProgress, Warning } from './types.js';
-
-export type PlainCell = number | string | null;
-
-/** Numbers row by row for `width` neighbouring columns, or one column of any cells. */
-export type Slab = { width: number; numbers: Float32Array | Float64Array } | { cells: PlainCell[] };
+import type {
+  Assessment,
+  ClassLabel,
+  ColumnInfo,
+  CrossValidation,
+  NodeStats,
+  TrainProgress,
+  Warning,
+} from './types.js';
 
 export interface TableFacts {
   rows: number;
@@ -22,20 +26,57 @@ export interface LabelledTable {
   weight?: Slab | undefined;
 }
 
+/** As the engine has a model's classes. */
+export interface Classes {
+  numbers?: number[];
+  texts?: string[];
+}
+
+type ShapResult = [values: Float32Array, meanSizes: number[], warnings: Warning[]];
+
+/** The ways to work a model over a table, and what each gives. */
+export interface Applications {
+  predict: [values: Float32Array, warnings: Warning[]];
+  leaves: [leaves: Uint32Array, warnings: Warning[]];
+  explain: ShapResult;
+  importance: ShapResult;
+  dependence: [{ grid: (ClassLabel | undefined)[]; values: number[]; rows: number }];
+  nodes: [NodeStats[]];
+  assess: [Assessment, warnings: Warning[]];
+}
+
 /** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
 export interface Calls {
   start(build: Build, threads: number): undefined;
-  openCsv(id: number, options: string): undefined;
-  pushCsv(id: number, bytes: Uint8Array): undefined;
-  finishCsv(id: number): TableFacts;
+  openTable(id: number, options: string): undefined;
+  pushTable(id: number, bytes: Uint8Array): undefined;
+  finishTable(id: number): TableFacts;
   buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
+  buildSparse(id: number, slab: SparseSlab): TableFacts;
   release(id: number): undefined;
   train(
     input: LabelledTable,
     validation: LabelledTable | undefined,
     options: string,
-  ): [packedModel: Uint8Array, warnings: Warning[]];
-  predict(packedModel: Uint8Array, table: number): [values: Float32Array, warnings: Warning[]];
+    from: Uint8Array | undefined,
+  ): [packedModel: Uint8Array, warnings: Warning[], assessment?: Assessment];
+  crossValidate(
+    input: LabelledTable,
+    folds: number,
+    options: string,
+    from: Uint8Array | undefined,
+  ): [
+    result: Pick<CrossValidation, 'folds' | 'assessment' | 'curve' | 'warnings'> & {
+      classes?: Classes;
+    },
+    predictions: Float32Array,
+  ];
+  apply(
+    kind: keyof Applications,
+    packedModel: Uint8Array,
+    input: LabelledTable,
+    options: string,
+  ): unknown[];
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
   finishLog(
@@ -43,7 +84,7 @@ export interface Calls {
   ): [learner: Uint8Array, summary: LearnSummary, cache?: Uint8Array<ArrayBuffer>];
 }
 
-export type ProgressOf<Method extends keyof Calls> = Method extends 'train'
+export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
   ? TrainProgress
   : LearnProgress;
 

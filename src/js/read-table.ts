@@ -1,14 +1,70 @@
-/** Streaming a CSV or TSV source to the workspace's reader. */
+/** Making a table in the workspace, from a file or from memory. */
 
+import { isSparse, toSlabs, toSparseSlab } from './cells.js';
 import type { Crew } from './crew.js';
-import { badParameter, SherwoodError } from './errors.js';
+import { SherwoodError } from './errors.js';
 import { feed } from './feed.js';
-import { toJson } from './options.js';
+import { checkOptions, toJson } from './options.js';
 import type { TableFacts } from './protocol.js';
-import { canReadTwice, isText } from './sources.js';
-import type { ReadOptions, Source } from './types.js';
+import type { Site } from './site.js';
+import { canReadTwice, isText, nameOf } from './sources.js';
+import { Table } from './table.js';
+import type { ReadOptions, Source, TableData, TableOptions } from './types.js';
 
-export async function readCsv(
+const TABLE_OPTIONS = ['name', 'types', 'missing', 'decimal', 'dateOrder', 'signal'];
+const READ_OPTIONS = [
+  ...TABLE_OPTIONS,
+  'format',
+  'delimiter',
+  'encoding',
+  'header',
+  'skipLines',
+  'onProgress',
+];
+
+export function readTable(
+  { crew, engine }: Site,
+  source: Source,
+  options: ReadOptions,
+): Promise<Table> {
+  checkOptions(engine, 'readTable', options, READ_OPTIONS);
+  return makeTable(crew, options.name ?? nameOf(source), (id) =>
+    readCsv(crew, id, source, options),
+  );
+}
+
+export function buildTable(
+  { crew, engine }: Site,
+  data: TableData,
+  options: TableOptions,
+): Promise<Table> {
+  checkOptions(engine, 'table', options, isSparse(data) ? ['name', 'signal'] : TABLE_OPTIONS);
+  const { name, signal, ...typing } = options;
+  if (isSparse(data)) {
+    const slab = toSparseSlab(data);
+    return makeTable(crew, name, (id) => crew.call('buildSparse', [id, slab], { signal }));
+  }
+  const { names, slabs } = toSlabs(data);
+  return makeTable(crew, name, (id) =>
+    crew.call('buildTable', [id, toJson(typing), names, slabs], { signal }),
+  );
+}
+
+async function makeTable(
+  crew: Crew,
+  name: string | undefined,
+  fill: (id: number) => Promise<TableFacts>,
+): Promise<Table> {
+  const id = crew.newId();
+  try {
+    return new Table(crew, id, name ?? 'table', await fill(id));
+  } catch (error) {
+    crew.release(id);
+    throw error;
+  }
+}
+
+async function readCsv(
   crew: Crew,
   id: number,
   source: Source,
@@ -28,17 +84,13 @@ async function readOnce(
   crew: Crew,
   id: number,
   source: Source,
-  { name: _, format, signal, onProgress, ...dialect }: ReadOptions,
+  { name: _, signal, onProgress, ...dialect }: ReadOptions,
 ): Promise<TableFacts> {
-  if (format !== undefined && format !== 'csv' && format !== 'tsv') {
-    throw badParameter(`format must be 'csv' or 'tsv', not "${format}".`);
-  }
-  if (format === 'tsv') dialect.delimiter ??= '\t';
   if (isText(source)) dialect.encoding = 'utf-8';
 
-  await crew.call('openCsv', [id, toJson(dialect)], { signal });
+  await crew.call('openTable', [id, toJson(dialect)], { signal });
   await feed(crew, source, { signal, onProgress }, (bytes, signal) =>
-    crew.call('pushCsv', [id, bytes], { signal, transfer: [bytes.buffer] }),
+    crew.call('pushTable', [id, bytes], { signal, transfer: [bytes.buffer] }),
   );
-  return crew.call('finishCsv', [id], { signal });
+  return crew.call('finishTable', [id], { signal });
 }

@@ -1,3 +1,4 @@
+import type { Model } from './model.js';
 import type { Table } from './table.js';
 import type { Cancellable, Cell, Metric, Params, Task, TrainProgress } from './types.js';
 
@@ -6,6 +7,10 @@ export type Labels = string | ArrayLike<Cell>;
 
 /** `null`, like Python's `None`, is the same as leaving an option out. */
 type Optional<T> = { [Name in keyof T]?: T[Name] | null | undefined };
+
+/** By name, or by position among the model's columns, also as XGBoost's `'(1,0,-1)'`. */
+type Trends =
+  Readonly<Record<string, number | 'increasing' | 'decreasing'>> | readonly number[] | string;
 
 /** XGBoost's own spellings, so that a Python dict can be pasted. */
 export interface XGBoostOptions {
@@ -27,7 +32,18 @@ export interface XGBoostOptions {
   base_score: number;
   num_class: number;
   booster: 'gbtree';
-  tree_method: 'hist' | 'auto';
+  tree_method: 'hist' | 'exact' | 'auto';
+  grow_policy: Params['growPolicy'];
+  /** Unlike `maxLeaves`, it leaves growth depth-wise unless `grow_policy` says otherwise. */
+  max_leaves: number;
+  max_delta_step: number;
+  scale_pos_weight: number;
+  colsample_bylevel: number;
+  colsample_bynode: number;
+  monotone_constraints: Trends;
+  quantile_alpha: number | readonly number[];
+  tweedie_variance_power: number;
+  xgb_model: Model;
   /** This and those below have no effect. The workspace sets the threads. */
   n_jobs: number;
   nthread: number;
@@ -38,9 +54,14 @@ export interface XGBoostOptions {
 
 export interface TrainOptions
   extends Cancellable,
-    Optional<Omit<Params, 'rounds'>>,
+    Optional<Omit<Params, 'rounds' | 'monotoneConstraints' | 'quantileAlpha'>>,
     Optional<XGBoostOptions> {
-  target: Labels;
+  /** It may be left out for a LIBSVM file, and when continuing a model that knows it. */
+  target?: Labels | undefined;
+  /** A model to add rounds to, whose settings are the defaults. It is copied, and stays as it is. */
+  from?: Model | undefined;
+  monotoneConstraints?: Trends | null | undefined;
+  quantileAlpha?: number | readonly number[] | null | undefined;
   /** The default is classification for a text or two-valued target, and otherwise regression. */
   task?: Task | undefined;
   /** Columns to leave out. */
@@ -56,4 +77,26 @@ export interface TrainOptions
   rounds?: 'auto' | number | undefined;
   /** Called after each round. If it throws, training stops and the call rejects with that. */
   onProgress?: ((progress: TrainProgress) => void) | undefined;
+}
+
+export interface CrossValidateOptions extends TrainOptions {
+  /** The default is 5. */
+  folds?: number | undefined;
+  /** The share of each fold's training rows that early stopping watches. */
+  validation?: number | undefined;
+}
+
+export interface AssessOptions extends Cancellable {
+  /** The default is the column that the model was trained on. */
+  target?: Labels | undefined;
+  weight?: Labels | undefined;
+}
+
+export interface NodeStatsOptions extends Cancellable {
+  /** The tree's index. */
+  tree: number;
+  /** The most bins or categories in a distribution. The default is 20. */
+  bins?: number | undefined;
+  /** The default is the model's, if the table has it. */
+  target?: Labels | undefined;
 }

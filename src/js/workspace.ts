@@ -1,41 +1,44 @@
+import * as apply from './apply.js';
 import type { Detected, LearnerOptions } from './bandit-types.js';
 import type { Engine } from './builds.js';
-import { columnSlab, isList, toSlabs } from './cells.js';
 import type { Crew } from './crew.js';
 import { Resource } from './disposable.js';
-import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
+import { SherwoodError } from './errors.js';
 import { detect, type LearnResult, type LearnSettings, learnLog } from './learn-log.js';
 import { localEngine } from './local-engine.js';
-import { Model } from './model.js';
-import { checkOptions, isRecord, toJson } from './options.js';
-import { tablePredictions } from './outputs.js';
+import type { Model } from './model.js';
+import { checkOptions } from './options.js';
 import { startCrew } from './parallel.js';
-import type { LabelledTable, TableFacts } from './protocol.js';
-import { readCsv } from './read-table.js';
-import { nameOf } from './sources.js';
-import { Table } from './table.js';
-import type { TrainOptions } from './train-options.js';
+import { buildTable, readTable } from './read-table.js';
+import type { Site } from './site.js';
+import type { Table } from './table.js';
+import { crossValidate, train } from './train.js';
 import type {
+  AssessOptions,
+  CrossValidateOptions,
+  NodeStatsOptions,
+  TrainOptions,
+} from './train-options.js';
+import type {
+  Assessment,
   Cancellable,
+  CrossValidation,
+  Dependence,
+  DependenceOptions,
+  Explanations,
+  Leaves,
+  NodeStats,
   Predictions,
+  PredictOptions,
   ReadOptions,
+  ShapImportance,
   Source,
   TableData,
   TableOptions,
+  Warning,
   WorkspaceInfo,
   WorkspaceOptions,
 } from './types.js';
-
-const TABLE_OPTIONS = ['name', 'types', 'missing', 'decimal', 'signal'];
-const READ_OPTIONS = [
-  ...TABLE_OPTIONS,
-  'format',
-  'delimiter',
-  'encoding',
-  'header',
-  'skipLines',
-  'onProgress',
-];
 
 /** Starts the workers that hold tables and train on them. */
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
@@ -57,59 +60,80 @@ function closed(): SherwoodError {
 export class Workspace extends Resource {
   /** How work runs here, and why not on more threads. */
   readonly info: WorkspaceInfo;
-  readonly #crew: Crew;
-  readonly #engine: Engine;
+  readonly #site: Site;
 
   /** @internal */
   constructor(crew: Crew, info: WorkspaceInfo, engine: Engine) {
     super();
     this.info = info;
-    this.#crew = crew;
-    this.#engine = engine;
+    this.#site = { crew, engine };
   }
 
-  /** Streams a CSV or TSV file, gzipped or not, into typed columns. */
+  /** Streams a CSV, TSV or LIBSVM file, gzipped or not, into typed columns. */
   async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
-    checkOptions(this.#engine, 'readTable', options, READ_OPTIONS);
-    return this.#makeTable(options.name ?? nameOf(source), (id) =>
-      readCsv(this.#crew, id, source, options),
-    );
+    return readTable(this.#site, source, options);
   }
 
-  /** Copies row objects, columns or a matrix into typed columns. */
+  /** Copies row objects, columns, a matrix or sparse rows into typed columns. */
   async table(data: TableData, options: TableOptions = {}): Promise<Table> {
-    checkOptions(this.#engine, 'table', options, TABLE_OPTIONS);
-    const { name, signal, ...typing } = options;
-    const { names, slabs } = toSlabs(data);
-    return this.#makeTable(name, (id) =>
-      this.#crew.call('buildTable', [id, toJson(typing), names, slabs], { signal }),
-    );
+    return buildTable(this.#site, data, options);
   }
 
-  async train(table: Table, options: TrainOptions): Promise<Model> {
-    checkOptions(this.#engine, 'train', options);
-    const { target, weight, validation, signal, onProgress, ...params } = options;
-    const named = {
-      target: isList(target) ? undefined : target,
-      weight: isList(weight) ? undefined : weight,
-      validation: isRecord(validation) ? undefined : validation,
-    };
-    const input = this.#labelled({ table, target, weight });
-    const held = isRecord(validation) ? this.#validation(validation, input) : undefined;
-    const json = toJson({ ...params, ...named });
-    const [packed, warnings] = await this.#crew.call('train', [input, held, json], {
-      signal,
-      onProgress,
-    });
-    return guarded(() => new Model(this.#engine, this.#engine.Model.unpack(packed), warnings));
+  /** Boosts trees to predict the target from the other columns. */
+  async train(table: Table, options: TrainOptions = {}): Promise<Model> {
+    return train(this.#site, table, options);
+  }
+
+  /** Trains once for each fold, and scores each model on the rows that it did not see. */
+  async crossValidate(table: Table, options: CrossValidateOptions = {}): Promise<CrossValidation> {
+    return crossValidate(this.#site, table, options);
+  }
+
+  /** Scores a model on a table that has the target, beside a constant prediction. */
+  async assess(
+    model: Model,
+    table: Table,
+    options: AssessOptions = {},
+  ): Promise<Assessment & { readonly warnings: readonly Warning[] }> {
+    return apply.assess(this.#site, model, table, options);
   }
 
   /** Columns match by name. Their order and any extra ones do not matter. */
-  async predict(model: Model, table: Table, options: Cancellable = {}): Promise<Predictions> {
-    checkOptions(this.#engine, 'predict', options, ['signal']);
-    const [packed, id] = [Model.pack(model), Table.idIn(this.#crew, table)];
-    const [values, warnings] = await this.#crew.call('predict', [packed, id], options);
-    return tablePredictions(values, table.rows, warnings.map(withoutUndefined), model.classes);
+  async predict(model: Model, table: Table, options: PredictOptions = {}): Promise<Predictions> {
+    return apply.predict(this.#site, model, table, options);
+  }
+
+  /** Each column's exact SHAP value in each row. */
+  async explain(model: Model, table: Table, options: Cancellable = {}): Promise<Explanations> {
+    return apply.explain(this.#site, model, table, options);
+  }
+
+  /** `model.importance()` with each column's mean absolute SHAP value on a table, largest first. */
+  async importance(
+    model: Model,
+    table: Table,
+    options: Cancellable = {},
+  ): Promise<ShapImportance[]> {
+    return apply.importance(this.#site, model, table, options);
+  }
+
+  /** The mean prediction over a table's rows when one column is set to each of some values. */
+  async partialDependence(
+    model: Model,
+    table: Table,
+    options: DependenceOptions,
+  ): Promise<Dependence> {
+    return apply.dependence(this.#site, model, table, options);
+  }
+
+  /** The leaf that each row reaches in each tree. */
+  async leaves(model: Model, table: Table, options: Cancellable = {}): Promise<Leaves> {
+    return apply.leaves(this.#site, model, table, options);
+  }
+
+  /** For each node of one tree, how many of a table's rows reach it and what they look like. */
+  async nodeStats(model: Model, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
+    return apply.nodeStats(this.#site, model, table, options);
   }
 
   /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
@@ -118,57 +142,21 @@ export class Workspace extends Resource {
     options: string | (LearnerOptions & LearnSettings) = {},
     settings: LearnSettings = {},
   ): Promise<LearnResult> {
-    return learnLog(this.#crew, this.#engine, source, options, settings);
+    return learnLog(this.#site.crew, this.#site.engine, source, options, settings);
   }
 
   /** Whether a source is a table or a log, from its start. A stream is used up by this. */
   async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
-    checkOptions(this.#engine, 'detect', options, ['signal']);
-    return detect(this.#engine, source, options.signal);
+    checkOptions(this.#site.engine, 'detect', options, ['signal']);
+    return detect(this.#site.engine, source, options.signal);
   }
 
   /** Ends the workers and frees the tables. Pending calls reject. Models stay usable. */
   async close(): Promise<void> {
-    await this.#crew.stop(closed());
+    await this.#site.crew.stop(closed());
   }
 
   dispose(): void {
     void this.close();
-  }
-
-  async #makeTable(
-    name: string | undefined,
-    fill: (id: number) => Promise<TableFacts>,
-  ): Promise<Table> {
-    const id = this.#crew.newId();
-    try {
-      return new Table(this.#crew, id, name ?? 'table', await fill(id));
-    } catch (error) {
-      this.#crew.release(id);
-      throw error;
-    }
-  }
-
-  #labelled({ table, target, weight }: Record<string, unknown>): LabelledTable {
-    return {
-      table: Table.idIn(this.#crew, table),
-      target: isList(target) ? columnSlab('target', target) : undefined,
-      weight: isList(weight) ? columnSlab('weight', weight) : undefined,
-    };
-  }
-
-  #validation(given: Record<string, unknown>, training: LabelledTable): LabelledTable {
-    const validation = 'table' in given ? given : { table: given };
-    checkOptions(this.#engine, 'validation', validation, ['table', 'target', 'weight']);
-    const held = this.#labelled(validation);
-    if ((['target', 'weight'] as const).some((name) => validation[name] != null && !held[name])) {
-      throw badParameter(
-        "A validation's target and weight are arrays. Columns go by training's names.",
-      );
-    }
-    if (training.target && !held.target) {
-      throw badParameter('The target is an array, so validation needs its own: { table, target }.');
-    }
-    return held;
   }
 }

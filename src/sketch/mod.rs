@@ -2,9 +2,11 @@
 //!
 //! Errors are in rank, as a share of the total weight.
 
+mod public;
 mod query;
 mod stream;
 mod summary;
 
+pub use public::QuantileSketch;
 pub use stream::QuantileStream;
 pub use summary::{Entry, Summary};

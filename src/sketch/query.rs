@@ -3,6 +3,36 @@
 use super::Summary;
 
 impl Summary {
+    /// The value at a share of the total weight, within half the error bound.
+    pub fn quantile(&self, share: f64) -> Option<f64> {
+        let rank = self.total_weight() * share;
+        let (mut low, mut high) = (0, self.entries.len().checked_sub(1)?);
+        while low < high {
+            let middle = low.midpoint(high);
+            let gap =
+                self.entries[middle].min_rank_after() + self.entries[middle + 1].max_rank_before();
+            if share >= 1.0 || (share > 0.0 && 2.0 * rank > gap) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        Some(self.entries[low].value)
+    }
+
+    /// The share of the total weight that lies on or below `value`, within half the error bound.
+    pub fn rank(&self, value: f64) -> Option<f64> {
+        let (below, above) =
+            self.entries.split_at(self.entries.partition_point(|it| it.value <= value));
+        Some(match (below.last(), above.first()) {
+            (None, None) => return None,
+            (None, _) => 0.0,
+            (_, None) => 1.0,
+            (Some(last), Some(next)) => (last.min_rank_after().midpoint(next.max_rank_before())
+                / self.total_weight())
+            .min(1.0),
+        })
+    }
     /// The values at ranks 0, 1/n, …, 1, each within half the error bound. Empty if nothing is held.
     pub fn quantiles(&self, n: usize) -> Vec<f64> {
         let Some(max) = self.max() else { return Vec::new() };

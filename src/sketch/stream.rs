@@ -1,5 +1,7 @@
 //! A summary of any number of values that keeps a requested error.
 
+use serde::{Deserialize, Serialize};
+
 use super::Summary;
 
 /// Level `l` may add the share `SPREAD / ((l + SPREAD)(l + SPREAD + 1))` of the error. The shares
@@ -7,9 +9,9 @@ use super::Summary;
 const SPREAD: f64 = 8.0;
 
 /// Works like a binary counter: level `l` is empty or summarises 2^l batches.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct QuantileStream {
-    error: f64,
+    pub(super) error: f64,
     buffer: Vec<(f64, f64)>,
     levels: Vec<Summary>,
 }
@@ -35,17 +37,47 @@ impl QuantileStream {
 
     /// Adds a batch that the caller has sorted, in the form that [`Summary::from_sorted`] gives.
     pub fn add_exact(&mut self, mut batch: Summary) {
-        for level in 0.. {
-            batch.compress(self.level_size(level), 0.0);
-            if level == self.levels.len() {
-                self.levels.push(Summary::default());
-            }
+        batch.compress(self.level_size(0), 0.0);
+        self.carry(0, batch);
+    }
+
+    /// Takes in another stream level by level, so that no number of merges adds to the error.
+    pub fn merge(&mut self, other: &Self) {
+        self.error = self.error.max(other.error);
+        for (level, summary) in other.levels.iter().enumerate() {
+            self.carry(level, summary.clone());
+        }
+        other.buffer.iter().for_each(|&(value, weight)| self.add(value, weight));
+    }
+
+    /// Places a summary that has had its share of the error up to `level`.
+    fn carry(&mut self, mut level: usize, mut summary: Summary) {
+        while !summary.entries.is_empty() {
+            self.levels.resize(self.levels.len().max(level + 1), Summary::default());
             if self.levels[level].entries.is_empty() {
-                self.levels[level] = batch;
+                self.levels[level] = summary;
                 return;
             }
-            batch = std::mem::take(&mut self.levels[level]).merge(&batch);
+            summary = std::mem::take(&mut self.levels[level]).merge(&summary);
+            level += 1;
+            summary.compress(self.level_size(level), 0.0);
         }
+    }
+
+    /// Whether a stream from a file could have been made by adding values.
+    pub(super) fn is_sound(&self) -> bool {
+        let is_weight = |weight: f64| (0.0..f64::INFINITY).contains(&weight);
+        let is_ordered = |level: &Summary| {
+            level.entries.is_sorted_by(|a, b| a.value < b.value)
+                && level.entries.iter().all(|it| {
+                    !it.value.is_nan()
+                        && [it.weight, it.min_rank, it.max_rank].into_iter().all(is_weight)
+                })
+        };
+        self.buffer
+            .iter()
+            .all(|&(value, weight)| !value.is_nan() && weight > 0.0 && is_weight(weight))
+            && self.levels.iter().all(is_ordered)
     }
 
     /// Everything added so far, within the requested error. The stream can go on afterwards.

@@ -2,8 +2,10 @@
 
 use std::cmp::Ordering;
 
+use serde::{Deserialize, Serialize};
+
 /// One value that occurred, with bounds on where it lies among all the values.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub value: f64,
     /// At least this much weight lies exactly on the value.
@@ -32,7 +34,7 @@ impl Entry {
 }
 
 /// Entries in rising order of value. The first is the least value seen and the last the greatest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     pub(super) entries: Vec<Entry>,
 }

@@ -113,7 +113,9 @@ impl TableBuilder {
             has_commas: kept.iter().any(|(_, column)| column.proves(Mark::Comma)),
         };
         let columns = (kept.into_iter())
-            .map(|(_, column)| column.into_column(&convention, &places, &mut warnings))
+            .map(|(_, column)| {
+                column.into_column(&convention, self.rules.date_order, &places, &mut warnings)
+            })
             .collect::<Result<_>>()?;
         Ok(Table { warnings, places, ..Table::new(columns) })
     }

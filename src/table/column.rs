@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Spellings;
+use super::{Dates, Spellings};
 
 /// Stands for a missing cell among a column's codes.
 pub const MISSING_CODE: u32 = u32::MAX;
@@ -13,6 +13,8 @@ pub enum ColumnType {
     Number,
     /// Labels that repeat; at most [`Column::MAX_LEVELS`] of them.
     Category,
+    /// Labels that each stand for a moment.
+    Date,
     /// Identifiers and prose: kept, but nothing for a tree to learn from.
     Text,
 }
@@ -24,6 +26,8 @@ pub enum Values {
     Numbers(Vec<f32>),
     /// Indices into `levels`, which are distinct and sorted by code point, or [`MISSING_CODE`].
     Labels { codes: Vec<u32>, levels: Vec<String> },
+    /// Finite `numbers` for the rising `rows` that have one. The rest of `length` are missing.
+    Sparse { rows: Vec<u32>, numbers: Vec<f32>, length: usize },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,16 +37,23 @@ pub struct Column {
     pub values: Values,
     /// Empty in a column of labels.
     pub spellings: Spellings,
+    /// Only in a column of dates.
+    pub dates: Option<Dates>,
 }
 
 impl Column {
     /// One 16-bit bin is kept for missing values.
     pub const MAX_LEVELS: usize = u16::MAX as usize;
 
+    pub fn new(name: String, kind: ColumnType, values: Values) -> Self {
+        Self { name, kind, values, spellings: Spellings::default(), dates: None }
+    }
+
     pub fn len(&self) -> usize {
         match &self.values {
             Values::Numbers(numbers) => numbers.len(),
             Values::Labels { codes, .. } => codes.len(),
+            Values::Sparse { length, .. } => *length,
         }
     }
 
@@ -53,7 +64,9 @@ impl Column {
     pub fn is_missing(&self, row: usize) -> bool {
         match &self.values {
             Values::Numbers(numbers) => numbers[row].is_nan(),
+            Values::Labels { .. } if self.dates.is_some() => self.moment(row).is_nan(),
             Values::Labels { codes, .. } => codes[row] == MISSING_CODE,
+            Values::Sparse { rows, .. } => rows.binary_search(&(row as u32)).is_err(),
         }
     }
 
@@ -61,11 +74,24 @@ impl Column {
     pub fn is_blank(&self, row: usize) -> bool {
         match &self.values {
             Values::Numbers(numbers) => Spellings::is_blank(numbers[row]),
-            Values::Labels { .. } => self.is_missing(row),
+            _ => self.is_missing(row),
+        }
+    }
+
+    /// In a column of dates, a row's milliseconds since 1970. Otherwise NaN.
+    pub fn moment(&self, row: usize) -> f64 {
+        match (&self.values, &self.dates) {
+            (Values::Labels { codes, .. }, Some(dates)) => {
+                *dates.moments.get(codes[row] as usize).unwrap_or(&f64::NAN)
+            }
+            _ => f64::NAN,
         }
     }
 
     pub fn missing(&self) -> usize {
-        (0..self.len()).filter(|&row| self.is_missing(row)).count()
+        match &self.values {
+            Values::Sparse { rows, length, .. } => length - rows.len(),
+            _ => (0..self.len()).filter(|&row| self.is_missing(row)).count(),
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::cells::{Cells, Meaning, Unpacked};
 use super::dictionary::Dictionary;
-use super::{Column, ColumnType, MISSING_CODE, Spellings, Values, read_boolean};
+use super::{Column, ColumnType, MISSING_CODE, Values, read_boolean};
 use crate::error::{Code, Error, Result, quote};
 
 /// With fewer cells, labels may be distinct by chance.
@@ -52,12 +52,7 @@ pub(super) fn into_column(mut cells: Cells) -> Result<Column> {
         return Err(Error::new(Code::TooLarge, message).in_column(&name));
     }
     let levels = sort_levels(&labels, &mut codes);
-    Ok(Column {
-        name,
-        kind,
-        values: Values::Labels { codes, levels },
-        spellings: Spellings::default(),
-    })
+    Ok(Column::new(name, kind, Values::Labels { codes, levels }))
 }
 
 fn detect_kind(levels: usize, present: usize) -> ColumnType {

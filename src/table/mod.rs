@@ -4,13 +4,19 @@ mod builder;
 mod cells;
 mod column;
 mod csv;
+mod date;
+mod dating;
 mod decimal;
+mod decode;
 mod dictionary;
 mod labels;
+mod libsvm;
 mod names;
 mod number;
 mod oddities;
 mod options;
+mod reader;
+mod sparse;
 mod spellings;
 mod typing;
 mod words;
@@ -18,8 +24,12 @@ mod words;
 pub use builder::{Cell, TableBuilder};
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
 pub use csv::CsvReader;
+pub use date::{Civil, DAY_MS, DateOrder, DateText};
+pub use dating::Dates;
 pub use number::read_number;
 pub use options::{MissingCell, ReadOptions};
+pub use reader::TableReader;
+pub use sparse::{SparseBuilder, sparse_index};
 pub use spellings::Spellings;
 pub use words::{is_missing_number, is_missing_word, read_boolean};
 
@@ -35,6 +45,16 @@ pub struct Table {
     rows: usize,
     warnings: Vec<Warning>,
     places: Places,
+    /// The columns that the file itself names as the target and the weight.
+    pub roles: Roles,
+    /// Whether a numbered column that it lacks is merely one with no stored value.
+    is_open_ended: bool,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Roles {
+    pub target: Option<String>,
+    pub weight: Option<String>,
 }
 
 impl Table {
@@ -44,7 +64,13 @@ impl Table {
     pub fn new(columns: Vec<Column>) -> Self {
         let rows = columns.first().map_or(0, Column::len);
         let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect();
-        Self { columns, positions, rows, warnings: Vec::new(), places: Places::default() }
+        let (warnings, places, roles) = Default::default();
+        Self { columns, positions, rows, warnings, places, roles, is_open_ended: false }
+    }
+
+    /// Whether the table has no such column only because no row of its file stored a value there.
+    pub fn implies_missing(&self, name: &str) -> bool {
+        self.is_open_ended && sparse_index(name).is_some()
     }
 
     pub fn rows(&self) -> usize {

@@ -4,21 +4,31 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::ColumnType;
 use super::number::{Mark, Spelling};
+use super::{ColumnType, DateOrder};
 use crate::error::{Code, Error, Result, quote};
 
-/// `docs/tables.md` describes each. The last four concern files only.
+/// `docs/tables.md` describes each. From `format` on, they concern files only.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct ReadOptions {
     pub types: BTreeMap<String, ColumnType>,
     pub missing: Option<Vec<MissingCell>>,
     pub decimal: Option<String>,
+    pub date_order: Option<DateOrder>,
+    pub format: Option<Format>,
     pub delimiter: Option<String>,
     pub encoding: Option<String>,
     pub header: Option<bool>,
     pub skip_lines: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    Csv,
+    Tsv,
+    Libsvm,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -37,6 +47,7 @@ pub(super) fn bad_option(option: &str, expected: &str, found: &str) -> Error {
 #[derive(Clone)]
 pub(super) struct CellRules {
     pub decimal: Option<Mark>,
+    pub date_order: Option<DateOrder>,
     /// The caller's words for missing, sorted. They replace the default ones.
     missing_words: Option<Vec<String>>,
     /// Those of them that are numbers, so that `-999` also covers `-999.0` and typed arrays.
@@ -72,7 +83,7 @@ impl CellRules {
             MissingCell::Number(number) => Some(*number),
         };
         let missing_numbers = options.missing.iter().flatten().filter_map(number_of).collect();
-        Ok(Self { decimal, missing_words, missing_numbers })
+        Ok(Self { decimal, date_order: options.date_order, missing_words, missing_numbers })
     }
 
     /// Whether trimmed text means missing in any column.

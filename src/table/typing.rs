@@ -3,11 +3,11 @@
 use super::cells::{Cells, Meaning, Unpacked};
 use super::decimal::{Convention, Example};
 use super::number::Mark;
-use super::{Column, ColumnType, Places, Spellings, Values, labels, oddities};
+use super::{Column, ColumnType, DateOrder, Places, Spellings, Values, dating, labels, oddities};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// Up to one cell in this many can be a stray in a column of numbers.
-const CELLS_PER_STRAY: usize = 20;
+pub(super) const CELLS_PER_STRAY: usize = 20;
 
 /// The cells of one meaning.
 #[derive(Clone, Copy, Default)]
@@ -109,12 +109,17 @@ impl Surveyed {
     pub fn into_column(
         self,
         convention: &Convention,
+        date_order: Option<DateOrder>,
         places: &Places,
         warnings: &mut Vec<Warning>,
     ) -> Result<Column> {
         if !self.holds_numbers() {
             warnings.extend(self.explain_labels(places)?);
-            let column = labels::into_column(self.cells)?;
+            let given_type = self.cells.given_type;
+            let mut column = labels::into_column(self.cells)?;
+            if matches!(given_type, None | Some(ColumnType::Date)) {
+                warnings.extend(dating::recognise(&mut column, date_order, places)?);
+            }
             warnings.extend(oddities::find(&column, places));
             return Ok(column);
         }
@@ -225,10 +230,8 @@ fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
         .collect();
     numbers.shrink_to_fit();
     Ok(Column {
-        name: cells.name,
-        kind: ColumnType::Number,
-        values: Values::Numbers(numbers),
         spellings,
+        ..Column::new(cells.name, ColumnType::Number, Values::Numbers(numbers))
     })
 }
 

@@ -2,13 +2,14 @@
 
 use rayon::prelude::*;
 
+use super::route::Router;
 use super::{Branch, Cuts, Rule};
 
 /// The most columns in a tile. Their histograms then fit a 32 KB cache together.
 pub(super) const TILE_WIDTH: usize = 8;
 
 #[derive(Debug)]
-pub(super) enum Codes {
+pub enum Codes {
     Bytes(Vec<u8>),
     Wide(Vec<u16>),
 }
@@ -86,7 +87,7 @@ impl BinnedMatrix {
     }
 
     /// How a branch sends rows to its children, if this matrix holds its column.
-    pub fn router(&self, branch: &Branch) -> Option<Router<'_>> {
+    pub(super) fn router(&self, branch: &Branch) -> Option<Router<'_>> {
         let position = self.columns.binary_search_by_key(&branch.feature, |c| c.feature).ok()?;
         let column = &self.columns[position];
         let mut goes_left = vec![true; (column.bins + 1).max(256)];
@@ -98,14 +99,8 @@ impl BinnedMatrix {
             Rule::Among(codes) => codes.iter().for_each(|&code| goes_left[code as usize] = false),
         }
         goes_left[column.bins] = branch.missing_left;
-        Some(Router { codes: &column.codes, goes_left })
+        Some(Router::Codes { codes: &column.codes, goes_left })
     }
-}
-
-/// A column's codes, and for each code whether it goes left.
-pub struct Router<'a> {
-    pub(super) codes: &'a Codes,
-    pub(super) goes_left: Vec<bool>,
 }
 
 fn interleave(columns: &[(usize, &[u8])]) -> Group {

@@ -1,6 +1,7 @@
 //! The best set of levels on a categorical column.
 
 use super::cuts::to_key;
+use super::smoothing::smoothed;
 use super::split::Contest;
 use super::thresholds::scan;
 use super::{Rule, Split, Sums};
@@ -11,10 +12,13 @@ pub(super) fn best_categories(
     feature: usize,
     levels: &[Sums],
     missing: Sums,
+    noise: f64,
     order: &mut Vec<u64>,
 ) -> Option<Split> {
     let (mut codes, right, missing_left) = if levels.len() < contest.params.max_cat_to_onehot {
         one_against_the_rest(contest, levels, missing)?
+    } else if contest.params.cat_smoothing > 0.0 {
+        smoothed(contest, levels, missing, noise, order)?
     } else {
         ordered_by_weight(contest, levels, order)?
     };
@@ -24,13 +28,13 @@ pub(super) fn best_categories(
 }
 
 /// The codes that go right, that side's sums, and whether missing values go left.
-type Choice = (Vec<u32>, Sums, bool);
+pub(super) type Choice = (Vec<u32>, Sums, bool);
 
 fn one_against_the_rest(contest: &mut Contest, levels: &[Sums], missing: Sums) -> Option<Choice> {
     let mut best = None;
     for (code, &level) in (0..).zip(levels) {
         for (right, missing_left) in [(level, true), (level + missing, false)] {
-            if contest.enter(right) {
+            if contest.enter(right, 0) {
                 best = Some((code, right, missing_left));
             }
         }
@@ -50,9 +54,9 @@ fn ordered_by_weight(
     let reach = contest.params.max_cat_threshold.min(levels.len()).saturating_sub(1);
     sort_ends(order, reach);
 
-    let level = |&key: &u64| &levels[key as u32 as usize];
-    let lowest = scan(contest, order[..reach].iter().map(level));
-    let highest = scan(contest, order.iter().rev().take(reach).map(level));
+    let level = |&key: &u64| levels[key as u32 as usize];
+    let lowest = scan(contest, order[..reach].iter().map(level), 0);
+    let highest = scan(contest, order.iter().rev().take(reach).map(level), 0);
     let (listed, right, missing_left) = match highest {
         Some((taken, left)) => (levels.len() - taken, contest.total - left, false),
         None => lowest.map(|(taken, right)| (taken, right, true))?,
@@ -61,7 +65,7 @@ fn ordered_by_weight(
 }
 
 /// Puts the first and last `reach` keys in their sorted places. The scans read no others.
-fn sort_ends(keys: &mut [u64], reach: usize) {
+pub(super) fn sort_ends(keys: &mut [u64], reach: usize) {
     if keys.len() <= 4 * reach {
         return keys.sort_unstable();
     }

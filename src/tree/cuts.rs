@@ -74,9 +74,11 @@ fn summarise(values: &[f32], weights: Option<&[f32]>, error: f64) -> Summary {
         return stream.summary();
     }
     let mut keys = Vec::with_capacity(BATCH.min(values.len()));
-    for batch in values.chunks(BATCH) {
+    // Batches count present values only, so that a sparse column gets a dense one's cuts.
+    let mut present = values.iter().filter(|value| !value.is_nan()).peekable();
+    while present.peek().is_some() {
         keys.clear();
-        keys.extend(batch.iter().filter(|value| !value.is_nan()).map(|&value| to_key(value)));
+        keys.extend(present.by_ref().take(BATCH).map(|&value| to_key(value)));
         keys.sort_unstable();
         stream.add_exact(Summary::from_sorted(keys.iter().map(|&key| (from_key(key).into(), 1.0))));
     }
@@ -84,11 +86,11 @@ fn summarise(values: &[f32], weights: Option<&[f32]>, error: f64) -> Summary {
 }
 
 /// An integer that sorts as the float does, with -0 as 0.
-pub(super) fn to_key(value: f32) -> u32 {
+pub fn to_key(value: f32) -> u32 {
     let bits = (value + 0.0).to_bits();
     bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
 }
 
-fn from_key(key: u32) -> f32 {
+pub fn from_key(key: u32) -> f32 {
     f32::from_bits(key ^ ((!key.cast_signed() >> 31).cast_unsigned() | 1 << 31))
 }

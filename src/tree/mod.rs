@@ -1,28 +1,32 @@
 //! Growing one tree from gradients, by XGBoost's rules.
 //!
 //! Growth is three steps that a driver repeats over any set of open nodes:
-//! [`HistogramSearch::best_splits`] on any subset of the columns, [`Growth::apply`], and
-//! [`Rows::partition`]. [`Grower`] is the driver for threads that share their memory.
+//! find each one's best split on any subset of the columns, apply it, and move the rows.
+//! [`Grower`] holds the steps, and runs them all itself where it has every column.
 
 mod bins;
 mod categories;
+mod columns;
 mod cuts;
 mod gradient;
 mod grower;
 mod growth;
 mod histogram;
 mod node;
+mod route;
 mod rows;
 mod search;
+mod smoothing;
+mod sorted;
 mod split;
 mod thresholds;
 
-pub use bins::{BinnedColumn, BinnedMatrix, Router};
-pub use cuts::Cuts;
+pub use bins::BinnedColumn;
+pub use columns::{Binning, Cells, Prepared, RawColumn};
+pub use cuts::{Cuts, from_key, to_key};
 pub use gradient::{Gradient, Sums, round_to_grid};
-pub use grower::Grower;
-pub use growth::{Growth, OpenNode};
-pub use node::{Branch, Node, Rule, Tree};
-pub use rows::{BLOCK_ROWS, Rows};
-pub use search::HistogramSearch;
-pub use split::{Split, TreeParams};
+pub use grower::{Grower, LeafFit, Narrowing};
+pub use growth::OpenNode;
+pub use node::{Branch, MOST_DEPTH, Node, Rule, Tree};
+pub use rows::BLOCK_ROWS;
+pub use split::{Bounds, Split, TreeParams};

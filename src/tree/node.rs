@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// No tree grows deeper, and a file with a deeper one is refused.
+pub const MOST_DEPTH: usize = 512;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Rule {
     /// Values below the threshold go left.
@@ -37,7 +40,32 @@ pub struct Tree {
     pub nodes: Vec<Node>,
 }
 
+impl Branch {
+    /// A category's code is its value, cut to a whole number.
+    #[inline]
+    pub fn goes_left(&self, value: f32) -> bool {
+        match &self.rule {
+            _ if value.is_nan() => self.missing_left,
+            Rule::Below(threshold) => value < *threshold,
+            Rule::Among(codes) => value < 0.0 || codes.binary_search(&(value as u32)).is_err(),
+        }
+    }
+}
+
 impl Tree {
+    /// The nodes from the root to the leaf of a row with these features.
+    pub fn path(&self, value_of: impl Fn(usize) -> f32) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(0), move |&id| {
+            let branch = self.nodes[id].branch.as_ref()?;
+            Some(branch.left + usize::from(!branch.goes_left(value_of(branch.feature))))
+        })
+    }
+
+    /// The share of a split's cover that its left child has.
+    pub fn left_share(&self, branch: &Branch) -> f64 {
+        let [left, right] = [0, 1].map(|side| f64::from(self.nodes[branch.left + side].cover));
+        if left + right > 0.0 { left / (left + right) } else { 0.5 }
+    }
     pub fn branches(&self) -> impl DoubleEndedIterator<Item = (usize, &Branch)> {
         self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.branch.as_ref()?)))
     }
@@ -60,8 +88,7 @@ impl Tree {
     pub fn expected_values(&self) -> Vec<f64> {
         let mut values: Vec<f64> = self.nodes.iter().map(|node| node.value.into()).collect();
         for (id, branch) in self.branches().rev() {
-            let [left, right] = [0, 1].map(|side| f64::from(self.nodes[branch.left + side].cover));
-            let share = if left + right > 0.0 { left / (left + right) } else { 0.5 };
+            let share = self.left_share(branch);
             values[id] = share * values[branch.left] + (1.0 - share) * values[branch.left + 1];
         }
         values

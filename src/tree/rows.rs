@@ -8,7 +8,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::bins::Codes;
-use super::{Gradient, Router, Sums, Tree};
+use super::route::{Router, mark_stored};
+use super::{Gradient, OpenNode, Sums};
 
 pub const BLOCK_ROWS: usize = 1 << 14;
 
@@ -30,6 +31,17 @@ pub(super) struct Block {
     /// The learners' gradients in the learners' order, for the nodes last gathered.
     gradients: Vec<Gradient>,
     spill: Offsets,
+}
+
+/// A training row's place among the open nodes, beside its gradient so that one load brings both.
+#[derive(Clone, Copy)]
+pub(super) struct Seat {
+    pub node: u32,
+    pub gradient: Gradient,
+}
+
+impl Seat {
+    pub const NONE: Self = Self { node: u32::MAX, gradient: Gradient { g: 0.0, h: 0.0 } };
 }
 
 pub struct Rows {
@@ -73,14 +85,37 @@ impl Rows {
     /// Moves each listed node's rows to two new nodes, numbered next, and keeps their order.
     pub fn partition(&mut self, routes: &[(usize, Router)]) {
         self.blocks.par_iter_mut().for_each(|block| {
-            for (node, Router { codes, goes_left }) in routes {
-                let rows = block.rows.clone();
-                match codes {
-                    Codes::Bytes(codes) => block.split(*node, &codes[rows], &goes_left[..256]),
-                    Codes::Wide(codes) => block.split(*node, &codes[rows], goes_left),
+            routes.iter().for_each(|(node, router)| block.route(*node, router));
+        });
+    }
+
+    /// Finds each training row's node among the `open` ones.
+    pub(super) fn seat(&self, open: &[OpenNode], gradients: &[Gradient], seats: &mut Vec<Seat>) {
+        seats.resize(gradients.len(), Seat::NONE);
+        self.blocks.par_iter().zip(seats.par_chunks_mut(BLOCK_ROWS)).for_each(|(block, seats)| {
+            seats.fill(Seat::NONE);
+            for (node, open) in (0..).zip(open) {
+                for offset in block.learners.offsets(open.id) {
+                    seats[offset] = Seat { node, gradient: gradients[block.rows.start + offset] };
                 }
             }
         });
+    }
+
+    /// The rows of a node that the tree learns from, in rising order.
+    pub fn learners(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.blocks.iter().flat_map(move |block| {
+            block.learners.offsets(node).map(|offset| block.rows.start + offset)
+        })
+    }
+
+    /// The sum of the squares of a node's gradients, added in one order at any thread count.
+    pub fn squares(&self, node: usize, gradients: &[Gradient]) -> f64 {
+        let of_block = |block: &Block| -> f64 {
+            let g = |offset: usize| f64::from(gradients[block.rows.start + offset].g);
+            block.learners.offsets(node).map(g).map(|g| g * g).sum()
+        };
+        self.blocks.par_iter().map(of_block).collect::<Vec<_>>().iter().sum()
     }
 
     /// How many learners a node has.
@@ -88,14 +123,13 @@ impl Rows {
         self.blocks.iter().map(|block| block.learners.ranges[node].len()).sum()
     }
 
-    /// Adds to every row's margin the leaf that it has reached.
-    pub fn add_leaves(&self, tree: &Tree, margins: &mut [f32]) {
+    /// Adds each `(node, value)` to the margins of the node's rows.
+    pub fn add_values(&self, values: &[(usize, f32)], margins: &mut [f32]) {
         self.blocks.par_iter().zip(margins.par_chunks_mut(BLOCK_ROWS)).for_each(
             |(block, margins)| {
-                for (id, leaf) in tree.nodes.iter().enumerate().filter(|(_, n)| n.branch.is_none())
-                {
+                for &(node, value) in values {
                     for lane in [&block.learners, &block.followers] {
-                        add_at(&lane.order[lane.range(id)], leaf.value, margins);
+                        add_at(&lane.order[lane.range(node)], value, margins);
                     }
                 }
             },
@@ -104,6 +138,9 @@ impl Rows {
 }
 
 impl Lane {
+    fn offsets(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.order[self.range(node)].iter().map(|&offset| offset.into())
+    }
     fn range(&self, node: usize) -> Range<usize> {
         self.ranges[node].start.into()..self.ranges[node].end.into()
     }
@@ -142,12 +179,40 @@ impl Block {
         }
     }
 
+    fn route(&mut self, node: usize, router: &Router) {
+        let rows = self.rows.clone();
+        match router {
+            Router::Codes { codes: Codes::Bytes(codes), goes_left } => {
+                let (codes, goes_left) = (&codes[rows], &goes_left[..256]);
+                self.split(node, |offset| goes_left[usize::from(codes[offset])]);
+            }
+            Router::Codes { codes: Codes::Wide(codes), goes_left } => {
+                let codes = &codes[rows];
+                self.split(node, |offset| goes_left[usize::from(codes[offset])]);
+            }
+            Router::Values { values, branch } => {
+                let values = &values[rows];
+                self.split(node, |offset| branch.goes_left(values[offset]));
+            }
+            Router::Stored { rows: stored, values, branch } => {
+                let mut marks = [0; BLOCK_ROWS / 8];
+                mark_stored(stored, values, branch, rows, &mut marks);
+                self.split_marked(node, &marks, branch.missing_left);
+            }
+        }
+    }
+
+    /// The marked rows go against the direction of missing values.
+    fn split_marked(&mut self, node: usize, marks: &[u8], missing_left: bool) {
+        self.split(node, |offset| (marks[offset / 8] >> (offset % 8) & 1 == 1) != missing_left);
+    }
+
     #[inline(always)]
-    fn split<Code: Copy + Into<usize>>(&mut self, node: usize, codes: &[Code], goes_left: &[bool]) {
+    fn split(&mut self, node: usize, goes_left: impl Fn(usize) -> bool + Copy) {
         for lane in [&mut self.learners, &mut self.followers] {
             let range = lane.range(node);
             let offsets = &mut lane.order[range.clone()];
-            let left = sift(offsets, &mut self.spill, |offset| goes_left[codes[offset].into()]);
+            let left = sift(offsets, &mut self.spill, goes_left);
             offsets[left..].copy_from_slice(&self.spill[..range.len() - left]);
             let middle = (range.start + left) as u16;
             lane.ranges.extend([range.start as u16..middle, middle..range.end as u16]);

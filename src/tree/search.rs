@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::bins::BinnedMatrix;
 use super::categories::best_categories;
 use super::histogram::{Histogram, Layout};
+use super::rows::Rows;
 use super::split::Contest;
 use super::thresholds::best_threshold;
-use super::{BinnedMatrix, Gradient, OpenNode, Rows, Split, Sums, TreeParams};
+use super::{Gradient, OpenNode, Split, Sums, TreeParams};
 
 /// Bytes of histograms to keep for subtraction. Past it, children are summed from their rows, which
 /// is slower and gives the same bits.
@@ -52,6 +54,10 @@ impl HistogramSearch {
         &self.matrix
     }
 
+    pub fn allowed(&self) -> &[bool] {
+        &self.allowed
+    }
+
     /// `allowed` says for each feature whether the new tree may split on it.
     pub fn start_tree(&mut self, allowed: Vec<bool>) {
         self.allowed = allowed;
@@ -66,6 +72,9 @@ impl HistogramSearch {
         rows: &mut Rows,
         gradients: &[Gradient],
     ) -> Vec<Option<Split>> {
+        if self.matrix.columns.is_empty() {
+            return vec![None; open.len()];
+        }
         let batch = (BATCH_BYTES / self.node_bytes).max(1) * 2;
         open.chunks(batch).flat_map(|open| self.search_batch(open, rows, gradients)).collect()
     }
@@ -162,10 +171,10 @@ impl HistogramSearch {
             .collect();
         let found = tasks.into_par_iter().with_max_len(1).map(|(layout, summed, derived)| {
             summed.fill(layout, &rows.blocks, node.id, parts);
-            let first = self.scan(layout, summed, node.sums);
+            let first = self.scan(layout, summed, node);
             let second = derived.and_then(|(sibling, histogram)| {
                 histogram.subtract(layout, summed);
-                self.scan(layout, histogram, sibling.sums)
+                self.scan(layout, histogram, sibling)
             });
             [first, second]
         });
@@ -176,20 +185,27 @@ impl HistogramSearch {
         self.allowed[self.matrix.columns[position].feature]
     }
 
-    fn scan(&self, layout: Layout, histogram: &Histogram, total: Sums) -> Option<Split> {
-        let mut contest = Contest::new(&self.params, total);
+    fn scan(&self, layout: Layout, histogram: &Histogram, node: &OpenNode) -> Option<Split> {
+        let mut contest = Contest::new(&self.params, node);
         let mut order = Vec::new();
         let mut best = None;
         for (&position, slots) in layout.group.columns.iter().zip(layout.slots()) {
-            if !self.allows(position) {
+            let column = &self.matrix.columns[position];
+            if !self.allows(position) || !node.allows(column.feature) {
                 continue;
             }
-            let column = &self.matrix.columns[position];
             let (bins, missing) = histogram.sums()[slots].split_at(column.bins);
             let missing = missing.first().copied().unwrap_or_default();
             let leader = match &column.thresholds {
                 Some(cuts) => best_threshold(&mut contest, column.feature, cuts, bins, missing),
-                None => best_categories(&mut contest, column.feature, bins, missing, &mut order),
+                None => best_categories(
+                    &mut contest,
+                    column.feature,
+                    bins,
+                    missing,
+                    node.noise,
+                    &mut order,
+                ),
             };
             best = leader.or(best);
         }

@@ -1,12 +1,24 @@
 //! What a split is worth, and which of two is better.
 
-use super::{Rule, Sums};
+use super::{OpenNode, Rule, Sums};
 
 /// A split must gain more than this, whatever gamma is.
 const LEAST_GAIN: f32 = 1e-6;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeParams {
+    /// Whether splits that gain less than gamma are made, and removed once the tree has grown.
+    pub prunes: bool,
+    /// Whether the best split of any leaf comes next, and not those of a whole level.
+    pub is_leaf_wise: bool,
+    /// 0 is unlimited.
+    pub max_leaves: usize,
+    /// 0 is unlimited.
+    pub max_delta_step: f32,
+    /// By feature: 1 if outputs may only rise with it, -1 if only fall. Those past its end are free.
+    pub monotone: Vec<i8>,
+    /// 0 splits categories by XGBoost's rule. See the `smoothing` module.
+    pub cat_smoothing: f64,
     pub eta: f32,
     pub lambda: f64,
     pub alpha: f64,
@@ -17,7 +29,42 @@ pub struct TreeParams {
     pub max_cat_threshold: usize,
 }
 
+/// The weights that a node and all below it may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Bounds {
+    const NONE: Self = Self { low: f32::NEG_INFINITY, high: f32::INFINITY };
+
+    pub fn apply(self, weight: f32) -> f32 {
+        weight.max(self.low).min(self.high)
+    }
+
+    /// The children's bounds, which meet half way between their weights on a constrained feature.
+    pub fn divide(self, trend: i8, [left, right]: [f32; 2]) -> [Self; 2] {
+        let middle = (left + right) / 2.0;
+        let (lower, upper) = (Self { high: middle, ..self }, Self { low: middle, ..self });
+        match trend {
+            0 => [self, self],
+            1.. => [lower, upper],
+            _ => [upper, lower],
+        }
+    }
+}
+
 impl TreeParams {
+    pub fn root_bounds(&self) -> Bounds {
+        let step = self.max_delta_step;
+        if step > 0.0 { Bounds { low: -step, high: step } } else { Bounds::NONE }
+    }
+
+    #[inline(always)]
+    pub fn trend(&self, feature: usize) -> i8 {
+        self.monotone.get(feature).copied().unwrap_or(0)
+    }
     /// The size of a gradient sum after the L1 penalty.
     #[inline(always)]
     fn shrunk(&self, g: f64) -> f64 {
@@ -38,9 +85,18 @@ impl TreeParams {
         (self.shrunk(sums.g).copysign(-sums.g) / (sums.h + self.lambda)) as f32 + 0.0
     }
 
-    pub fn score(&self, sums: Sums) -> f64 {
-        let g = self.shrunk(sums.g);
-        g * g / (sums.h + self.lambda)
+    /// Twice the fall in loss that the best weight within the bounds brings.
+    pub fn score(&self, sums: Sums, bounds: Bounds) -> f64 {
+        let (g, h) = (self.shrunk(sums.g), sums.h + self.lambda);
+        if bounds != Bounds::NONE {
+            let free = self.weight(sums);
+            if bounds.apply(free) != free {
+                let weight = f64::from(bounds.apply(free));
+                return -(2.0 * (sums.g * weight + self.alpha * weight.abs())
+                    + h * weight * weight);
+            }
+        }
+        g * g / h
     }
 }
 
@@ -61,12 +117,18 @@ impl Split {
             (a, b) => a.or(b),
         }
     }
+
+    /// The better of two proposals for each node.
+    pub fn better_each(a: Vec<Option<Split>>, b: Vec<Option<Split>>) -> Vec<Option<Split>> {
+        a.into_iter().zip(b).map(|(a, b)| Self::better(a, b)).collect()
+    }
 }
 
 /// Judges one node's candidates in turn. Among equal gains, the first keeps the lead.
 pub(super) struct Contest<'a> {
     pub params: &'a TreeParams,
     pub total: Sums,
+    bounds: Bounds,
     parent_score: f64,
     /// The leading gain.
     pub gain: f32,
@@ -75,27 +137,40 @@ pub(super) struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    pub fn new(params: &'a TreeParams, total: Sums) -> Self {
-        let parent_score = params.score(total);
-        Self { params, total, parent_score, gain: LEAST_GAIN, bar: parent_score }
+    pub fn new(params: &'a TreeParams, node: &OpenNode) -> Self {
+        let (total, bounds) = (node.sums, node.bounds);
+        let parent_score = params.score(total, bounds);
+        Self { params, total, bounds, parent_score, gain: LEAST_GAIN, bar: parent_score }
     }
 
-    /// Whether parting `side` from the rest of the node takes the lead.
+    pub fn weight(&self, sums: Sums) -> f32 {
+        self.bounds.apply(self.params.weight(sums))
+    }
+
+    /// Whether parting `side` from the rest of the node takes the lead. With a `trend` of 1 its
+    /// weight may not be above the rest's, and with -1 not below.
     #[inline(always)]
-    pub fn enter(&mut self, side: Sums) -> bool {
+    pub fn enter(&mut self, side: Sums, trend: i8) -> bool {
         let (params, rest) = (self.params, self.total - side);
         let (g1, g2) = (params.shrunk(side.g), params.shrunk(rest.g));
         let (h1, h2) = (side.h + params.lambda, rest.h + params.lambda);
-        // Nearly every candidate fails here, without a division.
-        if g1 * g1 * h2 + g2 * g2 * h1 <= self.bar * h1 * h2 {
-            return false;
-        }
-        let gain = (params.score(side) + params.score(rest) - self.parent_score) as f32;
-        let leads = gain > self.gain && params.allows(side) && params.allows(rest);
+        // Nearly every candidate fails here, without a division. Bounds only lower a score.
+        g1 * g1 * h2 + g2 * g2 * h1 > self.bar * h1 * h2 && self.judge(side, rest, trend)
+    }
+
+    #[inline]
+    fn judge(&mut self, side: Sums, rest: Sums, trend: i8) -> bool {
+        let (params, bounds) = (self.params, self.bounds);
+        let gain =
+            (params.score(side, bounds) + params.score(rest, bounds) - self.parent_score) as f32;
+        let leads = gain > self.gain
+            && params.allows(side)
+            && params.allows(rest)
+            && (trend == 0 || f32::from(trend) * (self.weight(rest) - self.weight(side)) >= 0.0);
         if leads {
             self.gain = gain;
             // Just under the exact figure, so that rounding never turns a winner away.
-            self.bar = (self.parent_score + f64::from(gain)) * (1.0 - 1e-14);
+            self.bar = (self.parent_score + f64::from(gain)).max(0.0) * (1.0 - 1e-14);
         }
         leads
     }

@@ -11,34 +11,41 @@ pub(super) fn best_threshold(
     bins: &[Sums],
     missing: Sums,
 ) -> Option<Split> {
+    let trend = contest.params.trend(feature);
     // Rising, with missing values on the right.
-    let rising = scan(contest, bins[..thresholds.len()].iter());
-    let mut best = rising.map(|(taken, left)| (taken - 1, left, false));
+    let rising = scan(contest, bins[..thresholds.len()].iter().copied(), trend);
+    let mut best = rising.map(|(taken, left)| (thresholds[taken - 1], left, false));
     if missing != Sums::default() {
-        // Falling, with them on the left. Parting present from missing has been tried already.
-        if let Some((taken, right)) = scan(contest, bins[1..].iter().rev()) {
-            best = Some((bins.len() - 1 - taken, contest.total - right, true));
+        // Falling, with them on the left. Parting present from missing again matters under a trend.
+        if let Some((taken, right)) = scan(contest, bins.iter().rev().copied(), -trend) {
+            best = Some((lower_edge(thresholds, bins.len() - taken), contest.total - right, true));
         }
     }
-    best.map(|(last_left_bin, left, missing_left)| Split {
+    best.map(|(threshold, left, missing_left)| Split {
         feature,
-        rule: Rule::Below(thresholds[last_left_bin]),
+        rule: Rule::Below(threshold),
         missing_left,
         gain: contest.gain,
         left,
     })
 }
 
+/// No value lies below the first bin's.
+pub(super) fn lower_edge(thresholds: &[f32], bin: usize) -> f32 {
+    bin.checked_sub(1).map_or(f32::MIN, |before| thresholds[before])
+}
+
 /// Enters each leading run of `bins`. Returns the length and sums of the last to take the lead.
-pub(super) fn scan<'a>(
+pub(super) fn scan(
     contest: &mut Contest,
-    bins: impl Iterator<Item = &'a Sums>,
+    bins: impl Iterator<Item = Sums>,
+    trend: i8,
 ) -> Option<(usize, Sums)> {
     let mut side = Sums::default();
     let mut best = None;
-    for (index, &bin) in bins.enumerate() {
+    for (index, bin) in bins.enumerate() {
         side += bin;
-        if contest.enter(side) {
+        if contest.enter(side, trend) {
             best = Some((index + 1, side));
         }
     }

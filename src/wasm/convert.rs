@@ -16,7 +16,8 @@ impl From<Error> for JsValue {
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {
-    serde_wasm_bindgen::to_value(value).expect("our types have JavaScript forms")
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
+    value.serialize(&serializer).expect("our types have JavaScript forms")
 }
 
 fn refuse(message: String) -> Error {
@@ -48,6 +49,12 @@ impl OwnedCell {
     pub fn new(value: JsValue) -> Self {
         let number = value.as_f64();
         Self { number, text: if number.is_none() { value.as_string() } else { None } }
+    }
+
+    /// Calls `work` with an array's cells.
+    pub fn with_all<T>(cells: &js_sys::Array, work: impl FnOnce(&[Cell]) -> T) -> T {
+        let owned: Vec<Self> = cells.iter().map(Self::new).collect();
+        work(&owned.iter().map(Self::borrow).collect::<Vec<_>>())
     }
 
     pub fn borrow(&self) -> Cell<'_> {

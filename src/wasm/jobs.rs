@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{options_from_json, to_js};
 use super::models::{pack, unpack};
 use super::tables::Table;
-use crate::boost::{self, TrainOptions, Trainer};
+use crate::boost::{self, CrossValidator, Progress, TrainOptions, Trained, Trainer};
 use crate::error::Result;
 
 #[wasm_bindgen]
@@ -28,7 +28,7 @@ pub fn run_slice(milliseconds: f64, mut step: impl FnMut() -> Result<bool> + Sen
 }
 
 #[wasm_bindgen]
-pub struct Labelled(boost::Labelled);
+pub struct Labelled(pub(super) boost::Labelled);
 
 #[wasm_bindgen]
 impl Labelled {
@@ -36,8 +36,27 @@ impl Labelled {
     #[wasm_bindgen(constructor)]
     pub fn new(table: &Table, target: Option<Table>, weight: Option<Table>) -> Labelled {
         let (target, weight) = (target.map(|table| table.0), weight.map(|table| table.0));
-        Self(boost::Labelled { table: Arc::clone(&table.0), target, weight })
+        Self(boost::Labelled { table: Arc::clone(&table.0), target, weight, rows: None })
     }
+}
+
+fn train_options(options: &str, from: Option<Vec<u8>>) -> Result<TrainOptions> {
+    let from = from.map(|packed| Arc::new(unpack(&packed)));
+    Ok(TrainOptions { from, ..TrainOptions::parse(&options_from_json(options)?)? })
+}
+
+/// Returns the rounds that finished. `step` also says whether the work is done.
+fn run_rounds(
+    milliseconds: f64,
+    mut step: impl FnMut() -> Result<(Option<Progress>, bool)> + Send,
+) -> Result<JsValue> {
+    let mut rounds = Vec::new();
+    run_slice(milliseconds, || {
+        let (round, is_done) = step()?;
+        rounds.extend(round);
+        Ok(is_done)
+    })?;
+    Ok(to_js(&rounds))
 }
 
 #[wasm_bindgen]
@@ -46,9 +65,14 @@ pub struct Training(Trainer);
 #[wasm_bindgen]
 impl Training {
     #[wasm_bindgen(constructor)]
-    pub fn new(input: Labelled, validation: Option<Labelled>, options: &str) -> Result<Training> {
-        let options = TrainOptions::parse(&options_from_json(options)?)?;
-        Trainer::new(&input.0, validation.as_ref().map(|it| &it.0), &options).map(Self)
+    pub fn new(
+        input: Labelled,
+        validation: Option<Labelled>,
+        options: &str,
+        from: Option<Vec<u8>>,
+    ) -> Result<Training> {
+        Trainer::new(&input.0, validation.as_ref().map(|it| &it.0), &train_options(options, from)?)
+            .map(Self)
     }
 
     #[wasm_bindgen(js_name = isDone)]
@@ -56,31 +80,34 @@ impl Training {
         self.0.is_done()
     }
 
-    /// Returns the rounds that finished.
     pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
-        let mut rounds = Vec::new();
-        run_slice(milliseconds, || {
-            rounds.extend(self.0.step()?);
-            Ok(self.0.is_done())
-        })?;
-        Ok(to_js(&rounds))
+        run_rounds(milliseconds, || Ok((self.0.step()?, self.0.is_done())))
     }
 
-    /// The packed model and the warnings.
-    pub fn finish(self) -> Vec<JsValue> {
-        let (model, warnings) = self.0.finish();
-        vec![js_sys::Uint8Array::from(pack(&model).as_slice()).into(), to_js(&warnings)]
+    /// The packed model, the warnings and the assessment.
+    pub fn finish(self) -> Result<Vec<JsValue>> {
+        let Trained { model, warnings, assessment } = self.0.finish()?;
+        Ok(vec![
+            js_sys::Uint8Array::from(pack(&model).as_slice()).into(),
+            to_js(&warnings),
+            to_js(&assessment),
+        ])
     }
 }
 
 #[wasm_bindgen]
-pub struct Prediction(boost::Prediction);
+pub struct CrossValidating(CrossValidator);
 
 #[wasm_bindgen]
-impl Prediction {
+impl CrossValidating {
     #[wasm_bindgen(constructor)]
-    pub fn new(packed_model: &[u8], table: &Table) -> Result<Prediction> {
-        boost::Prediction::new(&unpack(packed_model), Arc::clone(&table.0)).map(Self)
+    pub fn new(
+        input: Labelled,
+        folds: usize,
+        options: &str,
+        from: Option<Vec<u8>>,
+    ) -> Result<CrossValidating> {
+        CrossValidator::new(input.0, train_options(options, from)?, folds).map(Self)
     }
 
     #[wasm_bindgen(js_name = isDone)]
@@ -88,16 +115,13 @@ impl Prediction {
         self.0.is_done()
     }
 
-    pub fn advance(&mut self, milliseconds: f64) -> Result<()> {
-        run_slice(milliseconds, || {
-            self.0.step();
-            Ok(self.0.is_done())
-        })
+    pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
+        run_rounds(milliseconds, || Ok((self.0.step()?, self.0.is_done())))
     }
 
-    /// The values and the warnings.
-    pub fn finish(self) -> Vec<JsValue> {
-        let (values, warnings) = self.0.finish();
-        vec![js_sys::Float32Array::from(values.as_slice()).into(), to_js(&warnings)]
+    /// The result and the predictions.
+    pub fn finish(self) -> Result<Vec<JsValue>> {
+        let result = self.0.finish()?;
+        Ok(vec![to_js(&result), js_sys::Float32Array::from(result.predictions.as_slice()).into()])
     }
 }

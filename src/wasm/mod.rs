@@ -1,10 +1,12 @@
 //! The only Rust that knows of JavaScript: conversions and nothing else.
 
+mod apply;
 mod convert;
 mod examples;
 mod jobs;
 mod learners;
 mod models;
+mod sketches;
 mod tables;
 
 use wasm_bindgen::prelude::*;

@@ -4,7 +4,7 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{OwnedCell, to_js};
-use crate::boost::{self, Classes, Feature, Objective, Params, Predictor, Report};
+use crate::boost::{self, Classes, ModelColumn, Objective, Params, Predictor, Report};
 use crate::error::Result;
 
 #[wasm_bindgen]
@@ -19,7 +19,10 @@ struct Facts<'a> {
     objective: Objective,
     target: &'a Option<String>,
     classes: &'a Option<Classes>,
-    features: &'a [Feature],
+    columns: Vec<ModelColumn>,
+    outputs: usize,
+    rounds: usize,
+    best_iteration: Option<usize>,
     tree_count: usize,
     params: &'a Option<Params>,
     training: &'a Option<Report>,
@@ -40,8 +43,26 @@ impl Model {
         Ok(Self { model: boost::Model::load(bytes)?, predictor: OnceCell::new() })
     }
 
-    pub fn save(&self) -> Vec<u8> {
-        self.model.save()
+    pub fn save(&self, as_ubjson: bool) -> Vec<u8> {
+        if as_ubjson { self.model.save_ubjson() } else { self.model.save() }
+    }
+
+    pub fn truncate(&mut self, rounds: usize) -> Result<()> {
+        self.predictor.take();
+        self.model.truncate(rounds)
+    }
+
+    #[wasm_bindgen(js_name = bestIteration)]
+    pub fn best_iteration(&self) -> Option<usize> {
+        self.model.best_iteration()
+    }
+
+    pub fn caveats(&self) -> JsValue {
+        to_js(&self.model.caveats())
+    }
+
+    pub fn importance(&self) -> JsValue {
+        to_js(&self.model.importance())
     }
 
     pub fn unpack(bytes: &[u8]) -> Model {
@@ -58,7 +79,10 @@ impl Model {
             objective: model.objective,
             target: &model.target,
             classes: &model.classes,
-            features: &model.features,
+            columns: ModelColumn::all_of(&model.features),
+            outputs: model.outputs(),
+            rounds: model.rounds(),
+            best_iteration: model.best_iteration(),
             tree_count: model.trees.len(),
             params: &model.params,
             training: &model.report,
@@ -71,8 +95,19 @@ impl Model {
 
     #[wasm_bindgen(js_name = predictRow)]
     pub fn predict_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
-        let cells: Vec<OwnedCell> = cells.iter().map(OwnedCell::new).collect();
-        let predictor = self.predictor.get_or_init(|| Predictor::new(&self.model));
-        predictor.row(cells.iter().map(OwnedCell::borrow))
+        OwnedCell::with_all(cells, |cells| self.predictor().row(cells))
+    }
+
+    #[wasm_bindgen(js_name = explainRow)]
+    pub fn explain_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
+        OwnedCell::with_all(cells, |cells| self.predictor().explain(&self.model, cells))
+    }
+
+    pub fn paths(&self, cells: &js_sys::Array) -> Result<JsValue> {
+        OwnedCell::with_all(cells, |cells| self.predictor().paths(cells)).map(|paths| to_js(&paths))
+    }
+
+    fn predictor(&self) -> &Predictor {
+        self.predictor.get_or_init(|| Predictor::new(&self.model))
     }
 }

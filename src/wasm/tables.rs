@@ -30,8 +30,8 @@ impl Table {
             r#type: column.kind,
             missing: column.missing(),
             levels: match &column.values {
-                Values::Labels { levels, .. } => Some(levels.len()),
-                Values::Numbers(_) => None,
+                Values::Labels { levels, .. } if column.dates.is_none() => Some(levels.len()),
+                _ => None,
             },
         });
         to_js(&infos.collect::<Vec<_>>())
@@ -43,13 +43,13 @@ impl Table {
 }
 
 #[wasm_bindgen]
-pub struct CsvReader(table::CsvReader);
+pub struct TableReader(table::TableReader);
 
 #[wasm_bindgen]
-impl CsvReader {
+impl TableReader {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str) -> Result<CsvReader> {
-        table::CsvReader::new(options_from_json(options)?).map(Self)
+    pub fn new(options: &str) -> Result<TableReader> {
+        table::TableReader::new(options_from_json(options)?).map(Self)
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
@@ -85,5 +85,25 @@ impl TableBuilder {
 
     pub fn finish(self) -> Result<Table> {
         self.0.finish().map(Arc::new).map(Table)
+    }
+}
+
+#[wasm_bindgen]
+pub struct SparseBuilder(table::SparseBuilder, Option<Vec<String>>);
+
+#[wasm_bindgen]
+impl SparseBuilder {
+    #[wasm_bindgen(constructor)]
+    pub fn new(columns: usize, names: Option<Vec<String>>) -> Result<SparseBuilder> {
+        table::SparseBuilder::with_columns(columns).map(|builder| Self(builder, names))
+    }
+
+    #[wasm_bindgen(js_name = pushRows)]
+    pub fn push_rows(&mut self, ends: &[u32], indices: &[u32], values: &[f64]) -> Result<()> {
+        self.0.push_rows(ends, indices, values)
+    }
+
+    pub fn finish(self) -> Result<Table> {
+        self.0.finish(self.1).map(Arc::new).map(Table)
     }
 }

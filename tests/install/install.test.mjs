@@ -67,7 +67,13 @@ test('the packed tarball works outside the checkout, with no Rust', () => {
 test('installing the last commit from a git URL works', {
   skip: !existsSync(join(root, '.git')) && 'this is no git checkout',
 }, () => {
-  useInApp(`git+${pathToFileURL(root)}`, { CARGO_TARGET_DIR: join(cache, 'git-install-target') });
+  useInApp(`git+${pathToFileURL(root)}`, {
+    CARGO_TARGET_DIR: join(cache, 'git-install-target'),
+    // The other suites run the optimised build, which takes minutes longer.
+    CARGO_PROFILE_RELEASE_OPT_LEVEL: '0',
+    CARGO_PROFILE_RELEASE_LTO: 'off',
+    CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
+  });
 });
 
 test('npm start serves the page on loopback, isolated', async (t) => {

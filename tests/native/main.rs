@@ -1,8 +1,12 @@
 //! The engine's tests, in one binary so that they link once.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod advice;
+mod assess;
 mod bandit;
 mod example;
+mod explain;
+mod growth;
 mod model_file;
 mod sketch;
 mod support;

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use sherwood::Code;
 use sherwood::boost::{Model, Predictor};
 use sherwood::table::Cell;
+use sherwood::tree::{Branch, MOST_DEPTH, Node, Rule, Tree};
 
 use crate::support::{Random, aimed_at, simulated, train};
 
@@ -16,6 +17,7 @@ fn a_model_comes_back_whole() {
     for target in ["amount", "flag", "grade"] {
         let model = trained(target);
         assert_eq!(Model::load(&model.save()).unwrap(), model);
+        assert_eq!(Model::load(&model.save_ubjson()).unwrap(), model);
     }
 }
 
@@ -35,8 +37,21 @@ fn what_cannot_be_scored_is_refused_with_the_cause() {
             "vector",
         ),
         ("/gradient_booster/model/tree_info/0".into(), json!(3), Code::BadModel, "tree_info"),
-        ("/gradient_booster/name".into(), json!("dart"), Code::UnsupportedModel, "dart"),
-        ("/objective/name".into(), json!("count:poisson"), Code::UnsupportedModel, "count:poisson"),
+        ("/gradient_booster/name".into(), json!("gblinear"), Code::UnsupportedModel, "gblinear"),
+        ("/gradient_booster/name".into(), json!("dart"), Code::BadModel, "weight_drop"),
+        ("/objective/name".into(), json!("reg:custom"), Code::UnsupportedModel, "reg:custom"),
+        (
+            "/objective/name".into(),
+            json!("count:poisson"),
+            Code::UnsupportedModel,
+            "several classes",
+        ),
+        (
+            "/gradient_booster/model/iteration_indptr/1".into(),
+            json!(7),
+            Code::BadModel,
+            "whole rounds",
+        ),
         ("/learner_model_param/base_score".into(), json!("[1,2]"), Code::BadModel, "base_score"),
         (
             "/attributes/sherwood".into(),
@@ -55,17 +70,59 @@ fn what_cannot_be_scored_is_refused_with_the_cause() {
 
 #[test]
 fn a_damaged_file_is_refused_or_usable() {
-    let (bytes, mut random) = (trained("grade").save(), Random(2));
+    let model = trained("grade");
+    damage(&model.save(), b"0123456789-e,\"]N");
+    damage(&model.save_ubjson(), b"\0\x01\x02\x7f\xff[{$#LdT");
+}
+
+#[test]
+fn a_tree_past_the_limit_of_depth_is_refused() {
+    let mut model = trained("amount");
+    let chain = |depth: usize| {
+        let node = |id: usize| {
+            let branch = Branch {
+                feature: 0,
+                rule: Rule::Below(0.5),
+                missing_left: true,
+                gain: 1.0,
+                left: id + 1,
+            };
+            Node {
+                branch: (id % 2 == 0 && id < 2 * depth).then_some(branch),
+                value: 1.0,
+                cover: 1.0,
+                rows: None,
+            }
+        };
+        Tree { nodes: (0..=2 * depth).map(node).collect() }
+    };
+    model.trees[1] = chain(MOST_DEPTH);
+    assert!(Model::load(&model.save()).is_ok());
+    model.trees[1] = chain(100_000);
+    assert!(Model::load(&model.save()).unwrap_err().message.contains("tree 1 is deeper"));
+    for opening in ["{\"a\":", "{L\0\0\0\0\0\0\0\0"] {
+        assert_eq!(
+            Model::load(opening.repeat(100_000).as_bytes()).unwrap_err().code,
+            Code::BadModel
+        );
+    }
+}
+
+fn damage(bytes: &[u8], replacements: &[u8]) {
+    let mut random = Random(2);
     let mut loaded = 0;
     for _ in 0..4000 {
         assert!(Model::load(&bytes[..random.below(bytes.len())]).is_err());
-        let mut damaged = bytes.clone();
+        let mut damaged = bytes.to_vec();
         for _ in 0..=random.below(3) {
-            damaged[random.below(bytes.len())] = random.pick(b"0123456789-e,\"]");
+            damaged[random.below(bytes.len())] = random.pick(replacements);
         }
         if let Ok(model) = Model::load(&damaged) {
             let row = [Cell::Number(0.5), Cell::Missing, Cell::Text("k2")];
-            assert_eq!(Predictor::new(&model).row(row).unwrap().len(), 3);
+            let predictor = Predictor::new(&model);
+            if let Ok(values) = predictor.row(&row) {
+                assert_eq!((values.len(), predictor.explain(&model, &row).unwrap().len()), (3, 12));
+            }
             assert!((0..model.trees.len()).all(|tree| model.describe_tree(tree).is_some()));
             assert_eq!(Model::load(&model.save()).unwrap().trees, model.trees);
             loaded += 1;

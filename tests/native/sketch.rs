@@ -1,7 +1,7 @@
 //! The sketch's promises, held against exact ranks.
 
 use proptest::prelude::*;
-use sherwood::sketch::{QuantileStream, Summary};
+use sherwood::sketch::{QuantileSketch, QuantileStream, Summary};
 
 use crate::support::{Random, seeded};
 
@@ -175,4 +175,36 @@ fn even_values_get_even_bins_and_a_heavy_one_takes_just_one() {
     assert_eq!(Summary::from_sorted(counting.clone()).boundaries(3), [1.0, 31.0, 61.0]);
     let mostly_zero = Summary::from_sorted([(0.0, 1e6)].into_iter().chain(counting));
     assert_eq!(mostly_zero.boundaries(4), [0.0, 1.0, 31.0, 61.0]);
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn merged_sketches_keep_the_error_through_saving(pairs in data(30_000), parts in 1..200usize, seed: u64) {
+        let (error, mut random) = (0.02, Random(seed));
+        let sketch_of = |part: &[(f64, f64)]| {
+            let (values, weights): (Vec<f64>, Vec<f64>) = part.iter().copied().unzip();
+            let mut sketch = QuantileSketch::new(error).unwrap();
+            sketch.add(&values, Some(&weights)).unwrap();
+            QuantileSketch::load(&sketch.save()).unwrap()
+        };
+        let mut sketches: Vec<_> = pairs.chunks(pairs.len().div_ceil(parts)).map(sketch_of).collect();
+        while sketches.len() > 1 {
+            let other = sketches.swap_remove(random.below(sketches.len()));
+            let into = random.below(sketches.len());
+            sketches[into].merge(&other).unwrap();
+        }
+        let (summary, total) = (sketches[0].summary(), sketches[0].total_weight());
+        let bound = summary.error_bound();
+        assert!(bound <= error && sketches[0].count() == pairs.len() as f64);
+        let share = |keep: &dyn Fn(f64) -> bool| pairs.iter().filter(|it| keep(it.0)).map(|it| it.1).sum::<f64>() / total;
+        for wanted in [0.0, 0.01, 0.3, 0.5, 0.99, 1.0] {
+            let value = summary.quantile(wanted).unwrap();
+            let (below, through) = (share(&|it| it < value), share(&|it| it <= value));
+            assert!(below - bound / 2.0 - SLACK <= wanted && wanted <= through + bound / 2.0 + SLACK);
+            let probe = random.pick(&pairs).0;
+            assert!((summary.rank(probe).unwrap() - share(&|it| it <= probe)).abs() <= bound / 2.0 + SLACK);
+        }
+    }
 }

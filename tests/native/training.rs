@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sherwood::boost::{Classes, Model, Objective, Prediction};
+use sherwood::boost::{Classes, Job, Model, Objective, Prediction};
 use sherwood::table::{ColumnType, Table, Values};
 use sherwood::{Code, Warning};
 
@@ -13,8 +13,13 @@ fn predict(model: &Model, csv: &str) -> Vec<f32> {
     Prediction::new(model, Arc::new(read(csv))).unwrap().finish().0
 }
 
+/// Many of these tables' features are their targets, and `advice.rs` tests what is said of that.
 fn codes(warnings: &[Warning]) -> Vec<&str> {
-    warnings.iter().map(|warning| warning.code.as_str()).collect()
+    warnings
+        .iter()
+        .map(|warning| warning.code.as_str())
+        .filter(|&code| code != "target-leak")
+        .collect()
 }
 
 /// A file whose target `y` runs through these cells, beside a feature `x`.
@@ -72,8 +77,15 @@ fn bad_options_are_refused_by_name() {
         (json!({"subsample": 80}), Code::BadParameter, "at most 1"),
         (json!({"rounds": "many"}), Code::BadParameter, "'auto'"),
         (json!({"eta": 0.1, "learning_rate": 0.2}), Code::BadParameter, "one option"),
-        (json!({"tree_method": "exact"}), Code::BadParameter, "tree_method"),
-        (json!({"scale_pos_weight": 3}), Code::BadParameter, "scale_pos_weight"),
+        (json!({"tree_method": "approx"}), Code::BadParameter, "tree_method"),
+        (json!({"num_parallel_tree": 3}), Code::BadParameter, "num_parallel_tree"),
+        (json!({"scale_pos_weight": 3}), Code::BadParameter, "binary:logistic"),
+        (json!({"quantileAlpha": 0.5}), Code::BadParameter, "reg:quantileerror"),
+        (json!({"quantileAlpha": [0.5, 90]}), Code::BadParameter, "below 1"),
+        (json!({"monotoneConstraints": {"kind": 1}}), Code::BadParameter, "no column of numbers"),
+        (json!({"monotoneConstraints": {"A": 1}}), Code::UnknownColumn, "Did you mean \"a\""),
+        (json!({"monotoneConstraints": {"a": 2}}), Code::BadParameter, "1, -1 or 0"),
+        (json!({"monotone_constraints": "(1,0)"}), Code::BadParameter, "3 columns"),
         (json!({"objective": "rank:ndcg"}), Code::BadParameter, "rank:ndcg"),
         (json!({"objective": "binary:logistic"}), Code::BadTarget, "has 3"),
         (
@@ -107,6 +119,10 @@ fn bad_data_is_refused_with_its_place() {
         ("x,y,w\n1,1,0\n2,2,0\n", json!({"weight": "w"}), Code::BadTarget, None),
         ("x,y,w\n1,1,1\n2,2,0\n", json!({"weight": "w"}), Code::ConstantTarget, None),
         ("x,y\n1,0\n\n2,1.5\n", json!({"objective": "reg:logistic"}), Code::BadTarget, Some(4)),
+        ("x,y\n1,0\n2,-1\n", json!({"objective": "count:poisson"}), Code::BadTarget, Some(3)),
+        ("x,y\n1,0\n2,1\n", json!({"objective": "reg:gamma"}), Code::BadTarget, Some(2)),
+        ("x,y\n1,0\n2,1\n", json!({"objective": "reg:quantileerror"}), Code::BadParameter, None),
+        ("x,y\n1,2024-01-01\n2,2024-01-02\n", json!({}), Code::BadTarget, None),
         ("x,y\n1,123456789\n2,123456999\n", json!({}), Code::AmbiguousInput, None),
         ("x,y\n1,3e38\n2,-3e38\n3,1\n", json!({}), Code::Diverged, None),
         ("x,y\n1,3\n2,8\n3,1\n", json!({"eta": 1e9}), Code::Diverged, None),
@@ -327,7 +343,7 @@ fn a_validation_target_that_was_read_as_numbers_keeps_its_classes() {
     let csv = with_targets(&["1", "2", "A", "B"]);
     let with = |held| trainer(&csv, Some(held), json!({"target": "y", "rounds": 1}));
     let (model, warnings) = with("x,y\n0,1\n1,2\n2,A\n").unwrap().run().unwrap();
-    assert_eq!((model.report.unwrap().validation_rows, warnings), (3, vec![]));
+    assert_eq!((model.report.unwrap().validation_rows, codes(&warnings)), (3, vec![]));
     assert_eq!(with("x,y\n0,1\n1,2\n2,C\n").err().unwrap().line, Some(4));
 }
 
@@ -345,13 +361,14 @@ fn a_level_that_did_not_train_counts_as_missing() {
     let rows = "a,0,1\nb,50,1\n,100,1\n".repeat(20);
     let csv = format!("x,y,w\n{rows}unlabelled,,1\nweightless,7,0\n");
     let (model, _) = train(&csv, json!({"target": "y", "weight": "w", "rounds": 9})).unwrap();
-    assert_eq!(model.features[0].categories.as_deref().unwrap(), ["a", "b"]);
+    assert_eq!(model.features[0].categories().unwrap(), ["a", "b"]);
     let values = predict(&model, &csv);
     assert_eq!(values[60..], [values[2]; 2]);
 
     let rows: String = (0..50).map(|row| format!("k{row},{row}\n")).collect();
-    let (model, _) = train(&format!("x,y\n{rows}"), json!({"target": "y"})).unwrap();
-    assert_eq!(model.features[0].categories.as_ref().unwrap().len(), 40);
+    let (model, _) =
+        train(&format!("x,y\n{rows}"), json!({"target": "y", "refit": false})).unwrap();
+    assert_eq!(model.features[0].categories().unwrap().len(), 40);
 }
 
 #[test]
@@ -374,7 +391,7 @@ fn auc_needs_both_classes_in_validation() {
 #[test]
 fn a_target_on_a_tiny_scale_is_pointed_out() {
     for (scale, warned) in [(1e-6, &["tiny-target"][..]), (1e-4, &[])] {
-        let rows: String = (0..1000).map(|x| format!("{x},{}\n", f64::from(x) * scale)).collect();
+        let rows: String = (0..1000).map(|x| format!("{x}.5,{}\n", f64::from(x) * scale)).collect();
         let options = json!({"target": "y", "rounds": 1});
         assert_eq!(codes(&train(&format!("x,y\n{rows}"), options).unwrap().1), warned);
     }

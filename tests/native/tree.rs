@@ -26,6 +26,15 @@ struct Oracle<'a> {
     params: &'a TreeParams,
 }
 
+fn grow(grower: &mut Grower, gradients: &[Gradient], margins: &mut [f32]) -> Tree {
+    while grower.is_growing() {
+        let splits = grower.propose(gradients, &|_, _| None);
+        grower.decide(splits);
+        grower.route();
+    }
+    grower.finish(margins, None)
+}
+
 impl Oracle<'_> {
     fn sum(&self, rows: impl Iterator<Item = usize>) -> Sums {
         rows.fold(Sums::default(), |sum, row| sum + self.gradients[row].into())
@@ -104,16 +113,29 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
     let training = rows - random.pick(&[0, rows / 5]);
     let mut binned = Vec::new();
     let column = |feature| {
-        let (count, gaps) = (random.pick(distinct), random.pick(&[0.0, 0.0, 0.2, 0.2, 1.0]));
+        let (count, gaps) = (random.pick(distinct), random.pick(&[0.0, 0.0, 0.2, 0.2, 0.95, 1.0]));
         let cell = |_| if random.uniform() < gaps { f32::NAN } else { random.below(count) as f32 };
         let values: Vec<f32> = (0..rows).map(cell).collect();
         if random.uniform() < 0.35 {
-            binned.push(BinnedColumn::categories(feature, &values, count));
+            binned.push(Prepared::Binned(BinnedColumn::categories(feature, &values, count)));
             return Column { values, kind: Err(count) };
         }
-        let cuts = Cuts::sketch(&values, training, None, random.pick(&[4, 256, 400]));
-        let kind = Ok(cuts.thresholds.clone());
-        binned.push(BinnedColumn::numbers(feature, &values, cuts));
+        let max_bin = random.pick(&[4, 256, 400]);
+        let kind = Ok(Cuts::sketch(&values, training, None, max_bin).thresholds);
+        // Where few values are present, this takes the search over sorted columns.
+        let (stored, present) =
+            (0..).zip(values.iter().copied()).filter(|(_, value)| !value.is_nan()).unzip();
+        let raw = RawColumn {
+            feature,
+            levels: None,
+            cells: Cells::Sparse { rows: stored, values: present },
+        };
+        binned.push(raw.prepare(Binning {
+            rows,
+            training_rows: training,
+            weights: None,
+            max_bin: Some(max_bin),
+        }));
         Column { values, kind }
     };
     let columns: Vec<Column> = (0..features).map(column).collect();
@@ -126,8 +148,9 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
         max_depth: random.pick(&[1, 3, 5]),
         max_cat_to_onehot: random.pick(&[4, 10]),
         max_cat_threshold: random.pick(&[1, 3, 64]),
+        ..TreeParams::default()
     };
-    let mut grower = Grower::new(BinnedMatrix::new(binned), rows, params.clone());
+    let mut grower = Grower::new(binned, rows, params.clone());
     for skip_every in [usize::MAX, 3] {
         let pair =
             |_| Gradient { g: (random.uniform() - 0.4) as f32 * 3.0, h: random.uniform() as f32 };
@@ -136,11 +159,8 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
         let allowed: Vec<bool> = (0..features).map(|_| random.uniform() < 0.8).collect();
         let is_sampled = |row: usize| row % skip_every != 1;
         grower.start(&gradients, Some(&is_sampled), allowed.clone());
-        while grower.is_growing() {
-            grower.grow_level(&gradients);
-        }
         let mut margins = vec![0.0; rows];
-        let tree = grower.finish(&mut margins);
+        let tree = grow(&mut grower, &gradients, &mut margins);
 
         let learners: Vec<usize> = (0..training).filter(|&row| is_sampled(row)).collect();
         Oracle { columns: &columns, allowed: &allowed, gradients: &gradients, params: &params }

@@ -51,3 +51,27 @@ for (const { file, target, ignore, reference, limit = reference * 1.02 } of CASE
     assert.ok(error < limit, `${error} is not under ${limit}`);
   });
 }
+
+test('flights are predicted no worse with the planes and the hours left in', {
+  skip,
+}, async (t) => {
+  const [header, ...lines] = String(gunzipSync(readFileSync(join(corpus, 'tables/flights.csv.gz'))))
+    .trim()
+    .split('\n');
+  const ws = await openWorkspace();
+  t.after(() => ws.close());
+  const read = (keep) =>
+    ws.readTable({ text: [header, ...lines.filter((_, row) => keep(row % 5))].join('\n') });
+  // Two fifths of the rows keep this quick, and leave fewer for each of the 4,000 planes.
+  const [training, heldOut] = [
+    await read((fifth) => fifth < 2),
+    await read((fifth) => fifth === 4),
+  ];
+  const losses = [];
+  for (const ignore of [[], ['time_hour'], ['tailnum', 'time_hour']]) {
+    const model = await ws.train(training, { target: 'late', ignore, eta: 0.2 });
+    losses.push((await ws.assess(model, heldOut)).metrics.logloss.value);
+  }
+  t.diagnostic(losses.join(', '));
+  assert.ok(losses[0] <= losses[2] && losses[1] <= losses[2] * 1.005);
+});

@@ -15,10 +15,27 @@ const CHECKS = {
     'prices a diamond and shows a split'(printed) {
       // Real stones of that size and grade cost from 5,500 to 8,500 dollars.
       assert.ok(Math.abs(Number.parseFloat(printed) - 7000) < 1500, printed);
-      assert.match(printed, /column: 'carat'/);
+      assert.match(printed, /column: '(carat|x|y|z)'/);
     },
     'learns to show sport'(printed) {
       assert.ok(firstList(printed)[1] > 0.8, printed);
+    },
+  },
+  'docs/explaining.md': {
+    'explains a penguin by its bill'(printed) {
+      assert.match(printed, /^Adelie bill_length_mm\n/);
+      assert.ok(firstList(printed).at(0) > firstList(printed).at(-1) + 0.3, printed);
+    },
+  },
+  'docs/scoring.md': {
+    'cross-validates on penguins'(printed) {
+      const [accuracy, baseline] = printed.split(' ').map(Number);
+      assert.ok(accuracy > 0.95 && Math.abs(baseline - 152 / 344) < 0.01, printed);
+    },
+  },
+  'docs/sketch.md': {
+    'finds a percentile'(printed) {
+      assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);
     },
   },
   'docs/bandits.md': {

@@ -69,3 +69,12 @@ export function failure(code, mention, place = {}) {
     return true;
   };
 }
+
+/** Relative for large values. */
+export function assertClose(ours, theirs, tolerance = 1e-5) {
+  assert.equal(ours.length, theirs.length);
+  const isOff = (value, index) =>
+    !(Math.abs(value - theirs[index]) <= tolerance * Math.max(1, Math.abs(value)));
+  const index = ours.findIndex(isOff);
+  assert.equal(index, -1, `at ${index}, ${ours[index]} against ${theirs[index]}`);
+}

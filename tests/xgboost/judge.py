@@ -19,7 +19,8 @@ class Case:
             if column["type"] == "category":
                 # Reversed levels make XGBoost match them by the names in the model.
                 levels = column["categories"][:: -1 if request.get("reverseLevels") else 1]
-                self.frame[column["name"]] = pd.Categorical(self.frame[column["name"]], levels)
+                cells = self.frame[column["name"]]
+                self.frame[column["name"]] = pd.Categorical(cells.where(cells.isin(levels)), levels)
         self.frame.columns = self.booster.feature_names or self.frame.columns
         self.codes = np.column_stack([as_codes(self.frame[name]) for name in self.frame]).astype(np.float32)
 
@@ -37,13 +38,25 @@ class Case:
         return self.booster.predict(self.matrix()).ravel().tolist()
 
     def evaluate(self):
-        self.booster.set_param("eval_metric", self.ours["params"]["evalMetric"])
+        metric = self.ours["params"]["evalMetric"]
+        if metric == "tweedie-nloglik":
+            metric += f"@{self.ours['params']['tweedieVariancePower']}"
+        self.booster.set_param("eval_metric", metric)
+        if metric == "quantile":
+            self.booster.set_param("quantile_alpha", str(self.ours["params"]["quantileAlpha"]))
         return float(self.booster.eval(self.matrix()).split(":")[1])
+
+    def use(self):
+        """All that XGBoost says of a model, and then of that model with more rounds."""
+        asks = {"values": {}, "shap": {"pred_contribs": True}, "leaves": {"pred_leaf": True}}
+        found = {name: self.booster.predict(self.matrix(), **ask).ravel().tolist() for name, ask in asks.items()}
+        self.request |= {"onTop": True, "params": {}}
+        return found | {"score": self.evaluate(), "continued": self.train()}
 
     def train(self):
         """Writes a model of XGBoost's over ours, from nothing or on top of it, and predicts."""
         start = self.booster if self.request.get("onTop") else None
-        self.booster = xgboost.train(self.request["params"], self.matrix(), 4, xgb_model=start)
+        self.booster = xgboost.train(self.request["params"], self.matrix(), self.request.get("rounds", 4), xgb_model=start)
         self.booster.save_model(self.request["model"])
         return self.predict()
 

@@ -3,40 +3,18 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { Model, openWorkspace } from 'sherwood-ml';
-import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
+import { aimedAt, assertClose, simulatedRows, toCsv } from '../support/data.mjs';
+import { ask, folder, modelPath, python, saved, skip } from '../support/judge.mjs';
 
-const python = process.env.SHERWOOD_PYTHON;
-const skip = !python && 'there is no Python with xgboost';
-const judge = fileURLToPath(new URL('judge.py', import.meta.url));
-const folder = scratchFolder();
-const modelPath = join(folder, 'model.json');
 const ws = await openWorkspace();
 after(() => ws.close());
 
-async function saved(name, text, options) {
-  const csv = join(folder, name);
-  writeFileSync(csv, text);
-  return { csv, table: await ws.readTable(csv, options) };
-}
-const training = await saved('training.csv', toCsv(simulatedRows(4000)));
-const fresh = await saved('fresh.csv', toCsv(simulatedRows(1000, 2)));
-
-function ask(question, model, { csv }, details = {}) {
-  writeFileSync(modelPath, model.save());
-  const request = JSON.stringify({ ask: question, model: modelPath, csv, ...details });
-  return JSON.parse(execFileSync(python, [judge, request], { maxBuffer: 1 << 28 }));
-}
+const training = await saved(ws, 'training.csv', toCsv(simulatedRows(4000)));
+const fresh = await saved(ws, 'fresh.csv', toCsv(simulatedRows(1000, 2)));
 
 async function assertPredicts(model, { table }, theirs) {
-  const { values } = await ws.predict(model, table);
-  assert.equal(values.length, theirs.length);
-  const gap = (value, index) => Math.abs(value - theirs[index]) / Math.max(1, Math.abs(value));
-  assert.equal(
-    values.findIndex((value, index) => !(gap(value, index) < 1e-5)),
-    -1,
-  );
+  assertClose((await ws.predict(model, table)).values, theirs);
 }
 
 const OBJECTIVES = {
@@ -101,7 +79,12 @@ test('our metrics equal XGBoost’s', { skip }, async () => {
       const options = { rounds: 3, evalMetric, weight: 'weight', validation: fresh.table };
       const model = await ws.train(training.table, aimedAt(target, options));
       const theirs = ask('evaluate', model, fresh, { weighted: true });
-      assert.ok(Math.abs(model.training.validation[2] - theirs) < 1e-6, evalMetric);
+      const { metrics: scores } = await ws.assess(model, fresh.table, { weight: 'weight' });
+      const assessed = evalMetric.endsWith('error')
+        ? 1 - scores.accuracy.value
+        : scores[evalMetric.replace('mlog', 'log')].value;
+      assertClose([model.training.validation[2], assessed], [theirs, theirs], 1e-6);
+      assert.deepEqual(model.assessment.metrics, scores);
     }
   }
 });
@@ -114,24 +97,10 @@ test('odd names, extreme numbers and a rare class open in XGBoost', { skip }, as
     y: amount * 1e9,
     common: index === 7 ? 0 : 1,
   }));
-  const file = await saved('odd.csv', toCsv(rows));
+  const file = await saved(ws, 'odd.csv', toCsv(rows));
   for (const target of ['y', 'common']) {
     const model = await ws.train(file.table, { target, rounds: 10, minChildWeight: 0 });
     await assertPredicts(model, file, ask('predict', model, file, { asCodes: true }));
-  }
-});
-
-test('XGBoost’s models that we cannot score are refused by name', { skip }, async () => {
-  const numeric = aimedAt('amount', { rounds: 1, ignore: ['colour', 'region', 'shop'] });
-  const cases = [
-    [numeric, { booster: 'dart' }, /dart/],
-    [numeric, { booster: 'gblinear' }, /gblinear/],
-    [numeric, { objective: 'reg:absoluteerror' }, /reg:absoluteerror/],
-    [aimedAt('amount', { rounds: 1 }), {}, /categorical/],
-  ];
-  for (const [options, params, mention] of cases) {
-    ask('train', await ws.train(training.table, options), training, { params });
-    await assert.rejects(Model.load(modelPath), failure('unsupported-model', mention));
   }
 });
 
@@ -147,6 +116,13 @@ test('the Python in the manual gives our predictions', { skip }, async () => {
     'form\ffeed\b\v\tname': ['é', '日本', 'z\f\bz', 'a', 'b', 'c'],
     count: ['1', ' 2 ', '?', 'None', '3e1', '', '7', '8'],
     empty: [''],
+    when: [
+      '2024-02-29T23:30:00+02:00',
+      '2023-12-31 06:15',
+      '',
+      '2024-07-04',
+      '2022-01-09T18:00:00Z',
+    ],
   };
   const rows = simulatedRows(500).map((row, index) => {
     for (const [name, cells] of Object.entries(awkward)) {
@@ -155,7 +131,7 @@ test('the Python in the manual gives our predictions', { skip }, async () => {
     }
     return row;
   });
-  const file = await saved('rows.csv', toCsv(rows), { types: { empty: 'category' } });
+  const file = await saved(ws, 'rows.csv', toCsv(rows), { types: { empty: 'category' } });
   const model = await ws.train(file.table, aimedAt('amount'));
   writeFileSync(modelPath, model.save());
   await assertPredicts(

@@ -1,4 +1,4 @@
-//! Our own file: the magic, a version, the state in postcard, and a CRC-32 of all that.
+//! Our own file.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,10 +8,11 @@ use crate::bandit::policy::Counts;
 use crate::bandit::random::Random;
 use crate::bandit::span::Span;
 use crate::bandit::{Arguments, Config, Learner};
-use crate::error::{Code, Error, Result};
+use crate::envelope::Envelope;
+use crate::error::Result;
 
 pub const MAGIC: &[u8] = b"SHWDLRN";
-const VERSION: u8 = 1;
+const FILE: Envelope = Envelope { magic: MAGIC, version: 1, noun: "model" };
 
 /// Fields go by position, so any change here needs a new version.
 #[derive(Serialize, Deserialize)]
@@ -64,25 +65,12 @@ impl Learner {
             names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
             span: linear.span.clone(),
         };
-        let mut bytes = postcard::to_extend(&state, [MAGIC, &[VERSION]].concat())
-            .expect("the state has a postcard form");
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        FILE.seal(&state)
     }
 }
 
 pub fn read(bytes: &[u8]) -> Result<Learner> {
-    let checked =
-        bytes.split_last_chunk().filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
-    let body = checked.and_then(|(body, _)| body.get(MAGIC.len()..)?.split_first());
-    let (&version, body) =
-        body.ok_or_else(|| damaged("it is cut short or corrupt, as its checksum shows"))?;
-    if version != VERSION {
-        let message =
-            format!("This model has format version {version}. Upgrade sherwood-ml to load it.");
-        return Err(Error::new(Code::UnsupportedModel, message));
-    }
-    let state: Version1 = postcard::from_bytes(body).map_err(damaged)?;
+    let state: Version1 = FILE.open(bytes)?;
     let mut learner = Learner::new(Config::new(
         Arguments::parse(&state.options)?,
         state.corrected,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{damaged, unsupported};
-use crate::boost::{Classes, Feature, Model, Params, Report};
+use crate::boost::{Classes, Feature, Model, ModelColumn, Params, Report};
 use crate::error::Result;
 
 pub const KEY: &str = "sherwood";
@@ -14,46 +14,22 @@ pub struct Attribute {
     version: u32,
     pub target: Option<String>,
     pub classes: Option<Classes>,
-    columns: Vec<ColumnEntry>,
+    columns: Vec<ModelColumn>,
     pub params: Option<Params>,
     pub training: Option<Report>,
     /// For each tree, each node's row count. Empty for a tree that XGBoost grew.
     pub rows: Vec<Vec<u32>>,
 }
 
-/// A column and the features made from it. Numbers and categories make one each.
-#[derive(Serialize, Deserialize)]
-struct ColumnEntry {
-    name: String,
-    #[serde(rename = "type")]
-    kind: Kind,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    categories: Vec<String>,
-    features: Vec<usize>,
-}
-
-#[derive(PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Kind {
-    Number,
-    Category,
-}
-
 impl Attribute {
     pub fn of(model: &Model) -> Self {
-        let column = |(index, feature): (usize, &Feature)| ColumnEntry {
-            name: feature.name.clone(),
-            kind: if feature.categories.is_some() { Kind::Category } else { Kind::Number },
-            categories: feature.categories.clone().unwrap_or_default(),
-            features: vec![index],
-        };
         let rows =
             model.trees.iter().map(|tree| tree.nodes.iter().filter_map(|node| node.rows).collect());
         Self {
             version: VERSION,
             target: model.target.clone(),
             classes: model.classes.clone(),
-            columns: model.features.iter().enumerate().map(column).collect(),
+            columns: ModelColumn::all_of(&model.features),
             params: model.params.clone(),
             training: model.report.clone(),
             rows: rows.collect(),
@@ -75,13 +51,6 @@ impl Attribute {
     }
 
     pub fn features(&self) -> Result<Vec<Feature>> {
-        let feature = |(index, column): (usize, &ColumnEntry)| {
-            if column.features != [index] || !column.categories.is_sorted_by(|a, b| a < b) {
-                return Err(damaged(format_args!("the entry of column {index} is out of order")));
-            }
-            let categories = (column.kind == Kind::Category).then(|| column.categories.clone());
-            Ok(Feature { name: column.name.clone(), categories })
-        };
-        self.columns.iter().enumerate().map(feature).collect()
+        ModelColumn::to_features(&self.columns).map_err(damaged)
     }
 }

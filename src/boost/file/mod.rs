@@ -1,9 +1,12 @@
-//! The model file: XGBoost's JSON, with what XGBoost lacks in one of its attributes.
+//! The model file: XGBoost's JSON or UBJSON, with what XGBoost lacks in one of its attributes.
 
 mod attribute;
+mod categories;
 mod read;
 mod schema;
+mod tokens;
 mod trees;
+mod ubjson;
 mod write;
 
 use crate::error::{Code, Error};

@@ -1,35 +1,50 @@
-//! Reading XGBoost's JSON. Whatever we could not score exactly is refused by name.
+//! Reading XGBoost's JSON and UBJSON. Whatever we could not score exactly is refused by name.
 
 use serde::Deserialize;
 
 use super::attribute::{Attribute, KEY};
-use super::schema::{Document, Learner, Strings};
-use super::{damaged, unsupported};
-use crate::boost::objective::Loss;
-use crate::boost::{Classes, Feature, Model, Objective};
-use crate::error::{Result, quote};
+use super::categories::CategoryNames;
+use super::schema::{Booster, Document, Ensemble, Learner};
+use super::write::to_json;
+use super::{damaged, tokens, ubjson, unsupported};
+use crate::boost::model::Strings;
+use crate::boost::objective::Link;
+use crate::boost::{Classes, Encoding, Feature, Model, Objective};
+use crate::error::{Result, Warning, quote};
+use crate::table::SparseBuilder;
+use crate::tree::{Rule, Tree};
 
-/// The most features or classes that a file may declare.
-const MOST_DECLARED: usize = 1 << 20;
+/// The most features or outputs that a file may declare.
+const MOST_DECLARED: usize = SparseBuilder::MAX_COLUMNS;
+
+/// The scorer keeps a bit for each code up to a split's highest. These take 256 MB.
+const MOST_CATEGORY_BITS: u64 = 1 << 31;
 
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Self> {
-        if bytes.starts_with(b"{L") {
-            return Err(unsupported(
-                "UBJSON encoding. In XGBoost, save it under a name ending in .json",
-            ));
-        }
-        let Document { learner, .. } = serde_json::from_slice(bytes).map_err(damaged)?;
-        let objective = check_kind(&learner)?;
-        let outputs = match objective.loss() {
-            Loss::Softmax => count(&learner.learner_model_param, "num_class")?,
-            _ => 1,
+        let Document { mut learner, version } = parse(bytes)?;
+        let ensemble = take_ensemble(&mut learner.gradient_booster)?;
+        let name = &learner.objective.name;
+        let objective = Objective::deserialize(&serde_json::Value::from(name.as_str()))
+            .map_err(|_| unsupported(format_args!("the objective {}", quote(name))))?;
+        let params = &learner.learner_model_param;
+        let is_softmax = objective.link() == Link::Softmax;
+        let outputs = match is_softmax {
+            true => count(params, "num_class")?,
+            // Such as a logistic objective with num_class set, which XGBoost lets pass.
+            false if count(params, "num_class").is_ok() => {
+                return Err(unsupported(format_args!("several classes under {name}")));
+            }
+            false if params.contains_key("num_target") => count(params, "num_target")?,
+            false => 1,
         };
-        let ours = learner.attributes.get(KEY).map(|text| Attribute::parse(text)).transpose()?;
-        let declared = count(&learner.learner_model_param, "num_feature")?;
-        let features = ours
-            .as_ref()
-            .map_or_else(|| foreign_features(&learner, declared), Attribute::features)?;
+        let ours =
+            learner.attributes.remove(KEY).map(|text| Attribute::parse(&text)).transpose()?;
+        let declared = count(params, "num_feature")?;
+        let features = match &ours {
+            Some(ours) => ours.features()?,
+            None => foreign_features(&learner, &ensemble, declared, version)?,
+        };
         if features.len() != declared {
             return Err(damaged(format_args!(
                 "it declares {declared} features and names {}",
@@ -37,60 +52,136 @@ impl Model {
             )));
         }
 
-        let ensemble = &learner.gradient_booster.model;
-        let stated_trees = ensemble.gbtree_model_param.get("num_trees");
-        if stated_trees != Some(&ensemble.trees.len().to_string())
-            || ensemble.tree_info.len() != ensemble.trees.len()
+        let trees = read_trees(&ensemble, &features, ours.as_ref())?;
+        if ensemble.tree_info.len() != trees.len()
             || ensemble.tree_info.iter().any(|&output| output >= outputs)
         {
-            return Err(damaged("num_trees and tree_info do not match its trees"));
+            return Err(damaged("tree_info does not match its trees"));
         }
-        let rows = |tree| {
-            ours.as_ref().and_then(|ours| ours.rows.get(tree)).map_or(&[][..], Vec::as_slice)
-        };
-        let trees = ensemble.trees.iter().enumerate();
-        let trees = trees.map(|(index, arrays)| arrays.to_tree(index, &features, rows(index)));
-        let trees = trees.collect::<Result<_>>()?;
         let parallel_trees = count(&ensemble.gbtree_model_param, "num_parallel_tree")?;
-        if parallel_trees.checked_mul(outputs).is_none_or(|round| ensemble.trees.len() % round != 0)
-        {
-            return Err(damaged("its trees do not make whole rounds"));
-        }
-
-        let (target, classes, params, report) = ours
+        let (target, classes, settings, report) = ours
             .map_or_else(Default::default, |it| (it.target, it.classes, it.params, it.training));
-        Ok(Self {
+        let has_classes = objective.classifies() && (is_softmax || outputs == 1);
+        let mut model = Self {
             objective,
-            base_score: base_score(&learner.learner_model_param, outputs)?,
+            objective_settings: learner.objective.settings,
+            base_score: base_score(params, outputs)?,
+            classes: has_classes.then(|| check_classes(classes, outputs.max(2))).transpose()?,
+            round_ends: round_ends(&ensemble, parallel_trees.saturating_mul(outputs))?,
+            foreign_categories: (to_json(&ensemble.cats) != to_json(&CategoryNames::of(&features)))
+                .then(|| to_json(&ensemble.cats)),
+            tree_outputs: ensemble.tree_info,
+            attributes: learner.attributes,
             features,
-            classes: objective
-                .classifies()
-                .then(|| check_classes(classes, outputs.max(2)))
-                .transpose()?,
             trees,
-            tree_outputs: ensemble.tree_info.clone(),
             parallel_trees,
             target,
-            params,
+            params: settings,
             report,
-        })
+        };
+        if !model.starting_margins().iter().all(|margin| margin.is_finite()) {
+            return Err(damaged("base_score is not above 0, as its objective needs"));
+        }
+        // XGBoost may have added rounds to a model of ours.
+        let rounds = model.rounds();
+        model.params.iter_mut().for_each(|params| params.rounds = rounds);
+        Ok(model)
+    }
+
+    /// What someone who has loaded the model should know of it.
+    pub fn caveats(&self) -> Vec<Warning> {
+        let early = self.best_iteration().filter(|best| best + 1 < self.rounds()).map(|best| {
+            let message = format!(
+                "XGBoost's early stopping found the first {} of the model's {} rounds best. All are in \
+                 use, as in Booster.predict. To predict as its scikit-learn classes do, load it with \
+                 {{ rounds: 'best' }}.",
+                best + 1,
+                self.rounds()
+            );
+            Warning::new("best-iteration", message)
+        });
+        let coded = self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
+            let message = format!(
+                "The file lacks the names of the categories of {}, or XGBoost before 3.4 may have cut \
+                 them short. Give that column the codes that XGBoost trained on.",
+                quote(&feature.name)
+            );
+            Warning::new("category-codes", message).in_column(&feature.name)
+        });
+        early.into_iter().chain(coded).collect()
     }
 }
 
-fn check_kind(learner: &Learner) -> Result<Objective> {
-    let booster = &learner.gradient_booster;
-    if booster.name != "gbtree" {
+fn parse(bytes: &[u8]) -> Result<Document> {
+    let json = if ubjson::is_ubjson(bytes) {
+        ubjson::to_json(bytes)?.into()
+    } else {
+        tokens::standardise(bytes)
+    };
+    let kind = match json.trim_ascii_start() {
+        [b'{', ..] => return serde_json::from_slice(&json).map_err(damaged),
+        [b'[', ..] | [b'b', b'o', b'o', b's', b't', b'e', b'r', ..] => {
+            "it looks like a dump, which lacks the intercept"
+        }
+        [0x80, 2..=5, ..] => "it looks like a Python pickle",
+        _ => "it is neither JSON nor UBJSON",
+    };
+    Err(damaged(format_args!(
+        "{kind}. In XGBoost, use save_model with a name ending in .json or .ubj"
+    )))
+}
+
+/// DART's trees and weights lie in other places from one release to the next.
+fn take_ensemble(booster: &mut Booster) -> Result<Ensemble> {
+    if !["gbtree", "dart"].contains(&booster.name.as_str()) {
         return Err(unsupported(format_args!("the booster {}", quote(&booster.name))));
     }
-    if booster.model.weight_drop.is_some() {
-        return Err(unsupported("DART's tree weights"));
+    let mut ensemble = booster
+        .gbtree
+        .take()
+        .map_or_else(|| std::mem::take(&mut booster.model), |inner| inner.model);
+    ensemble.weight_drop = ensemble.weight_drop.or(booster.weight_drop.take());
+    match &ensemble.weight_drop {
+        Some(weights) if weights.len() == ensemble.trees.len() => Ok(ensemble),
+        None if booster.name == "gbtree" => Ok(ensemble),
+        _ => Err(damaged("DART's weight_drop does not match its trees")),
     }
-    if learner.learner_model_param.get("num_target").is_some_and(|targets| targets != "1") {
-        return Err(unsupported("several targets"));
+}
+
+fn read_trees(
+    ensemble: &Ensemble,
+    features: &[Feature],
+    ours: Option<&Attribute>,
+) -> Result<Vec<Tree>> {
+    if ensemble.gbtree_model_param.get("num_trees") != Some(&ensemble.trees.len().to_string()) {
+        return Err(damaged("num_trees does not match its trees"));
     }
-    let name = &learner.objective.name;
-    Objective::deserialize(&serde_json::Value::from(name.as_str()))
-        .map_err(|_| unsupported(format_args!("the objective {}", quote(name))))
+    let mut trees = Vec::new();
+    for (index, arrays) in ensemble.trees.iter().enumerate() {
+        let rows = ours.and_then(|ours| ours.rows.get(index)).map_or(&[][..], Vec::as_slice);
+        let weight = ensemble.weight_drop.as_ref().map_or(1.0, |weights| weights[index]);
+        trees.push(arrays.to_tree(index, features, rows, weight)?);
+    }
+    let bits = trees.iter().flat_map(Tree::branches).filter_map(|(_, branch)| match &branch.rule {
+        Rule::Among(codes) => codes.last().copied().map(u64::from),
+        Rule::Below(_) => None,
+    });
+    if bits.sum::<u64>() > MOST_CATEGORY_BITS {
+        return Err(unsupported("category codes this large. Number the categories from 0"));
+    }
+    Ok(trees)
+}
+
+fn round_ends(ensemble: &Ensemble, usual_size: usize) -> Result<Vec<usize>> {
+    let trees = ensemble.trees.len();
+    let starts = match &ensemble.iteration_indptr[..] {
+        [] => (0..=trees).step_by(usual_size).collect(),
+        given => given.to_vec(),
+    };
+    if starts[0] != 0 || starts.last() != Some(&trees) || !starts.is_sorted_by(|a, b| a < b) {
+        return Err(damaged("its trees do not make whole rounds"));
+    }
+    Ok(starts[1..].to_vec())
 }
 
 fn count(params: &Strings, key: &str) -> Result<usize> {
@@ -111,15 +202,34 @@ fn base_score(params: &Strings, outputs: usize) -> Result<Vec<f32>> {
     }
 }
 
-fn foreign_features(learner: &Learner, declared: usize) -> Result<Vec<Feature>> {
-    if learner.feature_types.iter().any(|kind| kind == "c") {
-        return Err(unsupported("categorical features that were not trained in Sherwood"));
-    }
+fn foreign_features(
+    learner: &Learner,
+    ensemble: &Ensemble,
+    declared: usize,
+    release: [u32; 3],
+) -> Result<Vec<Feature>> {
     let names = match learner.feature_names.as_slice() {
         [] => (0..declared).map(|index| format!("f{index}")).collect(),
         names => names.to_vec(),
     };
-    Ok(names.into_iter().map(|name| Feature { name, categories: None }).collect())
+    // A model can lose its feature types, and still have categorical splits.
+    let mut is_categorical: Vec<bool> = (0..names.len())
+        .map(|index| learner.feature_types.get(index).is_some_and(|it| it == "c"))
+        .collect();
+    for tree in ensemble.trees.iter().filter(|_| learner.feature_types.is_empty()) {
+        for (&feature, &kind) in tree.split_indices.iter().zip(&tree.split_type) {
+            is_categorical.get_mut(feature as usize).into_iter().for_each(|it| *it |= kind == 1);
+        }
+    }
+    let feature = |(index, name): (usize, String)| {
+        let encoding = if is_categorical[index] {
+            ensemble.cats.encoding(index, release)?
+        } else {
+            Encoding::Number
+        };
+        Ok(Feature { name, encoding })
+    };
+    names.into_iter().enumerate().map(feature).collect()
 }
 
 /// XGBoost's own models name their classes 0, 1, 2 and so on.

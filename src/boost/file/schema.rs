@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-pub type Strings = BTreeMap<String, String>;
+use super::categories::CategoryNames;
+use crate::boost::model::Strings;
 
 #[derive(Serialize, Deserialize)]
 pub struct Document {
@@ -27,47 +28,47 @@ pub struct Learner {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(from = "Map<String, Value>")]
 pub struct ObjectiveEntry {
     pub name: String,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub reg_loss_param: Option<Strings>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub softmax_multiclass_param: Option<Strings>,
+    /// Its parameter objects, by their keys.
+    #[serde(flatten)]
+    pub settings: BTreeMap<String, Strings>,
 }
 
-#[derive(Serialize, Deserialize)]
+impl From<Map<String, Value>> for ObjectiveEntry {
+    fn from(entry: Map<String, Value>) -> Self {
+        let object = |(key, value): (&String, &Value)| {
+            Some((key.clone(), Strings::deserialize(value).ok()?))
+        };
+        let name = entry.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
+        Self { name, settings: entry.iter().filter_map(object).collect() }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Booster {
     /// Other kinds of booster lay this out differently, and are refused by their name.
     #[serde(default)]
     pub model: Ensemble,
     pub name: String,
+    /// Up to release 3.2, DART has these two in place of `model`.
+    #[serde(skip_serializing)]
+    pub gbtree: Option<Box<Booster>>,
+    #[serde(skip_serializing)]
+    pub weight_drop: Option<Vec<f32>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Ensemble {
-    #[serde(skip_deserializing)]
     pub cats: CategoryNames,
     pub gbtree_model_param: Strings,
     pub iteration_indptr: Vec<usize>,
     pub tree_info: Vec<usize>,
     pub trees: Vec<TreeArrays>,
     #[serde(skip_serializing)]
-    pub weight_drop: Option<IgnoredAny>,
-}
-
-/// With these, XGBoost matches a data frame's categories by name.
-#[derive(Default, Serialize)]
-pub struct CategoryNames {
-    pub enc: Vec<LevelText>,
-    pub feature_segments: Vec<usize>,
-    pub sorted_idx: Vec<usize>,
-}
-
-#[derive(Default, Serialize)]
-pub struct LevelText {
-    pub offsets: Vec<usize>,
-    pub values: Vec<i8>,
+    pub weight_drop: Option<Vec<f32>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -3,8 +3,9 @@
 use super::schema::{TreeArrays, strings};
 use super::{damaged, unsupported};
 use crate::boost::Feature;
+use crate::boost::encoder::EXACT_INTEGERS;
 use crate::error::Result;
-use crate::tree::{Branch, Node, Rule, Tree};
+use crate::tree::{Branch, MOST_DEPTH, Node, Rule, Tree};
 
 const NO_CHILD: i32 = -1;
 const NO_PARENT: i32 = i32::MAX;
@@ -56,7 +57,14 @@ impl TreeArrays {
     }
 
     /// Numbers the reachable nodes level by level, as our own trees are. `rows` are by file order.
-    pub fn to_tree(&self, index: usize, features: &[Feature], rows: &[u32]) -> Result<Tree> {
+    /// The outputs are multiplied by DART's `weight`.
+    pub fn to_tree(
+        &self,
+        index: usize,
+        features: &[Feature],
+        rows: &[u32],
+        weight: f32,
+    ) -> Result<Tree> {
         let problem = |problem: &str| damaged(format_args!("tree {index} {problem}"));
         if self.tree_param.get("size_leaf_vector").is_some_and(|size| size != "0" && size != "1") {
             return Err(unsupported("vector leaves"));
@@ -68,9 +76,6 @@ impl TreeArrays {
         let mut lengths = floats.iter().map(|array| array.len()).chain(others);
         if count == 0 || lengths.any(|length| length != count) {
             return Err(problem("has node arrays that are empty or differ in length"));
-        }
-        if !floats.iter().all(|array| array.iter().all(|value| value.is_finite())) {
-            return Err(problem("holds a number that is not finite"));
         }
         let listed =
             self.categories_sizes.iter().fold(0, |sum: usize, &size| sum.saturating_add(size));
@@ -85,8 +90,16 @@ impl TreeArrays {
         while let Some(&at) = order.get(nodes.len()) {
             let rows = (rows.len() == count).then(|| rows[at]);
             let cover = self.sum_hessian[at];
-            if self.left_children[at] == NO_CHILD {
-                nodes.push(Node { branch: None, value: self.split_conditions[at], cover, rows });
+            // The largest float stands for the file's infinities and NaNs.
+            let is_leaf = self.left_children[at] == NO_CHILD;
+            let value = weight * if is_leaf { self.split_conditions[at] } else { 0.0 };
+            if !(value.abs() < f32::MAX && (0.0..f32::MAX).contains(&cover)) {
+                return Err(problem(&format!(
+                    "has a value that is not finite or a negative cover at node {at}"
+                )));
+            }
+            if is_leaf {
+                nodes.push(Node { branch: None, value, cover, rows });
                 continue;
             }
             let left = order.len();
@@ -110,14 +123,19 @@ impl TreeArrays {
             let branch = Some(Branch { feature, rule, missing_left, gain, left });
             nodes.push(Node { branch, value: self.base_weights[at], cover, rows });
         }
-        Ok(Tree { nodes })
+        let tree = Tree { nodes };
+        if tree.depths().last().is_some_and(|&depth| depth > MOST_DEPTH) {
+            return Err(problem(&format!("is deeper than the limit of {MOST_DEPTH}")));
+        }
+        Ok(tree)
     }
 
     fn rule(&self, node: usize, feature: &Feature) -> Option<Rule> {
         if self.split_type.get(node) != Some(&1) {
-            return feature.categories.is_none().then(|| Rule::Below(self.split_conditions[node]));
+            return (!feature.is_categorical()).then(|| Rule::Below(self.split_conditions[node]));
         }
-        let levels = feature.categories.as_ref()?.len();
+        let coded = feature.is_categorical().then_some(EXACT_INTEGERS as usize);
+        let levels = feature.categories().map(<[String]>::len).or(coded)?;
         let entry = self.categories_nodes.binary_search(&node).ok()?;
         let (start, size) =
             (self.categories_segments.get(entry)?, self.categories_sizes.get(entry)?);

@@ -1,13 +1,12 @@
-//! Writing a model as XGBoost's JSON.
+//! Writing a model as XGBoost's JSON or UBJSON.
 
 use std::collections::BTreeSet;
 
 use super::attribute::{Attribute, KEY};
-use super::schema::{
-    Booster, CategoryNames, Document, Ensemble, Learner, LevelText, ObjectiveEntry, TreeArrays,
-    strings,
-};
-use crate::boost::objective::Loss;
+use super::categories::CategoryNames;
+use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeArrays, strings};
+use super::ubjson;
+use crate::boost::objective::Link;
 use crate::boost::options::name_of;
 use crate::boost::{Feature, Model};
 
@@ -15,26 +14,35 @@ use crate::boost::{Feature, Model};
 const XGBOOST_VERSION: [u32; 3] = [3, 2, 0];
 
 impl Model {
+    pub fn save_ubjson(&self) -> Vec<u8> {
+        ubjson::from_json(&self.save())
+    }
+
     pub fn save(&self) -> Vec<u8> {
-        let is_softmax = self.objective.loss() == Loss::Softmax;
+        let is_softmax = self.objective.link() == Link::Softmax;
         let num_class = if is_softmax { self.outputs() } else { 0 };
-        let kind = |feature: &Feature| if feature.categories.is_some() { "c" } else { "float" };
+        let kind = |feature: &Feature| if feature.is_categorical() { "c" } else { "float" };
+        let mut attributes = self.attributes.clone();
+        attributes.insert(KEY.to_owned(), to_json(&Attribute::of(self)));
         let learner = Learner {
-            attributes: strings(&[(KEY, &to_json(&Attribute::of(self)))]),
+            attributes,
             feature_names: feature_names(&self.features),
             feature_types: self.features.iter().map(|feature| kind(feature).to_owned()).collect(),
-            gradient_booster: Booster { model: self.ensemble(), name: "gbtree".to_owned() },
+            gradient_booster: Booster {
+                model: self.ensemble(),
+                name: "gbtree".to_owned(),
+                ..Booster::default()
+            },
             learner_model_param: strings(&[
                 ("base_score", &self.base_score_text()),
                 ("boost_from_average", &0),
                 ("num_class", &num_class),
                 ("num_feature", &self.features.len()),
-                ("num_target", &1),
+                ("num_target", &if is_softmax { 1 } else { self.outputs() }),
             ]),
             objective: ObjectiveEntry {
                 name: name_of(self.objective),
-                reg_loss_param: (!is_softmax).then(|| strings(&[("scale_pos_weight", &1)])),
-                softmax_multiclass_param: is_softmax.then(|| strings(&[("num_class", &num_class)])),
+                settings: self.objective_settings.clone(),
             },
         };
         to_json(&Document { learner, version: XGBOOST_VERSION }).into_bytes()
@@ -42,13 +50,17 @@ impl Model {
 
     fn ensemble(&self) -> Ensemble {
         let arrays = |(id, tree)| TreeArrays::of(id, tree, self.features.len());
+        let foreign = self
+            .foreign_categories
+            .as_ref()
+            .and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
         Ensemble {
-            cats: category_names(&self.features),
+            cats: foreign.unwrap_or_else(|| CategoryNames::of(&self.features)),
             gbtree_model_param: strings(&[
                 ("num_parallel_tree", &self.parallel_trees),
                 ("num_trees", &self.trees.len()),
             ]),
-            iteration_indptr: (0..=self.trees.len()).step_by(self.trees_per_round()).collect(),
+            iteration_indptr: [&[0], &self.round_ends[..]].concat(),
             tree_info: self.tree_outputs.clone(),
             trees: self.trees.iter().enumerate().map(arrays).collect(),
             weight_drop: None,
@@ -66,7 +78,7 @@ impl Model {
     }
 }
 
-fn to_json(value: &impl serde::Serialize) -> String {
+pub(super) fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("the model's maps have string keys")
 }
 
@@ -83,32 +95,11 @@ fn feature_names(features: &[Feature]) -> Vec<String> {
     }
     let mut taken: BTreeSet<String> = features.iter().map(|feature| feature.name.clone()).collect();
     let allowed = |feature: &Feature| {
-        let mut name = feature.name.replace(is_forbidden, "_");
+        let mut name = feature.label().replace(is_forbidden, "_");
         while name != feature.name && !taken.insert(name.clone()) {
             name.push('_');
         }
         name
     };
     features.iter().map(allowed).collect()
-}
-
-fn category_names(features: &[Feature]) -> CategoryNames {
-    let mut names = CategoryNames::default();
-    if features.iter().all(|feature| feature.categories.is_none()) {
-        return names;
-    }
-    names.feature_segments.push(0);
-    for feature in features {
-        let levels = feature.categories.as_deref().unwrap_or_default();
-        let mut text = LevelText::default();
-        text.offsets.extend((!levels.is_empty()).then_some(0));
-        for level in levels {
-            text.values.extend(level.bytes().map(u8::cast_signed));
-            text.offsets.push(text.values.len());
-        }
-        names.enc.push(text);
-        names.sorted_idx.extend(0..levels.len());
-        names.feature_segments.push(names.sorted_idx.len());
-    }
-    names
 }

@@ -3,8 +3,9 @@
 import { listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
 import type { Request } from '../protocol.js';
+import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';
-import { type Context, SLICE_MS, service } from './service.js';
+import { service } from './service.js';
 
 const CANCELLED = Symbol('cancelled');
 

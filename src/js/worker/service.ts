@@ -1,22 +1,12 @@
 /** What the coordinating worker does for each call. */
 
-import type { CsvReader, Labelled, Learning, Table } from '#glue/plain';
+import type { Labelled, Learning, Table, TableReader } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
 import { type Failure, isFailure } from '../errors.js';
-import type { Calls, LabelledTable, Slab, TableFacts } from '../protocol.js';
-
-/** How long wasm runs before the worker looks for a cancel. */
-export const SLICE_MS = 25;
-
-/** About how many cells are copied into wasm at once. */
-const CELLS_AT_ONCE = 1 << 16;
-
-export interface Context {
-  report(rounds: object[]): void;
-  /** Lets messages in if it is time to, and throws if the call has been cancelled. */
-  breathe(): Promise<void>;
-}
+import type { Calls, LabelledTable, TableFacts } from '../protocol.js';
+import { buildSparse, buildTable } from './build-table.js';
+import { type Context, complete, run, SLICE_MS } from './job.js';
 
 type Service = {
   [Method in keyof Calls]: (
@@ -26,7 +16,7 @@ type Service = {
 };
 
 let engine: Engine;
-const readers = new Map<number, CsvReader>();
+const readers = new Map<number, TableReader>();
 const runs = new Map<number, Learning>();
 const tables = new Map<number, Table>();
 
@@ -34,49 +24,6 @@ function find<T>(held: Map<number, T>, id: number): T {
   const value = held.get(id);
   if (value) return value;
   throw { code: 'disposed', message: 'The table has been disposed.' } satisfies Failure;
-}
-
-/** Runs `work` and finishes the job. If the work is refused or cancelled, the job is freed. */
-async function complete<Result>(
-  job: { finish(): Result; free(): void },
-  work: () => Promise<void>,
-): Promise<Result> {
-  try {
-    await work();
-  } catch (thrown) {
-    // After a trap the instance is broken, and freeing would only hide the cause.
-    if (!(thrown instanceof Error)) job.free();
-    throw thrown;
-  }
-  return job.finish();
-}
-
-function buildTable(
-  context: Context,
-  options: string,
-  names: string[],
-  slabs: Slab[],
-): Promise<Table> {
-  const builder = new engine.TableBuilder(options, names);
-  return complete(builder, async () => {
-    let column = 0;
-    for (const slab of slabs) {
-      const [width, length] =
-        'cells' in slab ? [1, slab.cells.length] : [slab.width, slab.numbers.length];
-      const step = Math.ceil(CELLS_AT_ONCE / width) * width;
-      for (let start = 0; start < length; start += step) {
-        if ('cells' in slab) builder.pushCells(column, slab.cells.slice(start, start + step));
-        else
-          builder.pushNumbers(
-            column,
-            width,
-            new Float64Array(slab.numbers.subarray(start, start + step)),
-          );
-        await context.breathe();
-      }
-      column += width;
-    }
-  });
 }
 
 /** More chunks may be on their way, and must not reach a reader that has failed. */
@@ -97,7 +44,7 @@ function keep(id: number, table: Table): TableFacts {
 async function label(context: Context, input: LabelledTable): Promise<Labelled> {
   const column = (name: 'target' | 'weight'): Promise<Table> | undefined => {
     const slab = input[name];
-    return slab && buildTable(context, '{}', [name], [slab]);
+    return slab && buildTable(engine, context, '{}', [name], [slab]);
   };
   return new engine.Labelled(
     find(tables, input.table),
@@ -112,22 +59,26 @@ export const service: Service = {
     if (build.name === 'threads') await initThreadPool(threads);
   },
 
-  openCsv(_, id, options) {
-    readers.set(id, new engine.CsvReader(options));
+  openTable(_, id, options) {
+    readers.set(id, new engine.TableReader(options));
   },
 
-  pushCsv(_, id, bytes) {
+  pushTable(_, id, bytes) {
     pushing(id, () => find(readers, id).push(bytes));
   },
 
-  finishCsv(_, id) {
+  finishTable(_, id) {
     const reader = find(readers, id);
     readers.delete(id);
     return keep(id, reader.finish());
   },
 
   async buildTable(context, id, options, names, slabs) {
-    return keep(id, await buildTable(context, options, names, slabs));
+    return keep(id, await buildTable(engine, context, options, names, slabs));
+  },
+
+  async buildSparse(context, id, slab) {
+    return keep(id, await buildSparse(engine, context, slab));
   },
 
   openLog(_, id, options, controls, from) {
@@ -139,13 +90,13 @@ export const service: Service = {
   },
 
   async finishLog(context, id) {
-    const run = find(runs, id);
+    const learning = find(runs, id);
     runs.delete(id);
-    const result = await complete(run, async () => {
-      context.report(run.push(new Uint8Array(), true));
-      while (!run.isDone()) {
+    const result = await complete(learning, async () => {
+      context.report(learning.push(new Uint8Array(), true));
+      while (!learning.isDone()) {
         await context.breathe();
-        context.report(run.advance(SLICE_MS));
+        context.report(learning.advance(SLICE_MS));
       }
     });
     return result as ReturnType<Calls['finishLog']>;
@@ -153,31 +104,24 @@ export const service: Service = {
 
   release: (_, id) => release(id),
 
-  async train(context, input, validation, options) {
+  async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
-    const training = new engine.Training(
-      labelled,
-      validation && (await label(context, validation)),
-      options,
-    );
-    const result = await complete(training, async () => {
-      while (!training.isDone()) {
-        await context.breathe();
-        context.report(training.advance(SLICE_MS));
-      }
-    });
-    return result as ReturnType<Calls['train']>;
+    const held = validation && (await label(context, validation));
+    return run(context, new engine.Training(labelled, held, options, from));
   },
 
-  async predict(context, packedModel, table) {
-    const prediction = new engine.Prediction(packedModel, find(tables, table));
-    const result = await complete(prediction, async () => {
-      while (!prediction.isDone()) {
-        await context.breathe();
-        prediction.advance(SLICE_MS);
-      }
-    });
-    return result as ReturnType<Calls['predict']>;
+  async crossValidate(context, input, folds, options, from) {
+    return run(
+      context,
+      new engine.CrossValidating(await label(context, input), folds, options, from),
+    );
+  },
+
+  async apply(context, kind, packedModel, input, options) {
+    return run(
+      context,
+      new engine.Applying(kind, packedModel, await label(context, input), options),
+    );
   },
 };
 

@@ -1,18 +1,17 @@
 //! Reads delimited text as it streams in.
 
 mod body;
-mod decode;
 mod layout;
 mod records;
 mod sample;
 
 use body::Body;
-use decode::TextDecoder;
 use layout::Layout;
 use records::{Cursor, MAX_RECORD_BYTES, Records};
 use sample::{SAMPLE_ROWS, Sample};
 
-use super::options::{CellRules, bad_option};
+use super::decode::{self, TextDecoder};
+use super::options::{CellRules, Format, bad_option};
 use super::{ReadOptions, Table};
 use crate::error::{Code, Error, Result};
 
@@ -47,7 +46,9 @@ impl CsvReader {
             as_delimiter(text).ok_or_else(|| bad_option("delimiter", expected, text))
         });
         Ok(Self {
-            delimiter: delimiter.transpose()?,
+            delimiter: delimiter
+                .transpose()?
+                .or((options.format == Some(Format::Tsv)).then_some(b'\t')),
             decoder: TextDecoder::new(options.encoding.as_deref())?,
             options,
             block: Vec::new(),

@@ -1,6 +1,6 @@
 //! Real files, from the folder that `SHERWOOD_CORPUS` names.
 
-use sherwood::table::ColumnType::{self, Category, Number, Text};
+use sherwood::table::ColumnType::{self, Category, Date, Number};
 
 use super::*;
 
@@ -40,5 +40,5 @@ fn reads_diamonds() {
 fn reads_a_log_saved_by_pandas() {
     let Some(table) = read_corpus("obd/bts-men.csv") else { return };
     assert_eq!((table.rows(), warning_codes(&table)), (10_000, vec!["renamed-columns"]));
-    assert_eq!(kinds(&table)[..7], [Number, Text, Number, Number, Number, Number, Category]);
+    assert_eq!(kinds(&table)[..7], [Number, Date, Number, Number, Number, Number, Category]);
 }

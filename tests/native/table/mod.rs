@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod corpus;
+mod dates;
 mod in_memory;
 mod layout;
+mod libsvm;
 mod properties;
 mod typing;
 
@@ -35,6 +37,9 @@ fn cells(column: &Column) -> String {
     let show = |row| match &column.values {
         _ if column.is_missing(row) => "_".to_owned(),
         Values::Numbers(numbers) => numbers[row].to_string(),
+        Values::Sparse { rows, numbers, .. } => {
+            numbers[rows.binary_search(&(row as u32)).unwrap()].to_string()
+        }
         Values::Labels { codes, levels } => format!("'{}'", levels[codes[row] as usize]),
     };
     (0..column.len()).map(show).collect::<Vec<_>>().join(" ")

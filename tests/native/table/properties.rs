@@ -120,7 +120,9 @@ fn assert_sound(table: &Table) {
     for (index, column) in table.columns().iter().enumerate() {
         assert_eq!((column.len(), table.position(&column.name)), (table.rows(), Some(index)));
         match &column.values {
-            Values::Numbers(numbers) => assert!(!numbers.iter().any(|it| it.is_infinite())),
+            Values::Numbers(numbers) | Values::Sparse { numbers, .. } => {
+                assert!(!numbers.iter().any(|it| it.is_infinite()))
+            }
             Values::Labels { levels, .. } => assert!(levels.is_sorted_by(|one, next| one < next)),
         }
     }

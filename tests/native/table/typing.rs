@@ -29,7 +29,7 @@ fn reads_each_kind_of_column() {
         ("0.5|10000000000000000", "0.5 10000000000000000"),
         ("Yes|No|Yes", "'Yes' 'No' 'Yes'"),
         ("Yes|no|NO", "'yes' 'no' 'no'"),
-        ("2024-01-31|1/2/2024|12:30", "'2024-01-31' '1/2/2024' '12:30'"),
+        ("2024-01-31|1/2|12:30", "'2024-01-31' '1/2' '12:30'"),
         ("inf|sup|max", "'inf' 'sup' 'max'"),
     ] {
         assert_eq!(first_column(&read(column_file(given.split('|')))), expected, "{given}");

@@ -32,6 +32,7 @@ export function Verdict({ model }: { model: Model }) {
       <p>
         On {rows} its {METRIC_NAMES[metric]} is {formatNumber(score)}, against{' '}
         {formatNumber(baseline)} for {guess}.
+        {model.params.refit && ' It was then trained again, with those rows too.'}
         {!heldOut && ' No rows were held out, so expect it to do worse on new ones.'}
       </p>
     </div>

@@ -8,11 +8,16 @@ export const METRIC_NAMES: Record<Metric, string> = {
   error: 'share of wrong answers',
   merror: 'share of wrong answers',
   auc: 'area under the ROC curve',
+  aucpr: 'average precision',
+  quantile: 'quantile loss',
+  'poisson-nloglik': 'Poisson loss',
+  'tweedie-nloglik': 'Tweedie loss',
+  'gamma-deviance': 'gamma deviance',
 };
 
 /** A score as a distance from perfect, so that lower is better for every metric. */
 export function asError(metric: Metric, score: number): number {
-  return metric === 'auc' ? 1 - score : score;
+  return metric === 'auc' || metric === 'aucpr' ? 1 - score : score;
 }
 
 /** The first round, from 1, with the best score. */

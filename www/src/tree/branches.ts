@@ -1,5 +1,5 @@
 import type { ModelColumn, Tree, TreeNode } from 'sherwood-ml';
-import { formatFloat32 } from '../shared/format';
+import { formatFeature, formatValue } from '../shared/features';
 
 /** What a row must meet to take a branch. */
 export type Condition = { readonly column: string; readonly takesMissing: boolean } & (
@@ -51,9 +51,9 @@ function conditionFor(
   side: 'left' | 'right',
   allCategories: readonly string[],
 ): Condition {
-  const shared = { column: split.column, takesMissing: split.missing === side };
+  const shared = { column: formatFeature(split), takesMissing: split.missing === side };
   if (split.kind === 'number') {
-    const comparison = `${side === 'left' ? '<' : '≥'} ${formatFloat32(split.threshold)}`;
+    const comparison = `${side === 'left' ? '<' : '≥'} ${formatValue(split.threshold, split.part)}`;
     return { ...shared, kind: 'number', comparison };
   }
   const right = split.categories;

@@ -1,0 +1,222 @@
+//! The boosting loop over some columns and every row. It knows nothing of tables.
+
+use serde::Serialize;
+
+use super::loss::quantile;
+use super::margins::Margins;
+use super::options::TreeMethod;
+use super::random::{Draws, Purpose};
+use super::{Metric, Params, Report};
+use crate::error::{Code, Error, Result};
+use crate::tree::{
+    Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, Split, Tree, TreeParams, round_to_grid,
+};
+
+/// What each row of a run should predict: training rows first, then validation rows.
+#[derive(Clone, Debug)]
+pub struct Labels {
+    pub values: Vec<f32>,
+    pub weights: Option<Vec<f32>>,
+    pub training_rows: usize,
+}
+
+impl Labels {
+    pub fn validation_rows(&self) -> usize {
+        self.values.len() - self.training_rows
+    }
+
+    pub fn weight(&self, row: usize) -> f32 {
+        self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+}
+
+/// All that a run needs besides its columns.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub labels: Labels,
+    pub params: Params,
+    pub tree_params: TreeParams,
+    pub features: usize,
+    /// How many trees the model has already. Sampling goes by a tree's number.
+    pub first_tree: usize,
+}
+
+impl Setup {
+    pub fn binning(&self) -> Binning<'_> {
+        Binning {
+            rows: self.labels.values.len(),
+            training_rows: self.labels.training_rows,
+            weights: self.labels.weights.as_deref(),
+            max_bin: (self.params.tree_method == TreeMethod::Hist).then_some(self.params.max_bin),
+        }
+    }
+}
+
+/// One finished round.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Progress {
+    pub round: usize,
+    pub rounds: usize,
+    pub metric: Metric,
+    pub train: f64,
+    pub validation: Option<f64>,
+    /// From 0, in cross-validation.
+    pub fold: Option<usize>,
+}
+
+/// What boosting has come to: cut back to its best round, if it stops early.
+pub struct Boosted {
+    pub trees: Vec<Tree>,
+    pub report: Report,
+    /// The validation rows' margins under those trees, row by row.
+    pub held_out_margins: Vec<f32>,
+}
+
+pub struct Booster {
+    setup: Setup,
+    margins: Margins,
+    gradients: Vec<Gradient>,
+    grower: Grower,
+    result: Boosted,
+    /// From 1.
+    kept_rounds: usize,
+}
+
+impl Booster {
+    /// `margins` are where each output starts in each row.
+    pub fn new(setup: Setup, margins: Vec<Vec<f32>>, columns: Vec<Prepared>) -> Self {
+        let Setup { labels, params, .. } = &setup;
+        let (rows, training) = (labels.values.len(), labels.training_rows);
+        let margins = Margins::new(params.loss(), margins);
+        let judged = if rows > training { training..rows } else { 0..training };
+        let report = Report {
+            metric: params.eval_metric,
+            train: Vec::new(),
+            validation: Vec::new(),
+            baseline: params.eval_metric.measure(&margins, labels, params, judged),
+            train_rows: training,
+            validation_rows: rows - training,
+        };
+        Self {
+            margins,
+            gradients: vec![Gradient::default(); training],
+            grower: Grower::new(columns, rows, setup.tree_params.clone()),
+            result: Boosted { trees: Vec::new(), report, held_out_margins: Vec::new() },
+            kept_rounds: 0,
+            setup,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        let (round, params) = (self.result.report.train.len(), &self.setup.params);
+        let has_stalled = |patience| round >= self.kept_rounds + patience;
+        round == params.rounds || params.early_stopping_rounds.is_some_and(has_stalled)
+    }
+
+    /// Makes one level's splits, or one leaf's. Returns the round, if that finished one.
+    pub fn step(&mut self) -> Result<Option<Progress>> {
+        let splits = self.propose()?;
+        self.grower.decide(splits);
+        self.grower.route();
+        self.close()
+    }
+
+    pub fn finish(mut self) -> Boosted {
+        self.result.trees.truncate(self.kept_rounds * self.margins.outputs.len());
+        self.result
+    }
+
+    fn output(&self) -> usize {
+        self.result.trees.len() % self.margins.outputs.len()
+    }
+
+    /// The best split of each open node on these columns. It begins a tree if none is growing.
+    fn propose(&mut self) -> Result<Vec<Option<Split>>> {
+        let Setup { labels, params, features, first_tree, .. } = &self.setup;
+        let draws =
+            |purpose| Draws::new(params.seed, purpose, first_tree + self.result.trees.len());
+        if !self.grower.is_growing() {
+            self.margins.gradients(self.output(), labels, params, &mut self.gradients);
+            if !round_to_grid(&mut self.gradients) {
+                return Err(self.diverged());
+            }
+            let row_draws = draws(Purpose::Rows);
+            let is_sampled = |row| row_draws.uniform(row) < params.subsample;
+            let columns =
+                draws(Purpose::Columns).narrow(vec![true; *features], params.colsample_bytree);
+            self.grower.start(
+                &self.gradients,
+                (params.subsample < 1.0).then_some(&is_sampled),
+                columns,
+            );
+        }
+        let narrow = |of_tree: &[bool], node: &OpenNode| {
+            (params.colsample_bylevel * params.colsample_bynode < 1.0).then(|| {
+                let of_level = draws(Purpose::Levels)
+                    .within(node.depth)
+                    .narrow(of_tree.to_vec(), params.colsample_bylevel);
+                draws(Purpose::Nodes).within(node.id).narrow(of_level, params.colsample_bynode)
+            })
+        };
+        Ok(self.grower.propose(&self.gradients, &narrow))
+    }
+
+    /// Ends the tree and the round, if their time has come.
+    fn close(&mut self) -> Result<Option<Progress>> {
+        if self.grower.is_growing() {
+            return Ok(None);
+        }
+        let (output, labels) = (self.output(), &self.setup.labels);
+        let fit = self.setup.params.quantile(output).map(|alpha| {
+            move |rows: &[usize], margins: &[f32]| {
+                let residuals =
+                    rows.iter().map(|&row| (labels.values[row] - margins[row], labels.weight(row)));
+                quantile(residuals.collect(), alpha, labels.weights.is_some())
+            }
+        });
+        let grown = self
+            .grower
+            .finish(&mut self.margins.outputs[output], fit.as_ref().map(|fit| fit as LeafFit));
+        if !grown.is_finite() {
+            return Err(self.diverged());
+        }
+        self.result.trees.push(grown);
+        (self.output() == 0).then(|| self.end_round()).transpose()
+    }
+
+    fn end_round(&mut self) -> Result<Progress> {
+        self.margins.end_round();
+        let Setup { labels, params, .. } = &self.setup;
+        let metric = params.eval_metric;
+        let measure = |rows| metric.measure(&self.margins, labels, params, rows);
+        let train = measure(0..labels.training_rows);
+        let held_out = labels.training_rows..labels.values.len();
+        let validation = (!held_out.is_empty()).then(|| measure(held_out.clone()));
+        if !(train + validation.unwrap_or(0.0)).is_finite() {
+            return Err(self.diverged());
+        }
+        let Boosted { report, held_out_margins, .. } = &mut self.result;
+        report.train.push(train);
+        report.validation.extend(validation);
+        let round = report.train.len();
+        let is_best =
+            |score| round == 1 || metric.prefers(score, report.validation[self.kept_rounds - 1]);
+        if params.early_stopping_rounds.is_none() || validation.is_some_and(is_best) {
+            self.kept_rounds = round;
+            held_out_margins.clear();
+            held_out_margins.extend(
+                held_out.flat_map(|row| self.margins.outputs.iter().map(move |output| output[row])),
+            );
+        }
+        Ok(Progress { round, rounds: params.rounds, metric, train, validation, fold: None })
+    }
+
+    fn diverged(&self) -> Error {
+        let message = format!(
+            "In round {}, training went beyond the range of 32-bit floats. Lower eta, raise lambda, or \
+             scale down a huge target or huge weights.",
+            self.result.report.train.len() + 1
+        );
+        Error::new(Code::Diverged, message)
+    }
+}

@@ -1,0 +1,85 @@
+//! How a model's features are made from the user's columns.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DatePart, Encoding, Feature};
+use crate::table::{ColumnType, DateOrder};
+
+/// A column and the features made from it, as a model file stores it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: ColumnType,
+    /// A category without them takes XGBoost's codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub categories: Option<Vec<String>>,
+    /// One for each of a date's features.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<DatePart>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date_order: Option<DateOrder>,
+    pub features: Vec<usize>,
+}
+
+/// The features of each column.
+pub fn by_column(features: &[Feature]) -> impl Iterator<Item = &[Feature]> {
+    features.chunk_by(|a, b| a.part().is_some() && b.part().is_some() && a.name == b.name)
+}
+
+/// For each feature, the position of its column.
+pub fn column_of_each(features: &[Feature]) -> Vec<usize> {
+    by_column(features)
+        .enumerate()
+        .flat_map(|(column, group)| group.iter().map(move |_| column))
+        .collect()
+}
+
+impl ModelColumn {
+    pub fn all_of(features: &[Feature]) -> Vec<Self> {
+        let mut indices = 0..;
+        let column = |group: &[Feature]| {
+            let (kind, date_order) = match group[0].encoding {
+                Encoding::Number => (ColumnType::Number, None),
+                Encoding::Levels(_) | Encoding::Codes => (ColumnType::Category, None),
+                Encoding::Date(_, order) => (ColumnType::Date, order),
+            };
+            Self {
+                name: group[0].name.clone(),
+                kind,
+                categories: group[0].categories().map(<[String]>::to_vec),
+                parts: group.iter().filter_map(Feature::part).collect(),
+                date_order,
+                features: indices.by_ref().take(group.len()).collect(),
+            }
+        };
+        by_column(features).map(column).collect()
+    }
+
+    /// The error says what is wrong with the entries.
+    pub fn to_features(columns: &[Self]) -> Result<Vec<Feature>, String> {
+        let mut features = Vec::new();
+        for (index, column) in columns.iter().enumerate() {
+            let encodings = match (column.kind, &column.categories) {
+                (ColumnType::Date, _) => column
+                    .parts
+                    .iter()
+                    .map(|&part| Encoding::Date(part, column.date_order))
+                    .collect(),
+                (ColumnType::Category, Some(levels)) => vec![Encoding::Levels(levels.clone())],
+                (ColumnType::Category, None) => vec![Encoding::Codes],
+                _ => vec![Encoding::Number],
+            };
+            if !column.features.iter().copied().eq((features.len()..).take(encodings.len())) {
+                return Err(format!("the entry of column {index} is out of order"));
+            }
+            features.extend(
+                encodings
+                    .into_iter()
+                    .map(|encoding| Feature { name: column.name.clone(), encoding }),
+            );
+        }
+        Ok(features)
+    }
+}

@@ -1,0 +1,15 @@
+//! Why a model predicts what it does. Explanations speak of columns, not of the features made from them.
+
+mod contributions;
+mod dependence;
+mod importance;
+mod nodes;
+mod paths;
+mod quadrature;
+mod shap;
+
+pub use contributions::{Contributions, Explaining};
+pub use dependence::{Dependence, DependenceOptions, Varying};
+pub use importance::Importance;
+pub use nodes::{NodeCounting, NodeStats};
+pub use paths::{LeafFinding, Path};

@@ -1,0 +1,134 @@
+//! Reading a table as a model's features, a block of rows at once. Columns match by name.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Model;
+use super::binding::Binding;
+use super::encoder::Encoder;
+use crate::error::{Code, Error, Result, Warning};
+use crate::table::Table;
+
+/// The most numbers that one call gives: 1 GB.
+const MOST_VALUES: usize = 1 << 28;
+
+/// Work on a table, in steps short enough for the caller to yield and cancel between them.
+pub trait Job: Sized {
+    type Output;
+
+    fn is_done(&self) -> bool;
+    fn step(&mut self);
+    /// To be called once it is done.
+    fn result(self) -> Self::Output;
+
+    /// Runs any steps that are left.
+    fn finish(mut self) -> Self::Output {
+        while !self.is_done() {
+            self.step();
+        }
+        self.result()
+    }
+}
+
+pub struct Sweep {
+    pub table: Arc<Table>,
+    /// By the model's feature.
+    pub bindings: Vec<Binding>,
+    /// The features to read.
+    used: Vec<usize>,
+    /// The rows to read, if not all.
+    rows: Option<Vec<u32>>,
+    done: usize,
+}
+
+impl Sweep {
+    pub fn new(
+        model: &Model,
+        used: &[usize],
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+    ) -> Result<Self> {
+        let bindings =
+            model.features.iter().map(|feature| Encoder::new(feature.clone()).bind(&table));
+        let bindings = bindings.collect::<Result<_>>()?;
+        Ok(Self { table, bindings, used: used.to_vec(), rows, done: 0 })
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.as_ref().map_or(self.table.rows(), Vec::len)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.done == self.len()
+    }
+
+    pub fn restart(&mut self) {
+        self.done = 0;
+    }
+
+    /// Room for `width` results in each row.
+    pub fn allocate<T: Clone + Default>(&self, width: usize) -> Result<Vec<T>> {
+        let (rows, mut values) = (self.len(), Vec::new());
+        let count = rows.saturating_mul(width);
+        if count > MOST_VALUES || values.try_reserve_exact(count).is_err() {
+            let message = format!(
+                "{rows} rows of {width} results each is over the limit of {MOST_VALUES}, or over the \
+                 memory left. Take the table in parts."
+            );
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        values.resize(count, T::default());
+        Ok(values)
+    }
+
+    /// Moves on by about `rows_each` for each thread, in whole blocks.
+    pub fn advance(&mut self, rows_each: usize, block: usize) -> Range<usize> {
+        self.advance_by(rows_each.max(1).next_multiple_of(block) * rayon::current_num_threads())
+    }
+
+    pub fn advance_by(&mut self, rows: usize) -> Range<usize> {
+        let start = self.done;
+        self.done = self.len().min(start + rows);
+        start..self.done
+    }
+
+    /// Replaces `features` by those of some rows, feature by feature.
+    pub fn read(&self, positions: Range<usize>, features: &mut Vec<f32>) {
+        features.clear();
+        for binding in self.used.iter().map(|&feature| &self.bindings[feature]) {
+            let put = |value| features.push(value);
+            match &self.rows {
+                Some(rows) => binding.read(
+                    &self.table,
+                    rows[positions.clone()].iter().map(|&row| row as usize),
+                    put,
+                ),
+                None => binding.read(&self.table, positions.clone(), put),
+            }
+        }
+    }
+
+    /// Has `work` fill each block's part of `values`, which are `width` for each row from `rows.start`.
+    pub fn fill<T: Send>(
+        &self,
+        rows: Range<usize>,
+        (block, width): (usize, usize),
+        values: &mut [T],
+        work: impl Fn(&[f32], &mut [T]) + Sync,
+    ) {
+        let blocks = values[..rows.len() * width].par_chunks_mut(block * width).enumerate();
+        blocks.for_each_init(Vec::new, |features, (index, values)| {
+            let first = rows.start + index * block;
+            self.read(first..first + values.len() / width, features);
+            work(features, values);
+        });
+    }
+
+    /// There are none for a choice of rows, which only training makes.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let bindings = self.bindings.iter().filter(|_| self.rows.is_none());
+        bindings.filter_map(|binding| binding.unseen_warning(&self.table)).collect()
+    }
+}

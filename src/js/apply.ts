@@ -1,0 +1,153 @@
+/** The calls that work a model over a table. */
+
+import { isList, plainCell } from './cells.js';
+import { badParameter, withoutUndefined } from './errors.js';
+import { Model } from './model.js';
+import { checkIndex, checkOptions } from './options.js';
+import { tablePredictions } from './outputs.js';
+import type { Applications } from './protocol.js';
+import type { Site } from './site.js';
+import type { Table } from './table.js';
+import { separate } from './train.js';
+import type { AssessOptions, NodeStatsOptions } from './train-options.js';
+import type {
+  Assessment,
+  Cancellable,
+  Dependence,
+  DependenceOptions,
+  Explanations,
+  Leaves,
+  NodeStats,
+  Predictions,
+  PredictOptions,
+  ShapImportance,
+  Warning,
+} from './types.js';
+
+function apply<Kind extends keyof Applications>(
+  site: Site,
+  kind: Kind,
+  model: Model,
+  table: Table,
+  options: Cancellable,
+): Promise<Applications[Kind]> {
+  const [packed, { input, json }] = [Model.pack(model), separate(site, table, options)];
+  const result = site.crew.call('apply', [kind, packed, input, json], { signal: options.signal });
+  return result as Promise<Applications[Kind]>;
+}
+
+export async function predict(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: PredictOptions,
+): Promise<Predictions> {
+  checkOptions(site.engine, 'predict', options, ['margin', 'signal']);
+  const [values, warnings] = await apply(site, 'predict', model, table, options);
+  const classes = options.margin ? undefined : model.classes;
+  return tablePredictions(values, table.rows, warnings.map(withoutUndefined), classes);
+}
+
+export async function assess(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: AssessOptions,
+): Promise<Assessment & { warnings: Warning[] }> {
+  checkOptions(site.engine, 'assess', options, ['target', 'weight', 'signal']);
+  const [assessment, warnings] = await apply(site, 'assess', model, table, options);
+  return { ...assessment, warnings: warnings.map(withoutUndefined) };
+}
+
+export async function explain(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: Cancellable,
+): Promise<Explanations> {
+  checkOptions(site.engine, 'explain', options, ['signal']);
+  const [values, , warnings] = await apply(site, 'explain', model, table, options);
+  const columns = model.columns.map(({ name }) => name);
+  return {
+    values,
+    rows: table.rows,
+    outputs: model.outputs,
+    columns,
+    warnings: warnings.map(withoutUndefined),
+  };
+}
+
+export async function importance(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: Cancellable,
+): Promise<ShapImportance[]> {
+  checkOptions(site.engine, 'importance', options, ['signal']);
+  // Taken first, as the model may be disposed while the call runs.
+  const [measured, entries] = [
+    apply(site, 'importance', model, table, options),
+    model.importance(),
+  ];
+  const [, sizes] = await measured;
+  const byName = new Map(model.columns.map(({ name }, index) => [name, sizes[index] as number]));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const withShap = entries.map((entry) => {
+    const shap = byName.get(entry.column) as number;
+    return { ...entry, shap, share: shap / (total || 1) };
+  });
+  return withShap.sort((a, b) => b.shap - a.shap);
+}
+
+export async function dependence(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: DependenceOptions,
+): Promise<Dependence> {
+  checkOptions(site.engine, 'partialDependence', options, [
+    'column',
+    'grid',
+    'points',
+    'maxRows',
+    'margin',
+    'signal',
+  ]);
+  const { column, grid } = options;
+  if (typeof column !== 'string' || (grid !== undefined && !isList(grid))) {
+    throw badParameter(
+      "partialDependence takes a column's name, and optionally an array as its grid.",
+    );
+  }
+  const cells = grid && Array.from(grid, (cell) => plainCell(cell, column));
+  const plain = { ...options, grid: cells };
+  const [found] = await apply(site, 'dependence', model, table, plain);
+  return { ...found, column, grid: found.grid.map((cell) => cell ?? null), outputs: model.outputs };
+}
+
+export async function leaves(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: Cancellable,
+): Promise<Leaves> {
+  checkOptions(site.engine, 'leaves', options, ['signal']);
+  const [values, warnings] = await apply(site, 'leaves', model, table, options);
+  return {
+    values,
+    rows: table.rows,
+    trees: model.treeCount,
+    warnings: warnings.map(withoutUndefined),
+  };
+}
+
+export async function nodeStats(
+  site: Site,
+  model: Model,
+  table: Table,
+  options: NodeStatsOptions,
+): Promise<NodeStats[]> {
+  checkOptions(site.engine, 'nodeStats', options, ['tree', 'bins', 'target', 'signal']);
+  if (model instanceof Model) checkIndex('tree', options.tree, model.treeCount);
+  return (await apply(site, 'nodes', model, table, options))[0];
+}

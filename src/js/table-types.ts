@@ -1,0 +1,81 @@
+/** The plain data of tables. */
+
+import type { Cancellable } from './types.js';
+
+export type ColumnType = 'number' | 'category' | 'date' | 'text';
+
+/** How to read a date such as 01/02/03: day, month or year first. */
+export type DateOrder = 'dmy' | 'mdy' | 'ymd';
+
+export interface ColumnInfo {
+  readonly name: string;
+  readonly type: ColumnType;
+  /** How many cells are missing. */
+  readonly missing: number;
+  /** How many different labels a category or text column has. */
+  readonly levels?: number;
+}
+
+export interface TableOptions extends Cancellable {
+  /** A label for the table. The default is the file's name. */
+  name?: string | undefined;
+  /** Types by column name, in place of the detected ones. */
+  types?: Record<string, ColumnType> | undefined;
+  /** The cells that mean missing besides an empty one, in place of `NA`, `null` and their kin. */
+  missing?: readonly (string | number)[] | undefined;
+  /** The decimal mark, where the data leaves it in doubt. */
+  decimal?: '.' | ',' | undefined;
+  /** Which part of a date comes first, where the data leaves it in doubt. */
+  dateOrder?: DateOrder | undefined;
+}
+
+export interface ReadOptions extends TableOptions {
+  format?: 'csv' | 'tsv' | 'libsvm' | undefined;
+  /** One ASCII character. The default is detected among comma, tab, semicolon and bar. */
+  delimiter?: string | undefined;
+  /** A WHATWG label such as `'windows-1252'`. The default is UTF-8; a byte-order mark wins. */
+  encoding?: string | undefined;
+  /** Whether the first row names the columns. */
+  header?: boolean | undefined;
+  /** How many lines to pass over before the table starts. */
+  skipLines?: number | undefined;
+  onProgress?: ((progress: ReadProgress) => void) | undefined;
+}
+
+export interface ReadProgress {
+  /** Bytes taken from the source so far, before any unpacking. */
+  readonly bytes: number;
+  /** The source's size, where it is known. */
+  readonly totalBytes?: number;
+}
+
+/** `null`, `undefined` and `NaN` are missing. */
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
+export type Row = Readonly<Record<string, Cell>>;
+
+export type TableData =
+  | readonly object[]
+  | { columns: Readonly<Record<string, ArrayLike<Cell>>> }
+  | MatrixData
+  | SparseData;
+
+export interface MatrixData {
+  /** Row by row. */
+  data: ArrayLike<number>;
+  rows: number;
+  cols: number;
+  /** The default is `f0`, `f1` and so on. */
+  names?: readonly string[] | undefined;
+}
+
+/** Rows in CSR form, as SciPy has them. A value that is not stored is missing, and a stored 0 is 0. */
+export interface SparseData {
+  /** Where each row starts in `indices` and `data`, and then where the last one ends. */
+  indptr: ArrayLike<number | bigint>;
+  /** Each value's column, from 0. */
+  indices: ArrayLike<number | bigint>;
+  data: ArrayLike<number>;
+  rows?: number | undefined;
+  cols: number;
+  names?: readonly string[] | undefined;
+}

@@ -1,0 +1,59 @@
+/** Copying cells from memory into the engine. */
+
+import type { Table } from '#glue/plain';
+import type { Engine } from '../builds.js';
+import type { Slab, SparseSlab } from '../cells.js';
+import { type Context, complete } from './job.js';
+
+/** About how many cells are copied into wasm at once. */
+const CELLS_AT_ONCE = 1 << 16;
+
+export function buildTable(
+  engine: Engine,
+  context: Context,
+  options: string,
+  names: string[],
+  slabs: Slab[],
+): Promise<Table> {
+  const builder = new engine.TableBuilder(options, names);
+  return complete(builder, async () => {
+    let column = 0;
+    for (const slab of slabs) {
+      const [width, length] =
+        'cells' in slab ? [1, slab.cells.length] : [slab.width, slab.numbers.length];
+      const step = Math.ceil(CELLS_AT_ONCE / width) * width;
+      for (let start = 0; start < length; start += step) {
+        if ('cells' in slab) builder.pushCells(column, slab.cells.slice(start, start + step));
+        else
+          builder.pushNumbers(
+            column,
+            width,
+            new Float64Array(slab.numbers.subarray(start, start + step)),
+          );
+        await context.breathe();
+      }
+      column += width;
+    }
+  });
+}
+
+export function buildSparse(
+  engine: Engine,
+  context: Context,
+  { indptr, indices, data, cols, names }: SparseSlab,
+): Promise<Table> {
+  const builder = new engine.SparseBuilder(cols, names);
+  const start = (row: number): number => indptr[row] as number;
+  return complete(builder, async () => {
+    for (let first = 0, end = 0; first < indptr.length - 1; first = end) {
+      do end++;
+      while (end < indptr.length - 1 && start(end) - start(first) < CELLS_AT_ONCE);
+      builder.pushRows(
+        indptr.slice(first + 1, end + 1).map((offset) => offset - start(first)),
+        indices.subarray(start(first), start(end)),
+        new Float64Array(data.subarray(start(first), start(end))),
+      );
+      await context.breathe();
+    }
+  });
+}

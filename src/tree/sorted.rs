@@ -1,0 +1,205 @@
+//! Finding splits by walking each column's values in order, for all open nodes at once.
+//!
+//! This is the exact method. It also serves sparse columns under the histogram method, with bins in
+//! place of values: its time and memory follow the stored values, where histograms' follow the bins.
+
+use rayon::prelude::*;
+
+use super::cuts::{from_key, to_key};
+use super::route::Router;
+use super::rows::{Rows, Seat};
+use super::split::Contest;
+use super::thresholds::lower_edge;
+use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
+
+pub struct SortedColumn {
+    feature: usize,
+    cells: Cells,
+    /// The training rows that have a value, after that value or its bin, in rising order of both.
+    entries: Vec<(f32, u32)>,
+    /// The bins' upper edges, if it is binned.
+    thresholds: Option<Vec<f32>>,
+    /// Whether to try sending missing values right. XGBoost's exact method does not always.
+    scans_up: bool,
+}
+
+impl SortedColumn {
+    pub(super) fn new(
+        feature: usize,
+        cells: Cells,
+        training_rows: usize,
+        cuts: Option<Cuts>,
+    ) -> Self {
+        let key = |(row, value): (u32, f32)| {
+            let is_entry = (row as usize) < training_rows && !value.is_nan();
+            is_entry.then(|| u64::from(to_key(value)) << 32 | u64::from(row))
+        };
+        let mut keys: Vec<u64> = match &cells {
+            Cells::Dense(values) => (0..).zip(values.iter().copied()).filter_map(key).collect(),
+            Cells::Sparse { rows, values } => {
+                rows.iter().copied().zip(values.iter().copied()).filter_map(key).collect()
+            }
+        };
+        keys.sort_unstable();
+        let thresholds = cuts.map(|cuts| cuts.thresholds);
+        let entry = |key: u64| {
+            let value = from_key((key >> 32) as u32);
+            let bin = |cuts: &Vec<f32>| cuts.partition_point(|&cut| cut <= value) as f32;
+            (thresholds.as_ref().map_or(value, bin), key as u32)
+        };
+        let entries: Vec<(f32, u32)> = keys.into_iter().map(entry).collect();
+        let varies = entries.first().map(|it| it.0) != entries.last().map(|it| it.0);
+        let scans_up = thresholds.is_some() || (varies && entries.len() < training_rows);
+        Self { feature, cells, entries, thresholds, scans_up }
+    }
+
+    /// The threshold that parts the entries up to `last` from those that the scan has yet to meet.
+    fn threshold(&self, is_rising: bool, last: f32, next: Option<f32>) -> Option<f32> {
+        let beyond = last.abs() + 1e-6;
+        match (&self.thresholds, next) {
+            (Some(edges), _) if is_rising => edges.get(last as usize).copied(),
+            (Some(edges), _) => Some(lower_edge(edges, last as usize)),
+            // Between neighbouring floats, the middle may round down to the lower one.
+            (None, Some(next)) => Some(last.midpoint(next).max(last.min(next).next_up())),
+            (None, None) if is_rising => {
+                Some((last + beyond).min(f32::MAX)).filter(|&it| it > last)
+            }
+            (None, None) => Some((last - beyond).max(f32::MIN)),
+        }
+    }
+}
+
+pub struct SortedSearch {
+    /// In rising order of feature.
+    columns: Vec<SortedColumn>,
+    seats: Vec<Seat>,
+}
+
+impl SortedSearch {
+    pub fn new(columns: Vec<SortedColumn>) -> Self {
+        Self { columns, seats: Vec::new() }
+    }
+
+    pub fn router<'a>(&'a self, branch: &'a Branch) -> Option<Router<'a>> {
+        let position = self.columns.binary_search_by_key(&branch.feature, |it| it.feature).ok()?;
+        Some(match &self.columns[position].cells {
+            Cells::Dense(values) => Router::Values { values, branch },
+            Cells::Sparse { rows, values } => Router::Stored { rows, values, branch },
+        })
+    }
+
+    /// The best split of each open node on the `allowed` features, before gamma is applied.
+    pub fn best_splits(
+        &mut self,
+        open: &[OpenNode],
+        rows: &Rows,
+        gradients: &[Gradient],
+        params: &TreeParams,
+        allowed: &[bool],
+    ) -> Vec<Option<Split>> {
+        let none = || vec![None; open.len()];
+        if self.columns.is_empty() {
+            return none();
+        }
+        rows.seat(open, gradients, &mut self.seats);
+        let share = self.columns.len().div_ceil(8 * rayon::current_num_threads());
+        let found = self.columns.par_chunks(share).with_max_len(1).map(|columns| {
+            let mut scan = Scan::new(open, params);
+            for column in columns.iter().filter(|column| allowed[column.feature]) {
+                scan.column(column, &self.seats);
+            }
+            scan.nodes.into_iter().map(|node| node.best).collect()
+        });
+        found.reduce(none, Split::better_each)
+    }
+}
+
+/// One node's progress along a column.
+struct Walker<'a> {
+    node: &'a OpenNode,
+    contest: Contest<'a>,
+    passed: Sums,
+    /// NaN before its first entry.
+    last: f32,
+    best: Option<Split>,
+}
+
+struct Scan<'a> {
+    params: &'a TreeParams,
+    nodes: Vec<Walker<'a>>,
+    /// The nodes that the current walk has met.
+    met: Vec<u32>,
+    /// The column's entries that are in open nodes.
+    seated: Vec<(f32, Seat)>,
+}
+
+impl<'a> Scan<'a> {
+    fn new(open: &'a [OpenNode], params: &'a TreeParams) -> Self {
+        let walker = |node| Walker {
+            node,
+            contest: Contest::new(params, node),
+            passed: Sums::default(),
+            last: f32::NAN,
+            best: None,
+        };
+        Self {
+            params,
+            nodes: open.iter().map(walker).collect(),
+            met: Vec::new(),
+            seated: Vec::new(),
+        }
+    }
+
+    fn column(&mut self, column: &SortedColumn, seats: &[Seat]) {
+        // Fetching scattered rows in a loop of its own lets many cache misses overlap.
+        let mut seated = std::mem::take(&mut self.seated);
+        seated.clear();
+        seated.extend(column.entries.iter().map(|&(key, row)| (key, seats[row as usize])));
+        if column.scans_up {
+            self.walk::<true>(column, seated.iter());
+        }
+        self.walk::<false>(column, seated.iter().rev());
+        self.seated = seated;
+    }
+
+    /// Rising, missing values go right. Falling, they go left.
+    fn walk<'b, const RISING: bool>(
+        &mut self,
+        column: &SortedColumn,
+        entries: impl Iterator<Item = &'b (f32, Seat)>,
+    ) {
+        let trend = self.params.trend(column.feature) * if RISING { 1 } else { -1 };
+        for &(key, Seat { node, gradient }) in entries {
+            let Some(walker) = self.nodes.get_mut(node as usize) else { continue };
+            if walker.last.is_nan() {
+                self.met.push(node);
+            } else if walker.last != key {
+                walker.enter(column, RISING, trend, Some(key));
+            }
+            walker.passed += gradient.into();
+            walker.last = key;
+        }
+        for node in self.met.drain(..) {
+            let walker = &mut self.nodes[node as usize];
+            if column.threshold(RISING, walker.last, None).is_some() {
+                walker.enter(column, RISING, trend, None);
+            }
+            (walker.passed, walker.last) = (Sums::default(), f32::NAN);
+        }
+    }
+}
+
+impl Walker<'_> {
+    #[inline(always)]
+    fn enter(&mut self, column: &SortedColumn, is_rising: bool, trend: i8, next: Option<f32>) {
+        if self.node.allows(column.feature) && self.contest.enter(self.passed, trend) {
+            self.best = column.threshold(is_rising, self.last, next).map(|threshold| Split {
+                feature: column.feature,
+                rule: Rule::Below(threshold),
+                missing_left: !is_rising,
+                gain: self.contest.gain,
+                left: if is_rising { self.passed } else { self.contest.total - self.passed },
+            });
+        }
+    }
+}
