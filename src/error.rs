@@ -115,6 +115,11 @@ impl Warning {
         self
     }
 
+    /// Says first what it concerns.
+    pub fn about(self, subject: &str) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
+
     pub fn counting(mut self, count: usize) -> Self {
         self.count = Some(count);
         self

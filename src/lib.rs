@@ -4,6 +4,8 @@ pub mod error;
 
 mod envelope;
 
+pub mod task;
+
 pub mod sketch;
 
 pub mod table;
@@ -15,6 +17,8 @@ pub mod tree;
 pub mod boost;
 
 pub mod bandit;
+
+pub mod policy;
 
 pub use error::{Code, Error, Result, Warning};
 

@@ -10,6 +10,7 @@ use super::loss::Loss;
 use super::policy::{Counts, Observed, Policies, Scored};
 use super::random::Random;
 use super::terms::{CONSTANT_HASH, Name, Terms};
+use super::trail::Trail;
 use crate::error::{Code, Error, Result, Warning, quote};
 use crate::example::{Event, Label, Notes, murmur};
 
@@ -42,6 +43,7 @@ pub struct Learner {
     pub(super) allowed: Vec<usize>,
     pub(super) outcome: Outcome,
     pub notes: Notes,
+    pub trail: Trail,
 }
 
 impl Learner {
@@ -64,6 +66,7 @@ impl Learner {
             allowed: Vec::new(),
             outcome: Outcome::default(),
             notes: Notes::default(),
+            trail: Trail::default(),
             config,
         })
     }
@@ -102,6 +105,7 @@ impl Learner {
         }
         if learns && self.outcome.loss.is_some() {
             self.policies.linear.time += f64::from(self.outcome.weight);
+            seen.inspect(|seen| self.trail.add(seen.action, seen.cost, seen.probability));
         }
         Ok(&self.outcome)
     }

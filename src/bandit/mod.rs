@@ -25,6 +25,7 @@ mod run;
 mod span;
 mod tally;
 mod terms;
+mod trail;
 
 pub use arguments::Arguments;
 pub use audit::{Audit, AuditTerm, Weight, WeightedFeature};
@@ -33,3 +34,4 @@ pub use learner::{Learner, Outcome};
 pub use policy::Scored;
 pub use run::{Run, RunOptions, Summary};
 pub use tally::Progress;
+pub use trail::Trail;

@@ -277,6 +277,13 @@ impl Pupil {
             .holdout_period
             .is_some_and(|period| (self.events_this_pass + 1).is_multiple_of(period));
         self.learner.process(event, self.learns && !is_held_out)?;
+        // Passes that are chosen by these events have learned from them too.
+        if is_held_out
+            && self.learns
+            && let Some(seen) = self.learner.read_label(event)?
+        {
+            self.learner.trail.add(seen.action, seen.cost, seen.probability);
+        }
         self.events_this_pass += 1;
         if let Some(writer) = &mut self.writer {
             writer.push(event);

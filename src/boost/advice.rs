@@ -103,7 +103,7 @@ impl Advisor {
     fn leaks(&self, values: &[f32]) -> bool {
         let key = |(position, &(row, _)): (usize, &(usize, f32))| {
             let value = if values[row].is_nan() { f32::INFINITY } else { values[row] };
-            u64::from(crate::tree::to_key(value)) << 32 | position as u64
+            u64::from(crate::sketch::to_key(value)) << 32 | position as u64
         };
         let mut keys: Vec<u64> = self.sample.iter().enumerate().map(key).collect();
         keys.sort_unstable();

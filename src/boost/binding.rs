@@ -24,8 +24,10 @@ pub(super) enum Mapping {
 impl Binding {
     /// Calls `put` with the feature's value in each of `rows`.
     pub fn read(&self, table: &Table, rows: impl Iterator<Item = usize>, put: impl FnMut(f32)) {
+        if matches!(self.mapping, Mapping::Absent) {
+            return rows.map(|_| f32::NAN).for_each(put);
+        }
         match (&table.columns()[self.column].values, &self.mapping) {
-            (_, Mapping::Absent) => rows.map(|_| f32::NAN).for_each(put),
             (Values::Labels { codes, .. }, Mapping::Levels(values)) => {
                 rows.map(|row| *values.get(codes[row] as usize).unwrap_or(&f32::NAN)).for_each(put);
             }

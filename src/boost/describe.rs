@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::math::widen;
 use super::{DatePart, Model};
+use crate::table::widen;
 use crate::tree::Rule;
 
 #[derive(Debug, Serialize)]

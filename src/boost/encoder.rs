@@ -131,6 +131,13 @@ impl Encoder {
         self.bind_at(table, column)
     }
 
+    /// The feature's value in every row.
+    pub fn read_all(&self, table: &Table) -> Result<Vec<f32>> {
+        let mut values = Vec::with_capacity(table.rows());
+        self.bind(table)?.read(table, 0..table.rows(), |value| values.push(value));
+        Ok(values)
+    }
+
     pub fn bind_at(&self, table: &Table, column: usize) -> Result<Binding> {
         let at_row = |mut error: Error, row: usize| {
             error.message = format!("{} It is at {}.", error.message, table.place(row));

@@ -77,9 +77,7 @@ impl Labelled {
             return Ok(None);
         };
         let name = &table.columns()[position].name;
-        let binding = Encoder::new(Feature::new(name, None)).bind(table)?;
-        let mut weights = Vec::with_capacity(table.rows());
-        binding.read(table, 0..table.rows(), |weight| weights.push(weight));
+        let weights = Encoder::new(Feature::new(name, None)).read_all(table)?;
         let is_bad =
             |&row: &usize| !labels[row].is_nan() && (weights[row].is_nan() || weights[row] < 0.0);
         let Some(row) = (0..weights.len()).find(is_bad) else { return Ok(Some(weights)) };

@@ -41,11 +41,6 @@ pub fn pinball(shortfall: f64, alpha: f64) -> f64 {
     shortfall * if shortfall >= 0.0 { alpha } else { alpha - 1.0 }
 }
 
-/// The double that a float's shortest decimal stands for: 0.1, not 0.10000000149.
-pub fn widen(value: f32) -> f64 {
-    fast_float2::parse(value.to_string()).unwrap_or(value.into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -150,6 +150,13 @@ const OPTIONS: &[(&[&str], Setter)] = &[
 ];
 
 impl TrainOptions {
+    /// Options that the engine itself has written.
+    pub fn fixed(options: Value) -> Self {
+        options
+            .as_object()
+            .and_then(|options| Self::parse(options).ok())
+            .expect("our own options are valid")
+    }
     /// A null, like Python's `None`, is the same as leaving the option out.
     pub fn parse(options: &Map<String, Value>) -> Result<Self> {
         let mut parsed = Self::default();

@@ -10,6 +10,7 @@ use super::binding::Binding;
 use super::encoder::Encoder;
 use crate::error::{Code, Error, Result, Warning};
 use crate::table::Table;
+use crate::task::Pace;
 
 /// The most numbers that one call gives: 1 GB.
 const MOST_VALUES: usize = 1 << 28;
@@ -22,6 +23,20 @@ pub trait Job: Sized {
     fn step(&mut self);
     /// To be called once it is done.
     fn result(self) -> Self::Output;
+
+    /// Runs it as a part of a task.
+    fn run(mut self, pace: &Pace) -> impl Future<Output = Self::Output> + Send
+    where
+        Self: Send,
+    {
+        async move {
+            while !self.is_done() {
+                self.step();
+                pace.pause(0, 1).await;
+            }
+            self.result()
+        }
+    }
 
     /// Runs any steps that are left.
     fn finish(mut self) -> Self::Output {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
 use super::loss::Loss;
-use super::math::widen;
 use super::options::name_of;
 use super::{Feature, Labelled, Model, Objective, Task, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, quote};
+use crate::table::widen;
 use crate::table::{Column, ColumnType, Table, Values, read_number};
 
 const MOST_CLASSES: usize = 1000;
@@ -26,6 +26,35 @@ pub enum Classes {
 }
 
 impl Classes {
+    /// A column's different values, or over 1,000 of them. Words among numbers make them all texts.
+    pub fn of_column(column: &Column) -> Result<Self> {
+        match distinct_values(column, column.spellings.has_words()) {
+            Self::Numbers(numbers) if numbers.iter().any(|n| n.abs() >= EXACT_INTEGERS.into()) => {
+                Err(lost_labels(&column.name))
+            }
+            classes => Ok(classes),
+        }
+    }
+
+    pub fn label(&self, index: usize) -> String {
+        match self {
+            Self::Numbers(numbers) => numbers[index].to_string(),
+            Self::Texts(texts) => texts[index].clone(),
+        }
+    }
+
+    /// Adds a class in its place, unless it is there or of the other kind.
+    pub fn include(&mut self, label: &str) {
+        match (self, read_number(label)) {
+            (Self::Numbers(numbers), Some(number)) if !numbers.contains(&number) => {
+                numbers.insert(numbers.partition_point(|&it| it < number), number);
+            }
+            (Self::Texts(texts), _) if !texts.iter().any(|it| it == label) => {
+                texts.insert(texts.partition_point(|it| it.as_str() < label), label.to_owned());
+            }
+            _ => {}
+        }
+    }
     pub fn count(&self) -> usize {
         match self {
             Self::Numbers(numbers) => numbers.len(),

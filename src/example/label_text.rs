@@ -90,7 +90,7 @@ fn read_cost(word: &str, context: &mut Context) -> Result<Cost> {
     }
     if let Some(probability) = probability {
         let probability = read_finite(probability, "probability", context)?;
-        entry.probability = clamp_probability(probability, context);
+        entry.probability = clamp_probability(probability, context)?;
     }
     Ok(entry)
 }
@@ -147,15 +147,20 @@ pub(super) fn known(number: f32) -> Option<f32> {
     (number != f32::MAX).then_some(number)
 }
 
-pub(super) fn clamp_probability(probability: f32, context: &mut Context) -> f32 {
+pub(super) fn clamp_probability(probability: f32, context: &mut Context) -> Result<f32> {
     let clamped = probability.clamp(0.0, 1.0);
+    if clamped != probability && context.options.strict_probabilities {
+        let problem =
+            format_args!("the probability is {probability}. It must be above 0 and at most 1.");
+        return Err(context.error(Code::BadLabel, problem));
+    }
     if clamped != probability {
         let problem = format_args!(
             "the probability {probability} is outside 0 to 1, and is read as {clamped}."
         );
         context.warn("probability-clamped", problem);
     }
-    clamped
+    Ok(clamped)
 }
 
 pub(super) fn warn_if_unobserved(label: &Label, context: &mut Context) {

@@ -31,6 +31,8 @@ pub struct ParseOptions {
     /// Counts bad events in a warning, where they would be errors.
     pub skip_bad: bool,
     pub keep_names: bool,
+    /// Makes a probability outside 0 to 1 an error, where it would be clamped.
+    pub strict_probabilities: bool,
 }
 
 impl Format {

@@ -1,12 +1,16 @@
 export { Bandit } from './bandit.js';
 export type * from './bandit-types.js';
 export { type ErrorCode, SherwoodError } from './errors.js';
+export type { AnyPolicy, EvaluateOptions, FoundPolicy } from './evaluate.js';
 export { type Decision, toDsjson } from './events.js';
 export * from './example.js';
 export type { LearnResult, LearnSettings } from './learn-log.js';
 export { LinearModel } from './linear-model.js';
 export { useWasm } from './local-engine.js';
+export type { Log } from './log.js';
 export { Model } from './model.js';
+export { Policy } from './policy.js';
+export type { SqlOptions } from './policy-export.js';
 export { formatProgress } from './progress-table.js';
 export { QuantileSketch, type SketchOptions } from './sketch.js';
 export type { Table } from './table.js';

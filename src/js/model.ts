@@ -1,12 +1,13 @@
 import type { Model as Handle } from '#glue/plain';
 import type { Engine } from './builds.js';
-import { cellOf, isKeyed, type PlainCell, plainCell } from './cells.js';
+import { cellOf, type PlainCell, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, toError, withoutUndefined } from './errors.js';
 import { localEngine } from './local-engine.js';
 import { checkIndex, checkOptions } from './options.js';
 import { classList, rowPrediction } from './outputs.js';
 import type { Classes } from './protocol.js';
+import { checkRow, refuseSlips } from './rows.js';
 import { readModelFile } from './sources.js';
 import type {
   Assessment,
@@ -204,39 +205,10 @@ export class Model extends Resource {
   }
 
   #cells(call: string, row: object): PlainCell[] {
-    if (!isKeyed(row)) {
-      throw badParameter(
-        `${call} takes an object of cells by column name. Await a promise first, and pass a ` +
-          'Map or a FormData through Object.fromEntries.',
-      );
-    }
-    const cells = this.columns.map(({ name }) => plainCell(cellOf(row, name), name));
-    if (cells.includes(null)) this.#refuseSlips(row);
+    checkRow(call, row);
+    const names = this.columns.map(({ name }) => name);
+    const cells = names.map((name) => plainCell(cellOf(row, name), name));
+    if (cells.includes(null)) refuseSlips(this.#engine, row, names, { target: this.target });
     return cells;
-  }
-
-  /** A misspelt key would otherwise pass for a missing value. */
-  #refuseSlips(row: object): void {
-    const names = new Set(this.columns.map(({ name }) => name));
-    const absent = [...names].filter((name) => !(name in row));
-    const strays = Object.keys(row).filter((key) => !names.has(key) && key !== this.target);
-    const digits = (name: string): string => name.replace(/\D/g, '');
-    for (const key of absent.length > 0 ? strays : []) {
-      // Names that are short, or differ in a number, are close without being slips.
-      const alike = (name: string): boolean =>
-        name.toLowerCase() === key.toLowerCase() ||
-        (name.length > 3 && digits(name) === digits(key));
-      // A table names a column with no name `f` and its index.
-      const renamed = key === '' ? absent.find((name) => /^f\d+(_\d+)?$/.test(name)) : undefined;
-      const column =
-        renamed ??
-        this.#engine.closest(key, absent.filter(alike)) ??
-        (absent.length === names.size ? absent[0] : undefined);
-      if (column === undefined) continue;
-      const message =
-        `The row has "${key}" but lacks the model's column "${column}". Rename it, or set ` +
-        `"${column}" to null if its value is missing.`;
-      throw new SherwoodError('missing-column', message, { column });
-    }
   }
 }

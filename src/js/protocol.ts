@@ -2,14 +2,19 @@
 
 import type { LearnProgress, LearnSummary } from './bandit-types.js';
 import type { Build } from './builds.js';
-import type { Slab, SparseSlab } from './cells.js';
+import type { PlainCell, Slab, SparseSlab } from './cells.js';
 import type { Failure } from './errors.js';
 import type {
   Assessment,
   ClassLabel,
   ColumnInfo,
+  ColumnSummary,
   CrossValidation,
+  Evaluation,
+  Measure,
   NodeStats,
+  PolicyProgress,
+  PolicyReport,
   TrainProgress,
   Warning,
 } from './types.js';
@@ -18,6 +23,29 @@ export interface TableFacts {
   rows: number;
   columns: ColumnInfo[];
   warnings: Warning[];
+}
+
+export interface LogFacts extends TableFacts {
+  measure: Measure;
+  actions?: Classes;
+  hasNumberedActions: boolean;
+}
+
+/** The arguments of the engine's class of that name. */
+export type Candidate = [
+  kind: string,
+  action?: string | undefined,
+  saved?: Uint8Array | undefined,
+  chances?: Float64Array,
+];
+
+export interface Found
+  extends Omit<PolicyReport, 'verdict' | 'values' | 'bestAction' | 'assumptions'> {
+  prefersTree: boolean;
+  rivalValues: Omit<PolicyReport['values'], 'tree' | 'boosted'>;
+  treeValue: Evaluation | undefined;
+  boostedValue: Evaluation;
+  bestAction: number | undefined;
 }
 
 export interface LabelledTable {
@@ -49,11 +77,29 @@ export interface Applications {
 export interface Calls {
   start(build: Build, threads: number): undefined;
   openTable(id: number, options: string): undefined;
-  pushTable(id: number, bytes: Uint8Array): undefined;
+  /** Gives the next bytes to a reader of a table or of decisions. */
+  push(id: number, bytes: Uint8Array): undefined;
   finishTable(id: number): TableFacts;
   buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
   buildSparse(id: number, slab: SparseSlab): TableFacts;
+  rows(table: number, rows: Uint32Array): PlainCell[][];
+  summarize(table: number, columns: string[], bins: number): ColumnSummary[];
+  toCsv(table: number, names: string[], slabs: Slab[]): Uint8Array<ArrayBuffer>[];
   release(id: number): undefined;
+  openDecisions(id: number, options: string): undefined;
+  finishDecisions(id: number): LogFacts;
+  logFromTable(id: number, table: number, options: string): LogFacts;
+  evaluate(
+    log: number,
+    policy: Candidate,
+    baseline: Candidate | undefined,
+    options: string,
+  ): [Evaluation];
+  findPolicy(
+    log: number,
+    baseline: Candidate,
+    options: string,
+  ): [Found, ...boostedAndTree: Uint8Array[]];
   train(
     input: LabelledTable,
     validation: LabelledTable | undefined,
@@ -86,7 +132,9 @@ export interface Calls {
 
 export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
   ? TrainProgress
-  : LearnProgress;
+  : Method extends 'evaluate' | 'findPolicy'
+    ? PolicyProgress
+    : LearnProgress;
 
 /** What a worker needs to become one of rayon's threads. */
 export interface PoolSeat {

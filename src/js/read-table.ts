@@ -6,6 +6,7 @@ import { SherwoodError } from './errors.js';
 import { feed } from './feed.js';
 import { checkOptions, toJson } from './options.js';
 import type { TableFacts } from './protocol.js';
+import { Held } from './remote.js';
 import type { Site } from './site.js';
 import { canReadTwice, isText, nameOf } from './sources.js';
 import { Table } from './table.js';
@@ -55,13 +56,7 @@ async function makeTable(
   name: string | undefined,
   fill: (id: number) => Promise<TableFacts>,
 ): Promise<Table> {
-  const id = crew.newId();
-  try {
-    return new Table(crew, id, name ?? 'table', await fill(id));
-  } catch (error) {
-    crew.release(id);
-    throw error;
-  }
+  return new Table(await Held.make(crew, name ?? 'table', fill));
 }
 
 async function readCsv(
@@ -90,7 +85,7 @@ async function readOnce(
 
   await crew.call('openTable', [id, toJson(dialect)], { signal });
   await feed(crew, source, { signal, onProgress }, (bytes, signal) =>
-    crew.call('pushTable', [id, bytes], { signal, transfer: [bytes.buffer] }),
+    crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
   );
   return crew.call('finishTable', [id], { signal });
 }

@@ -79,3 +79,41 @@ export interface SparseData {
   cols: number;
   names?: readonly string[] | undefined;
 }
+
+export interface RowsOptions extends Cancellable {
+  /** The first row's index. The default is 0. */
+  start?: number | undefined;
+  /** The most rows to give. The default is 20. */
+  count?: number | undefined;
+  /** How far apart they are. The default is 1. */
+  step?: number | undefined;
+}
+
+export interface SummarizeOptions extends Cancellable {
+  /** The most bins or categories. The default is 20. */
+  bins?: number | undefined;
+  /** The default is all of them. */
+  columns?: readonly string[] | undefined;
+}
+
+/** Dates are in milliseconds since 1970. */
+export interface ColumnSummary {
+  readonly name: string;
+  readonly min?: number;
+  readonly median?: number;
+  readonly max?: number;
+  /** Of numbers and dates: the edges of bins of equal width. */
+  readonly edges?: readonly number[];
+  /** Of labels: the commonest. */
+  readonly categories?: readonly string[];
+  /** Those of bins come from a sketch, and may each be off by 0.1% of the cells. */
+  readonly counts: readonly number[];
+  /** Cells with a label that is not listed. */
+  readonly others: number;
+  readonly missing: number;
+}
+
+export interface CsvOptions extends Cancellable {
+  /** More columns, such as predictions, with a cell for each row. */
+  append?: Readonly<Record<string, ArrayLike<Cell>>> | undefined;
+}

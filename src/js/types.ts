@@ -3,6 +3,7 @@
 export type * from './assess-types.js';
 export type * from './explain-types.js';
 export type * from './model-types.js';
+export type * from './policy-types.js';
 export type * from './table-types.js';
 export type * from './train-types.js';
 

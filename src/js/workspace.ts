@@ -4,8 +4,17 @@ import type { Engine } from './builds.js';
 import type { Crew } from './crew.js';
 import { Resource } from './disposable.js';
 import { SherwoodError } from './errors.js';
+import {
+  type AnyPolicy,
+  type EvaluateOptions,
+  evaluate,
+  type FoundPolicy,
+  findPolicy,
+} from './evaluate.js';
 import { detect, type LearnResult, type LearnSettings, learnLog } from './learn-log.js';
 import { localEngine } from './local-engine.js';
+import { type Log, logFromTable, readLog } from './log.js';
+import { rowsOf, summarize, toCsv } from './look.js';
 import type { Model } from './model.js';
 import { checkOptions } from './options.js';
 import { startCrew } from './parallel.js';
@@ -22,18 +31,26 @@ import type {
 import type {
   Assessment,
   Cancellable,
+  ColumnSummary,
   CrossValidation,
+  CsvOptions,
   Dependence,
   DependenceOptions,
+  Evaluation,
   Explanations,
+  FindPolicyOptions,
   Leaves,
   NodeStats,
   Predictions,
   PredictOptions,
+  ReadLogOptions,
   ReadOptions,
+  RowsOptions,
   ShapImportance,
   Source,
+  SummarizeOptions,
   TableData,
+  TableLogOptions,
   TableOptions,
   Warning,
   WorkspaceInfo,
@@ -77,6 +94,24 @@ export class Workspace extends Resource {
   /** Copies row objects, columns, a matrix or sparse rows into typed columns. */
   async table(data: TableData, options: TableOptions = {}): Promise<Table> {
     return buildTable(this.#site, data, options);
+  }
+
+  /** Some of a table's rows, as objects. Dates are as they were written. */
+  async rows(
+    table: Table,
+    options: RowsOptions = {},
+  ): Promise<Record<string, number | string | null>[]> {
+    return rowsOf(this.#site, table, options);
+  }
+
+  /** Each column's range and histogram, or its commonest labels. */
+  async summarize(table: Table, options: SummarizeOptions = {}): Promise<ColumnSummary[]> {
+    return summarize(this.#site, table, options);
+  }
+
+  /** The table as CSV, in which no text can run as a spreadsheet's formula. */
+  async toCsv(table: Table, options: CsvOptions = {}): Promise<Blob> {
+    return toCsv(this.#site, table, options);
   }
 
   /** Boosts trees to predict the target from the other columns. */
@@ -143,6 +178,30 @@ export class Workspace extends Resource {
     settings: LearnSettings = {},
   ): Promise<LearnResult> {
     return learnLog(this.#site.crew, this.#site.engine, source, options, settings);
+  }
+
+  /** Reads the decisions in a VW, JSON or DSJSON log, to evaluate and find policies on. */
+  async readLog(source: Source, options: ReadLogOptions = {}): Promise<Log> {
+    return readLog(this.#site, source, options);
+  }
+
+  /** Takes a table's rows as decisions, such as those of an A/B test. */
+  async logFromTable(table: Table, options: TableLogOptions): Promise<Log> {
+    return logFromTable(this.#site, table, options);
+  }
+
+  /** The mean outcome that a policy would have had on a log, with intervals and diagnostics. */
+  async evaluate(
+    log: Log,
+    policy: AnyPolicy = 'labels',
+    options: EvaluateOptions = {},
+  ): Promise<Evaluation> {
+    return evaluate(this.#site, log, policy, options);
+  }
+
+  /** Learns who should get which action, and judges that on rows that played no part in it. */
+  async findPolicy(log: Log, options: FindPolicyOptions = {}): Promise<FoundPolicy> {
+    return findPolicy(this.#site, log, options);
   }
 
   /** Whether a source is a table or a log, from its start. A stream is used up by this. */

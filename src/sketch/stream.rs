@@ -28,7 +28,7 @@ impl QuantileStream {
             // Adding zero turns -0 into 0, which sorting would otherwise tell apart.
             self.buffer.push((value + 0.0, weight));
             if self.buffer.len() >= self.level_size(0).saturating_mul(4) {
-                let batch = summarise(&mut self.buffer);
+                let batch = summarise(&self.buffer);
                 self.buffer.clear();
                 self.add_exact(batch);
             }
@@ -82,7 +82,7 @@ impl QuantileStream {
 
     /// Everything added so far, within the requested error. The stream can go on afterwards.
     pub fn summary(&self) -> Summary {
-        let buffered = summarise(&mut self.buffer.clone());
+        let buffered = summarise(&self.buffer);
         self.levels.iter().fold(buffered, |merged, level| merged.merge(level))
     }
 
@@ -97,8 +97,17 @@ impl QuantileStream {
     }
 }
 
-fn summarise(pairs: &mut [(f64, f64)]) -> Summary {
-    // Stable, so that equal values' weights add up in one order on every platform.
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Summary::from_sorted(pairs.iter().copied())
+fn summarise(pairs: &[(f64, f64)]) -> Summary {
+    // Integers sort faster. Equal values go by weight, so theirs add up in one order everywhere.
+    let flip = |bits: u64| bits ^ ((bits.cast_signed() >> 63).cast_unsigned() >> 1);
+    let mut keys: Vec<(i64, f64)> = pairs
+        .iter()
+        .map(|&(value, weight)| (flip(value.to_bits()).cast_signed(), weight))
+        .collect();
+    keys.sort_unstable_by_key(|pair| pair.0);
+    keys.chunk_by_mut(|a, b| a.0 == b.0)
+        .for_each(|tied| tied.sort_unstable_by_key(|pair| pair.1.to_bits()));
+    Summary::from_sorted(
+        keys.into_iter().map(|(key, weight)| (f64::from_bits(flip(key.cast_unsigned())), weight)),
+    )
 }

@@ -73,7 +73,7 @@ fn has_booleans_in_several_cases(cells: &Cells) -> bool {
 }
 
 /// Sorts the labels, and renumbers `codes` to match.
-fn sort_levels(labels: &Dictionary, codes: &mut [u32]) -> Vec<String> {
+pub(super) fn sort_levels(labels: &Dictionary, codes: &mut [u32]) -> Vec<String> {
     let mut order: Vec<usize> = (0..labels.len()).collect();
     order.sort_unstable_by_key(|&code| labels.text(code));
     let mut ranks = vec![0; order.len()];

@@ -1,7 +1,9 @@
 //! Reads LIBSVM text as it streams in: `label[:weight] [qid:n] index:value …`.
 
 use super::decode::TextDecoder;
-use super::{Column, ColumnType, Places, ReadOptions, Roles, SparseBuilder, Table, Values};
+use super::{
+    Column, ColumnType, Implied, Places, ReadOptions, Roles, SparseBuilder, Table, Values,
+};
 use crate::error::{Code, Error, Place, Result, Warning, quote};
 
 const MOST_LINE_BYTES: usize = 16 << 20;
@@ -123,7 +125,7 @@ impl LibsvmReader {
             Warning::new("query-ids", message).at(place)
         }));
         let table = Table::new(columns.chain(self.features.into_columns(Vec::new())).collect());
-        Ok(Table { roles, warnings, places: self.places, is_open_ended: true, ..table })
+        Ok(Table { roles, warnings, places: self.places, implied: Implied::Numbered, ..table })
     }
 
     fn read_line(&mut self, line: &str) -> Result<()> {

@@ -9,6 +9,7 @@ mod dating;
 mod decimal;
 mod decode;
 mod dictionary;
+mod export;
 mod labels;
 mod libsvm;
 mod names;
@@ -16,8 +17,10 @@ mod number;
 mod oddities;
 mod options;
 mod reader;
+mod reading;
 mod sparse;
 mod spellings;
+mod summary;
 mod typing;
 mod words;
 
@@ -26,11 +29,14 @@ pub use column::{Column, ColumnType, MISSING_CODE, Values};
 pub use csv::CsvReader;
 pub use date::{Civil, DAY_MS, DateOrder, DateText};
 pub use dating::Dates;
+pub use export::write_line;
 pub use number::read_number;
 pub use options::{MissingCell, ReadOptions};
 pub use reader::TableReader;
+pub use reading::widen;
 pub use sparse::{SparseBuilder, sparse_index};
 pub use spellings::Spellings;
+pub use summary::ColumnSummary;
 pub use words::{is_missing_number, is_missing_word, read_boolean};
 
 use std::collections::BTreeMap;
@@ -47,8 +53,15 @@ pub struct Table {
     places: Places,
     /// The columns that the file itself names as the target and the weight.
     pub roles: Roles,
-    /// Whether a numbered column that it lacks is merely one with no stored value.
-    is_open_ended: bool,
+    implied: Implied,
+}
+
+/// Which columns that a table lacks are merely ones with no stored value.
+#[derive(Debug, PartialEq)]
+enum Implied {
+    None,
+    Numbered,
+    Any,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -65,12 +78,18 @@ impl Table {
         let rows = columns.first().map_or(0, Column::len);
         let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect();
         let (warnings, places, roles) = Default::default();
-        Self { columns, positions, rows, warnings, places, roles, is_open_ended: false }
+        Self { columns, positions, rows, warnings, places, roles, implied: Implied::None }
+    }
+
+    /// For features of events, any of which may be absent from all of them.
+    pub fn open_to_any_column(self) -> Self {
+        Self { implied: Implied::Any, ..self }
     }
 
     /// Whether the table has no such column only because no row of its file stored a value there.
     pub fn implies_missing(&self, name: &str) -> bool {
-        self.is_open_ended && sparse_index(name).is_some()
+        self.implied == Implied::Any
+            || (self.implied == Implied::Numbered && sparse_index(name).is_some())
     }
 
     pub fn rows(&self) -> usize {

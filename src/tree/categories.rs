@@ -1,10 +1,10 @@
 //! The best set of levels on a categorical column.
 
-use super::cuts::to_key;
 use super::smoothing::smoothed;
 use super::split::Contest;
 use super::thresholds::scan;
 use super::{Rule, Split, Sums};
+use crate::sketch::to_key;
 
 /// The column's best split, if it takes the lead in `contest`. `order` is scratch space.
 pub(super) fn best_categories(

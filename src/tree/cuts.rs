@@ -2,9 +2,6 @@
 
 use crate::sketch::{QuantileStream, Summary};
 
-/// Values sorted at a time: few enough to stay in the cache.
-const BATCH: usize = 1 << 15;
-
 /// The most bins whose codes, with one for missing values, fit 16 bits.
 const MOST_BINS: usize = u16::MAX as usize;
 
@@ -73,24 +70,6 @@ fn summarise(values: &[f32], weights: Option<&[f32]>, error: f64) -> Summary {
         }
         return stream.summary();
     }
-    let mut keys = Vec::with_capacity(BATCH.min(values.len()));
-    // Batches count present values only, so that a sparse column gets a dense one's cuts.
-    let mut present = values.iter().filter(|value| !value.is_nan()).peekable();
-    while present.peek().is_some() {
-        keys.clear();
-        keys.extend(present.by_ref().take(BATCH).map(|&value| to_key(value)));
-        keys.sort_unstable();
-        stream.add_exact(Summary::from_sorted(keys.iter().map(|&key| (from_key(key).into(), 1.0))));
-    }
+    stream.add_floats(values);
     stream.summary()
-}
-
-/// An integer that sorts as the float does, with -0 as 0.
-pub fn to_key(value: f32) -> u32 {
-    let bits = (value + 0.0).to_bits();
-    bits ^ ((bits.cast_signed() >> 31).cast_unsigned() | 1 << 31)
-}
-
-pub fn from_key(key: u32) -> f32 {
-    f32::from_bits(key ^ ((!key.cast_signed() >> 31).cast_unsigned() | 1 << 31))
 }

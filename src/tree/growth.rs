@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::cuts::to_key;
 use super::{Bounds, Branch, Node, Split, Sums, Tree, TreeParams};
+use crate::sketch::to_key;
 
 /// A leaf that may still split.
 #[derive(Clone, Debug, PartialEq)]

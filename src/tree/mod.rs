@@ -23,7 +23,7 @@ mod thresholds;
 
 pub use bins::BinnedColumn;
 pub use columns::{Binning, Cells, Prepared, RawColumn};
-pub use cuts::{Cuts, from_key, to_key};
+pub use cuts::Cuts;
 pub use gradient::{Gradient, Sums, round_to_grid};
 pub use grower::{Grower, LeafFit, Narrowing};
 pub use growth::OpenNode;

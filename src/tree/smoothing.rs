@@ -7,9 +7,9 @@
 
 use super::Sums;
 use super::categories::{Choice, sort_ends};
-use super::cuts::to_key;
 use super::split::Contest;
 use super::thresholds::scan;
+use crate::sketch::to_key;
 
 /// `noise` is the variance of the node's gradients for each unit of hessian. Missing values count
 /// as a level. The side with fewer levels is the listed one, so unseen levels go with the many.

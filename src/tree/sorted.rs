@@ -5,12 +5,12 @@
 
 use rayon::prelude::*;
 
-use super::cuts::{from_key, to_key};
 use super::route::Router;
 use super::rows::{Rows, Seat};
 use super::split::Contest;
 use super::thresholds::lower_edge;
 use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
+use crate::sketch::{from_key, to_key};
 
 pub struct SortedColumn {
     feature: usize,

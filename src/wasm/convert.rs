@@ -20,6 +20,10 @@ pub fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serializer).expect("our types have JavaScript forms")
 }
 
+pub fn bytes_to_js(bytes: &[u8]) -> JsValue {
+    js_sys::Uint8Array::from(bytes).into()
+}
+
 fn refuse(message: String) -> Error {
     Error::new(Code::BadParameter, message)
 }

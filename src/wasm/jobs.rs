@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::{options_from_json, to_js};
+use super::convert::{bytes_to_js, options_from_json, to_js};
 use super::models::{pack, unpack};
 use super::tables::Table;
 use crate::boost::{self, CrossValidator, Progress, TrainOptions, Trained, Trainer};
@@ -87,11 +87,7 @@ impl Training {
     /// The packed model, the warnings and the assessment.
     pub fn finish(self) -> Result<Vec<JsValue>> {
         let Trained { model, warnings, assessment } = self.0.finish()?;
-        Ok(vec![
-            js_sys::Uint8Array::from(pack(&model).as_slice()).into(),
-            to_js(&warnings),
-            to_js(&assessment),
-        ])
+        Ok(vec![bytes_to_js(&pack(&model)), to_js(&warnings), to_js(&assessment)])
     }
 }
 

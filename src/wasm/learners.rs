@@ -1,7 +1,7 @@
 use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_json, options_from_json, to_js};
+use super::convert::{bytes_to_js, from_json, options_from_json, to_js};
 use super::examples::Example;
 use crate::bandit::{self, Run, RunOptions};
 use crate::error::{Code, Error, Result};
@@ -180,11 +180,10 @@ impl Learning {
     /// The saved learner, the summary, and the cache if it was asked for.
     pub fn finish(self) -> Result<Vec<JsValue>> {
         let (learner, summary) = self.run.ok_or_else(not_started)?.finish()?;
-        let bytes = |bytes: &[u8]| JsValue::from(js_sys::Uint8Array::from(bytes));
         Ok(vec![
-            bytes(&learner),
+            bytes_to_js(&learner),
             to_js(&summary),
-            summary.cache.as_deref().map_or(JsValue::UNDEFINED, bytes),
+            summary.cache.as_deref().map_or(JsValue::UNDEFINED, bytes_to_js),
         ])
     }
 }

@@ -6,8 +6,10 @@ mod examples;
 mod jobs;
 mod learners;
 mod models;
+mod policies;
 mod sketches;
 mod tables;
+mod tasks;
 
 use wasm_bindgen::prelude::*;
 

@@ -3,42 +3,73 @@ use std::sync::Arc;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, options_from_json, to_js};
-use crate::error::Result;
-use crate::table::{self, ColumnType, Values};
+use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
+use crate::error::{Result, Warning};
+use crate::table::{self, Cell, Column, ColumnType, Values};
 
 #[wasm_bindgen]
 pub struct Table(pub(super) Arc<table::Table>);
 
 #[derive(Serialize)]
-struct ColumnInfo<'a> {
+pub struct ColumnInfo<'a> {
     name: &'a str,
     r#type: ColumnType,
     missing: usize,
     levels: Option<usize>,
 }
 
+impl<'a> ColumnInfo<'a> {
+    pub fn of(column: &'a Column) -> Self {
+        let levels = match &column.values {
+            Values::Labels { levels, .. } if column.dates.is_none() => Some(levels.len()),
+            _ => None,
+        };
+        Self { name: &column.name, r#type: column.kind, missing: column.missing(), levels }
+    }
+}
+
+#[derive(Serialize)]
+struct TableFacts<'a> {
+    rows: usize,
+    columns: Vec<ColumnInfo<'a>>,
+    warnings: &'a [Warning],
+}
+
 #[wasm_bindgen]
 impl Table {
-    pub fn rows(&self) -> usize {
-        self.0.rows()
+    pub fn facts(&self) -> JsValue {
+        let columns = self.0.columns().iter().map(ColumnInfo::of).collect();
+        to_js(&TableFacts { rows: self.0.rows(), columns, warnings: self.0.warnings() })
     }
 
-    pub fn columns(&self) -> JsValue {
-        let infos = self.0.columns().iter().map(|column| ColumnInfo {
-            name: &column.name,
-            r#type: column.kind,
-            missing: column.missing(),
-            levels: match &column.values {
-                Values::Labels { levels, .. } if column.dates.is_none() => Some(levels.len()),
-                _ => None,
-            },
-        });
-        to_js(&infos.collect::<Vec<_>>())
+    pub fn row(&self, row: usize) -> Vec<JsValue> {
+        let cell = |column: &Column| match column.cell(row) {
+            Cell::Missing => JsValue::NULL,
+            Cell::Number(number) => number.into(),
+            Cell::Text(text) => text.into(),
+        };
+        self.0.columns().iter().map(cell).collect()
     }
 
-    pub fn warnings(&self) -> JsValue {
-        to_js(&self.0.warnings())
+    pub fn summary(&self, name: &str, bins: usize) -> Result<JsValue> {
+        Ok(to_js(&self.0.columns()[self.0.require(name, "chosen")?].summary(bins)))
+    }
+
+    /// About a megabyte from a line on, the header being line 0, and the line after it.
+    pub fn csv(&self, beside: Option<Table>, mut line: usize) -> Vec<JsValue> {
+        let columns: Vec<&Column> =
+            self.0.columns().iter().chain(beside.iter().flat_map(|it| it.0.columns())).collect();
+        let mut text = String::new();
+        while line <= self.0.rows() && text.len() < 1 << 20 {
+            table::write_line(&mut text, &columns, line.checked_sub(1));
+            line += 1;
+        }
+        vec![bytes_to_js(text.as_bytes()), line.into()]
+    }
+
+    /// Another handle to the same columns.
+    pub fn share(&self) -> Table {
+        Self(Arc::clone(&self.0))
     }
 }
 

@@ -8,6 +8,7 @@ mod example;
 mod explain;
 mod growth;
 mod model_file;
+mod policy;
 mod sketch;
 mod support;
 mod table;

@@ -7,7 +7,7 @@ use crate::bandit::linear::Totals;
 use crate::bandit::policy::Counts;
 use crate::bandit::random::Random;
 use crate::bandit::span::Span;
-use crate::bandit::{Arguments, Config, Learner};
+use crate::bandit::{Arguments, Config, Learner, Trail};
 use crate::envelope::Envelope;
 use crate::error::Result;
 
@@ -33,6 +33,7 @@ struct Version1 {
     records: Vec<Record>,
     names: Vec<(u32, String)>,
     span: Span,
+    trail: Trail,
 }
 
 impl Learner {
@@ -64,6 +65,7 @@ impl Learner {
                 .collect(),
             names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
             span: linear.span.clone(),
+            trail: self.trail,
         };
         FILE.seal(&state)
     }
@@ -93,6 +95,7 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     (learner.explorer.events, learner.explorer.random) =
         (state.explored_events, Random(state.random));
     (learner.chooser, learner.joins_strings) = (state.chooser.map(Random), state.joins_strings);
+    learner.trail = state.trail;
     learner.names.extend(state.names);
     state.records.into_iter().try_for_each(|record| learner.restore(record))?;
     Ok(learner)

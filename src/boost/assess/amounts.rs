@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{Assessment, Judge, Metrics, Score, Truth};
 use crate::boost::loss::quantile;
-use crate::boost::math::{pinball, widen};
+use crate::boost::math::pinball;
+use crate::table::widen;
 
 const SAMPLE_ROWS: usize = 1000;
 

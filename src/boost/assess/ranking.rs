@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::tree::{from_key, to_key};
+use crate::sketch::{from_key, to_key};
 
 /// A curve has a point wherever the two rates have together risen by this much.
 const POINT_SPACING: f64 = 0.01;

@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::boost::encoder::Encoder;
 use crate::boost::forest::Forest;
-use crate::boost::math::widen;
 use crate::boost::objective::Link;
 use crate::boost::scorer::{LOCKSTEP_ROWS, Scorer};
 use crate::boost::sweep::Sweep;
 use crate::boost::{Encoding, Feature, Job, Model};
 use crate::error::{Code, Error, Result, closest, quote};
 use crate::sketch::QuantileStream;
+use crate::table::widen;
 use crate::table::{Cell, DAY_MS, Table};
 
 const MOST_POINTS: usize = 1000;

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::boost::forest::Forest;
-use crate::boost::math::widen;
 use crate::boost::predict::WALKS_PER_STEP;
 use crate::boost::scorer::{LOCKSTEP_ROWS, Scorer};
 use crate::boost::sweep::Sweep;
 use crate::boost::{Job, Model, Predictor};
 use crate::error::{Result, Warning};
+use crate::table::widen;
 use crate::table::{Cell, Table};
 
 #[derive(Debug, Serialize)]

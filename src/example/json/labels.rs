@@ -111,7 +111,7 @@ impl Reader<'_, '_> {
         let action = self.count(fields.action, "action")?.unwrap_or(0);
         let cost = self.narrow(fields.cost, Field::Cost)?.and_then(known);
         let probability = self.narrow(fields.probability, Field::Probability)?.unwrap_or(0.0);
-        let probability = clamp_probability(probability, self.context);
+        let probability = clamp_probability(probability, self.context)?;
         if cost.is_some() || !self.has_actions {
             let label = &mut self.event.examples_mut()[self.current.index].label;
             label.costs.push(Cost { action, cost, probability });

@@ -41,3 +41,17 @@ export function run<Result>(context: Context, job: Job): Promise<Result> {
     }
   }) as Promise<Result>;
 }
+
+/** `map`, with room for a cancel between the items. */
+export async function mapPatiently<Item, Result>(
+  context: Context,
+  items: Iterable<Item>,
+  work: (item: Item) => Result,
+): Promise<Result[]> {
+  const results = [];
+  for (const item of items) {
+    results.push(work(item));
+    await context.breathe();
+  }
+  return results;
+}

@@ -1,12 +1,12 @@
 /** What the coordinating worker does for each call. */
 
-import type { Labelled, Learning, Table, TableReader } from '#glue/plain';
+import type { Labelled, Learning, Log, LogReader, Table, TableReader } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
-import { type Failure, isFailure } from '../errors.js';
-import type { Calls, LabelledTable, TableFacts } from '../protocol.js';
+import type { Calls, LabelledTable } from '../protocol.js';
 import { buildSparse, buildTable } from './build-table.js';
-import { type Context, complete, run, SLICE_MS } from './job.js';
+import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
+import { find, keep, pushing, release, take } from './values.js';
 
 type Service = {
   [Method in keyof Calls]: (
@@ -16,41 +16,13 @@ type Service = {
 };
 
 let engine: Engine;
-const readers = new Map<number, TableReader>();
-const runs = new Map<number, Learning>();
-const tables = new Map<number, Table>();
-
-function find<T>(held: Map<number, T>, id: number): T {
-  const value = held.get(id);
-  if (value) return value;
-  throw { code: 'disposed', message: 'The table has been disposed.' } satisfies Failure;
-}
-
-/** More chunks may be on their way, and must not reach a reader that has failed. */
-function pushing(id: number, push: () => void): void {
-  try {
-    push();
-  } catch (thrown) {
-    if (isFailure(thrown)) release(id);
-    throw thrown;
-  }
-}
-
-function keep(id: number, table: Table): TableFacts {
-  tables.set(id, table);
-  return { rows: table.rows(), columns: table.columns(), warnings: table.warnings() };
-}
 
 async function label(context: Context, input: LabelledTable): Promise<Labelled> {
   const column = (name: 'target' | 'weight'): Promise<Table> | undefined => {
     const slab = input[name];
     return slab && buildTable(engine, context, '{}', [name], [slab]);
   };
-  return new engine.Labelled(
-    find(tables, input.table),
-    await column('target'),
-    await column('weight'),
-  );
+  return new engine.Labelled(find(input.table), await column('target'), await column('weight'));
 }
 
 export const service: Service = {
@@ -59,50 +31,44 @@ export const service: Service = {
     if (build.name === 'threads') await initThreadPool(threads);
   },
 
-  openTable(_, id, options) {
-    readers.set(id, new engine.TableReader(options));
-  },
+  release: (_, id) => release(id),
 
-  pushTable(_, id, bytes) {
-    pushing(id, () => find(readers, id).push(bytes));
-  },
+  openTable: (_, id, options) => void keep(id, new engine.TableReader(options)),
 
-  finishTable(_, id) {
-    const reader = find(readers, id);
-    readers.delete(id);
-    return keep(id, reader.finish());
-  },
+  push: (_, id, bytes) => pushing(id, () => find<TableReader | LogReader>(id).push(bytes)),
+
+  finishTable: (_, id) => keep(id, take<TableReader>(id).finish()).facts(),
 
   async buildTable(context, id, options, names, slabs) {
-    return keep(id, await buildTable(engine, context, options, names, slabs));
+    return keep(id, await buildTable(engine, context, options, names, slabs)).facts();
   },
 
   async buildSparse(context, id, slab) {
-    return keep(id, await buildSparse(engine, context, slab));
+    return keep(id, await buildSparse(engine, context, slab)).facts();
   },
 
-  openLog(_, id, options, controls, from) {
-    runs.set(id, new engine.Learning(options, controls, from));
-  },
+  rows: (context, id, rows) => mapPatiently(context, rows, (row) => find<Table>(id).row(row)),
 
-  pushLog(context, id, bytes) {
-    pushing(id, () => context.report(find(runs, id).push(bytes, false)));
-  },
+  summarize: (context, id, columns, bins) =>
+    mapPatiently(context, columns, (name) => find<Table>(id).summary(name, bins)),
 
-  async finishLog(context, id) {
-    const learning = find(runs, id);
-    runs.delete(id);
-    const result = await complete(learning, async () => {
-      context.report(learning.push(new Uint8Array(), true));
-      while (!learning.isDone()) {
-        await context.breathe();
-        context.report(learning.advance(SLICE_MS));
+  async toCsv(context, id, names, slabs) {
+    const types = Object.fromEntries(
+      names.flatMap((name, at) => (slabs[at] && 'cells' in slabs[at] ? [[name, 'text']] : [])),
+    );
+    const options = JSON.stringify({ types, missing: [] });
+    const beside =
+      names.length > 0 ? await buildTable(engine, context, options, names, slabs) : undefined;
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    try {
+      for (let line = 0; chunks.at(-1)?.length !== 0; await context.breathe()) {
+        [chunks[chunks.length], line] = find<Table>(id).csv(beside?.share(), line);
       }
-    });
-    return result as ReturnType<Calls['finishLog']>;
+    } finally {
+      beside?.free();
+    }
+    return chunks;
   },
-
-  release: (_, id) => release(id),
 
   async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
@@ -118,16 +84,44 @@ export const service: Service = {
   },
 
   async apply(context, kind, packedModel, input, options) {
-    return run(
-      context,
-      new engine.Applying(kind, packedModel, await label(context, input), options),
-    );
+    return run(context, engine.apply(kind, packedModel, await label(context, input), options));
   },
-};
 
-function release(id: number): undefined {
-  for (const held of [readers, runs, tables]) {
-    held.get(id)?.free();
-    held.delete(id);
-  }
-}
+  openLog: (_, id, options, controls, from) =>
+    void keep(id, new engine.Learning(options, controls, from)),
+
+  pushLog: (context, id, bytes) =>
+    pushing(id, () => context.report(find<Learning>(id).push(bytes, false))),
+
+  async finishLog(context, id) {
+    const learning = take<Learning>(id);
+    const result = await complete(learning, async () => {
+      context.report(learning.push(new Uint8Array(), true));
+      while (!learning.isDone()) {
+        await context.breathe();
+        context.report(learning.advance(SLICE_MS));
+      }
+    });
+    return result as ReturnType<Calls['finishLog']>;
+  },
+
+  openDecisions: (_, id, options) => void keep(id, new engine.LogReader(options)),
+
+  async finishDecisions(context, id) {
+    const [log] = await run<[Log]>(context, take<LogReader>(id).finish());
+    return keep(id, log).facts();
+  },
+
+  async logFromTable(context, id, table, options) {
+    const [log] = await run<[Log]>(context, engine.Log.fromTable(find(table), options));
+    return keep(id, log).facts();
+  },
+
+  evaluate(context, id, policy, baseline, options) {
+    const other = baseline && new engine.Candidate(...baseline);
+    return run(context, find<Log>(id).evaluate(new engine.Candidate(...policy), other, options));
+  },
+
+  findPolicy: (context, id, baseline, options) =>
+    run(context, find<Log>(id).find(new engine.Candidate(...baseline), options)),
+};

@@ -1,0 +1,155 @@
+/** Evaluating and finding policies on a log. */
+
+import { Bandit } from './bandit.js';
+import { isList } from './cells.js';
+import { badParameter, guarded, withoutUndefined } from './errors.js';
+import type { Log } from './log.js';
+import { checkOptions, isRecord, toJson } from './options.js';
+import { Policy } from './policy.js';
+import type { Candidate, LogFacts } from './protocol.js';
+import { Remote } from './remote.js';
+import type { Site } from './site.js';
+import type {
+  Evaluation,
+  FindPolicyOptions,
+  PolicyControls,
+  PolicyReport,
+  SimplePolicy,
+} from './types.js';
+
+/**
+ * `'labels'` is the actions that a log's evaluation labels name. `probabilities` are one for each
+ * action, by name or in the order of `log.actions`, or those of each row, nested or flat.
+ */
+export type AnyPolicy =
+  | SimplePolicy
+  | 'labels'
+  | Bandit
+  | Policy
+  | {
+      probabilities:
+        | ArrayLike<number>
+        | readonly ArrayLike<number>[]
+        | Readonly<Record<string, number>>;
+    };
+
+export interface EvaluateOptions extends PolicyControls {
+  /** Another policy, whose value is taken from this one's on the same rows. */
+  baseline?: AnyPolicy | undefined;
+}
+
+export interface FoundPolicy extends PolicyReport {
+  /** The recommended one: the tree, unless the boosted policy is clearly better. */
+  readonly policy: Policy;
+  /** Absent where action sets vary. */
+  readonly tree?: Policy;
+  readonly boosted: Policy;
+}
+
+const CONTROLS = ['baseline', 'actionCosts', 'signal', 'onProgress'];
+
+function toCandidate(policy: unknown, log: Log): Candidate {
+  if (policy === 'logged' || policy === 'uniform' || policy === 'labels') return [policy];
+  if (policy instanceof Bandit) return ['bandit', undefined, policy.save()];
+  if (policy instanceof Policy) return ['learned', undefined, policy.save()];
+  if (isRecord(policy) && Object.keys(policy).length === 1) {
+    if (['string', 'number', 'boolean'].includes(typeof policy.action))
+      return ['action', String(policy.action)];
+    if (policy.probabilities)
+      return ['probabilities', undefined, undefined, flatten(policy.probabilities, log)];
+  }
+  throw badParameter(
+    "A policy is 'logged', 'uniform', 'labels', { action }, { probabilities }, a Bandit or a Policy. Of what " +
+      'findPolicy gives, pass its policy.',
+  );
+}
+
+function flatten(given: unknown, { actions }: Log): Float64Array {
+  const number = (value: unknown): number => (typeof value === 'number' ? value : Number.NaN);
+  if (!isList(given)) {
+    const shares = new Map(Object.entries(given as object));
+    const labels = actions?.map(String);
+    const stray = [...shares.keys()].find((name) => !labels?.includes(name));
+    if (stray !== undefined)
+      throw badParameter(`probabilities names "${stray}", which is not among log.actions.`);
+    return Float64Array.from(labels ?? [], (label) => number(shares.get(label) ?? 0));
+  }
+  const rows = Array.from(given, (row, index) => {
+    if (!isList(row) || !actions || row.length === actions.length)
+      return isList(row) ? Array.from(row) : row;
+    throw badParameter(
+      `Row index ${index} of probabilities has ${row.length}, and not ${actions.length}.`,
+    );
+  });
+  return Float64Array.from(rows.flat(), number);
+}
+
+/** The engine gives actions as labels, and leaves `undefined` where there is nothing. */
+function tidy(evaluation: Evaluation, facts: LogFacts): Evaluation {
+  const rareActions = evaluation.rareActions.map((it) =>
+    facts.hasNumberedActions ? { ...it, action: Number(it.action) } : it,
+  );
+  return { ...evaluation, rareActions, warnings: evaluation.warnings.map(withoutUndefined) };
+}
+
+export async function evaluate(
+  { crew, engine }: Site,
+  log: Log,
+  policy: AnyPolicy,
+  options: EvaluateOptions,
+): Promise<Evaluation> {
+  checkOptions(engine, 'evaluate', options, CONTROLS);
+  const { id, facts } = Remote.heldIn(crew, log, 'log');
+  const { baseline, signal, onProgress, ...settings } = options;
+  const other = baseline === undefined ? undefined : toCandidate(baseline, log);
+  const [evaluation] = await crew.call(
+    'evaluate',
+    [id, toCandidate(policy, log), other, toJson(settings)],
+    { signal, onProgress },
+  );
+  return tidy(evaluation, facts as LogFacts);
+}
+
+export async function findPolicy(
+  { crew, engine }: Site,
+  log: Log,
+  options: FindPolicyOptions,
+): Promise<FoundPolicy> {
+  checkOptions(engine, 'findPolicy', options, [
+    ...CONTROLS,
+    'maxDepth',
+    'depth',
+    'minLeafSize',
+    'maxBin',
+    'holdout',
+    'seed',
+  ]);
+  const { id, facts } = Remote.heldIn(crew, log, 'log');
+  const { baseline = 'logged', signal, onProgress, ...settings } = options;
+  const [found, ...files] = await crew.call(
+    'findPolicy',
+    [id, toCandidate(baseline, log), toJson(settings)],
+    { signal, onProgress },
+  );
+  const [boosted, tree] = files.map((file) =>
+    guarded(() => new Policy(engine, engine.Policy.load(file))),
+  );
+  const { prefersTree, rivalValues, treeValue, boostedValue, bestAction, ...report } = found;
+  const values = Object.entries(
+    withoutUndefined({ tree: treeValue, boosted: boostedValue, ...rivalValues }),
+  );
+  return withoutUndefined({
+    ...report,
+    policy: prefersTree ? tree : boosted,
+    tree,
+    boosted,
+    verdict: report.comparisons.baseline.verdict,
+    comparisons: withoutUndefined(report.comparisons),
+    values: Object.fromEntries(
+      values.map(([name, value]) => [name, tidy(value as Evaluation, facts as LogFacts)]),
+    ) as PolicyReport['values'],
+    bestAction: bestAction === undefined ? undefined : log.actions?.[bestAction],
+    assumptions: boostedValue.assumptions,
+    warnings: report.warnings.map(withoutUndefined),
+  }) as FoundPolicy;
+}

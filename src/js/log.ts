@@ -1,0 +1,78 @@
+import { withoutUndefined } from './errors.js';
+import { feed } from './feed.js';
+import { checkOptions, toJson } from './options.js';
+import { classList } from './outputs.js';
+import type { LogFacts } from './protocol.js';
+import { Held, Remote } from './remote.js';
+import type { Site } from './site.js';
+import { nameOf } from './sources.js';
+import { Table } from './table.js';
+import type {
+  ActionName,
+  ColumnInfo,
+  Measure,
+  ReadLogOptions,
+  Source,
+  TableLogOptions,
+  Warning,
+} from './types.js';
+
+/** A handle to logged decisions that live in a workspace's worker. */
+export class Log extends Remote {
+  readonly kind = 'log';
+  /** How many decisions have an outcome. */
+  readonly rows: number;
+  readonly measure: Measure;
+  /** Absent where the decisions do not all offer the same actions. */
+  readonly actions: readonly ActionName[] | undefined;
+  /** What was known before each decision. */
+  readonly columns: readonly ColumnInfo[];
+  readonly warnings: readonly Warning[];
+
+  /** @internal */
+  constructor(held: Held<LogFacts>) {
+    super(held);
+    this.rows = held.facts.rows;
+    this.measure = held.facts.measure;
+    this.actions = classList(held.facts.actions);
+    this.columns = held.facts.columns.map(withoutUndefined);
+    this.warnings = held.facts.warnings.map(withoutUndefined);
+  }
+}
+
+export async function readLog(
+  { crew, engine }: Site,
+  source: Source,
+  options: ReadLogOptions,
+): Promise<Log> {
+  checkOptions(engine, 'readLog', options, ['name', 'skipBad', 'actions', 'signal', 'onProgress']);
+  const { name, signal, onProgress, ...settings } = options;
+  const read = async (id: number): Promise<LogFacts> => {
+    await crew.call('openDecisions', [id, toJson(settings)], { signal });
+    await feed(crew, source, { signal, onProgress }, (bytes, signal) =>
+      crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
+    );
+    return crew.call('finishDecisions', [id], { signal });
+  };
+  return new Log(await Held.make(crew, name ?? nameOf(source) ?? 'log', read));
+}
+
+export async function logFromTable(
+  { crew, engine }: Site,
+  table: Table,
+  options: TableLogOptions,
+): Promise<Log> {
+  checkOptions(engine, 'logFromTable', options, [
+    'name',
+    'action',
+    'reward',
+    'cost',
+    'probability',
+    'ignore',
+    'signal',
+  ]);
+  const [{ name, signal, ...settings }, source] = [options, Table.idIn(crew, table)];
+  const build = (id: number): Promise<LogFacts> =>
+    crew.call('logFromTable', [id, source, toJson(settings)], { signal });
+  return new Log(await Held.make(crew, name ?? table.name, build));
+}

@@ -1,0 +1,73 @@
+/** Looking at a table: its rows, its columns' shapes, and all of it as CSV. */
+
+import { columnSlab, isList } from './cells.js';
+import { badParameter, withoutUndefined } from './errors.js';
+import { checkOptions, isRecord } from './options.js';
+import type { Site } from './site.js';
+import { Table } from './table.js';
+import type { ColumnSummary, CsvOptions, RowsOptions, SummarizeOptions } from './types.js';
+
+const MOST_CELLS = 1 << 24;
+
+function checkCounts(counts: Record<string, unknown>, least: number, most = 2 ** 31): void {
+  for (const [name, count] of Object.entries(counts)) {
+    if (typeof count === 'number' && Number.isInteger(count) && count >= least && count <= most)
+      continue;
+    throw badParameter(`${name} must be a whole number from ${least} to ${most}, not ${count}.`);
+  }
+}
+
+export async function rowsOf(
+  { crew, engine }: Site,
+  table: Table,
+  options: RowsOptions,
+): Promise<Record<string, number | string | null>[]> {
+  checkOptions(engine, 'rows', options, ['start', 'count', 'step', 'signal']);
+  const [id, { start = 0, count = 20, step = 1, signal }] = [Table.idIn(crew, table), options];
+  checkCounts({ start, count }, 0);
+  checkCounts({ step }, 1);
+  const length = Math.max(0, Math.min(count, Math.ceil((table.rows - start) / step)));
+  checkCounts({ 'count times the columns': length * table.columns.length }, 0, MOST_CELLS);
+  const rows = await crew.call(
+    'rows',
+    [id, Uint32Array.from({ length }, (_, index) => start + index * step)],
+    { signal },
+  );
+  return rows.map((cells) =>
+    Object.fromEntries(table.columns.map(({ name }, at) => [name, cells[at] ?? null])),
+  );
+}
+
+export async function summarize(
+  { crew, engine }: Site,
+  table: Table,
+  options: SummarizeOptions,
+): Promise<ColumnSummary[]> {
+  checkOptions(engine, 'summarize', options, ['bins', 'columns', 'signal']);
+  const id = Table.idIn(crew, table);
+  const { bins = 20, columns = table.columns.map(({ name }) => name), signal } = options;
+  checkCounts({ bins }, 1, 1000);
+  if (!Array.isArray(columns)) throw badParameter('columns must be an array of names.');
+  return (await crew.call('summarize', [id, columns.map(String), bins], { signal })).map(
+    withoutUndefined,
+  );
+}
+
+export async function toCsv(
+  { crew, engine }: Site,
+  table: Table,
+  options: CsvOptions,
+): Promise<Blob> {
+  checkOptions(engine, 'toCsv', options, ['append', 'signal']);
+  const [id, { append = {}, signal }] = [Table.idIn(crew, table), options];
+  if (!isRecord(append)) throw badParameter('append must be an object of arrays by column name.');
+  const slabs = Object.entries(append).map(([name, values]) => {
+    if (isList(values) && values.length === table.rows) return columnSlab(name, values);
+    throw badParameter(
+      `append's "${name}" must be an array with a cell for each of the ${table.rows} rows.`,
+    );
+  });
+  return new Blob(await crew.call('toCsv', [id, Object.keys(append), slabs], { signal }), {
+    type: 'text/csv',
+  });
+}

@@ -1,0 +1,109 @@
+/** A policy tree as rules, JavaScript and SQL. Names and categories are always escaped. */
+
+import { badParameter } from './errors.js';
+import type { ActionName, PolicyNode, PolicySplit } from './types.js';
+
+export interface SqlOptions {
+  /** MySQL, BigQuery and Spark quote names with backticks, and escape with backslashes. */
+  dialect?: 'standard' | 'mysql' | 'bigquery' | undefined;
+}
+
+type Nodes = readonly PolicyNode[];
+
+/** A literal that is also safe inside an HTML script element. */
+function literal(value: ActionName): string {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[<\u2028\u2029]/g, escape);
+}
+
+function inWords(node: PolicySplit, passes: boolean): string {
+  const column = /^[\p{L}_][\p{L}\d_.-]*$/u.test(node.column)
+    ? node.column
+    : JSON.stringify(node.column);
+  const is = passes ? 'is' : 'is not';
+  if (node.kind === 'missing') return `${column} ${is} missing`;
+  if (node.kind === 'is') return `${column} ${is} ${JSON.stringify(node.category)}`;
+  return `${column} ${passes ? '<' : '≥'} ${node.threshold}${node.missingPasses === passes ? ' (or missing)' : ''}`;
+}
+
+export function toRules(nodes: Nodes): string {
+  const write = (id: number, conditions: string[]): string => {
+    const node = nodes[id] as PolicyNode;
+    if (node.kind !== 'leaf') {
+      return (
+        write(node.yes, [...conditions, inWords(node, true)]) +
+        write(node.no, [...conditions, inWords(node, false)])
+      );
+    }
+    const when = conditions.length > 0 ? `If ${conditions.join(' and ')},` : 'Always';
+    return `${when} choose ${JSON.stringify(node.action)}.\n`;
+  };
+  return write(0, []);
+}
+
+const HELPERS = {
+  missing: "const isMissing = (cell) => cell == null || cell === '' || Number.isNaN(cell);",
+  below: 'const isBelow = (cell, threshold) => Math.fround(cell) < Math.fround(threshold);',
+};
+
+function inJavaScript(node: PolicySplit): string {
+  const cell = `row[${literal(node.column)}]`;
+  if (node.kind === 'missing') return `isMissing(${cell})`;
+  if (node.kind === 'is') return `String(${cell}) === ${literal(node.category)}`;
+  return `${node.missingPasses ? `isMissing(${cell}) ||` : `!isMissing(${cell}) &&`} isBelow(${cell}, ${node.threshold})`;
+}
+
+export function toJavaScript(nodes: Nodes): string {
+  const write = (id: number, indent: string): string => {
+    const node = nodes[id] as PolicyNode;
+    if (node.kind === 'leaf') return `${indent}return ${literal(node.action)};\n`;
+    return `${indent}if (${inJavaScript(node)}) {\n${write(node.yes, `${indent}  `)}${indent}}\n${write(node.no, indent)}`;
+  };
+  const has = (kind: PolicyNode['kind']): boolean => nodes.some((node) => node.kind === kind);
+  const helpers = [
+    ...(has('below') || has('missing') ? [HELPERS.missing] : []),
+    ...(has('below') ? [HELPERS.below] : []),
+  ];
+  return `function choose(row) {\n${helpers.map((line) => `  ${line}\n`).join('')}${write(0, '  ')}}\n`;
+}
+
+const backslashed = (text: string, quote: string): string =>
+  quote +
+  text
+    .replaceAll('\\', '\\\\')
+    .replaceAll(quote, `\\${quote}`)
+    .replaceAll('\n', '\\n')
+    .replaceAll('\r', '\\r') +
+  quote;
+const doubled = (text: string, quote: string): string =>
+  quote + text.replaceAll(quote, quote + quote) + quote;
+
+const DIALECTS: Record<string, Record<'name' | 'text', (text: string) => string>> = {
+  standard: { name: (name) => doubled(name, '"'), text: (text) => doubled(text, "'") },
+  mysql: {
+    name: (name) => doubled(name, '`'),
+    text: (text) => doubled(text.replaceAll('\\', '\\\\'), "'"),
+  },
+  bigquery: { name: (name) => backslashed(name, '`'), text: (text) => backslashed(text, "'") },
+};
+
+export function toSql(nodes: Nodes, { dialect = 'standard' }: SqlOptions): string {
+  const quote = Object.hasOwn(DIALECTS, dialect) && DIALECTS[dialect];
+  if (!quote)
+    throw badParameter(
+      `dialect must be one of ${Object.keys(DIALECTS).join(', ')}, not "${dialect}".`,
+    );
+  const test = (node: PolicySplit): string => {
+    const name = quote.name(node.column);
+    if (node.kind === 'missing') return `${name} IS NULL`;
+    if (node.kind === 'is') return `${name} = ${quote.text(node.category)}`;
+    return `${name} < ${node.threshold}${node.missingPasses ? ` OR ${name} IS NULL` : ''}`;
+  };
+  const write = (id: number, indent: string): string => {
+    const [node, inner] = [nodes[id] as PolicyNode, `${indent}  `];
+    if (node.kind === 'leaf')
+      return typeof node.action === 'number' ? String(node.action) : quote.text(node.action);
+    return `CASE\n${inner}WHEN ${test(node)} THEN ${write(node.yes, inner)}\n${inner}ELSE ${write(node.no, inner)}\n${indent}END`;
+  };
+  return `${write(0, '')}\n`;
+}

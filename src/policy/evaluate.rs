@@ -1,0 +1,60 @@
+//! What a policy would have earned on a whole log.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::chances::Candidate;
+use super::log::Log;
+use super::outcome_model::cross_fit;
+use super::sample::{Evaluation, Rewards, Sample};
+use crate::error::Result;
+use crate::task::Pace;
+
+/// By the actions' labels.
+pub type ActionCosts = BTreeMap<String, f64>;
+
+pub(super) fn cost_of_each(log: &Log, given: &ActionCosts) -> Result<Vec<f64>> {
+    let mut costs = vec![0.0; log.actions.count()];
+    for (label, &cost) in given {
+        costs[log.require_action(label, "actionCosts")?] =
+            cost.clamp(f32::MIN.into(), f32::MAX.into());
+    }
+    Ok(costs)
+}
+
+pub async fn evaluate(
+    log: Arc<Log>,
+    policy: Candidate,
+    baseline: Option<Candidate>,
+    costs: ActionCosts,
+    pace: Pace,
+) -> Result<Evaluation> {
+    let (action_costs, asking) = (cost_of_each(&log, &costs)?, pace.stage("comparing", 0.0, 0.2));
+    let (chances, mut warning) = policy.chances(&log, &asking).await?;
+    let mut other = None;
+    if let Some(baseline) = baseline {
+        let (chances, its_warning) = baseline.chances(&log, &asking).await?;
+        (other, warning) = (Some(chances), warning.or(its_warning));
+    }
+    let all: Vec<usize> = (0..log.decisions.len()).collect();
+    let mut predictions = Vec::new();
+    if log.predictions.get().is_none() {
+        predictions.resize(log.offers.len(), 0.0);
+        cross_fit(&log, &all, 0, &mut predictions, &pace.stage("modelling", 0.2, 1.0)).await?;
+    }
+    let predictions = log.predictions.get_or_init(|| predictions);
+    let sample = Sample::new(Rewards { log: &log, predictions, action_costs: &action_costs }, &all);
+    let trial = sample.try_out(&chances);
+    let other = other.map(|chances| sample.try_out(&chances));
+    let difference = other.as_ref().map(|other| sample.compare(&trial, other));
+    let mut evaluation = Evaluation { difference, ..trial.evaluation };
+    let weak_baseline =
+        other.into_iter().flat_map(|it| it.evaluation.warnings).filter(|it| it.code == "weak-log");
+    evaluation.warnings.extend(
+        weak_baseline
+            .map(|it| it.about("For the baseline"))
+            .chain(warning)
+            .chain(log.warnings.iter().cloned()),
+    );
+    Ok(evaluation)
+}

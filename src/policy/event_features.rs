@@ -1,0 +1,136 @@
+//! The named features of a log's events, as columns. In such a log an absent feature is 0.
+
+use std::collections::BTreeMap;
+
+use crate::example::{Example, FeatureName};
+use crate::table::{Column, ColumnType, MISSING_CODE, Values};
+
+/// Trees take this many of the commonest.
+pub const MOST_COLUMNS: usize = 256;
+/// Of all columns together: 512 MB.
+const MOST_CELLS: usize = 1 << 27;
+/// Names that first come after this many are rare, and are passed over.
+const MOST_NAMES: usize = 1 << 20;
+
+type Entries = Vec<(u32, f32)>;
+
+#[derive(Default)]
+pub struct FeatureStore {
+    by_name: BTreeMap<String, Entries>,
+    name: String,
+}
+
+/// The namespaces of an app's context and actions go without saying.
+fn write_name(text: &mut String, FeatureName { namespace, name }: &FeatureName) {
+    if !["", "U", "A"].contains(&namespace.as_str()) {
+        text.extend([namespace, "."]);
+    }
+    text.push_str(name);
+}
+
+/// `colour^red` and `colour=red` are a level of `colour`.
+fn split_level(name: &str) -> Option<(&str, &str)> {
+    name.split_once(['^', '=']).filter(|(column, _)| !column.is_empty())
+}
+
+fn features(line: &Example) -> impl Iterator<Item = (&FeatureName, f32)> {
+    line.groups()
+        .iter()
+        .flat_map(|group| group.names.iter().zip(group.features.iter().map(|it| it.value)))
+}
+
+/// What an action is called, and all of its features as text.
+pub fn identify(line: &Example) -> (String, String) {
+    let spell = |(feature, value): (&FeatureName, f32)| {
+        let name = feature.name.replace('^', "=");
+        if value == 1.0 { name } else { format!("{name}:{value}") }
+    };
+    let mut words: Vec<String> = features(line).map(spell).collect();
+    words.sort_unstable();
+    let whole = words.join(" ");
+    let name = words.iter().find_map(|word| word.strip_prefix("id=")).unwrap_or(&whole);
+    (name.to_owned(), whole)
+}
+
+impl FeatureStore {
+    pub fn add(&mut self, row: usize, line: &Example) {
+        for (feature, value) in features(line) {
+            self.name.clear();
+            write_name(&mut self.name, feature);
+            if let Some(entries) = self.by_name.get_mut(&self.name) {
+                entries.push((row as u32, value));
+            } else if self.by_name.len() < MOST_NAMES {
+                self.by_name.insert(self.name.clone(), vec![(row as u32, value)]);
+            }
+        }
+    }
+
+    /// The commonest columns, in order of name, and how many others there were.
+    pub fn into_columns(self, prefix: &str, rows: usize) -> (Vec<Column>, usize) {
+        let mut groups: BTreeMap<&str, Vec<(&str, &Entries)>> = BTreeMap::new();
+        for (name, entries) in &self.by_name {
+            let column = split_level(name).map_or(name.as_str(), |parts| parts.0);
+            groups.entry(column).or_default().push((name, entries));
+        }
+        // A group that is no category gives a column of numbers for each member.
+        let mut plans: Vec<(&str, &[(&str, &Entries)], bool)> = Vec::new();
+        for (column, members) in &groups {
+            if is_category(members) {
+                plans.push((column, members, true));
+            } else {
+                plans.extend(members.chunks(1).map(|member| (member[0].0, member, false)));
+            }
+        }
+        let count =
+            |members: &[(&str, &Entries)]| members.iter().map(|it| it.1.len()).sum::<usize>();
+        let mut order: Vec<u64> = plans
+            .iter()
+            .zip(0..)
+            .map(|(plan, at)| u64::from(!(count(plan.1) as u32)) << 32 | at)
+            .collect();
+        order.sort_unstable();
+        order.truncate(MOST_COLUMNS.min(MOST_CELLS / rows.max(1)));
+        order.iter_mut().for_each(|key| *key &= u64::from(u32::MAX));
+        order.sort_unstable();
+        let build = |&at: &u64| {
+            let (name, members, is_category) = plans[at as usize];
+            let name = format!("{prefix}{name}");
+            if is_category {
+                labels(&name, members, rows)
+            } else {
+                numbers(name, members[0].1, rows)
+            }
+        };
+        (order.iter().map(build).collect(), plans.len() - order.len())
+    }
+}
+
+/// Whether no row has two of the members, and each has a level and the value 1.
+fn is_category(members: &[(&str, &Entries)]) -> bool {
+    let entries = || members.iter().flat_map(|member| member.1);
+    let has_levels =
+        members.len() <= Column::MAX_LEVELS && members.iter().all(|it| split_level(it.0).is_some());
+    has_levels && entries().all(|entry| entry.1 == 1.0) && {
+        let mut rows: Vec<u32> = entries().map(|entry| entry.0).collect();
+        rows.sort_unstable();
+        rows.is_sorted_by(|a, b| a < b)
+    }
+}
+
+fn labels(name: &str, members: &[(&str, &Entries)], rows: usize) -> Column {
+    let mut codes = vec![MISSING_CODE; rows];
+    members.iter().zip(0..).for_each(|(member, code)| {
+        member.1.iter().for_each(|entry| codes[entry.0 as usize] = code)
+    });
+    let levels =
+        members.iter().filter_map(|member| split_level(member.0)).map(|parts| parts.1.to_owned());
+    Column::of_labels(name, codes, levels.collect())
+}
+
+fn numbers(name: String, entries: &Entries, rows: usize) -> Column {
+    let mut numbers = vec![0.0; rows];
+    for &(row, value) in entries {
+        numbers[row as usize] = (numbers[row as usize] + value).clamp(f32::MIN, f32::MAX);
+    }
+    Column::new(name, ColumnType::Number, Values::Numbers(numbers))
+}

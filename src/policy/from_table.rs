@@ -1,0 +1,305 @@
+//! A log from a table's columns. The probabilities are given, stated or asked for, and never guessed.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::balance::find_consequences;
+use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, check_size};
+use crate::boost::{Classes, CrossValidator, Encoder, Feature, Labelled, TrainOptions};
+use crate::error::{Code, Error, Result, Warning, plural, quote};
+use crate::table::{Column, ColumnType, Table, Values, read_boolean};
+use crate::task::Pace;
+
+/// No estimate is taken below this share of an even chance.
+const LEAST_ESTIMATE: f64 = 0.01;
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a column's name, 'uniform', 'estimate' or a share for each action"
+)]
+pub enum Design {
+    Named(String),
+    Shares(BTreeMap<String, f64>),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TableLogOptions {
+    pub action: Option<String>,
+    pub reward: Option<String>,
+    pub cost: Option<String>,
+    pub probability: Option<Design>,
+    pub ignore: Vec<String>,
+}
+
+fn bad(message: impl Into<String>) -> Error {
+    Error::new(Code::BadParameter, message)
+}
+
+pub async fn log_from_table(
+    table: Arc<Table>,
+    options: TableLogOptions,
+    pace: Pace,
+) -> Result<Log> {
+    let action = options
+        .action
+        .as_deref()
+        .ok_or_else(|| bad("Set action to the column of what each row got."))?;
+    let (measure, outcome) = match (&options.reward, &options.cost) {
+        (Some(name), None) => (Measure::Reward, table.require(name, "reward")?),
+        (None, Some(name)) => (Measure::Cost, table.require(name, "cost")?),
+        _ => return Err(bad("Set either reward or cost to the column of the outcome.")),
+    };
+    let design = options.probability.as_ref().ok_or_else(|| {
+        bad("Say how likely each row's action was. Set probability to a column's name, to 'uniform' or a share \
+             for each action if they were drawn at random, or else to 'estimate'.")
+    })?;
+    let probability = match design {
+        Design::Named(name)
+            if table.position(name).is_some()
+                || !["uniform", "estimate"].contains(&name.as_str()) =>
+        {
+            Some(table.require(name, "probability")?)
+        }
+        _ => None,
+    };
+    let action = table.require(action, "action")?;
+    if action == outcome || [Some(action), Some(outcome)].contains(&probability) {
+        return Err(bad("The action, the outcome and the probability must be different columns."));
+    }
+    let ignored = options.ignore.iter().map(|name| table.require(name, "ignored"));
+    let mut unused: Vec<usize> = ignored.collect::<Result<_>>()?;
+    unused.extend([action, outcome].into_iter().chain(probability));
+
+    let mut log = gather(&table, [action, outcome], measure, &unused, design)?;
+    match (design, probability) {
+        (_, Some(column)) => read_probabilities(&mut log, column)?,
+        (Design::Shares(shares), _) => state_shares(&mut log, shares)?,
+        (Design::Named(name), _) if name == "uniform" => {
+            let count = log.actions.count();
+            let shares =
+                (0..count).map(|action| (log.actions.label(action), 1.0 / count as f64)).collect();
+            state_shares(&mut log, &shares)?;
+        }
+        _ => estimate_probabilities(&mut log, &pace).await?,
+    }
+    let consequences = find_consequences(&log, &pace).await;
+    log.warnings.extend(consequences);
+    Ok(log)
+}
+
+/// The log, with probabilities still to come.
+fn gather(
+    table: &Arc<Table>,
+    [action, outcome]: [usize; 2],
+    measure: Measure,
+    unused: &[usize],
+    design: &Design,
+) -> Result<Log> {
+    let (actions, codes) = read_actions(table, action, design)?;
+    let (count, outcomes) = (actions.count(), read_outcomes(table, outcome)?);
+    let (rows, lacking): (Vec<usize>, Vec<usize>) =
+        (0..table.rows()).partition(|&row| !(codes[row] + outcomes[row]).is_nan());
+    if rows.is_empty() {
+        return Err(Error::new(Code::EmptyInput, "No row has both an action and an outcome."));
+    }
+    check_size(rows.len().saturating_mul(count))?;
+    let mut warnings = Vec::from_iter(lacking.first().map(|&row| {
+        let (count, place) = (plural(lacking.len(), "row"), table.place(row));
+        let message = format!(
+            "Left out {count} with no action or no outcome, first at {place}. If an empty outcome means 0, fill \
+             it in: leaving such rows out biases every estimate."
+        );
+        Warning::new("missing-outcome", message).at(place).counting(lacking.len())
+    }));
+    let (texts, columns): (Vec<usize>, Vec<usize>) = (0..table.columns().len())
+        .filter(|at| !unused.contains(at))
+        .partition(|&at| table.columns()[at].kind == ColumnType::Text);
+    warnings.extend(texts.into_iter().map(|at| {
+        let name = &table.columns()[at].name;
+        let message =
+            format!("Column {} is left out, as it holds text that rarely repeats.", quote(name));
+        Warning::new("text-column", message).in_column(name)
+    }));
+
+    let decision = |(index, &row): (usize, &usize)| {
+        let first_offer = (index * count) as u32;
+        let (taken, outcome) = (first_offer + codes[row] as u32, outcomes[row]);
+        Decision {
+            row: row as u32,
+            first_offer,
+            taken,
+            named: None,
+            outcome,
+            probability: 1.0,
+            weight: 1.0,
+        }
+    };
+    let offers: Vec<u32> = (0..count as u32).cycle().take(rows.len() * count).collect();
+    let labels = (0..count).map(|action| actions.label(action)).collect();
+    Ok(Log {
+        measure,
+        decisions: rows.iter().enumerate().map(decision).collect(),
+        contexts: Arc::clone(table),
+        columns,
+        offer_columns: vec![Column::of_labels(ACTION_COLUMN, offers.clone(), labels)],
+        actions,
+        offers,
+        has_fixed_actions: true,
+        has_estimated_probabilities: false,
+        source: None,
+        assumptions: Vec::new(),
+        warnings,
+        predictions: Default::default(),
+    })
+}
+
+/// The actions, and each row's position among them or NaN.
+fn read_actions(table: &Table, position: usize, design: &Design) -> Result<(Classes, Vec<f32>)> {
+    let column = &table.columns()[position];
+    let (mut actions, name) = (Classes::of_column(column)?, quote(&column.name));
+    // A stated share may be of an action that no row got.
+    if let Design::Shares(shares) = design {
+        shares.keys().for_each(|label| actions.include(label));
+    }
+    if !(2..=MOST_ACTIONS).contains(&actions.count()) {
+        let found = if actions.count() < 2 { "under two" } else { "over 1,000" };
+        let message = format!(
+            "The action column {name} has {found} different values. Choose the column of what each row got."
+        );
+        return Err(Error::new(Code::BadValue, message).in_column(&column.name));
+    }
+    let labels = (0..actions.count()).map(|action| actions.label(action)).collect();
+    let codes = Encoder::new(Feature::new(&column.name, Some(labels))).read_all(table)?;
+    Ok((actions, codes))
+}
+
+fn read_outcomes(table: &Table, position: usize) -> Result<Vec<f32>> {
+    let column = &table.columns()[position];
+    if let Values::Labels { codes, levels } = &column.values
+        && let Some(truths) =
+            levels.iter().map(|level| read_boolean(level)).collect::<Option<Vec<bool>>>()
+    {
+        return Ok(codes
+            .iter()
+            .map(|&code| truths.get(code as usize).map_or(f32::NAN, |&it| it.into()))
+            .collect());
+    }
+    Encoder::new(Feature::new(&column.name, None)).read_all(table)
+}
+
+fn read_probabilities(log: &mut Log, position: usize) -> Result<()> {
+    let name = &log.contexts.columns()[position].name;
+    let probabilities = Encoder::new(Feature::new(name, None)).read_all(&log.contexts)?;
+    for decision in &mut log.decisions {
+        let probability = probabilities[decision.row as usize];
+        if !(probability > 0.0 && probability <= 1.0) {
+            let place = log.contexts.place(decision.row as usize);
+            let found =
+                if probability.is_nan() { "missing".to_owned() } else { probability.to_string() };
+            let message = format!(
+                "The probability {} is {found} at {place}. It must be above 0 and at most 1.",
+                quote(name)
+            );
+            return Err(Error::new(Code::BadValue, message).in_column(name).at(place));
+        }
+        decision.probability = probability.into();
+    }
+    log.assumptions.push(format!(
+        "Column {} holds the true chance that each row had of getting its action.",
+        quote(name)
+    ));
+    Ok(())
+}
+
+fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
+    let share_of = |action: usize| {
+        let label = log.actions.label(action);
+        let share = given.get(&label).copied().filter(|&share| share > 0.0 && share <= 1.0);
+        share.ok_or_else(|| {
+            bad(format!(
+                "probability needs a share above 0 and at most 1 for the action {}.",
+                quote(&label)
+            ))
+        })
+    };
+    let shares: Vec<f64> = (0..log.actions.count()).map(share_of).collect::<Result<_>>()?;
+    let total: f64 = given.values().sum();
+    if (total - 1.0).abs() > 0.011 || given.len() > shares.len() {
+        return Err(bad(format!(
+            "The shares in probability must be of the log's actions and sum to 1. They sum to {total}."
+        )));
+    }
+    let mut counts = vec![0.0; shares.len()];
+    for index in 0..log.decisions.len() {
+        let action = log.action_taken(index);
+        log.decisions[index].probability = shares[action] / total;
+        counts[action] += 1.0;
+    }
+    let rows = log.decisions.len() as f64;
+    let is_off = |&action: &usize| {
+        let expected = rows * shares[action];
+        (counts[action] - expected).abs() > 4.0 * (expected * (1.0 - shares[action])).sqrt() + 2.0
+    };
+    log.warnings.extend((0..shares.len()).find(is_off).map(|action| {
+        let message = format!(
+            "The action {} has {:.1}% of the rows, which chance would hardly give at its stated {:.1}%. Check the \
+             design, and whether rows were lost.",
+            quote(&log.actions.label(action)),
+            100.0 * counts[action] / rows,
+            100.0 * shares[action]
+        );
+        Warning::new("design-mismatch", message)
+    }));
+    let odds = if shares.iter().all(|&share| share == shares[0]) {
+        "all equally likely"
+    } else {
+        "at the stated shares"
+    };
+    log.assumptions
+        .push(format!("Actions were drawn at random, {odds}, whatever the row was like."));
+    Ok(())
+}
+
+async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
+    let (rows, count) = (log.decisions.len(), log.actions.count());
+    if rows < 100 || log.columns.is_empty() {
+        return Err(bad(
+            "Estimating probabilities needs 100 rows and a column to learn from. State the design instead.",
+        ));
+    }
+    let taken: Vec<(usize, usize)> =
+        log.decisions.iter().map(|it| it.taken as usize).enumerate().collect();
+    let fixed = serde_json::json!({
+        "target": ACTION_COLUMN, "task": "classification", "rounds": 200, "earlyStoppingRounds": 10, "eta": 0.1,
+        "maxDepth": 3, "minChildWeight": 5, "lambda": 10, "catSmoothing": 1,
+    });
+    let mut validator =
+        CrossValidator::new(Labelled::from(log.join(&taken)), TrainOptions::fixed(fixed), 3)?;
+    while !validator.is_done() {
+        validator.step()?;
+        pace.pause(0, 1).await;
+    }
+    let found = validator.finish()?;
+    let (outputs, floor) = (found.predictions.len() / rows, LEAST_ESTIMATE / count as f64);
+    let Some(Classes::Texts(classes)) = &found.classes else {
+        unreachable!("the action column holds labels")
+    };
+    for index in 0..rows {
+        let label = log.actions.label(log.action_taken(index));
+        let class = classes.partition_point(|it| *it < label);
+        let estimate = f64::from(found.predictions[index * outputs + class.min(outputs - 1)]);
+        log.decisions[index].probability =
+            floor.max(if outputs == 1 && class == 0 { 1.0 - estimate } else { estimate });
+    }
+    log.has_estimated_probabilities = true;
+    log.assumptions.push(
+        "The probabilities are estimated from the other columns. That is sound only if those hold everything that \
+         swayed both the action and the outcome, which the data cannot show. The intervals leave out this doubt."
+            .to_owned(),
+    );
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! 95% intervals for a mean of importance-weighted terms.
+//!
+//! A normal interval fails where a few heavy or lucky rows carry the mean: a log that happens to
+//! lack them gives both a low estimate and a low variance. So each end is computed as if the log had
+//! one more such row, with a typical heavy weight and the most extreme outcome seen. For a count of
+//! rare successes that comes close to the exact Poisson limits, and in a large log it fades away.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    /// With the sign that makes more better, or back.
+    pub fn times(self, sign: f64) -> Self {
+        let (low, high) = if sign < 0.0 { (-self.high, -self.low) } else { (self.low, self.high) };
+        Self { value: sign * self.value + 0.0, low: low + 0.0, high: high + 0.0 }
+    }
+
+    /// Widened to hold a range. A range of one point tells nothing.
+    pub(super) fn spanning(self, [low, high]: [f64; 2]) -> Self {
+        let (low, high) = if low < high { (low, high) } else { (f64::NEG_INFINITY, f64::INFINITY) };
+        Self { value: self.value, low: self.low.min(low), high: self.high.max(high) }
+    }
+}
+
+/// An estimator as a mean, to first order.
+pub(super) struct Linear {
+    pub value: f64,
+    /// Each row's term less the value.
+    pub deviations: Vec<f64>,
+    /// How much each row's term moves with its outcome.
+    pub leverages: Vec<f64>,
+    /// The outcome at which a row's leverage counts for nothing.
+    pub centre: f64,
+}
+
+impl Linear {
+    pub fn minus(&self, other: &Self) -> Self {
+        let less = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a - b).collect();
+        Self {
+            value: self.value - other.value,
+            deviations: less(&self.deviations, &other.deviations),
+            leverages: less(&self.leverages, &other.leverages),
+            centre: self.centre.midpoint(other.centre),
+        }
+    }
+
+    /// `low` and `high` are the most extreme outcomes seen.
+    pub fn estimate(&self, [low, high]: [f64; 2]) -> Estimate {
+        let rows = self.deviations.len() as f64;
+        let squares: f64 = self.deviations.iter().map(|it| it * it).sum();
+        // The leverage of a row drawn in proportion to its leverage, among those of one sign.
+        let typical = |sign: f64| {
+            let sizes = self.leverages.iter().map(|it| (sign * it).max(0.0));
+            let (sum, squares) =
+                sizes.fold((0.0, 0.0), |(sum, squares), size| (sum + size, squares + size * size));
+            if sum > 0.0 { squares / sum } else { 0.0 }
+        };
+        let (raising, lowering, above, below) =
+            (typical(1.0), typical(-1.0), high - self.centre, self.centre - low);
+        // Close to Student's quantile.
+        let quantile = 1.96 + 2.5 / (rows - 1.0).max(0.25);
+        let reach = |unseen: f64| (unseen + quantile * (squares + unseen * unseen).sqrt()) / rows;
+        Estimate {
+            value: self.value,
+            low: self.value - reach((raising * below).max(lowering * above).max(0.0)),
+            high: self.value + reach((raising * above).max(lowering * below).max(0.0)),
+        }
+    }
+}

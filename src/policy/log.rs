@@ -1,0 +1,156 @@
+//! Decisions that were made: what was known, what was on offer, what was taken and what came of it.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use serde::{Deserialize, Serialize};
+
+use crate::boost::Classes;
+use crate::error::{Code, Error, Result, Warning, closest, quote};
+use crate::example::ParseOptions;
+use crate::table::{Column, Table};
+
+/// The column of the action's name. Those of its features begin with this and a space.
+pub const ACTION_COLUMN: &str = "(action)";
+
+pub(super) const MOST_ACTIONS: usize = 1000;
+/// Of all decisions together.
+const MOST_OFFERS: usize = 1 << 26;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Measure {
+    Reward,
+    Cost,
+}
+
+impl Measure {
+    /// Times an outcome, it gives a reward.
+    pub fn sign(self) -> f64 {
+        if self == Self::Reward { 1.0 } else { -1.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Decision {
+    /// In the table of contexts.
+    pub row: u32,
+    /// Its offers are those from here to the next decision's first.
+    pub first_offer: u32,
+    pub taken: u32,
+    /// The offer that an evaluation label names.
+    pub named: Option<u32>,
+    /// In the log's measure.
+    pub outcome: f32,
+    pub probability: f64,
+    /// How many decisions it stands for, where the logger dropped some.
+    pub weight: f32,
+}
+
+/// A log's own text, from which a bandit must hash the events for itself.
+pub struct Source {
+    pub bytes: Vec<u8>,
+    pub options: ParseOptions,
+    /// Where each decision starts.
+    pub lines: Vec<usize>,
+}
+
+pub struct Log {
+    pub measure: Measure,
+    pub decisions: Vec<Decision>,
+    pub contexts: Arc<Table>,
+    /// The columns of `contexts` that a policy may use.
+    pub columns: Vec<usize>,
+    pub actions: Classes,
+    /// Each offer's action.
+    pub offers: Vec<u32>,
+    /// A row for each offer.
+    pub offer_columns: Vec<Column>,
+    /// Whether every decision offers each action once.
+    pub has_fixed_actions: bool,
+    pub has_estimated_probabilities: bool,
+    /// `None` for a log from a table.
+    pub source: Option<Source>,
+    pub assumptions: Vec<String>,
+    pub warnings: Vec<Warning>,
+    /// Each offer's cross-fitted outcome, once some evaluation has needed it.
+    pub(super) predictions: OnceLock<Vec<f32>>,
+}
+
+impl Log {
+    pub fn offers_of(&self, decision: usize) -> Range<usize> {
+        let end = self
+            .decisions
+            .get(decision + 1)
+            .map_or(self.offers.len(), |next| next.first_offer as usize);
+        self.decisions[decision].first_offer as usize..end
+    }
+
+    pub fn action_taken(&self, decision: usize) -> usize {
+        self.offers[self.decisions[decision].taken as usize] as usize
+    }
+
+    pub fn context_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().map(|&at| &self.contexts.columns()[at])
+    }
+
+    pub fn find_action(&self, label: &str) -> Option<usize> {
+        (0..self.actions.count()).find(|&action| self.actions.label(action) == label)
+    }
+
+    /// The action that `option` names.
+    pub fn require_action(&self, label: &str, option: &str) -> Result<usize> {
+        self.find_action(label).ok_or_else(|| {
+            let labels: Vec<String> = (0..self.actions.count().min(MOST_ACTIONS))
+                .map(|it| self.actions.label(it))
+                .collect();
+            let listed: Vec<String> = labels.iter().take(12).map(|it| quote(it)).collect();
+            let hint = match closest(label, labels.iter().map(String::as_str))
+                .filter(|_| label.len() > 2)
+            {
+                Some(close) => format!("Did you mean {}?", quote(close)),
+                None => format!(
+                    "It has {}{}.",
+                    listed.join(", "),
+                    if labels.len() > 12 { ", …" } else { "" }
+                ),
+            };
+            let message =
+                format!("{option} names {}, which is no action of the log. {hint}", quote(label));
+            Error::new(Code::BadParameter, message)
+        })
+    }
+
+    /// A row for each `(decision, offer)`, with the context's columns and the offer's.
+    pub(super) fn join(&self, pairs: &[(usize, usize)]) -> Table {
+        let (rows, offers): (Vec<usize>, Vec<usize>) = pairs
+            .iter()
+            .map(|&(decision, offer)| (self.decisions[decision].row as usize, offer))
+            .unzip();
+        let contexts = self.context_columns().map(|column| column.take(&rows));
+        let table = Table::new(
+            contexts.chain(self.offer_columns.iter().map(|column| column.take(&offers))).collect(),
+        );
+        if self.source.is_some() { table.open_to_any_column() } else { table }
+    }
+
+    /// Tells this log from others, whatever columns are ignored.
+    pub fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for (index, decision) in self.decisions.iter().enumerate() {
+            hasher.update(&(self.action_taken(index) as u32).to_le_bytes());
+            hasher.update(&decision.outcome.to_le_bytes());
+        }
+        hasher.finalize()
+    }
+}
+
+pub(super) fn check_size(offers: usize) -> Result<()> {
+    if offers <= MOST_OFFERS {
+        return Ok(());
+    }
+    let message = format!(
+        "The log's rows times their actions is over the limit of {MOST_OFFERS}. Use fewer of either."
+    );
+    Err(Error::new(Code::TooLarge, message))
+}

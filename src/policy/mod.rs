@@ -1,0 +1,29 @@
+//! From a log of decisions to what a policy would have earned, and to a better policy.
+
+mod balance;
+mod chances;
+mod chooser;
+mod evaluate;
+mod event_features;
+mod find;
+mod from_events;
+mod from_table;
+mod grid;
+mod interval;
+mod log;
+mod outcome_model;
+mod replay;
+mod sample;
+pub mod search;
+mod tree;
+
+pub use chances::Candidate;
+pub use chooser::Policy;
+pub use evaluate::{ActionCosts, evaluate};
+pub use find::{FindOptions, Found, find};
+pub use from_events::{EventLogReader, ReadLogOptions};
+pub use from_table::{TableLogOptions, log_from_table};
+pub use interval::Estimate;
+pub use log::{ACTION_COLUMN, Log, Measure};
+pub use sample::{Comparison, Evaluation, Verdict};
+pub use tree::{PolicyNode, Question};

@@ -1,0 +1,82 @@
+//! A policy tree, in terms of the user's columns.
+
+use serde::{Deserialize, Serialize};
+
+use super::Estimate;
+use crate::boost::{Encoder, Feature};
+use crate::error::Result;
+use crate::table::{Cell, Table, is_missing_word};
+
+/// This and the nodes are stored by position, so any change to them needs a new version of the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Question {
+    Below { threshold: f32, missing_passes: bool },
+    Is(String),
+    Missing,
+}
+
+/// The root is first, and children come after their parent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum PolicyNode {
+    Leaf { action: usize, share: f64, gain: Option<Estimate> },
+    Split { column: String, question: Question, yes: usize, no: usize, share: f64 },
+}
+
+impl Question {
+    fn encoder(&self, column: &str) -> Encoder {
+        let level = if let Self::Is(level) = self { Some(vec![level.clone()]) } else { None };
+        Encoder::new(Feature::new(column, level))
+    }
+
+    fn passes(&self, encoded: f32) -> bool {
+        match *self {
+            Self::Below { threshold, missing_passes } => {
+                if encoded.is_nan() {
+                    missing_passes
+                } else {
+                    encoded < threshold
+                }
+            }
+            _ => !encoded.is_nan(),
+        }
+    }
+
+    pub fn asks(&self, column: &str, cell: Cell) -> Result<bool> {
+        Ok(match (self, cell) {
+            (Self::Missing, Cell::Text(text)) => is_missing_word(text),
+            (Self::Missing, Cell::Number(number)) => number.is_nan(),
+            (Self::Missing, Cell::Missing) => true,
+            _ => self.passes(self.encoder(column).cell(cell)?),
+        })
+    }
+
+    /// For each of some rows, whether it passes.
+    fn asks_rows(&self, column: &str, table: &Table, rows: &[usize]) -> Result<Vec<bool>> {
+        let mut answers = Vec::with_capacity(rows.len());
+        match table.position(column).filter(|_| *self == Self::Missing) {
+            Some(at) => answers.extend(rows.iter().map(|&row| table.columns()[at].is_missing(row))),
+            None => {
+                self.encoder(column).bind(table)?.read(table, rows.iter().copied(), |encoded| {
+                    answers.push(*self == Self::Missing || self.passes(encoded));
+                })
+            }
+        }
+        Ok(answers)
+    }
+}
+
+/// The leaf that each of some rows of a table reaches.
+pub(super) fn leaves(nodes: &[PolicyNode], table: &Table, rows: &[usize]) -> Result<Vec<usize>> {
+    let mut places = vec![0; rows.len()];
+    for (id, node) in nodes.iter().enumerate() {
+        if let PolicyNode::Split { column, question, yes, no, .. } = node {
+            let answers = places.iter_mut().zip(question.asks_rows(column, table, rows)?);
+            answers
+                .filter(|(place, _)| **place == id)
+                .for_each(|(place, passes)| *place = if passes { *yes } else { *no });
+        }
+    }
+    Ok(places)
+}

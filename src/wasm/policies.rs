@@ -1,0 +1,189 @@
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+
+use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
+use super::tables::{ColumnInfo, Table};
+use super::tasks::Working;
+use crate::bandit::Learner;
+use crate::boost::{Classes, ModelColumn, Predictor};
+use crate::error::{Result, Warning};
+use crate::policy::{self, ActionCosts, EventLogReader, Measure, PolicyNode};
+
+#[wasm_bindgen]
+pub struct Log(pub(super) Arc<policy::Log>);
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct LogFacts<'a> {
+    rows: usize,
+    measure: Measure,
+    actions: Option<&'a Classes>,
+    has_numbered_actions: bool,
+    columns: Vec<ColumnInfo<'a>>,
+    warnings: &'a [Warning],
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct EvaluateOptions {
+    action_costs: ActionCosts,
+}
+
+fn keep(log: policy::Log) -> Vec<JsValue> {
+    vec![Log(Arc::new(log)).into()]
+}
+
+#[wasm_bindgen]
+impl Log {
+    #[wasm_bindgen(js_name = fromTable)]
+    pub fn from_table(table: &Table, options: &str) -> Result<Working> {
+        let (table, options) = (Arc::clone(&table.0), options_from_json(options)?);
+        Ok(Working::new(|pace| policy::log_from_table(table, options, pace), keep))
+    }
+
+    pub fn facts(&self) -> JsValue {
+        let log = &self.0;
+        to_js(&LogFacts {
+            rows: log.decisions.len(),
+            measure: log.measure,
+            actions: log.has_fixed_actions.then_some(&log.actions),
+            has_numbered_actions: matches!(log.actions, Classes::Numbers(_)),
+            columns: log.context_columns().map(ColumnInfo::of).collect(),
+            warnings: &log.warnings,
+        })
+    }
+
+    pub fn evaluate(
+        &self,
+        candidate: Candidate,
+        baseline: Option<Candidate>,
+        options: &str,
+    ) -> Result<Working> {
+        let (log, EvaluateOptions { action_costs }) =
+            (Arc::clone(&self.0), options_from_json(options)?);
+        let start =
+            |pace| policy::evaluate(log, candidate.0, baseline.map(|it| it.0), action_costs, pace);
+        Ok(Working::new(start, |evaluation| vec![to_js(&evaluation)]))
+    }
+
+    /// Gives the report, the boosted policy and the tree.
+    pub fn find(&self, baseline: Candidate, options: &str) -> Result<Working> {
+        let (log, options) = (Arc::clone(&self.0), options_from_json(options)?);
+        Ok(Working::new(
+            |pace| policy::find(log, options, baseline.0, pace),
+            |found| {
+                let policies = [&found.boosted, &found.tree]
+                    .into_iter()
+                    .flatten()
+                    .map(|it| bytes_to_js(&it.save()));
+                std::iter::once(to_js(&found)).chain(policies).collect()
+            },
+        ))
+    }
+}
+
+#[wasm_bindgen]
+pub struct LogReader(EventLogReader);
+
+#[wasm_bindgen]
+impl LogReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &str) -> Result<LogReader> {
+        Ok(Self(EventLogReader::new(options_from_json(options)?)))
+    }
+
+    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
+        rayon::scope(|_| self.0.push(bytes))
+    }
+
+    pub fn finish(self) -> Working {
+        Working::new(|pace| self.0.finish(pace), keep)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Candidate(policy::Candidate);
+
+#[wasm_bindgen]
+impl Candidate {
+    /// Each kind takes at most one of the other arguments.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        kind: &str,
+        action: Option<String>,
+        saved: Option<Vec<u8>>,
+        chances: Option<Vec<f64>>,
+    ) -> Result<Candidate> {
+        Ok(Self(match kind {
+            "logged" => policy::Candidate::Logged,
+            "uniform" => policy::Candidate::Uniform,
+            "labels" => policy::Candidate::Labels,
+            "action" => policy::Candidate::Action(action.unwrap_or_default()),
+            "probabilities" => policy::Candidate::Probabilities(chances.unwrap_or_default()),
+            "bandit" => {
+                policy::Candidate::Bandit(Box::new(Learner::load(&saved.unwrap_or_default())?))
+            }
+            _ => policy::Candidate::Learned(Box::new(policy::Policy::load(
+                &saved.unwrap_or_default(),
+            )?)),
+        }))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Policy {
+    policy: policy::Policy,
+    predictor: OnceCell<Option<Predictor>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct PolicyFacts<'a> {
+    measure: Measure,
+    actions: &'a Option<Classes>,
+    columns: Vec<String>,
+    nodes: Option<&'a [PolicyNode]>,
+    model_columns: Option<Vec<ModelColumn>>,
+    needs_offers: bool,
+}
+
+#[wasm_bindgen]
+impl Policy {
+    pub fn load(bytes: &[u8]) -> Result<Policy> {
+        Ok(Self { policy: policy::Policy::load(bytes)?, predictor: OnceCell::new() })
+    }
+
+    pub fn save(&self) -> Vec<u8> {
+        self.policy.save()
+    }
+
+    pub fn facts(&self) -> JsValue {
+        let policy = &self.policy;
+        to_js(&PolicyFacts {
+            measure: policy.measure,
+            actions: &policy.actions,
+            columns: policy.columns(),
+            nodes: policy.nodes(),
+            model_columns: policy.model().map(|model| ModelColumn::all_of(&model.features)),
+            needs_offers: policy.needs_offers(),
+        })
+    }
+
+    pub fn decide(&self, cells: &js_sys::Array) -> Result<usize> {
+        OwnedCell::with_all(cells, |cells| self.policy.decide(cells))
+    }
+
+    pub fn appeal(&self, label: &str, cells: &js_sys::Array) -> Result<f64> {
+        let predictor = self.predictor.get_or_init(|| self.policy.model().map(Predictor::new));
+        OwnedCell::with_all(cells, |cells| self.policy.appeal(predictor.as_ref(), label, cells))
+    }
+}
+
+/// The shortest decimal of a 32-bit float.
+#[wasm_bindgen]
+pub fn widen(value: f32) -> f64 {
+    crate::table::widen(value)
+}
