@@ -16,7 +16,7 @@ const JOB = {
 };
 
 /** @param {[import('sherwood-ml').WorkspaceOptions, typeof JOB]} input */
-async function prepareInPage([options, job]) {
+export async function prepareInPage([options, job]) {
   const ws = await (await import('./dist/browser.js')).openWorkspace(options);
   const { timeTraining } = await import('./jobs.mjs');
   const values = new Float32Array(await (await fetch('values.f32')).arrayBuffer());

@@ -1,7 +1,7 @@
 /** `npm run lint`: formatting, lints and types. */
 
 import { buildPackage } from './bundle.mjs';
-import { main, run, runPackage } from './shell.mjs';
+import { main, nativeFeatures, run, runPackage } from './shell.mjs';
 import { cargoForWasm } from './wasm.mjs';
 
 await main(async () => {
@@ -11,7 +11,7 @@ await main(async () => {
   await runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
   await run('cargo', ['fmt', '--check']);
   const denyWarnings = ['--', '-D', 'warnings'];
-  await run('cargo', ['clippy', '--locked', '--all-targets', ...denyWarnings]);
+  await run('cargo', ['clippy', '--locked', '--all-targets', ...nativeFeatures, ...denyWarnings]);
   await cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]);
   await cargoForWasm('threads', 'clippy', ['--lib', ...denyWarnings]);
 });

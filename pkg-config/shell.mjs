@@ -134,3 +134,6 @@ export async function main(work) {
     process.exit(1);
   }
 }
+
+/** The same for every native build, so that the crate compiles once. */
+export const nativeFeatures = process.env.SHERWOOD_MPI ? ['--features', 'mpi'] : [];

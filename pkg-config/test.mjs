@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { installFirefox, useBrowser } from './browsers.mjs';
 import { buildPackage, buildPage } from './bundle.mjs';
 import { LEAST_PYTHON, usePython } from './python.mjs';
-import { main, root, run, SetupError, which } from './shell.mjs';
+import { main, nativeFeatures, root, run, SetupError, which } from './shell.mjs';
 import { testWasm } from './wasm-tests.mjs';
 
 const args = process.argv.slice(2);
@@ -43,7 +43,7 @@ async function testAgainst(peer) {
 
 /** @type {Record<string, () => Promise<void>>} */
 const SUITES = {
-  native: () => run('cargo', ['test', '--locked'], { isReport: true }),
+  native: () => run('cargo', ['test', '--locked', ...nativeFeatures], { isReport: true }),
   async wasm() {
     await useBrowser();
     for (const name of await testWasm())
@@ -69,6 +69,7 @@ await main(async () => {
   const unknown = asked.find((name) => !Object.hasOwn(SUITES, name));
   if (unknown) throw new SetupError(`"${unknown}" is none of ${Object.keys(SUITES).join(', ')}.`);
   if (!process.env.SHERWOOD_CORPUS) skip('the tests on public data: SHERWOOD_CORPUS is not set.');
+  if (!process.env.SHERWOOD_MPI) skip('the test over MPI: SHERWOOD_MPI is not set.');
   await buildPackage();
   if (!allowsSkips && !which('firefox')) await installFirefox();
   for (const name of asked.length > 0 ? asked : Object.keys(SUITES)) {

@@ -1,6 +1,6 @@
 //! The boosting loop over some columns and every row. It knows nothing of tables.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::loss::quantile;
 use super::margins::Margins;
@@ -13,7 +13,7 @@ use crate::tree::{
 };
 
 /// What each row of a run should predict: training rows first, then validation rows.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Labels {
     pub values: Vec<f32>,
     pub weights: Option<Vec<f32>>,
@@ -31,7 +31,7 @@ impl Labels {
 }
 
 /// All that a run needs besides its columns.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     pub labels: Labels,
     pub params: Params,
@@ -39,6 +39,9 @@ pub struct Setup {
     pub features: usize,
     /// How many trees the model has already. Sampling goes by a tree's number.
     pub first_tree: usize,
+    /// What progress says of the run: its fold, or for a second fit, nothing at all.
+    pub fold: Option<usize>,
+    pub is_silent: bool,
 }
 
 impl Setup {
@@ -76,7 +79,7 @@ pub struct Booster {
     setup: Setup,
     margins: Margins,
     gradients: Vec<Gradient>,
-    grower: Grower,
+    pub grower: Grower,
     result: Boosted,
     /// From 1.
     kept_rounds: usize,
@@ -131,7 +134,7 @@ impl Booster {
     }
 
     /// The best split of each open node on these columns. It begins a tree if none is growing.
-    fn propose(&mut self) -> Result<Vec<Option<Split>>> {
+    pub fn propose(&mut self) -> Result<Vec<Option<Split>>> {
         let Setup { labels, params, features, first_tree, .. } = &self.setup;
         let draws =
             |purpose| Draws::new(params.seed, purpose, first_tree + self.result.trees.len());
@@ -162,7 +165,7 @@ impl Booster {
     }
 
     /// Ends the tree and the round, if their time has come.
-    fn close(&mut self) -> Result<Option<Progress>> {
+    pub fn close(&mut self) -> Result<Option<Progress>> {
         if self.grower.is_growing() {
             return Ok(None);
         }
@@ -181,7 +184,10 @@ impl Booster {
             return Err(self.diverged());
         }
         self.result.trees.push(grown);
-        (self.output() == 0).then(|| self.end_round()).transpose()
+        Ok((self.output() == 0)
+            .then(|| self.end_round())
+            .transpose()?
+            .filter(|_| !self.setup.is_silent))
     }
 
     fn end_round(&mut self) -> Result<Progress> {
@@ -208,7 +214,14 @@ impl Booster {
                 held_out.flat_map(|row| self.margins.outputs.iter().map(move |output| output[row])),
             );
         }
-        Ok(Progress { round, rounds: params.rounds, metric, train, validation, fold: None })
+        Ok(Progress {
+            round,
+            rounds: params.rounds,
+            metric,
+            train,
+            validation,
+            fold: self.setup.fold,
+        })
     }
 
     fn diverged(&self) -> Error {

@@ -97,13 +97,15 @@ impl CrossValidator {
         matches!(self.stage, Some(Stage::Done(_)))
     }
 
+    /// The current fold's, while it trains.
+    pub fn trainer(&mut self) -> Option<&mut Trainer> {
+        if let Some(Stage::Training(trainer)) = &mut self.stage { Some(trainer) } else { None }
+    }
+
     /// It is of no more use after an error.
     pub fn step(&mut self) -> Result<Option<Progress>> {
-        let fold = Some(self.folds.len());
         match &mut self.stage {
-            Some(Stage::Training(trainer)) if !trainer.is_done() => {
-                return Ok(trainer.step()?.map(|progress| Progress { fold, ..progress }));
-            }
+            Some(Stage::Training(trainer)) if !trainer.is_done() => return trainer.step(),
             Some(Stage::Scoring(scoring)) if !scoring.1.is_done() => scoring.1.step(),
             _ => {
                 self.stage = match self.stage.take() {
@@ -164,7 +166,9 @@ impl CrossValidator {
             Labelled { rows: Some(Arc::new(marks)), ..self.input.clone() }
         };
         let watched = self.watches_folds().then(|| part(true));
-        Ok(Stage::Training(Box::new(Trainer::new(&part(false), watched.as_ref(), &self.options)?)))
+        let mut trainer = Trainer::new(&part(false), watched.as_ref(), &self.options)?;
+        trainer.setup.fold = Some(self.folds.len());
+        Ok(Stage::Training(Box::new(trainer)))
     }
 
     fn start_scoring(&mut self, trainer: Trainer) -> Result<Stage> {

@@ -78,7 +78,10 @@ impl Dataset {
             training_rows -= move_holdout_last(&mut examples, &target, options, &mut warnings)?;
         }
         let rows = || examples[..training_rows].iter().map(|example| example.row as usize);
-        let fresh = || columns.iter().flat_map(|it| Feature::all_of(it, rows())).collect();
+        let fresh = || {
+            let own = columns.iter().flat_map(|it| Feature::all_of(it, rows())).collect();
+            if let Some(pool) = input.pooling { pool(&input.table, own) } else { own }
+        };
         let features: Vec<Feature> = earlier.map_or_else(fresh, |model| model.features.clone());
         let mut parts = vec![Part::new(&input.table, &examples, 0, &features)?];
         if earlier.is_some() {

@@ -18,7 +18,11 @@ pub struct Labelled {
     pub weight: Option<Arc<Table>>,
     /// Which rows count, if not all.
     pub rows: Option<Arc<Vec<bool>>>,
+    /// Where other machines hold some of the columns: turns this table's features into everyone's.
+    pub pooling: Option<Pooling>,
 }
+
+type Pooling = fn(&Table, Vec<Feature>) -> Vec<Feature>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Example {
@@ -29,7 +33,7 @@ pub(super) struct Example {
 
 impl From<Table> for Labelled {
     fn from(table: Table) -> Self {
-        Self { table: Arc::new(table), target: None, weight: None, rows: None }
+        Self { table: Arc::new(table), target: None, weight: None, rows: None, pooling: None }
     }
 }
 

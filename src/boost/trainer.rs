@@ -9,12 +9,15 @@ use super::advice::Advisor;
 use super::assess::{Assessment, Judge};
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
-use super::{Job, Labelled, Model, Params, Prediction, Progress, TrainOptions};
+use super::shard::{Header, encode, share_out};
+use super::{Feature, Job, Labelled, Model, Params, Prediction, Progress, Shard, TrainOptions};
 use crate::error::{Code, Error, Result, Warning};
-use crate::tree::Prepared;
+use crate::tree::{Prepared, RawColumn};
 
 /// About how many cells each thread bins in one step.
 const CELLS_PER_STEP: usize = 1 << 20;
+
+const CELLS_PER_WORKER: usize = 250_000;
 
 /// The most margins, which are rows times outputs: 2 GB of wasm's 4.
 const MOST_MARGINS: usize = 1 << 29;
@@ -28,7 +31,7 @@ pub struct Trained {
 
 pub struct Trainer {
     data: Dataset,
-    setup: Setup,
+    pub(super) setup: Setup,
     /// The model that the new trees join.
     start: Model,
     /// Its margins for the run's rows, while they are being worked out.
@@ -37,6 +40,7 @@ pub struct Trainer {
     /// The columns binned so far. Once they all are, they move into the booster.
     prepared: Vec<Prepared>,
     booster: Option<Booster>,
+    boosted: Option<Boosted>,
     /// What to train on again, with no rows held out, once this fit has found the rounds.
     refit: Option<(Labelled, TrainOptions)>,
     /// During that second fit, the first.
@@ -85,6 +89,8 @@ impl Trainer {
             params,
             features: data.features.len(),
             first_tree: start.trees.len(),
+            fold: None,
+            is_silent: false,
         };
         let advisor = Advisor::new(&data);
         Ok(Self {
@@ -95,22 +101,25 @@ impl Trainer {
             advisor,
             prepared: Vec::new(),
             booster: None,
+            boosted: None,
             refit: None,
             first_fit: None,
         })
     }
 
     pub fn is_done(&self) -> bool {
-        self.refit.is_none() && self.booster.as_ref().is_some_and(Booster::is_done)
+        self.refit.is_none() && self.boosted.is_some()
     }
 
     /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one
     /// of the first fit.
     pub fn step(&mut self) -> Result<Option<Progress>> {
-        if let Some(booster) = self.booster.as_mut().filter(|it| !it.is_done()) {
-            return Ok(booster.step()?.filter(|_| self.first_fit.is_none()));
+        if let Some(booster) = &mut self.booster {
+            let progress = booster.step()?;
+            self.boosted = self.booster.take_if(|it| it.is_done()).map(Booster::finish);
+            return Ok(progress);
         }
-        if self.booster.is_some() {
+        if self.boosted.is_some() {
             self.start_refit()?;
         } else if let Some(prediction) = self.priming.iter_mut().find(|it| !it.is_done()) {
             prediction.step();
@@ -121,6 +130,53 @@ impl Trainer {
             self.booster = Some(Booster::new(self.setup.clone(), margins, columns));
         }
         Ok(None)
+    }
+
+    /// Whether a fit is about to bin its columns. A driver of [`Shard`]s may then take it over, in
+    /// place of calling `step`, and hand it back with [`Trainer::accept`].
+    pub fn can_be_sharded(&self) -> bool {
+        self.prepared.is_empty()
+            && self.booster.is_none()
+            && self.boosted.is_none()
+            && self.priming.iter().all(Job::is_done)
+    }
+
+    pub fn features(&self) -> &[Feature] {
+        &self.data.features
+    }
+
+    /// About how much work each feature is for each tree, in cells.
+    fn costs(&self) -> impl Iterator<Item = usize> {
+        let levels =
+            |feature: usize| self.data.features[feature].categories().map_or(0, <[String]>::len);
+        (0..self.setup.features)
+            .map(move |feature| self.data.cell_count(feature) + 32 * levels(feature))
+    }
+
+    /// How many workers would each have enough to do to pay for their messages.
+    pub fn worthwhile_workers(&self) -> usize {
+        (self.costs().fold(0, usize::saturating_add) / CELLS_PER_WORKER)
+            .min(self.setup.features / 2)
+    }
+
+    /// The worker that each feature goes to.
+    pub fn owners(&self, workers: usize) -> Vec<u32> {
+        share_out(self.costs(), workers)
+    }
+
+    pub fn shard_header(&mut self) -> Vec<u8> {
+        encode(&Header { margins: self.starting_margins(), setup: self.setup.clone() })
+    }
+
+    pub fn shard_column(&mut self, feature: usize) -> Vec<u8> {
+        let (column, warning) = self.inspected(feature);
+        self.note(warning);
+        encode(&column)
+    }
+
+    /// Any one of the shards will do, once they are done.
+    pub fn accept(&mut self, shard: Shard) {
+        self.boosted = Some(shard.finish());
     }
 
     /// Runs any steps that are left.
@@ -148,12 +204,13 @@ impl Trainer {
         let second =
             Self::of(Dataset::new(&input, None, &options)?, params, options.from.as_deref())?;
         *self = Self { first_fit: Some(Box::new(first)), ..second };
+        self.setup.is_silent = true;
         Ok(())
     }
 
     fn assemble(&mut self) -> Trained {
         let Boosted { trees, report, held_out_margins } =
-            self.booster.take().expect("boosting is done").finish();
+            self.boosted.take().expect("boosting is done");
         let Setup { params, labels, .. } = &self.setup;
         let (mut model, mut warnings) = (take(&mut self.start), take(&mut self.data.warnings));
         if trees.iter().all(|tree| tree.nodes.len() == 1) && model.trees.is_empty() {
@@ -201,17 +258,26 @@ impl Trainer {
         };
         let end = first + (first..self.setup.features).take_while(fits).count();
         let bin = |feature: usize| {
-            let column = self.data.column(feature);
-            let warning = self.advisor.inspect(&self.data.features[feature], &column.cells);
+            let (column, warning) = self.inspected(feature);
             (column.prepare(self.setup.binning()), warning)
         };
         let binned: Vec<_> = (first..end).into_par_iter().with_max_len(1).map(bin).collect();
         for (column, warning) in binned {
             self.prepared.push(column);
-            // A date's features could each say the same.
-            if self.data.warnings.last() != warning.as_ref() {
-                self.data.warnings.extend(warning);
-            }
+            self.note(warning);
+        }
+    }
+
+    fn inspected(&self, feature: usize) -> (RawColumn, Option<Warning>) {
+        let column = self.data.column(feature);
+        let warning = self.advisor.inspect(&self.data.features[feature], &column.cells);
+        (column, warning)
+    }
+
+    /// A date's features could each say the same.
+    fn note(&mut self, warning: Option<Warning>) {
+        if self.data.warnings.last() != warning.as_ref() {
+            self.data.warnings.extend(warning);
         }
     }
 }

@@ -1,171 +1,68 @@
-/** A workspace's workers: calling the coordinator, and watching over all of them. */
+/** A workspace's workers over its whole life. After a failure, the next call starts new ones. */
 
-import { spawnWorker } from '#platform';
-import type { Build } from './builds.js';
-import { SherwoodError, toError, withoutUndefined } from './errors.js';
-import type { Calls, PoolSeat, ProgressOf, Reply, WorkerHandle } from './protocol.js';
-import type { Cancellable } from './types.js';
-
-interface CallOptions<Method extends keyof Calls> extends Cancellable {
-  onProgress?: ((progress: ProgressOf<Method>) => unknown) | undefined;
-  transfer?: ArrayBuffer[];
-}
-
-interface Pending {
-  resolve(value: unknown): void;
-  reject(reason: unknown): void;
-  onProgress: ((progress: never) => unknown) | undefined;
-}
-
-/** Calls a caller's callback. `fail` hears what it throws, even from an async function. */
-export function notify(callback: () => unknown, fail: (thrown: unknown) => void): void {
-  try {
-    Promise.resolve(callback()).catch(fail);
-  } catch (thrown) {
-    fail(thrown);
-  }
-}
+import type { SherwoodError } from './errors.js';
+import type { Calls, Plan } from './protocol.js';
+import { type CallOptions, Shift } from './shift.js';
 
 export class Crew {
-  readonly #coordinator: WorkerHandle;
-  readonly #pool: WorkerHandle[] = [];
-  readonly #pending = new Map<number, Pending>();
-  readonly #end = new AbortController();
-  #stopped: Promise<unknown> | undefined;
-  #unjoined = 0;
+  readonly #plan: Plan;
+  #shift: Shift;
+  #isClosed = false;
   #lastId = 0;
+  /** Values with ids up to this went with earlier workers. */
+  #lastLostId = 0;
 
-  static async start(build: Build, threads: number): Promise<Crew> {
-    const crew = new Crew();
-    try {
-      await crew.call('start', [build, threads]);
-      return crew;
-    } catch (thrown) {
-      await crew.stop(toError(thrown));
-      throw thrown;
-    }
+  static async start(plan: Plan): Promise<Crew> {
+    const crew = new Crew(plan);
+    await crew.#shift.started;
+    return crew;
   }
 
-  private constructor() {
-    this.#coordinator = this.#spawn();
+  private constructor(plan: Plan) {
+    this.#plan = plan;
+    this.#shift = this.#hire();
   }
 
-  /** Aborts, with the cause, when the workers are stopped or lost. */
+  /** Aborts, with the cause, when the present workers are stopped or lost. */
   get ended(): AbortSignal {
-    return this.#end.signal;
+    return this.#shift.ended;
   }
 
   newId(): number {
     return ++this.#lastId;
   }
 
+  hasLost(id: number): boolean {
+    return id <= this.#lastLostId;
+  }
+
   /** Calls run one at a time, in the order they were made. */
   call<Method extends keyof Calls>(
     method: Method,
     args: Parameters<Calls[Method]>,
-    { signal, onProgress, transfer }: CallOptions<Method> = {},
+    options?: CallOptions<Method>,
   ): Promise<ReturnType<Calls[Method]>> {
-    const call = this.newId();
-    const cancel = (): void => this.#cancel(call, signal?.reason);
-    const answer = new Promise((resolve, reject) => {
-      signal?.throwIfAborted();
-      this.ended.throwIfAborted();
-      this.#coordinator.post({ kind: 'call', call, method, args }, transfer);
-      this.#pending.set(call, { resolve, reject, onProgress });
-      this.#coordinator.holdProcess(true);
-      signal?.addEventListener('abort', cancel);
-    });
-    const cleanUp = (): void => signal?.removeEventListener('abort', cancel);
-    return answer.finally(cleanUp) as Promise<ReturnType<Calls[Method]>>;
+    if (this.ended.aborted && !this.#isClosed) this.#shift = this.#hire();
+    return this.#shift.call(method, args, options);
   }
 
-  /** Frees a table or a reader, once the calls before it are over. */
+  /** Frees a value or a reader, once the calls before it are over. */
   release(id: number): void {
     // It fails only when the workers are gone, and their memory with them.
-    this.call('release', [id]).catch(() => {});
+    if (!this.hasLost(id)) this.#shift.call('release', [id]).catch(() => {});
   }
 
-  /** Ends every worker. Pending and later calls reject with `reason`. */
+  /** Ends every worker for good. Pending and later calls reject with `reason`. */
   stop(reason: SherwoodError): Promise<unknown> {
-    this.#end.abort(reason);
-    for (const call of this.#pending.keys()) this.#take(call)?.reject(reason);
-    this.#stopped ??= Promise.all(
-      [this.#coordinator, ...this.#pool].map((worker) => {
-        worker.holdProcess(true);
-        return worker.terminate();
-      }),
-    );
-    return this.#stopped;
+    this.#isClosed = true;
+    return this.#shift.stop(reason);
   }
 
-  #spawn(): WorkerHandle {
-    return spawnWorker({
-      onReply: (reply) => this.ended.aborted || this.#hear(reply),
-      onDeath: (cause) => this.#fail(cause),
+  #hire(): Shift {
+    const shift = new Shift(this.#plan);
+    shift.ended.addEventListener('abort', () => {
+      if (!this.#isClosed) this.#lastLostId = this.#lastId;
     });
-  }
-
-  #hear(reply: Reply): void {
-    switch (reply.kind) {
-      case 'result':
-        this.#take(reply.call)?.resolve(reply.value);
-        break;
-      case 'failure':
-        this.#take(reply.call)?.reject(toError(reply.failure));
-        break;
-      case 'progress':
-        this.#report(reply.call, reply.rounds);
-        break;
-      case 'need-pool':
-        this.#startPool(reply.seat, reply.threads);
-        break;
-      case 'joined':
-        if (--this.#unjoined === 0) this.#coordinator.post({ kind: 'pool-ready' });
-        break;
-      case 'crashed':
-        this.#fail(reply.cause);
-    }
-  }
-
-  #startPool(seat: PoolSeat, threads: number): void {
-    this.#unjoined = threads;
-    try {
-      while (this.#pool.length < threads) {
-        const worker = this.#spawn();
-        this.#pool.push(worker);
-        worker.holdProcess(false);
-        worker.post({ kind: 'join-pool', seat });
-      }
-    } catch (refusal) {
-      this.stop(toError(refusal));
-    }
-  }
-
-  #report(call: number, rounds: object[]): void {
-    for (const round of rounds) {
-      // The callback may cancel the call, and then hears no more of it.
-      notify(
-        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round) as never),
-        (thrown) => this.#cancel(call, thrown),
-      );
-    }
-  }
-
-  #cancel(call: number, reason: unknown): void {
-    if (this.#pending.has(call)) this.#coordinator.post({ kind: 'cancel', call });
-    this.#take(call)?.reject(reason);
-  }
-
-  #take(call: number): Pending | undefined {
-    const pending = this.#pending.get(call);
-    if (this.#pending.delete(call)) this.#coordinator.holdProcess(this.#pending.size > 0);
-    return pending;
-  }
-
-  #fail(cause: string): void {
-    const message =
-      `A worker failed: ${cause}. It may have run out of memory. This workspace's tables are ` +
-      'lost, but models are not: open a new workspace.';
-    this.stop(new SherwoodError('engine-failed', message));
+    return shift;
   }
 }

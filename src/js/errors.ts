@@ -25,6 +25,7 @@ export type ErrorCode =
   | 'unreadable-source'
   | 'threads-unavailable'
   | 'engine-failed'
+  | 'data-lost'
   | 'disposed';
 
 /** An error as plain data: what the engine throws, and what passes between workers. */

@@ -1,6 +1,7 @@
 /** Streaming a source to something in the workspace that takes chunks. */
 
-import { type Crew, notify } from './crew.js';
+import type { Crew } from './crew.js';
+import { notify } from './shift.js';
 import { readSource } from './sources.js';
 import type { ReadOptions, Source } from './types.js';
 

@@ -1,4 +1,4 @@
-/** Choosing between the threaded and the plain build, and starting its workers. */
+/** Choosing between threads, column splitting and one worker, and starting the workers. */
 
 import { coreCount, whyNoSharedMemory } from '#platform';
 import type { BuildName } from './builds.js';
@@ -10,6 +10,8 @@ import type { WorkspaceInfo, WorkspaceOptions } from './types.js';
 /** Each thread is a worker with its own stack, and few tables keep more than this many busy. */
 const DEFAULT_MOST_THREADS = 16;
 const MOST_THREADS = 256;
+/** Each has a port to every other. */
+const MOST_TEAM_WORKERS = 32;
 
 export interface Started {
   crew: Crew;
@@ -20,41 +22,50 @@ export async function startCrew({
   threads,
   parallel = 'auto',
 }: WorkspaceOptions): Promise<Started> {
-  if (!['auto', 'threads', 'off'].includes(parallel)) {
-    throw badParameter(`parallel must be 'auto', 'threads' or 'off', not "${parallel}".`);
-  }
-  if (
-    threads !== undefined &&
-    !(Number.isInteger(threads) && threads >= 1 && threads <= MOST_THREADS)
-  ) {
+  if (!['auto', 'threads', 'columns', 'off'].includes(parallel)) {
     throw badParameter(
-      `threads must be a whole number from 1 to ${MOST_THREADS}, not "${threads}".`,
+      `parallel must be 'auto', 'threads', 'columns' or 'off', not "${parallel}".`,
     );
   }
-  const obstacle = parallel === 'off' ? "parallel is set to 'off'." : whyNoSharedMemory();
-  if (obstacle && parallel === 'threads') throw new SherwoodError('threads-unavailable', obstacle);
-  if (obstacle) return startPlain(obstacle);
-
+  const most = parallel === 'columns' ? MOST_TEAM_WORKERS : MOST_THREADS;
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= most)) {
+    throw badParameter(`threads must be a whole number from 1 to ${most}, not "${threads}".`);
+  }
   const cores = coreCount();
   const count = threads ?? Math.min(cores, DEFAULT_MOST_THREADS);
-  const reason = `threads is ${threads ? 'set to' : 'by default at most'} ${count}, of ${cores} cores.`;
+  const fewer = count < cores && {
+    reason: `threads is ${threads ? 'set to' : 'by default at most'} ${count}, of ${cores} cores.`,
+  };
+
+  async function start(name: BuildName, info: WorkspaceInfo): Promise<Started> {
+    try {
+      const plan = {
+        build: await loadBuild(name),
+        threads: info.threads,
+        alwaysSplits: parallel === 'columns',
+      };
+      return { crew: await Crew.start(plan), info };
+    } catch (thrown) {
+      throw toError(thrown);
+    }
+  }
+  const withoutThreads = (reason: string): Promise<Started> =>
+    start('plain', {
+      parallel: count > 1 ? 'columns' : 'off',
+      threads: Math.min(count, MOST_TEAM_WORKERS),
+      reason,
+    });
+
+  if (parallel === 'off')
+    return start('plain', { parallel, threads: 1, reason: "parallel is set to 'off'." });
+  if (parallel === 'columns') return start('plain', { parallel, threads: count, ...fewer });
+  const obstacle = whyNoSharedMemory();
+  if (obstacle && parallel === 'threads') throw new SherwoodError('threads-unavailable', obstacle);
+  if (obstacle) return withoutThreads(obstacle);
   try {
-    const info = { parallel: 'threads', threads: count, ...(count < cores && { reason }) } as const;
-    return { crew: await start('threads', count), info };
+    return await start('threads', { parallel: 'threads', threads: count, ...fewer });
   } catch (cause) {
     if (parallel === 'threads') throw cause;
-    return startPlain(`Threads could not start. ${describe(cause)}.`);
-  }
-}
-
-async function startPlain(reason: string): Promise<Started> {
-  return { crew: await start('plain', 1), info: { parallel: 'off', threads: 1, reason } };
-}
-
-async function start(name: BuildName, threads: number): Promise<Crew> {
-  try {
-    return await Crew.start(await loadBuild(name), threads);
-  } catch (thrown) {
-    throw toError(thrown);
+    return withoutThreads(`Threads could not start. ${describe(cause)}.`);
   }
 }

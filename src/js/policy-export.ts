@@ -12,8 +12,8 @@ type Nodes = readonly PolicyNode[];
 
 /** A literal that is also safe inside an HTML script element. */
 function literal(value: ActionName): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[<\u2028\u2029]/g, escape);
+  const spell = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[<\u2028\u2029]/g, spell);
 }
 
 function inWords(node: PolicySplit, passes: boolean): string {

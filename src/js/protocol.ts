@@ -19,6 +19,14 @@ import type {
   Warning,
 } from './types.js';
 
+/** How a workspace works. In the plain build, `threads` is the most workers that share columns. */
+export interface Plan {
+  build: Build;
+  threads: number;
+  /** Whether they share even a small table's. */
+  alwaysSplits: boolean;
+}
+
 export interface TableFacts {
   rows: number;
   columns: ColumnInfo[];
@@ -75,7 +83,7 @@ export interface Applications {
 
 /** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
 export interface Calls {
-  start(build: Build, threads: number): undefined;
+  start(plan: Plan): undefined;
   openTable(id: number, options: string): undefined;
   /** Gives the next bytes to a reader of a table or of decisions. */
   push(id: number, bytes: Uint8Array): undefined;
@@ -147,7 +155,10 @@ export type Request =
   | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
   | { kind: 'cancel'; call: number }
   | { kind: 'join-pool'; seat: PoolSeat }
-  | { kind: 'pool-ready' };
+  | { kind: 'pool-ready' }
+  /** Ports to the team's other workers, the coordinator first. Only its helpers get the build. */
+  | { kind: 'team'; ports: MessagePort[]; build?: Build }
+  | { kind: 'team-lost'; cause: string };
 
 export type Reply =
   | { kind: 'result'; call: number; value: unknown }
@@ -155,11 +166,12 @@ export type Reply =
   | { kind: 'progress'; call: number; rounds: object[] }
   | { kind: 'need-pool'; seat: PoolSeat; threads: number }
   | { kind: 'joined' }
+  | { kind: 'need-team'; size: number }
   | { kind: 'crashed'; cause: string };
 
 /** A worker, as its owner sees it on either platform. */
 export interface WorkerHandle {
-  post(request: Request, transfer?: ArrayBuffer[]): void;
+  post(request: Request, transfer?: (ArrayBuffer | MessagePort)[]): void;
   /** Whether the worker keeps a Node process running. */
   holdProcess(hold: boolean): void;
   terminate(): Promise<unknown>;

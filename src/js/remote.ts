@@ -71,6 +71,12 @@ export abstract class Remote<Facts = unknown> extends Resource {
         `The ${kind} "${value.name}" has been disposed. Read it again.`,
       );
     }
+    if (crew.hasLost(value.#held.id)) {
+      throw new SherwoodError(
+        'data-lost',
+        `The ${kind} "${value.name}" was lost when a worker failed. Read it again.`,
+      );
+    }
     return value.#held;
   }
 

@@ -86,6 +86,8 @@ export interface TrainProgress {
   readonly validation?: number;
   /** From 0, in cross-validation. */
   readonly fold?: number;
+  /** While workers share the columns: what they sent each other in this round. */
+  readonly bytesSent?: number;
 }
 
 /** How training went. It is saved with the model. */

@@ -21,14 +21,17 @@ export type Source =
 export interface WorkspaceOptions {
   /** How many threads train. The default is one for each core, up to 16. */
   threads?: number | undefined;
-  /** `'threads'` insists on shared memory, `'off'` uses one worker, `'auto'` takes what there is. */
-  parallel?: 'auto' | 'threads' | 'off' | undefined;
+  /**
+   * `'threads'` insists on shared memory, `'columns'` shares a table's columns among ordinary workers,
+   * and `'off'` uses one worker. `'auto'` takes threads where it can, and otherwise columns.
+   */
+  parallel?: 'auto' | 'threads' | 'columns' | 'off' | undefined;
 }
 
 export interface WorkspaceInfo {
-  readonly parallel: 'threads' | 'off';
+  readonly parallel: 'threads' | 'columns' | 'off';
   readonly threads: number;
-  /** Why no more threads are in use. */
+  /** Why no more threads are in use, or why they share no memory. */
   readonly reason?: string;
 }
 

@@ -73,10 +73,10 @@ impl FeatureStore {
             groups.entry(column).or_default().push((name, entries));
         }
         // A group that is no category gives a column of numbers for each member.
-        let mut plans: Vec<(&str, &[(&str, &Entries)], bool)> = Vec::new();
+        let mut plans = Vec::new();
         for (column, members) in &groups {
             if is_category(members) {
-                plans.push((column, members, true));
+                plans.push((*column, members.as_slice(), true));
             } else {
                 plans.extend(members.chunks(1).map(|member| (member[0].0, member, false)));
             }

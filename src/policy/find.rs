@@ -267,11 +267,11 @@ async fn grow(
     let means: Vec<f64> =
         by_depth.iter().map(|earned| earned.iter().sum::<f64>() / total_weight).collect();
     let best = best_of(means.iter().copied()).1;
-    // The shallowest that is within a standard error of the best.
-    let depth = options
-        .depth
-        .or((0..best).find(|&depth| !leads(&by_depth[best], &by_depth[depth], 1.0)))
-        .unwrap_or(best);
+    // The shallowest within a standard error of the best. To split at all takes two.
+    let is_enough = |&depth: &usize| {
+        !leads(&by_depth[best], &by_depth[depth], if depth == 0 { 2.0 } else { 1.0 })
+    };
+    let depth = options.depth.or((0..best).find(is_enough)).unwrap_or(best);
 
     let ladder: Vec<Plan> = problem.ladder(&all, depth, &pace.part(FOLDS, FOLDS + 1)).await;
     let mut nodes = Vec::new();

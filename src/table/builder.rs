@@ -5,7 +5,7 @@ use super::decimal::Convention;
 use super::number::Mark;
 use super::options::CellRules;
 use super::typing::Surveyed;
-use super::{Places, ReadOptions, Table, names};
+use super::{Column, ColumnType, Places, ReadOptions, Share, Table, Values, names};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// How many spellings a column of numbers keeps in case it turns out to hold labels.
@@ -48,7 +48,7 @@ impl TableBuilder {
         let distinct = names::make_distinct(&names);
         let spellings = (SPELLINGS_PER_TABLE / names.len().max(1)).min(SPELLINGS_PER_COLUMN);
         let mut types = options.types;
-        let columns: Vec<Cells> = (distinct.into_iter())
+        let mut columns: Vec<Cells> = (distinct.into_iter())
             .map(|name| {
                 let given_type = types.remove(&name);
                 Cells::new(name, given_type, spellings)
@@ -60,6 +60,12 @@ impl TableBuilder {
                 format!("The column {} in `types` is not in the table. {hint}", quote(unknown));
             return Err(Error::new(Code::UnknownColumn, message).in_column(unknown));
         }
+        if let Some(Share { rank, ranks, common }) = &options.share {
+            let shared_out = columns.iter_mut().filter(|cells| !common.contains(&cells.name));
+            shared_out
+                .enumerate()
+                .for_each(|(turn, cells)| cells.is_elsewhere = turn % ranks != *rank);
+        }
         Ok(Self { rules, given_names: names, columns })
     }
 
@@ -68,6 +74,7 @@ impl TableBuilder {
     pub fn push(&mut self, column: usize, cell: Cell) -> Result<()> {
         let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
         match cell {
+            _ if cells.is_elsewhere => Ok(()),
             Cell::Missing => cells.push_missing(),
             Cell::Number(value) => cells.push_number(value, &self.rules),
             Cell::Text(text) => cells.push_text(text, &self.rules),
@@ -89,11 +96,14 @@ impl TableBuilder {
     }
 
     pub(super) fn finish_from(self, origin: Origin) -> Result<Table> {
-        self.check_lengths()?;
+        let length = self.check_lengths()?;
         let Origin { delimiter, lacks_header, places, mut warnings } = origin;
         // Spreadsheets save the empty columns around a table too.
         let is_margin = |given_name: &str, column: &Surveyed| {
-            delimiter.is_some() && given_name.is_empty() && column.census.is_all_missing()
+            delimiter.is_some()
+                && given_name.is_empty()
+                && column.census.is_all_missing()
+                && !column.cells.is_elsewhere
         };
         let kept: Vec<(String, Surveyed)> = (self.given_names.into_iter())
             .zip(self.columns.into_iter().map(Surveyed::new))
@@ -114,18 +124,23 @@ impl TableBuilder {
         };
         let columns = (kept.into_iter())
             .map(|(_, column)| {
+                if column.cells.is_elsewhere {
+                    let nothing = Values::Sparse { rows: Vec::new(), numbers: Vec::new(), length };
+                    return Ok(Column::new(column.cells.name, ColumnType::Number, nothing));
+                }
                 column.into_column(&convention, self.rules.date_order, &places, &mut warnings)
             })
             .collect::<Result<_>>()?;
         Ok(Table { warnings, places, ..Table::new(columns) })
     }
 
-    fn check_lengths(&self) -> Result<()> {
-        let Some(first) = self.columns.first() else {
+    fn check_lengths(&self) -> Result<usize> {
+        let mut kept = self.columns.iter().filter(|cells| !cells.is_elsewhere);
+        let Some(first) = kept.next() else {
             return Err(Error::new(Code::EmptyInput, "The data is empty: it has no columns."));
         };
         let rows = first.packed.len();
-        if let Some(other) = self.columns.iter().find(|cells| cells.packed.len() != rows) {
+        if let Some(other) = kept.find(|cells| cells.packed.len() != rows) {
             let message = format!(
                 "Column {} has {}, but column {} has {rows}. Give each the same number.",
                 quote(&other.name),
@@ -137,7 +152,7 @@ impl TableBuilder {
         if rows == 0 {
             return Err(Error::new(Code::EmptyInput, "The table has column names but no rows."));
         }
-        Ok(())
+        Ok(rows)
     }
 }
 

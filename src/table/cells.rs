@@ -79,6 +79,8 @@ pub(super) struct Cells {
     pub evidence: Evidence,
     /// Whether numbers are stored as floats whatever their spelling.
     pub drops_spellings: bool,
+    /// Whether another machine keeps this column, and this one none of its cells.
+    pub is_elsewhere: bool,
     /// The row and value of the first whole number that a float cannot hold.
     pub first_rounded: Option<(usize, f64)>,
     /// The size of the dictionary at which to consider dropping spellings.
@@ -95,6 +97,7 @@ impl Cells {
             meanings: Vec::new(),
             evidence: Evidence::default(),
             drops_spellings: given_type == Some(ColumnType::Number),
+            is_elsewhere: false,
             first_rounded: None,
             next_review: if given_type.is_some() { usize::MAX } else { spellings_kept },
         }

@@ -31,7 +31,7 @@ pub use date::{Civil, DAY_MS, DateOrder, DateText};
 pub use dating::Dates;
 pub use export::write_line;
 pub use number::read_number;
-pub use options::{MissingCell, ReadOptions};
+pub use options::{MissingCell, ReadOptions, Share};
 pub use reader::TableReader;
 pub use reading::widen;
 pub use sparse::{SparseBuilder, sparse_index};

@@ -21,6 +21,17 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     pub header: Option<bool>,
     pub skip_lines: Option<usize>,
+    #[serde(skip)]
+    pub share: Option<Share>,
+}
+
+/// For one of several machines: which columns to keep. The others stay, with no values.
+#[derive(Clone, Debug)]
+pub struct Share {
+    pub rank: usize,
+    pub ranks: usize,
+    /// Columns that every rank keeps.
+    pub common: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -1,12 +1,14 @@
 //! From a feature's values to the storage that its splits are searched in.
 
+use serde::{Deserialize, Serialize};
+
 use super::sorted::SortedColumn;
 use super::{BinnedColumn, Cuts};
 
 /// With a value in at least one row in this many, a sparse column is faster as bins for every row.
 const ROWS_PER_DENSE_VALUE: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Cells {
     /// NaN is missing.
     Dense(Vec<f32>),
@@ -15,7 +17,7 @@ pub enum Cells {
 }
 
 /// One feature in every row of a run, training rows first.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RawColumn {
     pub feature: usize,
     /// For a category, how many codes it has.

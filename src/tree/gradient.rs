@@ -7,6 +7,7 @@
 use std::ops::{Add, AddAssign, Sub};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::BLOCK_ROWS;
 
@@ -18,7 +19,7 @@ pub struct Gradient {
 }
 
 /// Side by side and aligned, so that one 128-bit addition updates both.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C, align(16))]
 pub struct Sums {
     pub g: f64,

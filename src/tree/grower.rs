@@ -4,10 +4,11 @@ use rayon::prelude::*;
 
 use super::bins::BinnedMatrix;
 use super::growth::{Growth, constrain_leaves};
+use super::route::Router;
 use super::rows::Rows;
 use super::search::HistogramSearch;
 use super::sorted::SortedSearch;
-use super::{Gradient, OpenNode, Prepared, Split, Tree, TreeParams};
+use super::{Branch, Gradient, OpenNode, Prepared, Split, Tree, TreeParams};
 
 /// Which of the tree's features a node may split on, or `None` for all of them.
 pub type Narrowing<'a> = &'a dyn Fn(&[bool], &OpenNode) -> Option<Vec<bool>>;
@@ -98,12 +99,27 @@ impl Grower {
 
     /// Moves the rows of the splits just made, all of whose columns this grower must hold.
     pub fn route(&mut self) {
-        let route = |pair: &[OpenNode]| {
-            let id = pair[0].parent?;
-            let branch = self.growth.tree().nodes[id].branch.as_ref()?;
-            Some((id, self.binned.matrix().router(branch).or_else(|| self.sorted.router(branch))?))
-        };
-        self.rows.partition(&self.children.chunks(2).filter_map(route).collect::<Vec<_>>());
+        let route = |(id, branch)| Some((id, router(&self.binned, &self.sorted, branch)?));
+        self.rows.partition(
+            &fresh_splits(&self.children, &self.growth).filter_map(route).collect::<Vec<_>>(),
+        );
+        self.open_children();
+    }
+
+    /// Where other growers hold columns too: this one's part of the bitmap of the splits just made.
+    pub fn marks(&self) -> Vec<u8> {
+        let splits = fresh_splits(&self.children, &self.growth);
+        let routes = splits.map(|(id, branch)| {
+            (id, branch.missing_left, router(&self.binned, &self.sorted, branch))
+        });
+        self.rows.marks(&routes.collect::<Vec<_>>())
+    }
+
+    /// Moves the rows by all growers' marks, combined by OR.
+    pub fn route_marked(&mut self, marks: &[u8]) {
+        let nodes = fresh_splits(&self.children, &self.growth)
+            .map(|(id, branch)| (id, branch.missing_left));
+        self.rows.partition_marked(&nodes.collect::<Vec<_>>(), marks);
         self.open_children();
     }
 
@@ -130,4 +146,20 @@ impl Grower {
         }
         self.open.retain(|child| self.growth.may_split(child));
     }
+}
+
+fn fresh_splits<'a>(
+    children: &'a [OpenNode],
+    growth: &'a Growth,
+) -> impl Iterator<Item = (usize, &'a Branch)> {
+    let parents = children.iter().step_by(2).filter_map(|child| child.parent);
+    parents.filter_map(|id| Some((id, growth.tree().nodes[id].branch.as_ref()?)))
+}
+
+fn router<'a>(
+    binned: &'a HistogramSearch,
+    sorted: &'a SortedSearch,
+    branch: &'a Branch,
+) -> Option<Router<'a>> {
+    binned.matrix().router(branch).or_else(|| sorted.router(branch))
 }

@@ -7,8 +7,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::bins::Codes;
-use super::route::{Router, mark_stored};
+use super::route::{Marking, Router, Sorter, is_set};
 use super::{Gradient, OpenNode, Sums};
 
 pub const BLOCK_ROWS: usize = 1 << 14;
@@ -84,9 +83,50 @@ impl Rows {
 
     /// Moves each listed node's rows to two new nodes, numbered next, and keeps their order.
     pub fn partition(&mut self, routes: &[(usize, Router)]) {
-        self.blocks.par_iter_mut().for_each(|block| {
-            routes.iter().for_each(|(node, router)| block.route(*node, router));
-        });
+        self.blocks.par_iter_mut().for_each(
+            |Block { rows, learners, followers, spill, .. }| {
+                for &(node, ref router) in routes {
+                    for lane in [&mut *learners, &mut *followers] {
+                        router.drive(rows.clone(), Parting { lane, node, spill });
+                    }
+                }
+            },
+        );
+    }
+
+    /// A bit for each row of each `(node, missing_left, router)`, set if it goes against the way of
+    /// missing values. Bits follow the rows' present order, which is the same on every worker.
+    pub fn marks(&self, routes: &[(usize, bool, Option<Router>)]) -> Vec<u8> {
+        let mut marks = Vec::new();
+        for block in &self.blocks {
+            for &(node, missing_left, ref router) in routes {
+                for lane in [&block.learners, &block.followers] {
+                    let (offsets, start) = (&lane.order[lane.range(node)], marks.len());
+                    marks.resize(start + offsets.len().div_ceil(8), 0);
+                    if let Some(router) = router {
+                        router.drive(
+                            block.rows.clone(),
+                            Marking { offsets, marks: &mut marks[start..], missing_left },
+                        );
+                    }
+                }
+            }
+        }
+        marks
+    }
+
+    /// As [`Rows::partition`], by the marks of each `(node, missing_left)`.
+    pub fn partition_marked(&mut self, nodes: &[(usize, bool)], mut marks: &[u8]) {
+        for Block { learners, followers, spill, .. } in &mut self.blocks {
+            for &(node, missing_left) in nodes {
+                for lane in [&mut *learners, &mut *followers] {
+                    let own;
+                    (own, marks) = marks.split_at(lane.range(node).len().div_ceil(8));
+                    Parting { lane, node, spill }
+                        .by(|position, _| is_set(own, position) != missing_left);
+                }
+            }
+        }
     }
 
     /// Finds each training row's node among the `open` ones.
@@ -159,7 +199,7 @@ impl Block {
         let (learners, followers) = (&mut self.learners.order, &mut self.followers.order);
         learners[..training].iter_mut().zip(0..).for_each(|(slot, offset)| *slot = offset);
         let learning = sampled.map_or(training, |sampled| {
-            sift(&mut learners[..training], followers, |offset| sampled(start + offset))
+            sift(&mut learners[..training], followers, |_, offset| sampled(start + offset))
         });
         let following = self.rows.len() - learning;
         let held_out = followers[training - learning..following].iter_mut();
@@ -178,58 +218,45 @@ impl Block {
             *slot = source[usize::from(offset)];
         }
     }
+}
 
-    fn route(&mut self, node: usize, router: &Router) {
-        let rows = self.rows.clone();
-        match router {
-            Router::Codes { codes: Codes::Bytes(codes), goes_left } => {
-                let (codes, goes_left) = (&codes[rows], &goes_left[..256]);
-                self.split(node, |offset| goes_left[usize::from(codes[offset])]);
-            }
-            Router::Codes { codes: Codes::Wide(codes), goes_left } => {
-                let codes = &codes[rows];
-                self.split(node, |offset| goes_left[usize::from(codes[offset])]);
-            }
-            Router::Values { values, branch } => {
-                let values = &values[rows];
-                self.split(node, |offset| branch.goes_left(values[offset]));
-            }
-            Router::Stored { rows: stored, values, branch } => {
-                let mut marks = [0; BLOCK_ROWS / 8];
-                mark_stored(stored, values, branch, rows, &mut marks);
-                self.split_marked(node, &marks, branch.missing_left);
-            }
-        }
-    }
+/// Parts one node of a lane into two new ones.
+struct Parting<'a> {
+    lane: &'a mut Lane,
+    node: usize,
+    spill: &'a mut Offsets,
+}
 
-    /// The marked rows go against the direction of missing values.
-    fn split_marked(&mut self, node: usize, marks: &[u8], missing_left: bool) {
-        self.split(node, |offset| (marks[offset / 8] >> (offset % 8) & 1 == 1) != missing_left);
-    }
-
+impl Parting<'_> {
+    /// `goes_left` takes a row's position in the node, and its offset.
     #[inline(always)]
-    fn split(&mut self, node: usize, goes_left: impl Fn(usize) -> bool + Copy) {
-        for lane in [&mut self.learners, &mut self.followers] {
-            let range = lane.range(node);
-            let offsets = &mut lane.order[range.clone()];
-            let left = sift(offsets, &mut self.spill, goes_left);
-            offsets[left..].copy_from_slice(&self.spill[..range.len() - left]);
-            let middle = (range.start + left) as u16;
-            lane.ranges.extend([range.start as u16..middle, middle..range.end as u16]);
-        }
+    fn by(self, goes_left: impl Fn(usize, usize) -> bool) {
+        let range = self.lane.range(self.node);
+        let offsets = &mut self.lane.order[range.clone()];
+        let left = sift(offsets, self.spill, goes_left);
+        offsets[left..].copy_from_slice(&self.spill[..range.len() - left]);
+        let middle = (range.start + left) as u16;
+        self.lane.ranges.extend([range.start as u16..middle, middle..range.end as u16]);
+    }
+}
+
+impl Sorter for Parting<'_> {
+    #[inline(always)]
+    fn run(self, goes_left: impl Fn(usize) -> bool + Copy) {
+        self.by(|_, offset| goes_left(offset));
     }
 }
 
 /// Packs the offsets to `keep` at the front, writes the others to `spill`, and counts the former.
 /// It writes each offset to both places, since a branch on the split would be mispredicted.
 #[inline(always)]
-fn sift(offsets: &mut [u16], spill: &mut Offsets, keep: impl Fn(usize) -> bool) -> usize {
+fn sift(offsets: &mut [u16], spill: &mut Offsets, keep: impl Fn(usize, usize) -> bool) -> usize {
     let mut kept = 0;
     for index in 0..offsets.len() {
         let offset = offsets[index];
         offsets[kept] = offset;
         spill[(index - kept) % BLOCK_ROWS] = offset;
-        kept += usize::from(keep(offset.into()));
+        kept += usize::from(keep(index, offset.into()));
     }
     kept
 }

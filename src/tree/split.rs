@@ -1,11 +1,13 @@
 //! What a split is worth, and which of two is better.
 
+use serde::{Deserialize, Serialize};
+
 use super::{OpenNode, Rule, Sums};
 
 /// A split must gain more than this, whatever gamma is.
 const LEAST_GAIN: f32 = 1e-6;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TreeParams {
     /// Whether splits that gain less than gamma are made, and removed once the tree has grown.
     pub prunes: bool,
@@ -100,7 +102,7 @@ impl TreeParams {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Split {
     pub feature: usize,
     pub rule: Rule,

@@ -6,8 +6,9 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{bytes_to_js, options_from_json, to_js};
 use super::models::{pack, unpack};
+use super::shards::Shard;
 use super::tables::Table;
-use crate::boost::{self, CrossValidator, Progress, TrainOptions, Trained, Trainer};
+use crate::boost::{self, CrossValidator, TrainOptions, Trained, Trainer};
 use crate::error::Result;
 
 #[wasm_bindgen]
@@ -36,7 +37,13 @@ impl Labelled {
     #[wasm_bindgen(constructor)]
     pub fn new(table: &Table, target: Option<Table>, weight: Option<Table>) -> Labelled {
         let (target, weight) = (target.map(|table| table.0), weight.map(|table| table.0));
-        Self(boost::Labelled { table: Arc::clone(&table.0), target, weight, rows: None })
+        Self(boost::Labelled {
+            table: Arc::clone(&table.0),
+            target,
+            weight,
+            rows: None,
+            pooling: None,
+        })
     }
 }
 
@@ -45,79 +52,119 @@ fn train_options(options: &str, from: Option<Vec<u8>>) -> Result<TrainOptions> {
     Ok(TrainOptions { from, ..TrainOptions::parse(&options_from_json(options)?)? })
 }
 
-/// Returns the rounds that finished. `step` also says whether the work is done.
-fn run_rounds(
-    milliseconds: f64,
-    mut step: impl FnMut() -> Result<(Option<Progress>, bool)> + Send,
-) -> Result<JsValue> {
-    let mut rounds = Vec::new();
-    run_slice(milliseconds, || {
-        let (round, is_done) = step()?;
-        rounds.extend(round);
-        Ok(is_done)
-    })?;
-    Ok(to_js(&rounds))
+enum Run {
+    Once(Box<Trainer>),
+    Folds(Box<CrossValidator>),
 }
 
 #[wasm_bindgen]
-pub struct Training(Trainer);
+pub struct Training {
+    run: Run,
+    /// The most workers that may share the columns, and whether they do however small the table is.
+    team: (usize, bool),
+}
 
 #[wasm_bindgen]
 impl Training {
+    /// With `folds`, it cross-validates.
     #[wasm_bindgen(constructor)]
     pub fn new(
         input: Labelled,
         validation: Option<Labelled>,
+        folds: Option<usize>,
         options: &str,
         from: Option<Vec<u8>>,
     ) -> Result<Training> {
-        Trainer::new(&input.0, validation.as_ref().map(|it| &it.0), &train_options(options, from)?)
-            .map(Self)
+        let options = train_options(options, from)?;
+        let run = match folds {
+            Some(folds) => Run::Folds(Box::new(CrossValidator::new(input.0, options, folds)?)),
+            None => Run::Once(Box::new(Trainer::new(
+                &input.0,
+                validation.as_ref().map(|it| &it.0),
+                &options,
+            )?)),
+        };
+        Ok(Self { run, team: (1, false) })
+    }
+
+    #[wasm_bindgen(js_name = allowTeam)]
+    pub fn allow_team(&mut self, workers: usize, insists: bool) {
+        self.team = (workers, insists);
     }
 
     #[wasm_bindgen(js_name = isDone)]
     pub fn is_done(&self) -> bool {
-        self.0.is_done()
+        match &self.run {
+            Run::Once(trainer) => trainer.is_done(),
+            Run::Folds(validator) => validator.is_done(),
+        }
     }
 
+    /// Returns the rounds that finished. It stops where a team should take over.
     pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
-        run_rounds(milliseconds, || Ok((self.0.step()?, self.0.is_done())))
+        let mut rounds = Vec::new();
+        run_slice(milliseconds, || {
+            rounds.extend(match &mut self.run {
+                Run::Once(trainer) => trainer.step()?,
+                Run::Folds(validator) => validator.step()?,
+            });
+            Ok(self.is_done() || self.team_size() > 0)
+        })?;
+        Ok(to_js(&rounds))
     }
 
-    /// The packed model, the warnings and the assessment.
+    /// How many workers should take over now, or 0.
+    #[wasm_bindgen(js_name = teamSize)]
+    pub fn team_size(&mut self) -> usize {
+        let (most, insists) = self.team;
+        match self.trainer().filter(|trainer| trainer.can_be_sharded()) {
+            Some(_) if insists => most,
+            Some(trainer) => {
+                Some(trainer.worthwhile_workers().min(most)).filter(|&size| size > 1).unwrap_or(0)
+            }
+            None => 0,
+        }
+    }
+
+    pub fn owners(&mut self, workers: usize) -> Vec<u32> {
+        self.trainer().map(|trainer| trainer.owners(workers)).unwrap_or_default()
+    }
+
+    pub fn header(&mut self) -> Vec<u8> {
+        self.trainer().map(Trainer::shard_header).unwrap_or_default()
+    }
+
+    pub fn column(&mut self, feature: usize) -> Vec<u8> {
+        self.trainer().map(|trainer| trainer.shard_column(feature)).unwrap_or_default()
+    }
+
+    pub fn accept(&mut self, shard: Shard) {
+        if let Some(trainer) = self.trainer() {
+            trainer.accept(shard.0);
+        }
+    }
+
+    /// The packed model, the warnings and the assessment; or cross-validation's result and predictions.
     pub fn finish(self) -> Result<Vec<JsValue>> {
-        let Trained { model, warnings, assessment } = self.0.finish()?;
-        Ok(vec![bytes_to_js(&pack(&model)), to_js(&warnings), to_js(&assessment)])
-    }
-}
-
-#[wasm_bindgen]
-pub struct CrossValidating(CrossValidator);
-
-#[wasm_bindgen]
-impl CrossValidating {
-    #[wasm_bindgen(constructor)]
-    pub fn new(
-        input: Labelled,
-        folds: usize,
-        options: &str,
-        from: Option<Vec<u8>>,
-    ) -> Result<CrossValidating> {
-        CrossValidator::new(input.0, train_options(options, from)?, folds).map(Self)
+        Ok(match self.run {
+            Run::Once(trainer) => {
+                let Trained { model, warnings, assessment } = trainer.finish()?;
+                vec![bytes_to_js(&pack(&model)), to_js(&warnings), to_js(&assessment)]
+            }
+            Run::Folds(validator) => {
+                let result = validator.finish()?;
+                vec![
+                    to_js(&result),
+                    js_sys::Float32Array::from(result.predictions.as_slice()).into(),
+                ]
+            }
+        })
     }
 
-    #[wasm_bindgen(js_name = isDone)]
-    pub fn is_done(&self) -> bool {
-        self.0.is_done()
-    }
-
-    pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
-        run_rounds(milliseconds, || Ok((self.0.step()?, self.0.is_done())))
-    }
-
-    /// The result and the predictions.
-    pub fn finish(self) -> Result<Vec<JsValue>> {
-        let result = self.0.finish()?;
-        Ok(vec![to_js(&result), js_sys::Float32Array::from(result.predictions.as_slice()).into()])
+    fn trainer(&mut self) -> Option<&mut Trainer> {
+        match &mut self.run {
+            Run::Once(trainer) => Some(trainer),
+            Run::Folds(validator) => validator.trainer(),
+        }
     }
 }

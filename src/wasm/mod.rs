@@ -7,6 +7,7 @@ mod jobs;
 mod learners;
 mod models;
 mod policies;
+mod shards;
 mod sketches;
 mod tables;
 mod tasks;

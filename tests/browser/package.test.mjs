@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
@@ -9,7 +9,7 @@ import { root, which } from '../../pkg-config/shell.mjs';
 import { aimedAt, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
 import { launchBrowser, serve } from '../support/page.mjs';
 
-const csv = toCsv(simulatedRows(40_000));
+const csv = toCsv(simulatedRows(90_000));
 const options = aimedAt('grade', { rounds: 5, subsample: 0.8, validation: 0.2 });
 const inNode = await openWorkspace();
 const expected = new TextDecoder().decode(
@@ -53,7 +53,7 @@ for (const [name, path] of [
 
     for (const [isolate, parallel, build] of [
       [true, 'threads', 'threads'],
-      [false, 'off', 'plain'],
+      [false, 'columns', 'plain'],
     ]) {
       test(`${isolate ? 'with' : 'without'} isolation it cancels, and trains Node's model from one download`, async (t) => {
         const page = await visit(t, { isolate });
@@ -69,10 +69,10 @@ for (const [name, path] of [
             onProgress: () => abort.abort('enough'),
           };
           const reason = await ws.train(table, endless).catch((reason) => reason);
-          const rounds = [];
+          const [rounds, sent] = [[], []];
           const model = await ws.train(table, {
             ...options,
-            onProgress: ({ round }) => rounds.push(round),
+            onProgress: ({ round, bytesSent }) => rounds.push(round) && sent.push(bytesSent > 0),
           });
           const saved = new TextDecoder().decode((await Model.load(model.save())).save());
           const fetched = performance
@@ -82,11 +82,13 @@ for (const [name, path] of [
             info: ws.info,
             reason,
             rounds,
+            sent,
             saved,
             wasm: fetched.filter((name) => name.endsWith('.wasm')),
           };
         }, options);
-        assert.deepEqual([result.info.parallel, result.info.threads], [parallel, isolate ? 2 : 1]);
+        assert.deepEqual([result.info.parallel, result.info.threads], [parallel, 2]);
+        assert.deepEqual(result.sent, Array(5).fill(!isolate));
         if (!isolate) assert.match(result.info.reason, /Cross-Origin-Opener-Policy/);
         assert.deepEqual(
           [result.reason, result.rounds, result.wasm],
@@ -95,6 +97,65 @@ for (const [name, path] of [
         assert.ok(result.saved === expected);
       });
     }
+
+    test('a worker that fails rejects the call, and the engine comes back', async (t) => {
+      for (const [parallel, victim, isLost] of [
+        ['columns', 1, false],
+        ['columns', 0, true],
+        ['threads', 1, true],
+      ]) {
+        // Each worker throws when told to, as it would on running out of memory.
+        const change = (folder) =>
+          appendFileSync(
+            join(folder, 'worker.js'),
+            "addEventListener('message', ({ data }) => { if (data === 'die') throw new Error('worn out'); });",
+          );
+        const page = await visit(t, { change });
+        const outcome = await page.evaluate(
+          async ([parallel, victim]) => {
+            const workers = [];
+            globalThis.Worker = class extends Worker {
+              constructor(...args) {
+                super(...args);
+                workers.push(this);
+              }
+            };
+            const ws = await (await import('./browser.js')).openWorkspace({ parallel, threads: 2 });
+            const rows = Array.from({ length: 300 }, (_, x) => ({
+              x: x / 2,
+              z: x % 7,
+              y: (x % 17) / 2,
+            }));
+            const [table, train] = [
+              await ws.table(rows),
+              (source, more) => ws.train(source, { target: 'y', rounds: 2, ...more }),
+            ];
+            // A pool thread never reads its messages, so its failure is raised from outside.
+            const fail = () =>
+              parallel === 'threads'
+                ? workers[victim].dispatchEvent(new ErrorEvent('error', { message: 'worn out' }))
+                : workers[victim].postMessage('die');
+            const describe = (call) =>
+              call.then(
+                ({ rounds }) => rounds,
+                ({ code, message }) => `${code}: ${message}`,
+              );
+            const failed = await describe(
+              train(table, { rounds: 100_000, onProgress: ({ round }) => round === 2 && fail() }),
+            );
+            return [
+              failed,
+              await describe(train(table)),
+              await describe(train(await ws.table(rows))),
+            ];
+          },
+          [parallel, victim],
+        );
+        assert.match(outcome[0], /^engine-failed: .*worn out/);
+        assert.match(String(outcome[1]), isLost ? /^data-lost/ : /^2$/);
+        assert.equal(outcome[2], 2);
+      }
+    });
 
     test('a bandit learns on the main thread, with no worker, and as it does in Node', async (t) => {
       for (const isolate of [false, true]) {
@@ -124,7 +185,10 @@ for (const [name, path] of [
         await open(await visit(t, { isolate: false }), { parallel: 'threads' }),
         /^threads-unavailable: .*isolated/,
       );
-      assert.match(await open(await visit(t, without('sherwood-threads.wasm')), {}), /^off: .*404/);
+      assert.match(
+        await open(await visit(t, without('sherwood-threads.wasm')), {}),
+        /^(columns|off): .*404/,
+      );
       assert.match(
         await open(await visit(t, without('sherwood-plain.wasm')), { parallel: 'off' }),
         /^engine-failed: .*404/,

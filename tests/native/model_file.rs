@@ -88,7 +88,7 @@ fn a_tree_past_the_limit_of_depth_is_refused() {
                 left: id + 1,
             };
             Node {
-                branch: (id % 2 == 0 && id < 2 * depth).then_some(branch),
+                branch: (id.is_multiple_of(2) && id < 2 * depth).then_some(branch),
                 value: 1.0,
                 cover: 1.0,
                 rows: None,

@@ -13,6 +13,7 @@ import {
   TARGETS,
   toCsv,
 } from '../support/data.mjs';
+import { example } from '../support/native.mjs';
 
 const rows = simulatedRows(3000);
 const ENDLESS = aimedAt('grade', { rounds: 100_000 });
@@ -23,14 +24,14 @@ async function opened(t, options) {
   return { ws, table: await ws.table(rows) };
 }
 
-for (const parallel of ['threads', 'off']) {
+for (const parallel of ['threads', 'columns', 'off']) {
   test(`progress comes once for each round (${parallel})`, async (t) => {
     const { ws, table } = await opened(t, { parallel });
     assert.equal(ws.info.parallel, parallel);
     const seen = [];
     const model = await ws.train(
       table,
-      aimedAt('flag', { onProgress: (round) => seen.push(round) }),
+      aimedAt('flag', { onProgress: ({ bytesSent: _, ...round }) => seen.push(round) }),
     );
     const { train, validation } = model.training;
     const expected = train.map((train, index) => ({
@@ -142,8 +143,9 @@ test('native, unthreaded wasm and threaded wasm at 1, 2 and 5 threads give the s
     aimedAt(target, { rounds: 12, validation: 0.1, ...extras[index] }),
   );
   const native = runs.map((options) => {
-    const args = ['run', '--quiet', '--example', 'train_csv', '--', csv, JSON.stringify(options)];
-    return execFileSync('cargo', args, { cwd: root, maxBuffer: 1 << 28 });
+    return execFileSync(example('train_csv'), [csv, JSON.stringify(options)], {
+      maxBuffer: 1 << 28,
+    });
   });
   for (const options of [
     { parallel: 'off' },

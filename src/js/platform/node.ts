@@ -25,7 +25,7 @@ export function spawnWorker({ onReply, onDeath }: WorkerListeners): WorkerHandle
   worker.on('error', (error) => onDeath(error.message));
   worker.on('exit', (code) => onDeath(`it exited with code ${code}`));
   return {
-    post: (request, transfer = []) => worker.postMessage(request, transfer),
+    post: (request, transfer = []) => worker.postMessage(request, transfer as ArrayBuffer[]),
     holdProcess: (hold) => (hold ? worker.ref() : worker.unref()),
     terminate: () => worker.terminate(),
   };

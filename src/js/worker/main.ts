@@ -1,4 +1,4 @@
-/** The script of every worker. It becomes a pool thread, or runs the workspace's calls in order. */
+/** The script of every worker. It becomes a pool thread or a team's helper, or runs the workspace's calls in order. */
 
 import { listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
@@ -6,6 +6,7 @@ import type { Request } from '../protocol.js';
 import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';
 import { service } from './service.js';
+import { help } from './team.js';
 
 const CANCELLED = Symbol('cancelled');
 
@@ -44,6 +45,7 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
 
 listen((request) => {
   if (request.kind === 'join-pool') joinPool(request.seat);
+  if (request.kind === 'team' && request.build) void help(request.build, request.ports);
   if (request.kind === 'cancel') wanted.delete(request.call);
   if (request.kind === 'call') {
     wanted.add(request.call);

@@ -1,11 +1,12 @@
 /** What the coordinating worker does for each call. */
 
-import type { Labelled, Learning, Log, LogReader, Table, TableReader } from '#glue/plain';
+import type { Labelled, Learning, Log, LogReader, Table, TableReader, Training } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
-import type { Calls, LabelledTable } from '../protocol.js';
+import type { Calls, LabelledTable, Plan } from '../protocol.js';
 import { buildSparse, buildTable } from './build-table.js';
 import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
+import { lead } from './team.js';
 import { find, keep, pushing, release, take } from './values.js';
 
 type Service = {
@@ -16,6 +17,18 @@ type Service = {
 };
 
 let engine: Engine;
+let plan: Plan;
+
+function train<Result>(context: Context, training: Training): Promise<Result> {
+  if (plan.build.name === 'plain') training.allowTeam(plan.threads, plan.alwaysSplits);
+  return complete(training, async () => {
+    while (!training.isDone()) {
+      await context.breathe();
+      if (training.teamSize() > 0) await lead(engine, context, training);
+      else context.report(training.advance(SLICE_MS));
+    }
+  }) as Promise<Result>;
+}
 
 async function label(context: Context, input: LabelledTable): Promise<Labelled> {
   const column = (name: 'target' | 'weight'): Promise<Table> | undefined => {
@@ -26,9 +39,10 @@ async function label(context: Context, input: LabelledTable): Promise<Labelled> 
 }
 
 export const service: Service = {
-  async start(_, build, threads) {
-    engine = await instantiate(build);
-    if (build.name === 'threads') await initThreadPool(threads);
+  async start(_, given) {
+    plan = given;
+    engine = await instantiate(plan.build);
+    if (plan.build.name === 'threads') await initThreadPool(plan.threads);
   },
 
   release: (_, id) => release(id),
@@ -73,14 +87,12 @@ export const service: Service = {
   async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
     const held = validation && (await label(context, validation));
-    return run(context, new engine.Training(labelled, held, options, from));
+    return train(context, new engine.Training(labelled, held, undefined, options, from));
   },
 
   async crossValidate(context, input, folds, options, from) {
-    return run(
-      context,
-      new engine.CrossValidating(await label(context, input), folds, options, from),
-    );
+    const labelled = await label(context, input);
+    return train(context, new engine.Training(labelled, undefined, folds, options, from));
   },
 
   async apply(context, kind, packedModel, input, options) {

@@ -1,0 +1,133 @@
+//! Trains on a CSV file over MPI, with each rank keeping only its share of the columns.
+//!
+//! `mpirun -n 3 train_mpi FILE '{"target": "price"}' model.json`
+
+use std::error::Error;
+use std::io::Read;
+
+use mpi::collective::SystemOperation;
+use mpi::datatype::PartitionMut;
+use mpi::topology::SimpleCommunicator;
+use mpi::traits::{Communicator, CommunicatorCollectives};
+use sherwood::boost::{Feature, Labelled, Shard, TrainOptions, Trainer};
+use sherwood::table::{CsvReader, ReadOptions, Share, Table, Values};
+
+fn main() {
+    let universe = mpi::initialize().expect("MPI starts only here");
+    if let Err(error) = train() {
+        eprintln!("{error}");
+        // The other ranks may be waiting for this one.
+        universe.world().abort(1);
+    }
+}
+
+fn train() -> Result<(), Box<dyn Error>> {
+    let [_, path, options, model_path, rest @ ..] = &std::env::args().collect::<Vec<_>>()[..]
+    else {
+        return Err("Usage: train_mpi FILE OPTIONS_JSON MODEL_FILE [READ_OPTIONS_JSON]".into());
+    };
+    let (world, options) =
+        (SimpleCommunicator::world(), TrainOptions::parse(&serde_json::from_str(options)?)?);
+    let target = options.target.as_ref().ok_or("The options name no target.")?;
+    let common =
+        [target].into_iter().chain(&options.weight).chain(&options.ignore).cloned().collect();
+    let share = Some(Share { rank: world.rank() as usize, ranks: world.size() as usize, common });
+    let table = read(
+        path,
+        ReadOptions { share, ..serde_json::from_str(rest.first().map_or("{}", String::as_str))? },
+    )?;
+    let input = Labelled { pooling: Some(pool_features), ..table.into() };
+
+    let mut trainer = Trainer::new(&input, None, &options)?;
+    while !trainer.is_done() {
+        if trainer.can_be_sharded() {
+            fit(&mut trainer, &input.table)?;
+        } else {
+            trainer.step()?;
+        }
+    }
+    let (model, warnings) = trainer.run()?;
+    let is_ours = |column: &Option<String>| match column.as_ref().filter(|name| *name != target) {
+        Some(name) => holds(&input.table, name),
+        None => world.rank() == 0,
+    };
+    let all = input.table.warnings().iter().chain(&warnings);
+    all.filter(|it| is_ours(&it.column)).for_each(|it| eprintln!("Warning: {}", it.message));
+    if world.rank() == 0 {
+        std::fs::write(model_path, model.save())?;
+    }
+    Ok(())
+}
+
+fn read(path: &str, options: ReadOptions) -> Result<Table, Box<dyn Error>> {
+    let mut file = std::fs::File::open(path).map_err(|error| format!("{path}: {error}"))?;
+    let (mut reader, mut chunk) = (CsvReader::new(options)?, vec![0; 1 << 20]);
+    loop {
+        match file.read(&mut chunk)? {
+            0 => return Ok(reader.finish()?),
+            length => reader.push(&chunk[..length])?,
+        }
+    }
+}
+
+fn holds(table: &Table, name: &str) -> bool {
+    table
+        .position(name)
+        .is_some_and(|at| !matches!(table.columns()[at].values, Values::Sparse { .. }))
+}
+
+/// Only a column's owner knows its type and its categories.
+fn pool_features(table: &Table, mut features: Vec<Feature>) -> Vec<Feature> {
+    features.retain(|feature| holds(table, &feature.name));
+    let gathered = all_gather(&serde_json::to_vec(&features).expect("features have a JSON form"));
+    let read =
+        |json: &Vec<u8>| serde_json::from_slice::<Vec<Feature>>(json).expect("a rank wrote it");
+    let mut all: Vec<Feature> = gathered.iter().flat_map(read).collect();
+    if all.is_empty() {
+        eprintln!("No column besides the target is left to learn from.");
+        SimpleCommunicator::world().abort(1);
+    }
+    all.sort_by_key(|feature| table.position(&feature.name));
+    all
+}
+
+fn fit(trainer: &mut Trainer, table: &Table) -> sherwood::Result<()> {
+    let mut shard = Shard::new(&trainer.shard_header());
+    for feature in 0..trainer.features().len() {
+        if holds(table, &trainer.features()[feature].name) {
+            shard.add_column(&trainer.shard_column(feature));
+        }
+    }
+    while !shard.is_done() {
+        all_gather(&shard.propose()?).iter().for_each(|splits| shard.hear_splits(splits));
+        let own = shard.decide();
+        let mut marks = vec![0u8; own.len()];
+        SimpleCommunicator::world().all_reduce_into(
+            own,
+            &mut marks[..],
+            SystemOperation::bitwise_or(),
+        );
+        shard.hear_marks(&marks);
+        shard.route()?;
+    }
+    trainer.accept(shard);
+    Ok(())
+}
+
+/// Every rank's bytes.
+fn all_gather(own: &[u8]) -> Vec<Vec<u8>> {
+    let world = SimpleCommunicator::world();
+    let mut lengths = vec![0; world.size() as usize];
+    world.all_gather_into(&(own.len() as i32), &mut lengths[..]);
+    let starts: Vec<i32> = (0..lengths.len()).map(|rank| lengths[..rank].iter().sum()).collect();
+    let mut all = vec![0; lengths.iter().sum::<i32>() as usize];
+    world.all_gather_varcount_into(
+        own,
+        &mut PartitionMut::new(&mut all[..], &lengths[..], &starts[..]),
+    );
+    starts
+        .iter()
+        .zip(&lengths)
+        .map(|(&start, &length)| all[start as usize..][..length as usize].to_vec())
+        .collect()
+}
