@@ -32,6 +32,7 @@ pub enum Code {
     BadLabel,
     BadEvent,
     BadCache,
+    BadSnapshot,
     /// The log is of another kind than the learner reads.
     WrongFormat,
 }

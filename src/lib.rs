@@ -20,6 +20,8 @@ pub mod bandit;
 
 pub mod policy;
 
+pub mod workspace;
+
 pub use error::{Code, Error, Result, Warning};
 
 #[cfg(target_arch = "wasm32")]

@@ -153,6 +153,15 @@ impl Trainer {
             .map(move |feature| self.data.cell_count(feature) + 32 * levels(feature))
     }
 
+    /// About how many more bytes the fit will take.
+    pub fn need(&self) -> u64 {
+        let binning = self.setup.binning();
+        let columns = (0..self.setup.features).map(|feature| self.data.cell_count(feature));
+        // Margins, and what the loss keeps beside them.
+        let margins = 8 * binning.rows as u64 * self.start.outputs() as u64;
+        margins + binning.need(columns, &self.setup.tree_params)
+    }
+
     /// How many workers would each have enough to do to pay for their messages.
     pub fn worthwhile_workers(&self) -> usize {
         (self.costs().fold(0, usize::saturating_add) / CELLS_PER_WORKER)

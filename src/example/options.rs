@@ -13,7 +13,7 @@ pub enum Format {
     Cache,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ParseOptions {
     /// `None` goes by the content. A cache is always known by its first bytes.
     pub format: Option<Format>,

@@ -32,7 +32,10 @@ function apply<Kind extends keyof Applications>(
   options: Cancellable,
 ): Promise<Applications[Kind]> {
   const [packed, { input, json }] = [Model.pack(model), separate(site, table, options)];
-  const result = site.crew.call('apply', [kind, packed, input, json], { signal: options.signal });
+  const widths = { leaves: model.treeCount, explain: (model.columns.length + 1) * model.outputs };
+  const bytes = 4 * table.rows * (widths[kind as keyof typeof widths] ?? model.outputs);
+  const { signal } = options;
+  const result = site.crew.call('apply', [kind, packed, input, json, bytes], { signal });
   return result as Promise<Applications[Kind]>;
 }
 

@@ -28,6 +28,14 @@ export class Crew {
     return this.#shift.ended;
   }
 
+  get isClosed(): boolean {
+    return this.#isClosed;
+  }
+
+  get budget(): number {
+    return this.#plan.budget;
+  }
+
   newId(): number {
     return ++this.#lastId;
   }

@@ -21,6 +21,8 @@ export type ErrorCode =
   | 'bad-label'
   | 'bad-event'
   | 'bad-cache'
+  | 'bad-snapshot'
+  | 'unknown-name'
   | 'wrong-format'
   | 'unreadable-source'
   | 'threads-unavailable'

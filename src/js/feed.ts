@@ -1,6 +1,9 @@
 /** Streaming a source to something in the workspace that takes chunks. */
 
+import { overBudget } from './budget.js';
 import type { Crew } from './crew.js';
+import { toError } from './errors.js';
+import type { Growth } from './protocol.js';
 import { notify } from './shift.js';
 import { readSource } from './sources.js';
 import type { ReadOptions, Source } from './types.js';
@@ -8,11 +11,29 @@ import type { ReadOptions, Source } from './types.js';
 /** Chunks that may wait for the worker, so that reading and parsing overlap in bounded memory. */
 const CHUNKS_IN_FLIGHT = 4;
 
+/** Buffers that double take up to twice what they hold. */
+const MOST_SLACK = 2;
+
+/** Refuses a file as soon as its start shows that the rest cannot fit. */
+function foresight(): (growth: Growth | undefined, shareRead: number | undefined) => void {
+  let total = 0;
+  return (growth, shareRead = 1) => {
+    if (!growth) return;
+    total += growth.grown;
+    const [need, room] = [total / shareRead, growth.room + total];
+    if (total > room || (total > room / 16 && need > MOST_SLACK * room)) {
+      throw toError(
+        overBudget(`Reading this needs ${shareRead < 1 ? 'about' : 'at least'}`, need, room),
+      );
+    }
+  };
+}
+
 export async function feed(
   crew: Crew,
   source: Source,
   { signal: cancelled, onProgress }: Pick<ReadOptions, 'signal' | 'onProgress'>,
-  push: (bytes: Uint8Array<ArrayBuffer>, signal: AbortSignal) => Promise<unknown>,
+  push: (bytes: Uint8Array<ArrayBuffer>, signal: AbortSignal) => Promise<Growth | undefined>,
 ): Promise<void> {
   // The first failure on either side ends the other, even if the source has stalled.
   const stop = new AbortController();
@@ -23,10 +44,20 @@ export async function feed(
   for (const outer of watched) outer.throwIfAborted();
   for (const outer of watched) outer.addEventListener('abort', relay);
   try {
-    const report: typeof onProgress = (progress) => notify(() => onProgress?.(progress), fail);
+    const foresee = foresight();
+    let shareRead: number | undefined;
+    const report: typeof onProgress = (progress) => {
+      shareRead = progress.totalBytes && progress.bytes / progress.totalBytes;
+      notify(() => onProgress?.(progress), fail);
+    };
     const inFlight: Promise<unknown>[] = [];
     for await (const bytes of readSource(source, signal, report)) {
-      inFlight.push(push(bytes, signal).catch(fail));
+      const share = shareRead;
+      inFlight.push(
+        push(bytes, signal)
+          .then((growth) => foresee(growth, share))
+          .catch(fail),
+      );
       if (inFlight.length > CHUNKS_IN_FLIGHT) await inFlight.shift();
       signal.throwIfAborted();
     }

@@ -13,6 +13,7 @@ export { Policy } from './policy.js';
 export type { SqlOptions } from './policy-export.js';
 export { formatProgress } from './progress-table.js';
 export { QuantileSketch, type SketchOptions } from './sketch.js';
+export type { Value } from './store/stored.js';
 export type { Table } from './table.js';
 export type * from './train-options.js';
 export type * from './types.js';

@@ -6,7 +6,7 @@ import type { LogFacts } from './protocol.js';
 import { Held, Remote } from './remote.js';
 import type { Site } from './site.js';
 import { nameOf } from './sources.js';
-import { Table } from './table.js';
+import type { Table } from './table.js';
 import type {
   ActionName,
   ColumnInfo,
@@ -71,8 +71,14 @@ export async function logFromTable(
     'ignore',
     'signal',
   ]);
-  const [{ name, signal, ...settings }, source] = [options, Table.idIn(crew, table)];
+  const [{ name, signal, ...settings }, source] = [options, Remote.heldIn(crew, table, 'table')];
   const build = (id: number): Promise<LogFacts> =>
-    crew.call('logFromTable', [id, source, toJson(settings)], { signal });
-  return new Log(await Held.make(crew, name ?? table.name, build));
+    crew.call('logFromTable', [id, source.id, toJson(settings)], { signal });
+  // The table may be disposed while the call runs.
+  const letGo = source.hold();
+  try {
+    return new Log(await Held.make(crew, name ?? table.name, build, source));
+  } finally {
+    letGo();
+  }
 }

@@ -1,6 +1,7 @@
 /** Choosing between threads, column splitting and one worker, and starting the workers. */
 
 import { coreCount, whyNoSharedMemory } from '#platform';
+import { LARGEST_BUDGET } from './budget.js';
 import type { BuildName } from './builds.js';
 import { Crew } from './crew.js';
 import { badParameter, describe, SherwoodError, toError } from './errors.js';
@@ -10,6 +11,7 @@ import type { WorkspaceInfo, WorkspaceOptions } from './types.js';
 /** Each thread is a worker with its own stack, and few tables keep more than this many busy. */
 const DEFAULT_MOST_THREADS = 16;
 const MOST_THREADS = 256;
+const LEAST_BUDGET = 1_000_000;
 /** Each has a port to every other. */
 const MOST_TEAM_WORKERS = 32;
 
@@ -21,6 +23,7 @@ export interface Started {
 export async function startCrew({
   threads,
   parallel = 'auto',
+  memoryBudget = LARGEST_BUDGET,
 }: WorkspaceOptions): Promise<Started> {
   if (!['auto', 'threads', 'columns', 'off'].includes(parallel)) {
     throw badParameter(
@@ -30,6 +33,11 @@ export async function startCrew({
   const most = parallel === 'columns' ? MOST_TEAM_WORKERS : MOST_THREADS;
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= most)) {
     throw badParameter(`threads must be a whole number from 1 to ${most}, not "${threads}".`);
+  }
+  if (!(typeof memoryBudget === 'number' && memoryBudget >= LEAST_BUDGET)) {
+    throw badParameter(
+      `memoryBudget is in bytes, and at least ${LEAST_BUDGET}, not "${memoryBudget}".`,
+    );
   }
   const cores = coreCount();
   const count = threads ?? Math.min(cores, DEFAULT_MOST_THREADS);
@@ -43,6 +51,7 @@ export async function startCrew({
         build: await loadBuild(name),
         threads: info.threads,
         alwaysSplits: parallel === 'columns',
+        budget: Math.min(memoryBudget, LARGEST_BUDGET),
       };
       return { crew: await Crew.start(plan), info };
     } catch (thrown) {

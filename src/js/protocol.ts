@@ -11,6 +11,7 @@ import type {
   ColumnSummary,
   CrossValidation,
   Evaluation,
+  Heap,
   Measure,
   NodeStats,
   PolicyProgress,
@@ -25,9 +26,25 @@ export interface Plan {
   threads: number;
   /** Whether they share even a small table's. */
   alwaysSplits: boolean;
+  budget: number;
 }
 
+/** What a chunk added to the worker's memory, and what the budget still leaves. */
+export interface Growth {
+  grown: number;
+  room: number;
+}
+
+/** A packed model, or the saved file of another small thing. */
+export interface SmallFile {
+  kind: 'model' | 'file';
+  file: Uint8Array;
+}
+
+export type Restored = { kind: 'table' | 'log'; facts: TableFacts } | SmallFile;
+
 export interface TableFacts {
+  bytes: number;
   rows: number;
   columns: ColumnInfo[];
   warnings: Warning[];
@@ -85,8 +102,8 @@ export interface Applications {
 export interface Calls {
   start(plan: Plan): undefined;
   openTable(id: number, options: string): undefined;
-  /** Gives the next bytes to a reader of a table or of decisions. */
-  push(id: number, bytes: Uint8Array): undefined;
+  /** Gives the next bytes to a reader of a table, of decisions or of a snapshot. */
+  push(id: number, bytes: Uint8Array): Growth;
   finishTable(id: number): TableFacts;
   buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
   buildSparse(id: number, slab: SparseSlab): TableFacts;
@@ -94,6 +111,14 @@ export interface Calls {
   summarize(table: number, columns: string[], bins: number): ColumnSummary[];
   toCsv(table: number, names: string[], slabs: Slab[]): Uint8Array<ArrayBuffer>[];
   release(id: number): undefined;
+  heap(): Heap;
+  openSave(id: number, values: (number | SmallFile)[], names: string): undefined;
+  /** Empty at the end. */
+  pullSave(id: number): [bytes?: Uint8Array<ArrayBuffer>];
+  openRestore(id: number): undefined;
+  finishRestore(id: number): { names: string; values: Restored[] };
+  /** Gives each restored value its id. */
+  claim(id: number, ids: number[]): undefined;
   openDecisions(id: number, options: string): undefined;
   finishDecisions(id: number): LogFacts;
   logFromTable(id: number, table: number, options: string): LogFacts;
@@ -130,6 +155,7 @@ export interface Calls {
     packedModel: Uint8Array,
     input: LabelledTable,
     options: string,
+    resultBytes: number,
   ): unknown[];
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
@@ -166,6 +192,8 @@ export type Reply =
   | { kind: 'progress'; call: number; rounds: object[] }
   | { kind: 'need-pool'; seat: PoolSeat; threads: number }
   | { kind: 'joined' }
+  /** A lock that the worker holds for as long as it lives. */
+  | { kind: 'alive'; lock: string }
   | { kind: 'need-team'; size: number }
   | { kind: 'crashed'; cause: string };
 

@@ -3,37 +3,57 @@
 import type { Crew } from './crew.js';
 import { Resource } from './disposable.js';
 import { badParameter, SherwoodError } from './errors.js';
+import type { TableFacts } from './protocol.js';
+
+type Kind = 'table' | 'log';
 
 /** A value in the worker. It is freed when the last handle or name lets go of it. */
-export class Held<Facts = unknown> {
+export class Held<Facts extends TableFacts = TableFacts> {
   #holders = 0;
 
   constructor(
     readonly crew: Crew,
     readonly id: number,
+    readonly kind: Kind,
     readonly name: string,
     readonly facts: Facts,
+    /** The table that a log was made from, whose columns it shares. */
+    readonly base?: Held,
   ) {}
 
   /** Runs calls that make a value under a new id, and frees what is left of it if they fail. */
-  static async make<Facts>(
+  static async make<Facts extends TableFacts>(
     crew: Crew,
     name: string,
     fill: (id: number) => Promise<Facts>,
+    base?: Held,
   ): Promise<Held<Facts>> {
     const id = crew.newId();
     try {
-      return new Held(crew, id, name, await fill(id));
+      const facts = await fill(id);
+      return new Held(crew, id, 'measure' in facts ? 'log' : 'table', name, facts, base);
     } catch (error) {
       crew.release(id);
       throw error;
     }
   }
 
+  get isLost(): boolean {
+    return this.crew.hasLost(this.id);
+  }
+
+  checkNotLost(): void {
+    if (!this.isLost) return;
+    const message = `The ${this.kind} "${this.name}" was lost when a worker failed. Read it again.`;
+    throw new SherwoodError('data-lost', message);
+  }
+
   /** Gives the function that lets go again, which refers to no handle. */
   hold(): () => void {
     this.#holders++;
+    const letGoOfBase = this.base?.hold();
     return () => {
+      letGoOfBase?.();
       if (--this.#holders === 0) this.crew.release(this.id);
     };
   }
@@ -41,14 +61,14 @@ export class Held<Facts = unknown> {
 
 const forgotten = new FinalizationRegistry<() => void>((letGo) => letGo());
 
-export abstract class Remote<Facts = unknown> extends Resource {
-  abstract readonly kind: 'table' | 'log';
+export abstract class Remote extends Resource {
+  abstract readonly kind: Kind;
   readonly name: string;
-  readonly #held: Held<Facts>;
+  readonly #held: Held;
   #letGo: (() => void) | undefined;
 
   /** @internal */
-  constructor(held: Held<Facts>) {
+  constructor(held: Held) {
     super();
     this.name = held.name;
     this.#held = held;
@@ -57,7 +77,7 @@ export abstract class Remote<Facts = unknown> extends Resource {
   }
 
   /** @internal */
-  static heldIn<Facts>(crew: Crew, value: Remote<Facts>, kind: Remote['kind']): Held<Facts> {
+  static heldIn(crew: Crew, value: unknown, kind: Kind): Held {
     if (!(value instanceof Remote) || value.kind !== kind) {
       const makers =
         kind === 'table' ? 'ws.readTable or ws.table' : 'ws.readLog or ws.logFromTable';
@@ -71,12 +91,7 @@ export abstract class Remote<Facts = unknown> extends Resource {
         `The ${kind} "${value.name}" has been disposed. Read it again.`,
       );
     }
-    if (crew.hasLost(value.#held.id)) {
-      throw new SherwoodError(
-        'data-lost',
-        `The ${kind} "${value.name}" was lost when a worker failed. Read it again.`,
-      );
-    }
+    value.#held.checkNotLost();
     return value.#held;
   }
 

@@ -21,6 +21,6 @@ export class Table extends Remote {
 
   /** @internal */
   static idIn(crew: Crew, table: unknown): number {
-    return Remote.heldIn(crew, table as Table, 'table').id;
+    return Remote.heldIn(crew, table, 'table').id;
   }
 }

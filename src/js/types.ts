@@ -4,6 +4,7 @@ export type * from './assess-types.js';
 export type * from './explain-types.js';
 export type * from './model-types.js';
 export type * from './policy-types.js';
+export type * from './store-types.js';
 export type * from './table-types.js';
 export type * from './train-types.js';
 
@@ -26,6 +27,8 @@ export interface WorkspaceOptions {
    * and `'off'` uses one worker. `'auto'` takes threads where it can, and otherwise columns.
    */
   parallel?: 'auto' | 'threads' | 'columns' | 'off' | undefined;
+  /** The most bytes that tables, logs and the work on them may take. The default and the most is 3.5 GB. */
+  memoryBudget?: number | undefined;
 }
 
 export interface WorkspaceInfo {

@@ -1,9 +1,5 @@
 import * as apply from './apply.js';
 import type { Detected, LearnerOptions } from './bandit-types.js';
-import type { Engine } from './builds.js';
-import type { Crew } from './crew.js';
-import { Resource } from './disposable.js';
-import { SherwoodError } from './errors.js';
 import {
   type AnyPolicy,
   type EvaluateOptions,
@@ -20,6 +16,7 @@ import { checkOptions } from './options.js';
 import { startCrew } from './parallel.js';
 import { buildTable, readTable } from './read-table.js';
 import type { Site } from './site.js';
+import { checkName, closed, Store } from './store/store.js';
 import type { Table } from './table.js';
 import { crossValidate, train } from './train.js';
 import type {
@@ -62,38 +59,41 @@ export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Wor
   const { crew, info } = await startCrew({ ...options });
   try {
     const engine = await localEngine();
-    checkOptions(engine, 'openWorkspace', options, ['threads', 'parallel']);
-    return new Workspace(crew, info, engine);
+    checkOptions(engine, 'openWorkspace', options, ['threads', 'parallel', 'memoryBudget']);
+    return new Workspace({ crew, engine }, info);
   } catch (error) {
     await crew.stop(closed());
     throw error;
   }
 }
 
-function closed(): SherwoodError {
-  return new SherwoodError('disposed', 'The workspace has been closed. Open a new one.');
-}
-
-export class Workspace extends Resource {
+/** Big values and the work on them, in workers; and a set of names for values of every kind. */
+export class Workspace extends Store {
   /** How work runs here, and why not on more threads. */
   readonly info: WorkspaceInfo;
-  readonly #site: Site;
+  /** A fork has none: it borrows the workers. */
+  readonly #ownCrew: Site['crew'] | undefined;
 
   /** @internal */
-  constructor(crew: Crew, info: WorkspaceInfo, engine: Engine) {
-    super();
+  constructor(site: Site, info: WorkspaceInfo, parent?: Workspace) {
+    super(site, parent);
     this.info = info;
-    this.#site = { crew, engine };
+    this.#ownCrew = parent ? undefined : site.crew;
+  }
+
+  /** The same values under an independent set of names, with nothing copied. See `merge`. */
+  fork(): Workspace {
+    return new Workspace(this.site, this.info, this);
   }
 
   /** Streams a CSV, TSV or LIBSVM file, gzipped or not, into typed columns. */
   async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
-    return readTable(this.#site, source, options);
+    return this.#named(options, () => readTable(this.site, source, options));
   }
 
   /** Copies row objects, columns, a matrix or sparse rows into typed columns. */
   async table(data: TableData, options: TableOptions = {}): Promise<Table> {
-    return buildTable(this.#site, data, options);
+    return this.#named(options, () => buildTable(this.site, data, options));
   }
 
   /** Some of a table's rows, as objects. Dates are as they were written. */
@@ -101,27 +101,27 @@ export class Workspace extends Resource {
     table: Table,
     options: RowsOptions = {},
   ): Promise<Record<string, number | string | null>[]> {
-    return rowsOf(this.#site, table, options);
+    return rowsOf(this.site, table, options);
   }
 
   /** Each column's range and histogram, or its commonest labels. */
   async summarize(table: Table, options: SummarizeOptions = {}): Promise<ColumnSummary[]> {
-    return summarize(this.#site, table, options);
+    return summarize(this.site, table, options);
   }
 
   /** The table as CSV, in which no text can run as a spreadsheet's formula. */
   async toCsv(table: Table, options: CsvOptions = {}): Promise<Blob> {
-    return toCsv(this.#site, table, options);
+    return toCsv(this.site, table, options);
   }
 
   /** Boosts trees to predict the target from the other columns. */
   async train(table: Table, options: TrainOptions = {}): Promise<Model> {
-    return train(this.#site, table, options);
+    return train(this.site, table, options);
   }
 
   /** Trains once for each fold, and scores each model on the rows that it did not see. */
   async crossValidate(table: Table, options: CrossValidateOptions = {}): Promise<CrossValidation> {
-    return crossValidate(this.#site, table, options);
+    return crossValidate(this.site, table, options);
   }
 
   /** Scores a model on a table that has the target, beside a constant prediction. */
@@ -130,17 +130,17 @@ export class Workspace extends Resource {
     table: Table,
     options: AssessOptions = {},
   ): Promise<Assessment & { readonly warnings: readonly Warning[] }> {
-    return apply.assess(this.#site, model, table, options);
+    return apply.assess(this.site, model, table, options);
   }
 
   /** Columns match by name. Their order and any extra ones do not matter. */
   async predict(model: Model, table: Table, options: PredictOptions = {}): Promise<Predictions> {
-    return apply.predict(this.#site, model, table, options);
+    return apply.predict(this.site, model, table, options);
   }
 
   /** Each column's exact SHAP value in each row. */
   async explain(model: Model, table: Table, options: Cancellable = {}): Promise<Explanations> {
-    return apply.explain(this.#site, model, table, options);
+    return apply.explain(this.site, model, table, options);
   }
 
   /** `model.importance()` with each column's mean absolute SHAP value on a table, largest first. */
@@ -149,7 +149,7 @@ export class Workspace extends Resource {
     table: Table,
     options: Cancellable = {},
   ): Promise<ShapImportance[]> {
-    return apply.importance(this.#site, model, table, options);
+    return apply.importance(this.site, model, table, options);
   }
 
   /** The mean prediction over a table's rows when one column is set to each of some values. */
@@ -158,36 +158,36 @@ export class Workspace extends Resource {
     table: Table,
     options: DependenceOptions,
   ): Promise<Dependence> {
-    return apply.dependence(this.#site, model, table, options);
+    return apply.dependence(this.site, model, table, options);
   }
 
   /** The leaf that each row reaches in each tree. */
   async leaves(model: Model, table: Table, options: Cancellable = {}): Promise<Leaves> {
-    return apply.leaves(this.#site, model, table, options);
+    return apply.leaves(this.site, model, table, options);
   }
 
   /** For each node of one tree, how many of a table's rows reach it and what they look like. */
   async nodeStats(model: Model, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
-    return apply.nodeStats(this.#site, model, table, options);
+    return apply.nodeStats(this.site, model, table, options);
   }
 
   /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
-  learn(
+  async learn(
     source: Source,
     options: string | (LearnerOptions & LearnSettings) = {},
     settings: LearnSettings = {},
   ): Promise<LearnResult> {
-    return learnLog(this.#site.crew, this.#site.engine, source, options, settings);
+    return learnLog(this.site.crew, this.site.engine, source, options, settings);
   }
 
   /** Reads the decisions in a VW, JSON or DSJSON log, to evaluate and find policies on. */
   async readLog(source: Source, options: ReadLogOptions = {}): Promise<Log> {
-    return readLog(this.#site, source, options);
+    return this.#named(options, () => readLog(this.site, source, options));
   }
 
   /** Takes a table's rows as decisions, such as those of an A/B test. */
   async logFromTable(table: Table, options: TableLogOptions): Promise<Log> {
-    return logFromTable(this.#site, table, options);
+    return this.#named(options, () => logFromTable(this.site, table, options));
   }
 
   /** The mean outcome that a policy would have had on a log, with intervals and diagnostics. */
@@ -196,26 +196,44 @@ export class Workspace extends Resource {
     policy: AnyPolicy = 'labels',
     options: EvaluateOptions = {},
   ): Promise<Evaluation> {
-    return evaluate(this.#site, log, policy, options);
+    return evaluate(this.site, log, policy, options);
   }
 
   /** Learns who should get which action, and judges that on rows that played no part in it. */
   async findPolicy(log: Log, options: FindPolicyOptions = {}): Promise<FoundPolicy> {
-    return findPolicy(this.#site, log, options);
+    return findPolicy(this.site, log, options);
   }
 
   /** Whether a source is a table or a log, from its start. A stream is used up by this. */
   async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
-    checkOptions(this.#site.engine, 'detect', options, ['signal']);
-    return detect(this.#site.engine, source, options.signal);
+    checkOptions(this.site.engine, 'detect', options, ['signal']);
+    return detect(this.site.engine, source, options.signal);
   }
 
-  /** Ends the workers and frees the tables. Pending calls reject. Models stay usable. */
+  /**
+   * Ends the workers and frees the tables. Pending calls reject. Models stay usable.
+   * Closing a fork only lets go of its names.
+   */
   async close(): Promise<void> {
-    await this.#site.crew.stop(closed());
+    const stopped = this.#ownCrew?.stop(closed());
+    this.forgetNames();
+    await stopped;
   }
 
   dispose(): void {
     void this.close();
+  }
+
+  async #named<Made extends Table | Log>(
+    options: { name?: string | undefined } | undefined,
+    make: () => Promise<Made>,
+  ): Promise<Made> {
+    if (options?.name === undefined) return make();
+    const [name, made] = [checkName(options.name), await make()];
+    await this.set(name, made).catch((refusal: unknown) => {
+      made.dispose();
+      throw refusal;
+    });
+    return made;
   }
 }

@@ -31,7 +31,7 @@ impl Measure {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Decision {
     /// In the table of contexts.
     pub row: u32,
@@ -74,7 +74,7 @@ pub struct Log {
     pub assumptions: Vec<String>,
     pub warnings: Vec<Warning>,
     /// Each offer's cross-fitted outcome, once some evaluation has needed it.
-    pub(super) predictions: OnceLock<Vec<f32>>,
+    pub(crate) predictions: OnceLock<Vec<f32>>,
 }
 
 impl Log {

@@ -24,6 +24,6 @@ pub use find::{FindOptions, Found, find};
 pub use from_events::{EventLogReader, ReadLogOptions};
 pub use from_table::{TableLogOptions, log_from_table};
 pub use interval::Estimate;
-pub use log::{ACTION_COLUMN, Log, Measure};
+pub use log::{ACTION_COLUMN, Decision, Log, Measure, Source};
 pub use sample::{Comparison, Evaluation, Verdict};
 pub use tree::{PolicyNode, Question};

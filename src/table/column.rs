@@ -19,7 +19,7 @@ pub enum ColumnType {
     Text,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
     /// Finite, or NaN where missing. Trees compare 32-bit floats, so more would be wasted.
     /// A NaN's payload is for [`Spellings`] alone.
@@ -30,7 +30,7 @@ pub enum Values {
     Sparse { rows: Vec<u32>, numbers: Vec<f32>, length: usize },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Column {
     pub name: String,
     pub kind: ColumnType,

@@ -1,12 +1,14 @@
 //! Deciding that a column of labels holds dates, and in which order. That is never a guess.
 
+use serde::{Deserialize, Serialize};
+
 use super::typing::CELLS_PER_STRAY;
 use super::{
     Column, ColumnType, DateOrder, DateText, MISSING_CODE, Places, Values, is_missing_number,
 };
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dates {
     /// For each level, milliseconds since 1970, or NaN if it is no date.
     pub moments: Vec<f64>,

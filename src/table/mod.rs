@@ -20,6 +20,7 @@ mod reader;
 mod reading;
 mod sparse;
 mod spellings;
+mod stored;
 mod summary;
 mod typing;
 mod words;
@@ -36,10 +37,13 @@ pub use reader::TableReader;
 pub use reading::widen;
 pub use sparse::{SparseBuilder, sparse_index};
 pub use spellings::Spellings;
+pub use stored::TableHead;
 pub use summary::ColumnSummary;
 pub use words::{is_missing_number, is_missing_word, read_boolean};
 
 use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Error, Place, Result, Warning, quote};
 
@@ -57,14 +61,14 @@ pub struct Table {
 }
 
 /// Which columns that a table lacks are merely ones with no stored value.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Implied {
     None,
     Numbered,
     Any,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Roles {
     pub target: Option<String>,
     pub weight: Option<String>,
@@ -131,7 +135,7 @@ impl Table {
 }
 
 /// The line that each row starts on.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Places {
     /// `(row, line)` wherever a row is not on the line after the row before. Empty without a file.
     jumps: Vec<(usize, usize)>,

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Column;
 use super::cells::{Cells, Meaning, Unpacked};
 
@@ -10,7 +12,7 @@ const QUIET_NAN: u32 = 0x7fc0_0000;
 /// Any more words share the payload after the last.
 const MOST_WORDS: usize = Column::MAX_LEVELS;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Spellings {
     /// The words that were read as missing.
     words: Vec<Box<str>>,
@@ -20,7 +22,7 @@ pub struct Spellings {
     pub has_rounded: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Spelt {
     text: Box<str>,
     value: f32,
@@ -52,6 +54,11 @@ impl Spellings {
         Self { words, numbers, has_rounded: cells.first_rounded.is_some() }
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        let numbers = self.numbers.iter().flatten().map(|spelt| &spelt.text);
+        self.words.iter().chain(numbers).map(|text| 16 + text.len()).sum()
+    }
+
     pub fn has_words(&self) -> bool {
         !self.words.is_empty()
     }
@@ -69,7 +76,7 @@ impl Spellings {
         }
         for spelt in self.numbers.iter().flatten() {
             found.entry(spelt.value.to_bits()).and_modify(|(unexplained, texts)| {
-                *unexplained -= spelt.cells;
+                *unexplained = unexplained.saturating_sub(spelt.cells);
                 texts.push(spelt.text.to_string());
             });
         }

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::search::KEPT_BYTES;
 use super::sorted::SortedColumn;
-use super::{BinnedColumn, Cuts};
+use super::{BinnedColumn, Cuts, TreeParams};
 
 /// With a value in at least one row in this many, a sparse column is faster as bins for every row.
 const ROWS_PER_DENSE_VALUE: usize = 16;
@@ -33,6 +34,24 @@ pub struct Binning<'a> {
     pub weights: Option<&'a [f32]>,
     /// `None` keeps every value apart, for the exact search.
     pub max_bin: Option<usize>,
+}
+
+impl Binning<'_> {
+    /// About how many bytes it takes to grow trees on columns that store so many values each.
+    pub fn need(&self, columns: impl Iterator<Item = usize>, params: &TreeParams) -> u64 {
+        let rows = self.rows as u64;
+        let (mut storage, mut slots) = (0, 0);
+        for stored in columns {
+            match self.max_bin.filter(|_| stored >= self.rows / ROWS_PER_DENSE_VALUE) {
+                Some(bins) => (storage, slots) = (storage + 2 * rows, slots + bins.max(256) as u64),
+                None => storage += 16 * stored as u64,
+            }
+        }
+        let nodes = (1 << params.max_depth.min(20) >> 1).min(rows / 2).max(1);
+        let histograms = (16 * slots * nodes).min(KEPT_BYTES as u64 + 16 * slots);
+        // Gradients twice over, and the rows' order.
+        storage + histograms + 22 * rows
+    }
 }
 
 pub enum Prepared {

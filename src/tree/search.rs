@@ -14,7 +14,7 @@ use super::{Gradient, OpenNode, Split, Sums, TreeParams};
 
 /// Bytes of histograms to keep for subtraction. Past it, children are summed from their rows, which
 /// is slower and gives the same bits.
-const KEPT_BYTES: usize = 192 << 20;
+pub(super) const KEPT_BYTES: usize = 192 << 20;
 
 /// Bytes of histograms to fill at once.
 const BATCH_BYTES: usize = 32 << 20;

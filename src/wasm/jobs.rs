@@ -100,7 +100,7 @@ impl Training {
         }
     }
 
-    /// Returns the rounds that finished. It stops where a team should take over.
+    /// Returns the rounds that finished. It stops before each fit, which a team may take over.
     pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
         let mut rounds = Vec::new();
         run_slice(milliseconds, || {
@@ -108,9 +108,14 @@ impl Training {
                 Run::Once(trainer) => trainer.step()?,
                 Run::Folds(validator) => validator.step()?,
             });
-            Ok(self.is_done() || self.team_size() > 0)
+            Ok(self.is_done() || self.trainer().is_some_and(|it| it.can_be_sharded()))
         })?;
         Ok(to_js(&rounds))
+    }
+
+    /// The bytes that a fit will take, if one is about to start.
+    pub fn need(&mut self) -> f64 {
+        self.trainer().filter(|it| it.can_be_sharded()).map_or(0.0, |it| it.need() as f64)
     }
 
     /// How many workers should take over now, or 0.

@@ -3,12 +3,14 @@
 mod apply;
 mod convert;
 mod examples;
+mod heap;
 mod jobs;
 mod learners;
 mod models;
 mod policies;
 mod shards;
 mod sketches;
+mod snapshots;
 mod tables;
 mod tasks;
 

@@ -37,10 +37,16 @@ pub fn unpack(bytes: &[u8]) -> boost::Model {
     postcard::from_bytes(bytes).expect("the bytes come from `pack`")
 }
 
+impl From<boost::Model> for Model {
+    fn from(model: boost::Model) -> Self {
+        Self { model, predictor: OnceCell::new() }
+    }
+}
+
 #[wasm_bindgen]
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Model> {
-        Ok(Self { model: boost::Model::load(bytes)?, predictor: OnceCell::new() })
+        boost::Model::load(bytes).map(Self::from)
     }
 
     pub fn save(&self, as_ubjson: bool) -> Vec<u8> {

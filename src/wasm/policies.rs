@@ -18,6 +18,7 @@ pub struct Log(pub(super) Arc<policy::Log>);
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct LogFacts<'a> {
+    bytes: usize,
     rows: usize,
     measure: Measure,
     actions: Option<&'a Classes>,
@@ -47,6 +48,7 @@ impl Log {
     pub fn facts(&self) -> JsValue {
         let log = &self.0;
         to_js(&LogFacts {
+            bytes: crate::workspace::log_bytes(log),
             rows: log.decisions.len(),
             measure: log.measure,
             actions: log.has_fixed_actions.then_some(&log.actions),

@@ -30,6 +30,7 @@ impl<'a> ColumnInfo<'a> {
 
 #[derive(Serialize)]
 struct TableFacts<'a> {
+    bytes: usize,
     rows: usize,
     columns: Vec<ColumnInfo<'a>>,
     warnings: &'a [Warning],
@@ -39,7 +40,12 @@ struct TableFacts<'a> {
 impl Table {
     pub fn facts(&self) -> JsValue {
         let columns = self.0.columns().iter().map(ColumnInfo::of).collect();
-        to_js(&TableFacts { rows: self.0.rows(), columns, warnings: self.0.warnings() })
+        to_js(&TableFacts {
+            bytes: self.0.bytes(),
+            rows: self.0.rows(),
+            columns,
+            warnings: self.0.warnings(),
+        })
     }
 
     pub fn row(&self, row: usize) -> Vec<JsValue> {

@@ -99,10 +99,12 @@ for (const [name, path] of [
     }
 
     test('a worker that fails rejects the call, and the engine comes back', async (t) => {
-      for (const [parallel, victim, isLost] of [
-        ['columns', 1, false],
-        ['columns', 0, true],
-        ['threads', 1, true],
+      for (const [parallel, victim, isLost, fate] of [
+        ['columns', 1, false, 'worn out'],
+        ['columns', 0, true, 'worn out'],
+        ['columns', 1, false, 'killed'],
+        ['threads', 0, true, 'killed'],
+        ['threads', 1, true, 'killed'],
       ]) {
         // Each worker throws when told to, as it would on running out of memory.
         const change = (folder) =>
@@ -112,7 +114,7 @@ for (const [name, path] of [
           );
         const page = await visit(t, { change });
         const outcome = await page.evaluate(
-          async ([parallel, victim]) => {
+          async ([parallel, victim, fate]) => {
             const workers = [];
             globalThis.Worker = class extends Worker {
               constructor(...args) {
@@ -130,11 +132,12 @@ for (const [name, path] of [
               await ws.table(rows),
               (source, more) => ws.train(source, { target: 'y', rounds: 2, ...more }),
             ];
-            // A pool thread never reads its messages, so its failure is raised from outside.
+            const model = await train(table);
+            const before = model.predictRow(rows[5]).value;
+            await ws.set('both', [table, model]);
+            await ws.set('model', model);
             const fail = () =>
-              parallel === 'threads'
-                ? workers[victim].dispatchEvent(new ErrorEvent('error', { message: 'worn out' }))
-                : workers[victim].postMessage('die');
+              fate === 'killed' ? workers[victim].terminate() : workers[victim].postMessage('die');
             const describe = (call) =>
               call.then(
                 ({ rounds }) => rounds,
@@ -147,13 +150,15 @@ for (const [name, path] of [
               failed,
               await describe(train(table)),
               await describe(train(await ws.table(rows))),
+              ws.list().map(({ lost }) => lost),
+              [model, await ws.get('model')].map((it) => it.predictRow(rows[5]).value === before),
             ];
           },
-          [parallel, victim],
+          [parallel, victim, fate],
         );
-        assert.match(outcome[0], /^engine-failed: .*worn out/);
+        assert.match(outcome[0], new RegExp(`^engine-failed: .*${fate}`));
         assert.match(String(outcome[1]), isLost ? /^data-lost/ : /^2$/);
-        assert.equal(outcome[2], 2);
+        assert.deepEqual(outcome.slice(2), [2, [isLost, false], [true, true]]);
       }
     });
 

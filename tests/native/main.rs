@@ -10,6 +10,7 @@ mod growth;
 mod model_file;
 mod policy;
 mod sketch;
+mod snapshot;
 mod support;
 mod table;
 mod training;

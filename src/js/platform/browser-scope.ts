@@ -13,6 +13,18 @@ export function listen(onRequest: (request: Request) => void): void {
   );
 }
 
+/** A browser sends no event when it kills a worker, but it does free the worker's locks. */
+export const isWatched: Promise<unknown> = new Promise((resolve) => {
+  const lock = `sherwood-worker-${Math.random()}`;
+  const holdForLife = (): Promise<never> => {
+    resolve(post({ kind: 'alive', lock }));
+    return new Promise(() => {});
+  };
+  // Pages that are not secure, and sandboxed frames, have no locks.
+  if (navigator.locks) navigator.locks.request(lock, holdForLife).catch(resolve);
+  else resolve(undefined);
+});
+
 const turns = new MessageChannel();
 
 /** Lets waiting messages in. A timer would add 4 ms each time. */

@@ -1,7 +1,7 @@
 /** What differs in a browser. `node.ts` exports the same names. */
 
 import type { BuildName } from '../builds.js';
-import type { WorkerHandle, WorkerListeners } from '../protocol.js';
+import type { Reply, WorkerHandle, WorkerListeners } from '../protocol.js';
 
 export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency || 1;
@@ -29,7 +29,10 @@ export async function compile(name: BuildName): Promise<WebAssembly.Module> {
 
 export function spawnWorker({ onReply, onDeath }: WorkerListeners): WorkerHandle {
   const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
-  worker.onmessage = (event) => onReply(event.data);
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    if (data.kind !== 'alive') onReply(data);
+    else void navigator.locks.request(data.lock, () => onDeath('it was killed'));
+  };
   worker.onmessageerror = () => onDeath('a message from it could not be read');
   worker.onerror = (event) => onDeath(event.message || 'its script could not be loaded');
   return {

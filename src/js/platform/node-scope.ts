@@ -12,4 +12,7 @@ export function listen(onRequest: (request: Request) => void): void {
   parentPort?.on('message', onRequest);
 }
 
+/** Node reports a worker's end by itself. */
+export const isWatched: Promise<unknown> = Promise.resolve();
+
 export const nextTurn: () => Promise<unknown> = setImmediate;

@@ -3,6 +3,7 @@
 import type { Table } from '#glue/plain';
 import type { Engine } from '../builds.js';
 import type { Slab, SparseSlab } from '../cells.js';
+import { afford } from './budget.js';
 import { type Context, complete } from './job.js';
 
 /** About how many cells are copied into wasm at once. */
@@ -15,6 +16,11 @@ export function buildTable(
   names: string[],
   slabs: Slab[],
 ): Promise<Table> {
+  const cells = slabs.reduce(
+    (sum, slab) => sum + ('cells' in slab ? slab.cells : slab.numbers).length,
+    0,
+  );
+  afford('The table', 4 * cells);
   const builder = new engine.TableBuilder(options, names);
   return complete(builder, async () => {
     let column = 0;
@@ -42,6 +48,7 @@ export function buildSparse(
   context: Context,
   { indptr, indices, data, cols, names }: SparseSlab,
 ): Promise<Table> {
+  afford('The table', 8 * data.length + 128 * cols);
   const builder = new engine.SparseBuilder(cols, names);
   const start = (row: number): number => indptr[row] as number;
   return complete(builder, async () => {

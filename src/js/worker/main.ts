@@ -1,8 +1,9 @@
 /** The script of every worker. It becomes a pool thread or a team's helper, or runs the workspace's calls in order. */
 
-import { listen, nextTurn, post } from '#worker-scope';
+import { isWatched, listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
 import type { Request } from '../protocol.js';
+import { stayWithinBudget } from './budget.js';
 import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';
 import { service } from './service.js';
@@ -14,11 +15,16 @@ const CANCELLED = Symbol('cancelled');
 const wanted = new Set<number>();
 let queue = Promise.resolve();
 
+function crash(thrown: unknown): void {
+  post({ kind: 'crashed', cause: describe(thrown) });
+}
+
 function contextFor(call: number): Context {
   let lastTurn = performance.now();
   return {
     report: (rounds) => post({ kind: 'progress', call, rounds }),
     async breathe() {
+      stayWithinBudget();
       if (performance.now() - lastTurn < SLICE_MS / 2) return;
       await nextTurn();
       if (!wanted.has(call)) throw CANCELLED;
@@ -37,14 +43,14 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
     post({ kind: 'result', call, value }, buffers);
   } catch (thrown) {
     if (isFailure(thrown)) post({ kind: 'failure', call, failure: thrown });
-    else if (thrown !== CANCELLED) post({ kind: 'crashed', cause: describe(thrown) });
+    else if (thrown !== CANCELLED) crash(thrown);
   } finally {
     wanted.delete(call);
   }
 }
 
 listen((request) => {
-  if (request.kind === 'join-pool') joinPool(request.seat);
+  if (request.kind === 'join-pool') void isWatched.then(() => joinPool(request.seat)).catch(crash);
   if (request.kind === 'team' && request.build) void help(request.build, request.ports);
   if (request.kind === 'cancel') wanted.delete(request.call);
   if (request.kind === 'call') {

@@ -1,11 +1,23 @@
 /** What the coordinating worker does for each call. */
 
-import type { Labelled, Learning, Log, LogReader, Table, TableReader, Training } from '#glue/plain';
+import type {
+  Labelled,
+  Learning,
+  Log,
+  LogReader,
+  SnapshotReader,
+  SnapshotWriter,
+  Table,
+  TableReader,
+  Training,
+} from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
 import type { Calls, LabelledTable, Plan } from '../protocol.js';
+import { afford, heap, measureGrowth, setBudget, stayWithinBudget } from './budget.js';
 import { buildSparse, buildTable } from './build-table.js';
 import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
+import { startSaving, Unclaimed } from './snapshots.js';
 import { lead } from './team.js';
 import { find, keep, pushing, release, take } from './values.js';
 
@@ -23,6 +35,7 @@ function train<Result>(context: Context, training: Training): Promise<Result> {
   if (plan.build.name === 'plain') training.allowTeam(plan.threads, plan.alwaysSplits);
   return complete(training, async () => {
     while (!training.isDone()) {
+      afford('Training', training.need());
       await context.breathe();
       if (training.teamSize() > 0) await lead(engine, context, training);
       else context.report(training.advance(SLICE_MS));
@@ -42,14 +55,36 @@ export const service: Service = {
   async start(_, given) {
     plan = given;
     engine = await instantiate(plan.build);
+    setBudget(engine, plan.budget);
     if (plan.build.name === 'threads') await initThreadPool(plan.threads);
   },
 
   release: (_, id) => release(id),
 
+  heap,
+
+  openSave: (_, id, values, names) => void keep(id, startSaving(engine, values, names)),
+
+  pullSave(_, id) {
+    const bytes = find<SnapshotWriter>(id).pull();
+    return bytes ? [bytes as Uint8Array<ArrayBuffer>] : [];
+  },
+
+  openRestore: (_, id) => void keep(id, new engine.SnapshotReader()),
+
+  finishRestore(_, id) {
+    const [names, ...values] = take<SnapshotReader>(id).finish();
+    return { names, values: keep(id, new Unclaimed(values)).describe(engine) };
+  },
+
+  claim: (_, id, ids) => void find<Unclaimed>(id).claim(ids),
+
   openTable: (_, id, options) => void keep(id, new engine.TableReader(options)),
 
-  push: (_, id, bytes) => pushing(id, () => find<TableReader | LogReader>(id).push(bytes)),
+  push: (_, id, bytes) =>
+    pushing(id, () =>
+      measureGrowth(() => find<TableReader | LogReader | SnapshotReader>(id).push(bytes)),
+    ),
 
   finishTable: (_, id) => keep(id, take<TableReader>(id).finish()).facts(),
 
@@ -95,7 +130,8 @@ export const service: Service = {
     return train(context, new engine.Training(labelled, undefined, folds, options, from));
   },
 
-  async apply(context, kind, packedModel, input, options) {
+  async apply(context, kind, packedModel, input, options, resultBytes) {
+    afford('The result', resultBytes);
     return run(context, engine.apply(kind, packedModel, await label(context, input), options));
   },
 
@@ -103,7 +139,10 @@ export const service: Service = {
     void keep(id, new engine.Learning(options, controls, from)),
 
   pushLog: (context, id, bytes) =>
-    pushing(id, () => context.report(find<Learning>(id).push(bytes, false))),
+    pushing(id, (): undefined => {
+      stayWithinBudget();
+      context.report(find<Learning>(id).push(bytes, false));
+    }),
 
   async finishLog(context, id) {
     const learning = take<Learning>(id);

@@ -33,9 +33,9 @@ export function release(id: number): undefined {
 }
 
 /** More chunks may be on their way, and must not reach a reader that has failed. */
-export function pushing(id: number, push: () => void): undefined {
+export function pushing<Result>(id: number, push: () => Result): Result {
   try {
-    push();
+    return push();
   } catch (thrown) {
     if (isFailure(thrown)) release(id);
     throw thrown;

@@ -1,0 +1,42 @@
+/** What a workspace says of its named values. */
+
+export type ValueKind =
+  'table' | 'log' | 'model' | 'bandit' | 'linear' | 'policy' | 'sketch' | 'list';
+
+export interface NamedValue {
+  readonly name: string;
+  readonly kind: ValueKind;
+  /** With all that it refers to: a list's items, and the table that a log was made from. */
+  readonly bytes: number;
+  /** Whether it survives `removeAll()` and `keepOnly`. */
+  readonly output: boolean;
+  /** Whether its data went with a worker that failed. */
+  readonly lost: boolean;
+}
+
+export interface Memory {
+  /** In bytes. A value that several names, lists or logs share counts once. */
+  readonly total: number;
+  /** How many different values there are, lists aside. */
+  readonly count: number;
+  readonly values: readonly NamedValue[];
+}
+
+/** The memory of a workspace's worker, in bytes. Forks share it. */
+export interface Heap {
+  /** By every table and log, named or not. */
+  readonly used: number;
+  /** The most that it has taken from the system, which it keeps until the workspace closes. */
+  readonly reserved: number;
+  readonly budget: number;
+}
+
+export interface SetOptions {
+  /** Registers the name as an output. The default keeps what the name was. */
+  output?: boolean | undefined;
+}
+
+export interface SaveOptions {
+  /** The default is all of them. */
+  names?: readonly string[] | undefined;
+}

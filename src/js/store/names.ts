@@ -1,0 +1,40 @@
+/** One set of names, each of which keeps its value alive. */
+
+import { Held } from '../remote.js';
+import { itemsOf, type Stored } from './stored.js';
+
+export interface Entry {
+  readonly stored: Stored;
+  readonly output: boolean;
+}
+
+export class Names {
+  readonly entries = new Map<string, Entry>();
+  readonly #holds = new Map<string, (() => void)[]>();
+
+  /** Those that name nothing new keep their places in the order. */
+  assign(entries: Iterable<readonly [string, Entry]>): void {
+    // Letting go comes last, since a value may be moving from one of these names to another.
+    const replaced = [...entries].flatMap(([name, entry]) => {
+      const before = this.#holds.get(name) ?? [];
+      const held = [...itemsOf([entry.stored])].filter((item) => item instanceof Held);
+      this.#holds.set(
+        name,
+        held.map((item) => item.hold()),
+      );
+      this.entries.set(name, entry);
+      return before;
+    });
+    for (const letGo of replaced) letGo();
+  }
+
+  remove(name: string): boolean {
+    for (const letGo of this.#holds.get(name) ?? []) letGo();
+    this.#holds.delete(name);
+    return this.entries.delete(name);
+  }
+
+  clear(): void {
+    for (const name of this.entries.keys()) this.remove(name);
+  }
+}

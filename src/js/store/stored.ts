@@ -1,0 +1,123 @@
+/** Values as names hold them: tables and logs in the worker, and small things as their files. */
+
+import { Bandit } from '../bandit.js';
+import type { Engine } from '../builds.js';
+import type { Crew } from '../crew.js';
+import { badParameter, guarded } from '../errors.js';
+import { LinearModel } from '../linear-model.js';
+import { Log } from '../log.js';
+import { Model } from '../model.js';
+import { Policy } from '../policy.js';
+import type { LogFacts, TableFacts } from '../protocol.js';
+import { Held, Remote } from '../remote.js';
+import { QuantileSketch } from '../sketch.js';
+import { Table } from '../table.js';
+import type { ValueKind } from '../types.js';
+
+/** What a workspace can hold under a name. */
+export type Value =
+  Table | Log | Model | Bandit | LinearModel | Policy | QuantileSketch | readonly Value[];
+
+export const SMALL_KINDS = {
+  model: Model,
+  bandit: Bandit,
+  linear: LinearModel,
+  policy: Policy,
+  sketch: QuantileSketch,
+};
+
+export const MOST_NESTING = 16;
+
+export interface Small {
+  readonly kind: keyof typeof SMALL_KINDS;
+  /** A model is packed, which takes its caller's thread far less time than its JSON. */
+  readonly file: Uint8Array;
+  /** What a model's file leaves out. */
+  readonly notes?: Pick<Model, 'warnings' | 'assessment'> | undefined;
+}
+
+export type Item = Held | Small;
+export type Stored = Item | readonly Stored[];
+
+export function isList(stored: Stored): stored is readonly Stored[] {
+  return Array.isArray(stored);
+}
+
+export function kindOf(stored: Stored): ValueKind {
+  return isList(stored) ? 'list' : stored.kind;
+}
+
+/** Everything that these refer to, once each. A log's table comes before the log. */
+export function itemsOf(all: Iterable<Stored>, found = new Set<Item>()): Set<Item> {
+  for (const stored of all) {
+    if (isList(stored)) itemsOf(stored, found);
+    else {
+      if (stored instanceof Held && stored.base) found.add(stored.base);
+      found.add(stored);
+    }
+  }
+  return found;
+}
+
+export function isLost(item: Item): boolean {
+  return item instanceof Held && item.isLost;
+}
+
+export function bytesOf(items: Iterable<Item>): number {
+  const bytes = (item: Item): number =>
+    item instanceof Held ? item.facts.bytes : item.file.length;
+  return [...items].reduce((total, item) => total + (isLost(item) ? 0 : bytes(item)), 0);
+}
+
+/** A small thing is copied, unless `known` has the same already. New ones join `known`. */
+export function capture(crew: Crew, value: unknown, known: Set<Item>, depth = 0): Stored {
+  if (value instanceof Remote) return Remote.heldIn(crew, value, value.kind);
+  if (Array.isArray(value)) {
+    if (depth < MOST_NESTING) return Array.from(value, (it) => capture(crew, it, known, depth + 1));
+    throw badParameter(`Lists may lie ${MOST_NESTING} deep at most, and never inside themselves.`);
+  }
+  const kind = (Object.keys(SMALL_KINDS) as Small['kind'][]).find(
+    (kind) => value instanceof SMALL_KINDS[kind],
+  );
+  if (!kind) {
+    throw badParameter(
+      'A workspace holds tables, logs, models, bandits, policies, sketches and arrays of these, ' +
+        `not ${value instanceof Promise ? 'a promise. Await it first' : `this ${typeof value}`}.`,
+    );
+  }
+  const small: Small =
+    value instanceof Model
+      ? {
+          kind,
+          file: Model.pack(value),
+          notes: { warnings: value.warnings, assessment: value.assessment },
+        }
+      : { kind, file: (value as Policy).save() };
+  for (const item of known) if ('file' in item && areEqual(item, small)) return item;
+  known.add(small);
+  return small;
+}
+
+function areEqual(a: Small, b: Small): boolean {
+  return (
+    a.file.length === b.file.length &&
+    a.notes?.assessment === b.notes?.assessment &&
+    a.file.every((byte, at) => byte === b.file[at])
+  );
+}
+
+/** New handles and copies, which the caller owns. Handles are taken before the first await. */
+export async function revive(engine: Engine, stored: Stored): Promise<Value> {
+  if (isList(stored)) return Promise.all(stored.map((item) => revive(engine, item)));
+  if (stored.kind === 'model') {
+    const { warnings = [], assessment } = stored.notes ?? {};
+    return guarded(
+      () => new Model(engine, engine.Model.unpack(stored.file), [...warnings], assessment),
+    );
+  }
+  if (!(stored instanceof Held)) return SMALL_KINDS[stored.kind].load(stored.file);
+  stored.checkNotLost();
+  return stored.kind === 'log'
+    ? new Log(stored as Held<LogFacts>)
+    : new Table(stored as Held<TableFacts>);
+}

@@ -1,0 +1,37 @@
+/** Keeping the worker within the workspace's memory budget. */
+
+import { overBudget } from '../budget.js';
+import type { Engine } from '../builds.js';
+import type { Growth } from '../protocol.js';
+import type { Heap } from '../types.js';
+
+let engine: Engine | undefined;
+let budget = Number.POSITIVE_INFINITY;
+
+export function setBudget(running: Engine, bytes: number): void {
+  [engine, budget] = [running, bytes];
+}
+
+export function heap(): Heap {
+  return { used: engine?.bytesInUse() ?? 0, reserved: engine?.bytesReserved() ?? 0, budget };
+}
+
+/** Refuses work before it starts. */
+export function afford(work: string, need: number): void {
+  const room = budget - heap().used;
+  if (need > room) throw overBudget(`${work} needs about`, need, room);
+}
+
+/** Stops work whose need could not be known, or was put too low. */
+export function stayWithinBudget(): void {
+  const { used } = heap();
+  if (used > budget) throw overBudget('With this call, the workspace needs at least', used, budget);
+}
+
+/** Tells the caller what a chunk cost, so that it can foresee what the whole file will. */
+export function measureGrowth(work: () => void): Growth {
+  const before = heap().used;
+  work();
+  const { used } = heap();
+  return { grown: used - before, room: budget - used };
+}
