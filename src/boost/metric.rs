@@ -107,11 +107,16 @@ impl Metric {
         match self {
             Self::Rmse => rows.for_each(|(loss, (&m, &y))| *loss = residual(m, y) * residual(m, y)),
             Self::Mae => rows.for_each(|(loss, (&m, &y))| *loss = residual(m, y).abs()),
-            Self::Logloss => rows.for_each(|(loss, (&m, &y))| {
-                // Taken from the margin's own side, a confident hit loses no digits.
-                let wrong_share = if m > 0.0 { 1.0 - y } else { y };
-                *loss = (softplus(-m.abs()) + wrong_share * m.abs()).into();
-            }),
+            Self::Logloss => {
+                // Kept apart from the widening, the loop takes four rows at once.
+                let mut narrow = [0.0; STRIP];
+                for (loss, (&m, &y)) in narrow.iter_mut().zip(first.iter().zip(labels)) {
+                    // Taken from the margin's own side, a confident hit loses no digits.
+                    let wrong_share = if m > 0.0 { 1.0 - y } else { y };
+                    *loss = softplus(-m.abs()) + wrong_share * m.abs();
+                }
+                rows.zip(narrow).for_each(|((loss, _), narrow)| *loss = narrow.into());
+            }
             Self::Error => rows.for_each(|(loss, (&m, &y))| {
                 *loss = (if m > 0.0 { 1.0 - y } else { y }).into();
             }),

@@ -1,122 +1,169 @@
-//! Trees laid out for walking many rows in lockstep.
+//! Trees laid out for walking several rows in lockstep.
 
 use super::forest::Forest;
 use crate::tree::{Rule, Tree};
 
-/// How many rows walk a tree together. Their loads overlap, and no step branches on a threshold.
+/// How many rows go through one tree before the next, while it is in the cache.
 pub const LOCKSTEP_ROWS: usize = 64;
 
-/// A leaf is a step that leads to itself, so rows that arrive early need no test.
+/// How many rows take each step together, so that their loads overlap.
+const LANES: usize = 4;
+
+/// A row goes to `left + 1` if its value in `slot` is at least the threshold. A leaf is a step that
+/// leads to itself, so rows that arrive early need no test.
 #[derive(Clone, Copy)]
 struct Step {
     threshold: f32,
-    feature: u32,
+    slot: u32,
     left: u32,
-    missing_right: bool,
-    /// The words of `category_bits` that mark the codes going right. Empty for a numeric split.
-    first_word: u32,
-    words: u32,
+    /// In a split on categories, where its set begins in `sets`. Otherwise 0.
+    set: u32,
 }
 
 struct Walk {
     steps: Vec<Step>,
     values: Vec<f32>,
-    category_bits: Vec<u32>,
+    /// Each set is a count of words, and then those words, which mark the codes that go right.
+    sets: Vec<u32>,
     depth: usize,
     output: usize,
 }
 
 pub struct Scorer {
     walks: Vec<Walk>,
+    /// A feature, and what stands for its missing values: NaN to send them left, or infinity.
+    /// A feature whose splits disagree on that has two slots, and so no step asks about them.
+    slots: Vec<(usize, f32)>,
     starting_margins: Vec<f32>,
 }
 
 impl Scorer {
     pub fn new(forest: &Forest) -> Self {
+        let (mut slots, mut known) = (vec![(0, 0.0)], vec![[0; 2]; forest.used.len()]);
+        let mut slot_of = |feature: usize, missing_left: bool| {
+            let slot = &mut known[feature][usize::from(missing_left)];
+            if *slot == 0 {
+                *slot = slots.len() as u32;
+                slots.push((feature, if missing_left { f32::NAN } else { f32::INFINITY }));
+            }
+            *slot
+        };
         let trees = forest.trees.iter().zip(&forest.tree_outputs);
-        Self {
-            walks: trees.map(|(tree, &output)| Walk::new(tree, output)).collect(),
-            starting_margins: forest.starting_margins.clone(),
-        }
+        let walks = trees.map(|(tree, &output)| Walk::new(tree, output, &mut slot_of)).collect();
+        Self { walks, slots, starting_margins: forest.starting_margins.clone() }
     }
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
     pub fn score(&self, features: &[f32], margins: &mut [f32]) {
+        if margins.len() == self.starting_margins.len() {
+            self.score_in::<1>(features, margins);
+        } else {
+            self.score_in::<LANES>(features, margins);
+        }
+    }
+
+    fn score_in<const N: usize>(&self, features: &[f32], margins: &mut [f32]) {
         let outputs = self.starting_margins.len();
         let rows = margins.len() / outputs;
-        margins.chunks_mut(outputs).for_each(|row| row.copy_from_slice(&self.starting_margins));
-        let mut nodes = [0; LOCKSTEP_ROWS];
+        let (strips, count) = (self.strips::<N>(features, rows), rows.div_ceil(N));
+        let mut sums: Vec<[f32; N]> =
+            (0..outputs * count).map(|at| [self.starting_margins[at / count]; N]).collect();
         for walk in &self.walks {
-            walk.descend(features, &mut nodes[..rows]);
-            for (row, &node) in margins.chunks_mut(outputs).zip(&nodes) {
-                row[walk.output] += walk.values[node as usize];
+            let add =
+                if walk.sets.len() > 1 { Walk::add::<N, true> } else { Walk::add::<N, false> };
+            add(walk, &strips, self.slots.len(), &mut sums[walk.output * count..][..count]);
+        }
+        for (output, sums) in sums.chunks(count).enumerate() {
+            let own = margins[output..].iter_mut().step_by(outputs);
+            own.zip(sums.as_flattened()).for_each(|(margin, &sum)| *margin = sum);
+        }
+    }
+
+    /// `leaves` is row by row, with one for each tree.
+    pub fn leaves(&self, features: &[f32], leaves: &mut [u32]) {
+        let trees = self.walks.len();
+        let strips = self.strips::<LANES>(features, leaves.len() / trees);
+        for (strip, rows) in strips.chunks(self.slots.len()).zip(leaves.chunks_mut(LANES * trees)) {
+            for (tree, walk) in self.walks.iter().enumerate() {
+                let nodes = walk.descend::<LANES, true>(strip);
+                rows.chunks_mut(trees).zip(nodes).for_each(|(row, node)| row[tree] = node);
             }
         }
     }
-    /// `leaves` is row by row, with one for each tree.
-    pub fn leaves(&self, features: &[f32], leaves: &mut [u32]) {
-        let (trees, mut nodes) = (self.walks.len(), [0; LOCKSTEP_ROWS]);
-        for (tree, walk) in self.walks.iter().enumerate() {
-            walk.descend(features, &mut nodes[..leaves.len() / trees]);
-            leaves.chunks_mut(trees).zip(nodes).for_each(|(row, node)| row[tree] = node);
+
+    /// Every slot of the first `N` rows, then of the next `N`. The last row fills any lanes left.
+    fn strips<const N: usize>(&self, features: &[f32], rows: usize) -> Vec<[f32; N]> {
+        let mut strips = Vec::with_capacity(rows.div_ceil(N) * self.slots.len());
+        for first in (0..rows).step_by(N) {
+            strips.extend(self.slots.iter().map(|&(feature, stand_in)| {
+                let values = &features[feature * rows..][first..rows];
+                let padded = || std::array::from_fn(|lane| values[lane.min(values.len() - 1)]);
+                let lanes: [f32; N] = values.first_chunk().copied().unwrap_or_else(padded);
+                lanes.map(|value| if value.is_nan() { stand_in } else { value })
+            }));
         }
+        strips
     }
 }
 
 impl Walk {
-    fn new(tree: &Tree, output: usize) -> Self {
-        let stay = |id| Step {
-            threshold: f32::INFINITY,
-            feature: 0,
-            left: id,
-            missing_right: false,
-            first_word: 0,
-            words: 0,
-        };
+    fn new(tree: &Tree, output: usize, slot_of: &mut impl FnMut(usize, bool) -> u32) -> Self {
+        let stay = |left| Step { threshold: f32::NAN, slot: 0, left, set: 0 };
         let mut steps: Vec<Step> = (0..tree.nodes.len() as u32).map(stay).collect();
-        let mut category_bits = Vec::new();
+        let mut sets = vec![0];
         for (id, branch) in tree.branches() {
-            let step = &mut steps[id];
-            step.feature = branch.feature as u32;
-            step.left = branch.left as u32;
-            step.missing_right = !branch.missing_left;
-            match &branch.rule {
-                Rule::Below(threshold) => step.threshold = *threshold,
+            let (threshold, set) = match &branch.rule {
+                Rule::Below(threshold) => (*threshold, 0),
                 Rule::Among(codes) => {
-                    let first = category_bits.len();
-                    step.first_word = first as u32;
-                    step.words = codes.last().map_or(0, |last| last / 32 + 1);
-                    category_bits.resize(first + step.words as usize, 0);
-                    codes.iter().for_each(|code| {
-                        category_bits[first + *code as usize / 32] |= 1 << (code % 32)
-                    });
+                    let (start, words) = (sets.len(), codes.last().map_or(0, |it| it / 32 + 1));
+                    sets.push(words);
+                    sets.resize(start + 1 + words as usize, 0);
+                    codes
+                        .iter()
+                        .for_each(|it| sets[start + 1 + *it as usize / 32] |= 1 << (it % 32));
+                    (f32::INFINITY, start as u32)
                 }
-            }
+            };
+            let slot = slot_of(branch.feature, branch.missing_left);
+            steps[id] = Step { threshold, slot, left: branch.left as u32, set };
         }
         let values = tree.nodes.iter().map(|node| node.value).collect();
         let depth = tree.depths().into_iter().max().unwrap_or(0);
-        Self { steps, values, category_bits, depth, output }
+        Self { steps, values, sets, depth, output }
     }
 
-    fn descend(&self, features: &[f32], nodes: &mut [u32]) {
-        let rows = nodes.len();
-        nodes.fill(0);
-        for _ in 0..self.depth {
-            for (row, node) in nodes.iter_mut().enumerate() {
-                let step = &self.steps[*node as usize];
-                let value = features[step.feature as usize * rows + row];
-                let present_right =
-                    if step.words == 0 { value >= step.threshold } else { self.lists(step, value) };
-                *node =
-                    step.left + u32::from(present_right | (value.is_nan() & step.missing_right));
-            }
+    #[inline(never)]
+    fn add<const N: usize, const HAS_SETS: bool>(
+        &self,
+        strips: &[[f32; N]],
+        slots: usize,
+        sums: &mut [[f32; N]],
+    ) {
+        for (strip, sums) in strips.chunks(slots).zip(sums) {
+            let nodes = self.descend::<N, HAS_SETS>(strip);
+            sums.iter_mut().zip(nodes).for_each(|(sum, node)| *sum += self.values[node as usize]);
         }
     }
 
-    fn lists(&self, step: &Step, value: f32) -> bool {
+    #[inline(always)]
+    fn descend<const N: usize, const HAS_SETS: bool>(&self, strip: &[[f32; N]]) -> [u32; N] {
+        let (steps, mut nodes) = (self.steps.as_slice(), [0; N]);
+        for _ in 0..self.depth {
+            for (lane, node) in nodes.iter_mut().enumerate() {
+                let step = &steps[*node as usize];
+                let value = strip[step.slot as usize][lane];
+                let is_listed = HAS_SETS && step.set != 0 && self.lists(step.set as usize, value);
+                *node = step.left + u32::from(is_listed | (value >= step.threshold));
+            }
+        }
+        nodes
+    }
+
+    #[inline(always)]
+    fn lists(&self, set: usize, value: f32) -> bool {
         let code = value as u32;
         value >= 0.0
-            && code / 32 < step.words
-            && self.category_bits[(step.first_word + code / 32) as usize] >> (code % 32) & 1 == 1
+            && code / 32 < self.sets[set]
+            && self.sets[set + 1 + code as usize / 32] >> (code % 32) & 1 == 1
     }
 }

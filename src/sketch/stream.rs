@@ -28,17 +28,12 @@ impl QuantileStream {
             // Adding zero turns -0 into 0, which sorting would otherwise tell apart.
             self.buffer.push((value + 0.0, weight));
             if self.buffer.len() >= self.level_size(0).saturating_mul(4) {
-                let batch = summarise(&self.buffer);
+                let mut batch = summarise(&self.buffer);
                 self.buffer.clear();
-                self.add_exact(batch);
+                batch.compress(self.level_size(0), 0.0);
+                self.carry(0, batch);
             }
         }
-    }
-
-    /// Adds a batch that the caller has sorted, in the form that [`Summary::from_sorted`] gives.
-    pub fn add_exact(&mut self, mut batch: Summary) {
-        batch.compress(self.level_size(0), 0.0);
-        self.carry(0, batch);
     }
 
     /// Takes in another stream level by level, so that no number of merges adds to the error.
@@ -51,7 +46,7 @@ impl QuantileStream {
     }
 
     /// Places a summary that has had its share of the error up to `level`.
-    fn carry(&mut self, mut level: usize, mut summary: Summary) {
+    pub(super) fn carry(&mut self, mut level: usize, mut summary: Summary) {
         while !summary.entries.is_empty() {
             self.levels.resize(self.levels.len().max(level + 1), Summary::default());
             if self.levels[level].entries.is_empty() {
@@ -91,7 +86,7 @@ impl QuantileStream {
         self.buffer.len() + self.levels.iter().map(|level| level.entries.len()).sum::<usize>()
     }
 
-    fn level_size(&self, level: usize) -> usize {
+    pub(super) fn level_size(&self, level: usize) -> usize {
         let offset = level as f64 + SPREAD;
         (offset * (offset + 1.0) / (SPREAD * self.error)).ceil() as usize
     }

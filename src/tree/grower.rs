@@ -99,19 +99,18 @@ impl Grower {
 
     /// Moves the rows of the splits just made, all of whose columns this grower must hold.
     pub fn route(&mut self) {
-        let route = |(id, branch)| Some((id, router(&self.binned, &self.sorted, branch)?));
-        self.rows.partition(
-            &fresh_splits(&self.children, &self.growth).filter_map(route).collect::<Vec<_>>(),
-        );
+        let splits = fresh_splits(&self.children, &self.growth);
+        let routes = splits.filter_map(|(id, branch)| {
+            Some((id, branch.missing_left, router(&self.binned, &self.sorted, branch)?))
+        });
+        self.rows.partition(&routes.collect::<Vec<_>>());
         self.open_children();
     }
 
     /// Where other growers hold columns too: this one's part of the bitmap of the splits just made.
     pub fn marks(&self) -> Vec<u8> {
         let splits = fresh_splits(&self.children, &self.growth);
-        let routes = splits.map(|(id, branch)| {
-            (id, branch.missing_left, router(&self.binned, &self.sorted, branch))
-        });
+        let routes = splits.map(|(id, branch)| (id, router(&self.binned, &self.sorted, branch)));
         self.rows.marks(&routes.collect::<Vec<_>>())
     }
 

@@ -1,8 +1,9 @@
 //! Summing a node's gradients by bin, for one group of columns.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
-use super::bins::{BinnedMatrix, Codes, Group, TILE_WIDTH};
+use super::bins::{BinnedMatrix, Codes, Group, MOST_STRIPS, STRIP_WIDTH, strips_of};
 use super::rows::Block;
 use super::{Gradient, Sums};
 
@@ -53,15 +54,15 @@ impl Histogram {
             return self.combine(layout, &other, |a, b| a + b);
         }
         layout.slots().for_each(|slots| self.0[slots].fill(Sums::default()));
-        for block in blocks {
-            let (offsets, gradients) = block.node(node);
-            let rows = block.rows.clone();
-            match &layout.matrix.columns[layout.group.columns[0]].codes {
-                Codes::Wide(codes) => add_column(&mut self.0, &codes[rows], offsets, gradients),
-                Codes::Bytes(_) => {
-                    let kernel = TILE_KERNELS[layout.group.columns.len() - 1];
-                    kernel(&mut self.0, &layout.group.tile[rows], offsets, gradients);
-                }
+        let Group { columns, tile } = layout.group;
+        match &layout.matrix.columns[columns[0]].codes {
+            Codes::Wide(codes) => {
+                blocks
+                    .iter()
+                    .for_each(|it| add_column(&mut self.0, &codes[it.rows.clone()], it.node(node)));
+            }
+            Codes::Bytes(_) => {
+                SCRATCH.with_borrow_mut(|it| add_tile(&mut self.0, tile, blocks, node, it))
             }
         }
     }
@@ -85,46 +86,86 @@ impl Histogram {
     }
 }
 
-type TileKernel = fn(&mut [Sums], &[[u8; TILE_WIDTH]], &[u16], &[Gradient]);
+type Strip = [u8; STRIP_WIDTH];
+type Fetcher = fn(&[Strip], &[u16], &mut Fetched, usize);
+type StripKernel = fn(&mut [Sums], &[Strip], &[Gradient]);
 
-const TILE_KERNELS: [TileKernel; TILE_WIDTH] = [
-    add_tile::<1>,
-    add_tile::<2>,
-    add_tile::<3>,
-    add_tile::<4>,
-    add_tile::<5>,
-    add_tile::<6>,
-    add_tile::<7>,
-    add_tile::<8>,
+const FETCHERS: [Fetcher; MOST_STRIPS] = [fetch::<1>, fetch::<2>, fetch::<3>, fetch::<4>];
+
+const STRIP_KERNELS: [StripKernel; STRIP_WIDTH] = [
+    add_rows::<1>,
+    add_rows::<2>,
+    add_rows::<3>,
+    add_rows::<4>,
+    add_rows::<5>,
+    add_rows::<6>,
+    add_rows::<7>,
+    add_rows::<8>,
 ];
 
-fn add_tile<const WIDTH: usize>(
+/// Rows fetched before they are added: enough to pay for bringing a strip's sums into the cache.
+const FETCHED: usize = 2000;
+
+struct Fetched {
+    strips: [[Strip; FETCHED]; MOST_STRIPS],
+    gradients: [Gradient; FETCHED],
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Box<Fetched>> = RefCell::new(Box::new(Fetched {
+        strips: [[[0; STRIP_WIDTH]; FETCHED]; MOST_STRIPS],
+        gradients: [Gradient::default(); FETCHED],
+    }));
+}
+
+fn add_tile(
     sums: &mut [Sums],
-    tile: &[[u8; TILE_WIDTH]],
-    offsets: &[u16],
-    gradients: &[Gradient],
+    tile: &[Strip],
+    blocks: &[Block],
+    node: usize,
+    fetched: &mut Fetched,
 ) {
-    if offsets.len() == tile.len() {
-        return add_rows::<WIDTH>(sums, tile, gradients);
-    }
-    // Fetching scattered rows in a loop of its own lets many cache misses overlap.
-    const FETCHED: usize = 128;
-    let mut fetched = [[0; TILE_WIDTH]; FETCHED];
-    for (offsets, gradients) in offsets.chunks(FETCHED).zip(gradients.chunks(FETCHED)) {
-        for (row, &offset) in fetched.iter_mut().zip(offsets) {
-            *row = tile[usize::from(offset)];
+    let (strips, width) = strips_of(sums.len() / STRIDE);
+    let mut flush = |fetched: &Fetched, rows: usize| {
+        for (sums, strip) in sums.chunks_mut(width * STRIDE).zip(&fetched.strips) {
+            STRIP_KERNELS[sums.len() / STRIDE - 1](sums, strip, &fetched.gradients[..rows]);
         }
-        add_rows::<WIDTH>(sums, &fetched, gradients);
+    };
+    let mut waiting = 0;
+    for block in blocks {
+        let tile = &tile[strips * block.rows.start..strips * block.rows.end];
+        let (mut offsets, mut gradients) = block.node(node);
+        while !offsets.is_empty() {
+            let count = offsets.len().min(FETCHED - waiting);
+            FETCHERS[strips - 1](tile, &offsets[..count], fetched, waiting);
+            fetched.gradients[waiting..][..count].copy_from_slice(&gradients[..count]);
+            (offsets, gradients) = (&offsets[count..], &gradients[count..]);
+            waiting = (waiting + count) % FETCHED;
+            if waiting == 0 {
+                flush(fetched, FETCHED);
+            }
+        }
+    }
+    flush(fetched, waiting);
+}
+
+/// Fetching scattered rows in a loop of its own lets many cache misses overlap.
+fn fetch<const STRIPS: usize>(
+    tile: &[Strip],
+    offsets: &[u16],
+    fetched: &mut Fetched,
+    first: usize,
+) {
+    let rows = tile.as_chunks::<STRIPS>().0;
+    for (at, &offset) in (first..FETCHED).zip(offsets) {
+        let row = &rows[usize::from(offset)];
+        fetched.strips.iter_mut().zip(row).for_each(|(strip, &bytes)| strip[at] = bytes);
     }
 }
 
 /// Training spends most of its time here.
 #[inline(never)]
-fn add_rows<const WIDTH: usize>(
-    sums: &mut [Sums],
-    rows: &[[u8; TILE_WIDTH]],
-    gradients: &[Gradient],
-) {
+fn add_rows<const WIDTH: usize>(sums: &mut [Sums], rows: &[Strip], gradients: &[Gradient]) {
     let columns = &mut sums.as_chunks_mut::<STRIDE>().0[..WIDTH];
     for (row, &gradient) in rows.iter().zip(gradients) {
         let gradient = Sums::from(gradient);
@@ -134,7 +175,7 @@ fn add_rows<const WIDTH: usize>(
     }
 }
 
-fn add_column(sums: &mut [Sums], codes: &[u16], offsets: &[u16], gradients: &[Gradient]) {
+fn add_column(sums: &mut [Sums], codes: &[u16], (offsets, gradients): (&[u16], &[Gradient])) {
     for (&offset, &gradient) in offsets.iter().zip(gradients) {
         sums[usize::from(codes[usize::from(offset)])] += gradient.into();
     }

@@ -16,6 +16,7 @@ mod node;
 mod route;
 mod rows;
 mod search;
+mod sift;
 mod smoothing;
 mod sorted;
 mod split;

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use super::bins::Codes;
+use super::sift::mark;
 use super::{BLOCK_ROWS, Branch};
 
 pub enum Router<'a> {
-    /// A column's bins, and for each whether it goes left.
+    /// A column's bins, and for each whether it goes against the way of missing values.
     Codes {
         codes: &'a Codes,
-        goes_left: Vec<bool>,
+        deviates: Vec<bool>,
     },
     Values {
         values: &'a [f32],
@@ -23,65 +24,34 @@ pub enum Router<'a> {
     },
 }
 
-/// A loop over a block's rows, compiled once for each kind of router.
-pub(super) trait Sorter {
-    fn run(self, goes_left: impl Fn(usize) -> bool + Copy);
-}
-
 impl Router<'_> {
-    /// `goes_left` takes offsets into `block`.
-    pub(super) fn drive(&self, block: Range<usize>, sorter: impl Sorter) {
+    /// Sets a bit for each of these offsets into `block` that goes against the way of missing values.
+    pub(super) fn mark(&self, block: Range<usize>, offsets: &[u16], marks: &mut [u8]) {
+        let deviates = |branch: &Branch, value| branch.goes_left(value) != branch.missing_left;
         match self {
-            Self::Codes { codes: Codes::Bytes(codes), goes_left } => {
-                let (codes, goes_left) = (&codes[block], &goes_left[..256]);
-                sorter.run(|offset| goes_left[usize::from(codes[offset])]);
+            _ if offsets.is_empty() => {}
+            Self::Codes { codes: Codes::Bytes(codes), deviates } => {
+                let (codes, deviates) = (&codes[block], &deviates[..256]);
+                mark(offsets, marks, |offset| deviates[usize::from(codes[offset])]);
             }
-            Self::Codes { codes: Codes::Wide(codes), goes_left } => {
+            Self::Codes { codes: Codes::Wide(codes), deviates } => {
                 let codes = &codes[block];
-                sorter.run(|offset| goes_left[usize::from(codes[offset])]);
+                mark(offsets, marks, |offset| deviates[usize::from(codes[offset])]);
             }
             Self::Values { values, branch } => {
                 let values = &values[block];
-                sorter.run(|offset| branch.goes_left(values[offset]));
+                mark(offsets, marks, |offset| deviates(branch, values[offset]));
             }
             Self::Stored { rows, values, branch } => {
-                let mut lefts = [if branch.missing_left { u8::MAX } else { 0 }; BLOCK_ROWS / 8];
+                let mut bits = [0; BLOCK_ROWS / 8];
                 let [first, end] = [block.start, block.end]
                     .map(|edge| rows.partition_point(|&row| (row as usize) < edge));
                 for (&row, &value) in rows[first..end].iter().zip(&values[first..end]) {
                     let offset = row as usize - block.start;
-                    lefts[offset / 8] ^=
-                        u8::from(branch.goes_left(value) != branch.missing_left) << (offset % 8);
+                    bits[offset / 8] |= u8::from(deviates(branch, value)) << (offset % 8);
                 }
-                let lefts = &lefts;
-                sorter.run(|offset| is_set(lefts, offset));
+                mark(offsets, marks, |offset| bits[offset / 8] >> (offset % 8) & 1 == 1);
             }
         }
-    }
-}
-
-#[inline(always)]
-pub(super) fn is_set(bits: &[u8], index: usize) -> bool {
-    bits[index / 8] >> (index % 8) & 1 == 1
-}
-
-/// Sets a bit for each offset that does not go the way of missing values.
-pub(super) struct Marking<'a> {
-    pub offsets: &'a [u16],
-    pub marks: &'a mut [u8],
-    pub missing_left: bool,
-}
-
-impl Sorter for Marking<'_> {
-    #[inline(always)]
-    fn run(self, goes_left: impl Fn(usize) -> bool + Copy) {
-        let flip = if self.missing_left { u8::MAX } else { 0 };
-        let byte = |eight: &[u16]| {
-            eight.iter().rfold(0, |byte, &offset| byte << 1 | u8::from(goes_left(offset.into())))
-                ^ flip
-        };
-        let (eights, rest) = self.offsets.as_chunks::<8>();
-        self.marks.iter_mut().zip(eights).for_each(|(mark, eight)| *mark = byte(eight));
-        self.marks[eights.len()..].fill(byte(rest));
     }
 }

@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::route::{Marking, Router, Sorter, is_set};
+use super::route::Router;
+use super::sift::{mark, sift};
 use super::{Gradient, OpenNode, Sums};
 
 pub const BLOCK_ROWS: usize = 1 << 14;
 
-/// Offsets into a block. Indexing it modulo its size needs no bounds check.
+/// Offsets into a block.
 type Offsets = Box<[u16; BLOCK_ROWS]>;
 
 struct Lane {
@@ -81,33 +82,35 @@ impl Rows {
         });
     }
 
-    /// Moves each listed node's rows to two new nodes, numbered next, and keeps their order.
-    pub fn partition(&mut self, routes: &[(usize, Router)]) {
+    /// Moves the rows of each `(node, missing_left, router)` to two new nodes, numbered next, and
+    /// keeps their order.
+    pub fn partition(&mut self, routes: &[(usize, bool, Router)]) {
         self.blocks.par_iter_mut().for_each(
             |Block { rows, learners, followers, spill, .. }| {
-                for &(node, ref router) in routes {
+                let mut marks = [0; BLOCK_ROWS / 8];
+                for &(node, missing_left, ref router) in routes {
                     for lane in [&mut *learners, &mut *followers] {
-                        router.drive(rows.clone(), Parting { lane, node, spill });
+                        let offsets = &lane.order[lane.range(node)];
+                        let marks = &mut marks[..offsets.len().div_ceil(8)];
+                        router.mark(rows.clone(), offsets, marks);
+                        lane.part(node, missing_left, marks, spill);
                     }
                 }
             },
         );
     }
 
-    /// A bit for each row of each `(node, missing_left, router)`, set if it goes against the way of
-    /// missing values. Bits follow the rows' present order, which is the same on every worker.
-    pub fn marks(&self, routes: &[(usize, bool, Option<Router>)]) -> Vec<u8> {
+    /// A bit for each row of each node, set if it goes against the way of missing values. Bits follow
+    /// the rows' present order, which is the same on every worker.
+    pub fn marks(&self, routes: &[(usize, Option<Router>)]) -> Vec<u8> {
         let mut marks = Vec::new();
         for block in &self.blocks {
-            for &(node, missing_left, ref router) in routes {
+            for &(node, ref router) in routes {
                 for lane in [&block.learners, &block.followers] {
                     let (offsets, start) = (&lane.order[lane.range(node)], marks.len());
                     marks.resize(start + offsets.len().div_ceil(8), 0);
                     if let Some(router) = router {
-                        router.drive(
-                            block.rows.clone(),
-                            Marking { offsets, marks: &mut marks[start..], missing_left },
-                        );
+                        router.mark(block.rows.clone(), offsets, &mut marks[start..]);
                     }
                 }
             }
@@ -122,8 +125,7 @@ impl Rows {
                 for lane in [&mut *learners, &mut *followers] {
                     let own;
                     (own, marks) = marks.split_at(lane.range(node).len().div_ceil(8));
-                    Parting { lane, node, spill }
-                        .by(|position, _| is_set(own, position) != missing_left);
+                    lane.part(node, missing_left, own, spill);
                 }
             }
         }
@@ -181,6 +183,19 @@ impl Lane {
     fn offsets(&self, node: usize) -> impl Iterator<Item = usize> {
         self.order[self.range(node)].iter().map(|&offset| offset.into())
     }
+    /// Parts a node into two new ones.
+    fn part(&mut self, node: usize, missing_left: bool, marks: &[u8], spill: &mut Offsets) {
+        let range = self.range(node);
+        let offsets = &mut self.order[range.clone()];
+        let mut left = 0;
+        if !offsets.is_empty() {
+            left = sift(offsets, &mut spill[..], marks, !missing_left);
+            offsets[left..].copy_from_slice(&spill[..range.len() - left]);
+        }
+        let middle = (range.start + left) as u16;
+        self.ranges.extend([range.start as u16..middle, middle..range.end as u16]);
+    }
+
     fn range(&self, node: usize) -> Range<usize> {
         self.ranges[node].start.into()..self.ranges[node].end.into()
     }
@@ -199,7 +214,9 @@ impl Block {
         let (learners, followers) = (&mut self.learners.order, &mut self.followers.order);
         learners[..training].iter_mut().zip(0..).for_each(|(slot, offset)| *slot = offset);
         let learning = sampled.map_or(training, |sampled| {
-            sift(&mut learners[..training], followers, |_, offset| sampled(start + offset))
+            let mut marks = [0; BLOCK_ROWS / 8];
+            mark(&learners[..training], &mut marks, |offset| sampled(start + offset));
+            sift(&mut learners[..training], &mut followers[..], &marks, true)
         });
         let following = self.rows.len() - learning;
         let held_out = followers[training - learning..following].iter_mut();
@@ -214,51 +231,13 @@ impl Block {
         let range = self.learners.range(node);
         let source = gradients.get(self.rows.start..).unwrap_or_default();
         let offsets = &self.learners.order[range.clone()];
+        if let Some(all) = source.get(..self.rows.len()).filter(|it| it.len() == offsets.len()) {
+            return self.gradients.copy_from_slice(all);
+        }
         for (slot, &offset) in self.gradients[range].iter_mut().zip(offsets) {
             *slot = source[usize::from(offset)];
         }
     }
-}
-
-/// Parts one node of a lane into two new ones.
-struct Parting<'a> {
-    lane: &'a mut Lane,
-    node: usize,
-    spill: &'a mut Offsets,
-}
-
-impl Parting<'_> {
-    /// `goes_left` takes a row's position in the node, and its offset.
-    #[inline(always)]
-    fn by(self, goes_left: impl Fn(usize, usize) -> bool) {
-        let range = self.lane.range(self.node);
-        let offsets = &mut self.lane.order[range.clone()];
-        let left = sift(offsets, self.spill, goes_left);
-        offsets[left..].copy_from_slice(&self.spill[..range.len() - left]);
-        let middle = (range.start + left) as u16;
-        self.lane.ranges.extend([range.start as u16..middle, middle..range.end as u16]);
-    }
-}
-
-impl Sorter for Parting<'_> {
-    #[inline(always)]
-    fn run(self, goes_left: impl Fn(usize) -> bool + Copy) {
-        self.by(|_, offset| goes_left(offset));
-    }
-}
-
-/// Packs the offsets to `keep` at the front, writes the others to `spill`, and counts the former.
-/// It writes each offset to both places, since a branch on the split would be mispredicted.
-#[inline(always)]
-fn sift(offsets: &mut [u16], spill: &mut Offsets, keep: impl Fn(usize, usize) -> bool) -> usize {
-    let mut kept = 0;
-    for index in 0..offsets.len() {
-        let offset = offsets[index];
-        offsets[kept] = offset;
-        spill[(index - kept) % BLOCK_ROWS] = offset;
-        kept += usize::from(keep(index, offset.into()));
-    }
-    kept
 }
 
 fn add_at(offsets: &[u16], value: f32, margins: &mut [f32]) {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use wide::f64x2;
+
 use super::{OpenNode, Rule, Sums};
 
 /// A split must gain more than this, whatever gamma is.
@@ -158,6 +160,27 @@ impl<'a> Contest<'a> {
         let (h1, h2) = (side.h + params.lambda, rest.h + params.lambda);
         // Nearly every candidate fails here, without a division. Bounds only lower a score.
         g1 * g1 * h2 + g2 * g2 * h1 > self.bar * h1 * h2 && self.judge(side, rest, trend)
+    }
+
+    /// Adds pairs of `bins` to `side` for as long as neither could take the lead, and counts them.
+    /// It is the test in [`Contest::enter`], for two candidates at once and with no L1 penalty.
+    #[inline(always)]
+    pub fn pass_over(&self, side: &mut Sums, pairs: impl Iterator<Item = [Sums; 2]>) -> usize {
+        let [g, h, lambda, bar] =
+            [self.total.g, self.total.h, self.params.lambda, self.bar].map(f64x2::splat);
+        let (mut passed, mut sums) = (0, f64x2::new([side.g, side.h]));
+        for [a, b] in pairs {
+            let first = sums + f64x2::new([a.g, a.h]);
+            let second = first + f64x2::new([b.g, b.h]);
+            let (g1, side_h) = (first.unpack_lo(second), first.unpack_hi(second));
+            let (g2, h1, h2) = (g - g1, side_h + lambda, h - side_h + lambda);
+            if (g1 * g1 * h2 + g2 * g2 * h1).simd_gt(bar * h1 * h2).any() {
+                break;
+            }
+            (passed, sums) = (passed + 2, second);
+        }
+        [side.g, side.h] = sums.to_array();
+        passed
     }
 
     #[inline]

@@ -13,11 +13,11 @@ pub(super) fn best_threshold(
 ) -> Option<Split> {
     let trend = contest.params.trend(feature);
     // Rising, with missing values on the right.
-    let rising = scan(contest, bins[..thresholds.len()].iter().copied(), trend);
+    let rising = scan_bins::<true>(contest, &bins[..thresholds.len()], trend);
     let mut best = rising.map(|(taken, left)| (thresholds[taken - 1], left, false));
     if missing != Sums::default() {
         // Falling, with them on the left. Parting present from missing again matters under a trend.
-        if let Some((taken, right)) = scan(contest, bins.iter().rev().copied(), -trend) {
+        if let Some((taken, right)) = scan_bins::<false>(contest, bins, -trend) {
             best = Some((lower_edge(thresholds, bins.len() - taken), contest.total - right, true));
         }
     }
@@ -33,6 +33,32 @@ pub(super) fn best_threshold(
 /// No value lies below the first bin's.
 pub(super) fn lower_edge(thresholds: &[f32], bin: usize) -> f32 {
     bin.checked_sub(1).map_or(f32::MIN, |before| thresholds[before])
+}
+
+/// [`scan`] from either end of a slice, which hurries over the candidates that have no chance.
+#[inline(never)]
+fn scan_bins<const RISING: bool>(
+    contest: &mut Contest,
+    bins: &[Sums],
+    trend: i8,
+) -> Option<(usize, Sums)> {
+    let (mut side, mut taken, mut best) = (Sums::default(), 0, None);
+    while taken < bins.len() {
+        taken += if RISING {
+            contest.pass_over(&mut side, bins[taken..].as_chunks().0.iter().copied())
+        } else {
+            let pairs = bins[..bins.len() - taken].as_rchunks().1.iter().rev();
+            contest.pass_over(&mut side, pairs.map(|&[a, b]| [b, a]))
+        };
+        for _ in taken..bins.len().min(taken + 2) {
+            side += bins[if RISING { taken } else { bins.len() - 1 - taken }];
+            taken += 1;
+            if contest.enter(side, trend) {
+                best = Some((taken, side));
+            }
+        }
+    }
+    best
 }
 
 /// Enters each leading run of `bins`. Returns the length and sums of the last to take the lead.
