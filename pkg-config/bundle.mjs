@@ -7,6 +7,7 @@ import { useBuildTools } from './tools.mjs';
 import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 
 const dist = join(root, 'dist');
+export const PAGE = join(root, 'build/www');
 
 /**
  * Points the sources' platform imports at one platform's files, and wasm-bindgen-rayon's helper at
@@ -61,10 +62,10 @@ export async function buildPackage() {
     });
   }
   await runPackage('typescript/bin/tsc', ['-p', '.']);
+  // The package carries the page, for `npx sherwood-ml`.
+  await buildPage();
 }
 
-/** @returns {Promise<string>} the page's folder */
 export async function buildPage() {
   await runPackage('vite/bin/vite.js', ['build', 'www', '--logLevel', 'warn']);
-  return join(root, 'build/www');
 }

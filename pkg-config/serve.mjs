@@ -1,4 +1,4 @@
-/** A static file server on loopback. */
+/** A static file server on loopback. The package carries it, so it imports only Node's own. */
 
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
@@ -21,6 +21,9 @@ const ISOLATION = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
+
+/** Browsers keep work by port, so it stays the same, and is none that other tools commonly take. */
+const USUAL_PORT = 7437;
 
 /**
  * @param {string} folder
@@ -54,4 +57,25 @@ export async function serve(folder, { isolate = true, port = 0 } = {}) {
       await once(server.close(), 'close');
     },
   };
+}
+
+/**
+ * Serves the page on PORT, or else on the usual port if that is free, and says where.
+ * @param {string} folder
+ */
+export async function servePage(folder) {
+  const chosen = process.env.PORT;
+  try {
+    const { url } = await serve(folder, { port: Number(chosen || USUAL_PORT) }).catch((error) => {
+      if (chosen) throw error;
+      console.log(
+        `Port ${USUAL_PORT} is taken. Work that was kept there will not show on another.`,
+      );
+      return serve(folder);
+    });
+    console.log(`Sherwood is at ${url}\nPress Ctrl+C to stop.`);
+  } catch (error) {
+    console.error(`Could not serve on port ${chosen}: ${/** @type {Error} */ (error).message}`);
+    process.exitCode = 1;
+  }
 }

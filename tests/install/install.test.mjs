@@ -49,6 +49,31 @@ function useInApp(from, env) {
     encoding: 'utf8',
   });
   assert.equal(printed.trim(), 'threads low number true');
+  return cwd;
+}
+
+/** Runs a script that serves the page, and checks what it serves. */
+async function assertServesPage(t, script, cwd, env) {
+  const server = spawn(process.execPath, [script], {
+    cwd,
+    env: { ...env, PORT: '0' },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  t.after(() => server.kill());
+  let url;
+  for await (const line of createInterface({ input: server.stdout })) {
+    url = line.match(/http:\/\/127\.0\.0\.1:\d+\//)?.[0];
+    if (url) break;
+  }
+  const response = await fetch(url);
+  assert.match(await response.text(), /<title>Sherwood/);
+  assert.equal(response.headers.get('cross-origin-opener-policy'), 'same-origin');
+  assert.equal(response.headers.get('cross-origin-embedder-policy'), 'require-corp');
+  assert.equal((await fetch(`${url}..%2f..%2fpackage.json`)).status, 404);
+
+  const files = (await (await fetch(`${url}offline.js`)).text()).match(/assets\/[^"]+/g);
+  assert.ok(files.some((file) => file.endsWith('.wasm')));
+  for (const file of files) assert.ok((await (await fetch(url + file)).blob()).size > 20, file);
 }
 
 /** A PATH with only these programs. */
@@ -58,10 +83,12 @@ function pathOf(...names) {
   return folder;
 }
 
-test('the packed tarball works outside the checkout, with no Rust', () => {
+test('the packed tarball works outside the checkout and serves its page, with no Rust', async (t) => {
   const folder = scratchFolder();
   npm(root, ['pack', '--pack-destination', folder]);
-  useInApp(join(folder, readdirSync(folder)[0]), { PATH: pathOf('node', 'npm') });
+  const app = useInApp(join(folder, readdirSync(folder)[0]), { PATH: pathOf('node', 'npm') });
+  // This link is what `npx sherwood-ml` runs.
+  await assertServesPage(t, 'node_modules/.bin/sherwood-ml', app, { PATH: '' });
 });
 
 test('installing the last commit from a git URL works', {
@@ -76,24 +103,8 @@ test('installing the last commit from a git URL works', {
   });
 });
 
-test('npm start serves the page on loopback, isolated', async (t) => {
-  const server = spawn(process.execPath, ['pkg-config/start.mjs'], {
-    cwd: root,
-    env: { ...process.env, PORT: '0' },
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  t.after(() => server.kill());
-  let url;
-  for await (const line of createInterface({ input: server.stdout })) {
-    url = line.match(/http:\/\/127\.0\.0\.1:\d+\//)?.[0];
-    if (url) break;
-  }
-  const response = await fetch(url);
-  assert.match(await response.text(), /<title>Sherwood/);
-  assert.equal(response.headers.get('cross-origin-opener-policy'), 'same-origin');
-  assert.equal(response.headers.get('cross-origin-embedder-policy'), 'require-corp');
-  assert.equal((await fetch(`${url}..%2f..%2fpackage.json`)).status, 404);
-});
+test('npm start serves the page on loopback, isolated', (t) =>
+  assertServesPage(t, 'pkg-config/start.mjs', root, process.env));
 
 test('npm start says plainly which tool is missing', () => {
   for (const [PATH, advice] of [

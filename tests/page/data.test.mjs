@@ -2,20 +2,29 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Model } from 'sherwood-ml';
 import {
+  assertDrawnFrom,
   button,
   chooseFile,
   configure,
   downloadModel,
+  downloadText,
+  goTo,
   loadSample,
+  openTab,
+  part,
+  readAttribute,
+  readRows,
   tableHeading,
   targetChoice,
   train,
   upload,
+  useEngine,
   usePage,
 } from './harness.mjs';
 import { rentsCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
+const ws = await useEngine();
 
 test('a dropped file is summarised, and a column can be left out', async (t) => {
   const page = await visit(t);
@@ -28,17 +37,40 @@ test('a dropped file is summarised, and a column can be left out', async (t) => 
   await page.locator('.drop-zone').dispatchEvent('drop', { dataTransfer });
 
   assert.match(await tableHeading(page, 'rents.csv').textContent(), /1,500 rows, 4 columns/);
-  const cells = (name) => page.getByRole('row', { name }).getByRole('cell').allTextContents();
-  assert.deepEqual(await cells('town'), ['6 categories', '0']);
-  assert.match((await cells('age'))[1], new RegExp(`^${text.match(/,,/g).length} \\(`));
+  const row = (name) => page.getByRole('row').filter({ has: page.getByLabel(`Type of ${name}`) });
+  await row('town').getByText('6 categories').waitFor();
+  assert.equal(await row('town').locator('.missing').textContent(), 'None');
+  assert.match(
+    await row('age').locator('.missing').textContent(),
+    new RegExp(`^${text.match(/,,/g).length} \\(`),
+  );
+  for (const { name, counts } of await ws.summarize(await ws.readTable({ text }))) {
+    assertDrawnFrom(
+      [0, ...(await readAttribute(row(name).locator('.bin'), 'height'))],
+      [0, ...counts],
+      0.04,
+    );
+  }
+  const firstLines = text.split('\n').slice(1, 9);
+  assert.deepEqual(
+    await readRows(part(page, 'Preview').locator('table')),
+    firstLines.map((line) => line.split(',').map((cell) => cell || 'missing')),
+  );
+
+  await page.getByLabel('Type of age').selectOption('category');
+  await row('age').getByText('80 categories').waitFor();
+  await page.getByLabel('Type of town').selectOption('number');
+  assert.match(await page.getByRole('alert').textContent(), /stays as it was.*town/);
+  assert.equal(await page.getByLabel('Type of town').inputValue(), 'category');
+  await button(page, 'Dismiss').click();
 
   await page.getByRole('checkbox', { name: 'town' }).uncheck();
   await configure(page, { Rounds: 3 });
   await train(page);
   const model = await Model.load(await downloadModel(page));
   assert.deepEqual(
-    model.columns.map(({ name }) => name),
-    ['area', 'age'],
+    model.columns.map(({ name, type }) => `${name} ${type}`),
+    ['area number', 'age category'],
   );
   assert.equal(model.target, 'rent');
   model.dispose();
@@ -60,7 +92,8 @@ test('the default target has a likely name, or else is the last usable column', 
 
 test('bad files are explained in place, and the page goes on working', async (t) => {
   const page = await visit(t);
-  const alert = (hasText) => page.getByRole('alert').filter({ hasText }).locator('p').textContent();
+  const alert = (hasText) =>
+    page.getByRole('alert').filter({ hasText }).locator('> p').textContent();
 
   await chooseFile(page, 'nothing.csv', '');
   assert.match(await alert('Could not read nothing.csv'), /empty/i);
@@ -77,6 +110,46 @@ test('bad files are explained in place, and the page goes on working', async (t)
   assert.equal(await page.getByRole('alert').count(), 0);
 });
 
+test('a reading problem offers the control that fixes it', async (t) => {
+  const page = await visit(t);
+  for (const [name, content, label, choice, cell] of [
+    [
+      'dates.csv',
+      'day,n\n01/02/2024,1\n03/04/2024,2\n',
+      'Order of dates',
+      'Day first',
+      '2024-02-01',
+    ],
+    ['marks.csv', 'a;b\n1,234;x\n2,345;y\n', 'Decimal mark', 'Comma: 1.234,5', '1.234'],
+    [
+      'latin.csv',
+      Buffer.from('a,b\ncafé,1\nthé,2\n', 'latin1'),
+      'Encoding',
+      'Western (Windows)',
+      'café',
+    ],
+  ]) {
+    await chooseFile(page, name, content);
+    await page.getByRole('alert').getByLabel(label).selectOption({ label: choice });
+    await button(page.getByRole('alert'), 'Read again').click();
+    await tableHeading(page, name).waitFor();
+    await page.getByRole('tabpanel').getByText(cell).first().waitFor();
+  }
+});
+
+test('a table of 100,000 columns lists a few, and finds any', async (t) => {
+  const page = await visit(t);
+  const lines = Array.from(
+    { length: 60 },
+    (_, row) => `${row % 2} 3:${row % 7} 99999:${row % 2}\n`,
+  );
+  await upload(page, 'wide.svm', lines.join(''));
+  assert.equal(await page.getByRole('checkbox').count(), 40);
+  await page.getByLabel('Find a column').fill('f99999');
+  await page.getByText('Showing 1 of 1.').waitFor();
+  assert.equal(await targetChoice(page).inputValue(), 'label');
+});
+
 test('names that look like HTML stay text', async (t) => {
   const page = await visit(t);
   const [file, column, target] = ['<u>file.csv', '<b>kind</b>', '<i>is</i>'];
@@ -90,7 +163,39 @@ test('names that look like HTML stay text', async (t) => {
   for (const category of categories) assert.ok(drawn.includes(`${column} is ${category}`));
   assert.ok((await page.locator('.verdict').textContent()).includes(target));
   assert.ok((await page.getByLabel('Selected branch').textContent()).includes('<em>1'));
-  assert.equal(await page.locator('main :is(u, b, img, s, em), .verdict i').count(), 0);
+
+  const picture = await page.evaluate(
+    (text) => {
+      const svg = new DOMParser().parseFromString(text, 'image/svg+xml');
+      const tags = new Set([...svg.querySelectorAll('*')].map(({ localName }) => localName));
+      return { tags: [...tags], text: svg.documentElement.textContent };
+    },
+    await downloadText(page, 'SVG'),
+  );
+  const drawingTags = ['svg', 'title', 'g', 'rect', 'path', 'line', 'circle', 'text', 'tspan'];
+  assert.deepEqual(
+    picture.tags.filter((tag) => !drawingTags.includes(tag)),
+    [],
+  );
+  for (const category of categories) assert.ok(picture.text.includes(`${column} is ${category}`));
+
+  const markup = page.locator('body :is(u, b, s, em), main img, .verdict i');
+  for (const [tab, text] of [
+    ['Data', categories[0]],
+    ['Runs', target],
+    ['Quality', '<em>1'],
+    ['Why'],
+    ['Use', file],
+  ]) {
+    await openTab(page, tab);
+    if (tab === 'Why')
+      await page.getByRole('img', { name: `Partial dependence on ${column}` }).waitFor();
+    else await page.getByRole('tabpanel').getByText(text).first().waitFor();
+    assert.equal(await markup.count(), 0, tab);
+  }
+  await goTo(page, 'Workspace');
+  assert.equal(await page.getByLabel(`Name of ${file}`).inputValue(), file);
+  assert.equal(await markup.count(), 0);
 });
 
 test('a long list of categories is shortened on its card, and whole on selection', async (t) => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFile } from 'node:fs/promises';
 import { after, before } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { openWorkspace } from 'sherwood-ml';
 import { launchBrowser, serve } from '../support/page.mjs';
 
 const BUILD = fileURLToPath(new URL('../../build', import.meta.url));
@@ -17,9 +18,12 @@ export function usePage() {
   });
   after(() => browser?.close());
 
-  return async function visit(t, { isolate = true, ...contextOptions } = {}) {
+  return async function visit(t, { isolate = true, onServer, ...contextOptions } = {}) {
     const server = await serve(BUILD, { isolate });
-    const context = await browser.newContext(contextOptions);
+    const context = await browser.newContext({ serviceWorkers: 'block', ...contextOptions });
+    let closing;
+    const closeServer = () => (closing ??= server.close());
+    onServer?.(closeServer);
     const { origin } = new URL(server.url);
     const problems = [];
     context.on('request', (request) => {
@@ -31,7 +35,7 @@ export function usePage() {
     });
     t.after(async () => {
       await context.close();
-      await server.close();
+      await closeServer();
       assert.deepEqual(problems, []);
     });
 
@@ -49,9 +53,14 @@ export const button = (page, name) => page.getByRole('button', { name, exact: tr
 export const targetChoice = (page) => page.getByLabel('Target: the column to predict');
 export const tableHeading = (page, name) => page.getByRole('heading', { name });
 
-export function chooseFile(page, name, text) {
+export const openTab = (page, name) => page.getByRole('tab', { name }).click();
+export const goTo = (page, name) =>
+  page.getByRole('navigation').getByRole('link', { name }).click();
+export const verdict = (page) => page.locator('.verdict').textContent();
+
+export function chooseFile(page, name, text, label = 'Open a file') {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(text) };
-  return page.getByLabel('Choose a file').setInputFiles(file);
+  return page.getByLabel(label).setInputFiles(file);
 }
 
 export async function upload(page, name, text) {
@@ -60,8 +69,9 @@ export async function upload(page, name, text) {
 }
 
 export async function loadSample(page, title) {
-  await page.getByRole('button', { name: `${title} sample` }).click();
-  await tableHeading(page, `${title}.csv`).waitFor();
+  await goTo(page, 'Start');
+  await page.locator('.samples').getByRole('button', { name: title }).click();
+  await page.locator('.heading').waitFor();
 }
 
 /** Types over a field's value. In Firefox, Playwright's `fill` appends to a number. */
@@ -73,21 +83,46 @@ export async function enter(field, value) {
 
 /** Fills in settings by their labels. */
 export async function configure(page, settings) {
-  if (!(await page.locator('details[open]').count())) await page.getByText('Settings').click();
+  const closed = page.locator('.run-form details:not([open]) summary');
+  if (await closed.count()) await closed.click();
   for (const [label, value] of Object.entries(settings)) {
     await enter(page.getByLabel(label, { exact: true }), value);
   }
 }
 
-export async function train(page) {
-  await button(page, 'Train').click();
-  await page.getByRole('tree').or(page.getByRole('alert')).waitFor();
+/** Presses a button, and waits for the verdict on a new run or policy. */
+export async function train(page, start = 'Train') {
+  const [last] = await page.locator('.verdict .tag').allTextContents();
+  await button(page, start).click();
+  const next = page.locator('.verdict .tag').filter(last ? { hasNotText: last } : {});
+  await next.or(page.getByRole('alert')).waitFor();
   assert.deepEqual(await page.getByRole('alert').allTextContents(), []);
 }
 
-export async function downloadModel(page, name = 'Download model') {
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
-  return new Uint8Array(await readFile(await download.path()));
+export async function download(page, name, within = page) {
+  const [file] = await Promise.all([page.waitForEvent('download'), button(within, name).click()]);
+  return new Uint8Array(await readFile(await file.path()));
+}
+
+export const downloadText = async (...where) => new TextDecoder().decode(await download(...where));
+
+/** Comes back to the tab that was open. */
+export async function downloadModel(page) {
+  const tab = await page.getByRole('tab', { selected: true }).textContent();
+  await openTab(page, 'Use');
+  const bytes = await download(page, 'Download model');
+  await openTab(page, tab);
+  return bytes;
+}
+
+/** A titled part of a view, or a part that scrolls. */
+export const part = (page, name) => page.getByRole('region', { name, exact: true });
+
+/** The package in Node, for the numbers that the page should show. */
+export function useEngine() {
+  const opening = openWorkspace({ threads: 1 });
+  after(async () => (await opening).close());
+  return opening;
 }
 
 /** The text of each cell of a table's body. */
@@ -98,6 +133,39 @@ export function readRows(table) {
 }
 
 export const readNumber = (text) => Number(text.replace('−', '-').replaceAll(',', ''));
+
+/** The page shows three digits. */
+export function assertShows(text, exact) {
+  const error = Math.abs(readNumber(text) - exact);
+  assert.ok(error <= Math.abs(exact) * 0.0051, `${text} is not ${exact}`);
+}
+
+export function assertShowsShare(text, exact) {
+  const percent = Number(/([\d.]+)%/.exec(text)?.[1]);
+  assert.ok(Math.abs(percent - exact * 100) <= 0.5001, `${text} is not ${exact}`);
+}
+
+/** Places in a drawing must be the values, scaled and shifted. */
+export function assertDrawnFrom(places, values, tolerance = 0.002) {
+  assert.equal(places.length, values.length);
+  const [low, high] = [Math.min(...values), Math.max(...values)].map((end) => values.indexOf(end));
+  const span = places[high] - places[low];
+  assert.ok(Math.abs(span) > 0, 'the places are all the same');
+  for (const [at, value] of values.entries()) {
+    const share = (value - values[low]) / (values[high] - values[low]);
+    const miss = Math.abs((places[at] - places[low]) / span - share);
+    assert.ok(miss < tolerance, `${value} is drawn at ${places[at]}`);
+  }
+}
+
+export const readAttribute = (elements, name) =>
+  elements.evaluateAll((all, name) => all.map((one) => parseFloat(one.getAttribute(name))), name);
+
+/** The corners of a curve, as its x's and its y's. */
+export async function readCurve(path) {
+  const corners = (await path.getAttribute('d')).slice(1, -2).split('L');
+  return [0, 1].map((axis) => corners.map((corner) => Number(corner.split(',')[axis])));
+}
 
 export async function assertFitsWidth(page) {
   const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);

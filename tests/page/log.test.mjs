@@ -1,43 +1,33 @@
 import assert from 'node:assert/strict';
-import { after, before, test } from 'node:test';
+import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { openWorkspace } from 'sherwood-ml';
 import {
   assertFitsWidth,
+  assertShows,
   button,
   chooseFile,
   configure,
-  downloadModel,
+  download,
   loadSample,
   PHONE,
-  readNumber,
   readRows,
   train,
   upload,
+  useEngine,
   usePage,
+  verdict,
 } from './harness.mjs';
 import { dsjsonLog, jsonLog, regressionLog, textLog } from './logs.mjs';
 
 const visit = usePage();
-let ws;
-before(async () => {
-  ws = await openWorkspace({ threads: 1 });
-});
-after(() => ws.close());
+const ws = await useEngine();
 
 const optionsField = (page) => page.getByLabel('Vowpal Wabbit options');
 const weightsTable = (page) => page.getByRole('table', { name: 'Strongest weights' });
-const verdict = (page) => page.locator('.verdict').textContent();
 
 async function learnAgain(page, options) {
   await optionsField(page).fill(options);
   await button(page, 'Learn again').click();
-}
-
-/** The page shows three digits. */
-function assertShows(text, exact) {
-  const error = Math.abs(readNumber(text) - exact);
-  assert.ok(error <= Math.abs(exact) * 0.0051, `${text} is not ${exact}`);
 }
 
 function assertTerms(rows, terms, amount) {
@@ -73,8 +63,8 @@ async function assertMatchesPackage(page, content, options = {}, controls = {}) 
     assertTerms((await readRows(tables[index])).slice(0, 4), terms.slice(0, 4), 'contribution');
   }
 
-  assert.deepEqual(await downloadModel(page, 'Download for Sherwood'), learner.save());
-  assert.deepEqual(await downloadModel(page, 'Download for Vowpal Wabbit'), learner.save('vw'));
+  assert.deepEqual(await download(page, 'Download for Sherwood'), learner.save());
+  assert.deepEqual(await download(page, 'Download for Vowpal Wabbit'), learner.save('vw'));
   assert.equal(
     await optionsField(page).inputValue(),
     typeof options === 'string' ? options : learner.options,
@@ -92,7 +82,7 @@ test('each format is recognised, and shows what the package gives in Node', asyn
     ['rents.txt', regressionLog(), /text format/],
   ]) {
     await upload(page, name, content);
-    assert.match(await page.getByText('Recognised as').textContent(), format);
+    assert.match(await page.locator('.heading').textContent(), format);
     await assertMatchesPackage(page, content);
   }
 });
@@ -128,7 +118,7 @@ test('a bad event stops the run at its line, and can be skipped and counted', as
 
 test('Cancel stops a run, as does another file, and the page goes on working', async (t) => {
   const page = await visit(t);
-  await page.getByRole('button', { name: 'Simulated bandit log' }).click();
+  await loadSample(page, 'Simulated bandit log');
   assert.match(await verdict(page), /5,000 events/);
 
   async function startEndlessRun() {

@@ -4,6 +4,7 @@ import {
   assertFitsWidth,
   button,
   enter,
+  goTo,
   PHONE,
   readNumber,
   readRows,
@@ -28,6 +29,7 @@ async function simulate(page, settings) {
 
 test('every explorer has less regret than uniform choice', async (t) => {
   const page = await visit(t, PHONE);
+  await goTo(page, 'Simulator');
   const boxes = await page.getByRole('group', { name: 'Explorers' }).getByRole('checkbox').all();
   for (const box of boxes) await box.check();
   const rows = await simulate(page, { Visits: 5000 });
@@ -44,6 +46,7 @@ test('every explorer has less regret than uniform choice', async (t) => {
 
 test('a seed repeats its figures, even after a run was stopped', async (t) => {
   const page = await visit(t, { isolate: false });
+  await goTo(page, 'Simulator');
   const first = await simulate(page, { Visits: 500, Seed: 7 });
 
   await start(page, { Visits: 1_000_000 });

@@ -1,5 +1,7 @@
 /** Made-up tables, the same on every run. */
 
+import { generator } from '../../benches/data.mjs';
+
 export const TOWNS = ['Ayr', 'Bath', 'Cork', 'Derry', 'Ely', 'Fife'];
 
 export function toCsv(header, rows) {
@@ -23,4 +25,17 @@ export function rentsCsv() {
     return [area, TOWNS[town], age, Math.round(rent)];
   });
   return toCsv(['area', 'town', 'age', 'rent'], rows);
+}
+
+/** Whether a flat was let, from a number, a category with odd labels, a date and some luck. */
+export function lettingsCsv() {
+  const random = generator(99991);
+  const kinds = ['007', 'None', 'loft, "top"', 'café'];
+  const rows = Array.from({ length: 800 }, (_, row) => {
+    const [rent, kind, day] = [1000, 4, 365].map((count) => Math.floor(random() * count));
+    const listed = new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10);
+    const appeal = -rent / 250 + (kind % 2) * 2 + (day > 180 ? 1 : 0) + random() * 3;
+    return [row % 9 ? rent : 'NA', kinds[kind], listed, appeal > 1 ? 'let' : 'empty'];
+  });
+  return toCsv(['rent [£]', 'kind', 'listed', 'outcome'], rows);
 }

@@ -22,6 +22,7 @@ async function visitRents(t) {
   await upload(page, 'rents.csv', rentsCsv());
   await configure(page, { Rounds: 8, 'Tree depth': 5 });
   await train(page);
+  await page.locator('.card .histogram').first().waitFor();
   return page;
 }
 
@@ -33,10 +34,10 @@ function readCards(page) {
         id: Number(item.dataset.node),
         level: Number(item.ariaLevel),
         expanded: item.ariaExpanded,
-        spoken: item.ariaLabel,
+        spoken: item.querySelector('title').textContent,
         condition: item.querySelector('.condition').textContent,
         value: item.querySelector('.value').textContent,
-        colour: item.style.getPropertyValue('--effect'),
+        colour: item.querySelector('.tint')?.getAttribute('class'),
         takesMissing: item.querySelector('.missing') !== null,
         edgeWidth: Number(edge?.getAttribute('stroke-width')),
       };
@@ -92,7 +93,7 @@ test('an uploaded file trains on threads, and the drawn trees are the saved ones
   const cores = await page.evaluate(() => navigator.hardwareConcurrency);
   assert.equal(await page.evaluate(() => crossOriginIsolated), true);
   const note = await page.locator('.thread-note').textContent();
-  assert.match(note, new RegExp(`uses ${Math.min(cores, 16)} thread`));
+  assert.match(note, new RegExp(`uses ${Math.min(cores, 16)} core`));
 
   const { learner } = JSON.parse(new TextDecoder().decode(await downloadModel(page)));
   const { trees } = learner.gradient_booster.model;
@@ -126,7 +127,7 @@ test('an uploaded file trains on threads, and the drawn trees are the saved ones
       const value = tree.split_conditions[node.id];
       const shown = Number(drawn.value.replace('−', '-').replaceAll(',', ''));
       assert.ok(Math.abs(shown - value) <= Math.abs(value) * 0.005, `${shown} for ${value}`);
-      assert.ok(drawn.colour.includes(value < 0 ? '--lowers' : '--raises'));
+      assert.ok(drawn.colour.includes(value < 0 ? 'lowers' : 'raises'));
     }
   }
   assert.deepEqual([...seen].sort(), ['category', 'missing left', 'missing right', 'number']);

@@ -1,110 +1,98 @@
-import { useState } from 'preact/hooks';
-import type { Model, Table, Workspace } from 'sherwood-ml';
-import { DataPanel } from './data/DataPanel';
-import type { Sample } from './data/samples';
-import { TableSummary } from './data/TableSummary';
-import { Log } from './log/Log';
-import { LogPanels } from './log/LogPanels';
-import { LogSummary } from './log/LogSummary';
-import { useJob } from './shared/useJob';
+import type { ComponentChildren } from 'preact';
+import { useErrorBoundary, useRef } from 'preact/hooks';
+import icon from '../icon.svg';
+import { TableView } from './data/TableView';
+import { engine } from './engine';
+import { LogView } from './log/LogView';
+import { LoneModelView } from './model/LoneModelView';
+import { LonePolicyView } from './policy/FindingView';
+import { FileButton } from './shared/FileButton';
+import { ErrorNotice } from './shared/Notices';
+import { useAnswer } from './shared/useAnswer';
+import { useRoute } from './shared/useRoute';
 import { SimulatorPanel } from './simulator/SimulatorPanel';
-import { defaultTarget } from './train/defaultTarget';
-import { Outcome } from './train/Outcome';
-import { ProgressLog } from './train/ProgressLog';
-import type { Settings } from './train/settings';
-import { ThreadNote } from './train/ThreadNote';
-import { TrainForm } from './train/TrainForm';
-import { TreePanel } from './tree/TreePanel';
+import { OpeningStatus } from './start/OpeningStatus';
+import { StartView } from './start/StartView';
+import { useFileDrop } from './start/useFileDrop';
+import { useOpening } from './start/useOpening';
+import type { Item } from './workspace/items';
+import { useShelf } from './workspace/Shelf';
+import { WorkspaceView } from './workspace/WorkspaceView';
 
-/** Holds what the panels share: one log, or one table with its choices and its model. */
-export function App({ workspace }: { workspace: Promise<Workspace> }) {
-  const reading = useJob<Table | Log>();
-  const training = useJob<Model>();
-  const [sourceName, setSourceName] = useState('');
-  const [chosenTarget, setChosenTarget] = useState<string>();
-  const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
-  const [progress, setProgress] = useState(() => new ProgressLog());
+/** The frame, and the view that the address names: the start, the workspace, the simulator or an item. */
+export function App() {
+  const shelf = useShelf();
+  const route = useRoute();
+  const opening = useOpening();
+  const dragging = useFileDrop(opening.open);
+  const started = useAnswer(() => engine, []);
 
-  const opened = reading.state.status === 'done' ? reading.state.result : undefined;
-  const log = opened instanceof Log ? opened : undefined;
-  const table = opened instanceof Log ? undefined : opened;
-  const model = training.state.status === 'done' ? training.state.result : undefined;
-  const target = chosenTarget ?? (table ? defaultTarget(table) : '');
+  // The last item stays mounted behind other views, so that a look elsewhere stops no training.
+  const lastId = useRef(route);
+  if (shelf.find(route)) lastId.current = route;
+  const item = shelf.find(lastId.current);
+  const subject = (item && shelf.find(item.sourceId)) ?? item;
+  const isItem = item?.id === route;
+  const isStart = !isItem && route !== 'workspace' && route !== 'simulator';
 
-  function read(source: File | URL, name: string, presetTarget?: string) {
-    // Training stops first, since the table it reads is about to go.
-    training.clear();
-    setSourceName(name);
-    setChosenTarget(presetTarget);
-    setLeftOut(new Set());
-    reading.start(async (signal) => {
-      const ws = await workspace;
-      if (source instanceof File) {
-        const found = await ws.detect(source, { signal });
-        if (found.kind === 'log') return new Log(source, found.format);
-      }
-      return ws.readTable(source, { name, signal });
-    });
-  }
-
-  function train(data: Table, settings: Settings) {
-    const scores = new ProgressLog();
-    const ignore = [...leftOut].filter((name) => name !== target);
-    setProgress(scores);
-    training.start(async (signal) =>
-      (await workspace).train(data, {
-        ...settings,
-        target,
-        ignore,
-        signal,
-        onProgress: scores.add,
-      }),
-    );
-  }
+  const link = (to: string, isCurrent: boolean, text: ComponentChildren) => (
+    <a
+      href={`#${to}`}
+      class={to === item?.id ? 'open' : undefined}
+      aria-current={isCurrent ? 'page' : undefined}
+    >
+      {text}
+    </a>
+  );
 
   return (
     <>
-      <DataPanel
-        state={reading.state}
-        sourceName={sourceName}
-        onFile={(file) => read(file, file.name)}
-        onSample={(sample: Sample) => read(sample.url, sample.fileName, sample.target)}
-      >
-        {table && (
-          <TableSummary table={table} target={target} leftOut={leftOut} onLeftOut={setLeftOut} />
+      <header class="masthead">
+        <h1>
+          <img src={icon} alt="" width="28" height="28" />
+          Sherwood
+        </h1>
+        <nav aria-label="Sherwood">
+          {link('start', isStart, 'Start')}
+          {item && link(item.id, isItem, subject?.name)}
+          {link('workspace', route === 'workspace', 'Workspace')}
+          {link('simulator', route === 'simulator', 'Simulator')}
+        </nav>
+        <FileButton onFile={opening.open}>Open a file</FileButton>
+      </header>
+      <main data-dragging={dragging}>
+        {started.failed && <ErrorNotice title="Sherwood could not start" error={started.error} />}
+        {shelf.problem && (
+          <ErrorNotice title="Your work is not all kept in this browser" error={shelf.problem} />
         )}
-        {log && <LogSummary log={log} />}
-      </DataPanel>
-
-      {log ? (
-        <LogPanels workspace={workspace} log={log} />
-      ) : (
-        <section class="panel" aria-labelledby="train-heading">
-          <h2 id="train-heading">Model</h2>
-          {table ? (
-            <>
-              <TrainForm
-                columns={table.columns}
-                target={target}
-                running={training.state.status === 'running'}
-                onTarget={setChosenTarget}
-                onTrain={(settings) => train(table, settings)}
-                onCancel={training.cancel}
-              />
-              <Outcome state={training.state} progress={progress} />
-            </>
-          ) : (
-            <p class="placeholder">
-              Start with a file or a sample. From a table, see how well the other columns predict
-              one, tree by tree. From a log, learn which action to take, and see why.
-            </p>
-          )}
-          <ThreadNote workspace={workspace} />
-        </section>
-      )}
-
-      {model && <TreePanel model={model} />}
-      <SimulatorPanel />
+        <OpeningStatus opening={opening} />
+        {isStart && (route === '' || route === 'start' || shelf.restored) && (
+          <StartView opening={opening} />
+        )}
+        {route === 'workspace' && <WorkspaceView onImport={opening.open} />}
+        {route === 'simulator' && <SimulatorPanel />}
+        {item && subject && (
+          <div class="stack" hidden={!isItem}>
+            <ItemView key={subject.id} subject={subject} picked={item} />
+          </div>
+        )}
+      </main>
     </>
   );
+}
+
+/** A model or a policy is shown with the data that it came from, while that is there. */
+function ItemView({ subject, picked }: { subject: Item; picked: Item }) {
+  const [error] = useErrorBoundary();
+  if (error) return <ErrorNotice title={`Could not show ${subject.name}`} error={error} />;
+  switch (subject.kind) {
+    case 'table':
+      return <TableView item={subject} picked={picked} />;
+    case 'log':
+      return <LogView item={subject} picked={picked} />;
+    case 'model':
+      return <LoneModelView item={subject} />;
+    case 'policy':
+      return <LonePolicyView item={subject} />;
+  }
 }

@@ -1,16 +1,24 @@
 import { render } from 'preact';
-import { openWorkspace } from 'sherwood-ml';
 import { App } from './App';
+import { engine } from './engine';
 import './styles/base.css';
+import './styles/frame.css';
 import './styles/controls.css';
 import './styles/chart.css';
 import './styles/listing.css';
+import './styles/start.css';
 import './styles/data.css';
 import './styles/train.css';
 import './styles/tree.css';
+import './styles/drawing.css';
+import './styles/model.css';
+import './styles/policy.css';
 import './styles/log.css';
 import './styles/simulator.css';
 
-const main = document.querySelector('main');
-// The page draws at once; whatever needs the engine waits for it.
-if (main) render(<App workspace={openWorkspace()} />, main);
+const root = document.getElementById('app');
+if (root) render(<App />, root);
+
+// After the engine, which should have the network to itself. Where the browser allows no service
+// worker the page still works, though only online, and App reports an engine that fails.
+engine.then(() => navigator.serviceWorker?.register('./offline.js')).catch(() => {});

@@ -2,21 +2,20 @@ import { useMemo } from 'preact/hooks';
 import type { Audit } from 'sherwood-ml';
 import { formatNumber, formatShare, formatSigned, plural } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
-import type { Learner } from './Log';
+import { Scroller } from '../shared/Scroller';
+import { attempt } from '../shared/useAnswer';
 import { TermRow } from './TermRow';
+import type { Learner } from './useLearning';
 
 const TERMS_SHOWN = 4;
 
 /** Why the finished model scores one event as it does. */
 export function AuditPanel({ learner, event }: { learner: Learner; event: string | undefined }) {
-  const audited = useMemo(() => {
-    try {
-      return { audits: event === undefined ? [] : learner.audit(event) };
-    } catch (error) {
-      return { audits: [], error };
-    }
-  }, [learner, event]);
-  const { audits } = audited;
+  const audited = useMemo(
+    () => attempt(() => (event === undefined ? [] : learner.audit(event))),
+    [learner, event],
+  );
+  const audits = audited.value ?? [];
   const isBandit = learner.kind === 'bandit';
   const largest = audits.reduce(
     (most, { terms }) => Math.max(most, Math.abs(terms[0]?.contribution ?? 0)),
@@ -48,14 +47,12 @@ export function AuditPanel({ learner, event }: { learner: Learner; event: string
           />
         </>
       )}
-      {'error' in audited && (
-        <ErrorNotice title="Could not explain the event" error={audited.error} />
-      )}
-      <div class="listing terms audits">
+      {audited.failed && <ErrorNotice title="Could not explain the event" error={audited.error} />}
+      <Scroller label="Scores" look="listing terms audits">
         {audits.map((audit) => (
           <AuditTable key={audit.index} title={title(audit)} audit={audit} largest={largest} />
         ))}
-      </div>
+      </Scroller>
     </section>
   );
 }

@@ -18,7 +18,7 @@ interface Props {
 /** A run as it goes, and how it ended. */
 export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
   const running = state.status === 'running';
-  useLive(progress, running);
+  useLive(running);
 
   const run = state.status === 'done' ? state.result : undefined;
   const examples = progress.at(-1)?.examples;

@@ -1,7 +1,8 @@
 import type { LearnProgress } from 'sherwood-ml';
 import { scoreAxis } from '../shared/axes';
-import { Chart, type Point, type Series } from '../shared/Chart';
+import { Chart, type Series } from '../shared/Chart';
 import { plural } from '../shared/format';
+import type { Point } from '../shared/Plot';
 
 /** An average of the first few events swings so far that it would flatten the rest. */
 const SHARE_LEFT_OUT = 0.02;

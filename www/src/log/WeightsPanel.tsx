@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
-import type { Learner } from './Log';
 import { TermRow } from './TermRow';
+import type { Learner } from './useLearning';
 
 const SHOWN = 20;
 

@@ -3,7 +3,7 @@ import { World } from '../simulator/world';
 export const SIMULATED_EVENTS = 5000;
 
 /** The simulator's news site as VW text, with topics shown at random. A click costs -1. */
-export function simulatedLog(): File {
+export function simulatedLog(): string {
   const world = new World({ readers: 12, topics: 4, seed: 1 });
   const { topics } = world;
   const events = Array.from({ length: SIMULATED_EVENTS }, () => {
@@ -16,5 +16,5 @@ export function simulatedLog(): File {
     );
     return `shared |User ${reader} ${device}\n${actions.join('')}\n`;
   });
-  return new File(events, 'simulated-news.vw');
+  return events.join('');
 }

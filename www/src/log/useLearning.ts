@@ -1,7 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { LearnProgress, LearnResult, Workspace } from 'sherwood-ml';
+import type { LearnProgress, LearnResult } from 'sherwood-ml';
+import { engine } from '../engine';
 import { useJob } from '../shared/useJob';
-import type { Log } from './Log';
+
+export type Learner = LearnResult['learner'];
 
 export interface Request {
   /** VW's option string. If it is empty, the package chooses from the log. */
@@ -12,15 +14,15 @@ export interface Request {
 const AUTOMATIC: Request = { options: '', skipBad: false };
 
 /** Learns from a log at once, and again on request. */
-export function useLearning(workspace: Promise<Workspace>, { file }: Log) {
-  const { state, start, cancel, clear } = useJob<LearnResult & { dispose(): void }>();
+export function useLearning(file: File) {
+  const { state, start, cancel } = useJob<LearnResult & { dispose(): void }>();
   const [latest, setLatest] = useState({ request: AUTOMATIC, progress: [] as LearnProgress[] });
 
   function learn(request: Request) {
     const progress: LearnProgress[] = [];
     setLatest({ request, progress });
     start(async (signal) => {
-      const run = await (await workspace).learn(file, request.options || {}, {
+      const run = await (await engine).learn(file, request.options || {}, {
         names: true,
         skipBad: request.skipBad,
         signal,
@@ -31,10 +33,7 @@ export function useLearning(workspace: Promise<Workspace>, { file }: Log) {
     });
   }
 
-  useLayoutEffect(() => {
-    learn(AUTOMATIC);
-    return clear;
-  }, [file]);
+  useLayoutEffect(() => learn(AUTOMATIC), [file]);
 
   return { state, ...latest, learn, cancel };
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Warning } from 'sherwood-ml';
 import { formatCount } from './format';
+import type { Answer } from './useAnswer';
 
 interface ErrorProps {
   title: string;
@@ -38,4 +39,10 @@ export function Warnings({ warnings, counted }: WarningsProps) {
       ))}
     </ul>
   );
+}
+
+/** Stands in for an answer that has not come, or that failed. */
+export function Waiting({ answer, doing }: { answer: Answer<unknown>; doing: string }) {
+  if (answer.failed) return <ErrorNotice title={`${doing} failed`} error={answer.error} />;
+  return <p class="placeholder">{doing}…</p>;
 }

@@ -25,3 +25,7 @@ export function formatValue(value: number, part?: DatePart): string {
   }
   return (part === 'weekday' && WEEKDAYS[value - 1]) || formatFloat32(value);
 }
+
+export function formatCell(cell: number | string | null | undefined): string {
+  return typeof cell === 'number' ? formatFloat32(cell) : (cell ?? 'missing');
+}

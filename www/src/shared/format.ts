@@ -15,9 +15,9 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   if (size !== 0 && (size < 1e-3 || size >= 1e7)) {
-    return Number(value.toPrecision(3)).toExponential();
+    return Number(value.toPrecision(3)).toExponential().replace(/^-/, '−');
   }
-  return (size >= 100 ? whole : threeDigits).format(value);
+  return (size >= 100 ? whole : threeDigits).format(value).replace('-', '−');
 }
 
 export function formatSigned(value: number): string {
@@ -48,4 +48,26 @@ export function formatBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(bytes) / 3));
   if (power < 1) return plural(bytes, 'byte');
   return `${threeDigits.format(bytes / 1000 ** power)} ${'kMG'[power - 1]}B`;
+}
+
+/** `0.4 s`, `12 s`, `3 min`. */
+export function formatSeconds(seconds: number): string {
+  if (seconds >= 7200) return `${formatCount(seconds / 3600)} h`;
+  if (seconds >= 120) return `${formatCount(seconds / 60)} min`;
+  return `${seconds < 10 ? Math.max(0.1, seconds).toFixed(1) : formatCount(seconds)} s`;
+}
+
+export function formatDay(milliseconds: number): string {
+  return new Date(milliseconds).toISOString().slice(0, -14);
+}
+
+/** `rents`, for `rents.csv.gz`. */
+export function stemOf(fileName: string): string {
+  return fileName.replace(/(\.\w+)?(\.gz)?$/, '');
+}
+
+/** At most so many characters, the last of them an ellipsis if any were cut. */
+export function shorten(text: string, most: number): string {
+  const characters = [...text];
+  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
 }

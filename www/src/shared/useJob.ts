@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 
 export type JobState<Result> =
   | { status: 'idle' | 'running' | 'cancelled' }
@@ -14,6 +14,7 @@ type Resource = object & { dispose?(): unknown };
 export function useJob<Result extends Resource>() {
   const [state, setState] = useState<JobState<Result>>({ status: 'idle' });
   const [controls] = useState(() => jobControls(setState));
+  useLayoutEffect(() => controls.clear, [controls]);
   return { state, ...controls };
 }
 

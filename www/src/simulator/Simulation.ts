@@ -1,5 +1,5 @@
 import { Bandit } from 'sherwood-ml';
-import type { Point } from '../shared/Chart';
+import type { Point } from '../shared/Plot';
 import type { Entrant } from './explorers';
 import { type Visit, World, type WorldSettings } from './world';
 

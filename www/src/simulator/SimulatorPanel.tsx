@@ -19,7 +19,7 @@ export function SimulatorPanel() {
 
   const visits = plural(simulation?.visits ?? 0, 'visit');
   return (
-    <section id="simulator" class="panel wide" aria-labelledby="simulator-heading">
+    <section class="panel" aria-labelledby="simulator-heading">
       <h2 id="simulator-heading">Bandit simulator</h2>
       <p class="muted">
         A simulated news site shows each visitor one topic, and learns only whether they click. Each

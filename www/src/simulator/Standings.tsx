@@ -6,8 +6,8 @@ import type { Simulation } from './Simulation';
 
 /** Each explorer's regret as a curve, and its figures so far. */
 export function Standings({ simulation, running }: { simulation: Simulation; running: boolean }) {
-  const { uniform, tallies, visits, settings } = simulation;
-  useLive(uniform.points, running);
+  const { tallies, visits, settings } = simulation;
+  useLive(running);
   // Rows that swap places many times a second cannot be read.
   const rows = running ? tallies : tallies.toSorted((a, b) => a.regret - b.regret);
   const share = (count: number) => formatShare(count / Math.max(1, visits));

@@ -1,5 +1,7 @@
 /** A made-up news site: each kind of reader likes each topic to a different, hidden degree. */
 
+import { generator } from '../shared/random';
+
 const READERS = [
   'student',
   'commuter',
@@ -55,10 +57,10 @@ export interface Visit {
 export class World {
   readonly topics: readonly string[];
   readonly #chances: readonly (readonly number[])[];
-  #state: number;
+  readonly #random: () => number;
 
   constructor({ readers, topics, seed }: WorldSettings) {
-    this.#state = seed;
+    this.#random = generator(seed);
     this.topics = TOPICS.slice(0, topics);
     // Favourites go round the topics, so that no one topic is best for everybody.
     const first = this.pick(topics);
@@ -86,13 +88,5 @@ export class World {
   /** A whole number below `count`, each as likely as the next. */
   pick(count: number): number {
     return Math.floor(this.#random() * count);
-  }
-
-  /** A Weyl sequence through MurmurHash3's finaliser, so that neighbouring seeds share nothing. */
-  #random(): number {
-    this.#state = (this.#state + 0x9e3779b9) | 0;
-    let bits = Math.imul(this.#state ^ (this.#state >>> 16), 0x85ebca6b);
-    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
   }
 }

@@ -1,7 +1,8 @@
 import type { Metric } from 'sherwood-ml';
 import { scoreAxis } from '../shared/axes';
-import { Chart, type Point } from '../shared/Chart';
+import { Chart } from '../shared/Chart';
 import { formatCount, plural } from '../shared/format';
+import type { Point } from '../shared/Plot';
 import { bestRound, METRIC_NAMES } from './metrics';
 
 interface Props {
@@ -40,6 +41,6 @@ export function Curves({ metric, train, validation }: Props) {
   );
 }
 
-function byRound(scores: readonly number[]): Point[] {
+export function byRound(scores: readonly number[]): Point[] {
   return scores.map((score, index) => [index + 1, score]);
 }

@@ -1,7 +1,9 @@
-import { useRef } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
+import { Choice, Field, Folded, NumberField } from '../shared/Fields';
 import { RunButtons } from '../shared/RunButtons';
 import { NUMBER_FIELDS, readSettings, type Settings } from './settings';
+import { ThreadNote } from './ThreadNote';
 
 interface Props {
   columns: readonly ColumnInfo[];
@@ -13,6 +15,7 @@ interface Props {
 }
 
 export function TrainForm({ columns, target, running, onTarget, onTrain, onCancel }: Props) {
+  const names = useMemo(() => columns.map(({ name }) => name), [columns]);
   return (
     <form
       class="run-form"
@@ -22,60 +25,29 @@ export function TrainForm({ columns, target, running, onTarget, onTrain, onCance
       }}
     >
       <div class="controls">
-        <div class="field grow">
-          <label for="target">Target: the column to predict</label>
-          <select
-            id="target"
-            value={target}
-            onChange={(event) => onTarget(event.currentTarget.value)}
-          >
-            {columns.map(({ name }) => (
-              <option key={name} value={name}>
-                {name}
-              </option>
-            ))}
-          </select>
-        </div>
+        <Choice
+          label="Target: the column to predict"
+          value={target}
+          options={names}
+          onChoose={onTarget}
+        />
         <RunButtons start="Train" running={running} onStop={onCancel} />
+        <ThreadNote />
       </div>
-      <SettingsFields />
-    </form>
-  );
-}
-
-function SettingsFields() {
-  const fold = useRef<HTMLDetailsElement>(null);
-  // The browser can only point at a wrong value that is in view.
-  const unfold = () => fold.current?.setAttribute('open', '');
-  return (
-    <details ref={fold}>
-      <summary>Settings</summary>
-      <div class="settings">
-        {NUMBER_FIELDS.map(({ name, label, help, limits }) => (
-          <div key={name} class="field">
-            <label for={name}>{label}</label>
-            <input
-              id={name}
-              name={name}
-              type="number"
-              placeholder="Automatic"
-              aria-describedby={`${name}-help`}
-              onInvalid={unfold}
-              {...limits}
-            />
-            <small id={`${name}-help`}>{help}</small>
-          </div>
+      <Folded title="Settings">
+        {NUMBER_FIELDS.map((field) => (
+          <NumberField key={field.name} {...field} />
         ))}
-        <div class="field">
-          <label for="task">Task</label>
-          <select id="task" name="task" aria-describedby="task-help">
-            <option value="">Automatic</option>
-            <option value="regression">Predict a number</option>
-            <option value="classification">Predict a class</option>
-          </select>
-          <small id="task-help">Automatic takes text, or two values, as classes.</small>
-        </div>
-      </div>
-    </details>
+        <Field label="Task" help="Automatic takes text, or two values, as classes.">
+          {(ties) => (
+            <select {...ties} name="task">
+              <option value="">Automatic</option>
+              <option value="regression">Predict a number</option>
+              <option value="classification">Predict a class</option>
+            </select>
+          )}
+        </Field>
+      </Folded>
+    </form>
   );
 }

@@ -18,9 +18,10 @@ const MOST_CLASSES = 100;
 /** The column that a person most likely wants to predict. */
 export function defaultTarget({ columns, rows }: Pick<Table, 'columns' | 'rows'>): string {
   const usable = columns.filter((column) => canBePredicted(column, rows));
+  const named = usable.filter(({ name }) => TARGET_NAMES.includes(name.toLowerCase()));
   for (const likely of TARGET_NAMES) {
-    const named = usable.find(({ name }) => name.toLowerCase() === likely);
-    if (named) return named.name;
+    const found = named.find(({ name }) => name.toLowerCase() === likely);
+    if (found) return found.name;
   }
   const endsLikeTarget = usable.findLast(({ name }) => TARGET_NAMES.includes(lastWord(name)));
   return (endsLikeTarget ?? usable.at(-1) ?? columns.at(-1))?.name ?? '';

@@ -1,4 +1,5 @@
 import type { Metric } from 'sherwood-ml';
+import type { Run } from '../workspace/items';
 
 export const METRIC_NAMES: Record<Metric, string> = {
   rmse: 'typical error (RMSE)',
@@ -29,4 +30,10 @@ export function bestRound(metric: Metric, scores: readonly number[]) {
     }
   }
   return best;
+}
+
+/** A run's score on the held-out rows if it had any. Its curves run past the round that was kept. */
+export function scoreOf({ training, rounds }: Run): number {
+  const { train, validation, baseline } = training;
+  return (validation.length > 0 ? validation : train)[rounds - 1] ?? baseline;
 }

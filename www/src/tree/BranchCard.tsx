@@ -1,53 +1,73 @@
 import { useMemo } from 'preact/hooks';
+import type { Distribution } from 'sherwood-ml';
+import { formatFeature } from '../shared/features';
 import { formatShare, formatSigned } from '../shared/format';
+import { Histogram } from '../shared/Histogram';
+import { markOf } from './BranchDetails';
 import type { Branch } from './branches';
-import { describeBranch, LABEL_FONT, shortCondition } from './labels';
-import type { Box } from './layout';
+import { clipSmall, describeBranch, shortCondition } from './labels';
+import { type Box, SPLIT_WIDTH } from './layout';
+
+/** How a card answers the pointer and the keyboard. An exported one has none of this. */
+export interface Handlers {
+  onClick(branch: Branch): void;
+  onKeyDown(event: KeyboardEvent, branch: Branch): void;
+}
 
 interface Props {
   branch: Branch;
   box: Box;
   open: boolean;
   selected: boolean;
-  onClick: () => void;
-  onKeyDown: (event: KeyboardEvent) => void;
+  /** Whether its box has room for a histogram, which may be still to come. */
+  roomy: boolean;
+  distribution: Distribution | undefined;
+  handlers: Handlers | undefined;
 }
 
-const INSET = 12;
+const INSET = 10;
+const PLOT = { width: SPLIT_WIDTH - 14, height: 21 };
 
-export function BranchCard({ branch, box, open, selected, onClick, onKeyDown }: Props) {
-  const { node, parent, condition, share } = branch;
-  const { width, height } = box;
+export function BranchCard({ branch, box, open, selected, roomy, distribution, handlers }: Props) {
+  const { node, parent, condition, share, effect } = branch;
   const isLeaf = node.kind === 'leaf';
+  const { height } = box;
+  const width = box.width - (roomy && !isLeaf ? SPLIT_WIDTH : 0);
   // Measuring text is slow, and every card renders again whenever the selection moves.
-  const { label, description } = useMemo(
+  const { label, description, feature } = useMemo(
     () => ({
-      label: branch.condition ? shortCondition(branch.condition, width - 2 * INSET) : 'All rows',
+      label: condition ? shortCondition(condition, width - 2 * INSET) : 'All rows',
       description: describeBranch(branch),
+      feature: node.kind === 'leaf' ? '' : clipSmall(formatFeature(node), PLOT.width),
     }),
     [branch, width],
   );
+  const value = condition || isLeaf ? formatSigned(node.value) : formatShare(share);
+  const tint = {
+    class: effect < 0 ? 'tint lowers' : 'tint raises',
+    // The square root keeps small effects visible beside one very large one.
+    'fill-opacity': Math.sqrt(Math.abs(effect)).toFixed(2),
+  };
 
   return (
     <g
       class={isLeaf ? 'card leaf' : 'card'}
-      style={{ '--effect': effectColour(branch.effect) }}
       transform={`translate(${box.x} ${box.y})`}
       data-node={node.id}
       role="treeitem"
       tabindex={selected ? 0 : -1}
-      aria-label={description}
       aria-level={node.depth + 1}
       aria-setsize={parent ? parent.children.length : 1}
       aria-posinset={parent ? parent.children.indexOf(branch) + 1 : 1}
       aria-expanded={isLeaf ? undefined : open}
       aria-selected={selected}
-      onClick={onClick}
-      onKeyDown={onKeyDown}
+      onClick={() => handlers?.onClick(branch)}
+      onKeyDown={(event) => handlers?.onKeyDown(event, branch)}
     >
       <title>{description}</title>
-      <rect class="body" width={width} height={height} rx="8" />
-      <text class="condition" x={INSET} y="19" style={{ font: LABEL_FONT }}>
+      <rect class="body" width={box.width} height={height} rx="8" />
+      {isLeaf && <rect {...tint} x="1" y="1" width={width - 2} height={height - 2} rx="7" />}
+      <text class="condition" x={INSET} y="19">
         {label}
       </text>
       {condition && (
@@ -57,28 +77,30 @@ export function BranchCard({ branch, box, open, selected, onClick, onKeyDown }: 
         </text>
       )}
       {condition && !isLeaf && (
-        <rect class="swatch" x={width - 82} y="24" width="68" height="17" rx="4" />
+        <rect {...tint} x={width - 72} y="24" width="62" height="17" rx="4" />
       )}
       <text
         class="value"
-        x={condition ? width - 48 : INSET}
+        x={condition ? width - 41 : INSET}
         y="36.5"
         text-anchor={condition ? 'middle' : 'start'}
       >
-        {condition || isLeaf ? formatSigned(node.value) : formatShare(share)}
+        {value}
       </text>
+      {roomy && node.kind !== 'leaf' && (
+        <g transform={`translate(${width} 19)`}>
+          <text class="feature" y="-5">
+            {feature}
+          </text>
+          {distribution && <Histogram distribution={distribution} {...PLOT} {...markOf(node)} />}
+        </g>
+      )}
       {!isLeaf && (
-        <g class="knob" transform={`translate(${width} ${height / 2})`}>
-          <circle r="9" />
+        <g class="knob" transform={`translate(${box.width} ${height / 2})`}>
+          <circle r="8" />
           <path d={open ? 'M-4 0h8' : 'M-4 0h8M0 -4v8'} />
         </g>
       )}
     </g>
   );
-}
-
-/** The square root keeps small effects visible beside one very large one. */
-function effectColour(effect: number): string {
-  const strength = Math.round(100 * Math.sqrt(Math.abs(effect)));
-  return `color-mix(in oklab, var(${effect < 0 ? '--lowers' : '--raises'}) ${strength}%, var(--surface))`;
 }

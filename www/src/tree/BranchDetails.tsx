@@ -1,38 +1,96 @@
-import type { Model, Tree } from 'sherwood-ml';
-import { formatSigned } from '../shared/format';
+import type { Distribution, NodeStats, TreeNode } from 'sherwood-ml';
+import { formatFeature, formatValue } from '../shared/features';
+import { formatCount, formatNumber, formatSigned, plural, shorten } from '../shared/format';
+import { Histogram } from '../shared/Histogram';
 import { type Branch, pathTo } from './branches';
 import { describeCondition, describeRows } from './labels';
 
-/** What a tree's values are added to. */
-export function describeOutput({ classes, target }: Model, tree: Tree): string {
-  if (!classes) return `the predicted ${target}`;
-  return classes.length === 2
-    ? `the log-odds that ${target} is ${classes[1]}`
-    : `the score for ${classes[tree.output]}`;
+const SIZE = { width: 300, height: 64 };
+
+interface Props {
+  branch: Branch;
+  /** What the tree's values are added to. */
+  output: string;
+  stats: NodeStats | undefined;
 }
 
 /** The selected branch with nothing shortened. */
-export function BranchDetails({ branch, output }: { branch: Branch; output: string }) {
+export function BranchDetails({ branch, output, stats }: Props) {
   const { node } = branch;
   const adds = `${formatSigned(node.value)} to ${output}`;
   return (
     <section class="branch-details" aria-label="Selected branch">
-      <h3>
-        {node.kind === 'leaf' ? 'Leaf' : 'Branch'} with {describeRows(branch)}
-      </h3>
-      {branch.parent && (
-        <ol aria-label="Conditions that lead here">
-          {pathTo(branch).map(
-            (step) =>
-              step.condition && <li key={step.node.id}>{describeCondition(step.condition)}</li>,
-          )}
-        </ol>
+      <div class="stack">
+        <h3>
+          {node.kind === 'leaf' ? 'Leaf' : 'Branch'} with {describeRows(branch)}
+        </h3>
+        {branch.parent && (
+          <ol aria-label="Conditions that lead here">
+            {pathTo(branch).map(
+              (step) =>
+                step.condition && <li key={step.node.id}>{describeCondition(step.condition)}</li>,
+            )}
+          </ol>
+        )}
+        <p class="muted">
+          {node.kind === 'leaf'
+            ? `For these rows the tree adds ${adds}.`
+            : `The tree splits these rows by ${node.column}. ${branch.parent ? `Stopping here would add ${adds}.` : 'Select a branch to see its whole path.'}`}
+          {stats?.targetMean !== undefined &&
+            ` In the whole table, the target of such rows averages ${formatNumber(stats.targetMean)}.`}
+        </p>
+      </div>
+      {stats?.distribution && node.kind !== 'leaf' && (
+        <SplitFigure node={node} rows={stats.rows} distribution={stats.distribution} />
       )}
-      <p class="muted">
-        {node.kind === 'leaf'
-          ? `For these rows the tree adds ${adds}.`
-          : `The tree splits these rows by ${node.column}. ${branch.parent ? `Stopping here would add ${adds}.` : 'Select a branch to see its whole path.'}`}
-      </p>
     </section>
   );
+}
+
+type Split = Exclude<TreeNode, { kind: 'leaf' }>;
+
+function SplitFigure(props: { node: Split; rows: number; distribution: Distribution }) {
+  const { node, rows, distribution } = props;
+  const { edges = [], categories = [], missing } = distribution;
+  const caption = `${formatFeature(node)} in the table's ${plural(rows, 'row')} that come here`;
+  const end = (value = 0) =>
+    node.kind === 'number' && node.part === 'time'
+      ? formatValue(value, 'time')
+      : formatNumber(value);
+  const step = SIZE.width / categories.length;
+
+  return (
+    <figure class="split-figure">
+      <figcaption>
+        {caption}
+        {missing > 0 && `, with ${formatCount(missing)} missing`}. The bolder bars take the lower
+        branch.
+      </figcaption>
+      <svg viewBox={`0 -2 ${SIZE.width} ${SIZE.height + 20}`} role="img" aria-label={caption}>
+        <Histogram distribution={distribution} {...SIZE} {...markOf(node)} />
+        {node.kind === 'number' ? (
+          <g transform={`translate(0 ${SIZE.height + 15})`}>
+            <text>{end(edges[0])}</text>
+            <text class="cut" x={SIZE.width / 2} text-anchor="middle">
+              split at {formatValue(node.threshold, node.part)}
+            </text>
+            <text x={SIZE.width} text-anchor="end">
+              {end(edges.at(-1))}
+            </text>
+          </g>
+        ) : (
+          categories.map((name, bar) => (
+            <text key={name} x={(bar + 0.5) * step} y={SIZE.height + 15} text-anchor="middle">
+              {step > 20 && shorten(name, Math.floor(step / 7))}
+            </text>
+          ))
+        )}
+      </svg>
+    </figure>
+  );
+}
+
+/** What a histogram marks of a split. */
+export function markOf(node: Split) {
+  return node.kind === 'number' ? { threshold: node.threshold } : { marked: node.categories };
 }

@@ -1,18 +1,24 @@
 import { type Selection, select } from 'd3-selection';
-import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { Box } from './layout';
 
 const PADDING = 20;
 const MOST_SCALE = 3;
 const LEAST_SCALE = 0.1;
+/** How far beyond each side of the view things are drawn, as a share of the view. */
+const SPARE = 0.5;
 
-/** Pans and zooms a drawing. It sets the transform itself, so that a drag renders nothing anew. */
+/**
+ * Pans and zooms a drawing. It sets the transform itself, and asks for a new window to be drawn
+ * only when the view leaves the last one, so that most of a drag renders nothing anew.
+ */
 export class Camera {
   readonly #frame: HTMLDivElement;
   readonly #selection: Selection<HTMLDivElement, unknown, null, undefined>;
   readonly #zoom = zoom<HTMLDivElement, unknown>().scaleExtent([LEAST_SCALE, MOST_SCALE]);
+  #window: Box | undefined;
 
-  constructor(frame: HTMLDivElement, drawing: SVGGElement) {
+  constructor(frame: HTMLDivElement, drawing: SVGGElement, onWindow: (window: Box) => void) {
     this.#frame = frame;
     this.#zoom
       .clickDistance(4)
@@ -23,6 +29,8 @@ export class Camera {
       })
       .on('zoom', ({ transform }: D3ZoomEvent<HTMLDivElement, unknown>) => {
         drawing.setAttribute('transform', transform.toString());
+        const window = this.#nextWindow(transform);
+        if (window) onWindow(window);
       });
     this.#selection = select(frame).call(this.#zoom).on('dblclick.zoom', null);
   }
@@ -53,6 +61,23 @@ export class Camera {
     const x = shiftInto(view.applyX(box.x) - PADDING, box.width * view.k, width);
     const y = shiftInto(view.applyY(box.y) - PADDING, box.height * view.k, height);
     this.panBy(x / view.k, y / view.k);
+  }
+
+  #nextWindow(view: ZoomTransform): Box | undefined {
+    const [x, y] = view.invert([0, 0]);
+    const [width, height] = [this.#frame.clientWidth / view.k, this.#frame.clientHeight / view.k];
+    const last = this.#window;
+    const serves =
+      last &&
+      x >= last.x &&
+      y >= last.y &&
+      x + width <= last.x + last.width &&
+      y + height <= last.y + last.height &&
+      last.height < height * (1 + 4 * SPARE);
+    if (serves) return undefined;
+    const size = { width: width * (1 + 2 * SPARE), height: height * (1 + 2 * SPARE) };
+    this.#window = { x: x - width * SPARE, y: y - height * SPARE, ...size };
+    return this.#window;
   }
 
   #room() {

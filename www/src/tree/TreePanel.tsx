@@ -1,33 +1,90 @@
-import { useMemo, useState } from 'preact/hooks';
-import type { Model, Tree } from 'sherwood-ml';
-import { formatCount } from '../shared/format';
-import { describeOutput } from './BranchDetails';
-import { toBranches } from './branches';
+import { useMemo, useRef, useState } from 'preact/hooks';
+import type { Model, Table, Tree } from 'sherwood-ml';
+import { engine } from '../engine';
+import { describeMargin, nameOutput } from '../model/outputs';
+import { formatCount, formatSigned } from '../shared/format';
+import { ErrorNotice } from '../shared/Notices';
+import { attempt, useAnswer } from '../shared/useAnswer';
+import { useWidth } from '../shared/useWidth';
+import type { PickedRow } from '../why/rows';
+import { follow, toBranches } from './branches';
 import { TreePicker } from './TreePicker';
 import { TreeView } from './TreeView';
 
-export function TreePanel({ model }: { model: Model }) {
+/** Long enough that a sweep through the trees asks nothing of the engine on the way. */
+const SETTLE_MILLISECONDS = 80;
+
+interface Props {
+  model: Model;
+  table: Table | undefined;
+  /** A row whose path is lit. */
+  row: PickedRow | undefined;
+  onForget: () => void;
+}
+
+export function TreePanel(props: Props) {
+  if (props.model.treeCount === 0) return <p class="placeholder">This model has no trees.</p>;
+  return <Trees {...props} />;
+}
+
+function Trees({ model, table, row, onForget }: Props) {
+  const panel = useRef<HTMLDivElement>(null);
+  const width = useWidth(panel);
   const [index, setIndex] = useState(0);
   const { tree, root } = useMemo(() => {
     const tree = model.tree(index);
     return { tree, root: toBranches(tree, model.columns) };
   }, [model, index]);
+  const paths = useMemo(() => row && attempt(() => model.paths(row.cells)).value, [model, row]);
+  const path = paths?.[index];
+  const stats = useAnswer(
+    async (signal) => {
+      await new Promise((resume) => setTimeout(resume, SETTLE_MILLISECONDS));
+      return table && (await engine).nodeStats(model, table, { tree: index, signal });
+    },
+    [model, table, index],
+  );
   const name = nameTree(model, tree);
+  // On a phone the cards stay narrow, and a split's histogram is below the tree.
+  const roomy = table !== undefined && !stats.failed && width >= 700;
 
   return (
-    <section id="trees" class="panel wide" aria-labelledby="trees-heading">
-      <h2 id="trees-heading">Trees</h2>
-      <p class="muted">
-        A row runs from left to right to one leaf of each tree. Each leaf adjusts its prediction.
-      </p>
-      <TreePicker index={index} count={model.treeCount} name={name} onPick={setIndex} />
-      <TreeView key={index} root={root} name={name} output={describeOutput(model, tree)} />
-    </section>
+    <div ref={panel} class="stack">
+      <TreePicker model={model} index={index} name={name} onPick={setIndex} />
+      {row && path && (
+        <div class="notice good controls centred following">
+          <span class="grow">
+            {nameRow(row)} takes the green path, and gets {formatSigned(path.value)} from this tree.
+          </span>
+          <button type="button" onClick={onForget}>
+            Stop following
+          </button>
+        </div>
+      )}
+      {stats.failed && <ErrorNotice title="Could not count the table's rows" error={stats.error} />}
+      {width > 0 && (
+        <TreeView
+          key={`${index} ${roomy}`}
+          {...{ root, name, roomy }}
+          fileStem={`tree-${index + 1}`}
+          output={describeMargin(model, tree.output)}
+          followed={path && follow(root, path.nodes)}
+          stats={stats.value}
+        />
+      )}
+    </div>
   );
 }
 
-function nameTree({ classes, treeCount }: Model, { index, round, output }: Tree): string {
-  const place = `Tree ${formatCount(index + 1)} of ${formatCount(treeCount)}`;
-  const forClass = classes ? `, class ${classes[classes.length === 2 ? 1 : output]}` : '';
-  return `${place}: round ${formatCount(round + 1)}${forClass}`;
+function nameTree(model: Model, { index, round, output }: Tree): string {
+  const place = `Tree ${formatCount(index + 1)} of ${formatCount(model.treeCount)}`;
+  const whose =
+    model.outputs > 1 ? `, ${model.classes ? 'class ' : ''}${nameOutput(model, output)}` : '';
+  return `${place}: round ${formatCount(round + 1)}${whose}`;
+}
+
+function nameRow({ index, edited }: PickedRow): string {
+  return index === undefined
+    ? 'Your row'
+    : `Row ${formatCount(index + 1)}${edited ? ', as edited,' : ''}`;
 }

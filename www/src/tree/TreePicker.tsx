@@ -1,13 +1,24 @@
+import type { Model } from 'sherwood-ml';
+import { useAnswer } from '../shared/useAnswer';
+
+const MOST_BARS = 120;
+/** How long to read trees before the page gets a turn. */
+const SLICE_MILLISECONDS = 10;
+
 interface Props {
+  model: Model;
   index: number;
-  count: number;
   /** The chosen tree in words. */
   name: string;
   onPick: (index: number) => void;
 }
 
-/** A slider to sweep through thousands of trees, and a number to land on one. */
-export function TreePicker({ index, count, name, onPick }: Props) {
+/** A strip of the whole ensemble to sweep through, and a number to land on one tree. */
+export function TreePicker({ model, index, name, onPick }: Props) {
+  const count = model.treeCount;
+  const { value: sizes = [] } = useAnswer((signal) => measureTrees(model, signal), [model]);
+  const largest = Math.max(...sizes) || 1;
+
   function pick(number: number) {
     if (Number.isInteger(number) && number >= 1 && number <= count) onPick(number - 1);
   }
@@ -24,14 +35,49 @@ export function TreePicker({ index, count, name, onPick }: Props) {
           event.currentTarget.valueAsNumber = index + 1;
         }}
       />
-      <input
-        type="range"
-        aria-label="Pick a tree"
-        aria-valuetext={name}
-        {...number}
-        onInput={(event) => pick(event.currentTarget.valueAsNumber)}
-      />
-      <h3>{name}</h3>
+      <div class="tree-name">
+        <h3>{name}</h3>
+        <small>Taller bars are trees that move predictions more.</small>
+      </div>
+      <div class="strip" style={{ '--bars': Math.min(count, MOST_BARS) }}>
+        {sizes.map((size, bar) => (
+          <i
+            key={bar}
+            class={
+              bar === Math.round((index / (count - 1 || 1)) * (sizes.length - 1))
+                ? 'chosen'
+                : undefined
+            }
+            style={{ '--size': `${(100 * size) / largest}%` }}
+          />
+        ))}
+        <input
+          type="range"
+          aria-label="Pick a tree"
+          aria-valuetext={name}
+          {...number}
+          onInput={(event) => pick(event.currentTarget.valueAsNumber)}
+        />
+      </div>
     </div>
   );
+}
+
+/** For evenly spaced trees, the mean size of what they add to a row. */
+async function measureTrees(model: Model, signal: AbortSignal): Promise<number[]> {
+  const bars = Math.min(model.treeCount, MOST_BARS);
+  const sizes: number[] = [];
+  let deadline = 0;
+  for (let bar = 0; bar < bars; bar++) {
+    if (performance.now() > deadline) {
+      await new Promise((resume) => setTimeout(resume));
+      signal.throwIfAborted();
+      deadline = performance.now() + SLICE_MILLISECONDS;
+    }
+    const { nodes } = model.tree(Math.round((bar / (bars - 1 || 1)) * (model.treeCount - 1)));
+    const leaves = nodes.filter(({ kind }) => kind === 'leaf');
+    const moved = leaves.reduce((sum, { value, cover }) => sum + Math.abs(value) * cover, 0);
+    sizes.push(moved / (nodes[0]?.cover || 1));
+  }
+  return sizes;
 }

@@ -1,30 +1,59 @@
-import { BranchCard } from './BranchCard';
+import type { NodeStats } from 'sherwood-ml';
+import { DownloadButton } from '../shared/DownloadButton';
+import type { Handlers } from './BranchCard';
 import { BranchDetails } from './BranchDetails';
 import { type Branch, pathTo } from './branches';
+import { Drawing, type Scene } from './Drawing';
 import { actionForKey } from './keys';
-import { edgePath, edgeWidth, type Layout } from './layout';
+import { toPng, toSvg } from './picture';
 import { useTreeView } from './useTreeView';
 
 const ZOOM_STEP = 1.4;
 
-/** One tree's drawing and its controls. `output` names what the tree's values are added to. */
-export function TreeView({ root, name, output }: { root: Branch; name: string; output: string }) {
-  const view = useTreeView(root);
-  const { layout, open, selected } = view;
+interface Props {
+  root: Branch;
+  name: string;
+  fileStem: string;
+  /** What the tree's values are added to. */
+  output: string;
+  /** The leaf of the row that is being followed. */
+  followed: Branch | undefined;
+  /** Whether there are rows to give each split a histogram. */
+  roomy: boolean;
+  stats: readonly NodeStats[] | undefined;
+}
 
-  function onKeyDown(event: KeyboardEvent, branch: Branch) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
-    const action = actionForKey(event.key, branch, open.has(branch), [...layout.keys()]);
-    if (action?.branch) view.select(action.branch, action.toggle);
-    else if (event.key === '+' || event.key === '=') view.zoomBy(ZOOM_STEP);
-    else if (event.key === '-') view.zoomBy(1 / ZOOM_STEP);
-    if (action) event.preventDefault();
-  }
+/** One tree's drawing and its controls. */
+export function TreeView({ root, name, fileStem, output, followed, roomy, stats }: Props) {
+  const view = useTreeView(root, roomy, followed);
+  const { layout, open, selected } = view;
+  const scene: Scene = { layout, open, roomy, stats, lit: pathTo(followed ?? selected) };
+
+  const handlers: Handlers = {
+    onClick: (branch) => view.select(branch, true),
+    onKeyDown(event, branch) {
+      if (event.altKey || event.ctrlKey || event.metaKey) return;
+      const action = actionForKey(event.key, branch, open.has(branch), [...layout.keys()]);
+      if (action?.branch) view.select(action.branch, action.toggle);
+      else if (event.key === '+' || event.key === '=') view.zoomBy(ZOOM_STEP);
+      else if (event.key === '-') view.zoomBy(1 / ZOOM_STEP);
+      if (action) event.preventDefault();
+    },
+  };
 
   return (
     <>
       <div class="tree-frame">
         <div class="tree-tools">
+          <DownloadButton fileName={`${fileStem}.svg`} content={() => toSvg(scene, name)}>
+            SVG
+          </DownloadButton>
+          <DownloadButton fileName={`${fileStem}.png`} content={() => toPng(scene, name)}>
+            PNG
+          </DownloadButton>
+          <small class="grow">
+            Click to open, drag to move, pinch or Ctrl-scroll to zoom. Arrow keys work too.
+          </small>
           <button type="button" onClick={view.expandAll}>
             Expand all
           </button>
@@ -40,26 +69,11 @@ export function TreeView({ root, name, output }: { root: Branch; name: string; o
           <button type="button" aria-label="Zoom in" onClick={() => view.zoomBy(ZOOM_STEP)}>
             +
           </button>
-          <small class="grow">
-            Click a branch to open it, drag to move, pinch or Ctrl-scroll to zoom. Arrow keys work
-            too.
-          </small>
         </div>
         <div ref={view.frame} class="tree-canvas" role="tree" aria-label={name} tabindex={-1}>
           <svg role="presentation" width="100%" height="100%">
             <g ref={view.drawing} class="drawing">
-              <Edges layout={layout} selected={selected} />
-              {[...layout].map(([branch, box]) => (
-                <BranchCard
-                  key={branch.node.id}
-                  branch={branch}
-                  box={box}
-                  open={open.has(branch)}
-                  selected={branch === selected}
-                  onClick={() => view.select(branch, true)}
-                  onKeyDown={(event) => onKeyDown(event, branch)}
-                />
-              ))}
+              <Drawing {...scene} selected={selected} window={view.window} handlers={handlers} />
             </g>
           </svg>
         </div>
@@ -74,29 +88,7 @@ export function TreeView({ root, name, output }: { root: Branch; name: string; o
           </li>
         </ul>
       </div>
-      <BranchDetails branch={selected} output={output} />
+      <BranchDetails branch={selected} output={output} stats={stats?.[selected.node.id]} />
     </>
-  );
-}
-
-function Edges({ layout, selected }: { layout: Layout; selected: Branch }) {
-  const lit = new Set(pathTo(selected));
-  return (
-    <g>
-      {[...layout].map(([branch, box]) => {
-        const from = branch.parent && layout.get(branch.parent);
-        return (
-          from && (
-            <path
-              key={branch.node.id}
-              class={lit.has(branch) ? 'edge lit' : 'edge'}
-              data-to={branch.node.id}
-              d={edgePath(branch, from, box)}
-              stroke-width={edgeWidth(branch)}
-            />
-          )
-        );
-      })}
-    </g>
   );
 }

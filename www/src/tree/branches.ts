@@ -68,6 +68,11 @@ export function pathTo(branch: Branch): Branch[] {
   return branch.parent ? [...pathTo(branch.parent), branch] : [branch];
 }
 
+/** The branch at the end of a path of node ids. */
+export function follow(root: Branch, ids: readonly number[]): Branch {
+  return ids.reduce((at, id) => at.children.find(({ node }) => node.id === id) ?? at, root);
+}
+
 /** The splits that must be open to show a number of levels below a branch. */
 export function splitsWithin(branch: Branch, levels: number): Branch[] {
   if (levels === 0 || branch.children.length === 0) return [];

@@ -1,7 +1,8 @@
 import { formatCount, formatShare, formatSigned, plural } from '../shared/format';
 import type { Branch, Condition } from './branches';
 
-export const LABEL_FONT = '600 13px system-ui, sans-serif';
+/** As in drawing.css. */
+const LABEL_FONT = '600 13px system-ui, sans-serif';
 const MOST_SPOKEN_CATEGORIES = 20;
 
 const ruler = document.createElement('canvas').getContext('2d');
@@ -63,6 +64,11 @@ function fitList(names: readonly string[], width: number): string {
   }
   const rest = countOfRest(names, 1);
   return clip(names[0] ?? '(none)', width - widthOf(rest)) + rest;
+}
+
+/** For a card's small print. */
+export function clipSmall(text: string, width: number): string {
+  return clip(text, width * 1.35);
 }
 
 function clip(text: string, width: number): string {

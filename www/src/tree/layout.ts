@@ -11,23 +11,27 @@ export interface Box {
 /** Where each visible branch's card goes, in reading order. */
 export type Layout = ReadonlyMap<Branch, Box>;
 
-const CARD = { width: 216, height: 46 };
-const ROOT_WIDTH = 92;
-const GAP = { across: 50, down: 10 };
+const CARD = { width: 212, height: 46 };
+const ROOT_WIDTH = 76;
+/** What a split's histogram adds to its card. */
+export const SPLIT_WIDTH = 92;
+const GAP = { across: 40, down: 10 };
 const THICKEST_EDGE = 28;
 const THINNEST_EDGE = 1;
 
 /** Left to right, since labels are wide: siblings stack, and no text has to shrink or overlap. */
-export function layOut(root: Branch, open: ReadonlySet<Branch>): Layout {
+export function layOut(root: Branch, open: ReadonlySet<Branch>, roomy: boolean): Layout {
+  const extra = roomy ? SPLIT_WIDTH : 0;
   const visible = hierarchy(root, (branch) => (open.has(branch) ? branch.children : undefined));
   const place = tree<Branch>()
-    .nodeSize([CARD.height + GAP.down, CARD.width + GAP.across])
+    .nodeSize([CARD.height + GAP.down, CARD.width + extra + GAP.across])
     .separation((a, b) => (a.parent === b.parent ? 1 : 1.15));
   const layout = new Map<Branch, Box>();
   // d3 grows its trees downwards, so its x is our y.
   place(visible).eachBefore(({ data, depth, x, y }) => {
     const width = depth === 0 ? ROOT_WIDTH : CARD.width;
-    layout.set(data, { x: y + CARD.width - width, y: x, width, height: CARD.height });
+    const whole = width + (data.children.length > 0 ? extra : 0);
+    layout.set(data, { x: y + CARD.width - width, y: x, width: whole, height: CARD.height });
   });
   return layout;
 }
@@ -40,6 +44,10 @@ export function enclose(boxes: readonly Box[]): Box {
     const height = Math.max(a.y + a.height, b.y + b.height) - y;
     return { x, y, width, height };
   });
+}
+
+export function overlap(a: Box, b: Box): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 export function edgeWidth(branch: Branch): number {

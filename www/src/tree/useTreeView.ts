@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { type Branch, splitsWithin } from './branches';
+import { type Branch, pathTo, splitsWithin } from './branches';
 import { Camera } from './Camera';
-import { enclose, type Layout, layOut } from './layout';
+import { type Box, enclose, type Layout, layOut } from './layout';
 
 /** Below this the labels cannot be read, so a first view would rather run off the edge. */
-const READABLE_SCALE = 0.85;
+const READABLE_SCALE = 0.8;
 /** Small print, but a tree of depth 6 spans a desktop. Fit is there for the overview. */
 const EXPANDED_SCALE = 0.62;
 
@@ -18,25 +18,37 @@ interface View {
 const fitAll = (leastScale?: number) => (camera: Camera, layout: Layout) =>
   camera.fit(enclose([...layout.values()]), leastScale);
 
-const isNarrow = () => window.innerWidth < 900;
+const isNarrow = () => innerWidth < 900;
 
-function firstView(root: Branch): View {
+/** Until the camera says what is in view, a large tree draws nothing. */
+const NO_WINDOW: Box = { x: 0, y: 0, width: 0, height: 0 };
+
+function firstView(root: Branch, followed: Branch | undefined): View {
+  if (followed) {
+    const aim = (camera: Camera, layout: Layout) => {
+      fitAll(EXPANDED_SCALE)(camera, layout);
+      const leaf = layout.get(followed);
+      if (leaf) camera.reveal(leaf);
+    };
+    return { open: new Set(pathTo(followed).slice(0, -1)), selected: followed, aim };
+  }
   const levels = isNarrow() ? 2 : 3;
   return { open: new Set(splitsWithin(root, levels)), selected: root, aim: fitAll(READABLE_SCALE) };
 }
 
 /** Which branches are open, which is selected, and a camera that follows both. */
-export function useTreeView(root: Branch) {
+export function useTreeView(root: Branch, roomy: boolean, followed: Branch | undefined) {
   const frame = useRef<HTMLDivElement>(null);
   const drawing = useRef<SVGGElement>(null);
   const camera = useRef<Camera>(null);
-  const [view, setView] = useState(() => firstView(root));
+  const [view, setView] = useState(() => firstView(root, followed));
+  const [window, setWindow] = useState(NO_WINDOW);
   const { open, selected } = view;
-  const layout = useMemo(() => layOut(root, open), [root, open]);
+  const layout = useMemo(() => layOut(root, open, roomy), [root, open, roomy]);
 
   useLayoutEffect(() => {
     if (!frame.current || !drawing.current) return;
-    camera.current ??= new Camera(frame.current, drawing.current);
+    camera.current ??= new Camera(frame.current, drawing.current, setWindow);
     view.aim(camera.current, layout);
   }, [view, layout]);
 
@@ -44,11 +56,12 @@ export function useTreeView(root: Branch) {
     const toggles = toggle && branch.children.length > 0;
     const nextOpen = toggles ? withToggled(open, branch) : open;
     const before = layout.get(branch);
-    frame.current
-      ?.querySelector<SVGGElement>(`[data-node="${branch.node.id}"]`)
-      ?.focus({ preventScroll: true });
 
     function aim(camera: Camera, next: Layout) {
+      // Only now is the card sure to be drawn.
+      frame.current
+        ?.querySelector<SVGGElement>(`[data-node="${branch.node.id}"]`)
+        ?.focus({ preventScroll: true });
       const after = next.get(branch);
       if (!before || !after) return;
       // The card stays under the pointer while the rest of the tree makes room.
@@ -61,18 +74,25 @@ export function useTreeView(root: Branch) {
 
   function expandAll() {
     const all = new Set(splitsWithin(root, Number.POSITIVE_INFINITY));
-    setView({ open: all, selected, aim: fitAll(isNarrow() ? 0 : EXPANDED_SCALE) });
+    function aim(camera: Camera, next: Layout) {
+      fitAll(isNarrow() ? 0 : EXPANDED_SCALE)(camera, next);
+      // The middle of a large tree may hold nothing but edges.
+      const box = next.get(selected);
+      if (box) camera.reveal(box);
+    }
+    setView({ open: all, selected, aim });
   }
 
   return {
     frame,
     drawing,
     layout,
+    window,
     open,
     selected,
     select,
     expandAll,
-    reset: () => setView(firstView(root)),
+    reset: () => setView(firstView(root, followed)),
     fit: () => setView({ open, selected, aim: fitAll() }),
     zoomBy: (factor: number) => camera.current?.zoomBy(factor),
   };

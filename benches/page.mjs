@@ -1,0 +1,144 @@
+/** The built page: what its first view weighs, and the longest that it keeps the main thread busy. */
+
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { openWorkspace } from 'sherwood-ml';
+import { PAGE } from '../pkg-config/bundle.mjs';
+import { serve } from '../pkg-config/serve.mjs';
+import { simulate } from './data.mjs';
+
+/** @typedef {import('playwright-core').Page} Page */
+
+const REPEATS = 3;
+
+/** @param {Pick<import('./compare.mjs').Stage, 'browser'>} stage */
+export async function run({ browser }) {
+  const html = readFileSync(join(PAGE, 'index.html'), 'utf8');
+  const files = ['index.html', ...(html.match(/assets\/[^"]+/g) ?? [])];
+  const bytes = files.reduce(
+    (sum, file) => sum + gzipSync(readFileSync(join(PAGE, file))).length,
+    0,
+  );
+  console.log(`\nThe page's first view: ${(bytes / 1000).toFixed(1)} KB gzipped`);
+
+  const server = await serve(PAGE);
+  const flights = join(process.env.SHERWOOD_CORPUS ?? '', 'tables/flights.csv.gz');
+  const scenes = [await browsing(12, 1), await browsing(3, 5000)];
+  if (existsSync(flights)) scenes.unshift(training(flights));
+  else console.log('Set SHERWOOD_CORPUS to measure reading and training on flights too.');
+
+  console.log(`Its longest main-thread task, in each of ${REPEATS} visits:`);
+  for (const steps of scenes) {
+    const visits = [];
+    for (let visit = 0; visit < REPEATS; visit++)
+      visits.push(await measure(browser, server.url, steps));
+    for (const name of Object.keys(steps)) {
+      console.log(
+        `  ${name}: ${visits.map((longest) => longest[name] || 'under 50').join(', ')} ms`,
+      );
+    }
+  }
+  await server.close();
+}
+
+/** @typedef {Record<string, (page: Page) => Promise<unknown>>} Steps */
+
+/**
+ * @param {string} path
+ * @returns {Steps}
+ */
+function training(path) {
+  return {
+    async 'Reading flights'(page) {
+      await page.locator('.masthead input').setInputFiles(path);
+      await page.locator('.preview').waitFor();
+    },
+    async 'Training on it, with the defaults, up to the first tree'(page) {
+      await page.locator('.run-form select').first().selectOption('late');
+      await page.locator('.run-form .primary').click();
+      await page.locator('.split-figure').waitFor();
+      await page.locator('.strip i').first().waitFor();
+    },
+  };
+}
+
+/**
+ * A model of simulated data, to open and move about in.
+ * @param {number} maxDepth
+ * @param {number} rounds
+ * @returns {Promise<Steps>}
+ */
+async function browsing(maxDepth, rounds) {
+  const rows = rounds > 1 ? 1000 : 100_000;
+  const { data, labels } = simulate(rows, 12, 7);
+  const ws = await openWorkspace();
+  const table = await ws.table({ data, rows, cols: 12 });
+  const model = await ws.train(table, {
+    target: labels,
+    task: 'regression',
+    rounds,
+    maxDepth,
+    eta: 0.01,
+  });
+  await ws.close();
+  const file = {
+    name: 'model.ubj',
+    mimeType: 'application/ubjson',
+    buffer: Buffer.from(model.save('ubj')),
+  };
+  const what =
+    rounds > 1
+      ? `${rounds} trees`
+      : `a tree of depth ${maxDepth}, with ${model.tree(0).nodes.length} nodes`;
+
+  return {
+    async [`Opening ${what}`](page) {
+      await page.locator('.masthead input').setInputFiles(file);
+      await page.locator('.strip i').first().waitFor();
+      await page.locator('.tree-tools button:text("Expand all")').click();
+    },
+    async [rounds > 1 ? 'Sweeping the strip' : 'Dragging it'](page) {
+      const area = page.locator(rounds > 1 ? '.strip' : '.tree-canvas');
+      const { x = 0, y = 0, width = 0, height = 0 } = (await area.boundingBox()) ?? {};
+      for (let drag = 0; drag < 3; drag++) {
+        await page.mouse.move(x + width - 5, y + height - 5);
+        await page.mouse.down();
+        await page.mouse.move(x + width / 2, y + 5, { steps: 20 });
+        await page.mouse.up();
+      }
+    },
+  };
+}
+
+/**
+ * Browsers report only the tasks of 50 ms or more, so 0 stands for less.
+ * @param {import('playwright-core').Browser} browser
+ * @param {string} url
+ * @param {Steps} steps
+ */
+async function measure(browser, url, steps) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 1000 } });
+  page.setDefaultTimeout(0);
+  await page.goto(url);
+  await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
+  const tasks = await page.evaluateHandle(() => {
+    /** @type {PerformanceEntry[]} */
+    const seen = [];
+    new PerformanceObserver((list) => seen.push(...list.getEntries())).observe({
+      type: 'longtask',
+    });
+    return seen;
+  });
+  /** @type {Record<string, number>} */
+  const longest = {};
+  for (const [name, step] of Object.entries(steps)) {
+    await step(page);
+    await page.waitForTimeout(300);
+    longest[name] = await tasks.evaluate((seen) =>
+      Math.max(0, ...seen.splice(0).map((task) => task.duration)),
+    );
+  }
+  await page.close();
+  return longest;
+}

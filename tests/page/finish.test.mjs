@@ -1,0 +1,93 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { gzipSync } from 'node:zlib';
+import axe from 'axe-core';
+import {
+  assertFitsWidth,
+  button,
+  configure,
+  enter,
+  goTo,
+  loadSample,
+  openTab,
+  train,
+  usePage,
+  verdict,
+} from './harness.mjs';
+
+const visit = usePage();
+const built = (path) => readFileSync(new URL(`../../build/www/${path}`, import.meta.url));
+
+async function assertSound(page, view) {
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+  const serious = violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => `${view}: ${id} at ${nodes.map(({ target }) => target).join(', ')}`);
+  assert.deepEqual(serious, []);
+  await assertFitsWidth(page);
+}
+
+for (const [colorScheme, width] of [
+  ['light', 1280],
+  ['dark', 390],
+]) {
+  test(`no view has a serious axe finding or is too wide: ${colorScheme}, ${width} px`, async (t) => {
+    const page = await visit(t, { colorScheme, viewport: { width, height: 800 } });
+    await page.evaluate(axe.source);
+    async function assertTabs(lastToCome) {
+      for (const [tab, selector] of Object.entries(lastToCome)) {
+        await openTab(page, tab);
+        await page.locator(selector).first().waitFor();
+        await assertSound(page, tab);
+      }
+    }
+    await assertSound(page, 'Start');
+
+    await loadSample(page, 'Penguins');
+    await configure(page, { Rounds: 5 });
+    await train(page);
+    await assertTabs({
+      Data: '.preview',
+      Runs: '.runs',
+      Quality: '.trio',
+      Trees: '.split-figure',
+      Why: '.cloud',
+      Use: '.snippet',
+    });
+
+    await loadSample(page, 'Simulated A/B test');
+    await train(page, 'Find a policy');
+    await assertTabs({ Policy: '.lanes', Diagnostics: '.diagnostics', Use: '.snippet' });
+
+    await loadSample(page, 'Simulated bandit log');
+    await verdict(page);
+    await assertSound(page, 'Log');
+    await goTo(page, 'Workspace');
+    await page.locator('.items').waitFor();
+    await assertSound(page, 'Workspace');
+    await goTo(page, 'Simulator');
+    await enter(page.getByLabel('Visits', { exact: true }), 200);
+    await button(page, 'Simulate').click();
+    await page.getByText('Finished').waitFor();
+    await assertSound(page, 'Simulator');
+  });
+}
+
+test('the content security policy names no other origin', () => {
+  const policy = /Content-Security-Policy"\s+content="([^"]+)"/.exec(built('index.html'))[1];
+  const sources = policy.split(';').flatMap((directive) => directive.trim().split(' ').slice(1));
+  assert.match(policy, /^default-src 'none'; .*form-action 'none'/);
+  assert.deepEqual(new Set(sources), new Set(["'none'", "'self'", "'wasm-unsafe-eval'", 'blob:']));
+});
+
+test('the first view takes under 150 KB gzipped, and shows while the wasm is held back', async (t) => {
+  const paths = ['index.html', ...String(built('index.html')).match(/assets\/[^"]+/g)];
+  const bytes = paths.reduce((sum, path) => sum + gzipSync(built(path)).length, 0);
+  assert.ok(bytes < 150_000, `${bytes} bytes`);
+
+  const page = await visit(t);
+  await page.route('**/*.wasm', () => {});
+  await page.reload();
+  await page.getByRole('button', { name: 'Penguins sample' }).waitFor();
+});

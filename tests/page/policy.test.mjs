@@ -1,0 +1,179 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { Policy } from 'sherwood-ml';
+import { generator } from '../../benches/data.mjs';
+import {
+  assertDrawnFrom,
+  assertShows,
+  assertShowsShare,
+  button,
+  configure,
+  download,
+  downloadText,
+  enter,
+  loadSample,
+  openTab,
+  part,
+  readAttribute,
+  readRows,
+  train,
+  upload,
+  useEngine,
+  usePage,
+  verdict,
+} from './harness.mjs';
+import { textLog } from './logs.mjs';
+import { toCsv } from './tables.mjs';
+
+const visit = usePage();
+const ws = await useEngine();
+const find = (page) => train(page, 'Find a policy');
+const star = join(process.env.SHERWOOD_CORPUS ?? '', 'tables/star.csv');
+
+async function describeDesign(page, action, outcome, how) {
+  await button(page, 'Choose actions').click();
+  await page.getByLabel('Action: what').selectOption(action);
+  await page.getByLabel('Outcome: what').selectOption(outcome);
+  if (how) await page.getByLabel('How rows got').selectOption(how);
+}
+
+/** All that the Policy and Diagnostics tabs show, against the same search in Node. */
+async function assertShowsFinding(page, found) {
+  const { dr } = found.comparisons.baseline;
+  const words = await verdict(page);
+  const figures = / by (\S+) \(95% interval: (\S+) to (\S+)\)/.exec(words).slice(1);
+  for (const [at, exact] of [dr.value, dr.low, dr.high].entries()) assertShows(figures[at], exact);
+
+  for (const { id, share, action, gain, column } of found.tree.nodes) {
+    const card = page.locator(`.policy-card[data-node="${id}"]`);
+    assertShowsShare(await card.locator('.share').textContent(), share);
+    if (column)
+      assert.ok((await card.locator('+ ul .way').first().textContent()).startsWith(column));
+    else assert.equal(await card.locator('.action').textContent(), String(action));
+    if (gain?.value)
+      assertShows((await card.locator('.gain').textContent()).split(' ')[1], gain.value);
+  }
+
+  const { tree, boosted, logged, uniform } = found.values;
+  const named = {
+    'Policy tree': tree,
+    'Boosted policy': boosted,
+    'What the log did': logged,
+    'A random action': uniform,
+  };
+  const [places, values] = [[], []];
+  for (const [name, { dr }] of Object.entries(named)) {
+    const lane = page.getByRole('table', { name: 'Policies' }).getByRole('row', { name });
+    assertShows((await lane.locator('td').last().textContent()).split(' ')[0], dr.value);
+    for (const end of ['x1', 'x2'])
+      places.push(...(await readAttribute(lane.locator('.span'), end)));
+    values.push(dr.low, dr.high);
+  }
+  assertDrawnFrom(places, values);
+
+  await openTab(page, 'Diagnostics');
+  const [[, effective, mean]] = await readRows(part(page, 'Support').locator('table'));
+  assertShows(effective, tree.effectiveSampleSize);
+  assertShows(mean, tree.weights.mean);
+  const [[, ...estimates]] = await readRows(part(page, 'Estimates').locator('table'));
+  for (const [at, name] of ['dr', 'ips', 'snips', 'dm'].entries()) {
+    assertShows(estimates[at].split(' ')[0], tree[name].value);
+  }
+  assert.deepEqual(
+    await part(page, 'What this assumes').locator('li').allTextContents(),
+    found.assumptions,
+  );
+}
+
+test('the simulated A/B test gives up its known best policy, in every export', async (t) => {
+  const page = await visit(t);
+  await loadSample(page, 'Simulated A/B test');
+  await page.getByRole('option', { name: 'Everyone gets no offer' }).waitFor({ state: 'attached' });
+  await find(page);
+  assert.match(
+    await page.locator('.verdict.good').textContent(),
+    /beats giving everyone “no offer”.*Personalising pays/,
+  );
+
+  await openTab(page, 'Use');
+  const policy = await Policy.load(await download(page, 'Download policy'));
+  const exported = (name) => downloadText(page, 'Download', part(page, name));
+  const choose = new Function(`${await exported('JavaScript')}; return choose;`)();
+  for (const [customer, basket, best] of [
+    ['new', 10, 'free shipping'],
+    ['new', 45, 'free shipping'],
+    ['new', 50, 'discount'],
+    ['new', 95, 'discount'],
+    ['returning', 20, 'no offer'],
+    ['returning', 80, 'no offer'],
+  ]) {
+    const row = { customer, basket, age: 40, device: 'phone' };
+    assert.equal(policy.choose(row).action, best);
+    assert.equal(choose(row), best);
+  }
+  assert.equal(await exported('Rules'), policy.toRules());
+  assert.equal(await exported('SQL'), policy.toSql());
+});
+
+test('a table’s design is asked for, and the page shows the engine’s finding as text', async (t) => {
+  const page = await visit(t);
+  const random = generator(424242);
+  const actions = ['<b>call</b>', 'wait'];
+  const rows = Array.from({ length: 2000 }, () => {
+    const [isBig, action] = [random() < 0.5, random() < 0.3 ? 0 : 1];
+    const days = 10 + (isBig === (action === 0) ? 0 : 4) + Math.floor(random() * 5);
+    return [isBig ? '<u>big' : 'small', Math.floor(random() * 9), actions[action], days];
+  });
+  const text = toCsv(['<s>size', 'noise', 'step', 'days'], rows);
+  await upload(page, 'debts.csv', text);
+  await describeDesign(page, 'step', 'days');
+  await page.getByLabel('Which is better').selectOption('cost');
+  await button(page, 'Find a policy').click();
+  assert.equal(await page.locator('select:invalid:focus').count(), 1);
+
+  await page.getByLabel('How rows got').selectOption('shares');
+  await enter(page.getByLabel(`Share (%) of ${actions[0]}`), 30);
+  await enter(page.getByLabel('Share (%) of wait'), 70);
+  await page.getByLabel('What is done today').selectOption({ label: 'Everyone gets wait' });
+  await configure(page, { [`Cost of ${actions[0]}`]: 1 });
+  await find(page);
+
+  const design = { action: 'step', cost: 'days', probability: { [actions[0]]: 0.3, wait: 0.7 } };
+  const log = await ws.logFromTable(await ws.readTable({ text }), design);
+  const found = await ws.findPolicy(log, {
+    baseline: { action: 'wait' },
+    actionCosts: { [actions[0]]: 1 },
+  });
+  assert.equal(found.verdict, 'better');
+  assert.match(await part(page, 'Policy tree').textContent(), /<s>size is.*<b>call<\/b>/);
+  assert.equal(await page.locator('main :is(b, u, s)').count(), 0);
+  await assertShowsFinding(page, found);
+});
+
+test('a dropped log runs to a verdict', async (t) => {
+  const page = await visit(t);
+  const text = textLog(1500);
+  await upload(page, 'clicks.vw', text);
+  await button(page, 'Choose actions').click();
+  await page.getByText('1,500 decisions').waitFor();
+  await find(page);
+  await assertShowsFinding(page, await ws.findPolicy(await ws.readLog({ text })));
+});
+
+test('in the STAR experiment, another outcome is flagged and can be left out', {
+  skip: !existsSync(star) && 'SHERWOOD_CORPUS is not set',
+}, async (t) => {
+  const page = await visit(t);
+  await upload(page, 'star.csv', readFileSync(star));
+  await describeDesign(page, 'classk', 'tmathssk', 'estimate');
+  await page.getByLabel('What is done today').selectOption({ label: 'Everyone gets regular' });
+  await find(page);
+  assert.match(
+    await page.locator('.verdict.loud').textContent(),
+    /treadssk may be a result of the action/,
+  );
+  await train(page, 'Search again without treadssk');
+  assert.doesNotMatch(await verdict(page), /treadssk/);
+});

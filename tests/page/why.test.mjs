@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Model } from 'sherwood-ml';
+import {
+  assertDrawnFrom,
+  assertShows,
+  assertShowsShare,
+  button,
+  configure,
+  downloadModel,
+  enter,
+  openTab,
+  readAttribute,
+  readCurve,
+  readRows,
+  train,
+  upload,
+  useEngine,
+  usePage,
+} from './harness.mjs';
+import { lettingsCsv, rentsCsv } from './tables.mjs';
+
+const visit = usePage();
+const ws = await useEngine();
+const lanes = (page, name) => page.getByRole('table', { name });
+
+async function visitWhy(t, text) {
+  const page = await visit(t);
+  await upload(page, 'flats.csv', text);
+  await configure(page, { Rounds: 8, 'Tree depth': 4 });
+  await train(page);
+  const model = await Model.load(await downloadModel(page));
+  await openTab(page, 'Why');
+  await page.getByRole('img', { name: 'Partial dependence' }).waitFor();
+  return { page, model, table: await ws.readTable({ text }) };
+}
+
+async function assertWaterfall(page, { bias, margin, contributions }) {
+  const steps = contributions.toSorted(
+    (a, b) => Math.abs(b.contribution) - Math.abs(a.contribution),
+  );
+  const rows = await readRows(lanes(page, 'Waterfall'));
+  const amounts = [bias, ...steps.map(({ contribution }) => contribution), margin];
+  assert.equal(rows.length, amounts.length);
+  for (const [index, amount] of amounts.entries()) assertShows(rows[index][2], amount);
+  for (const [index, { column }] of steps.entries())
+    assert.ok(rows[index + 1][0].startsWith(column));
+
+  let total = bias;
+  const totals = steps.map(({ contribution }) => (total += contribution));
+  const ends = await readAttribute(lanes(page, 'Waterfall').locator('.span'), 'x2');
+  const points = await readAttribute(lanes(page, 'Waterfall').locator('.point'), 'cx');
+  assertDrawnFrom([...ends, ...points], [...totals, bias, margin]);
+}
+
+test('importance, the beeswarm and dependence plots are the engine’s', async (t) => {
+  const { page, model, table } = await visitWhy(t, rentsCsv());
+  const importance = model.importance();
+  const rows = await readRows(lanes(page, 'Importance'));
+  assert.deepEqual(
+    rows.map(([name]) => name),
+    importance.map(({ column }) => column),
+  );
+  for (const [index, { share }] of importance.entries()) assertShowsShare(rows[index][2], share);
+
+  const { values, columns } = await ws.explain(model, table);
+  const sampled = await ws.rows(table, { count: 400, step: 4 });
+  const effects = (name) =>
+    sampled.map((_, row) => values[4 * row * (columns.length + 1) + columns.indexOf(name)]);
+  assertDrawnFrom(
+    await readAttribute(lanes(page, 'SHAP values').locator('circle'), 'cx'),
+    importance.flatMap(({ column }) => effects(column)),
+  );
+
+  await page.getByLabel('Column to plot').selectOption('area');
+  const average = page.getByRole('img', { name: 'Partial dependence on area' });
+  const [across, down] = await readCurve(average.locator('.curve'));
+  const expected = await ws.partialDependence(model, table, {
+    column: 'area',
+    points: 24,
+    maxRows: 200,
+  });
+  assertDrawnFrom(across, expected.grid);
+  assertDrawnFrom(down, expected.values);
+  const dots = page.getByRole('img', { name: 'SHAP values against area' }).locator('circle');
+  assertDrawnFrom(
+    await readAttribute(dots, 'cx'),
+    sampled.map(({ area }) => area),
+  );
+  assertDrawnFrom(await readAttribute(dots, 'cy'), effects('area'));
+
+  assertShows(
+    await page.locator('.prediction strong').textContent(),
+    model.predictRow(sampled[0]).value,
+  );
+});
+
+test('a picked or edited row gets a waterfall, a chance, and its path in each tree', async (t) => {
+  const { page, model, table } = await visitWhy(t, lettingsCsv());
+  const [row] = await ws.rows(table, { start: 4, count: 1 });
+  await enter(page.getByLabel('Row, of 800'), 5);
+  await lanes(page, 'Waterfall').getByText(row.listed).waitFor();
+  await assertWaterfall(page, model.explainRow(row));
+
+  await enter(page.getByLabel('rent [£]', { exact: true }), 'lots');
+  assert.match(await page.getByRole('alert').textContent(), /lots/);
+  await enter(page.getByLabel('rent [£]', { exact: true }), '12.5');
+  await page.getByLabel('kind', { exact: true }).selectOption('café');
+  const edited = { ...row, 'rent [£]': 12.5, kind: 'café' };
+  await assertWaterfall(page, model.explainRow(edited));
+  assert.match(await page.locator('.prediction').textContent(), /^Chance that outcome is let/);
+  assertShowsShare(
+    await page.locator('.prediction strong').textContent(),
+    model.predictRow(edited).value,
+  );
+
+  await page.getByLabel('Column to plot').selectOption('listed');
+  const dots = page.getByRole('img', { name: 'SHAP values against listed' }).locator('circle');
+  await dots.first().waitFor();
+  const dates = (await ws.rows(table, { count: 400, step: 2 })).map(({ listed }) =>
+    Date.parse(listed),
+  );
+  assertDrawnFrom(await readAttribute(dots, 'cx'), dates);
+
+  await button(page, 'Follow it in the trees').click();
+  for (const { tree, nodes, value } of model.paths(edited).slice(0, 3)) {
+    await enter(page.getByLabel('Tree number'), tree + 1);
+    await page.getByRole('tree', { name: `Tree ${tree + 1} of` }).waitFor();
+    assert.deepEqual(await readAttribute(page.locator('.edge.lit'), 'data-to'), nodes.slice(1));
+    assertShows(/gets (\S+)/.exec(await page.locator('.following').textContent())[1], value);
+  }
+});

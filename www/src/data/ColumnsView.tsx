@@ -1,0 +1,133 @@
+import { useMemo, useState } from 'preact/hooks';
+import type { Table, Warning } from 'sherwood-ml';
+import { engine } from '../engine';
+import { Field } from '../shared/Fields';
+import { formatCount } from '../shared/format';
+import { Part } from '../shared/Heading';
+import { ErrorNotice, Warnings } from '../shared/Notices';
+import { Scroller } from '../shared/Scroller';
+import { useAnswer } from '../shared/useAnswer';
+import { useJob } from '../shared/useJob';
+import type { ReadSettings, TableItem } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
+import { ColumnRow } from './ColumnRow';
+import { Preview } from './Preview';
+import { ReadForm } from './ReadForm';
+import { ReadProblem } from './ReadProblem';
+
+const MOST_COLUMNS = 40;
+
+interface Props {
+  item: TableItem;
+  table: Table;
+  /** By column, what it stands for where that is not something to learn from. */
+  roles: ReadonlyMap<string, string>;
+  /** What learning warned of. Those about a column are shown beside it. */
+  advice: readonly Warning[] | undefined;
+}
+
+export function ColumnsView({ item, table, roles, advice = [] }: Props) {
+  const [sought, setSought] = useState('');
+  const matches = useMemo(
+    () => table.columns.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
+    [table, sought],
+  );
+  const shown = matches.slice(0, MOST_COLUMNS);
+  const names = shown.map(({ name }) => name);
+  const summaries = useAnswer(
+    async (signal) =>
+      names.length > 0 ? (await engine).summarize(table, { columns: names, signal }) : [],
+    [matches],
+  );
+
+  const rereading = useJob<object>();
+  const [tried, setTried] = useState(item.read);
+  function reread(read: ReadSettings) {
+    setTried(read);
+    rereading.start(async (signal) => {
+      shelf.hold(item.id, await (await engine).readTable(item.file, { ...read, signal }));
+      shelf.change(item, { read });
+      return {};
+    });
+  }
+
+  function include(name: string, used: boolean) {
+    const others = item.leftOut.filter((other) => other !== name);
+    shelf.change(item, { leftOut: used ? others : [...others, name] });
+  }
+
+  const { state } = rereading;
+  return (
+    <>
+      <Warnings warnings={table.warnings.filter(({ column }) => !names.includes(column ?? ''))} />
+      {state.status === 'failed' && (
+        <ReadProblem
+          title={`Could not read ${item.name} that way, so it stays as it was`}
+          error={state.error}
+          read={tried}
+          onRead={reread}
+          onDismiss={rereading.clear}
+        />
+      )}
+      <Part
+        title="Columns"
+        note={
+          <span role="status">
+            {state.status === 'running'
+              ? 'Reading the file again…'
+              : 'Untick any that would not be known at the time of the prediction or decision.'}
+          </span>
+        }
+      >
+        {table.columns.length > MOST_COLUMNS && (
+          <Field
+            label="Find a column"
+            help={`Showing ${formatCount(shown.length)} of ${formatCount(matches.length)}.`}
+          >
+            {(ties) => (
+              <input
+                {...ties}
+                type="text"
+                onInput={(event) => setSought(event.currentTarget.value)}
+              />
+            )}
+          </Field>
+        )}
+        {summaries.failed && <ErrorNotice title="Could not summarise" error={summaries.error} />}
+        <Scroller label="All columns" look="listing columns">
+          <table aria-label="Columns">
+            <thead>
+              <tr>
+                <th scope="col">Learn from</th>
+                <th scope="col">Type</th>
+                <th scope="col">Missing</th>
+                <th scope="col">Values</th>
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map((column, index) => (
+                <ColumnRow
+                  key={column.name}
+                  column={column}
+                  rows={table.rows}
+                  summary={summaries.value?.[index]}
+                  part={roles.get(column.name)}
+                  used={!item.leftOut.includes(column.name)}
+                  warnings={[...table.warnings, ...advice].filter(
+                    (one) => one.column === column.name,
+                  )}
+                  onUse={(used) => include(column.name, used)}
+                  onType={(type) =>
+                    reread({ ...item.read, types: { ...item.read.types, [column.name]: type } })
+                  }
+                />
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      </Part>
+      <Preview table={table} names={names} />
+      {state.status !== 'failed' && <ReadForm read={item.read} onRead={reread} />}
+    </>
+  );
+}

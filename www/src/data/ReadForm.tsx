@@ -1,0 +1,117 @@
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { Choice, Field, Folded } from '../shared/Fields';
+import type { ReadSettings } from '../workspace/items';
+
+/** For each option of the reader, its label and then its values with their words. */
+const CHOICES = {
+  delimiter: [
+    'Separator',
+    [',', 'Comma'],
+    [';', 'Semicolon'],
+    ['\t', 'Tab'],
+    ['|', 'Bar'],
+    [' ', 'Space'],
+  ],
+  header: ['First row', [true, 'Names the columns'], [false, 'Is data']],
+  decimal: ['Decimal mark', ['.', 'Point: 1,234.5'], [',', 'Comma: 1.234,5']],
+  dateOrder: [
+    'Order of dates',
+    ['dmy', 'Day first'],
+    ['mdy', 'Month first'],
+    ['ymd', 'Year first'],
+  ],
+  encoding: [
+    'Encoding',
+    ['windows-1252', 'Western (Windows)'],
+    ['windows-1250', 'Central European'],
+    ['windows-1251', 'Cyrillic'],
+    ['shift_jis', 'Japanese'],
+    ['gb18030', 'Chinese, simplified'],
+    ['big5', 'Chinese, traditional'],
+    ['euc-kr', 'Korean'],
+    ['utf-16le', 'UTF-16'],
+  ],
+} as const;
+
+export type ReadOption = keyof typeof CHOICES | 'skipLines' | 'missing';
+
+export const READ_OPTIONS = [...Object.keys(CHOICES), 'skipLines', 'missing'] as ReadOption[];
+
+interface Props {
+  read: ReadSettings;
+  /** These stand in the open, and the others are folded. */
+  urgent?: readonly ReadOption[];
+  onRead: (read: ReadSettings) => void;
+  /** More buttons. */
+  children?: ComponentChildren;
+}
+
+/** How to read a file, where detection is not enough. */
+export function ReadForm({ read, urgent = [], onRead, children }: Props) {
+  const [draft, setDraft] = useState<ReadSettings>({});
+  const settings = { ...read, ...draft };
+  const field = (name: ReadOption) => (
+    <ReadField
+      key={name}
+      name={name}
+      read={settings}
+      onChange={(value) => setDraft({ ...draft, [name]: value })}
+    />
+  );
+  const submit = <button type="submit">Read again</button>;
+
+  return (
+    <form
+      class="stack read-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onRead(settings);
+      }}
+    >
+      {children && (
+        <div class="controls">
+          {urgent.map(field)}
+          {urgent.length > 0 && submit}
+          {children}
+        </div>
+      )}
+      <Folded title="Reading options">
+        {READ_OPTIONS.filter((name) => !urgent.includes(name)).map(field)}
+        {urgent.length === 0 && submit}
+      </Folded>
+    </form>
+  );
+}
+
+function ReadField(props: { name: ReadOption; read: ReadSettings; onChange(to: unknown): void }) {
+  const { name, read, onChange } = props;
+  if (name === 'skipLines' || name === 'missing') {
+    const isCount = name === 'skipLines';
+    const parse = (text: string) =>
+      isCount ? Number(text) : text.split(',').map((cell) => cell.trim());
+    return (
+      <Field label={isCount ? 'Lines to skip' : 'Cells that mean missing'}>
+        {(ties) => (
+          <input
+            {...ties}
+            type="text"
+            inputMode={isCount ? 'numeric' : 'text'}
+            placeholder={isCount ? 'Automatic' : 'NA, null, ?'}
+            defaultValue={String(read[name] ?? '')}
+            onInput={({ currentTarget: { value } }) => onChange(value ? parse(value) : undefined)}
+          />
+        )}
+      </Field>
+    );
+  }
+  const [label, ...choices] = CHOICES[name];
+  return (
+    <Choice
+      label={label}
+      value={String(read[name] ?? '')}
+      options={[['', 'Automatic'], ...choices.map(([to, text]) => [String(to), text] as const)]}
+      onChoose={(chosen) => onChange(choices.find(([to]) => String(to) === chosen)?.[0])}
+    />
+  );
+}

@@ -1,0 +1,44 @@
+import { SherwoodError } from 'sherwood-ml';
+import { ErrorNotice } from '../shared/Notices';
+import type { ReadSettings } from '../workspace/items';
+import { READ_OPTIONS, ReadForm, type ReadOption } from './ReadForm';
+
+interface Props {
+  title: string;
+  error: unknown;
+  read: ReadSettings;
+  onRead: (read: ReadSettings) => void;
+  onDismiss: () => void;
+}
+
+/** Why a table could not be read, with the control that settles it. */
+export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
+  const known = error instanceof SherwoodError ? error : undefined;
+  const column = known && /\btypes\b/.test(known.message) ? known.column : undefined;
+  return (
+    <ErrorNotice title={title} error={error}>
+      <ReadForm read={read} urgent={known ? remedies(known) : []} onRead={onRead}>
+        {column !== undefined && (
+          <button
+            type="button"
+            onClick={() => onRead({ ...read, types: { ...read.types, [column]: 'category' } })}
+          >
+            Read {column} as categories
+          </button>
+        )}
+        <button type="button" onClick={onDismiss}>
+          Dismiss
+        </button>
+      </ReadForm>
+    </ErrorNotice>
+  );
+}
+
+function remedies({ code, message }: SherwoodError): ReadOption[] {
+  if (code === 'bad-encoding') return ['encoding'];
+  if (code === 'ragged-row') return ['delimiter', 'skipLines'];
+  if (code === 'infinite-value') return ['missing'];
+  if (code !== 'ambiguous-input') return [];
+  // The message names the option that is needed.
+  return READ_OPTIONS.filter((option) => new RegExp(`\\b${option}\\b`).test(message));
+}

@@ -1,0 +1,59 @@
+import { useMemo } from 'preact/hooks';
+import type { Table } from 'sherwood-ml';
+import { Deciding } from '../policy/Deciding';
+import { NO_DESIGN, rolesOf } from '../policy/design';
+import { TableDesignForm } from '../policy/TableDesignForm';
+import { useSearch } from '../policy/useSearch';
+import { plural } from '../shared/format';
+import { AimSwitch, Heading } from '../shared/Heading';
+import { Waiting } from '../shared/Notices';
+import { defaultTarget } from '../train/defaultTarget';
+import { Predicting } from '../train/Predicting';
+import { useTraining } from '../train/useTraining';
+import type { Item, TableItem } from '../workspace/items';
+import { useAim } from '../workspace/useAim';
+import { useTable } from '../workspace/useOpened';
+import { ColumnsView } from './ColumnsView';
+
+interface Props {
+  item: TableItem;
+  /** The table itself, or the model or policy of it that was asked for. */
+  picked: Item;
+}
+
+export function TableView({ item, picked }: Props) {
+  const opened = useTable(item);
+  if (!opened.value) return <Waiting answer={opened} doing={`Reading ${item.name}`} />;
+  return <OpenTable item={item} picked={picked} table={opened.value} />;
+}
+
+/** It holds both kinds of work, so that switching between them stops neither. */
+function OpenTable({ item, picked, table }: Props & { table: Table }) {
+  const [aim, setAim] = useAim(picked, item.design ? 'decide' : 'learn');
+  const training = useTraining(item, table, picked);
+  const search = useSearch(item, picked);
+
+  // Reading the file another way can rename its columns.
+  const target = useMemo(
+    () => table.columns.find(({ name }) => name === item.target)?.name ?? defaultTarget(table),
+    [table, item.target],
+  );
+  const roles = aim === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
+  const advice = aim === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
+  const data = <ColumnsView item={item} table={table} roles={roles} advice={advice} />;
+  const heading = (
+    <Heading
+      name={item.name}
+      facts={`${plural(table.rows, 'row')}, ${plural(table.columns.length, 'column')}`}
+    >
+      <AimSwitch learn="Predict a column" aim={aim} onAim={setAim} />
+    </Heading>
+  );
+
+  if (aim === 'learn') return <Predicting {...{ item, table, target, training, heading, data }} />;
+  return (
+    <Deciding search={search} heading={heading} data={data}>
+      <TableDesignForm item={item} table={table} search={search} />
+    </Deciding>
+  );
+}

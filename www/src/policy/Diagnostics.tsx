@@ -1,0 +1,107 @@
+import type { Evaluation } from 'sherwood-ml';
+import { formatCount, formatNumber, formatShare, plural } from '../shared/format';
+import { Part } from '../shared/Heading';
+import { Warnings } from '../shared/Notices';
+import { Scroller } from '../shared/Scroller';
+import type { Finding } from './finding';
+import { type Contender, contenders } from './Intervals';
+import { formatInterval } from './PolicyVerdict';
+
+type Columns = Readonly<Record<string, (evaluation: Evaluation) => string>>;
+
+const estimate = (key: 'dr' | 'ips' | 'snips' | 'dm') => (evaluation: Evaluation) =>
+  evaluation.supported
+    ? `${formatNumber(evaluation[key].value)} (${formatInterval(evaluation[key])})`
+    : 'Too little data';
+
+const ESTIMATES: Columns = {
+  'Doubly robust': estimate('dr'),
+  IPS: estimate('ips'),
+  'Self-normalised IPS': estimate('snips'),
+  'Direct method': estimate('dm'),
+};
+
+const SUPPORT: Columns = {
+  'Effective rows': ({ effectiveSampleSize }) => formatCount(effectiveSampleSize),
+  'Mean weight': ({ weights }) => formatNumber(weights.mean),
+  'Largest weight': ({ weights }) => formatNumber(weights.max),
+  'Held by the heaviest 1%': ({ weights }) => formatShare(weights.topShare),
+  'Rarely tried actions': ({ rareActions }) =>
+    rareActions.map(({ action, tried }) => `${action} (${plural(tried, 'time')})`).join(', ') ||
+    'None',
+};
+
+export function Diagnostics({ finding }: { finding: Finding }) {
+  const all = contenders(finding);
+  const { fitRows, heldOutRows, depthValues, assumptions, values } = finding;
+  const warnings = all.flatMap(({ name, evaluation }) =>
+    evaluation.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })),
+  );
+  return (
+    <>
+      <Part
+        title="How much the log knows"
+        note={`${plural(fitRows, 'row')} fitted the policies, and ${formatCount(heldOutRows)} others judged them. Effective rows are how many of those speak for a policy. The mean weight should be near 1.`}
+      >
+        <Figures label="Support" rows={all} columns={SUPPORT} />
+        <Warnings warnings={warnings} />
+      </Part>
+      <Part
+        title="Four estimates"
+        note={`Go by the first, and be wary if they disagree. On the direct method: ${values.boosted.dm.note}`}
+      >
+        <Figures label="Estimates" rows={all} columns={ESTIMATES} />
+      </Part>
+      <div class="pair">
+        <Part title="What this assumes">
+          <ul class="sentences">
+            {assumptions.map((sentence) => (
+              <li key={sentence}>{sentence}</li>
+            ))}
+          </ul>
+        </Part>
+        {depthValues.length > 0 && (
+          <Part title="Why this depth" note="The cross-validated value of a tree of each depth.">
+            <ul class="sentences">
+              {depthValues.map((value, depth) => (
+                <li key={depth}>
+                  {depth === 0 ? 'No split' : `Depth ${depth}`}: {formatNumber(value)}
+                </li>
+              ))}
+            </ul>
+          </Part>
+        )}
+      </div>
+    </>
+  );
+}
+
+function Figures(props: { label: string; rows: readonly Contender[]; columns: Columns }) {
+  const columns = Object.entries(props.columns);
+  return (
+    <Scroller label={props.label} look="listing diagnostics">
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Policy</th>
+            {columns.map(([name]) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {props.rows.map(({ name, evaluation }) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              {columns.map(([key, show]) => (
+                <td key={key}>{show(evaluation)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}

@@ -1,0 +1,88 @@
+import type { PolicyLeaf, PolicyNode, PolicySplit } from 'sherwood-ml';
+import { formatFloat32, formatShare, formatSigned } from '../shared/format';
+import { Part } from '../shared/Heading';
+import { Scroller } from '../shared/Scroller';
+import { describeBaseline, type Finding } from './finding';
+import { formatInterval } from './PolicyVerdict';
+
+/** Each action is named too, so colours may repeat. */
+const HUES = 4;
+
+export function PolicyTree({ finding }: { finding: Finding }) {
+  const nodes = finding.tree?.nodes;
+  if (!nodes) {
+    return (
+      <p class="muted">
+        The actions on offer vary in this log, so no tree can name them. The boosted policy takes
+        whichever action it predicts to do best.
+      </p>
+    );
+  }
+  const actions = [...new Set(nodes.flatMap((node) => (node.kind === 'leaf' ? node.action : [])))];
+  const aside =
+    finding.recommended === 'boosted'
+      ? ' The boosted policy is the recommended one, and this is the best that a small tree does.'
+      : '';
+
+  function draw(node: PolicyNode | undefined, way: string) {
+    if (!node) return null;
+    const share = <small class="share">{formatShare(node.share)} of rows</small>;
+    if (node.kind === 'leaf') {
+      return (
+        <li key={node.id}>
+          <div
+            class={`policy-card policy-leaf hue-${actions.indexOf(node.action) % HUES}`}
+            data-node={node.id}
+          >
+            <div>
+              <span class="way">{way}</span> {share}
+            </div>
+            <div>
+              <strong class="action">{node.action}</strong>{' '}
+              <small class="gain">{describeGain(node)}</small>
+            </div>
+          </div>
+        </li>
+      );
+    }
+    const [yes, no] = describeWays(node);
+    return (
+      <li key={node.id}>
+        <div class="policy-card" data-node={node.id}>
+          <span class="way">{way}</span> {share}
+        </div>
+        <ul>
+          {draw(nodes?.[node.yes], yes)}
+          {draw(nodes?.[node.no], no)}
+        </ul>
+      </li>
+    );
+  }
+
+  return (
+    <Part
+      title="Who gets which action"
+      note={`A gain is how far a leaf's held-out rows beat ${describeBaseline(finding)}, with its 95% interval.${aside}`}
+    >
+      <Scroller label="Policy tree" look="policy-tree">
+        <ul>{draw(nodes[0], 'Everyone')}</ul>
+      </Scroller>
+    </Part>
+  );
+}
+
+function describeWays(split: PolicySplit): [yes: string, no: string] {
+  const { column } = split;
+  if (split.kind === 'missing') return [`${column} is missing`, `${column} is given`];
+  if (split.kind === 'is')
+    return [`${column} is ${split.category}`, `${column} is not ${split.category}`];
+  const threshold = formatFloat32(split.threshold);
+  const [yes, no] = split.missingPasses ? [', or missing', ''] : ['', ', or missing'];
+  return [`${column} < ${threshold}${yes}`, `${column} ≥ ${threshold}${no}`];
+}
+
+function describeGain({ gain }: PolicyLeaf): string {
+  if (!gain) return 'Too few held-out rows to tell';
+  if (gain.low === 0 && gain.high === 0) return 'The same as today';
+  return `Gain ${formatSigned(gain.value)} (${formatInterval(gain, formatSigned)})`;
+}

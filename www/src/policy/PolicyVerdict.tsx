@@ -1,0 +1,72 @@
+import type { Estimate, Verdict } from 'sherwood-ml';
+import { formatNumber, formatSigned, plural } from '../shared/format';
+import { Warnings } from '../shared/Notices';
+import type { PolicyItem } from '../workspace/items';
+import { describeBaseline, type Finding, outcomeOf } from './finding';
+
+const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
+/** The warning that a column looks like a result of the action. */
+const CONSEQUENCE = 'consequence-column';
+
+export function formatInterval({ low, high }: Estimate, format = formatNumber): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
+interface Props {
+  item: PolicyItem;
+  onLeaveOut?: (columns: readonly string[]) => void;
+}
+
+/** Whether the policy beats what is done today, in plain words. */
+export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
+  const { verdict, comparisons, heldOutRows, warnings, request } = finding;
+  const { dr } = comparisons.baseline;
+  const baseline = describeBaseline(finding);
+  const headline = {
+    better: `This policy beats ${baseline}.`,
+    worse: `This policy does worse than ${baseline}. Keep to that.`,
+    'cannot-tell': `This data cannot tell whether the policy beats ${baseline}.`,
+  }[verdict];
+  const suspects = warnings.flatMap(({ code, column }) => (code === CONSEQUENCE && column) || []);
+  const { baseline: today, [finding.recommended]: proposed } = finding.values;
+  const net = request.options.actionCosts ? ', net of the actions’ costs,' : '';
+
+  return (
+    <>
+      <div class={`notice verdict ${suspects.length > 0 ? 'loud' : LOOKS[verdict]}`}>
+        <span class="tag">{name}</span>
+        <strong>
+          {headline}
+          {suspects.length > 0 &&
+            ` Do not rely on that yet: ${suspects.join(', ')} may be a result of the action.`}
+        </strong>
+        <p>
+          {proposed?.supported && today.supported
+            ? `On ${plural(heldOutRows, 'row')} that played no part in finding it, the average of “${outcomeOf(finding)}”${net} goes from ${formatNumber(today.dr.value)} to ${formatNumber(proposed.dr.value)}: it changes by ${formatSigned(dr.value)} (95% interval: ${formatInterval(dr, formatSigned)}).`
+            : 'The log holds too little on these choices to support an estimate. Diagnostics says why.'}{' '}
+          {describePersonalising(finding)}
+        </p>
+        {onLeaveOut && request.table && suspects.length > 0 && (
+          <button type="button" onClick={() => onLeaveOut(suspects)}>
+            Search again without {suspects.join(', ')}
+          </button>
+        )}
+      </div>
+      <Warnings warnings={warnings} />
+    </>
+  );
+}
+
+function describePersonalising({ comparisons, bestAction, recommended, tree }: Finding): string {
+  const [root] = tree?.nodes ?? [];
+  if (recommended === 'tree' && root?.kind === 'leaf') {
+    return `The policy gives everyone “${root.action}”, since no split did clearly better.`;
+  }
+  if (!comparisons.bestAction) return '';
+  const single = `the best single action, “${bestAction}”`;
+  return {
+    better: `Personalising pays: it beats ${single}.`,
+    worse: `Personalising does not pay: it does worse than ${single}.`,
+    'cannot-tell': `Personalising is not shown to beat ${single}.`,
+  }[comparisons.bestAction.verdict];
+}

@@ -1,0 +1,116 @@
+import type { ComponentChildren } from 'preact';
+import type { ActionName } from 'sherwood-ml';
+import { Choice, Folded, NumberField, type NumberSpec } from '../shared/Fields';
+import { RunButtons } from '../shared/RunButtons';
+import type { Request } from './finding';
+import type { Search } from './useSearch';
+
+/** More actions than this would be no form to fill in. */
+export const MOST_ACTION_FIELDS = 40;
+
+interface Props {
+  search: Search;
+  actions: readonly ActionName[];
+  today: ActionName | undefined;
+  onToday: (action: ActionName | undefined) => void;
+  /** How the data becomes a log. */
+  source: (form: FormData) => Omit<Request, 'options'>;
+  children: ComponentChildren;
+}
+
+/** What a search of a table and of a log both ask for. */
+export function SearchForm({ search, actions, today, onToday, source, children }: Props) {
+  const place = today === undefined ? -1 : actions.indexOf(today);
+
+  function submit(form: FormData) {
+    const depth = form.get('maxDepth');
+    const costs = readByAction(form, 'cost', actions);
+    const action = actions[place];
+    const options = {
+      baseline: action === undefined ? ('logged' as const) : { action },
+      maxDepth: depth ? Number(depth) : undefined,
+      actionCosts: Object.keys(costs).length > 0 ? costs : undefined,
+    };
+    search.find({ ...source(form), options });
+  }
+
+  return (
+    <form
+      class="run-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(new FormData(event.currentTarget));
+      }}
+    >
+      {children}
+      <div class="controls">
+        <Choice
+          label="What is done today"
+          value={String(place)}
+          options={[
+            ['-1', 'What the log did'],
+            ...actions.map((action, at) => [String(at), `Everyone gets ${action}`] as const),
+          ]}
+          onChoose={(at) => onToday(actions[Number(at)])}
+        />
+        <RunButtons
+          start="Find a policy"
+          running={search.state.status === 'running'}
+          onStop={search.cancel}
+        />
+      </div>
+      <Folded title="Settings">
+        <NumberField
+          name="maxDepth"
+          label="Deepest tree"
+          help="The most questions that the policy may ask."
+          limits={{ min: 0, max: 6, step: 1 }}
+        />
+        {actions.length <= MOST_ACTION_FIELDS && (
+          <ActionFields
+            name="cost"
+            label="Cost of"
+            placeholder="0"
+            help="In the outcome's units."
+            limits={{ step: 'any' }}
+            actions={actions}
+          />
+        )}
+      </Folded>
+    </form>
+  );
+}
+
+/** A number for each action. */
+export function ActionFields({
+  actions,
+  ...spec
+}: NumberSpec & { actions: readonly ActionName[] }) {
+  return (
+    <>
+      {actions.map((action) => (
+        <NumberField
+          key={action}
+          {...spec}
+          name={`${spec.name} ${action}`}
+          label={`${spec.label} ${action}`}
+        />
+      ))}
+    </>
+  );
+}
+
+/** Those that were filled in. */
+export function readByAction(
+  form: FormData,
+  name: string,
+  actions: readonly ActionName[],
+  unit = 1,
+) {
+  return Object.fromEntries(
+    actions.flatMap((action) => {
+      const text = form.get(`${name} ${action}`);
+      return text ? [[action, Number(text) / unit] as const] : [];
+    }),
+  );
+}

@@ -1,0 +1,102 @@
+import type { Measure, Table } from 'sherwood-ml';
+import { engine } from '../engine';
+import { Choice, type Option } from '../shared/Fields';
+import { ErrorNotice } from '../shared/Notices';
+import { useAnswer } from '../shared/useAnswer';
+import type { TableItem } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
+import { type Design, NO_DESIGN, rolesOf } from './design';
+import { ActionFields, MOST_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
+import type { Search } from './useSearch';
+
+const CHANCES: readonly Option[] = [
+  ['uniform', 'At random, with equal chances'],
+  ['shares', 'At random, in set shares'],
+  ['column', 'With the chance in a column'],
+  ['estimate', 'Not known: estimate the chances'],
+];
+
+const MEASURES: readonly Option[] = [
+  ['reward', 'More: it is a reward'],
+  ['cost', 'Less: it is a cost'],
+];
+
+/** Which columns make a table a record of decisions. */
+export function TableDesignForm(props: { item: TableItem; table: Table; search: Search }) {
+  const { item, table, search } = props;
+  const design = item.design ?? NO_DESIGN;
+  const { action, outcome, measure, chance, chanceColumn } = design;
+  const change = (changes: Partial<Design>) =>
+    shelf.change(item, { design: { ...design, ...changes } });
+  const names = table.columns.map(({ name }) => name);
+
+  const listed = useAnswer(
+    async (signal) => {
+      if (!action || !outcome) return [];
+      // Only the actions' names are wanted, and no design changes those.
+      const trial = { action, reward: outcome, probability: 'uniform', signal };
+      const log = await (await engine).logFromTable(table, trial);
+      log.dispose();
+      return log.actions;
+    },
+    [table, action, outcome],
+  );
+  const actions = listed.value ?? [];
+
+  function source(form: FormData) {
+    const roles = rolesOf(design);
+    const ignore = item.leftOut.filter((name) => names.includes(name) && !roles.has(name));
+    const stated = chance === 'column' ? chanceColumn : chance;
+    const probability = chance === 'shares' ? readByAction(form, 'share', actions, 100) : stated;
+    return { table: { action, [measure]: outcome, probability, ignore } };
+  }
+
+  const column = (label: string, key: 'action' | 'outcome' | 'chanceColumn') => (
+    <Choice
+      label={label}
+      prompt="Choose a column"
+      value={design[key]}
+      options={names}
+      onChoose={(name) => change({ [key]: name })}
+    />
+  );
+
+  return (
+    <SearchForm
+      {...{ search, actions, source }}
+      today={design.today}
+      onToday={(today) => change({ today })}
+    >
+      <div class="fields design">
+        {column('Action: what each row got', 'action')}
+        {column('Outcome: what came of it', 'outcome')}
+        <Choice
+          label="Which is better"
+          value={measure}
+          options={MEASURES}
+          onChoose={(chosen) => change({ measure: chosen as Measure })}
+        />
+        <Choice
+          label="How rows got their action"
+          prompt="Choose how"
+          value={chance}
+          options={CHANCES}
+          onChoose={(chosen) => change({ chance: chosen as Design['chance'] })}
+        />
+        {chance === 'column' && column('Chance of the action it got', 'chanceColumn')}
+        {chance === 'shares' && (
+          <ActionFields
+            name="share"
+            label="Share (%) of"
+            placeholder=""
+            limits={{ min: 0, max: 100, step: 'any', required: true }}
+            actions={actions.slice(0, MOST_ACTION_FIELDS)}
+          />
+        )}
+      </div>
+      {listed.failed && (
+        <ErrorNotice title="These columns do not make a log" error={listed.error} />
+      )}
+    </SearchForm>
+  );
+}

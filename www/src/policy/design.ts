@@ -1,0 +1,30 @@
+import type { ActionName, Measure } from 'sherwood-ml';
+
+/** How a table records decisions. An empty text is a choice that has not been made. */
+export interface Design {
+  readonly action: string;
+  readonly outcome: string;
+  readonly measure: Measure;
+  /** How each row came by its action. It is never assumed. */
+  readonly chance: '' | 'uniform' | 'shares' | 'column' | 'estimate';
+  readonly chanceColumn: string;
+  /** The action in use today. Without one, today is whatever the log did. */
+  readonly today: ActionName | undefined;
+}
+
+export const NO_DESIGN: Design = {
+  action: '',
+  outcome: '',
+  measure: 'reward',
+  chance: '',
+  chanceColumn: '',
+  today: undefined,
+};
+
+export function rolesOf({ action, outcome, chance, chanceColumn }: Design): Map<string, string> {
+  return new Map([
+    [action, 'action'],
+    [outcome, 'outcome'],
+    [chance === 'column' ? chanceColumn : '', 'chance'],
+  ]);
+}

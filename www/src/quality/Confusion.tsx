@@ -1,0 +1,60 @@
+import { formatCount, shorten } from '../shared/format';
+import { Scroller } from '../shared/Scroller';
+
+/** With more classes than this, only the commonest get a row and a column. */
+const MOST_CLASSES = 20;
+
+interface Props {
+  label: string;
+  classes: readonly string[];
+  /** By true class, then by predicted class. */
+  counts: readonly (readonly number[])[];
+}
+
+export function Confusion({ label, classes, counts }: Props) {
+  const totals = counts.map((row) => row.reduce((sum, count) => sum + count, 0));
+  const shown = classes
+    .map((name, index) => ({ name: shorten(name, 24), index, total: totals[index] ?? 0 }))
+    .sort((a, b) => b.total - a.total)
+    .slice(0, MOST_CLASSES)
+    .sort((a, b) => a.index - b.index);
+
+  return (
+    <Scroller label={label} look="confusion">
+      <table>
+        {shown.length < classes.length && <caption>The {MOST_CLASSES} commonest classes</caption>}
+        <thead>
+          <tr>
+            <td />
+            {shown.map(({ name, index }) => (
+              <th key={index} scope="col">
+                <small>Predicted</small> {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {shown.map((truth) => (
+            <tr key={truth.index}>
+              <th scope="row">
+                <small>Actually</small> {truth.name}
+              </th>
+              {shown.map(({ index }) => {
+                const count = counts[truth.index]?.[index] ?? 0;
+                return (
+                  <td
+                    key={index}
+                    class={index === truth.index ? 'right' : 'wrong'}
+                    style={{ '--share': `${100 * Math.sqrt(count / (truth.total || 1))}%` }}
+                  >
+                    {formatCount(count)}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroller>
+  );
+}

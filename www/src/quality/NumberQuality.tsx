@@ -1,0 +1,55 @@
+import { extent, rangeAxis } from '../shared/axes';
+import { plural } from '../shared/format';
+import { Part } from '../shared/Heading';
+import { Curve, Dots, Plot, type Point } from '../shared/Plot';
+
+interface Props {
+  target: string;
+  actual: readonly number[];
+  predicted: readonly number[];
+}
+
+export function NumberQuality({ target, actual, predicted }: Props) {
+  const both = [...actual, ...predicted];
+  const axis = rangeAxis(both);
+  const ends = extent(both);
+  const pairs = predicted.map((guess, row): Point => [guess, actual[row] ?? guess]);
+  const residuals = pairs.map(([guess, truth]): Point => [guess, truth - guess]);
+  const shared = { x: axis, xName: `Predicted ${target}`, height: 320 };
+  const rows = plural(pairs.length, 'row');
+
+  return (
+    <div class="pair">
+      <Part title="Predicted against actual" note={`${rows}. A perfect model's lie on the line.`}>
+        <Plot
+          {...shared}
+          y={axis}
+          title={`Actual ${target}`}
+          description={`Predicted against actual, for ${rows}`}
+        >
+          {(frame) => (
+            <>
+              <Dots frame={frame} look="cloud" points={pairs} />
+              <Curve frame={frame} look="reference" points={ends.map((end) => [end, end])} />
+            </>
+          )}
+        </Plot>
+      </Part>
+      <Part title="Residuals" note="Above the line, the model guessed too low.">
+        <Plot
+          {...shared}
+          y={rangeAxis([0, ...residuals.map(([, miss]) => miss)])}
+          title="Actual less predicted"
+          description={`The residuals of ${rows}`}
+        >
+          {(frame) => (
+            <>
+              <Dots frame={frame} look="cloud" points={residuals} />
+              <Curve frame={frame} look="reference" points={ends.map((end) => [end, 0])} />
+            </>
+          )}
+        </Plot>
+      </Part>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { useState } from 'preact/hooks';
+import type { Table } from 'sherwood-ml';
+import { engine } from '../engine';
+import { useLongJob } from '../shared/useLongJob';
+import { type Item, newId, type Run, type TableItem } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
+import { nextName, useResults } from '../workspace/useResults';
+import { ProgressLog } from './ProgressLog';
+import { willRefit } from './settings';
+
+export type Training = ReturnType<typeof useTraining>;
+
+/** A table's runs, the one under way, and the tab that follows it. */
+export function useTraining(item: TableItem, table: Table, picked: Item) {
+  const { state, start, cancel } = useLongJob();
+  const { all: runs, current: run, choose } = useResults(item, 'model', picked);
+  const [progress, setProgress] = useState(() => new ProgressLog());
+  const [tab, setTab] = useState(run ? 'Trees' : 'Data');
+
+  function train(options: Run['options']) {
+    const log = new ProgressLog(options.rounds === undefined, willRefit(options, table.rows));
+    setProgress(log);
+    setTab('Runs');
+    start(async (signal) => {
+      const startedAt = performance.now();
+      const model = await (await engine).train(table, { ...options, signal, onProgress: log.add });
+      const seconds = (performance.now() - startedAt) / 1000;
+      const { rounds, training, assessment, warnings } = model;
+      const how = { fileName: item.file.name, read: item.read, options, seconds };
+      const refitted = model.params?.refit === true;
+      const report = training && { ...how, refitted, rounds, training, assessment, warnings };
+
+      // Receiving a big model and saving it each take a while, so the page gets a turn between.
+      await new Promise((resume) => setTimeout(resume));
+      if (signal.aborted) return model;
+      const file = new File([model.save('ubj')], 'model.ubj');
+      const made = { id: newId(), name: nextName('Run'), file, sourceId: item.id };
+      shelf.add({ ...made, kind: 'model', ...(report && { run: report }) }, model);
+      choose(made.id);
+      // A first run leads to its trees. After that, people are comparing runs.
+      if (runs.length === 0) setTab((shown) => (shown === 'Runs' ? 'Trees' : shown));
+      return {};
+    });
+  }
+
+  return { state, progress, runs, run, choose, tab, setTab, train, cancel };
+}

@@ -1,0 +1,84 @@
+import type { NodeStats } from 'sherwood-ml';
+import { BranchCard, type Handlers } from './BranchCard';
+import type { Branch } from './branches';
+import { type Box, edgePath, edgeWidth, enclose, type Layout, overlap } from './layout';
+
+/** More cards than this would make dragging stutter, and be too small to read. */
+const MOST_CARDS = 300;
+
+export interface Scene {
+  readonly layout: Layout;
+  readonly open: ReadonlySet<Branch>;
+  /** The path whose edges are coloured. */
+  readonly lit: readonly Branch[];
+  readonly roomy: boolean;
+  readonly stats: readonly NodeStats[] | undefined;
+}
+
+interface Props extends Scene {
+  selected?: Branch;
+  /** The part that is in or near view. Without it, everything is drawn in full. */
+  window?: Box | undefined;
+  handlers?: Handlers;
+}
+
+export function Drawing({ layout, open, lit, roomy, stats, selected, window, handlers }: Props) {
+  const edges = [...layout].map(([branch, box]) => {
+    const from = branch.parent && layout.get(branch.parent);
+    return { branch, box, from };
+  });
+  const isLarge = window !== undefined && layout.size > MOST_CARDS;
+  const isNear = (box: Box) => !isLarge || overlap(box, window);
+  const isCrowded = isLarge && edges.filter(({ box }) => isNear(box)).length > MOST_CARDS;
+
+  return (
+    <>
+      {isCrowded && <Outline layout={layout} />}
+      <g>
+        {edges.map(
+          ({ branch, box, from }) =>
+            from &&
+            (isCrowded ? lit.includes(branch) : isNear(enclose([from, box]))) && (
+              <path
+                key={branch.node.id}
+                class={lit.includes(branch) ? 'edge lit' : 'edge'}
+                data-to={branch.node.id}
+                d={edgePath(branch, from, box)}
+                stroke-width={edgeWidth(branch)}
+              />
+            ),
+        )}
+      </g>
+      <g>
+        {edges
+          .filter(({ branch, box }) => branch === selected || (!isCrowded && isNear(box)))
+          .map(({ branch, box }) => (
+            <BranchCard
+              key={branch.node.id}
+              {...{ branch, box, roomy, handlers }}
+              open={open.has(branch)}
+              selected={branch === selected}
+              distribution={stats?.[branch.node.id]?.distribution}
+            />
+          ))}
+      </g>
+    </>
+  );
+}
+
+/** The whole tree from afar, in three paths: its edges, and its leaves of each colour. */
+function Outline({ layout }: { layout: Layout }) {
+  const paths = { twigs: '', raises: '', lowers: '' };
+  for (const [{ parent, node, effect }, { x, y, width }] of layout) {
+    const from = parent && layout.get(parent);
+    if (from) paths.twigs += `M${from.x + from.width},${from.y}L${x},${y}h${width}`;
+    if (node.kind === 'leaf') paths[effect < 0 ? 'lowers' : 'raises'] += `M${x},${y}h${width}`;
+  }
+  return (
+    <g class="outline">
+      {Object.entries(paths).map(([look, d]) => (
+        <path key={look} class={look} d={d} />
+      ))}
+    </g>
+  );
+}

@@ -1,0 +1,127 @@
+import { useState } from 'preact/hooks';
+import type { Model, ModelColumn, Table } from 'sherwood-ml';
+import { engine } from '../engine';
+import { describeMargin, describePrediction, givesChances } from '../model/outputs';
+import { type Axis, extent, nameAxis, rangeAxis } from '../shared/axes';
+import { Choice } from '../shared/Fields';
+import { formatDay } from '../shared/format';
+import { Part } from '../shared/Heading';
+import { Waiting } from '../shared/Notices';
+import { Curve, Dots, Plot, type Point } from '../shared/Plot';
+import { useAnswer } from '../shared/useAnswer';
+import type { ExplainedRows } from './rows';
+
+const AVERAGED_ROWS = 200;
+const MOST_CATEGORIES = 10;
+
+interface Props {
+  model: Model;
+  table: Table;
+  sample: ExplainedRows;
+  names: readonly string[];
+  output: number;
+}
+
+/** One column's effect, row by row and on average. */
+export function Dependence({ model, table, sample, names, output }: Props) {
+  const [name, setName] = useState(names[0] ?? '');
+  const place = model.columns.findIndex((one) => one.name === name);
+  const column = model.columns[place];
+  const isCategory = column?.categories !== undefined;
+  const average = useAnswer(
+    async (signal) =>
+      (await engine).partialDependence(model, table, {
+        column: name,
+        points: isCategory ? MOST_CATEGORIES : 24,
+        maxRows: AVERAGED_ROWS,
+        signal,
+      }),
+    [model, table, name],
+  );
+
+  function plots({ grid, values, outputs }: NonNullable<typeof average.value>, of: ModelColumn) {
+    const labels = grid.map(String);
+    const effects = sample.effects(place, output);
+    const means = grid.flatMap((cell, at): Point[] =>
+      cell === null ? [] : [[isCategory ? at : Number(cell), values[at * outputs + output] ?? 0]],
+    );
+    const dots = sample.rows.flatMap((row, at): Point[] => {
+      const x = isCategory
+        ? scatterAbout(labels.indexOf(String(row[name])), at)
+        : toNumber(row[name], of);
+      return Number.isFinite(x) ? [[x, effects[at] ?? 0]] : [];
+    });
+    const xs = [...means, ...dots].map(([x]) => x);
+    const x = isCategory ? nameAxis(labels) : of.type === 'date' ? dateAxis(xs) : rangeAxis(xs);
+    const y = rangeAxis(means.map(([, mean]) => mean));
+
+    return (
+      <div class="pair">
+        <Plot
+          title={`Effect on ${describeMargin(model, output)}, row by row`}
+          description={`SHAP values against ${name}`}
+          xName={name}
+          x={x}
+          y={rangeAxis([0, ...dots.map(([, effect]) => effect)])}
+        >
+          {(frame) => <Dots frame={frame} look="cloud" points={dots} />}
+        </Plot>
+        <Plot
+          title={`${describePrediction(model, output)}, if every row had this value`}
+          description={`Partial dependence on ${name}`}
+          xName={name}
+          x={x}
+          y={
+            givesChances(model)
+              ? { ...y, label: (tick) => `${Number((tick * 100).toPrecision(6))}%` }
+              : y
+          }
+        >
+          {(frame) =>
+            isCategory ? (
+              <Dots frame={frame} look="marks" points={means} />
+            ) : (
+              <Curve frame={frame} look="main" points={means} />
+            )
+          }
+        </Plot>
+      </div>
+    );
+  }
+
+  return (
+    <div class="whole">
+      <Part title="One column, closely">
+        <div class="controls">
+          <Choice label="Column to plot" value={name} options={names} onChoose={setName} />
+        </div>
+        {average.value && column ? (
+          plots(average.value, column)
+        ) : (
+          <div class="plot-room">
+            <Waiting answer={average} doing="Varying the column" />
+          </div>
+        )}
+      </Part>
+    </div>
+  );
+}
+
+/** Dots of one category stand a little apart, the same way on every drawing. */
+function scatterAbout(place: number, row: number): number {
+  return place < 0 ? Number.NaN : place + (((row * 0.618) % 1) - 0.5) * 0.5;
+}
+
+/** Dates come as they were written, and the browser reads those with the year or month first. */
+function toNumber(cell: number | string | null | undefined, { type, dateOrder }: ModelColumn) {
+  if (typeof cell !== 'string' || type !== 'date') return Number(cell ?? Number.NaN);
+  const monthFirst =
+    dateOrder === 'dmy' ? cell.replace(/^(\d\d?)[./-](\d\d?)[./-]/, '$2/$1/') : cell;
+  return Date.parse(monthFirst);
+}
+
+function dateAxis(times: readonly number[]): Axis {
+  const [first, last] = extent(times);
+  const ticks = [0.1, 0.5, 0.9].map((share) => first + share * (last - first));
+  return { ...rangeAxis(times), ticks: [...new Set(ticks)], label: formatDay };
+}

@@ -1,0 +1,72 @@
+/** What the workspace holds. Each item is a file with plain notes, so it can be stored as it is. */
+
+import type { Assessment, LearnResult, ReadOptions, TrainingReport, Warning } from 'sherwood-ml';
+import type { Design } from '../policy/design';
+import type { Finding } from '../policy/finding';
+import type { Settings } from '../train/settings';
+
+export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
+
+interface Base {
+  readonly id: string;
+  readonly name: string;
+  readonly file: File;
+  /** The table or log that it was learned from. */
+  readonly sourceId?: string;
+}
+
+export interface TableItem extends Base {
+  readonly kind: 'table';
+  readonly read: ReadSettings;
+  readonly leftOut: readonly string[];
+  readonly target?: string;
+  /** Set once the table is taken as a record of decisions. */
+  readonly design?: Design;
+}
+
+export interface LogItem extends Base {
+  readonly kind: 'log';
+  readonly format: LearnResult['format'];
+}
+
+/** How a model was made, and all that its file does not keep. */
+export interface Run {
+  readonly fileName: string;
+  readonly read: ReadSettings;
+  readonly options: Settings & { readonly target: string; readonly ignore: readonly string[] };
+  readonly seconds: number;
+  readonly rounds: number;
+  /** Whether the rounds were trained again, with the held-out rows too. */
+  readonly refitted: boolean;
+  readonly training: TrainingReport;
+  readonly assessment: Assessment | undefined;
+  readonly warnings: readonly Warning[];
+}
+
+export interface ModelItem extends Base {
+  readonly kind: 'model';
+  /** Absent for a model that was opened from a file. */
+  readonly run?: Run;
+}
+
+export interface PolicyItem extends Base {
+  readonly kind: 'policy';
+  readonly finding: Finding;
+}
+
+export type Item = TableItem | LogItem | ModelItem | PolicyItem;
+
+export const KIND_NAMES: Record<Item['kind'], string> = {
+  table: 'Table',
+  log: 'Log',
+  model: 'Model',
+  policy: 'Policy',
+};
+
+let lastTime = 0;
+
+/** Ids sort by age, and differ between tabs. */
+export function newId(): string {
+  lastTime = Math.max(Date.now(), lastTime + 1);
+  return `${lastTime.toString(36)}-${Math.random().toString(36).slice(2, 6)}`;
+}
