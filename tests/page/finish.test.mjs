@@ -69,7 +69,7 @@ for (const [colorScheme, width] of [
     await goTo(page, 'Simulator');
     await enter(page.getByLabel('Visits', { exact: true }), 200);
     await button(page, 'Simulate').click();
-    await page.getByText('Finished').waitFor();
+    await page.getByText('Finished 200 visits').waitFor();
     await assertSound(page, 'Simulator');
   });
 }
