@@ -172,8 +172,8 @@ test('in the STAR experiment, another outcome is flagged and can be left out', {
   await find(page);
   assert.match(
     await page.locator('.verdict.loud').textContent(),
-    /treadssk may be a result of the action/,
+    /“treadssk” may be a result of the action/,
   );
-  await train(page, 'Search again without treadssk');
+  await train(page, 'Search again without “treadssk”');
   assert.doesNotMatch(await verdict(page), /treadssk/);
 });

@@ -98,7 +98,7 @@ test('training again or loading another file replaces the run under way', async 
   await tableHeading(page, 'rents.csv').waitFor();
   assert.equal(await page.locator('.plot').count(), 0);
   await train(page);
-  assert.match(await page.locator('.verdict').textContent(), /predicts rent /);
+  assert.match(await page.locator('.verdict').textContent(), /predicts “rent” /);
 });
 
 test("a model's warnings are shown", async (t) => {
@@ -154,10 +154,11 @@ test('the verdict is loud when guessing does as well, or a column leaks', async 
   await train(page);
   assert.match(
     await page.locator('.verdict.loud').textContent(),
-    /prize alone nearly gives outcome away/,
+    /“prize” alone nearly gives “outcome” away/,
   );
 
-  await train(page, 'Train again without prize');
+  assert.match(await page.getByLabel('Warnings').textContent(), /by unticking it under Data/);
+  await train(page, 'Train again without “prize”');
   assert.match(await verdict(page), /little or no better than guessing/);
   assert.equal(await page.locator('.verdict.loud').count(), 1);
   await openTab(page, 'Data');

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 import { Model } from 'sherwood-ml';
 import { root } from '../../pkg-config/shell.mjs';
-import { scratchFolder } from '../support/data.mjs';
+import { assertClose, scratchFolder } from '../support/data.mjs';
 import { python, skip } from '../support/judge.mjs';
 import {
   button,
@@ -20,11 +21,15 @@ import {
   useEngine,
   usePage,
 } from './harness.mjs';
-import { lettingsCsv } from './tables.mjs';
+import { lettingsCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
 const NAME = `it's "let".csv`;
+const PRINT = {
+  javaScript: 'console.log(JSON.stringify([...predictions.values]));',
+  python: 'print(predictions.tolist())',
+};
 
 /** Runs a snippet beside its files, and gives the predictions that one more line prints. */
 function runSnippet(program, name, code, files) {
@@ -76,20 +81,51 @@ test('a model is used: on another file, from JavaScript and from Python', async 
     });
     await button(part(page, 'JavaScript'), 'Copy').click();
     await page.getByText('Copied.').waitFor();
-    const code = `${await page.evaluate(() => window.copied)}console.log(JSON.stringify([...predictions.values]));`;
+    const code = (await page.evaluate(() => window.copied)) + PRINT.javaScript;
     assert.deepEqual(runSnippet(process.execPath, 'model.mjs', code, { [NAME]: lettingsCsv() }), [
       ...values,
     ]);
   });
 
   await t.test('the Python predicts the same in XGBoost', { skip }, async () => {
-    const code = `${await downloadText(page, 'Download', part(page, 'Python'))}print(predictions.tolist())`;
+    const code = (await downloadText(page, 'Download', part(page, 'Python'))) + PRINT.python;
     const theirs = runSnippet(python, 'predict.py', code, {
       [NAME]: lettingsCsv(),
       'model.json': saved,
     });
-    assert.equal(theirs.length, values.length);
-    for (const [row, value] of values.entries())
-      assert.ok(Math.abs(theirs[row] - value) < 1e-5, `row ${row}`);
+    assertClose(theirs, values);
+  });
+
+  await t.test('a model of XGBoost’s own is drawn by its codes, and its snippets run', async () => {
+    const zoo = gunzipSync(
+      readFileSync(new URL('../formats/xgboost/2.1.4.json.gz', import.meta.url)),
+    );
+    const theirs = JSON.parse(zoo).models.find(({ kind }) => kind === 'categories');
+    await upload(page, 'theirs.ubj', Buffer.from(theirs.ubj, 'base64'));
+    assert.match(await page.getByRole('tree').textContent(), /shop is not \d/);
+
+    await openTab(page, 'Use');
+    const rows = theirs.rows.map((row, at) =>
+      Object.values({ ...row, ...theirs.codes[at] }).map((cell) => cell ?? ''),
+    );
+    const files = {
+      'rows.csv': toCsv(Object.keys(theirs.rows[0]), rows),
+      'model.json': await downloadModel(page),
+    };
+    const code = (name) => downloadText(page, 'Download', part(page, name));
+    assertClose(
+      runSnippet(
+        process.execPath,
+        'model.mjs',
+        (await code('JavaScript')) + PRINT.javaScript,
+        files,
+      ),
+      theirs.values,
+    );
+    if (python)
+      assertClose(
+        runSnippet(python, 'predict.py', (await code('Python')) + PRINT.python, files),
+        theirs.values,
+      );
   });
 });

@@ -18,7 +18,7 @@ import {
   useEngine,
   usePage,
 } from './harness.mjs';
-import { lettingsCsv, rentsCsv } from './tables.mjs';
+import { lettingsCsv, rentsCsv, TOWNS } from './tables.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
@@ -88,6 +88,14 @@ test('importance, the beeswarm and dependence plots are the engine’s', async (
     sampled.map(({ area }) => area),
   );
   assertDrawnFrom(await readAttribute(dots, 'cy'), effects('area'));
+
+  await page.getByLabel('Column to plot').selectOption('town');
+  const byTown = page.getByRole('img', { name: 'Partial dependence on town' });
+  await byTown.waitFor();
+  const grid = await byTown.locator('.x-tick').allTextContents();
+  assert.deepEqual(grid.toSorted(), TOWNS);
+  const means = await ws.partialDependence(model, table, { column: 'town', grid, maxRows: 200 });
+  assertDrawnFrom(await readAttribute(byTown.locator('circle'), 'cy'), means.values);
 
   assertShows(
     await page.locator('.prediction strong').textContent(),

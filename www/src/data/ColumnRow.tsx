@@ -2,12 +2,14 @@ import type { ColumnInfo, ColumnSummary, ColumnType, Warning } from 'sherwood-ml
 import {
   formatCount,
   formatDay,
+  formatFloat32,
   formatNumber,
   formatShare,
   plural,
   shorten,
 } from '../shared/format';
 import { Histogram } from '../shared/Histogram';
+import { plainly } from '../shared/plainly';
 
 const TYPES: readonly ColumnType[] = ['number', 'category', 'date', 'text'];
 const SIZE = { width: 120, height: 26 };
@@ -42,7 +44,7 @@ export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, 
         </label>
         {warnings.map(({ message }) => (
           <p key={message} class="notice">
-            {message}
+            {plainly(message)}
           </p>
         ))}
       </th>
@@ -57,7 +59,7 @@ export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, 
           ))}
         </select>
       </td>
-      <td class="missing">
+      <td class={missing ? 'missing' : 'missing none'}>
         {missing ? `${formatCount(missing)} (${formatShare(missing / rows)})` : 'None'}
       </td>
       <td>
@@ -80,11 +82,8 @@ function describeValues({ type, levels = 0 }: ColumnInfo, summary: ColumnSummary
     return `${plural(levels, 'category', 'categories')}: ${commonest.join(', ')}${levels > 3 ? '…' : ''}`;
   }
   if (min === undefined || median === undefined || max === undefined) return 'Empty';
-  const format = type === 'date' ? formatDay : formatMeasure;
+  // A year takes no comma.
+  const mayBeYears = min >= 1000 && max < 10_000 && Number.isInteger(median);
+  const format = type === 'date' ? formatDay : mayBeYears ? formatFloat32 : formatNumber;
   return `${format(min)} to ${format(max)}, median ${format(median)}`;
-}
-
-/** A year takes no comma. */
-function formatMeasure(value: number): string {
-  return Number.isInteger(value) && value > 0 && value < 1e4 ? String(value) : formatNumber(value);
 }

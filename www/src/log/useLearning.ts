@@ -33,7 +33,7 @@ export function useLearning(file: File) {
     });
   }
 
-  useLayoutEffect(() => learn(AUTOMATIC), [file]);
+  useLayoutEffect(() => learn(AUTOMATIC), []);
 
   return { state, ...latest, learn, cancel };
 }

@@ -62,5 +62,9 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
     )),
     Use: withModel((model, shown) => <UseView key={shown.id} model={model} item={shown} />),
   };
-  return <Tabs views={views} chosen={tab} onChoose={onTab} />;
+  // A model from a file comes with no held-out rows, and never will.
+  const { Quality: _, ...withoutQuality } = views;
+  return (
+    <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />
+  );
 }

@@ -61,7 +61,10 @@ export function Diagnostics({ finding }: { finding: Finding }) {
           </ul>
         </Part>
         {depthValues.length > 0 && (
-          <Part title="Why this depth" note="The cross-validated value of a tree of each depth.">
+          <Part
+            title="Why this depth"
+            note="The cross-validated value of each depth. The shallowest within chance of the best is taken."
+          >
             <ul class="sentences">
               {depthValues.map((value, depth) => (
                 <li key={depth}>

@@ -52,7 +52,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
     <div class="pair">
       <Part
         title="Take the policy"
-        note={`The recommended, ${recommended} policy, for Policy.load in sherwood-ml.`}
+        note={`The ${recommended === 'tree' ? 'tree' : 'boosted policy'}, which the verdict is on. Policy.load in sherwood-ml reads it.`}
       >
         <div class="controls">
           <DownloadButton fileName={file.name} content={() => file}>

@@ -8,7 +8,7 @@ import { formatInterval } from './PolicyVerdict';
 
 export interface Contender {
   readonly name: string;
-  readonly tag: 'recommended' | 'today' | undefined;
+  readonly tag: 'best found' | 'today' | undefined;
   readonly evaluation: Evaluation;
 }
 
@@ -16,7 +16,7 @@ export interface Contender {
 export function contenders({ values, recommended, bestAction, request }: Finding): Contender[] {
   const { baseline } = request.options;
   const today = typeof baseline === 'object' ? baseline.action : undefined;
-  const found = (kind: string) => (kind === recommended ? 'recommended' : undefined);
+  const found = (kind: string) => (kind === recommended ? 'best found' : undefined);
   const all = [
     ['Policy tree', found('tree'), values.tree],
     ['Boosted policy', found('boosted'), values.boosted],
@@ -56,7 +56,7 @@ export function Intervals({ finding }: { finding: Finding }) {
               {name} {tag && <span class="tag">{tag}</span>}
             </>
           ),
-          strong: tag === 'recommended',
+          strong: tag === 'best found',
           figure: supported ? (
             <>
               {formatNumber(dr.value)} <small>{formatInterval(dr)}</small>

@@ -21,7 +21,7 @@ export function PolicyTree({ finding }: { finding: Finding }) {
   const actions = [...new Set(nodes.flatMap((node) => (node.kind === 'leaf' ? node.action : [])))];
   const aside =
     finding.recommended === 'boosted'
-      ? ' The boosted policy is the recommended one, and this is the best that a small tree does.'
+      ? ' The verdict is on the boosted policy, which did clearly better than this tree.'
       : '';
 
   function draw(node: PolicyNode | undefined, way: string) {

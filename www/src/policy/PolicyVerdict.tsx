@@ -1,5 +1,5 @@
 import type { Estimate, Verdict } from 'sherwood-ml';
-import { formatNumber, formatSigned, plural } from '../shared/format';
+import { formatNumber, formatSigned, plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 import type { PolicyItem } from '../workspace/items';
 import { describeBaseline, type Finding, outcomeOf } from './finding';
@@ -38,7 +38,7 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
         <strong>
           {headline}
           {suspects.length > 0 &&
-            ` Do not rely on that yet: ${suspects.join(', ')} may be a result of the action.`}
+            ` Do not rely on that yet: ${quoted(suspects)} may be a result of the action.`}
         </strong>
         <p>
           {proposed?.supported && today.supported
@@ -48,7 +48,7 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
         </p>
         {onLeaveOut && request.table && suspects.length > 0 && (
           <button type="button" onClick={() => onLeaveOut(suspects)}>
-            Search again without {suspects.join(', ')}
+            Search again without {quoted(suspects)}
           </button>
         )}
       </div>

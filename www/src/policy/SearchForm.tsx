@@ -20,14 +20,15 @@ interface Props {
 
 /** What a search of a table and of a log both ask for. */
 export function SearchForm({ search, actions, today, onToday, source, children }: Props) {
-  const place = today === undefined ? -1 : actions.indexOf(today);
+  // Today's action holds even while the list is still being read.
+  const offered = today === undefined || actions.includes(today) ? actions : [today, ...actions];
+  const place = today === undefined ? -1 : offered.indexOf(today);
 
   function submit(form: FormData) {
     const depth = form.get('maxDepth');
     const costs = readByAction(form, 'cost', actions);
-    const action = actions[place];
     const options = {
-      baseline: action === undefined ? ('logged' as const) : { action },
+      baseline: today === undefined ? ('logged' as const) : { action: today },
       maxDepth: depth ? Number(depth) : undefined,
       actionCosts: Object.keys(costs).length > 0 ? costs : undefined,
     };
@@ -49,9 +50,9 @@ export function SearchForm({ search, actions, today, onToday, source, children }
           value={String(place)}
           options={[
             ['-1', 'What the log did'],
-            ...actions.map((action, at) => [String(at), `Everyone gets ${action}`] as const),
+            ...offered.map((action, at) => [String(at), `Everyone gets ${action}`] as const),
           ]}
-          onChoose={(at) => onToday(actions[Number(at)])}
+          onChoose={(at) => onToday(offered[Number(at)])}
         />
         <RunButtons
           start="Find a policy"

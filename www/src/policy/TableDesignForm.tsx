@@ -57,7 +57,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       prompt="Choose a column"
       value={design[key]}
       options={names}
-      onChoose={(name) => change({ [key]: name })}
+      onChoose={(name) => change({ [key]: name, ...(key === 'action' && { today: undefined }) })}
     />
   );
 

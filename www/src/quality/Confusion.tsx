@@ -3,6 +3,7 @@ import { Scroller } from '../shared/Scroller';
 
 /** With more classes than this, only the commonest get a row and a column. */
 const MOST_CLASSES = 20;
+const MOST_ROOMY = 6;
 
 interface Props {
   label: string;
@@ -20,7 +21,7 @@ export function Confusion({ label, classes, counts }: Props) {
     .sort((a, b) => a.index - b.index);
 
   return (
-    <Scroller label={label} look="confusion">
+    <Scroller label={label} look={shown.length > MOST_ROOMY ? 'confusion many' : 'confusion'}>
       <table>
         {shown.length < classes.length && <caption>The {MOST_CLASSES} commonest classes</caption>}
         <thead>

@@ -20,7 +20,10 @@ export function NumberQuality({ target, actual, predicted }: Props) {
 
   return (
     <div class="pair">
-      <Part title="Predicted against actual" note={`${rows}. A perfect model's lie on the line.`}>
+      <Part
+        title="Predicted against actual"
+        note={`${rows}. On the line, the model is exactly right.`}
+      >
         <Plot
           {...shared}
           y={axis}

@@ -1,4 +1,4 @@
-import { formatNumber, formatShare, plural } from '../shared/format';
+import { formatNumber, formatShare, plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 import { asError, METRIC_NAMES, scoreOf } from '../train/metrics';
 import type { Run } from '../workspace/items';
@@ -34,10 +34,11 @@ export function Verdict({ name, run, onLeaveOut }: Props) {
 
   function headline(): string {
     if (leaks.length > 0) {
-      return `This may be too good to be true: ${leaks.join(', ')} alone nearly gives ${target} away.`;
+      return `This may be too good to be true: ${quoted(leaks)} alone nearly gives “${target}” away.`;
     }
-    if (isAlarming) return `The model predicts ${target} little or no better than guessing.`;
-    return `The model predicts ${target} with ${formatShare(gain)} less error than guessing.`;
+    if (!heldOut) return `There are too few rows to tell how well the model predicts “${target}”.`;
+    if (isAlarming) return `The model predicts “${target}” little or no better than guessing.`;
+    return `The model predicts “${target}” with ${formatShare(gain)} less error than guessing.`;
   }
 
   return (
@@ -55,7 +56,7 @@ export function Verdict({ name, run, onLeaveOut }: Props) {
         </p>
         {onLeaveOut && suspects.length > 0 && (
           <button type="button" onClick={() => onLeaveOut(suspects)}>
-            Train again without {suspects.join(', ')}
+            Train again without {quoted(suspects)}
           </button>
         )}
       </div>

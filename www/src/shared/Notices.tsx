@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { Warning } from 'sherwood-ml';
 import { formatCount } from './format';
+import { plainly } from './plainly';
 import type { Answer } from './useAnswer';
 
 interface ErrorProps {
@@ -15,7 +16,7 @@ export function ErrorNotice({ title, error, children }: ErrorProps) {
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>
-      <p>{error instanceof Error ? error.message : String(error)}</p>
+      <p>{error instanceof Error ? plainly(error.message) : String(error)}</p>
       {children}
     </div>
   );
@@ -33,7 +34,7 @@ export function Warnings({ warnings, counted }: WarningsProps) {
     <ul class="notice warnings" aria-label="Warnings">
       {warnings.map(({ message, count = 1 }) => (
         <li key={message}>
-          {message}
+          {plainly(message)}
           {counted && count > 1 && <strong> {formatCount(count)} cases in all.</strong>}
         </li>
       ))}

@@ -23,7 +23,7 @@ export function Snippet({ title, note, fileName, code }: Props) {
   }
   return (
     <Part title={title} note={note}>
-      <Scroller label={fileName} look="snippet">
+      <Scroller label={fileName} look={fileName.endsWith('.txt') ? 'snippet prose' : 'snippet'}>
         <pre>{code}</pre>
       </Scroller>
       <div class="controls centred">

@@ -14,7 +14,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 /** About three digits, for reading and not for copying. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-3 || size >= 1e7)) {
+  if (size !== 0 && (size < 1e-4 || size >= 1e7)) {
     return Number(value.toPrecision(3)).toExponential().replace(/^-/, '−');
   }
   return (size >= 100 ? whole : threeDigits).format(value).replace('-', '−');
@@ -55,6 +55,11 @@ export function formatSeconds(seconds: number): string {
   if (seconds >= 7200) return `${formatCount(seconds / 3600)} h`;
   if (seconds >= 120) return `${formatCount(seconds / 60)} min`;
   return `${seconds < 10 ? Math.max(0.1, seconds).toFixed(1) : formatCount(seconds)} s`;
+}
+
+/** Users' names, set apart from the sentence around them. */
+export function quoted(names: readonly string[]): string {
+  return names.map((name) => `“${name}”`).join(', ');
 }
 
 export function formatDay(milliseconds: number): string {

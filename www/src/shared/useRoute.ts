@@ -4,7 +4,10 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 export function useRoute(): string {
   const [, setHash] = useState(location.hash);
   useLayoutEffect(() => {
-    const follow = () => setHash(location.hash);
+    function follow() {
+      setHash(location.hash);
+      scrollTo(0, 0);
+    }
     window.addEventListener('hashchange', follow);
     return () => window.removeEventListener('hashchange', follow);
   }, []);

@@ -1,3 +1,4 @@
+import { useLayoutEffect } from 'preact/hooks';
 import { ReadProblem } from '../data/ReadProblem';
 import { ErrorNotice } from '../shared/Notices';
 import { useLive } from '../shared/useLive';
@@ -9,6 +10,9 @@ export function OpeningStatus({ opening }: { opening: Opening }) {
   const { state, attempt, open, dismiss } = opening;
   const { name, table, progress } = attempt;
   useLive(state.status === 'running');
+  useLayoutEffect(() => {
+    if (state.status === 'failed') scrollTo(0, 0);
+  }, [state]);
   const { bytes = 0, totalBytes } = progress.at(-1) ?? {};
   const close = (text: string) => (
     <button type="button" onClick={dismiss}>

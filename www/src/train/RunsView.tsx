@@ -32,7 +32,10 @@ export function RunsView({ training }: { training: Training }) {
         )
       )}
       {runs.length > 0 && (
-        <Part title="Runs" note="Choose one to see it in the other tabs.">
+        <Part
+          title="Runs"
+          note="Choose one to see it in the other tabs. Runs with another seed or share hold out other rows."
+        >
           <Scroller label="All runs" look="listing runs">
             <table aria-label="Runs">
               <thead>

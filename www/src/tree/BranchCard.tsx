@@ -77,11 +77,11 @@ export function BranchCard({ branch, box, open, selected, roomy, distribution, h
         </text>
       )}
       {condition && !isLeaf && (
-        <rect {...tint} x={width - 72} y="24" width="62" height="17" rx="4" />
+        <rect {...tint} x={width - 80} y="24" width="70" height="17" rx="4" />
       )}
       <text
         class="value"
-        x={condition ? width - 41 : INSET}
+        x={condition ? width - 45 : INSET}
         y="36.5"
         text-anchor={condition ? 'middle' : 'start'}
       >

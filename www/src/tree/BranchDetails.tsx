@@ -22,7 +22,9 @@ export function BranchDetails({ branch, output, stats }: Props) {
     <section class="branch-details" aria-label="Selected branch">
       <div class="stack">
         <h3>
-          {node.kind === 'leaf' ? 'Leaf' : 'Branch'} with {describeRows(branch)}
+          {branch.parent
+            ? `${node.kind === 'leaf' ? 'Leaf' : 'Branch'} with ${describeRows(branch)}`
+            : describeRoot(node)}
         </h3>
         {branch.parent && (
           <ol aria-label="Conditions that lead here">
@@ -45,6 +47,11 @@ export function BranchDetails({ branch, output, stats }: Props) {
       )}
     </section>
   );
+}
+
+/** A tree may learn from a sample of the training rows, so this can be fewer than the table's. */
+function describeRoot({ rows }: TreeNode): string {
+  return `All ${rows === undefined ? 'rows' : plural(rows, 'row')} that this tree learned from`;
 }
 
 type Split = Exclude<TreeNode, { kind: 'leaf' }>;

@@ -52,7 +52,8 @@ export function TreeView({ root, name, fileStem, output, followed, roomy, stats 
             PNG
           </DownloadButton>
           <small class="grow">
-            Click to open, drag to move, pinch or Ctrl-scroll to zoom. Arrow keys work too.
+            Click to open, drag to move, pinch <span>or Ctrl-scroll</span> to zoom.{' '}
+            <span>Arrow keys work too.</span>
           </small>
           <button type="button" onClick={view.expandAll}>
             Expand all

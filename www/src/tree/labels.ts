@@ -12,7 +12,7 @@ const widthOf = (text: string) => ruler?.measureText(text).width ?? text.length 
 /** A condition in full, or with at most so many of its categories. */
 export function describeCondition(condition: Condition, most = Number.POSITIVE_INFINITY): string {
   const test =
-    condition.kind === 'number' ? condition.comparison : `is ${list(condition.these, most)}`;
+    condition.kind === 'number' ? condition.comparison : `is ${members(condition, most)}`;
   return `${condition.column} ${test}${condition.takesMissing ? ', or missing' : ''}`;
 }
 
@@ -38,14 +38,20 @@ export function shortCondition(condition: Condition, width: number): string {
     return clip(condition.column, width - widthOf(test)) + test;
   }
   const { these, others } = condition;
-  const whole = `${condition.column}: ${list(these, MOST_SPOKEN_CATEGORIES)}`;
+  const whole = `${condition.column}: ${members(condition, MOST_SPOKEN_CATEGORIES)}`;
   if (widthOf(whole) <= width) return whole;
 
   const start = `${clip(condition.column, width * 0.45)}: `;
   const room = width - widthOf(start);
   // "not A" says more than the first two names of a long list.
-  if (others.length < these.length) return `${start}not ${fitList(others, room - widthOf('not '))}`;
+  if (others.length < these.length || these.length === 0)
+    return `${start}not ${fitList(others, room - widthOf('not '))}`;
   return start + fitList(these, room);
+}
+
+/** An XGBoost model may not list a column's categories, and then one side is known only as the rest. */
+function members({ these, others }: Extract<Condition, { kind: 'category' }>, most: number) {
+  return these.length === 0 && others.length > 0 ? `not ${list(others, most)}` : list(these, most);
 }
 
 function list(names: readonly string[], most: number): string {

@@ -12,7 +12,7 @@ export interface Box {
 export type Layout = ReadonlyMap<Branch, Box>;
 
 const CARD = { width: 212, height: 46 };
-const ROOT_WIDTH = 76;
+const ROOT_WIDTH = 84;
 /** What a split's histogram adds to its card. */
 export const SPLIT_WIDTH = 92;
 const GAP = { across: 40, down: 10 };

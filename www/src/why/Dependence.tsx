@@ -4,15 +4,18 @@ import { engine } from '../engine';
 import { describeMargin, describePrediction, givesChances } from '../model/outputs';
 import { type Axis, extent, nameAxis, rangeAxis } from '../shared/axes';
 import { Choice } from '../shared/Fields';
+import { formatCell } from '../shared/features';
 import { formatDay } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { Waiting } from '../shared/Notices';
 import { Curve, Dots, Plot, type Point } from '../shared/Plot';
 import { useAnswer } from '../shared/useAnswer';
-import type { ExplainedRows } from './rows';
+import { cellOf, type ExplainedRows } from './rows';
 
 const AVERAGED_ROWS = 200;
 const MOST_CATEGORIES = 10;
+/** Numbers with no more values than this, such as flags, are drawn like categories. */
+const FEW_VALUES = 3;
 
 interface Props {
   model: Model;
@@ -27,12 +30,13 @@ export function Dependence({ model, table, sample, names, output }: Props) {
   const [name, setName] = useState(names[0] ?? '');
   const place = model.columns.findIndex((one) => one.name === name);
   const column = model.columns[place];
-  const isCategory = column?.categories !== undefined;
+  const steps = column && stepsOf(column, sample);
+  const isCategory = steps !== undefined;
   const average = useAnswer(
     async (signal) =>
       (await engine).partialDependence(model, table, {
         column: name,
-        points: isCategory ? MOST_CATEGORIES : 24,
+        ...(steps ? { grid: steps } : { points: 24 }),
         maxRows: AVERAGED_ROWS,
         signal,
       }),
@@ -40,15 +44,17 @@ export function Dependence({ model, table, sample, names, output }: Props) {
   );
 
   function plots({ grid, values, outputs }: NonNullable<typeof average.value>, of: ModelColumn) {
-    const labels = grid.map(String);
+    const labels = (steps ?? []).map(formatCell);
     const effects = sample.effects(place, output);
     const means = grid.flatMap((cell, at): Point[] =>
-      cell === null ? [] : [[isCategory ? at : Number(cell), values[at * outputs + output] ?? 0]],
+      cell === null && !isCategory
+        ? []
+        : [[isCategory ? at : Number(cell), values[at * outputs + output] ?? 0]],
     );
     const dots = sample.rows.flatMap((row, at): Point[] => {
       const x = isCategory
-        ? scatterAbout(labels.indexOf(String(row[name])), at)
-        : toNumber(row[name], of);
+        ? scatterAbout(steps.indexOf(cellOf(row, name)), at)
+        : toNumber(cellOf(row, name), of);
       return Number.isFinite(x) ? [[x, effects[at] ?? 0]] : [];
     });
     const xs = [...means, ...dots].map(([x]) => x);
@@ -107,13 +113,23 @@ export function Dependence({ model, table, sample, names, output }: Props) {
   );
 }
 
+/** The commonest cells, missing ones included, or nothing for a column that suits a curve. */
+function stepsOf({ name, type }: ModelColumn, { rows }: ExplainedRows) {
+  const counts = new Map<number | string | null, number>();
+  for (const row of rows) counts.set(cellOf(row, name), (counts.get(cellOf(row, name)) ?? 0) + 1);
+  if (type !== 'category' && counts.size > FEW_VALUES) return undefined;
+  const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_CATEGORIES);
+  const cells = commonest.map(([cell]) => cell);
+  return type === 'number' ? cells.sort((a, b) => Number(a) - Number(b)) : cells;
+}
+
 /** Dots of one category stand a little apart, the same way on every drawing. */
 function scatterAbout(place: number, row: number): number {
   return place < 0 ? Number.NaN : place + (((row * 0.618) % 1) - 0.5) * 0.5;
 }
 
 /** Dates come as they were written, and the browser reads those with the year or month first. */
-function toNumber(cell: number | string | null | undefined, { type, dateOrder }: ModelColumn) {
+function toNumber(cell: number | string | null, { type, dateOrder }: ModelColumn) {
   if (typeof cell !== 'string' || type !== 'date') return Number(cell ?? Number.NaN);
   const monthFirst =
     dateOrder === 'dmy' ? cell.replace(/^(\d\d?)[./-](\d\d?)[./-]/, '$2/$1/') : cell;

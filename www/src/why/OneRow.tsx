@@ -6,7 +6,7 @@ import { formatCount } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { ErrorNotice } from '../shared/Notices';
 import { attempt, useAnswer } from '../shared/useAnswer';
-import { fetchRows, type PickedRow } from './rows';
+import { cellOf, fetchRows, type PickedRow } from './rows';
 import { Waterfall } from './Waterfall';
 
 const MOST_FIELDS = 24;
@@ -85,7 +85,7 @@ export function OneRow({ model, table, names, picked, onPick, onFollow }: Props)
               <CellField
                 key={column.name}
                 column={column}
-                cell={row.cells[column.name] ?? null}
+                cell={cellOf(row.cells, column.name)}
                 onEdit={(text) =>
                   onPick({
                     ...row,

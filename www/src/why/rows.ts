@@ -25,6 +25,11 @@ const BUDGET = 200_000;
 
 const explained = new WeakMap<Model, { table: Table; sample: ExplainedRows }>();
 
+/** A column may be called `constructor`, which every object seems to have. */
+export function cellOf(cells: Cells, name: string): number | string | null {
+  return Object.hasOwn(cells, name) ? (cells[name] ?? null) : null;
+}
+
 export async function fetchRows(model: Model, table: Table, start: number, count = 1, step = 1) {
   const rows = await (await engine).rows(table, { start, count, step });
   const names = new Set(model.columns.map(({ name }) => name));
@@ -46,7 +51,7 @@ export async function explainRows(model: Model, table: Table, signal: AbortSigna
   // A few rows may not show their columns' types, or which part of a date is the day.
   const types: Record<string, ColumnType> = Object.fromEntries(
     table.columns
-      .filter(({ name }) => name in (rows[0] ?? {}))
+      .filter(({ name }) => Object.hasOwn(rows[0] ?? {}, name))
       .map(({ name, type }) => [name, type]),
   );
   const dateOrder = columns.find((column) => column.dateOrder)?.dateOrder;

@@ -106,10 +106,15 @@ class Shelf {
   async #save(item: Item): Promise<void> {
     this.unsaved.set(item.id, { item });
     this.#announce();
-    const error = await writeItem(item).catch((thrown: unknown) => thrown ?? 'it was cut short');
-    if (this.unsaved.get(item.id)?.item !== item) return;
-    if (error) this.unsaved.set(item.id, { item, error });
-    else this.unsaved.delete(item.id);
+    const isLatest = () => this.unsaved.get(item.id)?.item === item;
+    try {
+      const file = (await writeItem(item)) ?? item.file;
+      if (!isLatest()) return;
+      this.items = this.items.map((other) => (other === item ? { ...item, file } : other));
+      this.unsaved.delete(item.id);
+    } catch (error) {
+      if (isLatest()) this.unsaved.set(item.id, { item, error: error ?? 'it was cut short' });
+    }
     this.#announce();
   }
 

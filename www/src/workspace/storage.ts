@@ -39,12 +39,14 @@ export async function readItems(): Promise<Item[]> {
   return notes.result.map((note, index) => ({ ...note, file: files.result[index] }));
 }
 
-export function writeItem({ file, ...note }: Item): Promise<void> {
-  return transact((notes, files) => {
+/** Gives the stored copy of its file, which outlives any change to the one on disk. */
+export async function writeItem({ file, ...note }: Item): Promise<File | undefined> {
+  await transact((notes, files) => {
     notes.put(note, note.id);
     const found = files.count(note.id);
     found.onsuccess = () => found.result || files.put(file, note.id);
   });
+  return (await transact((_, files) => files.get(note.id))).result;
 }
 
 export function eraseItem(id: string): Promise<void> {
