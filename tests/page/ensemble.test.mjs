@@ -111,7 +111,20 @@ test('a tree of depth 12 draws only what is in view, and the keyboard reaches th
   assert.ok(nodes.length > 2000);
   await upload(page, 'deep.json', model.save());
   await button(page, 'Expand all').click();
-  assert.ok((await cardCount(page)) < 300);
+  const inView = () =>
+    page.getByRole('tree').evaluate((tree) => {
+      const { top, bottom } = tree.getBoundingClientRect();
+      const isSeen = (box) => box.top > top && box.bottom < bottom && box.height > 30;
+      const cards = [...tree.querySelectorAll('.card')];
+      return cards
+        .filter((card) => isSeen(card.getBoundingClientRect()))
+        .map(({ dataset }) => dataset.node);
+    });
+  const first = await inView();
+  assert.ok(first.length > 10 && (await cardCount(page)) < 300, `${first.length} in view`);
+  await page.locator('.tree-map').click({ position: { x: 120, y: 20 } });
+  const second = await inView();
+  assert.ok(second.length > 5 && !second.some((id) => first.includes(id)));
 
   await page.locator('[data-node="0"]').focus();
   await page.keyboard.press('End');
@@ -124,7 +137,7 @@ test('a tree of depth 12 draws only what is in view, and the keyboard reaches th
   await button(page, 'Fit').click();
   const leaves = (
     await page
-      .locator('.outline :is(.raises, .lowers)')
+      .locator('.drawing .outline :is(.raises, .lowers)')
       .evaluateAll((all) => all.map((one) => one.getAttribute('d')))
   ).join('');
   assert.equal(leaves.match(/M/g).length, (nodes.length + 1) / 2);

@@ -23,7 +23,7 @@ export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
             type="button"
             onClick={() => onRead({ ...read, types: { ...read.types, [column]: 'category' } })}
           >
-            Read {column} as categories
+            Read “{column}” as categories
           </button>
         )}
         <button type="button" onClick={onDismiss}>

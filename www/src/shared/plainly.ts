@@ -4,6 +4,7 @@ const CONTROLS: readonly (readonly [RegExp, string])[] = [
   [/read it with types: \{.*'(\w+)' \}\.$/s, 'set its type to $1 under Data.'],
   [/set task: 'classification'\.$/, 'choose “Predict a class” under Settings.'],
   [/set task: 'regression'\.$/, 'choose “Predict a number” under Settings.'],
+  [/Set `(dateOrder|decimal|header|encoding)`.*$/s, 'The reading options can settle it.'],
 ];
 
 /** A message in the page's terms. One that has no such advice stays as it is. */

@@ -11,6 +11,11 @@ export function ThreadNote() {
 
 function describe({ threads, reason }: WorkspaceInfo): string {
   const count = `Training uses ${plural(threads, 'core')}`;
+  if (!crossOriginIsolated) {
+    const result =
+      threads > 1 ? 'so they divide the columns between them' : 'which more would need';
+    return `${count}. This page's host does not allow shared memory, ${result}.`;
+  }
   if (reason) return `${count}. ${reason.charAt(0).toUpperCase()}${reason.slice(1)}`;
   const isAll = threads >= navigator.hardwareConcurrency;
   return `${count}, ${isAll ? 'all that this device has' : 'the most that Sherwood takes'}.`;

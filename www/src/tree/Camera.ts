@@ -1,10 +1,12 @@
 import { type Selection, select } from 'd3-selection';
-import { type D3ZoomEvent, type ZoomTransform, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from 'd3-zoom';
 import type { Box } from './layout';
 
 const PADDING = 20;
 const MOST_SCALE = 3;
 const LEAST_SCALE = 0.1;
+/** Below this the labels cannot be read. */
+export const READABLE_SCALE = 0.8;
 /** How far beyond each side of the view things are drawn, as a share of the view. */
 const SPARE = 0.5;
 
@@ -17,6 +19,7 @@ export class Camera {
   readonly #selection: Selection<HTMLDivElement, unknown, null, undefined>;
   readonly #zoom = zoom<HTMLDivElement, unknown>().scaleExtent([LEAST_SCALE, MOST_SCALE]);
   #window: Box | undefined;
+  #watcher: ((seen: Box) => void) | undefined;
 
   constructor(frame: HTMLDivElement, drawing: SVGGElement, onWindow: (window: Box) => void) {
     this.#frame = frame;
@@ -29,10 +32,43 @@ export class Camera {
       })
       .on('zoom', ({ transform }: D3ZoomEvent<HTMLDivElement, unknown>) => {
         drawing.setAttribute('transform', transform.toString());
-        const window = this.#nextWindow(transform);
+        const { seen } = this;
+        this.#watcher?.(seen);
+        const window = this.#nextWindow(seen);
         if (window) onWindow(window);
       });
     this.#selection = select(frame).call(this.#zoom).on('dblclick.zoom', null);
+  }
+
+  /** The part of the drawing that is in view, in its own units. */
+  get seen(): Box {
+    const view = zoomTransform(this.#frame);
+    const [x, y] = view.invert([0, 0]);
+    return {
+      x,
+      y,
+      width: this.#frame.clientWidth / view.k,
+      height: this.#frame.clientHeight / view.k,
+    };
+  }
+
+  /** Tells of each move, until the function that it gives is called. */
+  watch(watcher: (seen: Box) => void): () => void {
+    this.#watcher = watcher;
+    watcher(this.seen);
+    return () => {
+      this.#watcher = undefined;
+    };
+  }
+
+  /** Centres a point, near enough to read. */
+  lookAt(x: number, y: number): void {
+    const scale = Math.max(READABLE_SCALE, zoomTransform(this.#frame).k);
+    const middle = zoomIdentity.translate(
+      this.#frame.clientWidth / 2,
+      this.#frame.clientHeight / 2,
+    );
+    this.#zoom.transform(this.#selection, middle.scale(scale).translate(-x, -y));
   }
 
   zoomBy(factor: number): void {
@@ -63,9 +99,7 @@ export class Camera {
     this.panBy(x / view.k, y / view.k);
   }
 
-  #nextWindow(view: ZoomTransform): Box | undefined {
-    const [x, y] = view.invert([0, 0]);
-    const [width, height] = [this.#frame.clientWidth / view.k, this.#frame.clientHeight / view.k];
+  #nextWindow({ x, y, width, height }: Box): Box | undefined {
     const last = this.#window;
     const serves =
       last &&

@@ -2,6 +2,7 @@ import type { NodeStats } from 'sherwood-ml';
 import { BranchCard, type Handlers } from './BranchCard';
 import type { Branch } from './branches';
 import { type Box, edgePath, edgeWidth, enclose, type Layout, overlap } from './layout';
+import { Outline } from './Outline';
 
 /** More cards than this would make dragging stutter, and be too small to read. */
 const MOST_CARDS = 300;
@@ -63,22 +64,5 @@ export function Drawing({ layout, open, lit, roomy, stats, selected, window, han
           ))}
       </g>
     </>
-  );
-}
-
-/** The whole tree from afar, in three paths: its edges, and its leaves of each colour. */
-function Outline({ layout }: { layout: Layout }) {
-  const paths = { twigs: '', raises: '', lowers: '' };
-  for (const [{ parent, node, effect }, { x, y, width }] of layout) {
-    const from = parent && layout.get(parent);
-    if (from) paths.twigs += `M${from.x + from.width},${from.y}L${x},${y}h${width}`;
-    if (node.kind === 'leaf') paths[effect < 0 ? 'lowers' : 'raises'] += `M${x},${y}h${width}`;
-  }
-  return (
-    <g class="outline">
-      {Object.entries(paths).map(([look, d]) => (
-        <path key={look} class={look} d={d} />
-      ))}
-    </g>
   );
 }

@@ -6,6 +6,7 @@ import { type Branch, pathTo } from './branches';
 import { Drawing, type Scene } from './Drawing';
 import { actionForKey } from './keys';
 import { toPng, toSvg } from './picture';
+import { TreeMap } from './TreeMap';
 import { useTreeView } from './useTreeView';
 
 const ZOOM_STEP = 1.4;
@@ -71,12 +72,15 @@ export function TreeView({ root, name, fileStem, output, followed, roomy, stats 
             +
           </button>
         </div>
-        <div ref={view.frame} class="tree-canvas" role="tree" aria-label={name} tabindex={-1}>
-          <svg role="presentation" width="100%" height="100%">
-            <g ref={view.drawing} class="drawing">
-              <Drawing {...scene} selected={selected} window={view.window} handlers={handlers} />
-            </g>
-          </svg>
+        <div class="tree-stage">
+          <div ref={view.frame} class="tree-canvas" role="tree" aria-label={name} tabindex={-1}>
+            <svg role="presentation" width="100%" height="100%">
+              <g ref={view.drawing} class="drawing">
+                <Drawing {...scene} selected={selected} window={view.window} handlers={handlers} />
+              </g>
+            </svg>
+          </div>
+          {view.mapCamera && <TreeMap layout={layout} camera={view.mapCamera} />}
         </div>
         <ul class="tree-legend" aria-label="Legend">
           <li class="raises">Raises {output}</li>

@@ -1,10 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { type Branch, pathTo, splitsWithin } from './branches';
-import { Camera } from './Camera';
+import { Camera, READABLE_SCALE } from './Camera';
 import { type Box, enclose, type Layout, layOut } from './layout';
 
-/** Below this the labels cannot be read, so a first view would rather run off the edge. */
-const READABLE_SCALE = 0.8;
+/** With more cards than this open, a tree is far larger than its frame. */
+const MOST_WITHOUT_MAP = 63;
 /** Small print, but a tree of depth 6 spans a desktop. Fit is there for the overview. */
 const EXPANDED_SCALE = 0.62;
 
@@ -26,7 +26,7 @@ const NO_WINDOW: Box = { x: 0, y: 0, width: 0, height: 0 };
 function firstView(root: Branch, followed: Branch | undefined): View {
   if (followed) {
     const aim = (camera: Camera, layout: Layout) => {
-      fitAll(EXPANDED_SCALE)(camera, layout);
+      fitAll(READABLE_SCALE)(camera, layout);
       const leaf = layout.get(followed);
       if (leaf) camera.reveal(leaf);
     };
@@ -75,10 +75,15 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
   function expandAll() {
     const all = new Set(splitsWithin(root, Number.POSITIVE_INFINITY));
     function aim(camera: Camera, next: Layout) {
-      fitAll(isNarrow() ? 0 : EXPANDED_SCALE)(camera, next);
-      // The middle of a large tree may hold nothing but edges.
-      const box = next.get(selected);
-      if (box) camera.reveal(box);
+      fitAll(EXPANDED_SCALE)(camera, next);
+      // Near its root a large tree is nothing but long edges, so go to where it is thickest.
+      if (next.size <= MOST_WITHOUT_MAP) return;
+      const top = thickestBelow(selected);
+      const below = splitsWithin(top, Number.POSITIVE_INFINITY).flatMap(({ children }) => children);
+      const { x, y, width, height } = enclose(
+        [top, ...below].flatMap((one) => next.get(one) ?? []),
+      );
+      camera.lookAt(x + width / 2, y + height / 2);
     }
     setView({ open: all, selected, aim });
   }
@@ -88,6 +93,8 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
     drawing,
     layout,
     window,
+    /** The camera, if the tree is large enough to need a map. */
+    mapCamera: layout.size > MOST_WITHOUT_MAP ? camera.current : null,
     open,
     selected,
     select,
@@ -96,6 +103,13 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
     fit: () => setView({ open, selected, aim: fitAll() }),
     zoomBy: (factor: number) => camera.current?.zoomBy(factor),
   };
+}
+
+/** Going down by the larger branch, the first that has only a screenful of splits left. */
+function thickestBelow(branch: Branch): Branch {
+  const size = (one: Branch) => splitsWithin(one, Number.POSITIVE_INFINITY).length;
+  const [larger] = branch.children.toSorted((a, b) => size(b) - size(a));
+  return larger && size(branch) > 7 ? thickestBelow(larger) : branch;
 }
 
 function withToggled(open: ReadonlySet<Branch>, branch: Branch): ReadonlySet<Branch> {

@@ -1,0 +1,42 @@
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { Camera } from './Camera';
+import { enclose, type Layout } from './layout';
+import { Outline } from './Outline';
+
+/** A large tree squeezed into a strip, with the part in view marked. Pointing at it goes there. */
+export function TreeMap({ layout, camera }: { layout: Layout; camera: Camera }) {
+  const whole = useMemo(() => enclose([...layout.values()]), [layout]);
+  const [seen, setSeen] = useState(camera.seen);
+  useLayoutEffect(() => camera.watch(setSeen), [camera]);
+  const share = (length: number, of: number) => `${(100 * length) / of}%`;
+
+  function go(event: PointerEvent) {
+    if (event.buttons !== 1) return;
+    const { left, top, width, height } = (event.currentTarget as Element).getBoundingClientRect();
+    camera.lookAt(
+      whole.x + (whole.width * (event.clientX - left)) / width,
+      whole.y + (whole.height * (event.clientY - top)) / height,
+    );
+  }
+
+  // The keyboard has the tree itself.
+  return (
+    <div class="tree-map" aria-hidden="true" onPointerDown={go} onPointerMove={go}>
+      <svg
+        viewBox={`${whole.x} ${whole.y} ${whole.width} ${whole.height}`}
+        preserveAspectRatio="none"
+        role="presentation"
+      >
+        <Outline layout={layout} />
+      </svg>
+      <div
+        style={{
+          left: share(seen.x - whole.x, whole.width),
+          top: share(seen.y - whole.y, whole.height),
+          width: share(seen.width, whole.width),
+          height: share(seen.height, whole.height),
+        }}
+      />
+    </div>
+  );
+}
