@@ -21,10 +21,13 @@ export type ErrorCode =
   | 'bad-label'
   | 'bad-event'
   | 'bad-cache'
+  | 'bad-snapshot'
+  | 'unknown-name'
   | 'wrong-format'
   | 'unreadable-source'
   | 'threads-unavailable'
   | 'engine-failed'
+  | 'data-lost'
   | 'disposed';
 
 /** An error as plain data: what the engine throws, and what passes between workers. */

@@ -4,6 +4,7 @@ export type * from './assess-types.js';
 export type * from './explain-types.js';
 export type * from './model-types.js';
 export type * from './policy-types.js';
+export type * from './store-types.js';
 export type * from './table-types.js';
 export type * from './train-types.js';
 
@@ -21,14 +22,19 @@ export type Source =
 export interface WorkspaceOptions {
   /** How many threads train. The default is one for each core, up to 16. */
   threads?: number | undefined;
-  /** `'threads'` insists on shared memory, `'off'` uses one worker, `'auto'` takes what there is. */
-  parallel?: 'auto' | 'threads' | 'off' | undefined;
+  /**
+   * `'threads'` insists on shared memory, `'columns'` shares a table's columns among ordinary workers,
+   * and `'off'` uses one worker. `'auto'` takes threads where it can, and otherwise columns.
+   */
+  parallel?: 'auto' | 'threads' | 'columns' | 'off' | undefined;
+  /** The most bytes that tables, logs and the work on them may take. The default and the most is 3.5 GB. */
+  memoryBudget?: number | undefined;
 }
 
 export interface WorkspaceInfo {
-  readonly parallel: 'threads' | 'off';
+  readonly parallel: 'threads' | 'columns' | 'off';
   readonly threads: number;
-  /** Why no more threads are in use. */
+  /** Why no more threads are in use, or why they share no memory. */
   readonly reason?: string;
 }
 
