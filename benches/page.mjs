@@ -10,10 +10,8 @@ import { simulate } from './data.mjs';
 
 /** @typedef {import('playwright-core').Page} Page */
 
-const REPEATS = 3;
-
 /** @param {Pick<import('./compare.mjs').Stage, 'browser'>} stage */
-export async function run({ browser }) {
+export async function run({ browser }, repeats = 3) {
   const html = readFileSync(join(PAGE, 'index.html'), 'utf8');
   const files = ['index.html', ...(html.match(/assets\/[^"]+/g) ?? [])];
   const bytes = files.reduce(
@@ -28,10 +26,10 @@ export async function run({ browser }) {
   if (existsSync(flights)) scenes.unshift(training(flights));
   else console.log('Set SHERWOOD_CORPUS to measure reading and training on flights too.');
 
-  console.log(`Its longest main-thread task, in each of ${REPEATS} visits:`);
+  console.log(`Its longest main-thread task, in each of ${repeats} visits:`);
   for (const steps of scenes) {
     const visits = [];
-    for (let visit = 0; visit < REPEATS; visit++)
+    for (let visit = 0; visit < repeats; visit++)
       visits.push(await measure(browser, server.url, steps));
     for (const name of Object.keys(steps)) {
       console.log(

@@ -10,6 +10,7 @@ import {
   enter,
   goTo,
   loadSample,
+  OWN_TAB,
   openTab,
   train,
   usePage,
@@ -86,7 +87,7 @@ test('the first view takes under 150 KB gzipped, and shows while the wasm is hel
   const bytes = paths.reduce((sum, path) => sum + gzipSync(built(path)).length, 0);
   assert.ok(bytes < 150_000, `${bytes} bytes`);
 
-  const page = await visit(t);
+  const page = await visit(t, OWN_TAB);
   await page.route('**/*.wasm', () => {});
   await page.reload();
   await page.getByRole('button', { name: 'Penguins sample' }).waitFor();

@@ -10,43 +10,64 @@ const BUILD = fileURLToPath(new URL('../../build', import.meta.url));
 /**
  * Starts one browser for a test file, and gives a function that opens the built page in it.
  * Every visit also checks that nothing went wrong in the console and nothing left the origin.
+ * Visits with no options share a tab, wiped in between, since starting the engine is slow.
  */
 export function usePage() {
   let browser;
+  let shared;
   before(async () => {
     browser = await launchBrowser();
   });
-  after(() => browser?.close());
+  after(async () => {
+    await shared?.close();
+    await browser?.close();
+  });
 
-  return async function visit(t, { isolate = true, onServer, ...contextOptions } = {}) {
-    const server = await serve(BUILD, { isolate });
-    const context = await browser.newContext({ serviceWorkers: 'block', ...contextOptions });
-    let closing;
-    const closeServer = () => (closing ??= server.close());
-    onServer?.(closeServer);
-    const { origin } = new URL(server.url);
-    const problems = [];
-    context.on('request', (request) => {
-      if (new URL(request.url()).origin !== origin) problems.push(`request to ${request.url()}`);
-    });
-    context.on('weberror', (failure) => problems.push(failure.error().message));
-    context.on('console', (message) => {
-      if (message.type() === 'error') problems.push(message.text());
-    });
+  return async function visit(t, options) {
+    if (!options && shared) await wipe(shared.page);
+    else if (!options) shared = await openPage(browser, {});
+    const { page, problems, close } = options ? await openPage(browser, options) : shared;
     t.after(async () => {
-      await context.close();
-      await closeServer();
-      assert.deepEqual(problems, []);
+      if (options) await close();
+      assert.deepEqual(problems.splice(0), []);
     });
-
-    const page = await context.newPage();
-    page.setDefaultTimeout(120_000);
-    // From a sub-path, as many hosts will serve it.
-    await page.goto(`${origin}/www/index.html`);
     return page;
   };
 }
 
+async function openPage(browser, { isolate = true, onServer, ...contextOptions }) {
+  const server = await serve(BUILD, { isolate });
+  let closing;
+  const closeServer = () => (closing ??= server.close());
+  onServer?.(closeServer);
+
+  const context = await browser.newContext({ serviceWorkers: 'block', ...contextOptions });
+  const { origin } = new URL(server.url);
+  const problems = [];
+  context.on('request', (request) => {
+    if (new URL(request.url()).origin !== origin) problems.push(`request to ${request.url()}`);
+  });
+  context.on('weberror', (failure) => problems.push(failure.error().message));
+  context.on('console', (message) => {
+    if (message.type() === 'error') problems.push(message.text());
+  });
+
+  const page = await context.newPage();
+  page.setDefaultTimeout(120_000);
+  // From a sub-path, as many hosts will serve it.
+  await page.goto(`${origin}/www/index.html`);
+  return { page, problems, close: () => context.close().then(closeServer) };
+}
+
+async function wipe(page) {
+  await goTo(page, 'Workspace');
+  await button(page, 'Wipe everything').click();
+  await button(page, 'Really wipe').click();
+  await goTo(page, 'Start');
+}
+
+/** For a test that changes its tab for good. */
+export const OWN_TAB = {};
 export const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' };
 
 export const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -83,6 +104,7 @@ export async function enter(field, value) {
 
 /** Fills in settings by their labels. */
 export async function configure(page, settings) {
+  await page.locator('.run-form summary').waitFor();
   const closed = page.locator('.run-form details:not([open]) summary');
   if (await closed.count()) await closed.click();
   for (const [label, value] of Object.entries(settings)) {

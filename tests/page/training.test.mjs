@@ -65,7 +65,7 @@ for (const [title, target, credit] of [
 for (const isolate of [true, false]) {
   const where = isolate ? 'with isolation headers' : 'without isolation headers';
   test(`${where}, Cancel stops a run and the next one trains`, async (t) => {
-    const page = await visit(t, { isolate });
+    const page = await visit(t, isolate ? undefined : { isolate });
     assert.equal(await page.evaluate(() => crossOriginIsolated), isolate);
     await loadSample(page, 'Diamonds');
     await page.getByText(isolate ? /uses \d+ cores?, \w/ : /uses \d+ cores?\. \w/).waitFor();

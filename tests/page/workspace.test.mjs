@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { test } from 'node:test';
+import { QuantileSketch } from 'sherwood-ml';
 import { findChromium } from '../../pkg-config/browsers.mjs';
 import {
   button,
@@ -10,9 +11,11 @@ import {
   downloadModel,
   goTo,
   loadSample,
+  OWN_TAB,
   openTab,
   train,
   upload,
+  useEngine,
   usePage,
   verdict,
 } from './harness.mjs';
@@ -20,6 +23,7 @@ import { textLog } from './logs.mjs';
 import { rentsCsv } from './tables.mjs';
 
 const visit = usePage();
+const ws = await useEngine();
 const skip = !findChromium() && 'it needs Chromium';
 const row = (page, name) =>
   page.getByRole('listitem').filter({ has: page.getByLabel(`Name of ${name}`, { exact: true }) });
@@ -88,8 +92,33 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   assert.deepEqual(await names(page), ['clicks.vw', 'Best']);
 });
 
-test('a full disk is reported, and the work goes on', { skip }, async (t) => {
+test('the tables and models that a program saved are imported, and the rest named', async (t) => {
   const page = await visit(t);
+  const table = await ws.readTable({ text: rentsCsv() });
+  const model = await ws.train(table, { target: 'rent', rounds: 3, validation: 0.2 });
+  for (const [name, value] of Object.entries({
+    flats: table,
+    first: model,
+    spread: await QuantileSketch.create(),
+  })) {
+    await ws.set(name, value);
+  }
+  await chooseFile(page, 'work.sherwood', await new Response(ws.save()).arrayBuffer());
+  await page.getByText('left out “spread”').waitFor();
+  assert.deepEqual(await names(page), ['flats', 'first']);
+
+  await row(page, 'first').getByRole('link').click();
+  await page.getByRole('tree').waitFor();
+  assert.deepEqual(await downloadModel(page), model.save());
+  await goTo(page, 'Workspace');
+  await row(page, 'flats').getByRole('link').click();
+  await configure(page, { Rounds: 3 });
+  await train(page);
+  assert.deepEqual(await downloadModel(page), model.save());
+});
+
+test('a full disk is reported, and the work goes on', { skip }, async (t) => {
+  const page = await visit(t, OWN_TAB);
   const devTools = await page.context().newCDPSession(page);
   await devTools.send('Storage.overrideQuotaForOrigin', {
     origin: new URL(page.url()).origin,

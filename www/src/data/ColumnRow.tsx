@@ -23,7 +23,8 @@ interface Props {
   used: boolean;
   warnings: readonly Warning[];
   onUse: (used: boolean) => void;
-  onType: (type: ColumnType) => void;
+  /** Absent where there is no file to read again. */
+  onType: ((type: ColumnType) => void) | undefined;
 }
 
 export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, onType }: Props) {
@@ -52,7 +53,8 @@ export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, 
         <select
           aria-label={`Type of ${name}`}
           value={type}
-          onChange={(event) => onType(event.currentTarget.value as ColumnType)}
+          disabled={!onType}
+          onChange={(event) => onType?.(event.currentTarget.value as ColumnType)}
         >
           {TYPES.map((option) => (
             <option key={option}>{option}</option>

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { Table, Warning } from 'sherwood-ml';
+import type { ColumnType, Table, Warning } from 'sherwood-ml';
 import { engine } from '../engine';
 import { Field } from '../shared/Fields';
 import { formatCount } from '../shared/format';
@@ -50,6 +50,10 @@ export function ColumnsView({ item, table, roles, advice = [] }: Props) {
       return {};
     });
   }
+
+  const canReread = item.savedAs === undefined;
+  const retype = (name: string, type: ColumnType) =>
+    reread({ ...item.read, types: { ...item.read.types, [name]: type } });
 
   function include(name: string, used: boolean) {
     const others = item.leftOut.filter((other) => other !== name);
@@ -117,9 +121,7 @@ export function ColumnsView({ item, table, roles, advice = [] }: Props) {
                     (one) => one.column === column.name,
                   )}
                   onUse={(used) => include(column.name, used)}
-                  onType={(type) =>
-                    reread({ ...item.read, types: { ...item.read.types, [column.name]: type } })
-                  }
+                  onType={canReread ? (type) => retype(column.name, type) : undefined}
                 />
               ))}
             </tbody>
@@ -127,7 +129,7 @@ export function ColumnsView({ item, table, roles, advice = [] }: Props) {
         </Scroller>
       </Part>
       <Preview table={table} names={names} />
-      {state.status !== 'failed' && <ReadForm read={item.read} onRead={reread} />}
+      {canReread && state.status !== 'failed' && <ReadForm read={item.read} onRead={reread} />}
     </>
   );
 }

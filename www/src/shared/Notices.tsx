@@ -1,8 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import type { Warning } from 'sherwood-ml';
+import { SherwoodError, type Warning } from 'sherwood-ml';
 import { formatCount } from './format';
 import { plainly } from './plainly';
 import type { Answer } from './useAnswer';
+
+/** After these, the tables that were open must be read again. */
+const FATAL = ['engine-failed', 'data-lost'];
 
 interface ErrorProps {
   title: string;
@@ -13,11 +16,18 @@ interface ErrorProps {
 
 /** The package's messages already name the cause and the place, so they are shown as they are. */
 export function ErrorNotice({ title, error, children }: ErrorProps) {
+  const isFatal = error instanceof SherwoodError && FATAL.includes(error.code);
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>
       <p>{error instanceof Error ? plainly(error.message) : String(error)}</p>
-      {children}
+      {isFatal ? (
+        <button type="button" onClick={() => location.reload()}>
+          Reload the page, with the work that it has kept
+        </button>
+      ) : (
+        children
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { ReadProblem } from '../data/ReadProblem';
+import { quoted } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
 import { useLive } from '../shared/useLive';
 import { longJobs } from '../shared/useLongJob';
@@ -8,7 +9,7 @@ import type { Opening } from './useOpening';
 /** A file that is being read, or why it could not be. */
 export function OpeningStatus({ opening }: { opening: Opening }) {
   const { state, attempt, open, dismiss } = opening;
-  const { name, table, progress } = attempt;
+  const { name, table, progress, skipped = [] } = attempt;
   useLive(state.status === 'running');
   useLayoutEffect(() => {
     if (state.status === 'failed') scrollTo(0, 0);
@@ -42,6 +43,16 @@ export function OpeningStatus({ opening }: { opening: Opening }) {
         <p role="status">Reading {name}…</p>
         {totalBytes ? <progress aria-label="Read so far" value={bytes} max={totalBytes} /> : null}
         {close('Stop reading')}
+      </div>
+    );
+  }
+  if (state.status === 'done' && skipped.length > 0) {
+    return (
+      <div class="notice controls centred">
+        <p class="grow" role="status">
+          The page takes only tables and models from {name}, and left out {quoted(skipped)}.
+        </p>
+        {close('Dismiss')}
       </div>
     );
   }

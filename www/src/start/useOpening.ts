@@ -6,6 +6,7 @@ import { goTo } from '../shared/useRoute';
 import { importItems, isArchive } from '../workspace/archive';
 import { type Item, newId, type ReadSettings } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
+import { importSnapshot, isSnapshot } from '../workspace/snapshots';
 import { isModelFile } from './isModelFile';
 import type { Preset, Sample } from './samples';
 
@@ -16,6 +17,8 @@ interface Attempt {
   /** Set once the file is taken for a table, which other settings may then read. */
   readonly table?: { readonly file: File; readonly read: ReadSettings };
   readonly progress: ReadProgress[];
+  /** A snapshot's values that the page has no view for. */
+  readonly skipped?: readonly string[] | undefined;
 }
 
 /** Finds what a file is, puts it on the shelf and shows it. A failure leaves all else as it was. */
@@ -31,12 +34,15 @@ export function useOpening() {
       goTo(item.id);
     }
 
-    if (await isArchive(file)) {
-      const items = await importItems(file);
+    function list({ items, skipped }: { items: readonly Item[]; skipped?: readonly string[] }) {
       signal.throwIfAborted();
       for (const item of items) shelf.add(item);
-      return goTo('workspace');
+      setAttempt({ name: file.name, progress: [], skipped });
+      goTo('workspace');
     }
+
+    if (await isArchive(file)) return list({ items: await importItems(file) });
+    if (await isSnapshot(file)) return list(await importSnapshot(file, signal));
     const ws = await engine;
     if (await isModelFile(file)) return show({ ...base, kind: 'model' }, await Model.load(file));
     const found = await ws.detect(file, { signal });

@@ -4,6 +4,7 @@ import { engine } from '../engine';
 import { useLongJob } from '../shared/useLongJob';
 import { type Item, newId, type Run, type TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
+import { toSnapshot } from '../workspace/snapshots';
 import { nextName, useResults } from '../workspace/useResults';
 import { ProgressLog } from './ProgressLog';
 import { willRefit } from './settings';
@@ -26,15 +27,20 @@ export function useTraining(item: TableItem, table: Table, picked: Item) {
       const model = await (await engine).train(table, { ...options, signal, onProgress: log.add });
       const seconds = (performance.now() - startedAt) / 1000;
       const { rounds, training, assessment, warnings } = model;
-      const how = { fileName: item.file.name, read: item.read, options, seconds };
+      const how = {
+        fileName: item.file.name,
+        savedAs: item.savedAs,
+        read: item.read,
+        options,
+        seconds,
+      };
       const refitted = model.params?.refit === true;
       const report = training && { ...how, refitted, rounds, training, assessment, warnings };
 
-      // Receiving a big model and saving it each take a while, so the page gets a turn between.
-      await new Promise((resume) => setTimeout(resume));
-      if (signal.aborted) return model;
-      const file = new File([model.save('ubj')], 'model.ubj');
-      const made = { id: newId(), name: nextName('Run'), file, sourceId: item.id };
+      // A finished model is kept even if a waiting file now takes over, but not after a wipe.
+      const saved = await toSnapshot(model);
+      if (!shelf.find(item.id)) return model;
+      const made = { id: newId(), name: nextName('Run'), sourceId: item.id, ...saved };
       shelf.add({ ...made, kind: 'model', ...(report && { run: report }) }, model);
       choose(made.id);
       // A first run leads to its trees. After that, people are comparing runs.

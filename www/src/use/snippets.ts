@@ -17,10 +17,15 @@ function literal(options: object): string {
 
 export function javaScriptFor(run: Run | undefined): string {
   const model = run ? `ws.train(table${literal(run.options)})` : `Model.load(${quote(MODEL_FILE)})`;
+  const path = quote(`./${run?.fileName ?? ROWS_FILE}`);
+  const reading =
+    run?.savedAs === undefined
+      ? `const table = await ws.readTable(${path}${literal(run?.read ?? {})});`
+      : `await ws.restore(${path});\nconst table = await ws.get(${quote(run.savedAs)});`;
   return `import { ${run ? '' : 'Model, '}openWorkspace } from "sherwood-ml";
 
 const ws = await openWorkspace();
-const table = await ws.readTable(${quote(`./${run?.fileName ?? ROWS_FILE}`)}${literal(run?.read ?? {})});
+${reading}
 const model = await ${model};
 const predictions = await ws.predict(model, table);
 console.log(predictions.values);

@@ -11,6 +11,8 @@ interface Base {
   readonly id: string;
   readonly name: string;
   readonly file: File;
+  /** Its name in the file, if that is a snapshot of the package's and not the user's own. */
+  readonly savedAs?: string;
   /** The table or log that it was learned from. */
   readonly sourceId?: string;
 }
@@ -32,6 +34,7 @@ export interface LogItem extends Base {
 /** How a model was made, and all that its file does not keep. */
 export interface Run {
   readonly fileName: string;
+  readonly savedAs: string | undefined;
   readonly read: ReadSettings;
   readonly options: Settings & { readonly target: string; readonly ignore: readonly string[] };
   readonly seconds: number;
