@@ -1,6 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import type { Warning } from 'sherwood-ml';
+import { SherwoodError, type Warning } from 'sherwood-ml';
 import { formatCount } from './format';
+import { plainly } from './plainly';
+import type { Answer } from './useAnswer';
+
+/** After these, the tables that were open must be read again. */
+const FATAL = ['engine-failed', 'data-lost'];
 
 interface ErrorProps {
   title: string;
@@ -11,11 +16,18 @@ interface ErrorProps {
 
 /** The package's messages already name the cause and the place, so they are shown as they are. */
 export function ErrorNotice({ title, error, children }: ErrorProps) {
+  const isFatal = error instanceof SherwoodError && FATAL.includes(error.code);
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>
-      <p>{error instanceof Error ? error.message : String(error)}</p>
-      {children}
+      <p>{error instanceof Error ? plainly(error.message) : String(error)}</p>
+      {isFatal ? (
+        <button type="button" onClick={() => location.reload()}>
+          Reload the page, with the work that it has kept
+        </button>
+      ) : (
+        children
+      )}
     </div>
   );
 }
@@ -32,10 +44,16 @@ export function Warnings({ warnings, counted }: WarningsProps) {
     <ul class="notice warnings" aria-label="Warnings">
       {warnings.map(({ message, count = 1 }) => (
         <li key={message}>
-          {message}
+          {plainly(message)}
           {counted && count > 1 && <strong> {formatCount(count)} cases in all.</strong>}
         </li>
       ))}
     </ul>
   );
+}
+
+/** Stands in for an answer that has not come, or that failed. */
+export function Waiting({ answer, doing }: { answer: Answer<unknown>; doing: string }) {
+  if (answer.failed) return <ErrorNotice title={`${doing} failed`} error={answer.error} />;
+  return <p class="placeholder">{doing}…</p>;
 }
