@@ -10,6 +10,7 @@ await main(async () => {
   await runPackage('typescript/bin/tsc', ['-p', 'www']);
   await runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
   await run('cargo', ['fmt', '--check']);
+  await run('cargo', ['fmt', '--check', '--manifest-path', 'fuzz/Cargo.toml']);
   const denyWarnings = ['--', '-D', 'warnings'];
   await run('cargo', ['clippy', '--locked', '--all-targets', ...nativeFeatures, ...denyWarnings]);
   await cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]);

@@ -6,6 +6,7 @@ mod assess;
 mod bandit;
 mod example;
 mod explain;
+mod fuzzing;
 mod growth;
 mod model_file;
 mod policy;

@@ -7,6 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use sherwood::table::{Cell, TableBuilder};
 
 use super::*;
+use crate::fuzzing::inputs::assert_sound;
 
 #[rustfmt::skip]
 const PIECES: &[&str] = &[
@@ -113,18 +114,4 @@ proptest! {
             assert_sound(&table);
         }
     }
-}
-
-fn assert_sound(table: &Table) {
-    assert!(table.rows() > 0);
-    for (index, column) in table.columns().iter().enumerate() {
-        assert_eq!((column.len(), table.position(&column.name)), (table.rows(), Some(index)));
-        match &column.values {
-            Values::Numbers(numbers) | Values::Sparse { numbers, .. } => {
-                assert!(!numbers.iter().any(|it| it.is_infinite()))
-            }
-            Values::Labels { levels, .. } => assert!(levels.is_sorted_by(|one, next| one < next)),
-        }
-    }
-    contents(table);
 }

@@ -1,0 +1,3 @@
+#![no_main]
+
+sherwood_fuzz::fuzz!(TABLE, 256);

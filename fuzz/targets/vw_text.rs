@@ -1,0 +1,3 @@
+#![no_main]
+
+sherwood_fuzz::fuzz!(VW_TEXT, 256);
