@@ -72,3 +72,18 @@ export async function timeExplaining(ws, model, table) {
   const seconds = (performance.now() - start) / 1000;
   return { seconds, loss: values.reduce((sum, value) => sum + Math.abs(value), 0) / values.length };
 }
+
+/**
+ * Times reading a file. The largest value of one column shows that all read the same.
+ * @param {import('sherwood-ml').Workspace} ws
+ * @param {import('sherwood-ml').Source} source
+ * @returns {Promise<Timing>}
+ */
+export async function timeReading(ws, source) {
+  const start = performance.now();
+  const table = await ws.readTable(source);
+  const seconds = (performance.now() - start) / 1000;
+  const [{ max }] = await ws.summarize(table, { columns: ['x0'] });
+  table.dispose();
+  return { seconds, loss: max };
+}

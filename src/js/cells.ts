@@ -2,7 +2,7 @@
 
 import { badParameter, SherwoodError } from './errors.js';
 import { isRecord } from './options.js';
-import type { MatrixData, SparseData, TableData } from './types.js';
+import type { ArrowTable, MatrixData, SparseData, TableData } from './types.js';
 
 export type PlainCell = number | string | null;
 
@@ -86,7 +86,7 @@ function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Arr
   return isWhole ? view : view.slice();
 }
 
-export function toSlabs(data: Exclude<TableData, SparseData>): Slabs {
+export function toSlabs(data: Exclude<TableData, SparseData | ArrowTable>): Slabs {
   if (Array.isArray(data)) return fromRows(data);
   if (isRecord(data) && 'columns' in data && isKeyed(data.columns)) {
     checkKeys(data, ['columns']);
@@ -98,7 +98,8 @@ export function toSlabs(data: Exclude<TableData, SparseData>): Slabs {
   }
   throw badParameter(
     'ws.table takes an array of row objects, { columns: { name: values } }, ' +
-      '{ data, rows, cols } or { indptr, indices, data, cols }. For a file or text, use ws.readTable.',
+      '{ data, rows, cols }, { indptr, indices, data, cols } or an Arrow table. For a file or ' +
+      'text, use ws.readTable.',
   );
 }
 

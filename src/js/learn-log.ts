@@ -12,10 +12,12 @@ import type { Engine } from './builds.js';
 import type { Crew } from './crew.js';
 import { badParameter, guarded, withoutUndefined } from './errors.js';
 import { feed } from './feed.js';
+import { converterFor } from './formats/detect.js';
 import { Learner } from './learner.js';
 import { LinearModel } from './linear-model.js';
 import { checkOptions, isRecord, toJson } from './options.js';
-import { joinChunks, readHead } from './sources.js';
+import { readHead } from './sources.js';
+import { joinChunks } from './streams.js';
 import type { Source } from './types.js';
 
 const CONTROLS = [
@@ -31,6 +33,9 @@ const CONTROLS = [
 
 /** Enough of a file to tell a log from a table, even one with long lines. */
 const HEAD_BYTES = 1 << 20;
+
+/** Any JSON object is a valid event, so only these tell a log from a table in JSON Lines. */
+const LOG_KEYS = /"_(label\w*|multi|text|tag)"\s*:/;
 
 export interface LearnSettings extends LearnControls {
   /** A learner to go on from, or with `-t` to test. It is copied, and stays as it is. */
@@ -98,6 +103,8 @@ export async function detect(
   signal?: AbortSignal,
 ): Promise<Detected> {
   const head = joinChunks(await readHead(source, HEAD_BYTES, signal)).subarray(0, HEAD_BYTES);
+  if ((converterFor(head) ?? 'json') !== 'json') return { kind: 'table' };
   const format = guarded(() => engine.logFormat(head));
-  return format ? { kind: 'log', format } : { kind: 'table' };
+  const isRows = format === 'json' && !LOG_KEYS.test(new TextDecoder().decode(head));
+  return format && !isRows ? { kind: 'log', format } : { kind: 'table' };
 }

@@ -4,6 +4,7 @@ import type { LearnProgress, LearnSummary } from './bandit-types.js';
 import type { Build } from './builds.js';
 import type { PlainCell, Slab, SparseSlab } from './cells.js';
 import type { Failure } from './errors.js';
+import type { Batch, ConvertOptions, Piece } from './formats/batch.js';
 import type {
   Assessment,
   ClassLabel,
@@ -87,7 +88,10 @@ export interface Calls {
   openTable(id: number, options: string): undefined;
   /** Gives the next bytes to a reader of a table or of decisions. */
   push(id: number, bytes: Uint8Array): undefined;
-  finishTable(id: number): TableFacts;
+  openCells(id: number, options: string): undefined;
+  pushCells(id: number, batch: Batch): undefined;
+  /** `warnings` are those of a file's converter. */
+  finishTable(id: number, warnings: Warning[]): TableFacts;
   buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
   buildSparse(id: number, slab: SparseSlab): TableFacts;
   rows(table: number, rows: Uint32Array): PlainCell[][];
@@ -151,7 +155,19 @@ export interface PoolSeat {
   receiver: number;
 }
 
+/** To a worker that converts a file. A chunk with no bytes ends the file. */
+type ConverterRequest =
+  | { kind: 'convert'; options: ConvertOptions }
+  | { kind: 'chunk'; bytes?: Uint8Array }
+  | { kind: 'piece-taken' };
+
+type ConverterReply =
+  | { kind: 'chunk-taken' }
+  | { kind: 'piece'; piece: Piece }
+  | { kind: 'converted'; warnings: Warning[] };
+
 export type Request =
+  | ConverterRequest
   | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
   | { kind: 'cancel'; call: number }
   | { kind: 'join-pool'; seat: PoolSeat }
@@ -161,6 +177,7 @@ export type Request =
   | { kind: 'team-lost'; cause: string };
 
 export type Reply =
+  | ConverterReply
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
   | { kind: 'progress'; call: number; rounds: object[] }

@@ -2,15 +2,25 @@
 
 import { isSparse, toSlabs, toSparseSlab } from './cells.js';
 import type { Crew } from './crew.js';
-import { SherwoodError } from './errors.js';
+import { badParameter, describe, SherwoodError } from './errors.js';
 import { feed } from './feed.js';
+import { arrowBatches, isArrowTable } from './formats/arrow-table.js';
+import { converterFor, HEAD_BYTES } from './formats/detect.js';
+import {
+  convertingIntake,
+  type Intake,
+  type Order,
+  pieceIntake,
+  textIntake,
+} from './formats/intake.js';
 import { checkOptions, toJson } from './options.js';
 import type { TableFacts } from './protocol.js';
 import { Held } from './remote.js';
 import type { Site } from './site.js';
 import { canReadTwice, isText, nameOf } from './sources.js';
+import { joinChunks } from './streams.js';
 import { Table } from './table.js';
-import type { ReadOptions, Source, TableData, TableOptions } from './types.js';
+import type { ArrowTable, ReadOptions, Source, TableData, TableOptions, Warning } from './types.js';
 
 const TABLE_OPTIONS = ['name', 'types', 'missing', 'decimal', 'dateOrder', 'signal'];
 const READ_OPTIONS = [
@@ -20,8 +30,23 @@ const READ_OPTIONS = [
   'encoding',
   'header',
   'skipLines',
+  'sheet',
+  'key',
+  'orient',
   'onProgress',
 ];
+
+/** The worker that converts each format, unless the engine reads it. */
+const FORMATS = {
+  csv: undefined,
+  tsv: undefined,
+  libsvm: undefined,
+  json: 'json',
+  jsonl: 'json',
+  parquet: 'parquet',
+  arrow: 'arrow',
+  xlsx: 'xlsx',
+} as const;
 
 export function readTable(
   { crew, engine }: Site,
@@ -29,8 +54,9 @@ export function readTable(
   options: ReadOptions,
 ): Promise<Table> {
   checkOptions(engine, 'readTable', options, READ_OPTIONS);
+  checkFormat(options);
   return makeTable(crew, options.name ?? nameOf(source), (id) =>
-    readCsv(crew, id, source, options),
+    readFile(crew, id, source, options),
   );
 }
 
@@ -44,6 +70,9 @@ export function buildTable(
   if (isSparse(data)) {
     const slab = toSparseSlab(data);
     return makeTable(crew, name, (id) => crew.call('buildSparse', [id, slab], { signal }));
+  }
+  if (isArrowTable(data)) {
+    return makeTable(crew, name, (id) => copyArrow({ crew, id, options: typing, signal }, data));
   }
   const { names, slabs } = toSlabs(data);
   return makeTable(crew, name, (id) =>
@@ -59,7 +88,7 @@ async function makeTable(
   return new Table(await Held.make(crew, name ?? 'table', fill));
 }
 
-async function readCsv(
+async function readFile(
   crew: Crew,
   id: number,
   source: Source,
@@ -71,7 +100,10 @@ async function readCsv(
     const column =
       error instanceof SherwoodError && error.code === 'late-type-change' && error.column;
     if (!column || !canReadTwice(source) || Object.hasOwn(options.types ?? {}, column)) throw error;
-    return readCsv(crew, id, source, { ...options, types: { ...options.types, [column]: 'text' } });
+    return readFile(crew, id, source, {
+      ...options,
+      types: { ...options.types, [column]: 'text' },
+    });
   }
 }
 
@@ -79,13 +111,66 @@ async function readOnce(
   crew: Crew,
   id: number,
   source: Source,
-  { name: _, signal, onProgress, ...dialect }: ReadOptions,
+  { name: _, signal: cancelled, onProgress, ...options }: ReadOptions,
 ): Promise<TableFacts> {
-  if (isText(source)) dialect.encoding = 'utf-8';
+  if (isText(source)) options.encoding = 'utf-8';
+  const stop = new AbortController();
+  const { signal } = stop;
+  for (const outer of cancelled ? [cancelled, crew.ended] : [crew.ended]) {
+    outer.throwIfAborted();
+    outer.addEventListener('abort', () => stop.abort(outer.reason), { signal });
+  }
+  const order = { crew, id, options, signal };
+  let head = new Uint8Array();
+  let intake: Intake<Uint8Array<ArrayBuffer>> | undefined;
+  const open = (): Intake<Uint8Array<ArrayBuffer>> => {
+    const { format, encoding } = options;
+    const name = format ? FORMATS[format] : converterFor(head, encoding);
+    return name ? convertingIntake(name, order, stop) : textIntake(order);
+  };
+  try {
+    await feed(crew, source, { signal, onProgress }, async (bytes) => {
+      if (intake) return intake.push(bytes);
+      head = joinChunks([head, bytes]);
+      if (head.length < HEAD_BYTES) return;
+      intake = open();
+      return intake.push(head);
+    });
+    if (!intake) {
+      intake = open();
+      await intake.push(head);
+    }
+    return await intake.finish();
+  } finally {
+    stop.abort();
+  }
+}
 
-  await crew.call('openTable', [id, toJson(dialect)], { signal });
-  await feed(crew, source, { signal, onProgress }, (bytes, signal) =>
-    crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
-  );
-  return crew.call('finishTable', [id], { signal });
+/** The engine checks the other options. */
+function checkFormat({ format, sheet, key, orient }: ReadOptions): void {
+  if (format != null && !Object.hasOwn(FORMATS, format)) {
+    throw badParameter(
+      `format must be one of ${Object.keys(FORMATS).join(', ')}, not "${format}".`,
+    );
+  }
+  if (sheet !== undefined && typeof sheet !== 'string' && !Number.isInteger(sheet)) {
+    throw badParameter("sheet must be a sheet's name, or its index from 0.");
+  }
+  if (key !== undefined && typeof key !== 'string') throw badParameter('key must be a string.');
+  if (orient !== undefined && orient !== 'columns' && orient !== 'index') {
+    throw badParameter(`orient must be 'columns' or 'index', not "${orient}".`);
+  }
+}
+
+async function copyArrow(order: Order, table: ArrowTable): Promise<TableFacts> {
+  const [intake, warnings] = [pieceIntake(order), [] as Warning[]];
+  try {
+    for await (const batch of arrowBatches(table, warnings)) await intake.push(batch);
+  } catch (cause) {
+    order.signal?.throwIfAborted();
+    if (cause instanceof SherwoodError) throw cause;
+    const message = `The Arrow table cannot be read: ${describe(cause)}.`;
+    throw new SherwoodError('bad-value', message, { cause });
+  }
+  return intake.finish(warnings);
 }

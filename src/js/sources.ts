@@ -2,7 +2,8 @@
 
 import { fetchLocation } from '#platform';
 import { badParameter, describe, SherwoodError } from './errors.js';
-import { chunksOf, toStream } from './streams.js';
+import { gunzip } from './formats/gzip.js';
+import { chunksOf, joinChunks, totalLength } from './streams.js';
 import type { ReadProgress, Source } from './types.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -50,7 +51,8 @@ export async function* readSource(
     }
     const isGzip = head[0] === 0x1f && head[1] === 0x8b;
     const whole = prepend(head, packed);
-    yield* isGzip ? gunzip(whole, signal) : whole;
+    if (!isGzip) return yield* whole;
+    for await (const chunk of gunzip(whole, signal)) yield* copies(chunk);
   } catch (cause) {
     signal.throwIfAborted();
     if (cause instanceof SherwoodError) throw cause;
@@ -80,20 +82,6 @@ export async function readModelFile(source: Source): Promise<Bytes> {
   throw new SherwoodError('too-large', 'A model file may be 1 GB at most.');
 }
 
-function totalLength(chunks: readonly Uint8Array[]): number {
-  return chunks.reduce((length, chunk) => length + chunk.length, 0);
-}
-
-export function joinChunks(chunks: readonly Uint8Array[]): Bytes {
-  const joined = new Uint8Array(totalLength(chunks));
-  let offset = 0;
-  for (const chunk of chunks) {
-    joined.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return joined;
-}
-
 function unreadable(source: Source, problem: string, cause?: unknown): SherwoodError {
   const name = nameOf(source);
   const message = `Could not read ${name ? `"${name}"` : 'the source'}: ${problem}.`;
@@ -106,16 +94,6 @@ async function* prepend(head: Bytes, rest: AsyncGenerator<Bytes>): AsyncGenerato
     yield* rest;
   } finally {
     await rest.return(undefined);
-  }
-}
-
-async function* gunzip(packed: AsyncIterable<Bytes>, signal: AbortSignal): AsyncGenerator<Bytes> {
-  try {
-    const unpacked = toStream<BufferSource>(packed).pipeThrough(new DecompressionStream('gzip'));
-    for await (const chunk of chunksOf(unpacked, signal)) yield* copies(chunk);
-  } catch (cause) {
-    if (cause instanceof SherwoodError) throw cause;
-    throw new Error(`its gzip data is damaged or cut short (${describe(cause)})`, { cause });
   }
 }
 

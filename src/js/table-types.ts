@@ -30,7 +30,8 @@ export interface TableOptions extends Cancellable {
 }
 
 export interface ReadOptions extends TableOptions {
-  format?: 'csv' | 'tsv' | 'libsvm' | undefined;
+  /** The default is detected from the first bytes. */
+  format?: 'csv' | 'tsv' | 'libsvm' | 'json' | 'jsonl' | 'parquet' | 'arrow' | 'xlsx' | undefined;
   /** One ASCII character. The default is detected among comma, tab, semicolon and bar. */
   delimiter?: string | undefined;
   /** A WHATWG label such as `'windows-1252'`. The default is UTF-8; a byte-order mark wins. */
@@ -39,6 +40,12 @@ export interface ReadOptions extends TableOptions {
   header?: boolean | undefined;
   /** How many lines to pass over before the table starts. */
   skipLines?: number | undefined;
+  /** A workbook's sheet, by name or by index from 0. The default is the first. */
+  sheet?: string | number | undefined;
+  /** Where the table is in a JSON document, such as `'result.items'`. */
+  key?: string | undefined;
+  /** Whether the outer keys of a JSON object of objects name the columns or the rows. */
+  orient?: 'columns' | 'index' | undefined;
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
 
@@ -57,7 +64,17 @@ export type TableData =
   | readonly object[]
   | { columns: Readonly<Record<string, ArrayLike<Cell>>> }
   | MatrixData
-  | SparseData;
+  | SparseData
+  | ArrowTable;
+
+/** A table of `apache-arrow` or `@uwdata/flechette`. */
+export interface ArrowTable {
+  readonly schema: {
+    readonly fields: readonly { readonly name: string; readonly type: unknown }[];
+  };
+  readonly numRows: number;
+  getChildAt(index: number): Iterable<unknown> | null;
+}
 
 export interface MatrixData {
   /** Row by row. */

@@ -86,12 +86,12 @@ export class Workspace extends Resource {
     this.#site = { crew, engine };
   }
 
-  /** Streams a CSV, TSV or LIBSVM file, gzipped or not, into typed columns. */
+  /** Reads CSV, TSV, LIBSVM, JSON, JSON Lines, Parquet, Arrow or xlsx, gzipped or not. */
   async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
     return readTable(this.#site, source, options);
   }
 
-  /** Copies row objects, columns, a matrix or sparse rows into typed columns. */
+  /** Copies row objects, columns, a matrix, sparse rows or an Arrow table into typed columns. */
   async table(data: TableData, options: TableOptions = {}): Promise<Table> {
     return buildTable(this.#site, data, options);
   }

@@ -1,5 +1,7 @@
 //! Gathers cells into a table, from memory or for the reader of a file.
 
+use std::collections::BTreeMap;
+
 use super::cells::Cells;
 use super::decimal::Convention;
 use super::number::Mark;
@@ -37,36 +39,62 @@ pub struct TableBuilder {
     rules: CellRules,
     given_names: Vec<String>,
     columns: Vec<Cells>,
+    /// Those of columns that have not come yet.
+    types: BTreeMap<String, ColumnType>,
+    /// Whether the cells come from a file in batches, so that an array is not a whole column.
+    is_open: bool,
 }
 
 impl TableBuilder {
-    pub fn new(options: ReadOptions, names: Vec<String>) -> Result<Self> {
-        let rules = CellRules::new(&options)?;
-        if names.len() > Table::MAX_COLUMNS {
+    pub fn new(mut options: ReadOptions, names: Vec<String>) -> Result<Self> {
+        let share = options.share.take();
+        let mut builder = Self { is_open: false, ..Self::open(options)? };
+        builder.add_columns(names, &[], 0)?;
+        builder.check_types()?;
+        if let Some(Share { rank, ranks, common }) = share {
+            let shared_out = builder.columns.iter_mut().filter(|it| !common.contains(&it.name));
+            shared_out.enumerate().for_each(|(turn, it)| it.is_elsewhere = turn % ranks != rank);
+        }
+        Ok(builder)
+    }
+
+    /// For a file whose columns are found as it is read.
+    pub fn open(options: ReadOptions) -> Result<Self> {
+        let (rules, given_names, columns) = (CellRules::new(&options)?, Vec::new(), Vec::new());
+        Ok(Self { rules, given_names, columns, types: options.types, is_open: true })
+    }
+
+    /// They are missing in the first `rows`. `categories` marks those that the file calls such.
+    pub fn add_columns(
+        &mut self,
+        names: Vec<String>,
+        categories: &[u8],
+        rows: usize,
+    ) -> Result<()> {
+        self.given_names.extend(names);
+        if self.given_names.len() > Table::MAX_COLUMNS {
             return Err(too_many_columns());
         }
-        let distinct = names::make_distinct(&names);
-        let spellings = (SPELLINGS_PER_TABLE / names.len().max(1)).min(SPELLINGS_PER_COLUMN);
-        let mut types = options.types;
-        let mut columns: Vec<Cells> = (distinct.into_iter())
-            .map(|name| {
-                let given_type = types.remove(&name);
-                Cells::new(name, given_type, spellings)
-            })
-            .collect();
-        if let Some(unknown) = types.keys().next() {
-            let hint = names::hint(unknown, columns.iter().map(|cells| cells.name.as_str()));
-            let message =
-                format!("The column {} in `types` is not in the table. {hint}", quote(unknown));
-            return Err(Error::new(Code::UnknownColumn, message).in_column(unknown));
+        let spellings = SPELLINGS_PER_TABLE / self.given_names.len().max(1);
+        let mut distinct = names::make_distinct(&self.given_names).into_iter();
+        // A new name may be one that was made up for an earlier column.
+        self.columns.iter_mut().zip(&mut distinct).for_each(|(cells, name)| cells.name = name);
+        for (index, name) in distinct.enumerate() {
+            let own_type = (categories.get(index) == Some(&1)).then_some(ColumnType::Category);
+            let given_type = self.types.remove(&name).or(own_type);
+            let mut cells = Cells::new(name, given_type, spellings.min(SPELLINGS_PER_COLUMN));
+            (0..rows).try_for_each(|_| cells.push_missing())?;
+            self.columns.push(cells);
         }
-        if let Some(Share { rank, ranks, common }) = &options.share {
-            let shared_out = columns.iter_mut().filter(|cells| !common.contains(&cells.name));
-            shared_out
-                .enumerate()
-                .for_each(|(turn, cells)| cells.is_elsewhere = turn % ranks != *rank);
-        }
-        Ok(Self { rules, given_names: names, columns })
+        Ok(())
+    }
+
+    fn check_types(&self) -> Result<()> {
+        let Some(unknown) = self.types.keys().next() else { return Ok(()) };
+        let hint = names::hint(unknown, self.columns.iter().map(|cells| cells.name.as_str()));
+        let message =
+            format!("The column {} in `types` is not in the table. {hint}", quote(unknown));
+        Err(Error::new(Code::UnknownColumn, message).in_column(unknown))
     }
 
     /// Adds a cell to the end of the column with this index.
@@ -87,11 +115,14 @@ impl TableBuilder {
         mut values: impl Iterator<Item = f64>,
     ) -> Result<()> {
         let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
-        cells.expect_numbers(values.size_hint().0);
+        if !self.is_open {
+            cells.expect_numbers(values.size_hint().0);
+        }
         values.try_for_each(|value| cells.push_number(value, &self.rules))
     }
 
     pub fn finish(self) -> Result<Table> {
+        self.check_types()?;
         self.finish_from(Origin::default())
     }
 

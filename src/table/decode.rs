@@ -5,9 +5,10 @@ use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
 use crate::error::{Code, Error, Place, Result};
 use crate::table::options::bad_option;
 
-const SIGNATURES: [(&[u8], &str); 8] = [
+const SIGNATURES: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "an Excel workbook or a zip archive"),
-    (b"\xd0\xcf\x11\xe0", "an Excel workbook"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook in the old xls format or with a password"),
+    (b"FEA1\0", "a Feather file of version 1"),
     (b"PAR1\x15", "a Parquet file"),
     (b"ARROW1\0", "an Arrow file"),
     (b"SQLite format 3\0", "an SQLite database"),
@@ -106,7 +107,9 @@ pub(super) fn refuse_text_formats(start: &str) -> Result<()> {
     };
     let has_tag = |tag: &str| start.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag));
     if opens('{', &['"', '}']) || opens('[', &['{', '[', '"', ']']) {
-        Err(not_csv("JSON"))
+        let message = "This looks like JSON, not CSV or TSV. Set `format` to 'json', and `encoding` \
+                       too if the file is not UTF-8.";
+        Err(Error::new(Code::MalformedFile, message))
     } else if ["<!doctype", "<html", "<?xml", "<table"].into_iter().any(has_tag) {
         Err(not_csv("a web page or XML"))
     } else {

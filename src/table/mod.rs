@@ -9,6 +9,7 @@ mod dating;
 mod decimal;
 mod decode;
 mod dictionary;
+mod digits;
 mod export;
 mod labels;
 mod libsvm;
@@ -102,6 +103,10 @@ impl Table {
 
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

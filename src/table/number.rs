@@ -1,5 +1,6 @@
 //! The spellings of a number.
 
+use super::digits;
 use super::words::trim;
 
 const CURRENCIES: [char; 12] = ['$', '€', '£', '¥', '￥', '₹', '₩', '₽', '₺', '₪', '₫', '₱'];
@@ -39,15 +40,7 @@ impl Plain {
             [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
         let is_negative = text.starts_with('-');
         let bytes = &text.as_bytes()[usize::from(is_negative)..];
-        let mut digits = 0u64;
-        let mut whole = bytes.len();
-        for (at, &byte) in bytes.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' => digits = digits.wrapping_mul(10).wrapping_add((byte - b'0').into()),
-                b'.' if whole == bytes.len() && at + 1 < bytes.len() => whole = at,
-                _ => return None,
-            }
-        }
+        let (digits, whole) = digits::read(bytes)?;
         if whole == 0 || whole > EXACT_DIGITS || (whole > 1 && bytes[0] == b'0') {
             return None;
         }
@@ -60,10 +53,12 @@ impl Plain {
         // Both sides are exact, so the quotient is correctly rounded.
         let size = digits as i64 as f64 / POWERS[decimals];
         let round_trips = match has_point {
-            true => digits < 1_000_000 && !text.ends_with('0'),
+            true => (digits < 1_000_000) & !text.ends_with('0'),
             false => digits < 1 << f32::MANTISSA_DIGITS,
         };
-        Some(Self { value: if is_negative { -size } else { size }, has_point, round_trips })
+        // Signs come at random, so a branch on them is mispredicted.
+        let value = f64::from_bits(size.to_bits() | u64::from(is_negative) << 63);
+        Some(Self { value, has_point, round_trips })
     }
 }
 

@@ -42,6 +42,18 @@ impl Table {
         to_js(&TableFacts { rows: self.0.rows(), columns, warnings: self.0.warnings() })
     }
 
+    /// Adds a warning of the file's converter, before the table is shared.
+    pub fn warn(
+        &mut self,
+        code: &str,
+        message: String,
+        column: Option<String>,
+        count: Option<usize>,
+    ) {
+        let table = Arc::get_mut(&mut self.0).expect("the table is new");
+        table.warn(Warning { column, count, ..Warning::new(code, message) });
+    }
+
     pub fn row(&self, row: usize) -> Vec<JsValue> {
         let cell = |column: &Column| match column.cell(row) {
             Cell::Missing => JsValue::NULL,
@@ -100,6 +112,20 @@ impl TableBuilder {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, names: Vec<String>) -> Result<TableBuilder> {
         table::TableBuilder::new(options_from_json(options)?, names).map(Self)
+    }
+
+    pub fn open(options: &str) -> Result<TableBuilder> {
+        table::TableBuilder::open(options_from_json(options)?).map(Self)
+    }
+
+    #[wasm_bindgen(js_name = addColumns)]
+    pub fn add_columns(
+        &mut self,
+        names: Vec<String>,
+        categories: &[u8],
+        rows: usize,
+    ) -> Result<()> {
+        self.0.add_columns(names, categories, rows)
     }
 
     /// `values` is row by row, and holds `width` columns from `first` on.

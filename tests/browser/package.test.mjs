@@ -157,6 +157,27 @@ for (const [name, path] of [
       }
     });
 
+    test('each format is read by a script that is fetched only when it is needed', async (t) => {
+      const page = await visit(t, {
+        isolate: false,
+        change(folder) {
+          cpSync(join(root, 'tests/files'), folder, { recursive: true });
+          rmSync(join(folder, 'json.js'));
+        },
+      });
+      const outcomes = await page.evaluate(async () => {
+        const ws = await (await import('./browser.js')).openWorkspace();
+        const files = ['lines.jsonl', 'clean.csv', 'zstd.parquet', 'lz4.feather', 'report.xlsx'];
+        const outcomes = [];
+        for (const file of files) {
+          const lastRow = async (table) => (await ws.rows(table, { start: 23 }))[0].id;
+          outcomes.push(await ws.readTable(file).then(lastRow, ({ code }) => code));
+        }
+        return outcomes;
+      });
+      assert.deepEqual(outcomes, ['engine-failed', ...Array(4).fill('9007199254741039')]);
+    });
+
     test('a bandit learns on the main thread, with no worker, and as it does in Node', async (t) => {
       for (const isolate of [false, true]) {
         const page = await visit(t, {

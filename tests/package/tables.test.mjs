@@ -102,7 +102,7 @@ test('row objects may lack keys and hold booleans, dates and big integers', asyn
   ]);
   assert.deepEqual(
     table.columns.map(({ name, type, missing }) => `${name} ${type} ${missing}`),
-    ['a category 1', 'constructor number 2', 'b number 2', 'c category 2'],
+    ['a category 1', 'constructor number 2', 'b number 2', 'c date 2'],
   );
 });
 
@@ -142,7 +142,7 @@ test('bad input names its cause and place, and the workspace goes on', async () 
     [() => ws.readTable(rows), 'bad-parameter', /ws\.table/],
     [() => ws.readTable(undefined), 'bad-parameter', /source/],
     [() => ws.readTable(path, { delimeter: ';' }), 'unknown-parameter', /"delimiter"/],
-    [() => ws.readTable(path, { format: 'xlsx' }), 'bad-parameter', /xlsx/],
+    [() => ws.readTable(path, { format: 'orc' }), 'bad-parameter', /orc/],
     [() => ws.readTable(path, { types: { age: 'integer' } }), 'bad-parameter', /integer/],
     [() => ws.readTable(path, { header: 'yes' }), 'bad-parameter', /header/],
     [() => ws.table([]), 'empty-input', /no/],

@@ -1,6 +1,7 @@
 /** What differs in a browser. `node.ts` exports the same names. */
 
 import type { BuildName } from '../builds.js';
+import type { ConverterName } from '../formats/detect.js';
 import type { WorkerHandle, WorkerListeners } from '../protocol.js';
 
 export function coreCount(): number {
@@ -27,8 +28,20 @@ export async function compile(name: BuildName): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-export function spawnWorker({ onReply, onDeath }: WorkerListeners): WorkerHandle {
-  const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+/** Bundlers find a worker's script only when it is spelled out like this. */
+const WORKERS = {
+  worker: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
+  json: () => new Worker(new URL('./json.js', import.meta.url), { type: 'module' }),
+  parquet: () => new Worker(new URL('./parquet.js', import.meta.url), { type: 'module' }),
+  arrow: () => new Worker(new URL('./arrow.js', import.meta.url), { type: 'module' }),
+  xlsx: () => new Worker(new URL('./xlsx.js', import.meta.url), { type: 'module' }),
+};
+
+export function spawnWorker(
+  { onReply, onDeath }: WorkerListeners,
+  script: ConverterName | 'worker' = 'worker',
+): WorkerHandle {
+  const worker = WORKERS[script]();
   worker.onmessage = (event) => onReply(event.data);
   worker.onmessageerror = () => onDeath('a message from it could not be read');
   worker.onerror = (event) => onDeath(event.message || 'its script could not be loaded');

@@ -5,6 +5,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { BuildName } from '../builds.js';
+import type { ConverterName } from '../formats/detect.js';
 import type { WorkerHandle, WorkerListeners } from '../protocol.js';
 import { toStream } from '../streams.js';
 
@@ -18,9 +19,12 @@ export async function compile(name: BuildName): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await readFile(new URL(`./sherwood-${name}.wasm`, import.meta.url)));
 }
 
-export function spawnWorker({ onReply, onDeath }: WorkerListeners): WorkerHandle {
+export function spawnWorker(
+  { onReply, onDeath }: WorkerListeners,
+  script: ConverterName | 'worker' = 'worker',
+): WorkerHandle {
   // The app's own flags, such as --input-type or a loader, are not meant for this script.
-  const worker = new Worker(new URL('./node-worker.js', import.meta.url), { execArgv: [] });
+  const worker = new Worker(new URL(`./node-${script}.js`, import.meta.url), { execArgv: [] });
   worker.on('message', onReply);
   worker.on('error', (error) => onDeath(error.message));
   worker.on('exit', (code) => onDeath(`it exited with code ${code}`));

@@ -1,8 +1,10 @@
 /** Copying cells from memory into the engine. */
 
-import type { Table } from '#glue/plain';
+import type { Table, TableBuilder } from '#glue/plain';
 import type { Engine } from '../builds.js';
 import type { Slab, SparseSlab } from '../cells.js';
+import type { Batch } from '../formats/batch.js';
+import type { Warning } from '../types.js';
 import { type Context, complete } from './job.js';
 
 /** About how many cells are copied into wasm at once. */
@@ -35,6 +37,26 @@ export function buildTable(
       column += width;
     }
   });
+}
+
+export function pushBatch(builder: TableBuilder, { added, rowsBefore, parts }: Batch): void {
+  if (added.length > 0) {
+    const categories = Uint8Array.from(added, (column) => Number(column.isCategory));
+    builder.addColumns(
+      added.map((column) => column.name),
+      categories,
+      rowsBefore,
+    );
+  }
+  for (const [column, slab] of parts) {
+    if ('cells' in slab) builder.pushCells(column, slab.cells);
+    else builder.pushNumbers(column, 1, slab.numbers as Float64Array);
+  }
+}
+
+export function withWarnings(table: Table, warnings: Warning[]): Table {
+  for (const { code, message, column, count } of warnings) table.warn(code, message, column, count);
+  return table;
 }
 
 export function buildSparse(

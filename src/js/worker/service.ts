@@ -4,7 +4,7 @@ import type { Labelled, Learning, Log, LogReader, Table, TableReader, Training }
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
 import type { Calls, LabelledTable, Plan } from '../protocol.js';
-import { buildSparse, buildTable } from './build-table.js';
+import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
 import { lead } from './team.js';
 import { find, keep, pushing, release, take } from './values.js';
@@ -51,7 +51,12 @@ export const service: Service = {
 
   push: (_, id, bytes) => pushing(id, () => find<TableReader | LogReader>(id).push(bytes)),
 
-  finishTable: (_, id) => keep(id, take<TableReader>(id).finish()).facts(),
+  openCells: (_, id, options) => void keep(id, engine.TableBuilder.open(options)),
+
+  pushCells: (_, id, batch) => pushing(id, () => pushBatch(find(id), batch)),
+
+  finishTable: (_, id, warnings) =>
+    keep(id, withWarnings(take<TableReader>(id).finish(), warnings)).facts(),
 
   async buildTable(context, id, options, names, slabs) {
     return keep(id, await buildTable(engine, context, options, names, slabs)).facts();

@@ -107,7 +107,10 @@ fn count_titles(sample: &Sample) -> usize {
     let has_only_words = first.cells.iter().all(|cell| cell.is_empty() || is_word(cell));
     let is_set_apart = first.start.line > last_title.end.line
         && below.first().is_some_and(|next| next.start.line == first.end.line);
-    let is_clear_header = has_only_words && has_word_above_numbers(first, below);
+    // Years are the numbers that often name columns.
+    let is_name =
+        |cell: &String| cell.is_empty() || is_word(cell) || matches!(cell.parse(), Ok(1800..2200));
+    let is_clear_header = first.cells.iter().all(is_name) && has_word_above_numbers(first, below);
     let is_header_set_apart =
         is_set_apart && (has_only_words || last_title.cells.len() < sample.width);
     if is_clear_header || is_header_set_apart || is_comment(last_title) { titles } else { 0 }

@@ -46,6 +46,12 @@ fn rows_that_are_left_out_get_a_warning() {
 }
 
 #[test]
+fn years_may_name_columns_below_a_title() {
+    let table = read("Sales,,\nsize,2023,2024\n1.5,7,8\n2,9,10\n");
+    assert_eq!(contents(&table), "size: 1.5 2; 2023: 7 9; 2024: 8 10");
+}
+
+#[test]
 fn a_row_of_units_is_left_out_unless_the_header_is_stated() {
     let file = "a,b\nmm,kg\n1,2\n3,4\n5,6\n";
     assert_eq!(contents(&read(file)), "a: 1 3 5; b: 2 4 6");

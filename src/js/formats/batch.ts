@@ -1,0 +1,103 @@
+/** Cells on their way from a file's own reader to the engine, a bounded number at a time. */
+
+import type { PlainCell, Slab } from '../cells.js';
+import { SherwoodError } from '../errors.js';
+import type { ReadOptions, Warning } from '../types.js';
+
+export const CELLS_PER_BATCH = 1 << 16;
+export const MOST_DEPTH = 32;
+/** At four bytes each, half of what wasm can address. */
+const MOST_CELLS = 500_000_000;
+/** In a CSV, a whole number from here up is an identifier. */
+const LEAST_IDENTIFIER = 10n ** 15n;
+
+export interface NewColumn {
+  name: string;
+  isCategory: boolean;
+}
+
+export type Part = [column: number, cells: Slab];
+
+export interface Batch {
+  /** Columns that follow those of earlier batches, and are missing in the first `rowsBefore` rows. */
+  added: NewColumn[];
+  rowsBefore: number;
+  parts: Part[];
+}
+
+/** A grid whose header has yet to be found goes as CSV, since that reader knows how. */
+export type Piece = Batch | { csv: Uint8Array<ArrayBuffer> };
+
+export type ConvertOptions = Pick<
+  ReadOptions,
+  'format' | 'encoding' | 'decimal' | 'sheet' | 'key' | 'orient'
+>;
+
+export type Converter = (
+  chunks: AsyncIterable<Uint8Array>,
+  options: ConvertOptions,
+  warnings: Warning[],
+) => AsyncIterable<Piece>;
+
+export function tooLarge(message: string): SherwoodError {
+  return new SherwoodError('too-large', message);
+}
+
+export function checkSize(rows: number, columns: number): void {
+  if (rows * columns <= MOST_CELLS) return;
+  throw tooLarge(
+    `The table has ${rows} rows of ${columns} columns, and the limit is ${MOST_CELLS} cells. Use ` +
+      'fewer rows or columns.',
+  );
+}
+
+export function checkDepth(depth: number, name: string): void {
+  if (depth <= MOST_DEPTH) return;
+  throw tooLarge(`"${name.slice(0, 60)}" is nested over ${MOST_DEPTH} levels deep. Flatten it.`);
+}
+
+/** For a message, which should stay short. */
+export function listed(names: readonly string[]): string {
+  const shown = names.slice(0, 12).map((name) => JSON.stringify(name));
+  return shown.join(', ') + (names.length > shown.length ? ', …' : '');
+}
+
+export function leftOut(names: readonly string[]): Warning[] {
+  const [column] = names;
+  if (column === undefined) return [];
+  const message = `Left out ${listed(names)}: a cell cannot hold a list, a map or bytes.`;
+  return [{ code: 'nested-values', message, column, count: names.length }];
+}
+
+/** As pandas writes a moment in a CSV. */
+export function dateText(milliseconds: number): string | null {
+  const date = new Date(Math.floor(milliseconds));
+  if (Number.isNaN(date.getTime())) return null;
+  return date
+    .toISOString()
+    .replace(/(T00:00:00)?\.000Z|Z/, '')
+    .replace('T', ' ');
+}
+
+export function timeText(milliseconds: number): string {
+  return dateText(milliseconds)?.slice('1970-01-01 '.length) || '00:00:00';
+}
+
+export function toCell(value: unknown): PlainCell {
+  if (typeof value === 'number' || typeof value === 'string') return value;
+  if (value === null || value === undefined) return null;
+  if (value instanceof Date) return dateText(value.getTime());
+  const isAmount =
+    typeof value === 'bigint' && value < LEAST_IDENTIFIER && value > -LEAST_IDENTIFIER;
+  return isAmount ? Number(value) : String(value);
+}
+
+export function slabOf(cells: PlainCell[]): Slab {
+  const numbers = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    if (typeof cell === 'string') return { cells };
+    numbers[row] = cell ?? Number.NaN;
+  }
+  return { width: 1, numbers };
+}

@@ -1,0 +1,29 @@
+/** Which files need a reader other than the engine's, by their first bytes. */
+
+export type ConverterName = 'json' | 'parquet' | 'arrow' | 'xlsx';
+
+/** How much of a file `converterFor` wants. */
+export const HEAD_BYTES = 512;
+
+const SIGNATURES: [string, ConverterName][] = [
+  ['PAR1\x15', 'parquet'],
+  ['ARROW1\0', 'arrow'],
+  ['\xff\xff\xff\xff', 'arrow'],
+  ['PK\x03\x04', 'xlsx'],
+];
+
+/** A bracket alone could start a CSV's first name. */
+const JSON_START = /^\s*(\{\s*["}]|\[\s*[{["\]]|\[[-\d.,e\s]+\]?\s*$|\[-?[\d.]+,)/;
+
+export function converterFor(head: Uint8Array, encoding?: string): ConverterName | undefined {
+  const start = String.fromCharCode(...head.subarray(0, 8));
+  const signed = SIGNATURES.find(([signature]) => start.startsWith(signature));
+  if (signed) return signed[1];
+  try {
+    const text = new TextDecoder(encoding).decode(head.subarray(0, HEAD_BYTES));
+    return JSON_START.test(text) ? 'json' : undefined;
+  } catch {
+    // The engine's reader refuses the encoding by name.
+    return undefined;
+  }
+}

@@ -1,0 +1,126 @@
+/** Where a table's bytes or cells go: straight to the engine, or through a converting worker. */
+
+import { spawnWorker } from '#platform';
+import type { Crew } from '../crew.js';
+import { SherwoodError, toError } from '../errors.js';
+import { toJson } from '../options.js';
+import type { TableFacts } from '../protocol.js';
+import type { ReadOptions, Warning } from '../types.js';
+import type { Batch, Piece } from './batch.js';
+import type { ConverterName } from './detect.js';
+
+type Bytes = Uint8Array<ArrayBuffer>;
+
+/** A table that is being made. */
+export interface Order {
+  crew: Crew;
+  id: number;
+  options: Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
+  signal: AbortSignal | undefined;
+}
+
+export interface Intake<Input> {
+  /** May be called again before it has settled. */
+  push(input: Input): Promise<unknown>;
+  finish(warnings?: Warning[]): Promise<TableFacts>;
+}
+
+export function textIntake({ crew, id, options, signal }: Order): Intake<Bytes> {
+  const opened = crew.call('openTable', [id, toJson(options)], { signal });
+  return after(opened, {
+    push: (bytes) => crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
+    finish: (warnings = []) => crew.call('finishTable', [id, warnings], { signal }),
+  });
+}
+
+export function pieceIntake(order: Order): Intake<Piece> {
+  const { crew, id, signal } = order;
+  const options = { ...order.options, format: 'csv', delimiter: ',', encoding: 'utf-8' } as const;
+  const cells = (): Intake<Batch> =>
+    after(crew.call('openCells', [id, toJson(options)], { signal }), {
+      push: (batch) => crew.call('pushCells', [id, batch], { signal }),
+      finish: (warnings = []) => crew.call('finishTable', [id, warnings], { signal }),
+    });
+  let text: Intake<Bytes> | undefined;
+  let batches: Intake<Batch> | undefined;
+  return {
+    push(piece) {
+      if ('csv' in piece) {
+        text ??= textIntake({ ...order, options });
+        return text.push(piece.csv);
+      }
+      batches ??= cells();
+      return batches.push(piece);
+    },
+    finish: (warnings) => (text ?? batches ?? cells()).finish(warnings),
+  };
+}
+
+/** If opening fails, so does each later call, but only the first failure says why. */
+function after<Input>(opened: Promise<unknown>, intake: Intake<Input>): Intake<Input> {
+  return {
+    push: (input) => Promise.all([opened, intake.push(input)]),
+    finish: async (warnings) => (await Promise.all([opened, intake.finish(warnings)]))[1],
+  };
+}
+
+/**
+ * The libraries cannot pause, so each file gets a worker that can be ended at any moment. That
+ * also frees all its memory, and keeps a failure from the workspace's own worker. It ends when
+ * `stop` aborts, and aborts `stop` if it fails.
+ */
+export function convertingIntake(
+  name: ConverterName,
+  order: Order,
+  stop: AbortController,
+): Intake<Bytes> {
+  const fail = (reason: unknown): void => stop.abort(reason);
+  const pieces = pieceIntake(order);
+  const onTaken: (() => void)[] = [];
+  let stored: Promise<unknown> = Promise.resolve();
+  let onConverted = (_: Warning[]): void => {};
+  const worker = spawnWorker(
+    {
+      onReply(reply) {
+        if (stop.signal.aborted) return;
+        if (reply.kind === 'chunk-taken') onTaken.shift()?.();
+        if (reply.kind === 'converted') onConverted(reply.warnings);
+        if (reply.kind === 'failure') fail(toError(reply.failure));
+        if (reply.kind === 'crashed') fail(lost(name, reply.cause));
+        if (reply.kind !== 'piece') return;
+        stored = pieces.push(reply.piece).then(() => worker.post({ kind: 'piece-taken' }), fail);
+      },
+      onDeath: (cause) => fail(lost(name, cause)),
+    },
+    name,
+  );
+  stop.signal.addEventListener('abort', () => {
+    void worker.terminate();
+    for (const wake of onTaken) wake();
+    onConverted([]);
+  });
+  const { format, encoding, decimal, sheet, key, orient } = order.options;
+  worker.post({ kind: 'convert', options: { format, encoding, decimal, sheet, key, orient } });
+  return {
+    push(bytes) {
+      stop.signal.throwIfAborted();
+      worker.post({ kind: 'chunk', bytes }, [bytes.buffer]);
+      return new Promise<void>((resolve) => onTaken.push(resolve));
+    },
+    async finish() {
+      stop.signal.throwIfAborted();
+      const warnings = await new Promise<Warning[]>((resolve) => {
+        onConverted = resolve;
+        worker.post({ kind: 'chunk' });
+      });
+      await stored;
+      stop.signal.throwIfAborted();
+      return pieces.finish(warnings);
+    },
+  };
+}
+
+function lost(name: ConverterName, cause: string): SherwoodError {
+  const message = `The worker that reads ${name} files failed: ${cause}. The workspace is unharmed.`;
+  return new SherwoodError('engine-failed', message);
+}

@@ -1,0 +1,96 @@
+/** The columns of a file that has a schema. Each field of a struct is a column of its own. */
+
+import type { PlainCell } from '../cells.js';
+import type { Warning } from '../types.js';
+import {
+  type Batch,
+  CELLS_PER_BATCH,
+  checkDepth,
+  checkSize,
+  leftOut,
+  type Part,
+  slabOf,
+} from './batch.js';
+
+/** A field as its format describes it. One with neither `fields` nor `read` is left out. */
+export interface Field {
+  name: string;
+  fields?: Field[];
+  /** Takes a value that is not null. */
+  read?: (value: unknown) => PlainCell;
+  isCategory?: boolean;
+}
+
+interface Leaf {
+  name: string;
+  isCategory: boolean;
+  read: (value: unknown) => PlainCell;
+}
+
+/** The next values of the top-level field with this index. */
+export type Run = [field: number, values: Iterable<unknown>];
+
+/** Where pandas saves an index that has no name. As a feature, it would only leak the rows' order. */
+const PANDAS_INDEX = /^__index_level_\d+__$/;
+
+function leavesOf(field: Field, name: string, depth: number, omitted: string[]): Leaf[] {
+  checkDepth(depth, name);
+  const { fields, read, isCategory = false } = field;
+  if (read) return [{ name, isCategory, read }];
+  if (!fields) omitted.push(name);
+  return (fields ?? []).flatMap((inner) =>
+    leavesOf(inner, `${name}.${inner.name}`, depth + 1, omitted).map((leaf) => ({
+      ...leaf,
+      read(struct: unknown) {
+        const value = (struct as Record<string, unknown>)[inner.name];
+        return value === null || value === undefined ? null : leaf.read(value);
+      },
+    })),
+  );
+}
+
+function* slices(values: Iterable<unknown>, length: number): Generator<unknown[]> {
+  let slice = [];
+  for (const value of values) {
+    if (slice.push(value) < length) continue;
+    yield slice;
+    slice = [];
+  }
+  yield slice;
+}
+
+/** `runs` gives the values of the top-level fields whose indices it is given, in any order. */
+export async function* toBatches(
+  fields: Field[],
+  rows: number,
+  runs: (wanted: number[]) => AsyncIterable<Run> | Iterable<Run>,
+  warnings: Warning[],
+): AsyncGenerator<Batch> {
+  const omitted: string[] = [];
+  let columns = 0;
+  const groups = fields.map((field) => {
+    const leaves = PANDAS_INDEX.test(field.name) ? [] : leavesOf(field, field.name, 1, omitted);
+    return leaves.map((leaf) => ({ ...leaf, column: columns++ }));
+  });
+  warnings.push(...leftOut(omitted));
+  checkSize(rows, columns);
+  const added = groups.flat().map(({ name, isCategory }) => ({ name, isCategory }));
+  yield { added, rowsBefore: 0, parts: [] };
+
+  let [parts, cells]: [Part[], number] = [[], 0];
+  const wanted = groups.flatMap((leaves, field) => (leaves.length > 0 ? [field] : []));
+  for await (const [field, values] of runs(wanted)) {
+    for (const slice of slices(values, CELLS_PER_BATCH / 2)) {
+      for (const { column, read } of groups[field] ?? []) {
+        const cell = (it: unknown): PlainCell =>
+          it === null || it === undefined ? null : read(it);
+        parts.push([column, slabOf(slice.map(cell))]);
+        cells += slice.length;
+        if (cells < CELLS_PER_BATCH / 2) continue;
+        yield { added: [], rowsBefore: 0, parts };
+        [parts, cells] = [[], 0];
+      }
+    }
+  }
+  yield { added: [], rowsBefore: 0, parts };
+}
