@@ -26,6 +26,11 @@ impl Advisor {
     pub fn new(data: &Dataset) -> Self {
         let labels = &data.labels.values[..data.labels.training_rows];
         let classes = data.classes.as_ref().map(|it| it.count()).filter(|_| data.is_indexed);
+        Self::of_labels(labels, classes)
+    }
+
+    /// With `classes`, the labels are their indices.
+    pub fn of_labels(labels: &[f32], classes: Option<usize>) -> Self {
         let stratum = |row: usize| classes.map_or(0, |_| labels[row] as usize);
         let mut sizes = vec![0.0; classes.unwrap_or(1)];
         (0..labels.len()).for_each(|row| sizes[stratum(row)] += 1.0);
@@ -100,7 +105,7 @@ impl Advisor {
     }
 
     /// Rows that are neighbours by a column have like targets only if it tells the target.
-    fn leaks(&self, values: &[f32]) -> bool {
+    pub fn leaks(&self, values: &[f32]) -> bool {
         let key = |(position, &(row, _)): (usize, &(usize, f32))| {
             let value = if values[row].is_nan() { f32::INFINITY } else { values[row] };
             u64::from(crate::sketch::to_key(value)) << 32 | position as u64

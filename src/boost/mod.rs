@@ -33,6 +33,7 @@ mod sweep;
 mod target;
 mod trainer;
 
+pub(crate) use advice::Advisor;
 pub use booster::Progress;
 pub use columns::ModelColumn;
 pub use cross_validation::{CrossValidation, CrossValidator};

@@ -6,7 +6,7 @@ use super::{Label, LabelKind};
 pub struct Feature {
     /// All 32 bits. Learners cut it to their table's size.
     pub hash: u32,
-    /// Finite, and never 0.
+    /// Finite, and never 0 unless it was read `as_written`.
     pub value: f32,
 }
 

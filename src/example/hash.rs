@@ -36,14 +36,15 @@ pub(super) struct Namespace<'a> {
     pub hash: u32,
     hash_all: bool,
     keep_names: bool,
+    as_written: bool,
 }
 
 impl<'a> Namespace<'a> {
     pub fn named(name: &'a str, options: &ParseOptions) -> Self {
-        let &ParseOptions { hash_seed, hash_all, keep_names, .. } = options;
+        let &ParseOptions { hash_seed, hash_all, keep_names, as_written, .. } = options;
         let group = name.bytes().next().unwrap_or(0);
         let hash = hash_name(name.as_bytes(), hash_seed, hash_all);
-        Self { name, group, hash, hash_all, keep_names }
+        Self { name, group, hash, hash_all, keep_names, as_written }
     }
 
     pub fn default_of_text(options: &ParseOptions) -> Self {
@@ -72,7 +73,7 @@ impl<'a> Namespace<'a> {
     /// Adds a feature, unless its value is 0.
     #[inline]
     pub fn add(&self, group: &mut Group, hash: u32, value: f32, name: impl FnOnce() -> String) {
-        if value != 0.0 {
+        if value != 0.0 || self.as_written {
             group.features.push(Feature { hash, value });
             if self.keep_names {
                 self.add_name(group, name());

@@ -31,6 +31,9 @@ pub struct ParseOptions {
     /// Counts bad events in a warning, where they would be errors.
     pub skip_bad: bool,
     pub keep_names: bool,
+    /// For those who read names and not hashes: zeros stay, JSON's text keeps its spaces, and a
+    /// number under its key `id` is a category.
+    pub as_written: bool,
     /// Makes a probability outside 0 to 1 an error, where it would be clamped.
     pub strict_probabilities: bool,
 }

@@ -1,7 +1,7 @@
 /** Evaluating and finding policies on a log. */
 
 import { Bandit } from './bandit.js';
-import { isList } from './cells.js';
+import { isKeyed, isList } from './cells.js';
 import { badParameter, guarded, withoutUndefined } from './errors.js';
 import type { Log } from './log.js';
 import { checkOptions, isRecord, toJson } from './options.js';
@@ -48,7 +48,42 @@ export interface FoundPolicy extends PolicyReport {
 
 const CONTROLS = ['baseline', 'actionCosts', 'signal', 'onProgress'];
 
-function toCandidate(policy: unknown, log: Log): Candidate {
+/** The options that are whole numbers, and which ones. */
+const COUNTS: Readonly<Record<string, string>> = {
+  maxDepth: 'from 0 to 6',
+  depth: 'from 0 to 6',
+  minLeafSize: 'of rows, such as 100',
+  maxBin: 'from 2 to 254',
+};
+
+/** The engine checks ranges, but would speak of Rust's types for a value of the wrong kind. */
+function settingsJson(settings: Readonly<Record<string, unknown>>): string {
+  const given = Object.entries(settings).filter(([, value]) => value != null);
+  for (const [name, value] of given) {
+    const isCount = Number.isInteger(value) && Number(value) >= 0 && Number(value) < 2 ** 32;
+    if (name in COUNTS && !isCount) {
+      throw badParameter(`${name} must be a whole number ${COUNTS[name]}.`);
+    }
+    if (name === 'seed' && !Number.isSafeInteger(value)) {
+      throw badParameter('seed must be a whole number.');
+    }
+    if (name === 'holdout' && !Number.isFinite(value)) {
+      throw badParameter('holdout must be a share from 0.1 to 0.9.');
+    }
+    if (
+      name === 'actionCosts' &&
+      !(isKeyed(value) && Object.values(value).every(Number.isFinite))
+    ) {
+      throw badParameter(
+        'actionCosts must be a plain object of finite numbers by action, such as { coupon: 2 }. ' +
+          'Pass a Map through Object.fromEntries.',
+      );
+    }
+  }
+  return toJson(Object.fromEntries(given));
+}
+
+function toCandidate(policy: unknown, log: Log, role: 'A policy' | 'A baseline'): Candidate {
   if (policy === 'logged' || policy === 'uniform' || policy === 'labels') return [policy];
   if (policy instanceof Bandit) return ['bandit', undefined, policy.save()];
   if (policy instanceof Policy) return ['learned', undefined, policy.save()];
@@ -59,7 +94,7 @@ function toCandidate(policy: unknown, log: Log): Candidate {
       return ['probabilities', undefined, undefined, flatten(policy.probabilities, log)];
   }
   throw badParameter(
-    "A policy is 'logged', 'uniform', 'labels', { action }, { probabilities }, a Bandit or a Policy. Of what " +
+    `${role} is 'logged', 'uniform', 'labels', { action }, { probabilities }, a Bandit or a Policy. Of what ` +
       'findPolicy gives, pass its policy.',
   );
 }
@@ -67,7 +102,10 @@ function toCandidate(policy: unknown, log: Log): Candidate {
 function flatten(given: unknown, { actions }: Log): Float64Array {
   const number = (value: unknown): number => (typeof value === 'number' ? value : Number.NaN);
   if (!isList(given)) {
-    const shares = new Map(Object.entries(given as object));
+    if (!isKeyed(given)) {
+      throw badParameter('probabilities must be an array, or a plain object of shares by action.');
+    }
+    const shares = new Map(Object.entries(given));
     const labels = actions?.map(String);
     const stray = [...shares.keys()].find((name) => !labels?.includes(name));
     if (stray !== undefined)
@@ -101,10 +139,10 @@ export async function evaluate(
   checkOptions(engine, 'evaluate', options, CONTROLS);
   const { id, facts } = Remote.heldIn(crew, log, 'log');
   const { baseline, signal, onProgress, ...settings } = options;
-  const other = baseline === undefined ? undefined : toCandidate(baseline, log);
+  const other = baseline === undefined ? undefined : toCandidate(baseline, log, 'A baseline');
   const [evaluation] = await crew.call(
     'evaluate',
-    [id, toCandidate(policy, log), other, toJson(settings)],
+    [id, toCandidate(policy, log, 'A policy'), other, settingsJson(settings)],
     { signal, onProgress },
   );
   return tidy(evaluation, facts as LogFacts);
@@ -117,10 +155,7 @@ export async function findPolicy(
 ): Promise<FoundPolicy> {
   checkOptions(engine, 'findPolicy', options, [
     ...CONTROLS,
-    'maxDepth',
-    'depth',
-    'minLeafSize',
-    'maxBin',
+    ...Object.keys(COUNTS),
     'holdout',
     'seed',
   ]);
@@ -128,7 +163,7 @@ export async function findPolicy(
   const { baseline = 'logged', signal, onProgress, ...settings } = options;
   const [found, ...files] = await crew.call(
     'findPolicy',
-    [id, toCandidate(baseline, log), toJson(settings)],
+    [id, toCandidate(baseline, log, 'A baseline'), settingsJson(settings)],
     { signal, onProgress },
   );
   const [boosted, tree] = files.map((file) =>

@@ -1,7 +1,7 @@
-/** A policy tree as rules, JavaScript and SQL. Names and categories are always escaped. */
+/** A policy tree as rules and SQL. Names and categories are always escaped. */
 
 import { badParameter } from './errors.js';
-import type { ActionName, PolicyNode, PolicySplit } from './types.js';
+import type { PolicyNode, PolicySplit } from './types.js';
 
 export interface SqlOptions {
   /** MySQL, BigQuery and Spark quote names with backticks, and escape with backslashes. */
@@ -9,12 +9,6 @@ export interface SqlOptions {
 }
 
 type Nodes = readonly PolicyNode[];
-
-/** A literal that is also safe inside an HTML script element. */
-function literal(value: ActionName): string {
-  const spell = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[<\u2028\u2029]/g, spell);
-}
 
 function inWords(node: PolicySplit, passes: boolean): string {
   const column = /^[\p{L}_][\p{L}\d_.-]*$/u.test(node.column)
@@ -39,32 +33,6 @@ export function toRules(nodes: Nodes): string {
     return `${when} choose ${JSON.stringify(node.action)}.\n`;
   };
   return write(0, []);
-}
-
-const HELPERS = {
-  missing: "const isMissing = (cell) => cell == null || cell === '' || Number.isNaN(cell);",
-  below: 'const isBelow = (cell, threshold) => Math.fround(cell) < Math.fround(threshold);',
-};
-
-function inJavaScript(node: PolicySplit): string {
-  const cell = `row[${literal(node.column)}]`;
-  if (node.kind === 'missing') return `isMissing(${cell})`;
-  if (node.kind === 'is') return `String(${cell}) === ${literal(node.category)}`;
-  return `${node.missingPasses ? `isMissing(${cell}) ||` : `!isMissing(${cell}) &&`} isBelow(${cell}, ${node.threshold})`;
-}
-
-export function toJavaScript(nodes: Nodes): string {
-  const write = (id: number, indent: string): string => {
-    const node = nodes[id] as PolicyNode;
-    if (node.kind === 'leaf') return `${indent}return ${literal(node.action)};\n`;
-    return `${indent}if (${inJavaScript(node)}) {\n${write(node.yes, `${indent}  `)}${indent}}\n${write(node.no, indent)}`;
-  };
-  const has = (kind: PolicyNode['kind']): boolean => nodes.some((node) => node.kind === kind);
-  const helpers = [
-    ...(has('below') || has('missing') ? [HELPERS.missing] : []),
-    ...(has('below') ? [HELPERS.below] : []),
-  ];
-  return `function choose(row) {\n${helpers.map((line) => `  ${line}\n`).join('')}${write(0, '  ')}}\n`;
 }
 
 const backslashed = (text: string, quote: string): string =>
@@ -95,7 +63,9 @@ export function toSql(nodes: Nodes, { dialect = 'standard' }: SqlOptions): strin
     );
   const test = (node: PolicySplit): string => {
     const name = quote.name(node.column);
-    if (node.kind === 'missing') return `${name} IS NULL`;
+    if (node.kind === 'missing') {
+      return `${name} IS NULL${node.among === 'flags' ? ` OR ${name} = 0` : ''}`;
+    }
     if (node.kind === 'is') return `${name} = ${quote.text(node.category)}`;
     return `${name} < ${node.threshold}${node.missingPasses ? ` OR ${name} IS NULL` : ''}`;
   };

@@ -56,6 +56,7 @@ export interface Evaluation {
   readonly measure: Measure;
   readonly rows: number;
   readonly ips: Estimate;
+  /** For a policy that never matches the log, its value is the log's mean. */
   readonly snips: Estimate;
   /** The direct method. Its note says that the interval ignores the model's bias. */
   readonly dm: Estimate & { readonly note: string };
@@ -96,7 +97,7 @@ export interface FindPolicyOptions extends PolicyControls {
   baseline?: SimplePolicy | undefined;
   /** The deepest tree to try, from 0 to 6. The default is 3. */
   maxDepth?: number | undefined;
-  /** The depth to use, in place of the one that cross-validation would choose. */
+  /** The depth to use, in place of the one that cross-validation would choose. No split is pruned. */
   depth?: number | undefined;
   /** The fewest fitting rows in a leaf. The default is 1% of them, and at least 20. */
   minLeafSize?: number | undefined;
@@ -132,7 +133,11 @@ export type PolicySplit = PolicySplitBase &
   (
     | { readonly kind: 'below'; readonly threshold: number; readonly missingPasses: boolean }
     | { readonly kind: 'is'; readonly category: string }
-    | { readonly kind: 'missing' }
+    | {
+        readonly kind: 'missing';
+        /** Among numbers, `None` and `-` are missing too. Among an event's flags, so are 0 and false. */
+        readonly among: 'labels' | 'numbers' | 'flags';
+      }
   );
 
 export type PolicyNode = PolicyLeaf | PolicySplit;

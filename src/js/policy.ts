@@ -1,29 +1,27 @@
 import type { Policy as Handle } from '#glue/plain';
+import type { BanditEvent } from './bandit-types.js';
 import type { Engine } from './builds.js';
 import { cellOf, isKeyed, type PlainCell, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError } from './errors.js';
+import { eventJson, objectJson } from './events.js';
 import { localEngine } from './local-engine.js';
+import { checkOptions } from './options.js';
 import { classList } from './outputs.js';
-import { type SqlOptions, toJavaScript, toRules, toSql } from './policy-export.js';
+import { type SqlOptions, toRules, toSql } from './policy-export.js';
+import { toJavaScript } from './policy-script.js';
 import type { Classes } from './protocol.js';
 import { checkRow, refuseSlips } from './rows.js';
 import { readModelFile } from './sources.js';
-import type {
-  ActionName,
-  Estimate,
-  Measure,
-  ModelColumn,
-  PolicyChoice,
-  PolicyNode,
-  Source,
-} from './types.js';
+import type { ActionName, Estimate, Measure, PolicyChoice, PolicyNode, Source } from './types.js';
 
 /** As the engine names the column of the action, and starts those of its features. */
 const ACTION = '(action)';
 
 type Question =
-  'missing' | { is: string } | { below: { threshold: number; missingPasses: boolean } };
+  | { missing: 'labels' | 'numbers' | 'flags' }
+  | { is: string }
+  | { below: { threshold: number; missingPasses: boolean } };
 
 type RawNode =
   | { leaf: { action: number; share: number; gain?: Estimate } }
@@ -34,8 +32,29 @@ interface Facts {
   actions?: Classes;
   columns: string[];
   nodes?: RawNode[];
-  modelColumns?: ModelColumn[];
+  numericColumns: string[];
+  readsEvents: boolean;
   needsOffers: boolean;
+}
+
+type Offers = readonly (ActionName | object)[];
+
+/** The column `user.age` may be nested, and `tags.new` may be a tag in an array. */
+function lookUp(row: unknown, column: string): unknown {
+  if (Array.isArray(row)) return row.includes(column);
+  if (!isKeyed(row)) return undefined;
+  const [own, dot] = [cellOf(row, column), column.indexOf('.')];
+  if (own !== undefined || dot < 0) return own;
+  return lookUp(cellOf(row, column.slice(0, dot)), column.slice(dot + 1));
+}
+
+/** A table's actions have only names. */
+function nameOf(action: ActionName | object): string {
+  const name = isKeyed(action) ? action.id : action;
+  if (name !== undefined && typeof name !== 'object') return String(name);
+  throw badParameter(
+    'Each action must be one of policy.actions, or an object with that as its id.',
+  );
 }
 
 /** A rule for who gets which action. It lives with its caller and answers at once. */
@@ -63,10 +82,7 @@ export class Policy extends Resource {
     this.actions = classList(facts.actions);
     this.columns = facts.columns.filter((name) => !name.startsWith(ACTION));
     this.nodes = facts.nodes?.map((node, id) => this.#toNode(node, id));
-    this.#numeric = new Set([
-      ...(facts.modelColumns ?? []).flatMap(({ name, type }) => (type === 'number' ? name : [])),
-      ...(this.nodes ?? []).flatMap((node) => (node.kind === 'below' ? node.column : [])),
-    ]);
+    this.#numeric = new Set(facts.numericColumns);
   }
 
   /** Reads what `save` wrote. It needs no workspace. */
@@ -82,40 +98,14 @@ export class Policy extends Resource {
     row: object,
     actions: readonly Action[],
   ): PolicyChoice<Action>;
-  choose(row: object, offered?: readonly (ActionName | object)[]): PolicyChoice<unknown> {
+  choose(row: object, offered?: Offers): PolicyChoice<unknown> {
     checkRow('choose', row);
-    const shared = this.#facts.columns.map((name) =>
-      name.startsWith(ACTION) ? null : this.#cell(row, name, name),
+    const actions = this.#actionsAmong(offered);
+    const index = this.#use((handle) =>
+      this.#facts.readsEvents
+        ? handle.chooseForEvent(this.#eventJson(row, actions))
+        : handle.chooseForRow(this.#cells(row), this.nodes ? [] : actions.map(nameOf)),
     );
-    const unread = this.columns.filter(
-      (name) => !(name in row) && this.#cell(row, name, name) !== null,
-    );
-    refuseSlips(
-      this.#engine,
-      row,
-      this.columns.filter((name) => !unread.includes(name)),
-      { mayBeSparse: true },
-    );
-    const actions = offered ?? this.actions ?? [];
-    if (
-      this.kind === 'tree'
-        ? offered
-        : !Array.isArray(actions) || actions.length === 0 || (!offered && this.#facts.needsOffers)
-    ) {
-      throw badParameter(
-        this.kind === 'tree'
-          ? 'A policy tree chooses among its own actions, and takes only the row.'
-          : "This policy reads the actions' own features. Pass them: choose(context, actions).",
-      );
-    }
-    const index = this.#use((handle) => {
-      if (this.kind === 'tree') return handle.decide(shared);
-      const appeals = actions.map((action) => this.#appeal(handle, shared, action));
-      return appeals.reduce(
-        (best, appeal, at) => (appeal > (appeals[best] as number) ? at : best),
-        0,
-      );
-    });
     return { index, action: actions[index] };
   }
 
@@ -131,11 +121,12 @@ export class Policy extends Resource {
 
   /** A tree as the source of `function choose(row)`, which needs no library. */
   toJavaScript(): string {
-    return toJavaScript(this.#tree());
+    return toJavaScript(this.#tree(), this.#facts.readsEvents);
   }
 
   /** A tree as a `CASE` expression. */
   toSql(options: SqlOptions = {}): string {
+    checkOptions(this.#engine, 'toSql', options, ['dialect']);
     return toSql(this.#tree(), options);
   }
 
@@ -156,7 +147,7 @@ export class Policy extends Resource {
       };
     }
     const { question, ...split } = node.split;
-    if (question === 'missing') return { id, kind: 'missing', ...split };
+    if ('missing' in question) return { id, kind: 'missing', among: question.missing, ...split };
     if ('is' in question) return { id, kind: 'is', category: question.is, ...split };
     return {
       id,
@@ -167,34 +158,48 @@ export class Policy extends Resource {
     };
   }
 
-  #appeal(handle: Handle, shared: PlainCell[], action: ActionName | object): number {
-    const features = typeof action === 'object' ? action : { id: String(action) };
-    checkRow('choose', features);
-    const label = String(cellOf(features, 'id') ?? '');
-    const cells = this.#facts.columns.map((name, at) => {
-      if (name === ACTION) return label;
-      return name.startsWith(ACTION)
-        ? this.#cell(features, name.slice(ACTION.length + 1), name)
-        : shared[at];
-    });
-    return handle.appeal(label, cells);
+  #actionsAmong(offered: Offers | undefined): Offers {
+    if (this.nodes && offered) {
+      throw badParameter('A policy tree chooses among its own actions, and takes only the row.');
+    }
+    if (!offered && this.#facts.needsOffers) {
+      throw badParameter(
+        "This policy reads the actions' own features. Pass them: choose(context, actions).",
+      );
+    }
+    const actions = offered ?? this.actions;
+    if (Array.isArray(actions) && actions.length > 0) return [...actions];
+    throw badParameter('The actions to choose among must be an array of at least one.');
   }
 
-  /** As in an event, `user.age` may be nested, a tag may be in an array, and true is 1. */
-  #cell(source: object, key: string, column: string): PlainCell {
-    const dot = key.indexOf('.');
-    const outer = dot < 0 ? undefined : cellOf(source, key.slice(0, dot));
-    const rest = key.slice(dot + 1);
-    const nested = Array.isArray(outer)
-      ? outer.includes(rest)
-      : isKeyed(outer)
-        ? cellOf(outer, rest)
-        : undefined;
-    const value = cellOf(source, key) ?? nested;
-    return plainCell(
-      typeof value === 'boolean' && this.#numeric.has(column) ? Number(value) : value,
-      key,
+  #eventJson(context: object, actions: Offers): string {
+    if (this.nodes) return `{"U":${objectJson(context)}}`;
+    return eventJson({ context, actions } as BanditEvent, undefined);
+  }
+
+  #cells(row: object): PlainCell[] {
+    const found = new Map(this.columns.map((name) => [name, lookUp(row, name)]));
+    const absent = this.columns.filter(
+      (name) => found.get(name) === undefined && !Object.hasOwn(row, name),
     );
+    if (absent.length > 0) {
+      // A sparse table's row may well have none of the columns.
+      const isSparse =
+        Object.keys(row).every((key) => /^f\d+$/.test(key)) && /^f\d+$/.test(`${absent[0]}`);
+      const mayBeSparse = isSparse || absent.length < found.size;
+      const isParent = (key: string): boolean =>
+        mayBeSparse && this.columns.some((name) => name.startsWith(`${key}.`));
+      const strays = Object.keys(row).filter((key) => !found.has(key) && !isParent(key));
+      const keys = Object.fromEntries(strays.map((key) => [key, null]));
+      refuseSlips(this.#engine, keys, absent, { mayBeSparse });
+    }
+    return this.#facts.columns.map((name) => {
+      const cell = found.get(name);
+      return plainCell(
+        typeof cell === 'boolean' && this.#numeric.has(name) ? Number(cell) : cell,
+        name,
+      );
+    });
   }
 
   #tree(): readonly PolicyNode[] {

@@ -4,10 +4,13 @@
 //! their probabilities. A column that does not was probably measured afterwards.
 
 use super::log::Log;
+use crate::boost::Advisor;
 use crate::error::{Warning, quote};
 use crate::sketch::to_key;
 use crate::table::{Column, ColumnType, Values};
 use crate::task::Pace;
+
+pub(super) const LEAK: &str = "target-leak";
 
 const MOST_ROWS: usize = 20_000;
 const LEVELS_TRIED: usize = 8;
@@ -44,6 +47,39 @@ pub(super) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<Warning> {
                  action, it is a consequence, and using it makes every estimate wrong: leave it out with ignore: [{name}]."
             );
             warnings.push(Warning::new("consequence-column", message).in_column(&column.name));
+        }
+        pace.pause(0, 1).await;
+    }
+    warnings
+}
+
+/// Columns that give the outcome away. The outcome model then credits them, and not the action.
+pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<Warning> {
+    let sample = log.decisions.iter().step_by(log.decisions.len().div_ceil(10 * MOST_ROWS));
+    let (rows, outcomes): (Vec<usize>, Vec<f32>) =
+        sample.map(|it| (it.row as usize, it.outcome)).unzip();
+    let first = outcomes[0];
+    let Some(&second) = outcomes.iter().find(|&&it| it != first) else { return Vec::new() };
+    let advisor = if outcomes.iter().all(|&it| it == first || it == second) {
+        let classes: Vec<f32> = outcomes.iter().map(|&it| f32::from(it == second)).collect();
+        Advisor::of_labels(&classes, Some(2))
+    } else {
+        Advisor::of_labels(&outcomes, None)
+    };
+    let mut warnings = Vec::new();
+    for column in log.context_columns() {
+        let value = |&row: &usize| match &column.values {
+            _ if column.dates.is_some() => column.moment(row) as f32,
+            Values::Labels { codes, .. } => codes[row] as f32,
+            _ => column.number(row),
+        };
+        if advisor.leaks(&Vec::from_iter(rows.iter().map(value))) {
+            let name = quote(&column.name);
+            let message = format!(
+                "Column {name} gives the outcome almost exactly by itself, so it was probably measured after the \
+                 action. No estimate can be trusted with it: leave it out with ignore: [{name}]."
+            );
+            warnings.push(Warning::new(LEAK, message).in_column(&column.name));
         }
         pace.pause(0, 1).await;
     }

@@ -1,6 +1,6 @@
 //! What a policy would have done in each of a log's decisions.
 
-use super::chooser::Policy;
+use super::learned::Policy;
 use super::log::Log;
 use super::replay::replay;
 use crate::bandit::Learner;
@@ -68,8 +68,13 @@ impl Chances {
 }
 
 impl Candidate {
-    /// With a warning if the policy learned from this very log.
-    pub async fn chances(self, log: &Log, pace: &Pace) -> Result<(Chances, Option<Warning>)> {
+    /// With a warning if the policy learned from this very log. Errors call it by its `role`.
+    pub async fn chances(
+        self,
+        log: &Log,
+        role: &str,
+        pace: &Pace,
+    ) -> Result<(Chances, Option<Warning>)> {
         let (chances, has_seen_it) = match self {
             Self::Logged => (Chances::Logged, false),
             Self::Uniform => (Chances::Uniform, false),
@@ -81,16 +86,14 @@ impl Candidate {
                 return Err(Error::new(Code::BadParameter, message));
             }
             Self::Action(label) => {
-                let action = log.require_action(&label, "The policy")?;
+                let action = log.require_action(&label, role)?;
                 (Chances::of_actions(log, |_| Some(action)), false)
             }
             Self::Probabilities(given) => (Chances::Each(lay_out(log, &given)?), false),
             Self::Bandit(mut learner) => replay(log, &mut learner, pace).await?,
-            Self::Learned(policy) => {
-                (policy.chances(log, pace).await?, policy.fingerprint == log.fingerprint())
-            }
+            Self::Learned(policy) => (policy.chances(log, pace).await?, policy.has_seen(log)),
         };
-        let message = "This policy learned from this log, so these estimates flatter it. Evaluate it on later data.";
+        let message = "This policy learned from rows of this log, so these estimates flatter it. Evaluate it on later data.";
         Ok((chances, has_seen_it.then(|| Warning::new("same-log", message))))
     }
 }

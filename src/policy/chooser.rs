@@ -1,209 +1,171 @@
-//! A learned policy: choosing with it, and its file.
+//! A policy's choice for one row of a table, or for one event.
 
-use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::chances::Chances;
-use super::evaluate::ActionCosts;
-use super::log::{ACTION_COLUMN, Log, Measure};
-use super::outcome_model::OutcomeModel;
+use super::event_features::identify;
+use super::event_row::{EventRow, logged_names, spellings};
+use super::from_events::naming_options;
+use super::learned::{Policy, Rule};
+use super::log::ACTION_COLUMN;
 use super::search::best_of;
-use super::tree::{PolicyNode, leaves};
-use crate::boost::{Classes, Model, ModelColumn, Predictor};
-use crate::envelope::Envelope;
-use crate::error::Result;
+use super::tree::{Among, PolicyNode, Question};
+use crate::boost::{Encoding, Predictor};
+use crate::error::{Code, Error, Result, quote};
+use crate::example::{Event, Format, Notes, ParseOptions, parse_event};
 use crate::table::Cell;
-use crate::task::Pace;
 
-const FILE: Envelope = Envelope { magic: b"SHWDPOL", version: 1, noun: "policy" };
-
-/// Those of a tree of depth 6.
-const MOST_NODES: usize = 127;
-
-#[derive(Clone)]
-pub(super) enum Rule {
-    Tree(Vec<PolicyNode>),
-    /// It takes the action with the best predicted outcome, net of its cost.
-    Boosted(Box<OutcomeModel>, ActionCosts),
+pub struct Chooser {
+    pub policy: Policy,
+    columns: Vec<String>,
+    /// The known levels of each column that does not hold numbers.
+    levels: BTreeMap<String, BTreeSet<String>>,
+    /// `None` where any action may be offered.
+    actions: Option<BTreeSet<String>>,
+    logged_names: BTreeSet<String>,
+    predictor: Option<Predictor>,
 }
 
-#[derive(Clone)]
-pub struct Policy {
-    pub measure: Measure,
-    /// `None` where the log's action sets varied.
-    pub actions: Option<Classes>,
-    /// Of the log that it learned from.
-    pub(super) fingerprint: u32,
-    pub(super) rule: Rule,
+/// A cell of an event.
+enum Value {
+    Number(f64),
+    Label(Option<String>),
 }
 
-/// Fields go by position, so any change here needs a new version.
-#[derive(Serialize, Deserialize)]
-struct Version1 {
-    measure: Measure,
-    actions: Option<Classes>,
-    fingerprint: u32,
-    /// Empty in a boosted policy.
-    nodes: Vec<PolicyNode>,
-    /// An XGBoost model, with the offset and the scale of its predictions.
-    model: (Option<Vec<u8>>, f64, f64),
-    action_costs: ActionCosts,
-}
-
-impl Policy {
-    pub fn nodes(&self) -> Option<&[PolicyNode]> {
-        if let Rule::Tree(nodes) = &self.rule { Some(nodes) } else { None }
+impl Value {
+    fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Number(number) => Cell::Number(*number),
+            Self::Label(label) => label.as_deref().map_or(Cell::Missing, Cell::Text),
+        }
     }
+}
 
-    pub fn model(&self) -> Option<&Model> {
-        if let Rule::Boosted(model, _) = &self.rule { model.trees.as_ref() } else { None }
-    }
-
-    /// The columns whose cells it takes, in order.
-    pub fn columns(&self) -> Vec<String> {
-        let mut names: Vec<String> = self
-            .model()
-            .iter()
-            .flat_map(|it| ModelColumn::all_of(&it.features))
-            .map(|it| it.name)
-            .collect();
-        for node in self.nodes().unwrap_or_default() {
-            if let PolicyNode::Split { column, .. } = node
-                && !names.contains(column)
-            {
-                names.push(column.clone());
+impl Chooser {
+    pub fn new(policy: Policy) -> Self {
+        let mut levels: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        let mut note = |column: &String, own: &[String]| {
+            levels.entry(column.clone()).or_default().extend(own.iter().cloned());
+        };
+        for feature in policy.model().iter().flat_map(|it| &it.features) {
+            if feature.encoding != Encoding::Number {
+                note(&feature.name, feature.categories().unwrap_or_default());
             }
         }
-        names
+        for node in policy.nodes().unwrap_or_default() {
+            let PolicyNode::Split { column, question, .. } = node else { continue };
+            match question {
+                Question::Is(level) => note(column, std::slice::from_ref(level)),
+                Question::Missing(Among::Labels) => note(column, &[]),
+                _ => {}
+            }
+        }
+        Self {
+            columns: policy.columns(),
+            levels,
+            actions: (policy.actions.as_ref())
+                .map(|all| (0..all.count()).map(|it| all.label(it)).collect()),
+            logged_names: logged_names(policy.event_columns.as_deref().unwrap_or_default()),
+            predictor: policy.model().map(Predictor::new),
+            policy,
+        }
     }
 
-    /// A tree's action for a row.
-    pub fn decide(&self, cells: &[Cell]) -> Result<usize> {
-        let (nodes, columns, mut id) = (self.nodes().unwrap_or_default(), self.columns(), 0);
+    pub fn numeric_columns(&self) -> Vec<&String> {
+        self.columns.iter().filter(|name| !self.levels.contains_key(*name)).collect()
+    }
+
+    /// A tree's action, or a boosted policy's position among `offered`. The cells are in the order
+    /// of the policy's columns.
+    pub fn choose_for_row(&self, cells: &[Cell], offered: &[String]) -> Result<usize> {
+        if let Some(nodes) = self.policy.nodes() {
+            return self.descend(nodes, cells);
+        }
+        best(offered.iter().map(|name| self.appeal(name, cells)))
+    }
+
+    /// The same for an event in VW's JSON, which for a boosted policy lists the actions.
+    pub fn choose_for_event(&self, json: &str) -> Result<usize> {
+        let (nodes, mut event) = (self.policy.nodes(), Event::default());
+        let options =
+            ParseOptions { format: Some(Format::Json), ..naming_options(nodes.is_none()) };
+        parse_event(json, &options, &mut event, &mut Notes::default())?;
+        let Some((context, actions)) = event.examples().split_first() else {
+            return Err(Error::new(Code::BadEvent, "The event has no context."));
+        };
+        let context = EventRow::new(context);
+        let names = self.columns.iter().map(String::as_str);
+        let used: Vec<&str> = names.filter(|name| action_feature(name).is_none()).collect();
+        context.check(&used, &self.logged_names)?;
+        let mut values: Vec<Value> =
+            self.columns.iter().map(|column| self.read(&context, column, column)).collect();
+        if let Some(nodes) = nodes {
+            return self.descend(nodes, &Vec::from_iter(values.iter().map(Value::cell)));
+        }
+        best(actions.iter().map(|line| {
+            let row = EventRow::new(line);
+            for (column, value) in self.columns.iter().zip(&mut values) {
+                if let Some(feature) = action_feature(column) {
+                    *value = self.read(&row, feature, column);
+                }
+            }
+            let name = identify(line).0;
+            let known = self.actions.as_ref().or(self.levels.get(ACTION_COLUMN));
+            let logged =
+                spellings(&name).into_iter().find(|it| known.is_some_and(|all| all.contains(it)));
+            self.appeal(&logged.unwrap_or(name), &Vec::from_iter(values.iter().map(Value::cell)))
+        }))
+    }
+
+    fn read(&self, row: &EventRow, feature: &str, column: &str) -> Value {
+        match self.levels.get(column) {
+            Some(levels) => Value::Label(row.label(feature, levels)),
+            None => Value::Number(row.number(feature)),
+        }
+    }
+
+    fn descend(&self, nodes: &[PolicyNode], cells: &[Cell]) -> Result<usize> {
+        let (is_event, mut id) = (self.policy.event_columns.is_some(), 0);
         loop {
             match &nodes[id] {
                 PolicyNode::Leaf { action, .. } => return Ok(*action),
                 PolicyNode::Split { column, question, yes, no, .. } => {
-                    let cell = columns
-                        .iter()
-                        .zip(cells)
-                        .find(|(name, _)| *name == column)
-                        .map_or(Cell::Missing, |it| *it.1);
-                    id = if question.asks(column, cell)? { *yes } else { *no };
+                    let found = self.columns.iter().zip(cells).find(|(name, _)| *name == column);
+                    let cell = found.map_or(Cell::Missing, |it| *it.1);
+                    id = if question.asks(column, cell, is_event)? { *yes } else { *no };
                 }
             }
         }
     }
 
-    /// How much a boosted policy likes one action in a row. `predictor` is that of its model.
-    pub fn appeal(
-        &self,
-        predictor: Option<&Predictor>,
-        label: &str,
-        cells: &[Cell],
-    ) -> Result<f64> {
-        let Rule::Boosted(model, costs) = &self.rule else { return Ok(0.0) };
-        let prediction =
-            predictor.map_or(Ok(0.0), |predictor| predictor.row(cells).map(|values| values[0]))?;
-        Ok(self.measure.sign() * f64::from(model.outcome(prediction))
-            - costs.get(label).unwrap_or(&0.0))
-    }
-
-    pub(super) async fn chances(&self, log: &Log, pace: &Pace) -> Result<Chances> {
-        let all: Vec<usize> = (0..log.decisions.len()).collect();
-        match &self.rule {
-            Rule::Tree(nodes) => {
-                let rows: Vec<usize> = log.decisions.iter().map(|it| it.row as usize).collect();
-                let action_at = |node: &PolicyNode| match (node, &self.actions) {
-                    (PolicyNode::Leaf { action, .. }, Some(actions)) => {
-                        log.find_action(&actions.label(*action))
-                    }
-                    _ => None,
-                };
-                let (actions, leaves) = (
-                    nodes.iter().map(action_at).collect::<Vec<_>>(),
-                    leaves(nodes, &log.contexts, &rows)?,
-                );
-                Ok(Chances::of_actions(log, |decision| actions[leaves[decision]]))
-            }
-            Rule::Boosted(model, costs) => {
-                let mut outcomes = vec![0.0; log.offers.len()];
-                model.predict(log, &all, &mut outcomes, pace).await?;
-                let cost_of =
-                    |action| costs.get(&log.actions.label(action)).copied().unwrap_or(0.0);
-                let costs: Vec<f64> = (0..log.actions.count()).map(cost_of).collect();
-                Ok(greedy(log, |offer| {
-                    self.measure.sign() * f64::from(outcomes[offer])
-                        - costs[log.offers[offer] as usize]
-                }))
-            }
+    /// An action's predicted reward, net of its cost.
+    fn appeal(&self, action: &str, cells: &[Cell]) -> Result<f64> {
+        if let Some(known) = self.actions.as_ref().filter(|all| !all.contains(action)) {
+            let listed: Vec<String> = known.iter().take(12).map(|it| quote(it)).collect();
+            let message = format!(
+                "The action {} was not in the policy's log. Offer only those of policy.actions, such as {}.",
+                quote(action),
+                listed.join(", ")
+            );
+            return Err(Error::new(Code::BadParameter, message));
         }
-    }
-
-    pub fn save(&self) -> Vec<u8> {
-        let (model, action_costs) = match &self.rule {
-            Rule::Tree(_) => Default::default(),
-            Rule::Boosted(model, costs) => {
-                ((model.trees.as_ref().map(Model::save), model.offset, model.scale), costs.clone())
-            }
+        let Rule::Boosted(model, costs) = &self.policy.rule else { return Ok(0.0) };
+        let cells: Vec<Cell> = (self.columns.iter().zip(cells))
+            .map(|(column, &cell)| if column == ACTION_COLUMN { Cell::Text(action) } else { cell })
+            .collect();
+        let prediction = match &self.predictor {
+            Some(predictor) => predictor.row(&cells)?[0],
+            None => 0.0,
         };
-        let nodes = self.nodes().unwrap_or_default().to_vec();
-        FILE.seal(&Version1 {
-            measure: self.measure,
-            actions: self.actions.clone(),
-            fingerprint: self.fingerprint,
-            nodes,
-            model,
-            action_costs,
-        })
-    }
-
-    pub fn load(bytes: &[u8]) -> Result<Self> {
-        let Version1 {
-            measure,
-            actions,
-            fingerprint,
-            nodes,
-            model: (trees, offset, scale),
-            action_costs,
-        } = FILE.open(bytes)?;
-        let mut parents = vec![0; nodes.len()];
-        let mut fits = |(id, node): (usize, &PolicyNode)| match *node {
-            PolicyNode::Leaf { action, .. } => {
-                actions.as_ref().is_some_and(|actions| action < actions.count())
-            }
-            PolicyNode::Split { yes, no, .. } => [yes, no].iter().all(|&child| {
-                child > id
-                    && parents.get_mut(child).is_some_and(|count| std::mem::replace(count, 1) == 0)
-            }),
-        };
-        if nodes.len() > MOST_NODES || !nodes.iter().enumerate().all(&mut fits) {
-            return Err(FILE.damaged(
-                "its tree is too large, or has a child or an action that is out of range",
-            ));
-        }
-        let trees = trees.as_deref().map(Model::load).transpose()?;
-        let rule = match nodes.is_empty() {
-            true => Rule::Boosted(Box::new(OutcomeModel { trees, offset, scale }), action_costs),
-            false => Rule::Tree(nodes),
-        };
-        Ok(Self { measure, actions, fingerprint, rule })
-    }
-
-    /// Whether it reads features of the actions themselves, so that they must be passed to it.
-    pub fn needs_offers(&self) -> bool {
-        self.actions.is_none()
-            || self
-                .columns()
-                .iter()
-                .any(|name| name.starts_with(ACTION_COLUMN) && name != ACTION_COLUMN)
+        let outcome = f64::from(model.outcome(prediction));
+        Ok(self.policy.measure.sign() * outcome - costs.get(action).unwrap_or(&0.0))
     }
 }
 
-/// Always the first of the offers with the most appeal.
-pub(super) fn greedy(log: &Log, appeal: impl Fn(usize) -> f64) -> Chances {
-    let best = |decision| {
-        let offers = log.offers_of(decision);
-        Some((offers.start + best_of(offers.map(&appeal)).1) as u32)
-    };
-    Chances::Sure((0..log.decisions.len()).map(best).collect())
+/// Of a column that describes the action, the feature's own name.
+fn action_feature(column: &str) -> Option<&str> {
+    column.strip_prefix(ACTION_COLUMN).map(|rest| rest.strip_prefix(' ').unwrap_or(rest))
+}
+
+fn best(appeals: impl Iterator<Item = Result<f64>>) -> Result<usize> {
+    Ok(best_of(appeals.collect::<Result<Vec<f64>>>()?.into_iter()).1)
 }

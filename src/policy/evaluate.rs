@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::chances::Candidate;
 use super::log::Log;
 use super::outcome_model::cross_fit;
-use super::sample::{Evaluation, Rewards, Sample};
+use super::sample::{Comparison, Evaluation, Rewards, Sample};
 use crate::error::Result;
 use crate::task::Pace;
 
@@ -30,10 +30,10 @@ pub async fn evaluate(
     pace: Pace,
 ) -> Result<Evaluation> {
     let (action_costs, asking) = (cost_of_each(&log, &costs)?, pace.stage("comparing", 0.0, 0.2));
-    let (chances, mut warning) = policy.chances(&log, &asking).await?;
+    let (chances, mut warning) = policy.chances(&log, "The policy", &asking).await?;
     let mut other = None;
     if let Some(baseline) = baseline {
-        let (chances, its_warning) = baseline.chances(&log, &asking).await?;
+        let (chances, its_warning) = baseline.chances(&log, "The baseline", &asking).await?;
         (other, warning) = (Some(chances), warning.or(its_warning));
     }
     let all: Vec<usize> = (0..log.decisions.len()).collect();
@@ -47,14 +47,10 @@ pub async fn evaluate(
     let trial = sample.try_out(&chances);
     let other = other.map(|chances| sample.try_out(&chances));
     let difference = other.as_ref().map(|other| sample.compare(&trial, other));
-    let mut evaluation = Evaluation { difference, ..trial.evaluation };
-    let weak_baseline =
-        other.into_iter().flat_map(|it| it.evaluation.warnings).filter(|it| it.code == "weak-log");
-    evaluation.warnings.extend(
-        weak_baseline
-            .map(|it| it.about("For the baseline"))
-            .chain(warning)
-            .chain(log.warnings.iter().cloned()),
-    );
+    let mut evaluation = trial.evaluation;
+    evaluation.warnings.extend(other.iter().flat_map(|it| it.doubts("For the baseline")));
+    evaluation.warnings.extend(difference.as_ref().and_then(Comparison::doubt));
+    evaluation.warnings.extend(warning.into_iter().chain(log.warnings.iter().cloned()));
+    evaluation.difference = difference;
     Ok(evaluation)
 }

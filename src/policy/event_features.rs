@@ -21,40 +21,55 @@ pub struct FeatureStore {
 }
 
 /// The namespaces of an app's context and actions go without saying.
-fn write_name(text: &mut String, FeatureName { namespace, name }: &FeatureName) {
-    if !["", "U", "A"].contains(&namespace.as_str()) {
+fn is_plain(namespace: &str) -> bool {
+    ["", "U", "A"].contains(&namespace)
+}
+
+pub(super) fn write_name(text: &mut String, FeatureName { namespace, name }: &FeatureName) {
+    if !is_plain(namespace) {
         text.extend([namespace, "."]);
     }
     text.push_str(name);
 }
 
 /// `colour^red` and `colour=red` are a level of `colour`.
-fn split_level(name: &str) -> Option<(&str, &str)> {
+pub(super) fn split_level(name: &str) -> Option<(&str, &str)> {
     name.split_once(['^', '=']).filter(|(column, _)| !column.is_empty())
 }
 
-fn features(line: &Example) -> impl Iterator<Item = (&FeatureName, f32)> {
+pub(super) fn features(line: &Example) -> impl Iterator<Item = (&FeatureName, f32)> {
     line.groups()
         .iter()
         .flat_map(|group| group.names.iter().zip(group.features.iter().map(|it| it.value)))
 }
 
-/// What an action is called, and all of its features as text.
+/// What an action is called, and all of its features as text. Its name is its own `id`, or else its
+/// only nested one, or else that text.
 pub fn identify(line: &Example) -> (String, String) {
-    let spell = |(feature, value): (&FeatureName, f32)| {
-        let name = feature.name.replace('^', "=");
-        if value == 1.0 { name } else { format!("{name}:{value}") }
-    };
-    let mut words: Vec<String> = features(line).map(spell).collect();
+    let (mut words, mut own_ids, mut nested_ids) = (Vec::new(), Vec::new(), Vec::new());
+    for (FeatureName { namespace, name }, value) in features(line) {
+        let ids = if is_plain(namespace) { &mut own_ids } else { &mut nested_ids };
+        match split_level(name) {
+            Some(("id", id)) if value != 0.0 => ids.push(id.to_owned()),
+            None if name == "id" => ids.push(value.to_string()),
+            _ => {}
+        }
+        let word = name.replacen('^', "=", 1);
+        if value != 0.0 {
+            words.push(if value == 1.0 { word } else { format!("{word}:{value}") });
+        }
+    }
     words.sort_unstable();
     let whole = words.join(" ");
-    let name = words.iter().find_map(|word| word.strip_prefix("id=")).unwrap_or(&whole);
-    (name.to_owned(), whole)
+    match (&own_ids[..], &nested_ids[..]) {
+        ([id], _) | ([], [id]) => (id.clone(), whole),
+        _ => (whole.clone(), whole),
+    }
 }
 
 impl FeatureStore {
     pub fn add(&mut self, row: usize, line: &Example) {
-        for (feature, value) in features(line) {
+        for (feature, value) in features(line).filter(|it| it.1 != 0.0) {
             self.name.clear();
             write_name(&mut self.name, feature);
             if let Some(entries) = self.by_name.get_mut(&self.name) {

@@ -7,7 +7,9 @@ use serde::Deserialize;
 
 use super::balance::find_consequences;
 use super::event_features::{FeatureStore, identify};
-use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, Source, check_size};
+use super::log::{
+    ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, Source, check_name, check_size,
+};
 use crate::boost::Classes;
 use crate::error::{Code, Error, Place, Result, Warning, plural};
 use crate::example::{
@@ -115,6 +117,20 @@ impl EventLogReader {
     }
 }
 
+/// A policy reads its events as its log was read, so that both name features alike.
+pub(super) fn naming_options(multiline: bool) -> ParseOptions {
+    ParseOptions {
+        label: LabelKind::Bandit,
+        multiline,
+        chain_hash: true,
+        corrected: true,
+        keep_names: true,
+        as_written: true,
+        strict_probabilities: true,
+        ..Default::default()
+    }
+}
+
 fn choose_options(bytes: &[u8], skip_bad: bool) -> Result<ParseOptions> {
     let found = sniff(bytes)?;
     let problem = match found.label {
@@ -123,18 +139,7 @@ fn choose_options(bytes: &[u8], skip_bad: bool) -> Result<ParseOptions> {
         }
         LabelKind::Bandit | LabelKind::Evaluation => {
             let (label, multiline) = (found.label, found.multiline);
-            let (chain_hash, corrected, keep_names, strict_probabilities) =
-                (true, true, true, true);
-            return Ok(ParseOptions {
-                label,
-                multiline,
-                chain_hash,
-                corrected,
-                skip_bad,
-                keep_names,
-                strict_probabilities,
-                ..Default::default()
-            });
+            return Ok(ParseOptions { label, skip_bad, ..naming_options(multiline) });
         }
         _ => {
             "This log's labels lack the action, cost and probability of a decision, as in \"2:-1:0.5 | a b\"."
@@ -282,6 +287,7 @@ impl Gathered {
                 .all(|offers| offers.iter().copied().eq(0..count as u32) || is_whole_set(offers));
 
         let (contexts, mut dropped) = self.contexts.into_columns("", self.decisions.len());
+        contexts.iter().try_for_each(check_name)?;
         let labels = || (0..count).map(|action| actions.label(action)).collect();
         let mut offer_columns = Vec::from_iter(
             (count <= Column::MAX_LEVELS)

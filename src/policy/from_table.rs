@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::balance::find_consequences;
-use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, check_size};
+use super::balance::{find_consequences, find_leaks};
+use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, check_name, check_size};
 use crate::boost::{Classes, CrossValidator, Encoder, Feature, Labelled, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 use crate::table::{Column, ColumnType, Table, Values, read_boolean};
@@ -75,6 +75,7 @@ pub async fn log_from_table(
     unused.extend([action, outcome].into_iter().chain(probability));
 
     let mut log = gather(&table, [action, outcome], measure, &unused, design)?;
+    log.context_columns().try_for_each(check_name)?;
     match (design, probability) {
         (_, Some(column)) => read_probabilities(&mut log, column)?,
         (Design::Shares(shares), _) => state_shares(&mut log, shares)?,
@@ -87,7 +88,8 @@ pub async fn log_from_table(
         _ => estimate_probabilities(&mut log, &pace).await?,
     }
     let consequences = find_consequences(&log, &pace).await;
-    log.warnings.extend(consequences);
+    let leaks = find_leaks(&log, &pace).await;
+    log.warnings.extend(leaks.into_iter().chain(consequences));
     Ok(log)
 }
 
@@ -216,6 +218,12 @@ fn read_probabilities(log: &mut Log, position: usize) -> Result<()> {
 }
 
 fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
+    let total: f64 = given.values().sum();
+    if (total - 100.0).abs() <= 1.1 {
+        return Err(bad(
+            "The shares in probability look like percentages. Divide them by 100, so that they sum to 1.",
+        ));
+    }
     let share_of = |action: usize| {
         let label = log.actions.label(action);
         let share = given.get(&label).copied().filter(|&share| share > 0.0 && share <= 1.0);
@@ -227,7 +235,6 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
         })
     };
     let shares: Vec<f64> = (0..log.actions.count()).map(share_of).collect::<Result<_>>()?;
-    let total: f64 = given.values().sum();
     if (total - 1.0).abs() > 0.011 || given.len() > shares.len() {
         return Err(bad(format!(
             "The shares in probability must be of the log's actions and sum to 1. They sum to {total}."
@@ -270,6 +277,13 @@ async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
         return Err(bad(
             "Estimating probabilities needs 100 rows and a column to learn from. State the design instead.",
         ));
+    }
+    if (0..rows).all(|at| log.action_taken(at) == log.action_taken(0)) {
+        let action = quote(&log.actions.label(log.action_taken(0)));
+        let message = format!(
+            "Every row with an outcome got the action {action}, so there are no probabilities to estimate. Fill in the other actions' outcomes."
+        );
+        return Err(Error::new(Code::BadValue, message));
     }
     let taken: Vec<(usize, usize)> =
         log.decisions.iter().map(|it| it.taken as usize).enumerate().collect();

@@ -2,7 +2,7 @@
 
 use super::log::Log;
 use super::search::{Axis, Plan, Problem, Test};
-use super::tree::{PolicyNode, Question};
+use super::tree::{Among, PolicyNode, Question};
 use crate::table::{Column, Values};
 use crate::task::Pace;
 use crate::tree::Cuts;
@@ -10,6 +10,8 @@ use crate::tree::Cuts;
 enum Scale {
     Thresholds(Vec<f32>),
     Levels(Vec<String>),
+    /// An event's feature that is there or not.
+    Flag,
 }
 
 pub(super) struct Grid {
@@ -31,7 +33,12 @@ impl Grid {
         let (mut scales, mut axes, mut codes) =
             (Vec::new(), Vec::new(), vec![0; rows.len() * columns.len()]);
         for (position, column) in columns.iter().enumerate() {
-            let (scale, axis, own) = encode(&column.take(&rows), max_bin);
+            let (mut scale, axis, own) = encode(&column.take(&rows), max_bin);
+            if log.source.is_some()
+                && (0..column.len()).all(|row| [0.0, 1.0].contains(&column.number(row)))
+            {
+                scale = Scale::Flag;
+            }
             codes[position..]
                 .iter_mut()
                 .step_by(columns.len())
@@ -78,7 +85,9 @@ impl Grid {
             (Test::Is(code), Scale::Levels(levels)) if code != axis.missing => {
                 Question::Is(levels[usize::from(code)].clone())
             }
-            _ => Question::Missing,
+            (_, Scale::Levels(_)) => Question::Missing(Among::Labels),
+            (_, Scale::Thresholds(_)) => Question::Missing(Among::Numbers),
+            (_, Scale::Flag) => Question::Missing(Among::Flags),
         };
         let no = (no, nodes.len() + 2 * sides[0].leaves());
         nodes.push(PolicyNode::Split {

@@ -133,16 +133,18 @@ impl Log {
         );
         if self.source.is_some() { table.open_to_any_column() } else { table }
     }
+}
 
-    /// Tells this log from others, whatever columns are ignored.
-    pub fn fingerprint(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        for (index, decision) in self.decisions.iter().enumerate() {
-            hasher.update(&(self.action_taken(index) as u32).to_le_bytes());
-            hasher.update(&decision.outcome.to_le_bytes());
-        }
-        hasher.finalize()
+/// A context's column may not pass for one of the action's.
+pub(super) fn check_name(column: &Column) -> Result<()> {
+    if !column.name.starts_with(ACTION_COLUMN) {
+        return Ok(());
     }
+    let message = format!(
+        "Column {} starts with \"{ACTION_COLUMN}\", which is kept for the action itself. Rename it or leave it out.",
+        quote(&column.name)
+    );
+    Err(Error::new(Code::BadValue, message).in_column(&column.name))
 }
 
 pub(super) fn check_size(offers: usize) -> Result<()> {

@@ -3,13 +3,13 @@
 use serde::Serialize;
 
 use super::chances::Chances;
+use super::diagnostics::{
+    DISAGREE, Overlap, RareAction, Support, WEAK, WeightSummary, disagreement, explain_rare,
+    summarise,
+};
 use super::interval::{Estimate, Linear};
 use super::log::{Log, Measure};
-use crate::error::{Warning, plural, quote};
-
-const LEAST_EFFECTIVE_ROWS: f64 = 30.0;
-/// The most of a policy's choices that may be of actions that the log never tried.
-const MOST_UNTRIED: f64 = 0.01;
+use crate::error::Warning;
 
 const DIRECT_NOTE: &str =
     "This interval ignores the bias of the outcome model, which may be far larger.";
@@ -36,22 +36,6 @@ pub struct Direct {
     pub low: f64,
     pub high: f64,
     note: &'static str,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct WeightSummary {
-    pub mean: f64,
-    pub p99: f64,
-    pub max: f64,
-    pub top_share: f64,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct RareAction {
-    pub action: String,
-    pub tried: usize,
-    pub share: f64,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -174,14 +158,19 @@ impl<'a> Sample<'a> {
             self.mean(|at| directs[at]),
             self.mean(robust),
         ];
-        let snips = ips / mean_weight;
+        // A policy that never matches the log has no weights to normalise, and gets the log's mean.
+        let (snips, divisor) = if mean_weight > 0.0 {
+            (ips / mean_weight, mean_weight)
+        } else {
+            (self.mean(reward), 1.0)
+        };
         let estimators = [
             self.linear(ips, 0.0, |at| weights[at] * reward(at) - ips, |at| weights[at]),
             self.linear(
                 snips,
                 snips,
-                |at| weights[at] * (reward(at) - snips) / mean_weight,
-                |at| weights[at] / mean_weight,
+                |at| weights[at] * (reward(at) - snips) / divisor,
+                |at| weights[at] / divisor,
             ),
             self.linear(
                 dr,
@@ -199,8 +188,11 @@ impl<'a> Sample<'a> {
         let weight_error =
             (self.mean(|at| (weights[at] - mean_weight) * (weights[at] - mean_weight)) / rows)
                 .sqrt();
-        let (rare_actions, untried) = self.rare_actions(chances);
-        let weakness = self.weakness(effective_sample_size, mean_weight, weight_error, untried);
+        let Overlap { rare_actions, untried } = Overlap::new(log, self.decisions, chances);
+        let outcomes_vary = self.range[0] < self.range[1];
+        let support =
+            Support { effective_sample_size, mean_weight, weight_error, untried, outcomes_vary };
+        let weakness = support.weakness(log);
         let report = |linear: &Linear| {
             let estimate = linear.estimate(self.range);
             if weakness.is_some() { estimate.spanning(self.range) } else { estimate }
@@ -218,7 +210,11 @@ impl<'a> Sample<'a> {
             supported: weakness.is_none(),
             effective_sample_size,
             weights: summarise(weights, mean_weight),
-            warnings: weakness.into_iter().chain(explain_rare(&rare_actions)).collect(),
+            warnings: weakness
+                .into_iter()
+                .chain(disagreement(dr, snips))
+                .chain(explain_rare(&rare_actions))
+                .collect(),
             rare_actions,
             difference: None,
             assumptions: log.assumptions.clone(),
@@ -234,7 +230,13 @@ impl<'a> Sample<'a> {
                 policy.estimators[kind].minus(&baseline.estimators[kind]).estimate(self.range);
             if is_supported { gain } else { gain.spanning([-width, width]) }
         });
+        let mut pairs = [&policy.evaluation, &baseline.evaluation]
+            .map(|it| (it.dr, it.snips))
+            .into_iter()
+            .chain([(gains[2], gains[1])]);
+        let is_in_doubt = pairs.any(|(dr, snips)| disagreement(dr, snips).is_some());
         let verdict = match gains[2] {
+            _ if is_in_doubt => Verdict::CannotTell,
             Estimate { low, .. } if low > 0.0 => Verdict::Better,
             Estimate { high, .. } if high < 0.0 => Verdict::Worse,
             _ => Verdict::CannotTell,
@@ -242,86 +244,19 @@ impl<'a> Sample<'a> {
         let [ips, snips, dr] = gains.map(|gain| gain.times(self.rewards.log.measure.sign()));
         Comparison { verdict, ips, snips, dr }
     }
+}
 
-    /// The rarely tried actions, and the share of the policy's choices that the log never tried.
-    fn rare_actions(&self, chances: &Chances) -> (Vec<RareAction>, f64) {
-        let log = self.rewards.log;
-        let mut uses = vec![(0, 0.0); log.actions.count()];
-        for &at in self.decisions {
-            uses[log.action_taken(at)].0 += 1;
-            chances.of(log, at).for_each(|(offer, chance)| {
-                uses[log.offers[offer] as usize].1 += chance / self.decisions.len() as f64
-            });
-        }
-        // Among actions that come and go, one that was never tried is only to be expected.
-        let tried: f64 =
-            uses.iter().filter(|it| it.0 > 0 || !log.has_fixed_actions).map(|it| it.1).sum();
-        let least_share = if log.has_fixed_actions { 0.0 } else { MOST_UNTRIED };
-        let rare = uses
-            .into_iter()
-            .enumerate()
-            .filter(|(_, it)| (it.0 as f64) < LEAST_EFFECTIVE_ROWS && it.1 > least_share);
-        (
-            rare.map(|(action, (tried, share))| RareAction {
-                action: log.actions.label(action),
-                tried,
-                share,
-            })
-            .collect(),
-            1.0 - tried,
-        )
-    }
-
-    fn weakness(
-        &self,
-        effective_rows: f64,
-        mean_weight: f64,
-        weight_error: f64,
-        untried: f64,
-    ) -> Option<Warning> {
-        let cause = if untried > MOST_UNTRIED {
-            format!(
-                "{:.0}% of the policy's choices are actions that the log never tried",
-                100.0 * untried
-            )
-        } else if effective_rows < LEAST_EFFECTIVE_ROWS {
-            format!(
-                "it says as much of this policy as {} would, and 30 are needed",
-                plural(effective_rows as usize, "row")
-            )
-        } else if (mean_weight - 1.0).abs() > (4.0 * weight_error).clamp(0.05, 0.25) {
-            format!(
-                "the weights average {mean_weight:.2} and not 1, so it rarely did what this policy does, or its probabilities are wrong"
-            )
-        } else if self.range[0] == self.range[1] {
-            "every outcome in it is the same".to_owned()
-        } else {
-            return None;
-        };
-        Some(Warning::new("weak-log", format!("The log cannot support an estimate: {cause}.")))
+impl Trial {
+    /// The warnings that bear on a verdict, each saying whose it is.
+    pub fn doubts(&self, whose: &str) -> Vec<Warning> {
+        let grave =
+            self.evaluation.warnings.iter().filter(|it| [WEAK, DISAGREE].contains(&&*it.code));
+        grave.map(|it| it.clone().about(whose)).collect()
     }
 }
 
-fn summarise(mut weights: Vec<f64>, mean: f64) -> WeightSummary {
-    let (total, cut) = (weights.iter().sum::<f64>(), weights.len() - weights.len().div_ceil(100));
-    let (_, &mut p99, above) = weights.select_nth_unstable_by(cut, f64::total_cmp);
-    above.sort_unstable_by(f64::total_cmp);
-    let top = p99 + above.iter().sum::<f64>();
-    WeightSummary {
-        mean,
-        p99,
-        max: above.last().copied().unwrap_or(p99),
-        top_share: if total > 0.0 { top / total } else { 0.0 },
+impl Comparison {
+    pub(super) fn doubt(&self) -> Option<Warning> {
+        disagreement(self.dr, self.snips).map(|it| it.about("For the difference"))
     }
-}
-
-fn explain_rare(rare: &[RareAction]) -> Option<Warning> {
-    let first = rare.first()?;
-    let message = format!(
-        "The policy takes {} that the log tried under 30 times, such as {} with {}.",
-        plural(rare.len(), "action"),
-        quote(&first.action),
-        plural(first.tried, "row")
-    );
-    Some(Warning::new("rare-actions", message).counting(rare.len()))
 }

@@ -47,7 +47,7 @@ pub enum Plan {
 }
 
 impl Plan {
-    fn ask(feature: usize, test: Test, sides: [Plan; 2]) -> Self {
+    pub(super) fn ask(feature: usize, test: Test, sides: [Plan; 2]) -> Self {
         let [yes, no] = sides;
         if yes == no { yes } else { Self::Ask(feature, test, Box::new([yes, no])) }
     }

@@ -13,7 +13,17 @@ use crate::table::{Cell, Table, is_missing_word};
 pub enum Question {
     Below { threshold: f32, missing_passes: bool },
     Is(String),
-    Missing,
+    Missing(Among),
+}
+
+/// What a column holds decides what is missing from it: `None` is among numbers, but not among labels.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Among {
+    Labels,
+    Numbers,
+    /// An event's feature that is there or not, which cannot be told from 1 or 0.
+    Flags,
 }
 
 /// The root is first, and children come after their parent.
@@ -39,15 +49,17 @@ impl Question {
                     encoded < threshold
                 }
             }
-            _ => !encoded.is_nan(),
+            Self::Is(_) => !encoded.is_nan(),
+            Self::Missing(Among::Flags) => encoded.is_nan() || encoded == 0.0,
+            Self::Missing(_) => encoded.is_nan(),
         }
     }
 
-    pub fn asks(&self, column: &str, cell: Cell) -> Result<bool> {
+    /// In an event, no word means missing.
+    pub fn asks(&self, column: &str, cell: Cell, is_event: bool) -> Result<bool> {
         Ok(match (self, cell) {
-            (Self::Missing, Cell::Text(text)) => is_missing_word(text),
-            (Self::Missing, Cell::Number(number)) => number.is_nan(),
-            (Self::Missing, Cell::Missing) => true,
+            (Self::Missing(Among::Labels), Cell::Text(text)) => !is_event && is_missing_word(text),
+            (Self::Missing(Among::Labels), Cell::Number(number)) => number.is_nan(),
             _ => self.passes(self.encoder(column).cell(cell)?),
         })
     }
@@ -55,11 +67,11 @@ impl Question {
     /// For each of some rows, whether it passes.
     fn asks_rows(&self, column: &str, table: &Table, rows: &[usize]) -> Result<Vec<bool>> {
         let mut answers = Vec::with_capacity(rows.len());
-        match table.position(column).filter(|_| *self == Self::Missing) {
-            Some(at) => answers.extend(rows.iter().map(|&row| table.columns()[at].is_missing(row))),
+        match table.position(column).filter(|_| *self == Self::Missing(Among::Labels)) {
+            Some(at) => answers.extend(rows.iter().map(|&row| table.columns()[at].is_blank(row))),
             None => {
                 self.encoder(column).bind(table)?.read(table, rows.iter().copied(), |encoded| {
-                    answers.push(*self == Self::Missing || self.passes(encoded));
+                    answers.push(self.passes(encoded));
                 })
             }
         }

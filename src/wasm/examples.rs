@@ -87,6 +87,7 @@ impl Example {
         let label = kind.unwrap_or(if multiline == Some(true) { LabelKind::Bandit } else { found });
         let multiline = multiline.unwrap_or(has_lines && label == LabelKind::Bandit);
         let options = ParseOptions {
+            as_written: false,
             strict_probabilities: false,
             format,
             label,

@@ -1,4 +1,3 @@
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,9 +7,9 @@ use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
 use super::tables::{ColumnInfo, Table};
 use super::tasks::Working;
 use crate::bandit::Learner;
-use crate::boost::{Classes, ModelColumn, Predictor};
+use crate::boost::Classes;
 use crate::error::{Result, Warning};
-use crate::policy::{self, ActionCosts, EventLogReader, Measure, PolicyNode};
+use crate::policy::{self, ActionCosts, Chooser, EventLogReader, Measure, PolicyNode};
 
 #[wasm_bindgen]
 pub struct Log(pub(super) Arc<policy::Log>);
@@ -134,10 +133,7 @@ impl Candidate {
 }
 
 #[wasm_bindgen]
-pub struct Policy {
-    policy: policy::Policy,
-    predictor: OnceCell<Option<Predictor>>,
-}
+pub struct Policy(Chooser);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -146,39 +142,42 @@ struct PolicyFacts<'a> {
     actions: &'a Option<Classes>,
     columns: Vec<String>,
     nodes: Option<&'a [PolicyNode]>,
-    model_columns: Option<Vec<ModelColumn>>,
+    numeric_columns: Vec<&'a String>,
+    reads_events: bool,
     needs_offers: bool,
 }
 
 #[wasm_bindgen]
 impl Policy {
     pub fn load(bytes: &[u8]) -> Result<Policy> {
-        Ok(Self { policy: policy::Policy::load(bytes)?, predictor: OnceCell::new() })
+        Ok(Self(Chooser::new(policy::Policy::load(bytes)?)))
     }
 
     pub fn save(&self) -> Vec<u8> {
-        self.policy.save()
+        self.0.policy.save()
     }
 
     pub fn facts(&self) -> JsValue {
-        let policy = &self.policy;
+        let policy = &self.0.policy;
         to_js(&PolicyFacts {
             measure: policy.measure,
             actions: &policy.actions,
             columns: policy.columns(),
             nodes: policy.nodes(),
-            model_columns: policy.model().map(|model| ModelColumn::all_of(&model.features)),
+            numeric_columns: self.0.numeric_columns(),
+            reads_events: policy.event_columns.is_some(),
             needs_offers: policy.needs_offers(),
         })
     }
 
-    pub fn decide(&self, cells: &js_sys::Array) -> Result<usize> {
-        OwnedCell::with_all(cells, |cells| self.policy.decide(cells))
+    #[wasm_bindgen(js_name = chooseForRow)]
+    pub fn choose_for_row(&self, cells: &js_sys::Array, offered: Vec<String>) -> Result<usize> {
+        OwnedCell::with_all(cells, |cells| self.0.choose_for_row(cells, &offered))
     }
 
-    pub fn appeal(&self, label: &str, cells: &js_sys::Array) -> Result<f64> {
-        let predictor = self.predictor.get_or_init(|| self.policy.model().map(Predictor::new));
-        OwnedCell::with_all(cells, |cells| self.policy.appeal(predictor.as_ref(), label, cells))
+    #[wasm_bindgen(js_name = chooseForEvent)]
+    pub fn choose_for_event(&self, json: &str) -> Result<usize> {
+        self.0.choose_for_event(json)
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use sherwood::policy::search::{Axis, Plan, Problem, Test};
-use sherwood::policy::{Candidate, FindOptions, Policy, find, log_from_table};
+use sherwood::policy::{Candidate, Chooser, FindOptions, Policy, find, log_from_table};
 use sherwood::table::Cell;
 use sherwood::task::Task;
 
@@ -126,7 +126,9 @@ fn a_damaged_policy_with_a_right_checksum_is_refused_or_usable() {
         );
         damaged.extend(crc32fast::hash(&damaged).to_le_bytes());
         if let Ok(policy) = Policy::load(&damaged) {
-            assert!(policy.nodes().is_none() || policy.decide(&[Cell::Missing; 2]).unwrap() < 2);
+            let is_tree = policy.nodes().is_some();
+            let choice = Chooser::new(policy).choose_for_row(&[Cell::Missing; 2], &[]);
+            assert!(!is_tree || choice.unwrap() < 2);
             loaded += 1;
         }
     }

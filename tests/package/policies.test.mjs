@@ -4,7 +4,7 @@ import { after, test } from 'node:test';
 import { openWorkspace, Policy, toDsjson } from 'sherwood-ml';
 import { ACTIONS, simulateLog, verdicts } from '../../benches/experiments.mjs';
 import { assertClose, failure } from '../support/data.mjs';
-import { awkwardPolicy } from '../support/policies.mjs';
+import { awkwardPolicy, exported } from '../support/policies.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
@@ -141,7 +141,7 @@ test('the exported JavaScript chooses as the tree does, whatever the names', asy
     new Set(tree.nodes.map(({ kind }) => kind)),
     new Set(['below', 'is', 'missing', 'leaf']),
   );
-  const choose = new Function(`${tree.toJavaScript()}; return choose;`)();
+  const choose = exported(tree);
   assert.deepEqual(
     rows.map(choose),
     rows.map((row) => tree.choose(row).action),

@@ -33,6 +33,14 @@ const CHECKS = {
       assert.ok(accuracy > 0.95 && Math.abs(baseline - 152 / 344) < 0.01, printed);
     },
   },
+  'docs/policies.md': {
+    'finds who should get a coupon'(printed) {
+      assert.match(
+        printed,
+        /^true\nbetter better\nIf visits < 3\b.*"coupon"\.\n.*"none"\.\n\ncoupon\n$/,
+      );
+    },
+  },
   'docs/sketch.md': {
     'finds a percentile'(printed) {
       assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);

@@ -1,3 +1,5 @@
+import { generator } from '../../benches/data.mjs';
+
 /** A tree with every kind of split, over names and labels that could break out of their quotes. */
 export async function awkwardPolicy(ws) {
   const [size, shop, odd] = [
@@ -27,3 +29,23 @@ export async function awkwardPolicy(ws) {
     rows: [...rows.slice(0, 400), { [size]: 9, [shop]: 'unseen' }],
   };
 }
+
+/** What a tree's exported function chooses for a row. */
+export const exported = (tree) => new Function(`${tree.toJavaScript()}; return choose;`)();
+
+/** An even A/B test with the outcome `r`. `draw` gives a row's other cells. */
+export function abTest(count, seed, draw, outcome) {
+  const uniform = generator(seed);
+  return Array.from({ length: count }, (_, at) => {
+    const row = { ...draw(uniform, at), a: uniform() < 0.5 ? 'A' : 'B' };
+    return { ...row, r: outcome(row, uniform) };
+  });
+}
+
+export const abLog = async (ws, rows, options) =>
+  ws.logFromTable(await ws.table(rows), {
+    action: 'a',
+    reward: 'r',
+    probability: 'uniform',
+    ...options,
+  });

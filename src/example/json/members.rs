@@ -82,6 +82,9 @@ impl Reader<'_, '_> {
 
     pub fn read_scalar(&mut self, role: Role, value: Scalar) -> Result<()> {
         match (role, value) {
+            (Role::Member(space, "id"), Scalar::Number(id)) if self.context.options.as_written => {
+                self.add_category(space, "id", &id.to_string());
+            }
             (Role::Member(space, key), Scalar::Number(number)) => {
                 let value = self.finite(number, key)?;
                 self.add(space, space.hash_of(key.as_bytes()), value, || key.to_owned());
@@ -157,7 +160,7 @@ impl Reader<'_, '_> {
     }
 
     fn add(&mut self, space: &Namespace, hash: u32, value: f32, name: impl FnOnce() -> String) {
-        if value != 0.0 {
+        if value != 0.0 || self.context.options.as_written {
             space.add(self.example().group_mut(space.group), hash, value, name);
         }
     }
@@ -172,7 +175,8 @@ impl Reader<'_, '_> {
         }
         if self.context.options.chain_hash {
             let hash = with_joined("", text, |text| space.chained_hash_of(key.as_bytes(), text));
-            self.add(space, hash, 1.0, || format!("{key}^{}", tidy(text)));
+            let spell = if self.context.options.as_written { str::to_owned } else { tidy };
+            self.add(space, hash, 1.0, || format!("{key}^{}", spell(text)));
         } else {
             let hash = with_joined(key, text, |name| space.hash_of(name));
             self.add(space, hash, 1.0, || format!("{key}{}", tidy(text)));
