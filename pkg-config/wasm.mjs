@@ -40,6 +40,14 @@ const FEATURES = [
   'multivalue',
 ];
 
+/** Keeps the vectoriser, which optimising for size would turn off, and inlines as little as that would. */
+const SIZE_FLAGS = [
+  '-inline-threshold=45',
+  '-inlinehint-threshold=150',
+  '-unroll-runtime=false',
+  '-unroll-allow-partial=false',
+].map((flag) => `-Cllvm-args=${flag}`);
+
 export const BUILD_NAMES = /** @type {(keyof typeof BUILDS)[]} */ (Object.keys(BUILDS));
 
 /**
@@ -71,7 +79,7 @@ export function cargoForWasm(name, command, args) {
  * @returns {Promise<string>} the path of the optimised module
  */
 export async function buildWasm(name) {
-  await cargoForWasm(name, 'build', ['--release', '--lib']);
+  await cargoForWasm(name, 'rustc', ['--release', '--lib', '--crate-type', 'cdylib', '--', ...SIZE_FLAGS]);
   const compiled = join(
     cargoEnvironment(name).CARGO_TARGET_DIR,
     WASM_TARGET,
@@ -95,7 +103,9 @@ export async function buildWasm(name) {
     folder,
   ]);
   const features = [...FEATURES, ...BUILDS[name].features].map((feature) => `--enable-${feature}`);
-  await runPackage('binaryen/bin/wasm-opt', [module, '-O1', ...features, '-o', module]);
+  // The lowest addresses are the far end of the stack, so small offsets may move into the loads.
+  const passes = ['-O1', '--low-memory-unused'];
+  await runPackage('binaryen/bin/wasm-opt', [module, ...passes, ...features, '-o', module]);
   writeFileSync(stamp, digest);
   return module;
 }
