@@ -15,7 +15,7 @@ const { xgboost, numpy, pandas } = versions.python;
 const PINS = { xgboost, numpy, pandas, ...versions.accuracy };
 
 /** An environment of its own, so that the tests need not download these packages. */
-async function usePeerPython() {
+export async function usePeerPython() {
   const inside = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
   const folder = await cached(`python-accuracy-${Object.values(PINS).join('-')}`, async (venv) => {
     const system = which('python3', 'python');

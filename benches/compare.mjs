@@ -51,6 +51,26 @@ export async function inPage({ browser, url }, name, prepare, input) {
   return { name, time: () => run.evaluate((run) => run()), close: () => page.close() };
 }
 
+/** @param {number[]} values */
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[values.length >> 1];
+}
+
+/**
+ * Times each contestant in turn, once cold and then `repeats` times more, and closes them.
+ * @param {Contestant[]} contestants
+ * @param {number} repeats
+ */
+export async function race(contestants, repeats) {
+  /** @type {Timing[][]} */
+  const timings = contestants.map(() => []);
+  for (let repeat = 0; repeat <= repeats; repeat++) {
+    for (const [index, { time }] of contestants.entries()) timings[index].push(await time());
+  }
+  for (const { close } of contestants) await close();
+  return timings;
+}
+
 /**
  * Prints a table of interleaved runs.
  * @param {string} title
@@ -58,14 +78,9 @@ export async function inPage({ browser, url }, name, prepare, input) {
  * @param {Contestant[]} contestants the peer first
  */
 export async function compare(title, lossName, contestants) {
-  /** @type {Timing[][]} */
-  const timings = contestants.map(() => []);
-  for (let repeat = 0; repeat <= REPEATS; repeat++) {
-    for (const [index, { time }] of contestants.entries()) timings[index].push(await time());
-  }
-  const results = timings.map(([first, ...later]) => ({
+  const results = (await race(contestants, REPEATS)).map(([first, ...later]) => ({
     ...first,
-    median: later.map(({ seconds }) => seconds).sort((a, b) => a - b)[REPEATS >> 1],
+    median: median(later.map(({ seconds }) => seconds)),
   }));
   const [peer] = results;
   console.log(
@@ -76,6 +91,5 @@ export async function compare(title, lossName, contestants) {
     const time = median < 0.01 ? `${(median * 1e6).toFixed(1)} µs` : `${median.toFixed(2)} s`;
     const ratios = [median / peer.median, seconds / peer.seconds].map((ratio) => ratio.toFixed(2));
     console.log(`| ${[contestants[index].name, time, ...ratios, loss.toFixed(5)].join(' | ')} |`);
-    await contestants[index].close();
   }
 }

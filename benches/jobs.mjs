@@ -1,35 +1,88 @@
 /** Our side of the benchmark. The same file runs in Node and in a page. */
 
 /**
- * @typedef {{ rows: number, heldOutRows: number, cols: number, rounds: number, params: object }} Job
- * @typedef {{ seconds: number, loss: number }} Timing
+ * @typedef {object} Job
+ * @property {'dense' | 'sparse' | 'csv'} form
+ * @property {number} rows
+ * @property {number} heldOutRows
+ * @property {number} cols
+ * @property {number} classes
+ * @property {number} rounds
+ * @property {number} depth
+ * @property {number} eta
+ * @property {boolean} predicts whether to time predicting the training rows too
+ *
+ * @typedef {{ seconds: number, loss: number, predicting?: number, bytes?: number, bytesSent?: number }} Timing
+ * @typedef {(name: string) => Promise<ArrayBuffer>} Read
+ * @typedef {{ open: () => Promise<import('sherwood-ml').Table>, labels: Float32Array }} Part
  */
 
 /**
- * Times going from a typed array to a model in the caller's hands, in a workspace that is open.
  * @param {import('sherwood-ml').Workspace} ws
  * @param {Job} job
- * @param {Float32Array} values all rows' features, then all rows' labels
- * @returns {Promise<Timing>}
+ * @param {Read} read
+ * @returns {Promise<Part[]>} the training rows and the held-out ones
  */
-export async function timeTraining(ws, { rows, heldOutRows, cols, rounds, params }, values) {
-  const labels = values.subarray((rows + heldOutRows) * cols);
-  const [data, target] = [values.slice(0, rows * cols), labels.slice(0, rows)];
+async function readParts(ws, { form, rows, heldOutRows, cols }, read) {
+  const fromCsv = async (/** @type {string} */ name) => {
+    const table = await ws.readTable(await read(name), { name });
+    const labels = Float32Array.from(await ws.rows(table, { count: table.rows }), (it) => it.label);
+    return { open: () => ws.get(name), labels };
+  };
+  if (form === 'csv') return [await fromCsv('train.csv'), await fromCsv('test.csv')];
+  const [values, total] = [new Float32Array(await read('values.f32')), rows + heldOutRows];
+  const width = form === 'dense' ? cols : (values.length / total - 1) / 2;
+  const part = (/** @type {number} */ start, /** @type {number} */ end) => {
+    const slice = (first = 0) => values.slice((first + start) * width, (first + end) * width);
+    const sparse = form === 'sparse' && {
+      indices: Uint32Array.from(slice(total)),
+      indptr: Uint32Array.from({ length: end - start + 1 }, (_, row) => row * width),
+    };
+    const data = { data: slice(), rows: end - start, cols, ...sparse };
+    return { open: () => ws.table(data), labels: values.subarray(-total).slice(start, end) };
+  };
+  return [part(0, rows), part(rows, total)];
+}
 
-  const start = performance.now();
-  const table = await ws.table({ data, rows, cols });
-  const model = await ws.train(table, { target, rounds, ...params });
-  const seconds = (performance.now() - start) / 1000;
+/**
+ * Gives what times going from arrays, or from a table that has been read, to a model in the caller's
+ * hands, in a workspace that is open.
+ * @param {import('sherwood-ml').Workspace} ws
+ * @param {Job} job
+ * @param {Read} read
+ * @returns {Promise<() => Promise<Timing>>}
+ */
+export async function prepareTraining(ws, job, read) {
+  const [training, heldOut] = await readParts(ws, job, read);
+  const target = job.form === 'csv' ? 'label' : training.labels;
+  const options = {
+    target,
+    task: 'classification',
+    rounds: job.rounds,
+    maxDepth: job.depth,
+    eta: job.eta,
+  };
+  return async () => {
+    let bytesSent = 0;
+    const onProgress = (/** @type {import('sherwood-ml').TrainProgress} */ round) => {
+      bytesSent += round.bytesSent ?? 0;
+    };
+    const start = performance.now();
+    const table = await training.open();
+    const model = await ws.train(table, { ...options, onProgress });
+    const trained = performance.now();
+    if (job.predicts) await ws.predict(model, table);
+    const [seconds, predicting] = [(trained - start) / 1000, (performance.now() - trained) / 1000];
 
-  const rest = values.subarray(rows * cols, (rows + heldOutRows) * cols);
-  const heldOut = await ws.table({ data: rest, rows: heldOutRows, cols });
-  const predicted = (await ws.predict(model, heldOut)).values;
-  const total = predicted.reduce(
-    (sum, p, row) => sum - Math.log(labels[rows + row] ? p : 1 - p),
-    0,
-  );
-  for (const held of [table, heldOut, model]) held.dispose();
-  return { seconds, loss: total / heldOutRows };
+    const rest = await heldOut.open();
+    const { values, outputs } = await ws.predict(model, rest);
+    const chance = (/** @type {number} */ label, /** @type {number} */ row) =>
+      outputs > 1 ? values[row * outputs + label] : Math.abs(1 - label - values[row]);
+    const loss =
+      heldOut.labels.reduce((sum, label, row) => sum - Math.log(chance(label, row)), 0) / rest.rows;
+    for (const held of [table, rest, model]) held.dispose();
+    return { seconds, predicting, loss, bytesSent, bytes: (await ws.heap()).reserved };
+  };
 }
 
 /**

@@ -130,7 +130,9 @@ export class QuantileSketch extends Resource {
   /** A value that was added, at a share of the total weight from 0 to 1. NaN while it is empty. */
   quantile(share: number): number {
     if (!(typeof share === 'number' && share >= 0 && share <= 1)) {
-      throw badParameter(`quantile takes a share from 0 to 1, not ${share}.`);
+      throw badParameter(
+        `quantile takes a share from 0 to 1, not ${typeof share === 'number' ? share : `this ${typeof share}`}.`,
+      );
     }
     return this.#use((handle) => handle.quantile(share)) ?? Number.NaN;
   }

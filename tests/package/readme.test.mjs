@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../pkg-config/shell.mjs';
@@ -41,6 +41,21 @@ const CHECKS = {
       );
     },
   },
+  'docs/workspace.md': {
+    'saves what a fork made'(printed) {
+      assert.match(printed, /: 2 values, .*\n +birds +table .*\n +model +model .*output\n344\n$/);
+    },
+  },
+  'docs/training.md': {
+    'reports its rounds'(printed) {
+      assert.match(printed, /^1 [\d.]+ [\d.]+\n2 .*\[ 'Adelie', 'Chinstrap', 'Gentoo' \]\n$/s);
+    },
+  },
+  'docs/logs.md': {
+    'says how two examples differ'(printed) {
+      assert.match(printed, /^The feature "a\^x" \(slot 55432\) is 1 in the first and 2 in/);
+    },
+  },
   'docs/sketch.md': {
     'finds a percentile'(printed) {
       assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);
@@ -65,7 +80,9 @@ const CHECKS = {
   },
 };
 
-for (const [page, checks] of Object.entries(CHECKS)) {
+for (const page of ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]) {
+  if (!page.endsWith('.md')) continue;
+  const checks = CHECKS[page] ?? {};
   const examples = [...readFileSync(join(root, page), 'utf8').matchAll(/```js\n(.*?)```/gs)];
 
   test(`every example in ${page} has a check`, () => {

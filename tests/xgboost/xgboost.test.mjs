@@ -141,6 +141,17 @@ test('the Python in the manual gives our predictions', { skip }, async () => {
   );
 });
 
+test('the Python in the manual trains our model further', { skip }, async () => {
+  const manual = readFileSync(new URL('../../docs/model-file.md', import.meta.url), 'utf8');
+  const blocks = [...manual.matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code);
+  const error = (booster) => `((${booster}.predict(labelled) - labelled.get_label()) ** 2).mean()`;
+  const script = `${blocks.join('')}print(longer.num_boosted_rounds(), ${error('longer')} / ${error('booster')})`;
+  const file = await saved(ws, 'rows.csv', toCsv(simulatedRows(500)));
+  writeFileSync(modelPath, (await ws.train(file.table, aimedAt('amount', { rounds: 2 }))).save());
+  const [rounds, ratio] = String(execFileSync(python, ['-c', script], { cwd: folder })).split(' ');
+  assert.ok(rounds === '12' && ratio < 0.7, `${rounds} ${ratio}`);
+});
+
 const corpus = process.env.SHERWOOD_CORPUS;
 test('XGBoost agrees on real diamonds', {
   skip: skip || (!corpus && 'SHERWOOD_CORPUS is not set'),
