@@ -41,7 +41,7 @@ pub fn sift(offsets: &mut [u16], spill: &mut [u16], marks: &[u8], keep: bool) ->
         let (seen, byte) = (8 * index, byte ^ flip);
         let eight: u8x16 = cast(offsets.as_chunks::<8>().0[index]);
         let those = |marks: u8| -> [u16; 8] {
-            cast(eight.shuffle_zeroing(u8x16::new(TO_FRONT[usize::from(marks)])))
+            cast(eight.shuffle_zeroing(u8x16::from_array(TO_FRONT[usize::from(marks)])))
         };
         // All eight lanes are written. The surplus lands on offsets that have been read already.
         offsets[kept..][..8].copy_from_slice(&those(byte));

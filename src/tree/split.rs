@@ -168,11 +168,11 @@ impl<'a> Contest<'a> {
     pub fn pass_over(&self, side: &mut Sums, pairs: impl Iterator<Item = [Sums; 2]>) -> usize {
         let [g, h, lambda, bar] =
             [self.total.g, self.total.h, self.params.lambda, self.bar].map(f64x2::splat);
-        let (mut passed, mut sums) = (0, f64x2::new([side.g, side.h]));
+        let (mut passed, mut sums) = (0, f64x2::from_array([side.g, side.h]));
         for [a, b] in pairs {
-            let first = sums + f64x2::new([a.g, a.h]);
-            let second = first + f64x2::new([b.g, b.h]);
-            let (g1, side_h) = (first.unpack_lo(second), first.unpack_hi(second));
+            let first = sums + f64x2::from_array([a.g, a.h]);
+            let second = first + f64x2::from_array([b.g, b.h]);
+            let (g1, side_h) = (first.interleave_low(second), first.interleave_high(second));
             let (g2, h1, h2) = (g - g1, side_h + lambda, h - side_h + lambda);
             if (g1 * g1 * h2 + g2 * g2 * h1).simd_gt(bar * h1 * h2).any() {
                 break;
