@@ -1,13 +1,13 @@
 /** The package in dist/, and the page in build/www/. */
 
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildConverter, CONVERTERS } from './converters.mjs';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
 import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 
 const dist = join(root, 'dist');
-const CONVERTERS = ['json', 'parquet', 'arrow', 'xlsx'];
 
 /**
  * Points the sources' platform imports at one platform's files, and wasm-bindgen-rayon's helper at
@@ -35,46 +35,6 @@ function redirects(platform) {
   };
 }
 
-/** The notices of the packages that a bundle's files come from. @param {string[]} files */
-function notices(files) {
-  const folders = files.flatMap(
-    (file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-  );
-  const notice = (/** @type {string} */ folder) => {
-    const read = (/** @type {string} */ name) => readFileSync(join(root, folder, name), 'utf8');
-    const { name, version, license } = JSON.parse(read('package.json'));
-    const texts = readdirSync(join(root, folder)).filter((name) => /^licen[cs]e/i.test(name));
-    return `/*! ${[`${name} ${version}, ${license}`, ...texts.map(read)].join('\n\n')} */\n`;
-  };
-  return [...new Set(folders)].map(notice).join('');
-}
-
-/**
- * A worker that reads one format, with its libraries inside. It is fetched when first needed.
- * @param {string} name
- * @param {'browser' | 'node'} platform
- */
-async function buildConverter(name, platform) {
-  const { build } = await import('esbuild');
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: [`src/js/formats/${name}.ts`],
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    // The libraries' browser builds run in Node too, and their Node builds do not bundle.
-    platform: 'browser',
-    external: ['node:*'],
-    target: 'es2022',
-    plugins: [redirects(platform)],
-    metafile: true,
-    write: false,
-  });
-  const file = join(dist, platform === 'node' ? `node-${name}.js` : `${name}.js`);
-  const [{ inputs }] = Object.values(metafile.outputs);
-  writeFileSync(file, notices(Object.keys(inputs)) + outputFiles[0].text);
-}
-
 export async function buildPackage() {
   await useBuildTools();
   const modules = await Promise.all(
@@ -100,7 +60,10 @@ export async function buildPackage() {
       target: 'es2022',
       plugins: [redirects(platform)],
     });
-    for (const name of CONVERTERS) await buildConverter(name, platform);
+    for (const name of CONVERTERS) {
+      const file = platform === 'node' ? `node-${name}.js` : `${name}.js`;
+      await buildConverter(name, join(dist, file), redirects(platform));
+    }
   }
   await runPackage('typescript/bin/tsc', ['-p', '.']);
 }

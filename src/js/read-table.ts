@@ -121,15 +121,20 @@ async function readOnce(
     outer.addEventListener('abort', () => stop.abort(outer.reason), { signal });
   }
   const order = { crew, id, options, signal };
+  let totalBytes: number | undefined;
+  const report: typeof onProgress = (progress) => {
+    totalBytes = progress.totalBytes;
+    return onProgress?.(progress);
+  };
   let head = new Uint8Array();
   let intake: Intake<Uint8Array<ArrayBuffer>> | undefined;
   const open = (): Intake<Uint8Array<ArrayBuffer>> => {
     const { format, encoding } = options;
     const name = format ? FORMATS[format] : converterFor(head, encoding);
-    return name ? convertingIntake(name, order, stop) : textIntake(order);
+    return name ? convertingIntake(name, order, stop) : textIntake(order, totalBytes);
   };
   try {
-    await feed(crew, source, { signal, onProgress }, async (bytes) => {
+    await feed(crew, source, { signal, onProgress: report }, async (bytes) => {
       if (intake) return intake.push(bytes);
       head = joinChunks([head, bytes]);
       if (head.length < HEAD_BYTES) return;

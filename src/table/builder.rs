@@ -121,6 +121,14 @@ impl TableBuilder {
         values.try_for_each(|value| cells.push_number(value, &self.rules))
     }
 
+    /// Makes room for so many rows in all.
+    pub(super) fn expect_rows(&mut self, rows: usize) {
+        for cells in self.columns.iter_mut().filter(|cells| !cells.is_elsewhere) {
+            // If this fails, so does growing, which reports it.
+            cells.packed.try_reserve_exact(rows.saturating_sub(cells.packed.len())).ok();
+        }
+    }
+
     pub fn finish(self) -> Result<Table> {
         self.check_types()?;
         self.finish_from(Origin::default())

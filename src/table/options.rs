@@ -21,6 +21,8 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     pub header: Option<bool>,
     pub skip_lines: Option<usize>,
+    /// The file's size where it is known, to foresee the number of rows.
+    pub expected_bytes: Option<f64>,
     #[serde(skip)]
     pub share: Option<Share>,
 }

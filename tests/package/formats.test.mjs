@@ -141,6 +141,9 @@ test('damaged files are refused or read, and the workspace goes on', async () =>
       );
     }
   }
+  const feather = saved('long.feather');
+  feather.writeUInt32LE(2 ** 30, feather.indexOf('\x04\x22\x4d\x18', 0, 'latin1') + 7);
+  await assert.rejects(ws.readTable(feather), failure('malformed-file', /length.*impossible/));
   const archive = zipSync({ 'rows.csv': saved('clean.csv') });
   await assert.rejects(ws.readTable(archive), failure('malformed-file', /zip archive.*Unpack/));
 });

@@ -26,6 +26,7 @@ test('each shape of JSON gives the same rows', async () => {
     [`${lines[0]}\r\ufeff${lines[1]}\r${lines[2]}\r`],
     [JSON.stringify(columns)],
     [JSON.stringify({ columns })],
+    [JSON.stringify({ a: { ...columns.a }, b: { ...columns.b } })],
     [JSON.stringify({ ok: true, errors: [], result: rows })],
     [JSON.stringify({ status: 200, body: { count: 3, items: rows } })],
     [JSON.stringify({ x: { train: [{}], test: rows } }), { key: 'x.test' }],

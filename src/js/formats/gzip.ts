@@ -1,7 +1,6 @@
 /** Unpacking gzip, within limits. */
 
 import { describe, SherwoodError } from '../errors.js';
-import { chunksOf } from '../streams.js';
 
 /** Deflate reaches 1,032 on one repeated byte. */
 const MOST_GROWTH = 500;
@@ -13,31 +12,44 @@ export async function* gunzip(
   signal: AbortSignal,
 ): AsyncGenerator<Uint8Array> {
   const { readable, writable } = new DecompressionStream('gzip');
-  const writer = writable.getWriter();
-  let [packedBytes, bytes] = [0, 0];
-  let sourceFailure: unknown;
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  let [packedBytes, bytes, isWanted] = [0, 0, true];
+  let sourceFailure: { cause: unknown } | undefined;
+  // The reader hears of whatever the writer fails at.
+  const ignore = (): void => {};
+
   // By hand and in small parts, since a stream may unpack all it is given before it is read.
-  const pump = async (): Promise<void> => {
+  async function pump(): Promise<void> {
     for await (const chunk of packed) {
-      for (let start = 0; start < chunk.length; start += PACKED_BYTES) {
+      for (let start = 0; start < chunk.length && isWanted; start += PACKED_BYTES) {
         const part = chunk.subarray(start, start + PACKED_BYTES);
         packedBytes += part.length;
-        const isTaken = await writer.write(part).then(
-          () => true,
-          () => false,
-        );
-        // The reader hears why not.
-        if (!isTaken) return;
+        await writer.write(part).catch(ignore);
       }
+      if (!isWanted) break;
     }
-    await writer.close().catch(() => {});
-  };
+    await writer.close().catch(ignore);
+  }
+
+  async function read(): Promise<Uint8Array | undefined> {
+    const next = await reader.read().catch((cause) => {
+      if (sourceFailure) throw sourceFailure.cause;
+      throw new Error(`its gzip data is damaged or cut short (${describe(cause)})`, { cause });
+    });
+    return next.value;
+  }
+
+  async function drain(): Promise<void> {
+    while (await read());
+  }
+
   pump().catch((cause) => {
-    sourceFailure = cause;
-    return writer.abort(cause).catch(() => {});
+    sourceFailure = { cause };
+    return writer.abort(cause).catch(ignore);
   });
   try {
-    for await (const chunk of chunksOf(readable, signal)) {
+    for (let chunk = await read(); chunk; chunk = await read()) {
+      signal.throwIfAborted();
       bytes += chunk.length;
       if (bytes > Math.max(SURELY_SAFE_BYTES, packedBytes * MOST_GROWTH)) {
         const message =
@@ -47,8 +59,10 @@ export async function* gunzip(
       }
       yield chunk;
     }
-  } catch (cause) {
-    if (sourceFailure ?? cause instanceof SherwoodError) throw sourceFailure ?? cause;
-    throw new Error(`its gzip data is damaged or cut short (${describe(cause)})`, { cause });
+    if (sourceFailure) throw sourceFailure.cause;
+  } finally {
+    isWanted = false;
+    // Cancelling the reader while it unpacks can throw an uncaught error in Node 20.
+    drain().catch(ignore);
   }
 }

@@ -25,8 +25,11 @@ export interface Intake<Input> {
   finish(warnings?: Warning[]): Promise<TableFacts>;
 }
 
-export function textIntake({ crew, id, options, signal }: Order): Intake<Bytes> {
-  const opened = crew.call('openTable', [id, toJson(options)], { signal });
+export function textIntake(
+  { crew, id, options, signal }: Order,
+  expectedBytes?: number,
+): Intake<Bytes> {
+  const opened = crew.call('openTable', [id, toJson({ ...options, expectedBytes })], { signal });
   return after(opened, {
     push: (bytes) => crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
     finish: (warnings = []) => crew.call('finishTable', [id, warnings], { signal }),

@@ -78,7 +78,7 @@ export class JsonRows {
     checkDepth(depth, prefix);
     for (const key in object) {
       const value = object[key];
-      const slot = slots.get(key) ?? this.#newSlot(slots, key, prefix);
+      const slot = slots.get(nameOf(key)) ?? this.#newSlot(slots, nameOf(key), prefix);
       this.#values++;
       if (Array.isArray(value)) slot.hasLists = true;
       else if (isRecord(value)) this.#put(value, slot.inner, `${slot.name}.`, depth + 1);
@@ -90,7 +90,7 @@ export class JsonRows {
   }
 
   #newSlot(slots: Map<string, Slot>, key: string, prefix: string): Slot {
-    const name = prefix + nameOf(key);
+    const name = prefix + key;
     const slot = { name, inner: new Map(), cells: [], hasValues: false, hasLists: false };
     slots.set(key, slot);
     this.#slots.push(slot);

@@ -78,9 +78,14 @@ export async function* toBatches(
   yield { added, rowsBefore: 0, parts: [] };
 
   let [parts, cells]: [Part[], number] = [[], 0];
+  const counts: number[] = [];
+  const uneven = (field: number): Error =>
+    new Error(`"${fields[field]?.name}" does not have the table's ${rows} rows`);
   const wanted = groups.flatMap((leaves, field) => (leaves.length > 0 ? [field] : []));
   for await (const [field, values] of runs(wanted)) {
     for (const slice of slices(values, CELLS_PER_BATCH / 2)) {
+      counts[field] = (counts[field] ?? 0) + slice.length;
+      if (counts[field] > rows) throw uneven(field);
       for (const { column, read } of groups[field] ?? []) {
         const cell = (it: unknown): PlainCell =>
           it === null || it === undefined ? null : read(it);
@@ -92,5 +97,7 @@ export async function* toBatches(
       }
     }
   }
+  const short = wanted.find((field) => (counts[field] ?? 0) < rows);
+  if (short !== undefined) throw uneven(short);
   yield { added: [], rowsBefore: 0, parts };
 }

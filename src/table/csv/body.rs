@@ -70,6 +70,12 @@ impl Body {
         Ok(())
     }
 
+    /// Makes room for the whole file, of which this share has been read.
+    pub fn expect_rest(&mut self, share: f64) {
+        const MARGIN: f64 = 1.03;
+        self.builder.expect_rows((self.rows as f64 / share * MARGIN) as usize);
+    }
+
     pub fn finish(self) -> Result<Table> {
         let Layout { delimiter, has_header, mut warnings, .. } = self.layout;
         warnings.extend(self.empty_rows_above_data.warning("empty-rows", "empty row"));

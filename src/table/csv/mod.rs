@@ -19,6 +19,9 @@ use crate::error::{Code, Error, Result};
 const BLOCK_BYTES: usize = 1 << 16;
 /// With long rows, this much text is enough of a sample.
 const SAMPLE_BYTES: usize = 1 << 20;
+/// After this share of a file, its columns get their final size. Growing step by step leaves holes
+/// in memory that wasm never gives back.
+const FORETELLING_SHARE: f64 = 1.0 / 16.0;
 
 /// Takes a CSV or TSV file in chunks of any size. After an error it gives only that error.
 pub struct CsvReader {
@@ -26,7 +29,7 @@ pub struct CsvReader {
     delimiter: Option<u8>,
     decoder: TextDecoder,
     block: Vec<u8>,
-    is_first_block: bool,
+    bytes_read: u64,
     /// Decoded and not yet read. It starts at the start of `line`, unless that is being skipped.
     text: String,
     line: usize,
@@ -52,7 +55,7 @@ impl CsvReader {
             decoder: TextDecoder::new(options.encoding.as_deref())?,
             options,
             block: Vec::new(),
-            is_first_block: true,
+            bytes_read: 0,
             text: String::new(),
             line: 1,
             awaited_length: 0,
@@ -86,12 +89,13 @@ impl CsvReader {
     }
 
     fn read_block(&mut self, is_last: bool) -> Result<()> {
-        if std::mem::take(&mut self.is_first_block) {
+        if self.bytes_read == 0 {
             decode::refuse_binary_formats(&self.block)?;
         }
         if let Some(fault) = self.decoder.decode(&self.block, is_last, &mut self.text) {
             return Err(fault.at_line(self.line + self.line_ends().count()));
         }
+        self.bytes_read += self.block.len() as u64;
         self.block.clear();
         if is_last && !self.text.ends_with('\n') {
             self.text.push('\n');
@@ -114,6 +118,10 @@ impl CsvReader {
         if let Some(body) = &mut self.body {
             let mut records = Records::new(&self.text, self.line, body.layout.delimiter, is_last);
             body.read(&mut records)?;
+            let is_sampled = |total: &mut f64| self.bytes_read as f64 >= *total * FORETELLING_SHARE;
+            if let Some(total) = self.options.expected_bytes.take_if(is_sampled) {
+                body.expect_rest(self.bytes_read as f64 / total);
+            }
             self.advance(records.next);
         }
         Ok(())
