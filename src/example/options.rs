@@ -13,7 +13,7 @@ pub enum Format {
     Cache,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ParseOptions {
     /// `None` goes by the content. A cache is always known by its first bytes.
     pub format: Option<Format>,
@@ -31,6 +31,9 @@ pub struct ParseOptions {
     /// Counts bad events in a warning, where they would be errors.
     pub skip_bad: bool,
     pub keep_names: bool,
+    /// For those who read names and not hashes: zeros stay, JSON's text keeps its spaces, and a
+    /// number under its key `id` is a category.
+    pub as_written: bool,
     /// Makes a probability outside 0 to 1 an error, where it would be clamped.
     pub strict_probabilities: bool,
 }

@@ -4,7 +4,7 @@ import { spawnWorker } from '#platform';
 import type { Crew } from '../crew.js';
 import { SherwoodError, toError } from '../errors.js';
 import { toJson } from '../options.js';
-import type { TableFacts } from '../protocol.js';
+import type { Growth, TableFacts } from '../protocol.js';
 import type { ReadOptions, Warning } from '../types.js';
 import type { Batch, Piece } from './batch.js';
 import type { ConverterName } from './detect.js';
@@ -21,7 +21,7 @@ export interface Order {
 
 export interface Intake<Input> {
   /** May be called again before it has settled. */
-  push(input: Input): Promise<unknown>;
+  push(input: Input): Promise<Growth | undefined>;
   finish(warnings?: Warning[]): Promise<TableFacts>;
 }
 
@@ -62,7 +62,7 @@ export function pieceIntake(order: Order): Intake<Piece> {
 /** If opening fails, so does each later call, but only the first failure says why. */
 function after<Input>(opened: Promise<unknown>, intake: Intake<Input>): Intake<Input> {
   return {
-    push: (input) => Promise.all([opened, intake.push(input)]),
+    push: async (input) => (await Promise.all([opened, intake.push(input)]))[1],
     finish: async (warnings) => (await Promise.all([opened, intake.finish(warnings)]))[1],
   };
 }
@@ -108,7 +108,7 @@ export function convertingIntake(
     push(bytes) {
       stop.signal.throwIfAborted();
       worker.post({ kind: 'chunk', bytes }, [bytes.buffer]);
-      return new Promise<void>((resolve) => onTaken.push(resolve));
+      return new Promise((resolve) => onTaken.push(() => resolve(undefined)));
     },
     async finish() {
       stop.signal.throwIfAborted();

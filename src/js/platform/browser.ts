@@ -2,7 +2,7 @@
 
 import type { BuildName } from '../builds.js';
 import type { ConverterName } from '../formats/detect.js';
-import type { WorkerHandle, WorkerListeners } from '../protocol.js';
+import type { Reply, WorkerHandle, WorkerListeners } from '../protocol.js';
 
 export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency || 1;
@@ -42,7 +42,10 @@ export function spawnWorker(
   script: ConverterName | 'worker' = 'worker',
 ): WorkerHandle {
   const worker = WORKERS[script]();
-  worker.onmessage = (event) => onReply(event.data);
+  worker.onmessage = ({ data }: MessageEvent<Reply>) => {
+    if (data.kind !== 'alive') onReply(data);
+    else void navigator.locks.request(data.lock, () => onDeath('it was killed'));
+  };
   worker.onmessageerror = () => onDeath('a message from it could not be read');
   worker.onerror = (event) => onDeath(event.message || 'its script could not be loaded');
   return {
