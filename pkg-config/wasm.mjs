@@ -40,14 +40,6 @@ const FEATURES = [
   'multivalue',
 ];
 
-/** Keeps the vectoriser, which optimising for size would turn off, and inlines as little as that would. */
-const SIZE_FLAGS = [
-  '-inline-threshold=45',
-  '-inlinehint-threshold=150',
-  '-unroll-runtime=false',
-  '-unroll-allow-partial=false',
-].map((flag) => `-Cllvm-args=${flag}`);
-
 export const BUILD_NAMES = /** @type {(keyof typeof BUILDS)[]} */ (Object.keys(BUILDS));
 
 /**
@@ -79,7 +71,7 @@ export function cargoForWasm(name, command, args) {
  * @returns {Promise<string>} the path of the optimised module
  */
 export async function buildWasm(name) {
-  await cargoForWasm(name, 'rustc', ['--release', '--lib', '--crate-type', 'cdylib', '--', ...SIZE_FLAGS]);
+  await cargoForWasm(name, 'build', ['--release', '--lib']);
   const compiled = join(
     cargoEnvironment(name).CARGO_TARGET_DIR,
     WASM_TARGET,

@@ -191,7 +191,7 @@ export class Model extends Resource {
   /** One tree's nodes, with the names of columns and categories. */
   tree(index: number): Tree {
     checkIndex('tree', index, this.treeCount);
-    return guarded(() => this.#live().tree(index));
+    return JSON.parse(guarded(() => this.#live().tree(index)));
   }
 
   dispose(): void {

@@ -21,10 +21,14 @@ impl Estimate {
         Self { value: sign * self.value + 0.0, low: low + 0.0, high: high + 0.0 }
     }
 
+    pub(super) fn holding(self, other: Self) -> Self {
+        Self { value: self.value, low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
     /// Widened to hold a range. A range of one point tells nothing.
     pub(super) fn spanning(self, [low, high]: [f64; 2]) -> Self {
         let (low, high) = if low < high { (low, high) } else { (f64::NEG_INFINITY, f64::INFINITY) };
-        Self { value: self.value, low: self.low.min(low), high: self.high.max(high) }
+        self.holding(Self { low, high, ..self })
     }
 }
 

@@ -200,6 +200,9 @@ impl<'a> Sample<'a> {
         };
         let (Estimate { value, low, high }, [ips, snips, dr]) =
             (report(&direct), estimators.each_ref().map(report));
+        // Weights that fall short of their mean of 1 show that heavy rows are lacking, which IPS's own
+        // variance cannot know and SNIPS makes up for.
+        let ips = if mean_weight < 1.0 { ips.holding(snips) } else { ips };
         let evaluation = Evaluation {
             measure: log.measure,
             rows: self.decisions.len(),

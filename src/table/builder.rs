@@ -129,6 +129,28 @@ impl TableBuilder {
         }
     }
 
+    /// Adds some rows of a matrix that has `rows` in all, and `width` columns from `first` on.
+    pub fn push_floats(
+        &mut self,
+        first: usize,
+        width: usize,
+        floats: &[f32],
+        rows: usize,
+    ) -> Result<()> {
+        let mut column = vec![0.0; floats.len() / width];
+        (0..width).try_for_each(|offset| {
+            column
+                .iter_mut()
+                .zip(floats.chunks_exact(width))
+                .for_each(|(to, row)| *to = row[offset]);
+            let cells = self
+                .columns
+                .get_mut(first + offset)
+                .ok_or_else(|| no_such_column(first + offset))?;
+            cells.push_floats(&column, rows, &self.rules)
+        })
+    }
+
     pub fn finish(self) -> Result<Table> {
         self.check_types()?;
         self.finish_from(Origin::default())

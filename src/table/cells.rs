@@ -112,6 +112,25 @@ impl Cells {
         }
     }
 
+    /// Adds floats of an array with `rows` in all. Most have no short spelling, and none is rounded.
+    pub fn push_floats(&mut self, floats: &[f32], rows: usize, rules: &CellRules) -> Result<()> {
+        self.packed.try_reserve_exact(rows.saturating_sub(self.packed.len())).ok();
+        if self.given_type.is_none() && !self.drops_spellings {
+            self.drops_spellings =
+                floats.iter().any(|&it| it.is_finite() && !round_trips(it.into()));
+        }
+        let are_plain = self.drops_spellings
+            && !rules.has_missing_numbers()
+            && self.packed.capacity() - self.packed.len() >= floats.len()
+            && floats.iter().fold(true, |all, float| all & !float.is_infinite());
+        if !are_plain {
+            return floats.iter().try_for_each(|&float| self.push_number(float.into(), rules));
+        }
+        let pack = |&it: &f32| if it.is_nan() { Packed::MISSING } else { Packed::number(it) };
+        self.packed.extend(floats.iter().map(pack));
+        Ok(())
+    }
+
     pub fn push_missing(&mut self) -> Result<()> {
         self.push(Packed::MISSING)
     }

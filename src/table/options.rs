@@ -112,6 +112,11 @@ impl CellRules {
         self.missing_words.is_none() && super::is_missing_number(text)
     }
 
+    pub fn has_missing_numbers(&self) -> bool {
+        !self.missing_numbers.is_empty()
+    }
+
+    #[inline]
     pub fn is_missing_value(&self, value: f64) -> bool {
         value.is_nan() || self.missing_numbers.contains(&value)
     }

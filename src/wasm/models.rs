@@ -95,8 +95,9 @@ impl Model {
         })
     }
 
-    pub fn tree(&self, index: usize) -> JsValue {
-        to_js(&self.model.describe_tree(index))
+    /// As JSON, since thousands of categories' names cross far faster as one string.
+    pub fn tree(&self, index: usize) -> String {
+        serde_json::to_string(&self.model.describe_tree(index)).expect("a tree has a JSON form")
     }
 
     #[wasm_bindgen(js_name = predictRow)]

@@ -141,6 +141,17 @@ impl TableBuilder {
         (0..width).try_for_each(|offset| self.0.push_numbers(first + offset, column(offset)))
     }
 
+    #[wasm_bindgen(js_name = pushFloats)]
+    pub fn push_floats(
+        &mut self,
+        first: usize,
+        width: usize,
+        floats: &[f32],
+        rows: usize,
+    ) -> Result<()> {
+        self.0.push_floats(first, width, floats, rows)
+    }
+
     #[wasm_bindgen(js_name = pushCells)]
     pub fn push_cells(&mut self, column: usize, cells: &js_sys::Array) -> Result<()> {
         cells.iter().try_for_each(|cell| self.0.push(column, OwnedCell::new(cell).borrow()))

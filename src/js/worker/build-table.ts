@@ -32,12 +32,11 @@ export function buildTable(
       const step = Math.ceil(CELLS_AT_ONCE / width) * width;
       for (let start = 0; start < length; start += step) {
         if ('cells' in slab) builder.pushCells(column, slab.cells.slice(start, start + step));
-        else
-          builder.pushNumbers(
-            column,
-            width,
-            new Float64Array(slab.numbers.subarray(start, start + step)),
-          );
+        else {
+          const numbers = slab.numbers.subarray(start, start + step);
+          if (numbers instanceof Float64Array) builder.pushNumbers(column, width, numbers);
+          else builder.pushFloats(column, width, numbers, length / width);
+        }
         await context.breathe();
       }
       column += width;
