@@ -86,12 +86,12 @@ export class Workspace extends Store {
     return new Workspace(this.site, this.info, this);
   }
 
-  /** Streams a CSV, TSV or LIBSVM file, gzipped or not, into typed columns. */
+  /** Reads CSV, TSV, LIBSVM, JSON, JSON Lines, Parquet, Arrow or xlsx, gzipped or not. */
   async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
     return this.#named(options, () => readTable(this.site, source, options));
   }
 
-  /** Copies row objects, columns, a matrix or sparse rows into typed columns. */
+  /** Copies row objects, columns, a matrix, sparse rows or an Arrow table into typed columns. */
   async table(data: TableData, options: TableOptions = {}): Promise<Table> {
     return this.#named(options, () => buildTable(this.site, data, options));
   }

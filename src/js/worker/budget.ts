@@ -30,6 +30,7 @@ export function stayWithinBudget(): void {
 
 /** Tells the caller what a chunk cost, so that it can foresee what the whole file will. */
 export function measureGrowth(work: () => void): Growth {
+  stayWithinBudget();
   const before = heap().used;
   work();
   const { used } = heap();

@@ -15,7 +15,7 @@ import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../builds.js';
 import type { Calls, LabelledTable, Plan } from '../protocol.js';
 import { afford, heap, measureGrowth, setBudget, stayWithinBudget } from './budget.js';
-import { buildSparse, buildTable } from './build-table.js';
+import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
 import { lead } from './team.js';
@@ -86,7 +86,12 @@ export const service: Service = {
       measureGrowth(() => find<TableReader | LogReader | SnapshotReader>(id).push(bytes)),
     ),
 
-  finishTable: (_, id) => keep(id, take<TableReader>(id).finish()).facts(),
+  openCells: (_, id, options) => void keep(id, engine.TableBuilder.open(options)),
+
+  pushCells: (_, id, batch) => pushing(id, () => measureGrowth(() => pushBatch(find(id), batch))),
+
+  finishTable: (_, id, warnings) =>
+    keep(id, withWarnings(take<TableReader>(id).finish(), warnings)).facts(),
 
   async buildTable(context, id, options, names, slabs) {
     return keep(id, await buildTable(engine, context, options, names, slabs)).facts();
