@@ -32,9 +32,7 @@ export async function run({ browser }, repeats = 3) {
     for (let visit = 0; visit < repeats; visit++)
       visits.push(await measure(browser, server.url, steps));
     for (const name of Object.keys(steps)) {
-      console.log(
-        `  ${name}: ${visits.map((longest) => longest[name]).join(', ')}`,
-      );
+      console.log(`  ${name}: ${visits.map((longest) => longest[name]).join(', ')}`);
     }
   }
   await server.close();
@@ -52,8 +50,10 @@ function training(path) {
       await page.locator('.masthead input').setInputFiles(path);
       await page.locator('.preview').waitFor();
     },
-    async 'Training on it, with the defaults, up to the first tree'(page) {
+    async 'Training 100 rounds on all its columns, up to the first tree'(page) {
       await page.locator('.run-form select').first().selectOption('late');
+      await page.locator('.run-form summary').click();
+      await page.locator('[name=rounds]').fill('100');
       await page.locator('.run-form .primary').click();
       await page.locator('.split-figure').waitFor();
       await page.locator('.strip i').first().waitFor();
@@ -139,7 +139,8 @@ async function measure(browser, url, steps) {
 function mainThreadTasks(events) {
   const threads = events.filter(({ args }) => args?.name === 'CrRendererMain');
   const tasks = events.filter(
-    ({ name, pid, tid }) => name === 'RunTask' && threads.some((main) => main.pid === pid && main.tid === tid),
+    ({ name, pid, tid }) =>
+      name === 'RunTask' && threads.some((main) => main.pid === pid && main.tid === tid),
   );
   if (tasks.length === 0) throw new Error('The trace has no task of the main thread.');
   return tasks;

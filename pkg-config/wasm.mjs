@@ -79,7 +79,14 @@ export function cargoForWasm(name, command, args) {
  * @returns {Promise<string>} the path of the optimised module
  */
 export async function buildWasm(name) {
-  await cargoForWasm(name, 'rustc', ['--release', '--lib', '--crate-type', 'cdylib', '--', ...SIZE_FLAGS]);
+  await cargoForWasm(name, 'rustc', [
+    '--release',
+    '--lib',
+    '--crate-type',
+    'cdylib',
+    '--',
+    ...SIZE_FLAGS,
+  ]);
   const compiled = join(
     cargoEnvironment(name).CARGO_TARGET_DIR,
     WASM_TARGET,

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Model } from 'sherwood-ml';
+import { saved } from '../support/files.mjs';
 import {
   assertDrawnFrom,
   button,
@@ -135,6 +136,28 @@ test('a reading problem offers the control that fixes it', async (t) => {
     await tableHeading(page, name).waitFor();
     await page.getByRole('tabpanel').getByText(cell).first().waitFor();
   }
+});
+
+test('Parquet, Excel and Arrow files open, by readers that load on demand', async (t) => {
+  const page = await visit(t);
+  for (const name of ['kinds.parquet', 'plain.xlsx', 'kinds.arrow']) {
+    await upload(page, name, saved(name));
+    const { columns } = await ws.readTable(saved(name));
+    await part(page, 'Preview').waitFor();
+    assert.deepEqual(
+      await part(page, 'Preview').locator('th').allTextContents(),
+      columns.map(({ name }) => name),
+    );
+  }
+});
+
+test('a JSON document with two tables asks which is meant', async (t) => {
+  const page = await visit(t);
+  const rows = (name) => Array.from({ length: 3 }, (_, row) => ({ [name]: row, kind: 'k' }));
+  await chooseFile(page, 'two.json', JSON.stringify({ sales: rows('sold'), stock: rows('held') }));
+  await page.getByRole('alert').getByLabel('JSON key of the table').fill('stock');
+  await button(page.getByRole('alert'), 'Read again').click();
+  await page.getByLabel('Type of held').waitFor();
 });
 
 test('a table of 100,000 columns lists a few, and finds any', async (t) => {

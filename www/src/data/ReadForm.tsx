@@ -32,11 +32,26 @@ const CHOICES = {
     ['euc-kr', 'Korean'],
     ['utf-16le', 'UTF-16'],
   ],
+  orient: ['JSON’s outer keys', ['columns', 'Name the columns'], ['index', 'Name the rows']],
 } as const;
 
-export type ReadOption = keyof typeof CHOICES | 'skipLines' | 'missing';
+/** For each option that is typed, its label, its placeholder and how its text becomes a value. */
+const TYPED = {
+  skipLines: ['Lines to skip', 'Automatic', Number],
+  missing: [
+    'Cells that mean missing',
+    'NA, null, ?',
+    (text: string) => text.split(',').map((cell) => cell.trim()),
+  ],
+  sheet: ['Name of the sheet', 'The first', String],
+  key: ['JSON key of the table', 'Automatic', String],
+} as const;
 
-export const READ_OPTIONS = [...Object.keys(CHOICES), 'skipLines', 'missing'] as ReadOption[];
+const isTyped = (name: string): name is keyof typeof TYPED => name in TYPED;
+
+export type ReadOption = keyof typeof CHOICES | keyof typeof TYPED;
+
+export const READ_OPTIONS = Object.keys({ ...CHOICES, ...TYPED }) as ReadOption[];
 
 interface Props {
   read: ReadSettings;
@@ -86,18 +101,15 @@ export function ReadForm({ read, urgent = [], onRead, children }: Props) {
 
 function ReadField(props: { name: ReadOption; read: ReadSettings; onChange(to: unknown): void }) {
   const { name, read, onChange } = props;
-  if (name === 'skipLines' || name === 'missing') {
-    const isCount = name === 'skipLines';
-    const parse = (text: string) =>
-      isCount ? Number(text) : text.split(',').map((cell) => cell.trim());
+  if (isTyped(name)) {
+    const [label, placeholder, parse] = TYPED[name];
     return (
-      <Field label={isCount ? 'Lines to skip' : 'Cells that mean missing'}>
+      <Field label={label}>
         {(ties) => (
           <input
             {...ties}
             type="text"
-            inputMode={isCount ? 'numeric' : 'text'}
-            placeholder={isCount ? 'Automatic' : 'NA, null, ?'}
+            placeholder={placeholder}
             defaultValue={String(read[name] ?? '')}
             onInput={({ currentTarget: { value } }) => onChange(value ? parse(value) : undefined)}
           />

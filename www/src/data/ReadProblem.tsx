@@ -38,7 +38,6 @@ function remedies({ code, message }: SherwoodError): ReadOption[] {
   if (code === 'bad-encoding') return ['encoding'];
   if (code === 'ragged-row') return ['delimiter', 'skipLines'];
   if (code === 'infinite-value') return ['missing'];
-  if (code !== 'ambiguous-input') return [];
-  // The message names the option that is needed.
-  return READ_OPTIONS.filter((option) => new RegExp(`\\b${option}\\b`).test(message));
+  // Otherwise the message names the option that is needed, if there is one.
+  return READ_OPTIONS.filter((option) => message.includes(`\`${option}\``));
 }

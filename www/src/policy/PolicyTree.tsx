@@ -73,6 +73,8 @@ export function PolicyTree({ finding }: { finding: Finding }) {
 
 function describeWays(split: PolicySplit): [yes: string, no: string] {
   const { column } = split;
+  if (split.kind === 'missing' && split.among === 'flags')
+    return [`${column} is absent`, `${column} is present`];
   if (split.kind === 'missing') return [`${column} is missing`, `${column} is given`];
   if (split.kind === 'is')
     return [`${column} is ${split.category}`, `${column} is not ${split.category}`];

@@ -4,7 +4,11 @@ const CONTROLS: readonly (readonly [RegExp, string])[] = [
   [/read it with types: \{.*'(\w+)' \}\.$/s, 'set its type to $1 under Data.'],
   [/set task: 'classification'\.$/, 'choose “Predict a class” under Settings.'],
   [/set task: 'regression'\.$/, 'choose “Predict a number” under Settings.'],
-  [/Set `(dateOrder|decimal|header|encoding)`.*$/s, 'The reading options can settle it.'],
+  [
+    /Set `(dateOrder|decimal|header|encoding|key|orient)`.*$/s,
+    'The reading options can settle it.',
+  ],
+  [/Set `sheet` to read another/, 'The reading options can take another'],
 ];
 
 /** A message in the page's terms. One that has no such advice stays as it is. */
