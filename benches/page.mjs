@@ -32,7 +32,9 @@ export async function run({ browser }, repeats = 3) {
     for (let visit = 0; visit < repeats; visit++)
       visits.push(await measure(browser, server.url, steps));
     for (const name of Object.keys(steps)) {
-      console.log(`  ${name}: ${visits.map((longest) => longest[name]).join(', ')}`);
+      console.log(
+        `  ${name}: ${visits.map((longest) => longest[name] || 'under 50').join(', ')} ms`,
+      );
     }
   }
   await server.close();
@@ -110,7 +112,7 @@ async function browsing(maxDepth, rounds) {
 }
 
 /**
- * Each step's longest task in milliseconds, by the clock and by processor time, from Chromium's trace.
+ * Browsers report only the tasks of 50 ms or more, so 0 stands for less.
  * @param {import('playwright-core').Browser} browser
  * @param {string} url
  * @param {Steps} steps
@@ -120,28 +122,23 @@ async function measure(browser, url, steps) {
   page.setDefaultTimeout(0);
   await page.goto(url);
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => {}));
-  /** @type {Record<string, string>} */
+  const tasks = await page.evaluateHandle(() => {
+    /** @type {PerformanceEntry[]} */
+    const seen = [];
+    new PerformanceObserver((list) => seen.push(...list.getEntries())).observe({
+      type: 'longtask',
+    });
+    return seen;
+  });
+  /** @type {Record<string, number>} */
   const longest = {};
   for (const [name, step] of Object.entries(steps)) {
-    await browser.startTracing(page, { categories: ['disabled-by-default-devtools.timeline'] });
     await step(page);
     await page.waitForTimeout(300);
-    const tasks = mainThreadTasks(JSON.parse(String(await browser.stopTracing())).traceEvents);
-    const most = (/** @type {'dur' | 'tdur'} */ clock) =>
-      Math.round(tasks.reduce((top, task) => Math.max(top, task[clock] ?? 0), 0) / 1000);
-    longest[name] = `${most('dur')} ms (${most('tdur')} on the processor)`;
+    longest[name] = await tasks.evaluate((seen) =>
+      Math.max(0, ...seen.splice(0).map((task) => task.duration)),
+    );
   }
   await page.close();
   return longest;
-}
-
-/** @param {{ name: string, pid: number, tid: number, args?: { name?: string }, dur?: number, tdur?: number }[]} events */
-function mainThreadTasks(events) {
-  const threads = events.filter(({ args }) => args?.name === 'CrRendererMain');
-  const tasks = events.filter(
-    ({ name, pid, tid }) =>
-      name === 'RunTask' && threads.some((main) => main.pid === pid && main.tid === tid),
-  );
-  if (tasks.length === 0) throw new Error('The trace has no task of the main thread.');
-  return tasks;
 }
