@@ -52,8 +52,10 @@ function training(path) {
       await page.locator('.masthead input').setInputFiles(path);
       await page.locator('.preview').waitFor();
     },
-    async 'Training on it, with the defaults, up to the first tree'(page) {
+    async 'Training 100 rounds on all its columns, up to the first tree'(page) {
       await page.locator('.run-form select').first().selectOption('late');
+      await page.locator('.run-form summary').click();
+      await page.locator('[name=rounds]').fill('100');
       await page.locator('.run-form .primary').click();
       await page.locator('.split-figure').waitFor();
       await page.locator('.strip i').first().waitFor();
