@@ -15,12 +15,14 @@ const CHUNKS_IN_FLIGHT = 4;
 const MOST_SLACK = 2;
 
 /** Refuses a file as soon as its start shows that the rest cannot fit. */
-function foresight(): (growth: Growth | undefined, shareRead: number | undefined) => void {
-  let total = 0;
+export function foresight(): (growth: Growth | undefined, shareRead?: number) => void {
+  let [total, largest] = [0, 0];
   return (growth, shareRead = 1) => {
     if (!growth) return;
     total += growth.grown;
-    const [need, room] = [total / shareRead, growth.room + total];
+    // The largest step may be the one that made room for all the rest, and will not recur.
+    largest = Math.max(largest, growth.grown);
+    const [need, room] = [(total - largest) / shareRead + largest, growth.room + total];
     if (total > room || (total > room / 16 && need > MOST_SLACK * room)) {
       throw toError(
         overBudget(`Reading this needs ${shareRead < 1 ? 'about' : 'at least'}`, need, room),

@@ -166,3 +166,17 @@ test('a read that is cancelled or closed lets go of its source', async () => {
     await cancelled;
   }
 });
+
+test('every reader keeps to the memory budget, and one that fits is not refused', async (t) => {
+  const small = await openWorkspace({ threads: 1, memoryBudget: 24 << 20 });
+  t.after(() => small.close());
+  const text = `a,b\n${'1.5,2.5\n'.repeat(1_500_000)}`;
+  const chunks = text.match(/.{1,65536}/gs).map((part) => Buffer.from(part));
+  const headers = { 'content-length': String(text.length) };
+  const table = await small.readTable(new Response(ReadableStream.from(chunks), { headers }));
+  assert.equal(table.rows, 1_500_000);
+  const wide = flechette.tableFromArrays({ a: new Int8Array(8_000_000) });
+  const refusal = failure('too-large', /memoryBudget/);
+  await assert.rejects(small.table(wide), refusal);
+  await assert.rejects(small.readTable(flechette.tableToIPC(wide, {})), refusal);
+});

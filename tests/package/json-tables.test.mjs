@@ -70,6 +70,7 @@ test('JSON that is no table is refused with the cause', async () => {
     ['[]', 'empty-input', /no rows/],
     ['[{"a":1},\n{"a":2,}]', 'malformed-file', /not valid JSON/, { line: 2 }],
     ['{"a":1}\n\n7\n', 'bad-value', /object/, { line: 3 }],
+    [`// rows\n${array}`, 'malformed-file', /not valid JSON/],
     ['[1, 2, 3]', 'bad-value', /object/, { row: 0 }],
     ['{"a":[1,2],"b":[1]}', 'ragged-row', /"b"/],
     ['{"columns":["a"],"data":[[1],[1,2]]}', 'ragged-row', /2 cells/, { row: 1 }],

@@ -15,13 +15,16 @@ const SIGNATURES: [string, ConverterName][] = [
 /** A bracket alone could start a CSV's first name. */
 const JSON_START = /^\s*(\{\s*["}]|\[\s*[{["\]]|\[[-\d.,e\s]+\]?\s*$|\[-?[\d.]+,)/;
 
+/** JSON below a comment or a code fence is refused, but should be refused as JSON. */
+const PASTED_LINE = /^\s*(\/\/|```).*/;
+
 export function converterFor(head: Uint8Array, encoding?: string): ConverterName | undefined {
   const start = String.fromCharCode(...head.subarray(0, 8));
   const signed = SIGNATURES.find(([signature]) => start.startsWith(signature));
   if (signed) return signed[1];
   try {
     const text = new TextDecoder(encoding).decode(head.subarray(0, HEAD_BYTES));
-    return JSON_START.test(text) ? 'json' : undefined;
+    return JSON_START.test(text.replace(PASTED_LINE, '')) ? 'json' : undefined;
   } catch {
     // The engine's reader refuses the encoding by name.
     return undefined;

@@ -3,6 +3,7 @@
 import { spawnWorker } from '#platform';
 import type { Crew } from '../crew.js';
 import { SherwoodError, toError } from '../errors.js';
+import { foresight } from '../feed.js';
 import { toJson } from '../options.js';
 import type { Growth, TableFacts } from '../protocol.js';
 import type { ReadOptions, Warning } from '../types.js';
@@ -46,15 +47,17 @@ export function pieceIntake(order: Order): Intake<Piece> {
     });
   let text: Intake<Bytes> | undefined;
   let batches: Intake<Batch> | undefined;
+  const store = (piece: Piece): Promise<Growth | undefined> => {
+    if ('csv' in piece) {
+      text ??= textIntake({ ...order, options });
+      return text.push(piece.csv);
+    }
+    batches ??= cells();
+    return batches.push(piece);
+  };
+  const checkBudget = foresight();
   return {
-    push(piece) {
-      if ('csv' in piece) {
-        text ??= textIntake({ ...order, options });
-        return text.push(piece.csv);
-      }
-      batches ??= cells();
-      return batches.push(piece);
-    },
+    push: async (piece) => void checkBudget(await store(piece)),
     finish: (warnings) => (text ?? batches ?? cells()).finish(warnings),
   };
 }

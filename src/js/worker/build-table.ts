@@ -3,9 +3,9 @@
 import type { Table, TableBuilder } from '#glue/plain';
 import type { Engine } from '../builds.js';
 import type { Slab, SparseSlab } from '../cells.js';
-import { afford } from './budget.js';
 import type { Batch } from '../formats/batch.js';
 import type { Warning } from '../types.js';
+import { afford } from './budget.js';
 import { type Context, complete } from './job.js';
 
 /** About how many cells are copied into wasm at once. */

@@ -70,6 +70,6 @@ fn learners_and_their_options() {
 }
 
 #[test]
-fn sketches_and_policies() {
+fn sketches_policies_and_workspaces() {
     survives_mutation(STORED);
 }

@@ -3,9 +3,11 @@
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
 use sherwood::boost::{Model, ModelColumn, Predictor};
 use sherwood::example::{Event, Notes, parse_event};
-use sherwood::policy::Policy;
+use sherwood::policy::{Candidate, Policy, evaluate};
 use sherwood::sketch::QuantileSketch;
 use sherwood::table::Cell;
+use sherwood::task::Task;
+use sherwood::workspace::{SnapshotReader, Value};
 
 pub const EVENTS: [&str; 4] = [
     "shared |U x\n0:1:0.5 |A a0 b\n|A a1:2",
@@ -74,11 +76,45 @@ fn use_learner(mut learner: Learner) {
     }
 }
 
-/// A sketch or a policy.
+/// A sketch, a policy or a workspace.
 pub fn stored(file: &[u8]) -> bool {
     let file = reseal(file);
     QuantileSketch::load(&file).map(use_sketch).is_ok()
         || Policy::load(&file).map(use_policy).is_ok()
+        || restore(file).is_ok()
+}
+
+/// Corrects each frame's checksum first.
+fn restore(mut file: Vec<u8>) -> sherwood::Result<()> {
+    let (mut at, mut checksum) = (b"sherwood workspace\0\x01".len(), crc32fast::Hasher::new());
+    while let Some((length, rest)) = file.get_mut(at..).and_then(|it| it.split_first_chunk_mut())
+        && let Some((body, rest)) = rest.split_at_mut_checked(u32::from_le_bytes(*length) as usize)
+        && let Some(sum) = rest.first_chunk_mut()
+    {
+        checksum.update(body);
+        *sum = checksum.clone().finalize().to_le_bytes();
+        at += body.len() + 8;
+    }
+    let mut reader = SnapshotReader::default();
+    reader.push(&file)?;
+    for value in reader.finish()?.values {
+        match value {
+            Value::Table(table) => {
+                for column in table.columns() {
+                    let _ = column.summary(4);
+                    (0..table.rows().min(99))
+                        .for_each(|row| _ = (column.cell(row), table.place(row)));
+                }
+            }
+            Value::Log(log) => {
+                let judge =
+                    |pace| evaluate(log, Candidate::Uniform, None, Default::default(), pace);
+                let _ = Task::new(judge).finish();
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn use_sketch(mut sketch: QuantileSketch) {

@@ -2,8 +2,11 @@
 
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
 use sherwood::boost::{Model, TrainOptions, Trainer};
+use sherwood::policy::EventLogReader;
 use sherwood::sketch::QuantileSketch;
 use sherwood::table::{ReadOptions, TableReader};
+use sherwood::task::Task;
+use sherwood::workspace::{SnapshotWriter, Value};
 
 use super::{inputs, models};
 
@@ -114,5 +117,15 @@ fn stored() -> Vec<Vec<u8>> {
     };
     let tree = include_bytes!("../../formats/policy-v1/tree.bin");
     let boosted = include_bytes!("../../formats/policy-v1/boosted.bin");
-    vec![sketch(3), sketch(5000), tree.to_vec(), boosted.to_vec()]
+    vec![sketch(3), sketch(5000), tree.to_vec(), boosted.to_vec(), workspace()]
+}
+
+fn workspace() -> Vec<u8> {
+    let mut table = TableReader::new(ReadOptions::default()).unwrap();
+    table.push(b"day,word,n\n2024-01-02,a,1\n2024-03-04,b,\n2024-03-04,,3.50\n").unwrap();
+    let mut events = EventLogReader::new(Default::default());
+    events.push("shared |u x\n0:1:0.5 |a p\n|a q\n\n".repeat(3).as_bytes()).unwrap();
+    let log = Task::new(|pace| events.finish(pace)).finish().unwrap();
+    let values = [Value::Table(table.finish().unwrap().into()), Value::Log(log.into())];
+    SnapshotWriter::new(&values, "names".into()).flatten().collect()
 }
