@@ -10,7 +10,7 @@ import { serve } from '../pkg-config/serve.mjs';
 import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
 import { folder } from './compare.mjs';
 
-const PARTS = ['csv', 'trees', 'columns', 'shap', 'sketch', 'bandits', 'policy'];
+const PARTS = ['csv', 'trees', 'columns', 'shap', 'sketch', 'bandits', 'policy', 'page'];
 
 await main(async () => {
   const asked = process.argv.slice(2);

@@ -80,7 +80,10 @@ const CHECKS = {
   },
 };
 
-for (const page of ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]) {
+for (const page of [
+  'README.md',
+  ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`),
+]) {
   if (!page.endsWith('.md')) continue;
   const checks = CHECKS[page] ?? {};
   const examples = [...readFileSync(join(root, page), 'utf8').matchAll(/```js\n(.*?)```/gs)];

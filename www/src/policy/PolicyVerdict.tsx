@@ -5,8 +5,8 @@ import type { PolicyItem } from '../workspace/items';
 import { describeBaseline, type Finding, outcomeOf } from './finding';
 
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
-/** The warning that a column looks like a result of the action. */
-const CONSEQUENCE = 'consequence-column';
+/** The warnings that a column looks like a result of the action, or of its outcome. */
+const CONSEQUENCES = ['consequence-column', 'target-leak'];
 
 export function formatInterval({ low, high }: Estimate, format = formatNumber): string {
   return `${format(low)} to ${format(high)}`;
@@ -27,7 +27,11 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
     worse: `This policy does worse than ${baseline}. Keep to that.`,
     'cannot-tell': `This data cannot tell whether the policy beats ${baseline}.`,
   }[verdict];
-  const suspects = warnings.flatMap(({ code, column }) => (code === CONSEQUENCE && column) || []);
+  const suspects = [
+    ...new Set(
+      warnings.flatMap(({ code, column }) => (CONSEQUENCES.includes(code) && column) || []),
+    ),
+  ];
   const { baseline: today, [finding.recommended]: proposed } = finding.values;
   const net = request.options.actionCosts ? ', net of the actions’ costs,' : '';
 
