@@ -50,7 +50,8 @@ fn scan_bins<const RISING: bool>(
             let pairs = bins[..bins.len() - taken].as_rchunks().1.iter().rev();
             contest.pass_over(&mut side, pairs.map(|&[a, b]| [b, a]))
         };
-        for _ in taken..bins.len().min(taken + 2) {
+        let end = bins.len().min(taken + 2);
+        while taken < end {
             side += bins[if RISING { taken } else { bins.len() - 1 - taken }];
             taken += 1;
             if contest.enter(side, trend) {
