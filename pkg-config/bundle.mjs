@@ -1,6 +1,14 @@
 /** The package in dist/, and the page in build/www/. */
 
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
@@ -8,7 +16,15 @@ import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 
 const dist = join(root, 'dist');
 export const PAGE = join(root, 'build/www');
-const CONVERTERS = ['json', 'parquet', 'arrow', 'xlsx'];
+
+/** @type {Record<string, string>} */
+const WORKERS = {
+  worker: 'src/js/worker/main.ts',
+  json: 'src/js/formats/json.ts',
+  parquet: 'src/js/formats/parquet.ts',
+  arrow: 'src/js/formats/arrow.ts',
+  xlsx: 'src/js/formats/xlsx.ts',
+};
 
 /**
  * Points the sources' platform imports at one platform's files, and wasm-bindgen-rayon's helper at
@@ -51,15 +67,16 @@ function notices(files) {
 }
 
 /**
- * A worker that reads one format, with its libraries inside. It is fetched when first needed.
+ * A worker's script, with its libraries inside. It imports no other file, so that bundlers need
+ * only copy it.
  * @param {string} name
  * @param {'browser' | 'node'} platform
  */
-async function buildConverter(name, platform) {
+async function buildWorker(name, platform) {
   const { build } = await import('esbuild');
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
-    entryPoints: [`src/js/formats/${name}.ts`],
+    entryPoints: [WORKERS[name]],
     bundle: true,
     minify: true,
     format: 'esm',
@@ -71,9 +88,38 @@ async function buildConverter(name, platform) {
     metafile: true,
     write: false,
   });
-  const file = join(dist, platform === 'node' ? `node-${name}.js` : `${name}.js`);
+  // A copy that is named .mjs stays a module in any folder.
+  const file = join(dist, platform === 'node' ? `node-${name}.mjs` : `${name}.js`);
   const [{ inputs }] = Object.values(metafile.outputs);
   writeFileSync(file, notices(Object.keys(inputs)) + outputFiles[0].text);
+}
+
+/**
+ * What an app imports.
+ * @param {string} file
+ * @param {'browser' | 'node'} platform
+ * @param {import('esbuild').BuildOptions} [options]
+ */
+async function buildEntry(file, platform, options) {
+  const { build } = await import('esbuild');
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['src/js/index.ts'],
+    outfile: join(dist, file),
+    bundle: true,
+    format: 'esm',
+    platform,
+    target: 'es2022',
+    plugins: [redirects(platform)],
+    ...options,
+  });
+}
+
+/** TypeScript takes declarations for CommonJS only from a folder that says it is CommonJS. */
+function copyTypesForRequire() {
+  const folder = join(dist, 'types-cjs');
+  cpSync(join(dist, 'types'), folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
 }
 
 export async function buildPackage() {
@@ -85,25 +131,18 @@ export async function buildPackage() {
   mkdirSync(dist);
   for (const { name, path } of modules) copyFileSync(path, join(dist, `sherwood-${name}.wasm`));
 
-  const { build } = await import('esbuild');
-  for (const [platform, worker] of /** @type {const} */ ([
-    ['browser', 'worker'],
-    ['node', 'node-worker'],
-  ])) {
-    // Each file is whole and imports no other, since bundlers break workers that do.
-    await build({
-      absWorkingDir: root,
-      entryPoints: { [platform]: 'src/js/index.ts', [worker]: 'src/js/worker/main.ts' },
-      outdir: dist,
-      bundle: true,
-      format: 'esm',
-      platform,
-      target: 'es2022',
-      plugins: [redirects(platform)],
-    });
-    for (const name of CONVERTERS) await buildConverter(name, platform);
+  for (const platform of /** @type {const} */ (['browser', 'node'])) {
+    await buildEntry(`${platform}.js`, platform);
+    for (const name of Object.keys(WORKERS)) await buildWorker(name, platform);
   }
+  // For loaders that cannot require a module, such as Node's before 20.19.
+  await buildEntry('node.cjs', 'node', {
+    format: 'cjs',
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: "'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename);" },
+  });
   await runPackage('typescript/bin/tsc', ['-p', '.']);
+  copyTypesForRequire();
   // The package carries the page, for `npx sherwood-ml`.
   await buildPage();
 }

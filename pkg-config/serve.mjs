@@ -27,10 +27,11 @@ const USUAL_PORT = 7437;
 
 /**
  * @param {string} folder
- * @param {{ isolate?: boolean, port?: number }} [options] port 0 takes any free one
+ * @param {{ isolate?: boolean, port?: number, headers?: Record<string, string> }} [options]
+ * port 0 takes any free one
  * @returns {Promise<{ url: string, close: () => Promise<void> }>}
  */
-export async function serve(folder, { isolate = true, port = 0 } = {}) {
+export async function serve(folder, { isolate = true, port = 0, headers } = {}) {
   const server = createServer(async (request, response) => {
     try {
       const asked = decodeURIComponent(new URL(request.url ?? '/', 'http://localhost').pathname);
@@ -42,6 +43,7 @@ export async function serve(folder, { isolate = true, port = 0 } = {}) {
         'Content-Type': type,
         'Cache-Control': 'no-cache',
         ...(isolate && ISOLATION),
+        ...headers,
       });
       response.end(body);
     } catch {

@@ -61,7 +61,10 @@ const SUITES = {
     await buildPage();
     await testInNode('page');
   },
-  install: () => testInNode('install'),
+  async install() {
+    await useBrowser();
+    await testInNode('install');
+  },
 };
 
 await main(async () => {

@@ -9,6 +9,7 @@ export { LinearModel } from './linear-model.js';
 export { useWasm } from './local-engine.js';
 export type { Log } from './log.js';
 export { Model } from './model.js';
+export { type FileLocator, locateFiles, type PackageFile } from './platform/locations.js';
 export { Policy } from './policy.js';
 export type { SqlOptions } from './policy-export.js';
 export { formatProgress } from './progress-table.js';

@@ -8,9 +8,11 @@ const builds = new Map<BuildName, Promise<Build>>();
 let local: Promise<Engine> | undefined;
 
 function loadFailure(cause: unknown): SherwoodError {
+  if (cause instanceof SherwoodError) return cause;
   const message =
     `Sherwood's WebAssembly could not be loaded: ${describe(cause)}. Check that the package's ` +
-    '.wasm files are served, and that the browser supports WebAssembly SIMD.';
+    '.wasm files are served, or say where they are with locateFiles, and that the browser supports ' +
+    'WebAssembly SIMD.';
   return new SherwoodError('engine-failed', message, { cause });
 }
 
@@ -51,7 +53,7 @@ export function localEngine(): Promise<Engine> {
     .then(instantiate)
     .catch((cause: unknown) => {
       local = undefined;
-      throw cause instanceof SherwoodError ? cause : loadFailure(cause);
+      throw loadFailure(cause);
     });
   return local;
 }

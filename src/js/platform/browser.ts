@@ -1,8 +1,8 @@
 /** What differs in a browser. `node.ts` exports the same names. */
 
 import type { BuildName } from '../builds.js';
-import type { ConverterName } from '../formats/detect.js';
 import type { Reply, WorkerHandle, WorkerListeners } from '../protocol.js';
+import { chosenLocation, type ScriptName } from './locations.js';
 
 export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency || 1;
@@ -16,38 +16,66 @@ export function whyNoSharedMemory(): string | undefined {
   );
 }
 
+/**
+ * Bundlers find a file only when its URL is spelled out like this. Outside `new Worker(...)` they
+ * copy a script as it is, which suits ours, since they import nothing.
+ */
+const FILES = {
+  'sherwood-plain.wasm': () => new URL('./sherwood-plain.wasm', import.meta.url),
+  'sherwood-threads.wasm': () => new URL('./sherwood-threads.wasm', import.meta.url),
+  'worker.js': () => new URL('./worker.js', import.meta.url),
+  'json.js': () => new URL('./json.js', import.meta.url),
+  'parquet.js': () => new URL('./parquet.js', import.meta.url),
+  'arrow.js': () => new URL('./arrow.js', import.meta.url),
+  'xlsx.js': () => new URL('./xlsx.js', import.meta.url),
+};
+
+function locate(file: keyof typeof FILES): URL {
+  // Before version 8, Vite's dev server moves this module and leaves its files behind:
+  // https://github.com/vitejs/vite/issues/8427
+  const location =
+    chosenLocation(file) ?? FILES[file]().href.replace('/.vite/deps/', '/sherwood-ml/dist/');
+  return new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href);
+}
+
 export async function compile(name: BuildName): Promise<WebAssembly.Module> {
-  // Bundlers find a file only when its URL is spelled out like this.
-  const url =
-    name === 'threads'
-      ? new URL('./sherwood-threads.wasm', import.meta.url)
-      : new URL('./sherwood-plain.wasm', import.meta.url);
+  const url = locate(`sherwood-${name}.wasm`);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
-  // Compiling from bytes also works on servers that give .wasm the wrong type.
+  const type = response.headers.get('content-type');
+  if (type?.startsWith('text/html')) throw new Error(`${url} answered with a web page`);
+  // Streaming compiles during the download, but refuses a file that is served as any other type.
+  if (type === 'application/wasm') return WebAssembly.compileStreaming(response);
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** Bundlers find a worker's script only when it is spelled out like this. */
-const WORKERS = {
-  worker: () => new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }),
-  json: () => new Worker(new URL('./json.js', import.meta.url), { type: 'module' }),
-  parquet: () => new Worker(new URL('./parquet.js', import.meta.url), { type: 'module' }),
-  arrow: () => new Worker(new URL('./arrow.js', import.meta.url), { type: 'module' }),
-  xlsx: () => new Worker(new URL('./xlsx.js', import.meta.url), { type: 'module' }),
-};
+/** For each script on another origin, the URL of a blob that imports it. */
+const importers = new Map<string, string>();
+
+/** A worker must start from the page's own origin, but may then import from any. */
+function startingPoint({ href, origin, protocol }: URL): string {
+  if (origin === globalThis.origin || protocol === 'file:') return href;
+  const importer =
+    importers.get(href) ??
+    URL.createObjectURL(new Blob([`import ${JSON.stringify(href)};`], { type: 'text/javascript' }));
+  importers.set(href, importer);
+  return importer;
+}
 
 export function spawnWorker(
   { onReply, onDeath }: WorkerListeners,
-  script: ConverterName | 'worker' = 'worker',
+  script: ScriptName = 'worker',
 ): WorkerHandle {
-  const worker = WORKERS[script]();
+  const url = locate(`${script}.js`);
+  const worker = new Worker(startingPoint(url), { type: 'module' });
   worker.onmessage = ({ data }: MessageEvent<Reply>) => {
     if (data.kind !== 'alive') onReply(data);
     else void navigator.locks.request(data.lock, () => onDeath('it was killed'));
   };
   worker.onmessageerror = () => onDeath('a message from it could not be read');
-  worker.onerror = (event) => onDeath(event.message || 'its script could not be loaded');
+  // A browser does not tell why a script did not load.
+  const notLoaded = `its script, ${url}, is missing, or the page's or its own headers forbid it`;
+  worker.onerror = (event) => onDeath(event.message || notLoaded);
   return {
     post: (request, transfer = []) => worker.postMessage(request, transfer),
     holdProcess: () => {},

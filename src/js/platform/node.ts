@@ -3,11 +3,12 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { BuildName } from '../builds.js';
-import type { ConverterName } from '../formats/detect.js';
 import type { WorkerHandle, WorkerListeners } from '../protocol.js';
 import { toStream } from '../streams.js';
+import { chosenLocation, type ScriptName } from './locations.js';
 
 export const coreCount: () => number = availableParallelism;
 
@@ -15,16 +16,32 @@ export function whyNoSharedMemory(): string | undefined {
   return undefined;
 }
 
+/** Bundlers for servers, too, find a file only when its URL is spelled out like this. */
+const FILES = {
+  'sherwood-plain.wasm': () => new URL('./sherwood-plain.wasm', import.meta.url),
+  'sherwood-threads.wasm': () => new URL('./sherwood-threads.wasm', import.meta.url),
+  'node-worker.mjs': () => new URL('./node-worker.mjs', import.meta.url),
+  'node-json.mjs': () => new URL('./node-json.mjs', import.meta.url),
+  'node-parquet.mjs': () => new URL('./node-parquet.mjs', import.meta.url),
+  'node-arrow.mjs': () => new URL('./node-arrow.mjs', import.meta.url),
+  'node-xlsx.mjs': () => new URL('./node-xlsx.mjs', import.meta.url),
+};
+
+function locate(file: keyof typeof FILES): URL {
+  const location = chosenLocation(file) ?? FILES[file]().href;
+  return /^file:/i.test(location) ? new URL(location) : pathToFileURL(location);
+}
+
 export async function compile(name: BuildName): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await readFile(new URL(`./sherwood-${name}.wasm`, import.meta.url)));
+  return WebAssembly.compile(await readFile(locate(`sherwood-${name}.wasm`)));
 }
 
 export function spawnWorker(
   { onReply, onDeath }: WorkerListeners,
-  script: ConverterName | 'worker' = 'worker',
+  script: ScriptName = 'worker',
 ): WorkerHandle {
   // The app's own flags, such as --input-type or a loader, are not meant for this script.
-  const worker = new Worker(new URL(`./node-${script}.js`, import.meta.url), { execArgv: [] });
+  const worker = new Worker(locate(`node-${script}.mjs`), { execArgv: [] });
   worker.on('message', onReply);
   worker.on('error', (error) => onDeath(error.message));
   worker.on('exit', (code) => onDeath(`it exited with code ${code}`));
