@@ -1,15 +1,8 @@
 /** The package in dist/, and the page in build/www/. */
 
-import {
-  copyFileSync,
-  cpSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildConverter, CONVERTERS } from './converters.mjs';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
 import { BUILD_NAMES, buildWasm } from './wasm.mjs';
@@ -17,18 +10,9 @@ import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 const dist = join(root, 'dist');
 export const PAGE = join(root, 'build/www');
 
-/** @type {Record<string, string>} */
-const WORKERS = {
-  worker: 'src/js/worker/main.ts',
-  json: 'src/js/formats/json.ts',
-  parquet: 'src/js/formats/parquet.ts',
-  arrow: 'src/js/formats/arrow.ts',
-  xlsx: 'src/js/formats/xlsx.ts',
-};
-
 /**
  * Points the sources' platform imports at one platform's files, and wasm-bindgen-rayon's helper at
- * ours. Only workers start threads, so the callers' bundles get none of that code.
+ * ours.
  * @param {'browser' | 'node'} platform
  * @returns {import('esbuild').Plugin}
  */
@@ -52,65 +36,35 @@ function redirects(platform) {
   };
 }
 
-/** The notices of the packages that a bundle's files come from. @param {string[]} files */
-function notices(files) {
-  const folders = files.flatMap(
-    (file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-  );
-  const notice = (/** @type {string} */ folder) => {
-    const read = (/** @type {string} */ name) => readFileSync(join(root, folder, name), 'utf8');
-    const { name, version, license } = JSON.parse(read('package.json'));
-    const texts = readdirSync(join(root, folder)).filter((name) => /^licen[cs]e/i.test(name));
-    return `/*! ${[`${name} ${version}, ${license}`, ...texts.map(read)].join('\n\n')} */\n`;
-  };
-  return [...new Set(folders)].map(notice).join('');
-}
-
 /**
- * A worker's script, with its libraries inside. It imports no other file, so that bundlers need
- * only copy it.
- * @param {string} name
- * @param {'browser' | 'node'} platform
+ * Only workers start threads. That code takes a lock as it loads, so a caller must get none of it.
+ * @type {import('esbuild').Plugin}
  */
-async function buildWorker(name, platform) {
-  const { build } = await import('esbuild');
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: [WORKERS[name]],
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    // The libraries' browser builds run in Node too, and their Node builds do not bundle.
-    platform: 'browser',
-    external: ['node:*'],
-    target: 'es2022',
-    plugins: [redirects(platform)],
-    metafile: true,
-    write: false,
-  });
-  // A copy that is named .mjs stays a module in any folder.
-  const file = join(dist, platform === 'node' ? `node-${name}.mjs` : `${name}.js`);
-  const [{ inputs }] = Object.values(metafile.outputs);
-  writeFileSync(file, notices(Object.keys(inputs)) + outputFiles[0].text);
-}
+const withoutPool = {
+  name: 'without-pool',
+  setup(build) {
+    build.onLoad({ filter: /worker.pool\.ts$/ }, () => ({ contents: 'export let startWorkers;' }));
+  },
+};
 
 /**
- * What an app imports.
+ * Each file is whole and imports no other, so that a bundler need only copy a worker's.
+ * @param {string} entry under src/js
  * @param {string} file
  * @param {'browser' | 'node'} platform
- * @param {import('esbuild').BuildOptions} [options]
+ * @param {import('esbuild').BuildOptions} options
  */
-async function buildEntry(file, platform, options) {
+async function buildScript(entry, file, platform, { plugins = [], ...options }) {
   const { build } = await import('esbuild');
   await build({
     absWorkingDir: root,
-    entryPoints: ['src/js/index.ts'],
+    entryPoints: [join('src/js', entry)],
     outfile: join(dist, file),
     bundle: true,
     format: 'esm',
     platform,
     target: 'es2022',
-    plugins: [redirects(platform)],
+    plugins: [redirects(platform), ...plugins],
     ...options,
   });
 }
@@ -132,11 +86,19 @@ export async function buildPackage() {
   for (const { name, path } of modules) copyFileSync(path, join(dist, `sherwood-${name}.wasm`));
 
   for (const platform of /** @type {const} */ (['browser', 'node'])) {
-    await buildEntry(`${platform}.js`, platform);
-    for (const name of Object.keys(WORKERS)) await buildWorker(name, platform);
+    // A copy that is named .mjs stays a module in any folder.
+    const fileOf = (/** @type {string} */ name) =>
+      platform === 'node' ? `node-${name}.mjs` : `${name}.js`;
+    await buildScript('index.ts', `${platform}.js`, platform, { plugins: [withoutPool] });
+    await buildScript('worker/main.ts', fileOf('worker'), platform, {
+      minify: platform === 'browser',
+    });
+    for (const name of CONVERTERS)
+      await buildConverter(name, join(dist, fileOf(name)), redirects(platform));
   }
   // For loaders that cannot require a module, such as Node's before 20.19.
-  await buildEntry('node.cjs', 'node', {
+  await buildScript('index.ts', 'node.cjs', 'node', {
+    plugins: [withoutPool],
     format: 'cjs',
     define: { 'import.meta.url': 'ownUrl' },
     banner: { js: "'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename);" },

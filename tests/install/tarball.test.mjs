@@ -221,13 +221,13 @@ test("esbuild needs only the manual's one step", async (t) => {
 });
 
 /** A site with no bundler, which imports the package from `entry` and then runs `setUp`. */
-function plainSite(entry, setUp = '') {
+function plainSite(entry, { setUp = '', shown = 'work(sherwood)' } = {}) {
   const folder = scratchFolder();
   cpSync(join(app, 'work.js'), join(folder, 'work.js'));
   const script = `import * as sherwood from '${entry}';
     import { show, work } from './work.js';
     ${setUp};
-    show(work(sherwood));`;
+    show(${shown});`;
   writeFileSync(join(folder, 'main.js'), script);
   writePage(folder, 'main.js');
   return folder;
@@ -238,6 +238,17 @@ const hostCdn = (t) =>
 
 test('a module script imports it from another origin', async (t) => {
   await assertWorksWithAndWithoutHeaders(t, plainSite(`${await hostCdn(t)}browser.js`));
+});
+
+test('importing it in a page fetches nothing more and takes no lock', async (t) => {
+  const site = plainSite(`${await hostCdn(t)}browser.js`, { shown: 'navigator.locks.query()' });
+  const { outcome, files } = await visit(t, await host(t, site));
+  assert.deepEqual(outcome, { held: [], pending: [] });
+  assert.deepEqual(files.filter((name) => /\.(js|wasm)$/.test(name)).sort(), [
+    'browser.js',
+    'main.js',
+    'work.js',
+  ]);
 });
 
 const [OWN_POLICY, CDN_POLICY] = [...manual.matchAll(/^Content-Security-Policy: (.*)/gm)].map(
@@ -256,7 +267,7 @@ test("it runs from another origin under the manual's policy for that", async (t)
 });
 
 test('under a strict policy it runs from the folder that locateFiles names', async (t) => {
-  const site = plainSite('./browser.js', "sherwood.locateFiles('vendor/sherwood')");
+  const site = plainSite('./browser.js', { setUp: "sherwood.locateFiles('vendor/sherwood')" });
   cpSync(join(dist, 'browser.js'), join(site, 'browser.js'));
   cpSync(dist, join(site, 'vendor/sherwood'), { recursive: true });
   await assertWorks(t, await host(t, site, under(OWN_POLICY, true)), 'threads');
@@ -278,7 +289,7 @@ test('a policy that forbids blobs gives an error, until the scripts alone are mo
   assert.match(outcome.message, /worker\.js.*headers forbid/);
 
   const setUp = "sherwood.locateFiles((file) => file.endsWith('.js') ? 'own/' + file : undefined)";
-  const site = plainSite(`${cdn}browser.js`, setUp);
+  const site = plainSite(`${cdn}browser.js`, { setUp });
   mkdirSync(join(site, 'own'));
   for (const file of ['worker.js', 'json.js']) cpSync(join(dist, file), join(site, 'own', file));
   await assertWorks(t, await host(t, site, options), 'columns');
