@@ -1,7 +1,15 @@
 /** The package in dist/, and the page in build/www/. */
 
-import { copyFileSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  copyFileSync,
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, sep } from 'node:path';
 import { buildConverter, CONVERTERS } from './converters.mjs';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
@@ -69,11 +77,22 @@ async function buildScript(entry, file, platform, { plugins = [], ...options }) 
   });
 }
 
-/** TypeScript takes declarations for CommonJS only from a folder that says it is CommonJS. */
-function copyTypesForRequire() {
-  const folder = join(dist, 'types-cjs');
-  cpSync(join(dist, 'types'), folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), '{ "type": "commonjs" }\n');
+/** The declarations, which must resolve in an app, where `#glue` means nothing. */
+async function buildTypes() {
+  await runPackage('typescript/bin/tsc', ['-p', '.']);
+  const types = join(dist, 'types');
+  for (const file of readdirSync(types, { recursive: true, encoding: 'utf8' })) {
+    if (!file.endsWith('.d.ts')) continue;
+    const up = '../'.repeat(file.split(sep).length - 1);
+    const text = readFileSync(join(types, file), 'utf8');
+    writeFileSync(join(types, file), text.replace(/#glue\/(\w+)/g, `./${up}glue-$1.js`));
+  }
+  for (const name of BUILD_NAMES)
+    copyFileSync(join(root, 'build', name, 'sherwood.d.ts'), join(types, `glue-${name}.d.ts`));
+
+  // TypeScript takes declarations for `require` only from a folder that says it is CommonJS.
+  cpSync(types, join(dist, 'types-cjs'), { recursive: true });
+  writeFileSync(join(dist, 'types-cjs/package.json'), '{ "type": "commonjs" }\n');
 }
 
 export async function buildPackage() {
@@ -103,8 +122,7 @@ export async function buildPackage() {
     define: { 'import.meta.url': 'ownUrl' },
     banner: { js: "'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename);" },
   });
-  await runPackage('typescript/bin/tsc', ['-p', '.']);
-  copyTypesForRequire();
+  await buildTypes();
   // The package carries the page, for `npx sherwood-ml`.
   await buildPage();
 }

@@ -82,7 +82,7 @@ export abstract class Learner<Event> extends Resource {
   }
 }
 
-/** @internal Takes over a handle if it is of the kind wanted, and frees it otherwise. */
+/** Takes over a handle if it is of the kind wanted, and frees it otherwise. */
 export function ofKind(handle: Handle, wantsBandit: boolean): Handle {
   if (handle.isBandit() === wantsBandit) return handle;
   handle.free();

@@ -1,5 +1,6 @@
 /** Where an app says that the package's files are. */
 
+import type { BuildName } from '../builds.js';
 import { badParameter } from '../errors.js';
 import type { ConverterName } from '../formats/detect.js';
 
@@ -7,7 +8,7 @@ export type ScriptName = ConverterName | 'worker';
 
 /** A file in the package's `dist` folder that is loaded when it is needed. */
 export type PackageFile =
-  `sherwood-${'plain' | 'threads'}.wasm` | `${ScriptName}.js` | `node-${ScriptName}.mjs`;
+  `sherwood-${BuildName}.wasm` | `${ScriptName}.js` | `node-${ScriptName}.mjs`;
 
 /** Gives a file's URL (in Node, a path or a file URL), or nothing to leave it where it is. */
 export type FileLocator = (file: PackageFile) => string | URL | undefined;
