@@ -1,7 +1,7 @@
 /** The packed tarball, as apps use it. The app in app/ has no configuration for any bundler. */
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import {
   cpSync,
   mkdirSync,
@@ -13,7 +13,7 @@ import {
 } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
-import { after, test } from 'node:test';
+import { after, describe, test } from 'node:test';
 import { promisify } from 'node:util';
 import { build as esbuild } from 'esbuild';
 import { root } from '../../pkg-config/shell.mjs';
@@ -39,13 +39,13 @@ after(() => browser.close());
 
 const env = { ...process.env, NEXT_TELEMETRY_DISABLED: '1', NODE_TEST_CONTEXT: undefined };
 const tool = (path) => join(tools, 'node_modules', path);
-const requireTool = createRequire(join(tools, 'package.json'));
 const VITE = join(root, 'node_modules/vite/bin/vite.js');
 
 /** Runs a program in the app, and gives all that it printed. */
-function run(program, ...args) {
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: app, env, encoding: 'utf8' });
-  assert.equal(status, 0, stdout + stderr);
+async function run(program, ...args) {
+  const { stdout, stderr } = await promisify(execFile)(program, args, { cwd: app, env }).catch(
+    (error) => assert.fail(error.message + error.stdout),
+  );
   return stdout + stderr;
 }
 
@@ -103,122 +103,17 @@ async function assertWorksWithAndWithoutHeaders(t, folder) {
   await assertWorks(t, await host(t, folder, { isolate: false }), 'columns');
 }
 
-test('it works outside the checkout and serves its page, with no Rust', async (t) => {
-  const folder = useInApp(tarball, { PATH: pathOf('node', 'npm') });
-  // This link is what `npx sherwood-ml` runs.
-  await assertServesPage(t, 'node_modules/.bin/sherwood-ml', folder, { PATH: '' });
-});
-
-test('publint and Are the Types Wrong find nothing', () => {
-  assert.match(node(tool('publint/src/cli.js'), 'run', tarball, '--strict'), /All good/);
-  const attw = tool('@arethetypeswrong/cli/dist/index.js');
-  assert.match(node(attw, tarball, '--no-definitely-typed'), /No problems found/);
-});
-
 /** Runs the app's work in Node, after `setUp` has defined `sherwood`. */
-function workInNode(setUp, ...flags) {
+async function workInNode(setUp, ...flags) {
   const script = `(async () => {
     ${setUp};
     const { work } = await import('./work.js');
     console.log(JSON.stringify(await work(sherwood)));
   })()`;
-  return JSON.parse(node(...flags, '-e', script));
+  return JSON.parse(await node(...flags, '-e', script));
 }
-
-test('Node imports it and requires it, and gets one copy', () => {
-  const both = `const sherwood = require('sherwood-ml');
-    assert.equal(sherwood.SherwoodError, (await import('sherwood-ml')).SherwoodError)`;
-  assert.deepEqual(workInNode("const sherwood = await import('sherwood-ml')"), learned('threads'));
-  assert.deepEqual(workInNode(both), learned('threads'));
-});
-
-test('a Node that cannot require a module gets CommonJS', () => {
-  assert.deepEqual(
-    workInNode("const sherwood = require('sherwood-ml')", '--no-experimental-require-module'),
-    learned('threads'),
-  );
-});
-
-test('a bundle for Node finds the files where locateFiles says', async () => {
-  const outfile = join(scratchFolder(), 'bundle.cjs');
-  const stdin = { contents: "export * from 'sherwood-ml'", resolveDir: app };
-  await esbuild({ stdin, outfile, bundle: true, platform: 'node', logLevel: 'error' });
-  for (const where of [
-    "'node_modules/sherwood-ml/dist'",
-    "url.pathToFileURL('node_modules/sherwood-ml/dist/')",
-    "(file) => path.resolve('node_modules/sherwood-ml/dist', file)",
-  ]) {
-    const setUp = `const sherwood = require(${JSON.stringify(outfile)});
-      sherwood.locateFiles(${where})`;
-    assert.deepEqual(workInNode(setUp), learned('threads'));
-  }
-});
-
-test('locateFiles refuses what is no location, and a wrong one can be put right', () => {
-  const setUp = `const sherwood = await import('sherwood-ml');
-    const { Bandit, locateFiles } = sherwood;
-    for (const bad of [undefined, '', { wasm: 'x' }])
-      assert.throws(() => locateFiles(bad), { code: 'bad-parameter' });
-    locateFiles(() => 7);
-    await assert.rejects(Bandit.create(), { code: 'bad-parameter', message: /threads.wasm/ });
-    locateFiles('nowhere');
-    await assert.rejects(Bandit.create(), { code: 'engine-failed', message: /nowhere.*locateFiles/ });
-    locateFiles(() => undefined)`;
-  assert.deepEqual(workInNode(setUp), learned('threads'));
-});
-
-for (const [name, vite] of [
-  ['Vite', VITE],
-  ['Vite 7', tool('vite-7/bin/vite.js')],
-]) {
-  test(`${name}'s dev server runs it`, async (t) => {
-    const url = await startServer(
-      t,
-      [vite, '--host', '127.0.0.1', '--port', '0', '--force'],
-      app,
-      env,
-    );
-    await assertWorks(t, url, 'columns');
-  });
-}
-
-test('Vite builds it', async (t) => {
-  assert.equal(node(VITE, 'build', '--outDir', 'vite', '--logLevel', 'warn'), '');
-  await assertWorksWithAndWithoutHeaders(t, join(app, 'vite'));
-});
-
-test('webpack builds it', async (t) => {
-  const stats = await promisify(requireTool('webpack'))({
-    context: app,
-    mode: 'production',
-    output: { path: join(app, 'dist') },
-  });
-  const { errors, warnings } = stats.toJson({ all: false, errors: true, warnings: true });
-  // webpack remarks on any file of over 244 KB.
-  const others = warnings.filter(({ message }) => !/size limit|performance/.test(message));
-  assert.deepEqual([...errors, ...others], []);
-  writePage(join(app, 'dist'), 'main.js');
-  await assertWorksWithAndWithoutHeaders(t, join(app, 'dist'));
-});
-
-test('Next.js imports it on the server, and trains in a client component and in a route', async (t) => {
-  const next = tool('next/dist/bin/next');
-  assert.doesNotMatch(node(next, 'build'), /warning/i);
-  const url = await startServer(t, [next, 'start', '-H', '127.0.0.1', '-p', '0'], app, env);
-  assert.match(await (await fetch(url)).text(), /<h1>Imported on the server/);
-  await assertWorks(t, url, 'columns');
-  assert.deepEqual(await (await fetch(`${url}api`)).json(), learned('threads'));
-});
 
 const manual = readFileSync(join(root, 'docs/deployment.md'), 'utf8');
-
-test("esbuild needs only the manual's one step", async (t) => {
-  const outdir = join(app, 'out');
-  await esbuild({ entryPoints: [join(app, 'src/index.js')], outdir, bundle: true, format: 'esm' });
-  run('bash', '-c', manual.match(/^cp .*/m)[0]);
-  writePage(outdir, 'index.js');
-  await assertWorksWithAndWithoutHeaders(t, outdir);
-});
 
 /** A site with no bundler, which imports the package from `entry` and then runs `setUp`. */
 function plainSite(entry, { setUp = '', shown = 'work(sherwood)' } = {}) {
@@ -236,75 +131,188 @@ function plainSite(entry, { setUp = '', shown = 'work(sherwood)' } = {}) {
 const hostCdn = (t) =>
   host(t, dist, { isolate: false, headers: { 'Access-Control-Allow-Origin': '*' } });
 
-test('a module script imports it from another origin', async (t) => {
-  await assertWorksWithAndWithoutHeaders(t, plainSite(`${await hostCdn(t)}browser.js`));
-});
-
-test('importing it in a page fetches nothing more and takes no lock', async (t) => {
-  const site = plainSite(`${await hostCdn(t)}browser.js`, { shown: 'navigator.locks.query()' });
-  const { outcome, files } = await visit(t, await host(t, site));
-  assert.deepEqual(outcome, { held: [], pending: [] });
-  assert.deepEqual(files.filter((name) => /\.(js|wasm)$/.test(name)).sort(), [
-    'browser.js',
-    'main.js',
-    'work.js',
-  ]);
-});
-
 const [OWN_POLICY, CDN_POLICY] = [...manual.matchAll(/^Content-Security-Policy: (.*)/gm)].map(
   ([, policy]) => policy,
 );
 const under = (policy, isolate) => ({ isolate, headers: { 'Content-Security-Policy': policy } });
 
-test("it runs from another origin under the manual's policy for that", async (t) => {
-  const cdn = await hostCdn(t);
-  const policy = CDN_POLICY.replaceAll('https://cdn.example', cdn);
-  await assertWorks(
-    t,
-    await host(t, plainSite(`${cdn}browser.js`), under(policy, true)),
-    'threads',
-  );
+test('it works outside the checkout and serves its page, with no Rust', async (t) => {
+  const folder = useInApp(tarball, { PATH: pathOf('node', 'npm') });
+  // This link is what `npx sherwood-ml` runs.
+  await assertServesPage(t, 'node_modules/.bin/sherwood-ml', folder, { PATH: '' });
 });
 
-test('under a strict policy it runs from the folder that locateFiles names', async (t) => {
-  const site = plainSite('./browser.js', { setUp: "sherwood.locateFiles('vendor/sherwood')" });
-  cpSync(join(dist, 'browser.js'), join(site, 'browser.js'));
-  cpSync(dist, join(site, 'vendor/sherwood'), { recursive: true });
-  await assertWorks(t, await host(t, site, under(OWN_POLICY, true)), 'threads');
-  await assertWorks(t, await host(t, site, under(OWN_POLICY, false)), 'columns');
-
-  const { outcome } = await visit(t, await host(t, site, under("default-src 'self'", false)));
-  assert.equal(outcome.code, 'engine-failed');
-  assert.match(outcome.message, /unsafe-eval|CSP/);
-});
-
-test('a policy that forbids blobs gives an error, until the scripts alone are moved home', async (t) => {
-  const cdn = await hostCdn(t);
-  const options = under(
-    CDN_POLICY.replaceAll('https://cdn.example', cdn).replace('blob:', "'self'"),
-    false,
-  );
-  const { outcome } = await visit(t, await host(t, plainSite(`${cdn}browser.js`), options));
-  assert.equal(outcome.code, 'engine-failed');
-  assert.match(outcome.message, /worker\.js.*headers forbid/);
-
-  const setUp = "sherwood.locateFiles((file) => file.endsWith('.js') ? 'own/' + file : undefined)";
-  const site = plainSite(`${cdn}browser.js`, { setUp });
-  mkdirSync(join(site, 'own'));
-  for (const file of ['worker.js', 'json.js']) cpSync(join(dist, file), join(site, 'own', file));
-  await assertWorks(t, await host(t, site, options), 'columns');
-});
-
-test("a bandit learns in Cloudflare's runtime, from a compiled module", async () => {
-  await esbuild({
-    entryPoints: [join(app, 'edge.js')],
-    outdir: join(app, 'edge'),
-    bundle: true,
-    format: 'esm',
-    conditions: ['workerd', 'worker'],
-    loader: { '.wasm': 'copy' },
-    assetNames: '[name]',
+// Bundlers mostly use one core, so two tests run at once, the slowest first.
+describe('in an app', { concurrency: 2 }, () => {
+  test('webpack builds it', async (t) => {
+    const script = `require('webpack')({ mode: 'production' }, (_, stats) =>
+    console.log(JSON.stringify(stats.toJson({ all: false, errors: true, warnings: true }))))`;
+    const { errors, warnings } = JSON.parse(await node('-e', script));
+    // webpack remarks on any file of over 244 KB.
+    const others = warnings.filter(({ message }) => !/size limit|performance/.test(message));
+    assert.deepEqual([...errors, ...others], []);
+    writePage(join(app, 'dist'), 'main.js');
+    await assertWorksWithAndWithoutHeaders(t, join(app, 'dist'));
   });
-  const printed = run(requireTool('workerd').default, 'test', 'edge.capnp');
-  assert.match(printed, /The favourite is sport\./);
+
+  test('Next.js imports it on the server, and trains in a client component and in a route', async (t) => {
+    const next = tool('next/dist/bin/next');
+    assert.doesNotMatch(await node(next, 'build'), /warning/i);
+    const url = await startServer(t, [next, 'start', '-H', '127.0.0.1', '-p', '0'], app, env);
+    assert.match(await (await fetch(url)).text(), /<h1>Imported on the server/);
+    await assertWorks(t, url, 'columns');
+    assert.deepEqual(await (await fetch(`${url}api`)).json(), learned('threads'));
+  });
+
+  test('publint and Are the Types Wrong find nothing', async () => {
+    assert.match(await node(tool('publint/src/cli.js'), 'run', tarball, '--strict'), /All good/);
+    const attw = tool('@arethetypeswrong/cli/dist/index.js');
+    assert.match(await node(attw, tarball, '--no-definitely-typed'), /No problems found/);
+  });
+
+  test('Node imports it and requires it, and gets one copy', async () => {
+    const both = `const sherwood = require('sherwood-ml');
+    assert.equal(sherwood.SherwoodError, (await import('sherwood-ml')).SherwoodError)`;
+    assert.deepEqual(
+      await workInNode("const sherwood = await import('sherwood-ml')"),
+      learned('threads'),
+    );
+    assert.deepEqual(await workInNode(both), learned('threads'));
+  });
+
+  test('a Node that cannot require a module gets CommonJS', async () => {
+    assert.deepEqual(
+      await workInNode(
+        "const sherwood = require('sherwood-ml')",
+        '--no-experimental-require-module',
+      ),
+      learned('threads'),
+    );
+  });
+
+  test('a bundle for Node finds the files where locateFiles says', async () => {
+    const outfile = join(scratchFolder(), 'bundle.cjs');
+    const stdin = { contents: "export * from 'sherwood-ml'", resolveDir: app };
+    await esbuild({ stdin, outfile, bundle: true, platform: 'node', logLevel: 'error' });
+    for (const where of [
+      "'node_modules/sherwood-ml/dist'",
+      "url.pathToFileURL('node_modules/sherwood-ml/dist/')",
+      "(file) => path.resolve('node_modules/sherwood-ml/dist', file)",
+    ]) {
+      const setUp = `const sherwood = require(${JSON.stringify(outfile)});
+      sherwood.locateFiles(${where})`;
+      assert.deepEqual(await workInNode(setUp), learned('threads'));
+    }
+  });
+
+  test('locateFiles refuses what is no location, and a wrong one can be put right', async () => {
+    const setUp = `const sherwood = await import('sherwood-ml');
+    const { Bandit, locateFiles } = sherwood;
+    for (const bad of [undefined, '', { wasm: 'x' }])
+      assert.throws(() => locateFiles(bad), { code: 'bad-parameter' });
+    locateFiles(() => 7);
+    await assert.rejects(Bandit.create(), { code: 'bad-parameter', message: /threads.wasm/ });
+    locateFiles('nowhere');
+    await assert.rejects(Bandit.create(), { code: 'engine-failed', message: /nowhere.*locateFiles/ });
+    locateFiles(() => undefined)`;
+    assert.deepEqual(await workInNode(setUp), learned('threads'));
+  });
+
+  test("Vite's dev server runs it, in version 7 too", async (t) => {
+    for (const vite of [VITE, tool('vite-7/bin/vite.js')]) {
+      const args = [vite, '--host', '127.0.0.1', '--port', '0', '--force'];
+      await assertWorks(t, await startServer(t, args, app, env), 'columns');
+    }
+  });
+
+  test('Vite builds it', async (t) => {
+    assert.equal(await node(VITE, 'build', '--outDir', 'vite', '--logLevel', 'warn'), '');
+    await assertWorksWithAndWithoutHeaders(t, join(app, 'vite'));
+  });
+
+  test("esbuild needs only the manual's one step", async (t) => {
+    const outdir = join(app, 'out');
+    await esbuild({
+      entryPoints: [join(app, 'src/index.js')],
+      outdir,
+      bundle: true,
+      format: 'esm',
+    });
+    await run('bash', '-c', manual.match(/^cp .*/m)[0]);
+    writePage(outdir, 'index.js');
+    await assertWorksWithAndWithoutHeaders(t, outdir);
+  });
+
+  test('a module script imports it from another origin', async (t) => {
+    await assertWorksWithAndWithoutHeaders(t, plainSite(`${await hostCdn(t)}browser.js`));
+  });
+
+  test('importing it in a page fetches nothing more and takes no lock', async (t) => {
+    const site = plainSite(`${await hostCdn(t)}browser.js`, { shown: 'navigator.locks.query()' });
+    const { outcome, files } = await visit(t, await host(t, site));
+    assert.deepEqual(outcome, { held: [], pending: [] });
+    assert.deepEqual(files.filter((name) => /\.(js|wasm)$/.test(name)).sort(), [
+      'browser.js',
+      'main.js',
+      'work.js',
+    ]);
+  });
+
+  test("it runs from another origin under the manual's policy for that", async (t) => {
+    const cdn = await hostCdn(t);
+    const policy = CDN_POLICY.replaceAll('https://cdn.example', cdn);
+    await assertWorks(
+      t,
+      await host(t, plainSite(`${cdn}browser.js`), under(policy, true)),
+      'threads',
+    );
+  });
+
+  test('under a strict policy it runs from the folder that locateFiles names', async (t) => {
+    const site = plainSite('./browser.js', { setUp: "sherwood.locateFiles('vendor/sherwood')" });
+    cpSync(join(dist, 'browser.js'), join(site, 'browser.js'));
+    cpSync(dist, join(site, 'vendor/sherwood'), { recursive: true });
+    await assertWorks(t, await host(t, site, under(OWN_POLICY, true)), 'threads');
+    await assertWorks(t, await host(t, site, under(OWN_POLICY, false)), 'columns');
+
+    const { outcome } = await visit(t, await host(t, site, under("default-src 'self'", false)));
+    assert.equal(outcome.code, 'engine-failed');
+    assert.match(outcome.message, /unsafe-eval|CSP/);
+  });
+
+  test('a policy that forbids blobs gives an error, until the scripts alone are moved home', async (t) => {
+    const cdn = await hostCdn(t);
+    const options = under(
+      CDN_POLICY.replaceAll('https://cdn.example', cdn).replace('blob:', "'self'"),
+      false,
+    );
+    const { outcome } = await visit(t, await host(t, plainSite(`${cdn}browser.js`), options));
+    assert.equal(outcome.code, 'engine-failed');
+    assert.match(outcome.message, /worker\.js.*headers forbid/);
+
+    const setUp =
+      "sherwood.locateFiles((file) => file.endsWith('.js') ? 'own/' + file : undefined)";
+    const site = plainSite(`${cdn}browser.js`, { setUp });
+    mkdirSync(join(site, 'own'));
+    for (const file of ['worker.js', 'json.js']) cpSync(join(dist, file), join(site, 'own', file));
+    await assertWorks(t, await host(t, site, options), 'columns');
+  });
+
+  test("a bandit learns in Cloudflare's runtime, from a compiled module", async () => {
+    await esbuild({
+      entryPoints: [join(app, 'edge.js')],
+      outdir: join(app, 'edge'),
+      bundle: true,
+      format: 'esm',
+      conditions: ['workerd', 'worker'],
+      loader: { '.wasm': 'copy' },
+      assetNames: '[name]',
+    });
+    const printed = await run(
+      createRequire(tool('workerd/'))('workerd').default,
+      'test',
+      'edge.capnp',
+    );
+    assert.match(printed, /The favourite is sport\./);
+  });
 });
