@@ -3,7 +3,7 @@
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
 use sherwood::boost::{Model, ModelColumn, Predictor};
 use sherwood::example::{Event, Notes, parse_event};
-use sherwood::policy::{Candidate, Policy, evaluate};
+use sherwood::policy::{Candidate, Chooser, Policy, evaluate};
 use sherwood::sketch::QuantileSketch;
 use sherwood::table::Cell;
 use sherwood::task::Task;
@@ -125,10 +125,10 @@ fn use_sketch(mut sketch: QuantileSketch) {
 }
 
 fn use_policy(policy: Policy) {
-    let predictor = policy.model().map(Predictor::new);
-    for row in rows(policy.columns().len()) {
-        let _ = policy.nodes().map(|_| policy.decide(&row));
-        let _ = policy.appeal(predictor.as_ref(), "a", &row);
-    }
     assert_eq!(Policy::load(&policy.save()).unwrap().needs_offers(), policy.needs_offers());
+    let (rows, chooser) = (rows(policy.columns().len()), Chooser::new(policy));
+    for row in rows {
+        let _ = chooser.choose_for_row(&row, &["a".into(), "b".into()]);
+    }
+    let _ = chooser.choose_for_event(r#"{"U":{"x":1},"_multi":[{"A":{"a":1}},{}]}"#);
 }
