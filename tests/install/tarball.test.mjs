@@ -75,7 +75,10 @@ async function visit(t, url) {
   t.after(() => page.close());
   const files = [];
   page.on('request', (request) => files.push(basename(new URL(request.url()).pathname)));
-  const crash = new Promise((_, reject) => page.on('pageerror', reject));
+  // Firefox also reports what a policy blocks as an error, even its own request for an icon.
+  const crash = new Promise((_, reject) =>
+    page.on('pageerror', (error) => /^Content-Security-Policy/.test(error.name) || reject(error)),
+  );
   const shown = page.goto(url).then(() => page.locator('output').first().textContent());
   return { outcome: JSON.parse(await Promise.race([shown, crash])), files };
 }
