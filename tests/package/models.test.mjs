@@ -69,7 +69,8 @@ test('a saved model loads with all that it knew', async () => {
     const model = await train(target, { rounds: 'auto' });
     const copy = await Model.load(model.save());
     assert.deepEqual(copy.save(), model.save());
-    assert.deepEqual({ ...copy }, { ...model });
+    // The assessment holds the validation rows' targets, and so stays out of the file.
+    assert.deepEqual({ ...copy }, { ...model, assessment: undefined });
     assert.deepEqual(
       [copy.tree(1), copy.predictRow(rows[0])],
       [model.tree(1), model.predictRow(rows[0])],
@@ -207,7 +208,8 @@ test('bad training input names its cause, and the workspace goes on', async () =
     [() => train(rows.map((_, row) => 1 / row)), 'infinite-value', /target/, { row: 0 }],
     [() => ws.train(constant, { target: 'y' }), 'constant-target', /"y"/, { column: 'y' }],
     [() => ws.train(table, {}), 'bad-target', /target/],
-    [() => ws.train(table), 'bad-parameter', /options/],
+    [() => ws.train(table), 'bad-target', /target/],
+    [() => ws.train(table, 'amount'), 'bad-parameter', /options/],
     [() => ws.train(rows, { target: 'amount' }), 'bad-parameter', /ws\.table/],
   ];
   for (const [call, ...expected] of cases) await assert.rejects(call, failure(...expected));

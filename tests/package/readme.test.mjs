@@ -56,6 +56,10 @@ const CHECKS = {
       assert.match(printed, /^The feature "a\^x" \(slot 55432\) is 1 in the first and 2 in/);
     },
   },
+  'docs/tables.md': {
+    'counts the diamonds': (printed) => assert.equal(printed, '53940\n'),
+    'reads LIBSVM': (printed) => assert.equal(printed, '2 4\n'),
+  },
   'docs/sketch.md': {
     'finds a percentile'(printed) {
       assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);

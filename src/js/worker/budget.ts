@@ -7,17 +7,21 @@ import type { Heap } from '../types.js';
 
 let engine: Engine | undefined;
 let budget = Number.POSITIVE_INFINITY;
+/** What the idle engine takes, which is mostly its threads' stacks. */
+let idle = 0;
 
 export function setBudget(running: Engine, bytes: number): void {
-  [engine, budget] = [running, bytes];
+  [engine, budget, idle] = [running, bytes, running.bytesInUse()];
 }
 
 export function heap(): Heap {
-  return { used: engine?.bytesInUse() ?? 0, reserved: engine?.bytesReserved() ?? 0, budget };
+  const used = Math.max((engine?.bytesInUse() ?? 0) - idle, 0);
+  return { used, reserved: engine?.bytesReserved() ?? 0, budget };
 }
 
 /** Refuses work before it starts. */
 export function afford(work: string, need: number): void {
+  stayWithinBudget();
   const room = budget - heap().used;
   if (need > room) throw overBudget(`${work} needs about`, need, room);
 }

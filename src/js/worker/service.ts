@@ -55,8 +55,8 @@ export const service: Service = {
   async start(_, given) {
     plan = given;
     engine = await instantiate(plan.build);
-    setBudget(engine, plan.budget);
     if (plan.build.name === 'threads') await initThreadPool(plan.threads);
+    setBudget(engine, plan.budget);
   },
 
   release: (_, id) => release(id),
