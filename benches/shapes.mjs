@@ -27,7 +27,7 @@ export const SHAPES = {
   flights: { ...USUAL, form: 'csv', rows: 0, cols: 8, rounds: 50 },
   classes: { ...USUAL, rows: 50_000, cols: 28, rounds: 15, classes: 7 },
   deep: { ...USUAL, rows: 200_000, cols: 28, rounds: 20, depth: 10 },
-  sparse: { ...USUAL, form: 'sparse', rows: 50_000, cols: 10_000, rounds: 10, heldOutRows: 5000 },
+  sparse: { ...USUAL, form: 'sparse', rows: 50_000, cols: 10_000, rounds: 5, heldOutRows: 5000 },
 };
 
 const SPARSE_SHARE = 0.005;

@@ -24,8 +24,9 @@ export function foresight(): (growth: Growth | undefined, shareRead?: number) =>
     largest = Math.max(largest, growth.grown);
     const [need, room] = [(total - largest) / shareRead + largest, growth.room + total];
     if (total > room || (total > room / 16 && need > MOST_SLACK * room)) {
+      const likely = largest > 2 * (total - largest) ? need : total / shareRead;
       throw toError(
-        overBudget(`Reading this needs ${shareRead < 1 ? 'about' : 'at least'}`, need, room),
+        overBudget(`Reading this needs ${shareRead < 1 ? 'about' : 'at least'}`, likely, room),
       );
     }
   };

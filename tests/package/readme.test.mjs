@@ -12,7 +12,7 @@ const firstList = (printed) => JSON.parse(printed.match(/\[.*?\]/s)[0]);
 /** For each page, what its examples must print, in their order. */
 const CHECKS = {
   'README.md': {
-    'prices a diamond and shows a split'(printed) {
+    'prices a diamond and names what matters most'(printed) {
       // Real stones of that size and grade cost from 5,500 to 8,500 dollars.
       assert.ok(Math.abs(Number.parseFloat(printed) - 7000) < 1500, printed);
       assert.match(printed, /column: '(carat|x|y|z)'/);

@@ -69,7 +69,7 @@ export function buildSparse(
   context: Context,
   { indptr, indices, data, cols, names }: SparseSlab,
 ): Promise<Table> {
-  afford('The table', 8 * data.length + 128 * cols);
+  afford('The table', 8 * data.length);
   const builder = new engine.SparseBuilder(cols, names);
   const start = (row: number): number => indptr[row] as number;
   return complete(builder, async () => {
