@@ -229,7 +229,9 @@ describe('in an app', { concurrency: 2 }, () => {
   });
 
   test('Vite builds it', async (t) => {
-    assert.equal(await node(VITE, 'build', '--outDir', 'vite', '--logLevel', 'warn'), '');
+    const warnings = await node(VITE, 'build', '--outDir', 'vite', '--logLevel', 'warn');
+    // On a busy machine, Vite adds a table of where its time went.
+    assert.equal(warnings.replace(/\[PLUGIN_TIMINGS\].*?Learn more at \S+\s*/s, ''), '');
     await assertWorksWithAndWithoutHeaders(t, join(app, 'vite'));
   });
 
