@@ -6,6 +6,7 @@ mod binding;
 mod booster;
 mod columns;
 mod cross_validation;
+mod crown;
 mod dataset;
 mod describe;
 mod encoder;

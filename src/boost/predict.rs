@@ -17,7 +17,6 @@ pub(super) const WALKS_PER_STEP: usize = 1 << 19;
 
 pub struct Predictor {
     pub(super) forest: Forest,
-    scorer: Scorer,
     /// For each feature, with the position of its column.
     encoders: Vec<(Encoder, usize)>,
     link: Link,
@@ -25,12 +24,10 @@ pub struct Predictor {
 
 impl Predictor {
     pub fn new(model: &Model) -> Self {
-        let forest = Forest::new(model);
         let encoders =
             model.features.iter().cloned().map(Encoder::new).zip(column_of_each(&model.features));
         Self {
-            scorer: Scorer::new(&forest),
-            forest,
+            forest: Forest::new(model),
             encoders: encoders.collect(),
             link: model.objective.link(),
         }
@@ -44,8 +41,11 @@ impl Predictor {
     }
 
     pub fn margins(&self, cells: &[Cell]) -> Result<Vec<f32>> {
-        let mut margins = self.forest.starting_margins.clone();
-        self.scorer.score(&self.encode(cells)?, &mut margins);
+        let (features, mut margins) = (self.encode(cells)?, self.forest.starting_margins.clone());
+        for (tree, &output) in self.forest.trees.iter().zip(&self.forest.tree_outputs) {
+            let leaf = tree.path(|feature| features[feature]).last().unwrap_or(0);
+            margins[output] += tree.nodes[leaf].value;
+        }
         Ok(margins)
     }
 

@@ -1,13 +1,11 @@
 //! Trees laid out for walking several rows in lockstep.
 
+use super::crown::{Crown, LANES};
 use super::forest::Forest;
-use crate::tree::{Rule, Tree};
+use crate::tree::{Branch, Rule, Tree};
 
 /// How many rows go through one tree before the next, while it is in the cache.
 pub const LOCKSTEP_ROWS: usize = 64;
-
-/// How many rows take each step together, so that their loads overlap.
-const LANES: usize = 4;
 
 /// A row goes to `left + 1` if its value in `slot` is at least the threshold. A leaf is a step that
 /// leads to itself, so rows that arrive early need no test.
@@ -21,10 +19,12 @@ struct Step {
 }
 
 struct Walk {
+    crown: Crown,
     steps: Vec<Step>,
     values: Vec<f32>,
     /// Each set is a count of words, and then those words, which mark the codes that go right.
     sets: Vec<u32>,
+    /// The most steps from the crown to a leaf.
     depth: usize,
     output: usize,
 }
@@ -40,7 +40,7 @@ pub struct Scorer {
 impl Scorer {
     pub fn new(forest: &Forest) -> Self {
         let (mut slots, mut known) = (vec![(0, 0.0)], vec![[0; 2]; forest.used.len()]);
-        let mut slot_of = |feature: usize, missing_left: bool| {
+        let mut slot_of = |&Branch { feature, missing_left, .. }: &Branch| {
             let slot = &mut known[feature][usize::from(missing_left)];
             if *slot == 0 {
                 *slot = slots.len() as u32;
@@ -55,22 +55,13 @@ impl Scorer {
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
     pub fn score(&self, features: &[f32], margins: &mut [f32]) {
-        if margins.len() == self.starting_margins.len() {
-            self.score_in::<1>(features, margins);
-        } else {
-            self.score_in::<LANES>(features, margins);
-        }
-    }
-
-    fn score_in<const N: usize>(&self, features: &[f32], margins: &mut [f32]) {
         let outputs = self.starting_margins.len();
         let rows = margins.len() / outputs;
-        let (strips, count) = (self.strips::<N>(features, rows), rows.div_ceil(N));
-        let mut sums: Vec<[f32; N]> =
-            (0..outputs * count).map(|at| [self.starting_margins[at / count]; N]).collect();
+        let (strips, count) = (self.strips(features, rows), rows.div_ceil(LANES));
+        let mut sums: Vec<[f32; LANES]> =
+            (0..outputs * count).map(|at| [self.starting_margins[at / count]; LANES]).collect();
         for walk in &self.walks {
-            let add =
-                if walk.sets.len() > 1 { Walk::add::<N, true> } else { Walk::add::<N, false> };
+            let add = if walk.sets.len() > 1 { Walk::add::<true> } else { Walk::add::<false> };
             add(walk, &strips, self.slots.len(), &mut sums[walk.output * count..][..count]);
         }
         for (output, sums) in sums.chunks(count).enumerate() {
@@ -82,23 +73,26 @@ impl Scorer {
     /// `leaves` is row by row, with one for each tree.
     pub fn leaves(&self, features: &[f32], leaves: &mut [u32]) {
         let trees = self.walks.len();
-        let strips = self.strips::<LANES>(features, leaves.len() / trees);
+        let strips = self.strips(features, leaves.len() / trees);
         for (strip, rows) in strips.chunks(self.slots.len()).zip(leaves.chunks_mut(LANES * trees)) {
             for (tree, walk) in self.walks.iter().enumerate() {
-                let nodes = walk.descend::<LANES, true>(strip);
-                rows.chunks_mut(trees).zip(nodes).for_each(|(row, node)| row[tree] = node);
+                walk.descend::<true>(strip, |lane, leaf| {
+                    if let Some(cell) = rows.get_mut(lane * trees + tree) {
+                        *cell = leaf;
+                    }
+                });
             }
         }
     }
 
-    /// Every slot of the first `N` rows, then of the next `N`. The last row fills any lanes left.
-    fn strips<const N: usize>(&self, features: &[f32], rows: usize) -> Vec<[f32; N]> {
-        let mut strips = Vec::with_capacity(rows.div_ceil(N) * self.slots.len());
-        for first in (0..rows).step_by(N) {
+    /// Every slot of the first `LANES` rows, then of the next `LANES`. The last row fills any lanes left.
+    fn strips(&self, features: &[f32], rows: usize) -> Vec<[f32; LANES]> {
+        let mut strips = Vec::with_capacity(rows.div_ceil(LANES) * self.slots.len());
+        for first in (0..rows).step_by(LANES) {
             strips.extend(self.slots.iter().map(|&(feature, stand_in)| {
                 let values = &features[feature * rows..][first..rows];
                 let padded = || std::array::from_fn(|lane| values[lane.min(values.len() - 1)]);
-                let lanes: [f32; N] = values.first_chunk().copied().unwrap_or_else(padded);
+                let lanes: [f32; LANES] = values.first_chunk().copied().unwrap_or_else(padded);
                 lanes.map(|value| if value.is_nan() { stand_in } else { value })
             }));
         }
@@ -107,7 +101,7 @@ impl Scorer {
 }
 
 impl Walk {
-    fn new(tree: &Tree, output: usize, slot_of: &mut impl FnMut(usize, bool) -> u32) -> Self {
+    fn new(tree: &Tree, output: usize, slot_of: &mut impl FnMut(&Branch) -> u32) -> Self {
         let stay = |left| Step { threshold: f32::NAN, slot: 0, left, set: 0 };
         let mut steps: Vec<Step> = (0..tree.nodes.len() as u32).map(stay).collect();
         let mut sets = vec![0];
@@ -124,39 +118,52 @@ impl Walk {
                     (f32::INFINITY, start as u32)
                 }
             };
-            let slot = slot_of(branch.feature, branch.missing_left);
-            steps[id] = Step { threshold, slot, left: branch.left as u32, set };
+            steps[id] = Step { threshold, slot: slot_of(branch), left: branch.left as u32, set };
         }
         let values = tree.nodes.iter().map(|node| node.value).collect();
-        let depth = tree.depths().into_iter().max().unwrap_or(0);
-        Self { steps, values, sets, depth, output }
+        let (crown, mut heights) = (Crown::new(tree, slot_of), vec![0; tree.nodes.len()]);
+        for (id, branch) in tree.branches().rev() {
+            heights[id] = 1 + heights[branch.left].max(heights[branch.left + 1]);
+        }
+        let depth = crown.exits().iter().map(|&exit| heights[exit as usize]).max().unwrap_or(0);
+        Self { crown, steps, values, sets, depth, output }
     }
 
     #[inline(never)]
-    fn add<const N: usize, const HAS_SETS: bool>(
+    fn add<const HAS_SETS: bool>(
         &self,
-        strips: &[[f32; N]],
+        strips: &[[f32; LANES]],
         slots: usize,
-        sums: &mut [[f32; N]],
+        sums: &mut [[f32; LANES]],
     ) {
-        for (strip, sums) in strips.chunks(slots).zip(sums) {
-            let nodes = self.descend::<N, HAS_SETS>(strip);
-            sums.iter_mut().zip(nodes).for_each(|(sum, node)| *sum += self.values[node as usize]);
+        for (strip, sums) in strips.chunks_exact(slots).zip(sums) {
+            self.descend::<HAS_SETS>(strip, |lane, leaf| sums[lane] += self.values[leaf as usize]);
         }
     }
 
+    /// Tells `arrive` each lane and its leaf. Four rows take each step together, so that their loads
+    /// overlap and their nodes stay in registers.
     #[inline(always)]
-    fn descend<const N: usize, const HAS_SETS: bool>(&self, strip: &[[f32; N]]) -> [u32; N] {
-        let (steps, mut nodes) = (self.steps.as_slice(), [0; N]);
-        for _ in 0..self.depth {
-            for (lane, node) in nodes.iter_mut().enumerate() {
-                let step = &steps[*node as usize];
-                let value = strip[step.slot as usize][lane];
-                let is_listed = HAS_SETS && step.set != 0 && self.lists(step.set as usize, value);
-                *node = step.left + u32::from(is_listed | (value >= step.threshold));
+    fn descend<const HAS_SETS: bool>(
+        &self,
+        strip: &[[f32; LANES]],
+        mut arrive: impl FnMut(usize, u32),
+    ) {
+        let (steps, passed) = (self.steps.as_slice(), self.crown.pass(strip));
+        for four in 0..LANES / 4 {
+            let mut nodes = passed[four];
+            nodes.iter_mut().for_each(|it| *it = self.crown.exit(*it));
+            for _ in 0..self.depth {
+                for (lane, node) in nodes.iter_mut().enumerate() {
+                    let step = &steps[*node as usize];
+                    let value = strip[step.slot as usize][4 * four + lane];
+                    let is_listed =
+                        HAS_SETS && step.set != 0 && self.lists(step.set as usize, value);
+                    *node = step.left + u32::from(is_listed | (value >= step.threshold));
+                }
             }
+            (0..4).for_each(|lane| arrive(4 * four + lane, nodes[lane]));
         }
-        nodes
     }
 
     #[inline(always)]

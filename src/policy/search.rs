@@ -176,15 +176,24 @@ impl Problem {
         vec![[0.0; 2]; self.starts[self.axes.len()] + self.pairs]
     }
 
-    /// The search spends most of its time here.
+    /// The search spends most of its time here. With a known width, a row's scores stay in registers.
     fn add(&self, histogram: &mut [[f64; 2]], rows: &[usize]) {
+        match self.pairs {
+            2 => self.add_pairs(2, histogram, rows),
+            3 => self.add_pairs(3, histogram, rows),
+            4 => self.add_pairs(4, histogram, rows),
+            pairs => self.add_pairs(pairs, histogram, rows),
+        }
+    }
+
+    #[inline(always)]
+    fn add_pairs(&self, pairs: usize, histogram: &mut [[f64; 2]], rows: &[usize]) {
+        let (slots, total) = histogram.split_at_mut(histogram.len() - pairs);
         for &row in rows {
-            let scores = &self.scores[row * self.pairs..][..self.pairs];
-            for (start, &code) in self.starts.iter().zip(self.codes(row).iter().chain(&[0])) {
-                add_to(
-                    &mut histogram[start + usize::from(code) * self.pairs..][..self.pairs],
-                    scores,
-                );
+            let scores = &self.scores[row * pairs..][..pairs];
+            add_to(&mut total[..pairs], scores);
+            for (start, &code) in self.starts.iter().zip(self.codes(row)) {
+                add_to(&mut slots[start + usize::from(code) * pairs..][..pairs], scores);
             }
         }
     }

@@ -25,7 +25,7 @@ pub struct BinnedColumn {
     /// The model's feature. A matrix may hold any subset of them.
     pub(super) feature: usize,
     /// `None` for categories, whose bins are their codes.
-    pub(super) thresholds: Option<Vec<f32>>,
+    pub(super) cuts: Option<Cuts>,
     /// The number of bins for present values, and so the code of a missing one.
     pub(super) bins: usize,
     /// The number of codes in use, the missing one included if any row has it.
@@ -37,23 +37,23 @@ impl BinnedColumn {
     pub fn numbers(feature: usize, values: &[f32], cuts: Cuts) -> Self {
         let mut codes = vec![0; values.len()];
         cuts.assign(values, &mut codes);
-        Self::new(feature, Some(cuts.thresholds), cuts.bins, codes)
+        Self::new(feature, cuts.bins, Some(cuts), codes)
     }
 
     /// `values` are codes below `levels`, or NaN.
     pub fn categories(feature: usize, values: &[f32], levels: usize) -> Self {
         let code = |&value: &f32| if value.is_nan() { levels as u16 } else { value as u16 };
-        Self::new(feature, None, levels, values.iter().map(code).collect())
+        Self::new(feature, levels, None, values.iter().map(code).collect())
     }
 
-    fn new(feature: usize, thresholds: Option<Vec<f32>>, bins: usize, codes: Vec<u16>) -> Self {
+    fn new(feature: usize, bins: usize, cuts: Option<Cuts>, codes: Vec<u16>) -> Self {
         let slots = bins + usize::from(codes.contains(&(bins as u16)));
         let codes = if slots <= 256 {
             Codes::Bytes(codes.iter().map(|&code| code as u8).collect())
         } else {
             Codes::Wide(codes)
         };
-        Self { feature, thresholds, bins, slots, codes }
+        Self { feature, cuts, bins, slots, codes }
     }
 }
 
@@ -106,10 +106,7 @@ impl BinnedMatrix {
         let (left, right) = (!branch.missing_left, branch.missing_left);
         let mut deviates = vec![left; (column.bins + 1).max(256)];
         match &branch.rule {
-            Rule::Below(threshold) => {
-                let left_bins = column.thresholds.as_ref()?.partition_point(|cut| cut <= threshold);
-                deviates[left_bins..].fill(right);
-            }
+            Rule::Below(threshold) => deviates[column.cuts.as_ref()?.bin(*threshold)..].fill(right),
             Rule::Among(codes) => codes.iter().for_each(|&code| deviates[code as usize] = right),
         }
         deviates[column.bins] = false;

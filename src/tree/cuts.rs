@@ -11,6 +11,8 @@ pub struct Cuts {
     /// threshold parts present from missing; it is left out if no float lies above the values.
     pub thresholds: Vec<f32>,
     pub bins: usize,
+    /// No value lies below this, so it too parts present from missing.
+    floor: f32,
 }
 
 impl Cuts {
@@ -30,13 +32,27 @@ impl Cuts {
         let edges = summary.boundaries(max_bin);
         let mut thresholds: Vec<f32> = edges.iter().skip(1).map(|&edge| edge as f32).collect();
         let bins = thresholds.len() + 1;
-        if let Some(max) = summary.max().map(|max| max as f32) {
-            let overall =
-                values.iter().fold(max, |max, &value| if value > max { value } else { max });
-            let ceiling = (max + (max.abs() + 1e-5)).min(f32::MAX).max(overall.next_up());
+        let mut floor = f32::MIN;
+        if let Some((min, max)) = summary.min().zip(summary.max()) {
+            let (min, max) = (min as f32, max as f32);
+            // The outer edges are XGBoost's, widened to hold the rows that are only held out.
+            let (least, most) = values.iter().fold((min, max), |(min, max), &value| {
+                (if value < min { value } else { min }, if value > max { value } else { max })
+            });
+            floor = (min - (min.abs() + 1e-5)).min(least).max(f32::MIN);
+            let ceiling = (max + (max.abs() + 1e-5)).min(f32::MAX).max(most.next_up());
             thresholds.extend(ceiling.is_finite().then_some(ceiling));
         }
-        Self { thresholds, bins }
+        Self { thresholds, bins, floor }
+    }
+
+    pub(super) fn lower_edge(&self, bin: usize) -> f32 {
+        bin.checked_sub(1).map_or(self.floor, |before| self.thresholds[before])
+    }
+
+    /// The bin that holds a value, or that a threshold begins.
+    pub(super) fn bin(&self, value: f32) -> usize {
+        self.thresholds.partition_point(|&cut| cut <= value)
     }
 
     /// Each value's bin, with `self.bins` for a missing one.

@@ -40,7 +40,7 @@ impl Grower {
             }
         }
         let has_sets =
-            binned.iter().any(|it| it.thresholds.is_none() && it.bins >= params.max_cat_to_onehot);
+            binned.iter().any(|it| it.cuts.is_none() && it.bins >= params.max_cat_to_onehot);
         Self {
             measures_noise: has_sets && params.cat_smoothing > 0.0,
             binned: HistogramSearch::new(BinnedMatrix::new(binned), params.clone()),

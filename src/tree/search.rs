@@ -196,7 +196,7 @@ impl HistogramSearch {
             }
             let (bins, missing) = histogram.sums()[slots].split_at(column.bins);
             let missing = missing.first().copied().unwrap_or_default();
-            let leader = match &column.thresholds {
+            let leader = match &column.cuts {
                 Some(cuts) => best_threshold(&mut contest, column.feature, cuts, bins, missing),
                 None => best_categories(
                     &mut contest,

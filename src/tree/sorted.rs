@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use super::route::Router;
 use super::rows::{Rows, Seat};
 use super::split::Contest;
-use super::thresholds::lower_edge;
 use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
 use crate::sketch::{from_key, to_key};
 
@@ -17,8 +16,8 @@ pub struct SortedColumn {
     cells: Cells,
     /// The training rows that have a value, after that value or its bin, in rising order of both.
     entries: Vec<(f32, u32)>,
-    /// The bins' upper edges, if it is binned.
-    thresholds: Option<Vec<f32>>,
+    /// If it is binned.
+    cuts: Option<Cuts>,
     /// Whether to try sending missing values right. XGBoost's exact method does not always.
     scans_up: bool,
 }
@@ -41,24 +40,22 @@ impl SortedColumn {
             }
         };
         keys.sort_unstable();
-        let thresholds = cuts.map(|cuts| cuts.thresholds);
         let entry = |key: u64| {
             let value = from_key((key >> 32) as u32);
-            let bin = |cuts: &Vec<f32>| cuts.partition_point(|&cut| cut <= value) as f32;
-            (thresholds.as_ref().map_or(value, bin), key as u32)
+            (cuts.as_ref().map_or(value, |cuts| cuts.bin(value) as f32), key as u32)
         };
         let entries: Vec<(f32, u32)> = keys.into_iter().map(entry).collect();
         let varies = entries.first().map(|it| it.0) != entries.last().map(|it| it.0);
-        let scans_up = thresholds.is_some() || (varies && entries.len() < training_rows);
-        Self { feature, cells, entries, thresholds, scans_up }
+        let scans_up = cuts.is_some() || (varies && entries.len() < training_rows);
+        Self { feature, cells, entries, cuts, scans_up }
     }
 
     /// The threshold that parts the entries up to `last` from those that the scan has yet to meet.
     fn threshold(&self, is_rising: bool, last: f32, next: Option<f32>) -> Option<f32> {
         let beyond = last.abs() + 1e-6;
-        match (&self.thresholds, next) {
-            (Some(edges), _) if is_rising => edges.get(last as usize).copied(),
-            (Some(edges), _) => Some(lower_edge(edges, last as usize)),
+        match (&self.cuts, next) {
+            (Some(cuts), _) if is_rising => cuts.thresholds.get(last as usize).copied(),
+            (Some(cuts), _) => Some(cuts.lower_edge(last as usize)),
             // Between neighbouring floats, the middle may round down to the lower one.
             (None, Some(next)) => Some(last.midpoint(next).max(last.min(next).next_up())),
             (None, None) if is_rising => {

@@ -1,24 +1,24 @@
 //! The best threshold on a numeric column.
 
 use super::split::Contest;
-use super::{Rule, Split, Sums};
+use super::{Cuts, Rule, Split, Sums};
 
 /// The column's best split, if it takes the lead in `contest`.
 pub(super) fn best_threshold(
     contest: &mut Contest,
     feature: usize,
-    thresholds: &[f32],
+    cuts: &Cuts,
     bins: &[Sums],
     missing: Sums,
 ) -> Option<Split> {
-    let trend = contest.params.trend(feature);
+    let (trend, thresholds) = (contest.params.trend(feature), &cuts.thresholds);
     // Rising, with missing values on the right.
     let rising = scan_bins::<true>(contest, &bins[..thresholds.len()], trend);
     let mut best = rising.map(|(taken, left)| (thresholds[taken - 1], left, false));
     if missing != Sums::default() {
         // Falling, with them on the left. Parting present from missing again matters under a trend.
         if let Some((taken, right)) = scan_bins::<false>(contest, bins, -trend) {
-            best = Some((lower_edge(thresholds, bins.len() - taken), contest.total - right, true));
+            best = Some((cuts.lower_edge(bins.len() - taken), contest.total - right, true));
         }
     }
     best.map(|(threshold, left, missing_left)| Split {
@@ -28,11 +28,6 @@ pub(super) fn best_threshold(
         gain: contest.gain,
         left,
     })
-}
-
-/// No value lies below the first bin's.
-pub(super) fn lower_edge(thresholds: &[f32], bin: usize) -> f32 {
-    bin.checked_sub(1).map_or(f32::MIN, |before| thresholds[before])
 }
 
 /// [`scan`] from either end of a slice, which hurries over the candidates that have no chance.

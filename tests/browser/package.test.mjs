@@ -123,7 +123,8 @@ for (const [name, path] of [
               }
             };
             const ws = await (await import('./browser.js')).openWorkspace({ parallel, threads: 2 });
-            const rows = Array.from({ length: 300 }, (_, x) => ({
+            // Enough that the run outlasts the two seconds that Chromium takes to kill a busy worker.
+            const rows = Array.from({ length: 20_000 }, (_, x) => ({
               x: x / 2,
               z: x % 7,
               y: (x % 17) / 2,
