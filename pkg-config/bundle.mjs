@@ -127,6 +127,6 @@ export async function buildPackage() {
   await buildPage();
 }
 
-export async function buildPage() {
+async function buildPage() {
   await runPackage('vite/bin/vite.js', ['build', 'www', '--logLevel', 'warn']);
 }

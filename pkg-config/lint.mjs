@@ -12,7 +12,9 @@ await main(async () => {
   await run('cargo', ['fmt', '--check']);
   await run('cargo', ['fmt', '--check', '--manifest-path', 'fuzz/Cargo.toml']);
   const denyWarnings = ['--', '-D', 'warnings'];
-  await run('cargo', ['clippy', '--locked', '--all-targets', ...nativeFeatures, ...denyWarnings]);
-  await cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]);
-  await cargoForWasm('threads', 'clippy', ['--lib', ...denyWarnings]);
+  await Promise.all([
+    run('cargo', ['clippy', '--locked', '--all-targets', ...nativeFeatures, ...denyWarnings]),
+    cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]),
+    cargoForWasm('threads', 'clippy', ['--lib', ...denyWarnings]),
+  ]);
 });

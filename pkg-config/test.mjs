@@ -6,7 +6,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { installFirefox, useBrowser } from './browsers.mjs';
-import { buildPackage, buildPage } from './bundle.mjs';
+import { buildPackage } from './bundle.mjs';
 import { LEAST_PYTHON, usePython } from './python.mjs';
 import { main, nativeFeatures, root, run, SetupError, which } from './shell.mjs';
 import { testWasm } from './wasm-tests.mjs';
@@ -22,14 +22,16 @@ function skip(what) {
   skipped.push(what);
 }
 
-/** @param {string} suite */
-function testInNode(suite) {
+/**
+ * @param {string} suite
+ * @param {number} together how many of its files run at once
+ */
+function testInNode(suite, together = 2) {
   const names = readdirSync(join(root, 'tests', suite)).filter((name) =>
     name.endsWith('.test.mjs'),
   );
   const files = names.map((name) => join('tests', suite, name));
-  // One file at a time, since each already uses every core.
-  const flags = ['--test', '--test-concurrency=1', '--test-reporter=spec'];
+  const flags = ['--test', `--test-concurrency=${together}`, '--test-reporter=spec'];
   return run(process.execPath, [...flags, ...files], { isReport: true });
 }
 
@@ -58,12 +60,12 @@ const SUITES = {
   },
   async page() {
     await useBrowser();
-    await buildPage();
     await testInNode('page');
   },
   async install() {
     await useBrowser();
-    await testInNode('install');
+    // Both of its files build the package.
+    await testInNode('install', 1);
   },
 };
 

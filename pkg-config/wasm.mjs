@@ -17,7 +17,7 @@ const SHARED_MEMORY_LINK_ARGS = [
 ];
 
 const BUILDS = {
-  plain: { flags: ['-Ctarget-feature=+simd128'], cargo: [], env: {}, features: [] },
+  plain: { flags: ['-Ctarget-feature=+simd128'], cargo: [], features: [] },
   threads: {
     flags: [
       '-Ctarget-feature=+simd128,+atomics,+bulk-memory',
@@ -25,7 +25,6 @@ const BUILDS = {
     ],
     // The standard library that Rust ships for wasm has no atomics, so it is built again.
     cargo: ['--features', 'threads', '-Zbuild-std=panic_abort,std'],
-    env: { RUSTC_BOOTSTRAP: '1' },
     features: ['threads'],
   },
 };
@@ -50,7 +49,10 @@ export function cargoEnvironment(name) {
   // Panic messages name source files, and should not carry the builder's home folder.
   const flags = [...BUILDS[name].flags, `--remap-path-prefix=${homedir()}=~`];
   return {
-    ...BUILDS[name].env,
+    // Allows the unstable options: building the standard library, and the next one.
+    RUSTC_BOOTSTRAP: '1',
+    // Sources count as changed by their content, so a new clone reuses a shared target folder.
+    CARGO_UNSTABLE_CHECKSUM_FRESHNESS: 'true',
     CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
     CARGO_TARGET_DIR: resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', name),
   };

@@ -3,23 +3,19 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { cache, root } from '../../pkg-config/shell.mjs';
+import { root } from '../../pkg-config/shell.mjs';
 import { scratchFolder } from '../support/data.mjs';
 import { assertServesPage, pathOf, useInApp } from './support.mjs';
 
 test('installing the last commit from a git URL works', {
   skip: !existsSync(join(root, '.git')) && 'this is no git checkout',
 }, () => {
-  useInApp(`git+${pathToFileURL(root)}`, {
-    CARGO_TARGET_DIR: join(cache, 'git-install-target'),
-    // The other suites run the optimised build, which takes minutes longer.
-    CARGO_PROFILE_RELEASE_OPT_LEVEL: '0',
-    CARGO_PROFILE_RELEASE_LTO: 'off',
-    CARGO_PROFILE_RELEASE_CODEGEN_UNITS: '16',
-  });
+  // Sharing the checkout's target folder saves compiling the same sources again.
+  const CARGO_TARGET_DIR = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+  useInApp(`git+${pathToFileURL(root)}`, { CARGO_TARGET_DIR });
 });
 
 test('npm start serves the page on loopback, isolated', (t) =>

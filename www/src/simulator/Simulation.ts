@@ -1,5 +1,6 @@
 import { Bandit } from 'sherwood-ml';
 import type { Point } from '../shared/Plot';
+import { pause } from '../shared/pause';
 import type { Entrant } from './explorers';
 import { type Visit, World, type WorldSettings } from './world';
 
@@ -58,7 +59,7 @@ export class Simulation {
         const deadline = performance.now() + SLICE_MILLISECONDS;
         do this.#step(world, players);
         while (this.visits < visits && performance.now() < deadline);
-        await new Promise((resume) => setTimeout(resume));
+        await pause();
       }
       return this;
     } finally {

@@ -1,9 +1,10 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, Table, Tree } from 'sherwood-ml';
 import { engine } from '../engine';
 import { describeMargin, nameOutput } from '../model/outputs';
 import { formatCount, formatSigned } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
+import { pause } from '../shared/pause';
 import { attempt, useAnswer } from '../shared/useAnswer';
 import { useWidth } from '../shared/useWidth';
 import type { PickedRow } from '../why/rows';
@@ -39,11 +40,14 @@ function Trees({ model, table, row, onForget }: Props) {
   const path = paths?.[index];
   const stats = useAnswer(
     async (signal) => {
-      await new Promise((resume) => setTimeout(resume, SETTLE_MILLISECONDS));
+      await pause(SETTLE_MILLISECONDS);
       return table && (await engine).nodeStats(model, table, { tree: index, signal });
     },
     [model, table, index],
   );
+  // Fetching the first tree and drawing it would make too long a task together.
+  const [isPainted, setPainted] = useState(false);
+  useEffect(() => setPainted(true), []);
   const name = nameTree(model, tree);
   // On a phone the cards stay narrow, and a split's histogram is below the tree.
   const roomy = table !== undefined && !stats.failed && width >= 700;
@@ -62,7 +66,7 @@ function Trees({ model, table, row, onForget }: Props) {
         </div>
       )}
       {stats.failed && <ErrorNotice title="Could not count the table's rows" error={stats.error} />}
-      {width > 0 && (
+      {isPainted && width > 0 && (
         <TreeView
           key={`${index} ${roomy}`}
           {...{ root, name, roomy }}

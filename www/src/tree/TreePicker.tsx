@@ -1,4 +1,5 @@
 import type { Model } from 'sherwood-ml';
+import { pause } from '../shared/pause';
 import { useAnswer } from '../shared/useAnswer';
 
 const MOST_BARS = 120;
@@ -70,7 +71,7 @@ async function measureTrees(model: Model, signal: AbortSignal): Promise<number[]
   let deadline = 0;
   for (let bar = 0; bar < bars; bar++) {
     if (performance.now() > deadline) {
-      await new Promise((resume) => setTimeout(resume));
+      await pause();
       signal.throwIfAborted();
       deadline = performance.now() + SLICE_MILLISECONDS;
     }

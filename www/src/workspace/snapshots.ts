@@ -2,6 +2,7 @@
 
 import type { Model, Table, Workspace } from 'sherwood-ml';
 import { engine } from '../engine';
+import { pause } from '../shared/pause';
 import { type Item, newId } from './items';
 
 const START = 'sherwood workspace\0';
@@ -19,7 +20,10 @@ async function saveOne(fork: Workspace, name: string, fileName: string): Promise
 /** An item's file and the name in it. */
 export function toSnapshot(model: Model) {
   return inFork(async (fork) => {
+    // A large model takes tens of milliseconds to arrive, to copy and to send, so each is a task.
+    await pause();
     await fork.set('model', model);
+    await pause();
     return { file: await saveOne(fork, 'model', 'model.sherwood'), savedAs: 'model' };
   });
 }
