@@ -10,7 +10,18 @@ import { serve } from '../pkg-config/serve.mjs';
 import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
 import { folder } from './compare.mjs';
 
-const PARTS = ['csv', 'trees', 'columns', 'shap', 'sketch', 'bandits', 'policy', 'page'];
+const PARTS = [
+  'csv',
+  'trees',
+  'columns',
+  'shap',
+  'sketch',
+  'bandits',
+  'policy',
+  'cancel',
+  'page',
+  'size',
+];
 
 await main(async () => {
   const asked = process.argv.slice(2);

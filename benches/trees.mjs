@@ -21,7 +21,7 @@ const HEADINGS = [
   'Over XGBoost',
   'Over the faster',
   'The same, cold',
-  'Peak MB: XGBoost, LightGBM, ours',
+  'Peak MB: XGBoost, LightGBM, our wasm',
   'Log loss: the same',
 ];
 

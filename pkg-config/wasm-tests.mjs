@@ -33,6 +33,9 @@ export async function testWasm() {
   );
   const env = {
     ...cargoEnvironment('plain'),
+    // These tests are small, and optimising would take minutes.
+    CARGO_PROFILE_DEV_OPT_LEVEL: '0',
+    CARGO_PROFILE_DEV_DEBUG: 'false',
     WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings,
     WASM_BINDGEN_TEST_TIMEOUT: '120',
     ...(ready.length > 0 && { WASM_BINDGEN_USE_BROWSER: '1' }),

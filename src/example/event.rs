@@ -80,10 +80,6 @@ impl Example {
             *placed += 1;
         }
     }
-
-    pub fn feature_count(&self) -> usize {
-        self.groups().iter().map(|group| group.features.len()).sum()
-    }
 }
 
 impl Event {

@@ -3,6 +3,7 @@
 //! What was known before a decision looks the same under every action, once rows are weighted by
 //! their probabilities. A column that does not was probably measured afterwards.
 
+use super::diagnostics::LEAST_EFFECTIVE_ROWS;
 use super::log::Log;
 use crate::boost::Advisor;
 use crate::error::{Warning, quote};
@@ -16,7 +17,6 @@ const MOST_ROWS: usize = 20_000;
 const LEVELS_TRIED: usize = 8;
 /// In standard errors. Many columns and actions are tried, so it is well above the usual 2.
 const BEYOND_CHANCE: f64 = 4.5;
-const LEAST_EFFECTIVE_ROWS: f64 = 30.0;
 
 pub(super) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<Warning> {
     let sample: Vec<usize> =

@@ -11,7 +11,7 @@ use crate::error::{Warning, plural, quote};
 pub const WEAK: &str = "weak-log";
 pub const DISAGREE: &str = "estimates-disagree";
 
-const LEAST_EFFECTIVE_ROWS: f64 = 30.0;
+pub(super) const LEAST_EFFECTIVE_ROWS: f64 = 30.0;
 /// The most of a policy's choices that may be of actions that the log never tried.
 const MOST_UNTRIED: f64 = 0.01;
 /// Rows whose action was this likely say nothing of the others, unless they are so many that the

@@ -28,6 +28,19 @@ async function playedBandit(module) {
   return [...bandit.save()];
 }
 
+/** Runs in each worker. When told to, it throws as on running out of memory, or traps as a panic does. */
+function beFrail() {
+  addEventListener('message', ({ data }) => {
+    if (data === 'worn out') throw new Error(data);
+    if (data !== 'unreachable') return;
+    const now = performance.now.bind(performance);
+    performance.now = () => {
+      if (new Error().stack.includes('wasm-function')) throw new WebAssembly.RuntimeError(data);
+      return now();
+    };
+  });
+}
+
 for (const [name, path] of [
   ['chromium', findChromium()],
   ['firefox', which('firefox')],
@@ -105,13 +118,9 @@ for (const [name, path] of [
         ['columns', 1, false, 'killed'],
         ['threads', 0, true, 'killed'],
         ['threads', 1, true, 'killed'],
+        ['threads', 0, true, 'unreachable'],
       ]) {
-        // Each worker throws when told to, as it would on running out of memory.
-        const change = (folder) =>
-          appendFileSync(
-            join(folder, 'worker.js'),
-            "addEventListener('message', ({ data }) => { if (data === 'die') throw new Error('worn out'); });",
-          );
+        const change = (folder) => appendFileSync(join(folder, 'worker.js'), `;(${beFrail})();`);
         const page = await visit(t, { change });
         const outcome = await page.evaluate(
           async ([parallel, victim, fate]) => {
@@ -138,7 +147,7 @@ for (const [name, path] of [
             await ws.set('both', [table, model]);
             await ws.set('model', model);
             const fail = () =>
-              fate === 'killed' ? workers[victim].terminate() : workers[victim].postMessage('die');
+              fate === 'killed' ? workers[victim].terminate() : workers[victim].postMessage(fate);
             const describe = (call) =>
               call.then(
                 ({ rounds }) => rounds,

@@ -68,7 +68,9 @@ for (const isolate of [true, false]) {
     const page = await visit(t, isolate ? undefined : { isolate });
     assert.equal(await page.evaluate(() => crossOriginIsolated), isolate);
     await loadSample(page, 'Diamonds');
-    await page.getByText(isolate ? /uses \d+ cores?, \w/ : /uses \d+ cores?\. \w/).waitFor();
+    await page
+      .getByText(isolate ? /uses \d+ cores?, \w/ : /uses (1 core|up to \d+ cores)\. \w/)
+      .waitFor();
     await startEndlessRun(page);
     await page.getByText(/round [\d,]+, about [\d.]+ (s|min|h) left/).waitFor();
     await button(page, 'Cancel').click();

@@ -12,9 +12,10 @@ export function ThreadNote() {
 function describe({ threads, reason }: WorkspaceInfo): string {
   const count = `Training uses ${plural(threads, 'core')}`;
   if (!crossOriginIsolated) {
-    const result =
-      threads > 1 ? 'so they divide the columns between them' : 'which more would need';
-    return `${count}. This page's host does not allow shared memory, ${result}.`;
+    const lack = "This page's host does not allow shared memory";
+    return threads > 1
+      ? `Training uses up to ${threads} cores. ${lack}, so they divide a large table's columns, and a small table takes one.`
+      : `${count}. ${lack}, which more would need.`;
   }
   if (reason) return `${count}. ${reason.charAt(0).toUpperCase()}${reason.slice(1)}`;
   const isAll = threads >= navigator.hardwareConcurrency;
