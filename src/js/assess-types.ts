@@ -2,13 +2,14 @@
 
 import type { ClassLabel, Metric, Warning } from './types.js';
 
+/** A metric's value, beside what it would be with no model. */
 export interface Score {
   readonly value: number;
   /** What the best constant prediction for the same rows scores. */
   readonly baseline: number;
 }
 
-/** Those that suit the model. With more than two classes, the last two are means over the classes. */
+/** Those that suit the model. With over two classes, the last two are means over the classes. */
 export interface Metrics {
   readonly rmse?: Score;
   readonly mae?: Score;
@@ -17,14 +18,17 @@ export interface Metrics {
   /** The loss of a model of quantiles. */
   readonly pinball?: Score;
   readonly logloss?: Score;
+  /** The share of rows whose likeliest class is the true one, from 0 to 1. */
   readonly accuracy?: Score;
-  /** These two are absent where the rows hold only one class. */
+  /** The area under the ROC curve. Absent where the rows hold only one class. */
   readonly auc?: Score;
+  /** The area under the precision-recall curve, with no interpolation. Absent when `auc` is. */
   readonly averagePrecision?: Score;
 }
 
 /** What comes of giving a class to every row with at least some probability of it. */
 export interface CurvePoint {
+  /** The least probability at which a row is given the class. */
   readonly threshold: number;
   readonly truePositives: number;
   readonly falsePositives: number;
@@ -38,7 +42,9 @@ export interface CurvePoint {
 export interface ClassCurves {
   /** Its position in `model.classes`. */
   readonly classIndex: number;
+  /** How many rows have the class, or the sum of their weights. */
   readonly positives: number;
+  /** How many rows have another class, or the sum of their weights. */
   readonly negatives: number;
   readonly auc: number;
   readonly averagePrecision: number;
@@ -48,6 +54,7 @@ export interface ClassCurves {
   readonly calibration: readonly { predicted: number; observed: number; weight: number }[];
 }
 
+/** A model's scores on some rows, with data for plots. With weights, counts are sums of them. */
 export interface Assessment {
   /** How many rows had a target. */
   readonly rows: number;
@@ -66,13 +73,17 @@ export interface Spread extends Score {
   readonly deviation: number;
 }
 
+/** What `ws.crossValidate` gives: scores and predictions, but no model. */
 export interface CrossValidation {
+  /** Each metric's mean and standard deviation over the folds. */
   readonly metrics: { readonly [Name in keyof Metrics]?: Spread };
+  /** Each fold's number of scored rows, the rounds that its model kept, and its scores. */
   readonly folds: readonly { rows: number; rounds: number; metrics: Metrics }[];
   /** Of all folds' predictions together. */
   readonly assessment: Assessment;
   /** With a number of rounds and no early stopping: the mean score after each round. */
   readonly curve?: { metric: Metric; train: number[]; validation: number[]; bestRounds: number };
+  /** In the order that `assessment` and `predictions` follow. Absent for a regression. */
   readonly classes: readonly ClassLabel[] | undefined;
   /** Each row's, from the model that did not see it. NaN for a row that was left out. */
   readonly predictions: { values: Float32Array; rows: number; outputs: number };

@@ -20,6 +20,7 @@ function normalised(probabilities: Float32Array): number[] {
 
 /** A contextual bandit. It lives with its caller and answers at once, with no workers. */
 export class Bandit extends Learner<BanditEvent> {
+  /** Tells it from a `LinearModel`, as in what `ws.learn` gives. */
   readonly kind = 'bandit';
   readonly #fixedActions: number | undefined;
 
@@ -59,7 +60,7 @@ export class Bandit extends Learner<BanditEvent> {
     return normalised(this.about(event, false, (handle) => handle.process(false)));
   }
 
-  /** Learns from `{ ...event, ...choice, reward }`, or from a labelled event in one of VW's formats. */
+  /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
   learn(outcome: Outcome | string | Example): void {
     this.about(outcome, false, (handle) => {
       if (typeof outcome !== 'string' && !(outcome instanceof Example)) {

@@ -2,6 +2,7 @@
 
 /** What every object that holds memory or workers has. */
 export abstract class Resource {
+  /** Calls `dispose`, so that `using` frees it at the end of the block. */
   declare [Symbol.dispose]: () => void;
 
   /** Frees it now. Doing so twice is harmless. */

@@ -1,3 +1,4 @@
+/** The kinds of failure. They are stable, so test these and not the message. */
 export type ErrorCode =
   | 'empty-input'
   | 'ragged-row'
@@ -41,7 +42,9 @@ export interface Failure {
 
 /** Every failure of this package. The code is stable; the message is for people. */
 export class SherwoodError extends Error {
+  /** The same for every failure. `code` tells them apart. */
   override readonly name = 'SherwoodError';
+  /** The kind of failure. It is stable, unlike the message. */
   readonly code: ErrorCode;
   /** The 1-based line of the file. */
   declare readonly line?: number;
@@ -50,6 +53,7 @@ export class SherwoodError extends Error {
   /** The column's name. */
   declare readonly column?: string;
 
+  /** The last argument gives the `line`, `row`, `column` and `cause`, where they apply. */
   constructor(
     code: ErrorCode,
     message: string,

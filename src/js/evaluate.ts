@@ -33,16 +33,19 @@ export type AnyPolicy =
         | Readonly<Record<string, number>>;
     };
 
+/** For `ws.evaluate`. With a `baseline`, the result has a `difference` and its verdict. */
 export interface EvaluateOptions extends PolicyControls {
   /** Another policy, whose value is taken from this one's on the same rows. */
   baseline?: AnyPolicy | undefined;
 }
 
+/** The policies that `ws.findPolicy` fitted, and how they did on the held-out rows. */
 export interface FoundPolicy extends PolicyReport {
   /** The recommended one: the tree, unless the boosted policy is clearly better. */
   readonly policy: Policy;
-  /** Absent where action sets vary. */
+  /** The one that can be written as rules, JavaScript or SQL. Absent where action sets vary. */
   readonly tree?: Policy;
+  /** Takes the action whose outcome boosted trees predict to be best. */
   readonly boosted: Policy;
 }
 

@@ -101,6 +101,7 @@ class Line implements ExampleLine {
 export class Example extends Resource implements ExampleLine {
   /** The shared line, if there is one, and then the actions. A single line is its own only line. */
   readonly lines: readonly ExampleLine[];
+  /** Whether it is an event with a line for each action. */
   readonly multiline: boolean;
   /** Slots are hashes modulo 2^bits. */
   readonly bits: number;
@@ -158,10 +159,12 @@ export class Example extends Resource implements ExampleLine {
     return this.#features;
   }
 
+  /** Of all lines, without the constant, n-grams and interactions, which learners add. */
   get featureCount(): number {
     return this.features.length;
   }
 
+  /** Those that have features in any line. The default namespace is `''`. */
   get namespaces(): readonly string[] {
     return namespacesOf(this.features);
   }
@@ -171,6 +174,7 @@ export class Example extends Resource implements ExampleLine {
     return guarded((): Warning[] => Example.handleOf(this).warnings()).map(withoutUndefined);
   }
 
+  /** Frees it now. Reading its labels or features then throws. Doing so twice is harmless. */
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;

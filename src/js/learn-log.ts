@@ -37,11 +37,13 @@ const HEAD_BYTES = 1 << 20;
 /** Any JSON object is a valid event, so only these tell a log from a table in JSON Lines. */
 const LOG_KEYS = /"_(label\w*|multi|text|tag)"\s*:/;
 
+/** The third argument of `ws.learn`. These may also go in its options object. */
 export interface LearnSettings extends LearnControls {
   /** A learner to go on from, or with `-t` to test. It is copied, and stays as it is. */
   from?: Bandit | LinearModel | undefined;
 }
 
+/** What `ws.learn` gives: a learner, which outlives the workspace, and how the run went. */
 export interface LearnResult extends LearnSummary {
   /** Its `kind` tells which. */
   readonly learner: Bandit | LinearModel;

@@ -7,8 +7,9 @@ import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors
 import { Example } from './example.js';
 import type { Warning } from './types.js';
 
-/** `Event` is the plain object that it takes, besides VW's text, JSON and DSJSON, and an `Example`. */
+/** `Event` is the plain object that it takes, besides VW's text, JSON, DSJSON and an `Example`. */
 export abstract class Learner<Event> extends Resource {
+  /** Tells a `Bandit` from a `LinearModel`. */
   abstract readonly kind: 'bandit' | 'linear';
   #handle: Handle | undefined;
 
@@ -52,6 +53,7 @@ export abstract class Learner<Event> extends Resource {
     return this.use((handle) => handle.save(format === 'vw') as Uint8Array<ArrayBuffer>);
   }
 
+  /** Frees its weights now. Using it then throws. Doing so twice is harmless. */
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;

@@ -11,6 +11,7 @@ import type { Source } from './types.js';
 
 /** An online regression, or with `--csoaa` a cost-sensitive classifier. */
 export class LinearModel extends Learner<object> {
+  /** Tells it from a `Bandit`, as in what `ws.learn` gives. */
   readonly kind = 'linear';
   readonly #hasClasses: boolean;
 
@@ -20,6 +21,7 @@ export class LinearModel extends Learner<object> {
     this.#hasClasses = handle.fixedActions() !== undefined;
   }
 
+  /** From options or VW's option string. It is a regression unless it is given classes. */
   static async create(
     options: (LinearOptions & { classes?: number }) | string = {},
   ): Promise<LinearModel> {

@@ -19,14 +19,17 @@ import type {
 
 /** A handle to logged decisions that live in a workspace's worker. */
 export class Log extends Remote {
+  /** Tells it from a `Table`, as in what `ws.get` gives. */
   readonly kind = 'log';
   /** How many decisions have an outcome. */
   readonly rows: number;
+  /** Whether outcomes are rewards or costs. Values keep that sign. `readLog` gives costs. */
   readonly measure: Measure;
   /** Absent where the decisions do not all offer the same actions. */
   readonly actions: readonly ActionName[] | undefined;
   /** What was known before each decision. */
   readonly columns: readonly ColumnInfo[];
+  /** What was left out or doubtful in making it. Evaluations repeat these. */
   readonly warnings: readonly Warning[];
 
   /** @internal */

@@ -2,6 +2,7 @@
 
 import type { Cancellable, DateOrder, Warning } from './types.js';
 
+/** Whether a model predicts a quantity or a class. */
 export type Task = 'regression' | 'classification';
 /** The objectives that Sherwood trains. */
 export type Objective =
@@ -26,34 +27,41 @@ export type ScoredObjective =
   | 'rank:pairwise'
   | 'rank:ndcg'
   | 'rank:map';
+/** A class as the target names it. Booleans become `'false'` and `'true'`. */
 export type ClassLabel = string | number;
 
 /** `time` is days since 1970, `weekday` runs from 1 for Monday, and `hour` has its fraction. */
 export type DatePart = 'time' | 'month' | 'day' | 'dayOfYear' | 'weekday' | 'hour';
 
+/** For `Model.load`, which can drop a model's later rounds. */
 export interface LoadOptions {
-  /** How many rounds to keep. `'best'` follows XGBoost's `best_iteration`. The default is `'all'`. */
+  /** How many rounds to keep, `'all'` by default. `'best'` follows XGBoost's `best_iteration`. */
   rounds?: 'all' | 'best' | number | undefined;
 }
 
+/** For `ws.predict`, which by default gives numbers or probabilities on the target's scale. */
 export interface PredictOptions extends Cancellable {
-  /** Gives the sums of the trees, such as log-odds, with no labels. */
+  /** Gives the sums of the trees, such as log-odds, with no labels. The default is false. */
   margin?: boolean | undefined;
 }
 
+/** A table's predictions, row after row in one flat array. */
 export interface Predictions {
   /** Per row: the number, the probability of `model.classes[1]`, or one for each class. */
   readonly values: Float32Array;
   readonly rows: number;
+  /** How many of `values` each row has. With two classes it is 1. */
   readonly outputs: number;
   /** The likeliest class of each row. */
   readonly labels?: ClassLabel[];
   readonly warnings: readonly Warning[];
 }
 
+/** What `model.predictRow` gives. Only a classifier has `label` and `probabilities`. */
 export interface RowPrediction {
   /** The number, the probability of `model.classes[1]`, or with more classes that of `label`. */
   readonly value: number;
+  /** The likeliest class. */
   readonly label?: ClassLabel;
   /** In the order of `model.classes`. */
   readonly probabilities?: number[];
@@ -76,25 +84,30 @@ export interface ModelColumn {
 interface NodeBase {
   /** The node's index in `tree.nodes`. */
   readonly id: number;
+  /** The root's is 0. */
   readonly depth: number;
   /** What the tree adds to the margin at a leaf; at a split, the leaves' mean by cover. */
   readonly value: number;
   /** The sum of its rows' hessians. */
   readonly cover: number;
-  /** How many of the rows that the tree learned from reach it. Absent for trees that XGBoost grew. */
+  /** How many of the rows that the tree learned from reach it. Absent if XGBoost grew the tree. */
   readonly rows?: number;
 }
 
+/** A node with no children, which adds its `value` to the margin. */
 export interface Leaf extends NodeBase {
   readonly kind: 'leaf';
 }
 
 interface SplitBase extends NodeBase {
   readonly column: string;
+  /** How much the split improved the training objective, as XGBoost measures it. */
   readonly gain: number;
   /** Where a missing value, or a category that training never saw, goes. */
   readonly missing: 'left' | 'right';
+  /** The left child's index in `tree.nodes`. */
   readonly left: number;
+  /** The right child's index in `tree.nodes`. */
   readonly right: number;
 }
 
@@ -112,9 +125,12 @@ export interface CategorySplit extends SplitBase {
   readonly categories: readonly string[];
 }
 
+/** A leaf or a split. Its `kind` tells which. */
 export type TreeNode = Leaf | NumberSplit | CategorySplit;
 
+/** One of a model's trees as plain data, from `model.tree(index)`. */
 export interface Tree {
+  /** Its position among all the model's trees, from 0. */
   readonly index: number;
   /** The boosting round, from 0. */
   readonly round: number;

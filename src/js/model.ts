@@ -53,7 +53,9 @@ interface Facts {
 
 /** Boosted trees. A model lives with its caller, answers at once, and outlives its workspace. */
 export class Model extends Resource {
+  /** `'classification'` if it has `classes`, and otherwise `'regression'`. */
   readonly task: Task;
+  /** The loss that it was trained on, by XGBoost's name. */
   readonly objective: Objective | ScoredObjective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
@@ -61,7 +63,9 @@ export class Model extends Resource {
   readonly classes: readonly ClassLabel[] | undefined;
   /** The columns that it reads, in the order of the saved model's features. */
   readonly columns: readonly ModelColumn[];
+  /** Over all rounds and outputs. `tree` takes an index below this. */
   readonly treeCount: number;
+  /** How many boosting rounds it holds. After early stopping, fewer than were run. */
   readonly rounds: number;
   /** How many margins a row has: one, or one for each of several classes, quantiles or targets. */
   readonly outputs: number;
@@ -69,8 +73,9 @@ export class Model extends Resource {
   readonly bestIteration: number | undefined;
   /** What training used. Absent for a model that XGBoost trained, like `training`. */
   readonly params: Readonly<Params> | undefined;
+  /** The metric after each round of training. Absent for a model that XGBoost trained. */
   readonly training: TrainingReport | undefined;
-  /** How it did on the validation rows, if there were any. It is not saved, as it holds their targets. */
+  /** How it did on the validation rows, if any. It is not saved, as it holds their targets. */
   readonly assessment: Assessment | undefined;
   /** What training or loading warned of. Warnings are not saved. */
   readonly warnings: readonly Warning[];
@@ -147,7 +152,7 @@ export class Model extends Resource {
     );
   }
 
-  /** Each column's exact SHAP value in one row. With several classes, for the likeliest by default. */
+  /** Each column's exact SHAP value in one row. Of several classes, the likeliest by default. */
   explainRow(row: object, options: ExplainOptions = {}): RowExplanation {
     checkOptions(this.#engine, 'explainRow', options, ['output']);
     const [cells, prediction] = [this.#cells('explainRow', row), this.predictRow(row)];
@@ -194,6 +199,7 @@ export class Model extends Resource {
     return JSON.parse(guarded(() => this.#live().tree(index)));
   }
 
+  /** Frees its trees now. Its fields stay readable, but calls on it throw. */
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;

@@ -3,8 +3,9 @@
 import { badParameter } from './errors.js';
 import type { PolicyNode, PolicySplit } from './types.js';
 
+/** How `policy.toSql` quotes names and text. */
 export interface SqlOptions {
-  /** MySQL, BigQuery and Spark quote names with backticks, and escape with backslashes. */
+  /** The default is `'standard'`. MySQL, BigQuery and Spark need backticks and backslashes. */
   dialect?: 'standard' | 'mysql' | 'bigquery' | undefined;
 }
 

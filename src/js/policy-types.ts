@@ -8,24 +8,30 @@ export type ActionName = string | number;
 /** Whether more is better, or less. */
 export type Measure = 'reward' | 'cost';
 
+/** `'better'` and `'worse'` need a 95% interval that excludes 0, from a log that supports it. */
 export type Verdict = 'better' | 'worse' | 'cannot-tell';
 
+/** For `ws.readLog`, which detects the format and reads the outcomes as costs. */
 export interface ReadLogOptions extends Cancellable {
   /** A label for the log. The default is the file's name. */
   name?: string | undefined;
-  /** Leaves bad events out, and counts them in a warning. */
+  /** Leaves bad events out, and counts them in a warning. The default is false. */
   skipBad?: boolean | undefined;
   /** Where an event is one line, how many actions there are. The default is the highest named. */
   actions?: number | undefined;
+  /** Called as the source's bytes are read. If it throws, the call rejects with that. */
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
 
+/** Which columns make a table's rows decisions. Give either `reward` or `cost`. */
 export interface TableLogOptions extends Cancellable {
+  /** A label for the log, and its name in the workspace. By default it has the table's label. */
   name?: string | undefined;
   /** The column of the action that each row got. */
   action: string;
-  /** The column of the outcome, as one of these two. Yes and true count as 1. */
+  /** The column of the outcome, where more is better. Yes and true count as 1. */
   reward?: string | undefined;
+  /** The column of the outcome, where less is better. Give it in place of `reward`. */
   cost?: string | undefined;
   /**
    * The chance that the row had of getting its action: a column's name, `'uniform'`, a share for
@@ -46,8 +52,11 @@ export interface Estimate {
 /** A policy's value less another's, on the same rows. The verdict follows `dr`. */
 export interface Comparison {
   readonly verdict: Verdict;
+  /** The difference by inverse propensity scoring. */
   readonly ips: Estimate;
+  /** The difference by self-normalised inverse propensity scoring. */
   readonly snips: Estimate;
+  /** The doubly robust difference, and the one to go by. */
   readonly dr: Estimate;
 }
 
@@ -55,8 +64,9 @@ export interface Comparison {
 export interface Evaluation {
   readonly measure: Measure;
   readonly rows: number;
+  /** Inverse propensity scoring: outcomes weighted by the policy's probability over the log's. */
   readonly ips: Estimate;
-  /** For a policy that never matches the log, its value is the log's mean. */
+  /** `ips` over the mean weight. For a policy that never matches the log, the log's mean. */
   readonly snips: Estimate;
   /** The direct method. Its note says that the interval ignores the model's bias. */
   readonly dm: Estimate & { readonly note: string };
@@ -77,6 +87,7 @@ export interface Evaluation {
   readonly warnings: readonly Warning[];
 }
 
+/** How far `ws.evaluate` or `ws.findPolicy` has got. */
 export interface PolicyProgress {
   readonly stage: 'modelling' | 'searching' | 'comparing';
   /** From 0 to 1, for the whole call. */
@@ -86,18 +97,21 @@ export interface PolicyProgress {
 /** A policy that needs no learning. */
 export type SimplePolicy = 'logged' | 'uniform' | { action: ActionName };
 
+/** The options that `ws.evaluate` and `ws.findPolicy` share. */
 export interface PolicyControls extends Cancellable {
   /** What taking each action costs, in the log's measure. Values are then net of it. */
   actionCosts?: Readonly<Record<string, number>> | undefined;
+  /** Called with the stage and the share done. If it throws, the call rejects with that. */
   onProgress?: ((progress: PolicyProgress) => void) | undefined;
 }
 
+/** How `ws.findPolicy` grows its tree, and what it compares the result with. */
 export interface FindPolicyOptions extends PolicyControls {
   /** What is done today. The default is `'logged'`. */
   baseline?: SimplePolicy | undefined;
   /** The deepest tree to try, from 0 to 6. The default is 3. */
   maxDepth?: number | undefined;
-  /** The depth to use, in place of the one that cross-validation would choose. No split is pruned. */
+  /** The depth to use, with no split pruned. By default cross-validation chooses one. */
   depth?: number | undefined;
   /** The fewest fitting rows in a leaf. The default is 1% of them, and at least 20. */
   minLeafSize?: number | undefined;
@@ -105,6 +119,7 @@ export interface FindPolicyOptions extends PolicyControls {
   maxBin?: number | undefined;
   /** The share of rows that is kept for comparing. The default is 0.4. */
   holdout?: number | undefined;
+  /** Decides which rows are held out, and the folds. The default is 0. */
   seed?: number | undefined;
 }
 
@@ -115,6 +130,7 @@ interface PolicyNodeBase {
   readonly share: number;
 }
 
+/** A group of rows that a policy tree gives the same action. */
 export interface PolicyLeaf extends PolicyNodeBase {
   readonly kind: 'leaf';
   readonly action: ActionName;
@@ -124,24 +140,28 @@ export interface PolicyLeaf extends PolicyNodeBase {
 
 interface PolicySplitBase extends PolicyNodeBase {
   readonly column: string;
-  /** The nodes for rows that pass the test, and for the others. */
+  /** The index in `policy.nodes` of the node for rows that pass the test. */
   readonly yes: number;
+  /** The index of the node for the other rows. */
   readonly no: number;
 }
 
+/** A test of one column: below a threshold, equal to a category, or missing. */
 export type PolicySplit = PolicySplitBase &
   (
     | { readonly kind: 'below'; readonly threshold: number; readonly missingPasses: boolean }
     | { readonly kind: 'is'; readonly category: string }
     | {
         readonly kind: 'missing';
-        /** Among numbers, `None` and `-` are missing too. Among an event's flags, so are 0 and false. */
+        /** Among numbers, `None` and `-` are missing too. Among flags, so are 0 and false. */
         readonly among: 'labels' | 'numbers' | 'flags';
       }
   );
 
+/** A leaf or a split of a policy tree. Its `kind` tells which. */
 export type PolicyNode = PolicyLeaf | PolicySplit;
 
+/** What `policy.choose` gives. Unlike a bandit's choice, it is no draw and has no probability. */
 export interface PolicyChoice<Action = ActionName> {
   /** Its position in `policy.actions`, or among the actions that were offered. */
   readonly index: number;
@@ -173,8 +193,11 @@ export interface PolicyReport {
   readonly bestAction?: ActionName;
   /** The cross-validated value of a tree of each depth, from 0. */
   readonly depthValues: readonly number[];
+  /** How many rows the policies were fitted on. */
   readonly fitRows: number;
+  /** How many other rows they were compared on. */
   readonly heldOutRows: number;
+  /** What must hold for the estimates to be right, in sentences. */
   readonly assumptions: readonly string[];
   readonly warnings: readonly Warning[];
 }

@@ -59,7 +59,9 @@ function nameOf(action: ActionName | object): string {
 
 /** A rule for who gets which action. It lives with its caller and answers at once. */
 export class Policy extends Resource {
+  /** Only a `'tree'` has `nodes`, and can be written as rules, JavaScript or SQL. */
   readonly kind: 'tree' | 'boosted';
+  /** Whether the log that it was found on held rewards or costs. */
   readonly measure: Measure;
   /** Absent where the log's action sets varied. */
   readonly actions: readonly ActionName[] | undefined;
@@ -130,6 +132,7 @@ export class Policy extends Resource {
     return toSql(this.#tree(), options);
   }
 
+  /** Frees it now. `choose` and `save` then throw. Doing so twice is harmless. */
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;

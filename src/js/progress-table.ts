@@ -17,7 +17,7 @@ function loss(value: number | undefined): string {
   return value === undefined ? 'n.a.' : value.toFixed(6).slice(0, 8);
 }
 
-/** Progress as the table that VW prints, with its two lines of headings unless they are turned off. */
+/** Progress as the table that VW prints, with two lines of headings unless they are turned off. */
 export function formatProgress(rows: readonly LearnProgress[], { headings = true } = {}): string {
   const cells = rows.map((row) => [
     loss(row.averageLoss),

@@ -62,7 +62,9 @@ export class Held<Facts extends TableFacts = TableFacts> {
 const forgotten = new FinalizationRegistry<() => void>((letGo) => letGo());
 
 export abstract class Remote extends Resource {
+  /** Tells a `Table` from a `Log`. */
   abstract readonly kind: Kind;
+  /** Its label in messages: by default the file's name, or for a table's log the table's. */
   readonly name: string;
   readonly #held: Held;
   #letGo: (() => void) | undefined;
@@ -95,7 +97,7 @@ export abstract class Remote extends Resource {
     return value.#held;
   }
 
-  /** Frees it once the calls already made on it are over, unless a name or another handle has it. */
+  /** Frees it once the calls already made on it end, unless a name or another handle has it. */
   dispose(): void {
     this.#letGo?.();
     this.#letGo = undefined;

@@ -10,6 +10,7 @@ import type { Source } from './types.js';
 /** How many values are copied into wasm at once, so that its memory stays small. */
 const CHUNK = 1 << 16;
 
+/** For `QuantileSketch.create`. A smaller error takes more memory. */
 export interface SketchOptions {
   /** The most that a rank may be off, as a share of the total weight. The default is 0.001. */
   error?: number | undefined;
@@ -65,6 +66,7 @@ export class QuantileSketch extends Resource {
     return this.#total(2);
   }
 
+  /** The sum of the weights added. It equals `count` if each weight was 1. */
   get totalWeight(): number {
     return this.#total(3);
   }
@@ -74,11 +76,12 @@ export class QuantileSketch extends Resource {
     return this.quantile(0);
   }
 
+  /** The greatest value added, exactly. NaN while it is empty. */
   get max(): number {
     return this.quantile(1);
   }
 
-  /** Adds a value or an array, with one weight or one for each. After an error, nothing is added. */
+  /** Adds a value or an array, with one weight or one for each. On an error, nothing is added. */
   add(
     values: number | ArrayLike<number | null | undefined>,
     weights?: number | ArrayLike<number>,
@@ -162,6 +165,7 @@ export class QuantileSketch extends Resource {
     return this.#use((handle) => handle.save() as Uint8Array<ArrayBuffer>);
   }
 
+  /** Frees it now. Using it then throws. Doing so twice is harmless. */
   dispose(): void {
     this.#handle?.free();
     this.#handle = undefined;

@@ -1,8 +1,10 @@
 /** What a workspace says of its named values. */
 
+/** What a name holds. `'linear'` is a `LinearModel`, and `'list'` is an array of values. */
 export type ValueKind =
   'table' | 'log' | 'model' | 'bandit' | 'linear' | 'policy' | 'sketch' | 'list';
 
+/** One entry of `ws.list()`. It describes a value, which `ws.get(name)` gives. */
 export interface NamedValue {
   readonly name: string;
   readonly kind: ValueKind;
@@ -14,6 +16,7 @@ export interface NamedValue {
   readonly lost: boolean;
 }
 
+/** The sizes of a workspace's named values. `ws.heap()` also counts unnamed tables and logs. */
 export interface Memory {
   /** In bytes. A value that several names, lists or logs share counts once. */
   readonly total: number;
@@ -28,14 +31,17 @@ export interface Heap {
   readonly used: number;
   /** The most that it has taken from the system, which it keeps until the workspace closes. */
   readonly reserved: number;
+  /** The workspace's `memoryBudget`. Work that would pass it fails with `too-large`. */
   readonly budget: number;
 }
 
+/** For `ws.set`. An output is a name that survives `removeAll()` and `keepOnly`. */
 export interface SetOptions {
   /** Registers the name as an output. The default keeps what the name was. */
   output?: boolean | undefined;
 }
 
+/** Which named values `ws.save` puts in its snapshot. */
 export interface SaveOptions {
   /** The default is all of them. */
   names?: readonly string[] | undefined;

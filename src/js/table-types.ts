@@ -2,11 +2,13 @@
 
 import type { Cancellable } from './types.js';
 
+/** `'text'` is labels that rarely repeat, or too many for a category. Trees do not use it. */
 export type ColumnType = 'number' | 'category' | 'date' | 'text';
 
 /** How to read a date such as 01/02/03: day, month or year first. */
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
+/** A column's name, type and counts. `ws.summarize` describes its values. */
 export interface ColumnInfo {
   readonly name: string;
   readonly type: ColumnType;
@@ -16,6 +18,7 @@ export interface ColumnInfo {
   readonly levels?: number;
 }
 
+/** How cells are read. A model does not remember these, so read new data with the same ones. */
 export interface TableOptions extends Cancellable {
   /** A label for the table. The default is the file's name. */
   name?: string | undefined;
@@ -29,6 +32,7 @@ export interface TableOptions extends Cancellable {
   dateOrder?: DateOrder | undefined;
 }
 
+/** How `ws.readTable` reads a file. A format ignores the options that do not concern it. */
 export interface ReadOptions extends TableOptions {
   /** The default is detected from the first bytes. */
   format?: 'csv' | 'tsv' | 'libsvm' | 'json' | 'jsonl' | 'parquet' | 'arrow' | 'xlsx' | undefined;
@@ -36,19 +40,21 @@ export interface ReadOptions extends TableOptions {
   delimiter?: string | undefined;
   /** A WHATWG label such as `'windows-1252'`. The default is UTF-8; a byte-order mark wins. */
   encoding?: string | undefined;
-  /** Whether the first row names the columns. */
+  /** Whether the first row names the columns. The default is detected. */
   header?: boolean | undefined;
-  /** How many lines to pass over before the table starts. */
+  /** How many lines come before the table. By default titles are detected, and 0 stops that. */
   skipLines?: number | undefined;
   /** A workbook's sheet, by name or by index from 0. The default is the first. */
   sheet?: string | number | undefined;
-  /** Where the table is in a JSON document, such as `'result.items'`. */
+  /** Where the table is in a JSON document, such as `'result.items'`. The default is detected. */
   key?: string | undefined;
-  /** Whether the outer keys of a JSON object of objects name the columns or the rows. */
+  /** Whether a JSON object of objects has columns or rows outermost. The default is detected. */
   orient?: 'columns' | 'index' | undefined;
+  /** Called as the source's bytes are read. If it throws, the call rejects with that. */
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
 
+/** How far the reading of a source has got, in bytes and not rows. */
 export interface ReadProgress {
   /** Bytes taken from the source so far, before any unpacking. */
   readonly bytes: number;
@@ -58,8 +64,10 @@ export interface ReadProgress {
 
 /** `null`, `undefined` and `NaN` are missing. */
 export type Cell = number | bigint | string | boolean | Date | null | undefined;
+/** Cells by column name. A column that a row lacks is missing. */
 export type Row = Readonly<Record<string, Cell>>;
 
+/** What `ws.table` copies: row objects, columns, a matrix, sparse rows or an Arrow table. */
 export type TableData =
   | readonly object[]
   | { columns: Readonly<Record<string, ArrayLike<Cell>>> }
@@ -76,27 +84,35 @@ export interface ArrowTable {
   getChildAt(index: number): Iterable<unknown> | null;
 }
 
+/** Numbers in one flat array of `rows` times `cols`. NaN is missing. */
 export interface MatrixData {
   /** Row by row. */
   data: ArrayLike<number>;
+  /** How many rows `data` holds. */
   rows: number;
+  /** How many values each row has. */
   cols: number;
   /** The default is `f0`, `f1` and so on. */
   names?: readonly string[] | undefined;
 }
 
-/** Rows in CSR form, as SciPy has them. A value that is not stored is missing, and a stored 0 is 0. */
+/** Rows in SciPy's CSR form. A value that is not stored is missing, and a stored 0 is 0. */
 export interface SparseData {
   /** Where each row starts in `indices` and `data`, and then where the last one ends. */
   indptr: ArrayLike<number | bigint>;
   /** Each value's column, from 0. */
   indices: ArrayLike<number | bigint>;
+  /** The stored values, row after row, one for each of `indices`. */
   data: ArrayLike<number>;
+  /** It may be left out, since it is one less than the length of `indptr`. */
   rows?: number | undefined;
+  /** How many columns there are, those with no stored value included. */
   cols: number;
+  /** The default is `f0`, `f1` and so on. */
   names?: readonly string[] | undefined;
 }
 
+/** Which rows `ws.rows` gives. By default, the first 20. */
 export interface RowsOptions extends Cancellable {
   /** The first row's index. The default is 0. */
   start?: number | undefined;
@@ -106,6 +122,7 @@ export interface RowsOptions extends Cancellable {
   step?: number | undefined;
 }
 
+/** Which columns `ws.summarize` describes, and how finely. */
 export interface SummarizeOptions extends Cancellable {
   /** The most bins or categories. The default is 20. */
   bins?: number | undefined;
@@ -113,7 +130,7 @@ export interface SummarizeOptions extends Cancellable {
   columns?: readonly string[] | undefined;
 }
 
-/** Dates are in milliseconds since 1970. */
+/** A column's range and histogram, or commonest labels. Dates are in milliseconds since 1970. */
 export interface ColumnSummary {
   readonly name: string;
   readonly min?: number;
@@ -127,9 +144,11 @@ export interface ColumnSummary {
   readonly counts: readonly number[];
   /** Cells with a label that is not listed. */
   readonly others: number;
+  /** How many cells are missing. */
   readonly missing: number;
 }
 
+/** What `ws.toCsv` writes besides the table's own columns. */
 export interface CsvOptions extends Cancellable {
   /** More columns, such as predictions, with a cell for each row. */
   append?: Readonly<Record<string, ArrayLike<Cell>>> | undefined;

@@ -6,9 +6,13 @@ import type { ColumnInfo, Warning } from './types.js';
 
 /** A handle to typed columns that live in a workspace's worker. */
 export class Table extends Remote {
+  /** Tells it from a `Log`, as in what `ws.get` gives. */
   readonly kind = 'table';
+  /** How many rows it has. `ws.rows` gives their cells. */
   readonly rows: number;
+  /** Each column's name, type and number of missing cells, in the table's order. */
   readonly columns: readonly ColumnInfo[];
+  /** What was left out, renamed or doubtful in reading it. */
   readonly warnings: readonly Warning[];
 
   /** @internal */

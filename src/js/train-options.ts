@@ -14,60 +14,99 @@ type Trends =
 
 /** XGBoost's own spellings, so that a Python dict can be pasted. */
 export interface XGBoostOptions {
+  /** The same as `rounds`, whose default is `'auto'`. */
   n_estimators: number;
+  /** The same as `rounds`, whose default is `'auto'`. */
   num_boost_round: number;
+  /** The same as `eta`. The default is 0.3, or under `'auto'` rounds 0.05 or 0.1. */
   learning_rate: number;
+  /** The same as `maxDepth`. The default is 6, or 3 for quantiles under `'auto'` rounds. */
   max_depth: number;
+  /** The same as `minChildWeight`. The default is 1. */
   min_child_weight: number;
+  /** The same as `lambda`. The default is 1. */
   reg_lambda: number;
+  /** The same as `alpha`. The default is 0. */
   reg_alpha: number;
+  /** The same as `gamma`. The default is 0. */
   min_split_loss: number;
+  /** The same as `colsampleBytree`. The default is 1. */
   colsample_bytree: number;
+  /** The same as `maxBin`. The default is 256. */
   max_bin: number;
+  /** The same as `maxCatToOnehot`. The default is 4. */
   max_cat_to_onehot: number;
+  /** The same as `maxCatThreshold`. The default is 64. */
   max_cat_threshold: number;
+  /** The same as `seed`. The default is 0. */
   random_state: number;
+  /** The same as `evalMetric`, whose default follows the objective. Of a list, the last counts. */
   eval_metric: Metric | readonly Metric[];
+  /** The same as `earlyStoppingRounds`. The default is none, or 30 under `'auto'` rounds. */
   early_stopping_rounds: number;
+  /** The same as `baseScore`. The default comes from the target. */
   base_score: number;
+  /** It may be left out. If given, it is checked against the target's classes. */
   num_class: number;
+  /** It may be left out, since trees are the only booster. */
   booster: 'gbtree';
+  /** The same as `treeMethod`. The default is `'hist'`. */
   tree_method: 'hist' | 'exact' | 'auto';
+  /** The same as `growPolicy`. The default is `'depthwise'`. */
   grow_policy: Params['growPolicy'];
   /** Unlike `maxLeaves`, it leaves growth depth-wise unless `grow_policy` says otherwise. */
   max_leaves: number;
+  /** The same as `maxDeltaStep`. The default is 0, or 0.7 for Poisson. */
   max_delta_step: number;
+  /** The same as `scalePosWeight`. The default is 1. */
   scale_pos_weight: number;
+  /** The same as `colsampleBylevel`. The default is 1. */
   colsample_bylevel: number;
+  /** The same as `colsampleBynode`. The default is 1, or under `'auto'` 0.5 from 6 features. */
   colsample_bynode: number;
+  /** The same as `monotoneConstraints`. The default is none. */
   monotone_constraints: Trends;
+  /** The same as `quantileAlpha`. It has no default. */
   quantile_alpha: number | readonly number[];
+  /** The same as `tweedieVariancePower`. The default is 1.5. */
   tweedie_variance_power: number;
+  /** The same as `from`: a model to add rounds to, and not a file's name. */
   xgb_model: Model;
-  /** This and those below have no effect. The workspace sets the threads. */
+  /** It has no effect. The workspace sets the threads. */
   n_jobs: number;
+  /** It has no effect. The workspace sets the threads. */
   nthread: number;
+  /** It has no effect. Use `onProgress` to follow training. */
   verbosity: number;
+  /** It has no effect. Training runs on the CPU. */
   device: string;
+  /** It has no effect. Categories are always split natively. */
   enable_categorical: boolean;
 }
 
+/** What `ws.train` predicts, and how. Most tables need only `target`. */
 export interface TrainOptions
   extends Cancellable,
     Optional<Omit<Params, 'rounds' | 'monotoneConstraints' | 'quantileAlpha'>>,
     Optional<XGBoostOptions> {
-  /** It may be left out for a LIBSVM file, and when continuing a model that knows it. */
+  /** What to predict. It may be left out for a LIBSVM file, or if `from` knows it. */
   target?: Labels | undefined;
-  /** A model to add rounds to, whose settings are the defaults. It is copied, and stays as it is. */
+  /** A model to add rounds to, whose settings are the defaults. It is copied, and not changed. */
   from?: Model | undefined;
+  /** Columns that predictions may only rise (1) or fall (-1) with. The default is none. */
   monotoneConstraints?: Trends | null | undefined;
+  /** The share, or up to 100 shares, that `reg:quantileerror` predicts. It has no default. */
   quantileAlpha?: number | readonly number[] | null | undefined;
   /** The default is classification for a text or two-valued target, and otherwise regression. */
   task?: Task | undefined;
-  /** Columns to leave out. */
+  /** Columns to leave out. By default every other number, category and date column is used. */
   ignore?: readonly string[] | undefined;
+  /** How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights. */
   weight?: Labels | undefined;
-  /** A share of the rows to hold out, or another table, with arrays if training has them. */
+  /**
+   * A share of the rows to hold out, or another table, with arrays if training has them. The
+   * default is none, or under `'auto'` rounds 0.2, and 0.1 from 100,000 rows.
+   */
   validation?:
     | number
     | Table
@@ -79,19 +118,23 @@ export interface TrainOptions
   onProgress?: ((progress: TrainProgress) => void) | undefined;
 }
 
+/** Training's options, which apply to each fold's model, and the number of folds. */
 export interface CrossValidateOptions extends TrainOptions {
-  /** The default is 5. */
+  /** From 2 to 1,000. The default is 5. */
   folds?: number | undefined;
   /** The share of each fold's training rows that early stopping watches. */
   validation?: number | undefined;
 }
 
+/** Where `ws.assess` finds each row's true value and weight. */
 export interface AssessOptions extends Cancellable {
   /** The default is the column that the model was trained on. */
   target?: Labels | undefined;
+  /** How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights. */
   weight?: Labels | undefined;
 }
 
+/** Which tree `ws.nodeStats` sends a table's rows through, and how it describes them. */
 export interface NodeStatsOptions extends Cancellable {
   /** The tree's index. */
   tree: number;

@@ -220,6 +220,7 @@ export class Workspace extends Store {
     await stopped;
   }
 
+  /** Starts `close()` and does not wait for it. Await `close()` to know that it is over. */
   dispose(): void {
     void this.close();
   }
