@@ -57,7 +57,9 @@ def train_lightgbm(job: Job, data: Any, labels: np.ndarray, threads: int) -> Pre
         "verbose": -1,
     }
     if job["classes"] > 2:
-        params |= {"objective": "multiclass", "num_class": job["classes"]}
+        # Its hessians are scaled by k / (k - 1) where XGBoost's are by 2, so this makes equal steps.
+        rate = job["eta"] * job["classes"] / (job["classes"] - 1) / 2
+        params |= {"objective": "multiclass", "num_class": job["classes"], "learning_rate": rate}
     booster = lightgbm.train(params, lightgbm.Dataset(data, labels), job["rounds"])
     return lambda rows: booster.predict(rows, num_threads=threads)
 

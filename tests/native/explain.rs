@@ -1,14 +1,17 @@
-//! SHAP against the definition of Shapley values, over every subset of the features.
+//! SHAP against the definition of Shapley values, over every subset of the features, and a table's
+//! predictions against plain walks.
+
+use std::sync::Arc;
 
 use proptest::prelude::*;
-use sherwood::boost::{Feature, Model, Predictor};
+use sherwood::boost::{Feature, Job, Model, Prediction, Predictor};
 use sherwood::table::Cell;
 use sherwood::tree::{Branch, Node, Rule, Tree};
 
-use crate::support::{Random, seeded};
+use crate::support::{Random, read, seeded};
 
-/// Lopsided, so that paths are long and repeat their features. Some leaves have no cover.
-fn random_tree(random: &mut Random, features: usize, splits: usize) -> Tree {
+/// The more `lopsided`, the longer its paths, which then repeat features. Some leaves have no cover.
+fn random_tree(random: &mut Random, features: usize, splits: usize, lopsided: f64) -> Tree {
     let leaf = |random: &mut Random| {
         let cover = random.pick(&[0.0, 1.0, 3.0, 0.01, 500.0]);
         Node { branch: None, value: random.uniform() as f32 - 0.5, cover, rows: None }
@@ -17,8 +20,11 @@ fn random_tree(random: &mut Random, features: usize, splits: usize) -> Tree {
     for _ in 0..splits {
         let leaves: Vec<usize> =
             (0..nodes.len()).filter(|&id| nodes[id].branch.is_none()).collect();
-        let id =
-            if random.uniform() < 0.85 { leaves[leaves.len() - 1] } else { random.pick(&leaves) };
+        let id = if random.uniform() < lopsided {
+            leaves[leaves.len() - 1]
+        } else {
+            random.pick(&leaves)
+        };
         let (feature, rule) = (random.below(features), Rule::Below(random.uniform() as f32));
         nodes[id].branch =
             Some(Branch { feature, rule, missing_left: id % 2 == 0, gain: 1.0, left: nodes.len() });
@@ -51,7 +57,7 @@ proptest! {
     #[test]
     fn shap_values_are_shapley_values(seed: u64, count in 1..13usize, splits in 0..40usize) {
         let mut random = Random(seed);
-        let trees = vec![random_tree(&mut random, count, splits), random_tree(&mut random, count, 3)];
+        let trees = vec![random_tree(&mut random, count, splits, 0.85), random_tree(&mut random, count, 3, 0.85)];
         let features = (0..count).map(|index| Feature::new(&format!("f{index}"), None)).collect();
         let model = Model { base_score: vec![0.25], features, trees, tree_outputs: vec![0, 0], ..Model::default() };
         let row: Vec<f32> = (0..count).map(|_| if random.uniform() < 0.1 { f32::NAN } else { random.uniform().sqrt() as f32 }).collect();
@@ -69,5 +75,28 @@ proptest! {
             assert!((f64::from(ours) - exact).abs() < 1e-7, "feature {feature}: {ours} against {exact}");
         }
         assert!((f64::from(ours[count]) - 0.25 - worth[0]).abs() < 1e-7);
+    }
+
+    #[test]
+    fn a_table_is_predicted_as_its_rows_are_walked(seed: u64, rows in 1..150usize, splits in 0..400usize) {
+        let mut random = Random(seed);
+        let trees = [0.0, 0.85].map(|lopsided| random_tree(&mut random, 3, splits, lopsided)).to_vec();
+        let features = ["a", "b", "c"].map(|name| Feature::new(name, None)).to_vec();
+        let model = Model { base_score: vec![0.25], features, trees, tree_outputs: vec![0, 0], ..Model::default() };
+        // Values that equal a threshold, or are missing, are where the two could part.
+        let mut choices = vec![f32::NAN, f32::NAN, -1.0, 2.0];
+        choices.extend(model.trees[0].branches().take(30).map(|(_, branch)| match branch.rule {
+            Rule::Below(threshold) => threshold,
+            Rule::Among(_) => 0.0,
+        }));
+        let rows: Vec<[f32; 3]> = (0..rows).map(|_| [(); 3].map(|()| random.pick(&choices))).collect();
+        let csv: String = rows.iter().map(|[a, b, c]| format!("{a},{b},{c},1\n")).collect();
+        let table = Arc::new(read(&format!("a,b,c,one\n{csv}")));
+        let walk = |row: &[f32; 3]| {
+            let leaf = |tree: &Tree| tree.nodes[tree.path(|feature| row[feature]).last().unwrap()].value;
+            model.trees.iter().fold(0.25, |sum, tree| sum + leaf(tree))
+        };
+        let walked: Vec<f32> = rows.iter().map(walk).collect();
+        assert_eq!(Prediction::new(&model, table).unwrap().finish().0, walked);
     }
 }

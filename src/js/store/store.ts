@@ -84,6 +84,7 @@ export abstract class Store extends Resource {
     return (await revive(this.site.engine, this.#require(name).stored)) as Wanted;
   }
 
+  /** Whether a value has this name. */
   has(name: string): boolean {
     return this.#entries.has(name);
   }
@@ -102,7 +103,7 @@ export abstract class Store extends Resource {
     });
   }
 
-  /** Whether there was such a name. Its value is freed once no name, list or handle refers to it. */
+  /** Whether there was such a name. Its value is freed once nothing else refers to it. */
   remove(name: string): boolean {
     return this.has(name) && this.#names.remove(name);
   }
@@ -113,7 +114,7 @@ export abstract class Store extends Resource {
     else for (const name of checkNames(names)) this.remove(name);
   }
 
-  /** Removes every other name that is not an output. A misspelt name is an error, and nothing goes. */
+  /** Removes every other name that is no output. A misspelt name is an error, and nothing goes. */
   keepOnly(names: readonly string[]): void {
     const kept = new Map(this.#chosen(names));
     for (const [name, { output }] of this.#entries)
@@ -154,7 +155,7 @@ export abstract class Store extends Resource {
     return save(this.site.crew, this.#chosen(options.names));
   }
 
-  /** Adds a snapshot's names, in place of any equal ones, and gives them. A failure changes nothing. */
+  /** Sets a snapshot's names, in place of equal ones, and gives them. Failing changes nothing. */
   async restore(
     source: Source,
     options: Pick<ReadOptions, 'signal' | 'onProgress'> = {},
