@@ -5,6 +5,9 @@ import { compare } from './compare.mjs';
 import { generator, simulate } from './data.mjs';
 
 const [ROWS, COLS, ACTIONS] = [100_000, 20, 5];
+const HOLDOUT = 0.1;
+/** Searching is the stretch from 0.5 to 0.98 of the progress, and the last of four searches begins here. */
+const LAST_SEARCH = 0.86;
 
 /**
  * @param {import('sherwood-ml').Workspace} ws
@@ -33,31 +36,39 @@ async function experiment(ws, rows) {
 }
 
 /**
- * Times the stage in which `findPolicy` searches. That is four searches, over 2.7 times the rows.
+ * Times the searches of `findPolicy`: three that cross-validate, and one on all rows not held out.
  * @param {import('sherwood-ml').Workspace} ws
  * @param {import('sherwood-ml').Log} log
+ * @param {number} from the share of the progress at which to start the clock
  */
-async function timeSearching(ws, log) {
+async function timeSearching(ws, log, from) {
   let [start, end] = [0, 0];
-  const onProgress = (/** @type {import('sherwood-ml').PolicyProgress} */ { stage }) => {
-    if (stage === 'modelling') start = performance.now();
+  const onProgress = (/** @type {import('sherwood-ml').PolicyProgress} */ { share, stage }) => {
+    if (stage === 'modelling' || share < from) start = performance.now();
     else end = performance.now();
   };
-  const { values } = await ws.findPolicy(log, { depth: 2, holdout: 0.1, onProgress });
+  const { values } = await ws.findPolicy(log, { depth: 2, holdout: HOLDOUT, onProgress });
   return { seconds: (end - start) / 1000, loss: Number(values.tree?.dr.value) };
 }
 
 export async function run() {
   const ws = await openWorkspace();
-  const [small, whole] = [await experiment(ws, ROWS / 2), await experiment(ws, ROWS)];
+  const searching = async (/** @type {number} */ rows, from = LAST_SEARCH) => {
+    const { log } = await experiment(ws, Math.round(rows / (1 - HOLDOUT)));
+    const name = `${from === LAST_SEARCH ? 'One search' : 'With cross-validation'}, ${rows} rows`;
+    return { name, time: () => timeSearching(ws, log, from), close() {} };
+  };
+  const { table } = await experiment(ws, ROWS);
   async function timeBoosting() {
     const start = performance.now();
-    await ws.train(whole.table, { target: 'reward', task: 'regression', rounds: 100 });
+    await ws.train(table, { target: 'reward', task: 'regression', rounds: 100 });
     return { seconds: (performance.now() - start) / 1000, loss: Number.NaN };
   }
-  await compare('Searching, with cross-validation', "The tree's reward", [
-    { name: '100 boosted trees of depth 6, 100,000 rows', time: timeBoosting, close() {} },
-    { name: '100,000 rows', time: () => timeSearching(ws, whole.log), close() {} },
-    { name: '50,000 rows', time: () => timeSearching(ws, small.log), close: () => ws.close() },
+  await compare('Searching for a tree of depth 2', "The tree's reward", [
+    { name: `100 boosted trees of depth 6, ${ROWS} rows`, time: timeBoosting, close() {} },
+    await searching(ROWS),
+    await searching(2 * ROWS),
+    await searching(ROWS, 0),
   ]);
+  await ws.close();
 }

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, Table, Tree } from 'sherwood-ml';
 import { engine } from '../engine';
 import { describeMargin, nameOutput } from '../model/outputs';
@@ -46,8 +46,7 @@ function Trees({ model, table, row, onForget }: Props) {
     [model, table, index],
   );
   // Fetching the first tree and drawing it would make too long a task together.
-  const [isPainted, setPainted] = useState(false);
-  useEffect(() => setPainted(true), []);
+  const hasPaused = useAnswer(() => pause().then(() => true), []).value;
   const name = nameTree(model, tree);
   // On a phone the cards stay narrow, and a split's histogram is below the tree.
   const roomy = table !== undefined && !stats.failed && width >= 700;
@@ -66,7 +65,7 @@ function Trees({ model, table, row, onForget }: Props) {
         </div>
       )}
       {stats.failed && <ErrorNotice title="Could not count the table's rows" error={stats.error} />}
-      {isPainted && width > 0 && (
+      {hasPaused && width > 0 && (
         <TreeView
           key={`${index} ${roomy}`}
           {...{ root, name, roomy }}
