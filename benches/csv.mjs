@@ -79,12 +79,17 @@ export async function besidePandas(stage) {
     ['full doubles', String],
   ]) {
     const { path } = writeCsv(100, spell);
-    const [ws, page] = [await openWorkspace({ threads: 1 }), await pageWith(stage, path, 1)];
-    const inPage = () => page.held.evaluate(({ timeReading, ws, file }) => timeReading(ws, file));
+    const ws = await openWorkspace({ threads: 2 });
+    const inChromium = async (/** @type {number} */ threads) => {
+      const { held, close } = await pageWith(stage, path, threads);
+      const time = () => held.evaluate(({ timeReading, ws, file }) => timeReading(ws, file));
+      return { name: `Chromium, threads: ${threads}`, time, close };
+    };
     await compare(`100 MB of CSV, ${kind}`, 'Largest x0', [
       inPython(stage, 'pandas.read_csv', ['csv_peer.py', path], ''),
-      { name: 'Chromium', time: inPage, close: page.close },
-      { name: 'Node', time: () => timeReading(ws, path), close: () => ws.close() },
+      await inChromium(1),
+      await inChromium(2),
+      { name: 'Node, threads: 2', time: () => timeReading(ws, path), close: () => ws.close() },
     ]);
   }
 }

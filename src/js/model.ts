@@ -81,6 +81,8 @@ export class Model extends Resource {
   readonly warnings: readonly Warning[];
   readonly #engine: Engine;
   #handle: Handle | undefined;
+  /** Packing a large model takes tens of milliseconds, and each call on a table needs it. */
+  #packed: Uint8Array | undefined;
 
   /** @internal */
   constructor(engine: Engine, handle: Handle, warnings: Warning[], assessment?: Assessment) {
@@ -131,8 +133,24 @@ export class Model extends Resource {
 
   /** @internal */
   static pack(model: unknown): Uint8Array {
-    if (model instanceof Model) return guarded(() => model.#live().pack());
-    throw badParameter('Expected a model. Await ws.train or Model.load to get one.');
+    if (!(model instanceof Model))
+      throw badParameter('Expected a model. Await ws.train or Model.load to get one.');
+    model.#packed ??= guarded(() => model.#live().pack());
+    return model.#packed;
+  }
+
+  /** @internal */
+  static unpack(
+    engine: Engine,
+    packed: Uint8Array,
+    warnings: Warning[],
+    assessment?: Assessment,
+  ): Model {
+    const model = guarded(
+      () => new Model(engine, engine.Model.unpack(packed), warnings, assessment),
+    );
+    model.#packed = packed;
+    return model;
   }
 
   /** The model as XGBoost's JSON, in UTF-8, or as its UBJSON. */
@@ -202,7 +220,7 @@ export class Model extends Resource {
   /** Frees its trees now. Its fields stay readable, but calls on it throw. */
   dispose(): void {
     this.#handle?.free();
-    this.#handle = undefined;
+    [this.#handle, this.#packed] = [undefined, undefined];
   }
 
   #live(): Handle {

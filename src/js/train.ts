@@ -1,7 +1,7 @@
 /** Training calls, from the user's options to the worker's arguments. */
 
 import { columnSlab, isList } from './cells.js';
-import { badParameter, guarded, withoutUndefined } from './errors.js';
+import { badParameter, withoutUndefined } from './errors.js';
 import { Model } from './model.js';
 import { checkOptions, isRecord, toJson } from './options.js';
 import { classList } from './outputs.js';
@@ -25,7 +25,7 @@ export async function train(site: Site, table: Table, options: TrainOptions): Pr
     signal,
     onProgress,
   });
-  return guarded(() => new Model(engine, engine.Model.unpack(packed), warnings, assessment));
+  return Model.unpack(engine, packed, warnings, assessment);
 }
 
 export async function crossValidate(

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::cells::Cells;
 use super::decimal::Convention;
 use super::number::Mark;
@@ -109,6 +111,24 @@ impl TableBuilder {
         }
     }
 
+    /// Adds rows of `text` whose fields begin at `starts`, each one byte after the end of the last.
+    /// Threads share out the columns. An error is that of the first bad cell, with its row.
+    pub(super) fn push_rows(
+        &mut self,
+        text: &str,
+        starts: &[usize],
+    ) -> std::result::Result<(), (usize, Error)> {
+        const CELLS_PER_TASK: usize = 1000;
+        let (width, rules) = (self.columns.len(), &self.rules);
+        let columns = self.columns.par_iter_mut().enumerate();
+        let columns = columns.with_min_len(CELLS_PER_TASK.div_ceil(starts.len() / width));
+        let failures = columns.filter_map(|(column, cells)| {
+            let fields = starts[column..].windows(2).step_by(width).map(|it| it[0]..it[1] - 1);
+            cells.push_fields(text, fields, rules).err()
+        });
+        failures.min_by_key(|&(row, _)| row).map_or(Ok(()), Err)
+    }
+
     pub fn push_numbers(
         &mut self,
         column: usize,
@@ -166,8 +186,9 @@ impl TableBuilder {
                 && column.census.is_all_missing()
                 && !column.cells.is_elsewhere
         };
+        let surveyed: Vec<Surveyed> = self.columns.into_par_iter().map(Surveyed::new).collect();
         let kept: Vec<(String, Surveyed)> = (self.given_names.into_iter())
-            .zip(self.columns.into_iter().map(Surveyed::new))
+            .zip(surveyed)
             .filter(|(given_name, column)| !is_margin(given_name, column))
             .collect();
         if kept.is_empty() {
@@ -183,15 +204,23 @@ impl TableBuilder {
             has_points: kept.iter().any(|(_, column)| column.proves(Mark::Point)),
             has_commas: kept.iter().any(|(_, column)| column.proves(Mark::Comma)),
         };
-        let columns = (kept.into_iter())
-            .map(|(_, column)| {
-                if column.cells.is_elsewhere {
-                    let nothing = Values::Sparse { rows: Vec::new(), numbers: Vec::new(), length };
-                    return Ok(Column::new(column.cells.name, ColumnType::Number, nothing));
-                }
-                column.into_column(&convention, self.rules.date_order, &places, &mut warnings)
-            })
-            .collect::<Result<_>>()?;
+        let finish = |(_, column): (String, Surveyed)| {
+            let mut own = Vec::new();
+            let column = if column.cells.is_elsewhere {
+                let nothing = Values::Sparse { rows: Vec::new(), numbers: Vec::new(), length };
+                Column::new(column.cells.name, ColumnType::Number, nothing)
+            } else {
+                column.into_column(&convention, self.rules.date_order, &places, &mut own)?
+            };
+            Ok((column, own))
+        };
+        let finished: Vec<Result<_>> = kept.into_par_iter().map(finish).collect();
+        let mut columns = Vec::with_capacity(finished.len());
+        for result in finished {
+            let (column, own) = result?;
+            columns.push(column);
+            warnings.extend(own);
+        }
         Ok(Table { warnings, places, ..Table::new(columns) })
     }
 

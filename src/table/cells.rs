@@ -13,6 +13,7 @@ use super::dictionary::Dictionary;
 use super::number::{Mark, Plain, Spelling, round_trips};
 use super::options::CellRules;
 use super::typing::Census;
+use super::usual::Usual;
 use super::words::trim;
 use crate::error::{Code, Error, Result, quote};
 
@@ -151,7 +152,34 @@ impl Cells {
         self.push(cell)
     }
 
-    #[inline]
+    /// [`Cells::push_text`] for some fields of `text`. An error comes with its field's position.
+    #[inline(never)]
+    pub fn push_fields(
+        &mut self,
+        text: &str,
+        fields: impl Iterator<Item = Range<usize>>,
+        rules: &CellRules,
+    ) -> std::result::Result<(), (usize, Error)> {
+        if self.is_elsewhere {
+            return Ok(());
+        }
+        let may_hurry = !rules.has_missing_numbers();
+        for (row, field) in fields.enumerate() {
+            let is_storable = |number: &Usual| {
+                may_hurry
+                    && (self.drops_spellings || number.round_trips())
+                    && (self.evidence.has(Mark::Point) || !number.has_point())
+                    && self.packed.len() < self.packed.capacity()
+            };
+            match Usual::read(text.as_bytes(), field.start, field.end).filter(is_storable) {
+                Some(number) => self.packed.push(Packed::number(number.value)),
+                None => self.push_text(&text[field], rules).map_err(|error| (row, error))?,
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
     pub fn push_text(&mut self, text: &str, rules: &CellRules) -> Result<()> {
         let text = trim(text);
         // Until the point is known to be the decimal mark, `1.234` may be a thousand and more.

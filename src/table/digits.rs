@@ -1,8 +1,8 @@
 //! The digits of a plain decimal, eight at a time. A loop over them would end on a mispredicted
 //! branch, which costs more than the arithmetic.
 
-const ONES: u64 = u64::from_le_bytes([1; 8]);
-const ZEROS: u64 = ONES * b'0' as u64;
+pub(super) const ONES: u64 = u64::from_le_bytes([1; 8]);
+pub(super) const ZEROS: u64 = ONES * b'0' as u64;
 
 /// Reads digits with at most one point among them, which is not last. Gives them as an integer,
 /// which wraps if they are many, and how many come before the point.
@@ -58,7 +58,7 @@ fn first_word(bytes: &[u8]) -> (u64, usize) {
 
 /// The number whose digits are these bytes, the lowest byte being the first digit.
 #[inline]
-fn join(values: u64) -> u64 {
+pub(super) fn join(values: u64) -> u64 {
     let pairs = (values * 10 + (values >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
     (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff

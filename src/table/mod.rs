@@ -24,6 +24,7 @@ mod spellings;
 mod stored;
 mod summary;
 mod typing;
+mod usual;
 mod words;
 
 pub use builder::{Cell, TableBuilder};

@@ -3,7 +3,7 @@
 import { Bandit } from '../bandit.js';
 import type { Engine } from '../builds.js';
 import type { Crew } from '../crew.js';
-import { badParameter, guarded } from '../errors.js';
+import { badParameter } from '../errors.js';
 import { LinearModel } from '../linear-model.js';
 import { Log } from '../log.js';
 import { Model } from '../model.js';
@@ -111,9 +111,7 @@ export async function revive(engine: Engine, stored: Stored): Promise<Value> {
   if (isList(stored)) return Promise.all(stored.map((item) => revive(engine, item)));
   if (stored.kind === 'model') {
     const { warnings = [], assessment } = stored.notes ?? {};
-    return guarded(
-      () => new Model(engine, engine.Model.unpack(stored.file), [...warnings], assessment),
-    );
+    return Model.unpack(engine, stored.file, [...warnings], assessment);
   }
   if (!(stored instanceof Held)) return SMALL_KINDS[stored.kind].load(stored.file);
   stored.checkNotLost();

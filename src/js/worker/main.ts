@@ -34,6 +34,7 @@ function contextFor(call: number): Context {
 }
 
 async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): Promise<void> {
+  const start = performance.now();
   try {
     if (!wanted.has(call)) return;
     const handler = service[method] as (context: Context, ...args: unknown[]) => unknown;
@@ -47,6 +48,8 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
   } finally {
     wanted.delete(call);
   }
+  // A cancel may be waiting behind the next chunks of a file.
+  if (performance.now() - start > SLICE_MS) await nextTurn();
 }
 
 listen((request) => {

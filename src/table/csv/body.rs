@@ -1,7 +1,8 @@
 //! Passes a file's rows of data to the table builder.
 
 use super::layout::Layout;
-use super::records::{Field, Records};
+use super::plain;
+use super::records::{Cursor, Field, MAX_RECORD_BYTES, Records};
 use crate::error::{Code, Error, Place, Result, Warning, plural};
 use crate::table::builder::Origin;
 use crate::table::words::trim;
@@ -37,6 +38,8 @@ pub(super) struct Body {
     empty_rows_above_data: Skipped,
     repeated_headers: Skipped,
     scratch: String,
+    /// Where each field of some rows without quotes starts, and then the row after them.
+    starts: Vec<usize>,
 }
 
 impl Body {
@@ -50,12 +53,15 @@ impl Body {
             empty_rows_above_data: Skipped::default(),
             repeated_headers: Skipped::default(),
             scratch: String::new(),
+            starts: Vec::new(),
         })
     }
 
     /// Takes every whole record.
     pub fn read(&mut self, records: &mut Records) -> Result<()> {
-        while let Some(line) = records.read()? {
+        loop {
+            self.read_plain_rows(records.text, &mut records.next)?;
+            let Some(line) = records.read()? else { return Ok(()) };
             let fields = records.fields.as_slice();
             if fields.iter().all(Field::is_blank) {
                 if fields.len() == self.layout.width {
@@ -66,6 +72,32 @@ impl Body {
             } else {
                 self.push_row(fields, line)?;
             }
+        }
+    }
+
+    /// Takes rows for as long as they have no quotes and the right width, and are plainly data.
+    fn read_plain_rows(&mut self, text: &str, at: &mut Cursor) -> Result<()> {
+        let Layout { width, delimiter, ref names, .. } = self.layout;
+        let (starts, mut rows, mut start) = (&mut self.starts, 0, at.offset);
+        starts.clear();
+        starts.push(start);
+        while width == names.len() && plain::split(text.as_bytes(), start, delimiter, width, starts)
+        {
+            let (first, next) =
+                (trim(&text[start..starts[rows * width + 1] - 1]), starts[starts.len() - 1]);
+            if first.is_empty()
+                || first.trim_start_matches('\u{feff}') == names[0]
+                || next - start > MAX_RECORD_BYTES
+            {
+                break;
+            }
+            (rows, start) = (rows + 1, next);
+        }
+        if rows > 0 {
+            let pushed = self.builder.push_rows(text, &starts[..=rows * width]);
+            pushed.map_err(|(row, error)| error.at(Place::Line(at.line + row)))?;
+            (at.line..at.line + rows).for_each(|line| self.count_row(line));
+            *at = Cursor { offset: start, line: at.line + rows };
         }
         Ok(())
     }
@@ -106,10 +138,14 @@ impl Body {
             let cell = Cell::Text(field.text(&mut self.scratch));
             self.builder.push(column, cell).map_err(|error| error.at(Place::Line(line)))?;
         }
+        self.count_row(line);
+        Ok(())
+    }
+
+    fn count_row(&mut self, line: usize) {
         self.places.record(self.rows, line);
         self.rows += 1;
         self.empty_rows_above_data = self.empty_rows;
-        Ok(())
     }
 
     fn ragged_row(&self, found: usize, line: usize) -> Error {

@@ -2,6 +2,7 @@
 
 mod body;
 mod layout;
+mod plain;
 mod records;
 mod sample;
 

@@ -57,7 +57,7 @@ enum Quoted<'a> {
 }
 
 pub(super) struct Records<'a> {
-    text: &'a str,
+    pub text: &'a str,
     delimiter: u8,
     /// No more text will come, and this ends in a line end.
     is_last: bool,

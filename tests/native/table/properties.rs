@@ -115,3 +115,41 @@ proptest! {
         }
     }
 }
+
+/// A quote sends its row the general way, so the same cells with and without quotes take both.
+#[test]
+fn rows_without_quotes_read_as_quoted_ones_do() {
+    let mut random = crate::support::Random(754);
+    let digits = |random: &mut crate::support::Random, most: usize| -> String {
+        (0..=random.below(most)).map(|_| random.pick(&['0', '0', '1', '5', '7', '9'])).collect()
+    };
+    for trial in 0..300 {
+        let mut cell = |column: usize| match column {
+            0 => format!("{}{}", random.pick(&["", "-"]), random.below(100_000_000)),
+            1 => format!("{}.{}", random.below(2000) as i64 - 1000, digits(&mut random, 22)),
+            // Next to half way between two floats, where rounding twice would show.
+            2 => {
+                let low = random.uniform() as f32 * 100.0;
+                let middle = f64::from(low).midpoint(low.next_up().into());
+                format!("{:.1$}", middle, 14 + random.below(4))
+            }
+            _ => (0..random.below(4))
+                .map(|_| random.pick(&["-", ".", "0", "12", " ", "é"]))
+                .collect(),
+        };
+        let rows: Vec<Vec<String>> = (0..150).map(|_| (0..4).map(&mut cell).collect()).collect();
+        let options = [
+            r#"{"types": {"d": "category"}}"#,
+            r#"{"types": {"b": "number", "c": "number", "d": "category"}}"#,
+            r#"{"types": {"a": "category", "b": "category", "d": "category"}}"#,
+        ][trial % 3];
+        let [bare, quoted] = ["", "\""].map(|quote| {
+            let line =
+                |row: &Vec<String>| format!("{quote}{}{quote},{}\n", row[0], row[1..].join(","));
+            let text = format!("a,b,c,d\n{}", rows.iter().map(line).collect::<String>());
+            let table = super::read_with(text, options).unwrap();
+            format!("{:?}", (table.columns(), table.warnings()))
+        });
+        assert_eq!(bare, quoted);
+    }
+}
