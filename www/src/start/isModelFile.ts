@@ -1,4 +1,6 @@
 const HEAD_LENGTH = 64;
+/** A stream unpacks all that it is given at once, and a file's first chunk may be megabytes. */
+const PACKED_HEAD_LENGTH = 1 << 14;
 /** How XGBoost's JSON and its UBJSON begin. */
 const MODEL_START = /^\s*\{\s*"learner"\s*:\s*\{|^\{[iUIlL].{1,8}learner\{/s;
 
@@ -10,7 +12,8 @@ export async function isModelFile(file: Blob): Promise<boolean> {
 }
 
 async function unpackedHead(file: Blob): Promise<Uint8Array | undefined> {
-  const reader = file.stream().pipeThrough(new DecompressionStream('gzip')).getReader();
+  const packed = file.slice(0, PACKED_HEAD_LENGTH).stream();
+  const reader = packed.pipeThrough(new DecompressionStream('gzip')).getReader();
   try {
     const { value } = await reader.read();
     await reader.cancel();
