@@ -70,7 +70,7 @@ impl Usual {
     /// Whether printing the value gives the same text again.
     pub fn round_trips(&self) -> bool {
         !self.has_point()
-            || (self.digits < 1_000_000 && self.decimals < 15 && self.digits % 10 != 0)
+            || (self.digits < 1_000_000 && self.decimals < 15 && !self.digits.is_multiple_of(10))
     }
 }
 
