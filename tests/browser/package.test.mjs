@@ -28,14 +28,18 @@ async function playedBandit(module) {
   return [...bandit.save()];
 }
 
-/** Runs in each worker. When told to, it throws as on running out of memory, or traps as a panic does. */
+/**
+ * Runs in each worker. When told to, it throws as on running out of memory, or traps as a panic does.
+ * A pool's threads hear no messages once they work, so a trap is ordered through a shared flag.
+ */
 function beFrail() {
   addEventListener('message', ({ data }) => {
     if (data === 'worn out') throw new Error(data);
-    if (data !== 'unreachable') return;
+    if (!(data instanceof Int32Array)) return;
     const now = performance.now.bind(performance);
     performance.now = () => {
-      if (new Error().stack.includes('wasm-function')) throw new WebAssembly.RuntimeError(data);
+      if (data[0] && new Error().stack.includes('wasm-function') && Atomics.exchange(data, 0, 0))
+        throw new WebAssembly.RuntimeError('unreachable');
       return now();
     };
   });
@@ -118,17 +122,19 @@ for (const [name, path] of [
         ['columns', 1, false, 'killed'],
         ['threads', 0, true, 'killed'],
         ['threads', 1, true, 'killed'],
-        ['threads', 0, true, 'unreachable'],
+        ['threads', undefined, true, 'unreachable'],
+        ['off', undefined, true, 'unreachable'],
       ]) {
         const change = (folder) => appendFileSync(join(folder, 'worker.js'), `;(${beFrail})();`);
         const page = await visit(t, { change });
         const outcome = await page.evaluate(
           async ([parallel, victim, fate]) => {
-            const workers = [];
+            const [workers, trap] = [[], new Int32Array(new SharedArrayBuffer(4))];
             globalThis.Worker = class extends Worker {
               constructor(...args) {
                 super(...args);
                 workers.push(this);
+                this.postMessage(trap);
               }
             };
             const ws = await (await import('./browser.js')).openWorkspace({ parallel, threads: 2 });
@@ -146,8 +152,11 @@ for (const [name, path] of [
             const before = model.predictRow(rows[5]).value;
             await ws.set('both', [table, model]);
             await ws.set('model', model);
-            const fail = () =>
-              fate === 'killed' ? workers[victim].terminate() : workers[victim].postMessage(fate);
+            const fail = {
+              'worn out': () => workers[victim].postMessage(fate),
+              killed: () => workers[victim].terminate(),
+              unreachable: () => Atomics.store(trap, 0, 1),
+            }[fate];
             const describe = (call) =>
               call.then(
                 ({ rounds }) => rounds,
