@@ -1,81 +1,100 @@
-//! The top of a tree, whose splits are all tested at once.
+//! The top six levels of a tree, whose splits are all tested at once.
 //!
-//! Near the root, comparing a strip of rows with every threshold is cheaper than walking each row.
-//! Going right rules out the exits on the left, and a row leaves by the first exit not ruled out
-//! (Lucchese and others, QuickScorer, 2015).
+//! With values and thresholds as ranks of one byte, an instruction compares sixteen rows. Testing
+//! every split in that way is cheaper than walking each row, down to this depth.
 
-use wide::{bytemuck::cast, f32x4, u32x4};
+use wide::{bytemuck::cast, i8x16};
 
+use super::rulers::{Ranks, STRIPS, Test};
 use crate::tree::{Branch, Rule, Tree};
 
-/// The rows in a strip.
-pub(super) const LANES: usize = 16;
+/// The ways out of a full crown.
+pub(super) const EXITS: usize = 64;
 
-/// A level below these would cost more to test whole than to walk.
-const LEVELS: usize = 5;
+/// Three levels of tests, from the top and then from the left.
+type Twig = [Test; 7];
 
-struct Test {
-    slot: u32,
-    threshold: f32,
-    /// A bit for each exit on the left.
-    ruled_out: u32,
+/// Where a tree's nodes lie in a full crown, in which place `i` has the children `2i` and `2i + 1`.
+/// A leaf, or a split on categories, also takes every place below its own.
+pub(super) struct Places([usize; 2 * EXITS]);
+
+impl Places {
+    pub fn new(tree: &Tree) -> Self {
+        let mut nodes = [0; 2 * EXITS];
+        for place in 2..2 * EXITS {
+            let parent = nodes[place / 2];
+            nodes[place] = threshold(tree, parent).map_or(parent, |it| it.0.left + place % 2);
+        }
+        Self(nodes)
+    }
+
+    /// The place, branch and threshold of each split in the crown.
+    pub fn splits<'a>(&self, tree: &'a Tree) -> impl Iterator<Item = (usize, &'a Branch, f32)> {
+        (1..EXITS).filter_map(|at| threshold(tree, self.0[at]).map(|it| (at, it.0, it.1)))
+    }
+
+    /// The nodes just below the crown, from left to right.
+    pub fn exits(&self) -> [u32; EXITS] {
+        std::array::from_fn(|exit| self.0[EXITS + exit] as u32)
+    }
 }
 
-#[derive(Default)]
+fn threshold(tree: &Tree, node: usize) -> Option<(&Branch, f32)> {
+    match tree.nodes[node].branch.as_ref()? {
+        branch @ &Branch { rule: Rule::Below(threshold), .. } => Some((branch, threshold)),
+        _ => None,
+    }
+}
+
 pub(super) struct Crown {
-    tests: Vec<Test>,
-    /// The nodes just below the crown, from left to right.
-    exits: Vec<u32>,
+    top: Twig,
+    /// Those of the eight twigs below the top one that have any split, each with its position.
+    lower: Vec<(usize, Twig)>,
 }
 
 impl Crown {
-    /// It ends early at leaves, and at splits on categories.
-    pub fn new(tree: &Tree, slot_of: &mut impl FnMut(&Branch) -> u32) -> Self {
-        let mut crown = Self::default();
-        crown.take(tree, 0, LEVELS, slot_of);
-        crown
-    }
-
-    fn take(
-        &mut self,
-        tree: &Tree,
-        node: usize,
-        levels: usize,
-        slot_of: &mut impl FnMut(&Branch) -> u32,
-    ) {
-        let (Some(branch @ &Branch { rule: Rule::Below(threshold), left, .. }), 1..) =
-            (tree.nodes[node].branch.as_ref(), levels)
-        else {
-            return self.exits.push(node as u32);
+    /// `tests` go by place.
+    pub fn new(tests: &[Test; EXITS]) -> Self {
+        let twig = |at: usize| {
+            [at, 2 * at, 2 * at + 1, 4 * at, 4 * at + 1, 4 * at + 2, 4 * at + 3].map(|it| tests[it])
         };
-        let first = self.exits.len();
-        self.take(tree, left, levels - 1, slot_of);
-        let ruled_out = (1 << self.exits.len()) - (1 << first);
-        self.tests.push(Test { slot: slot_of(branch), threshold, ruled_out });
-        self.take(tree, left + 1, levels - 1, slot_of);
+        let lower = (0..8).filter(|at| tests[8 + at] != Test::NEVER).map(|at| (at, twig(8 + at)));
+        Self { top: twig(1), lower: lower.collect() }
     }
 
-    pub fn exits(&self) -> &[u32] {
-        &self.exits
-    }
-
-    /// The node by which a row leaves, from its bits in [`Crown::pass`].
+    /// The exit of each row in the first `strips` strips.
     #[inline(always)]
-    pub fn exit(&self, ruled_out: u32) -> u32 {
-        self.exits[ruled_out.trailing_ones() as usize]
-    }
-
-    /// For each of a strip's rows, in fours, a bit for each exit that it cannot take.
-    #[inline(always)]
-    pub fn pass(&self, strip: &[[f32; LANES]]) -> [[u32; 4]; LANES / 4] {
-        let mut ruled_out = [u32x4::ZERO; LANES / 4];
-        for test in &self.tests {
-            let (threshold, left) = (f32x4::splat(test.threshold), u32x4::splat(test.ruled_out));
-            let values: [f32x4; LANES / 4] = cast(strip[test.slot as usize]);
-            for (bits, values) in ruled_out.iter_mut().zip(values) {
-                *bits |= left & cast::<_, u32x4>(values.simd_ge(threshold));
-            }
+    pub fn pass(&self, ranks: &[Ranks], strips: usize) -> [[u8; 16]; STRIPS] {
+        let (mut lower, mut exits) = ([[i8x16::ZERO; STRIPS]; 8], [i8x16::ZERO; STRIPS]);
+        for (at, twig) in &self.lower {
+            choose::<1>(twig, ranks, |_, _| i8x16::ZERO, &mut lower[*at][..strips]);
         }
-        cast(ruled_out)
+        choose::<8>(&self.top, ranks, |at, strip| lower[at][strip], &mut exits[..strips]);
+        exits.iter_mut().for_each(|exits| *exits = -*exits);
+        cast(exits)
+    }
+}
+
+/// Each row's exit from a twig over eight parts of `WIDTH` exits each, given its exit from each part.
+/// Exits count down from 0, as a comparison's "true" is -1, so going right gives the lesser number.
+#[inline(always)]
+fn choose<const WIDTH: i8>(
+    twig: &Twig,
+    ranks: &[Ranks],
+    below: impl Fn(usize, usize) -> i8x16,
+    exits: &mut [i8x16],
+) {
+    let mut tests = [(&ranks[0], i8x16::ZERO); 7];
+    for (ready, test) in tests.iter_mut().zip(twig) {
+        *ready = (&ranks[test.ruler as usize], i8x16::splat(test.above));
+    }
+    for (strip, exit) in (0..STRIPS).zip(exits) {
+        let fork = |test: usize, width: i8, left: i8x16, right: i8x16| {
+            let (ranks, above) = tests[test];
+            left.min((right - i8x16::splat(width)) & ranks[strip].simd_gt(above))
+        };
+        let pair = |at: usize| fork(3 + at, WIDTH, below(2 * at, strip), below(2 * at + 1, strip));
+        let half = |at: usize| fork(1 + at, 2 * WIDTH, pair(2 * at), pair(2 * at + 1));
+        *exit = fork(0, 4 * WIDTH, half(0), half(1));
     }
 }

@@ -28,6 +28,7 @@ mod params;
 mod predict;
 mod random;
 mod report;
+mod rulers;
 mod scorer;
 mod shard;
 mod sweep;

@@ -1,11 +1,12 @@
-//! Trees laid out for walking several rows in lockstep.
+//! Trees laid out for scoring a block of rows at once.
 
-use super::crown::{Crown, LANES};
+use super::crown::{Crown, EXITS, Places};
 use super::forest::Forest;
-use crate::tree::{Branch, Rule, Tree};
+use super::rulers::{Ranks, Rulers, STRIPS, Test, Values};
+use crate::tree::{Branch, Rule, STRIP, Tree};
 
 /// How many rows go through one tree before the next, while it is in the cache.
-pub const LOCKSTEP_ROWS: usize = 64;
+pub const LOCKSTEP_ROWS: usize = STRIPS * STRIP;
 
 /// A row goes to `left + 1` if its value in `slot` is at least the threshold. A leaf is a step that
 /// leads to itself, so rows that arrive early need no test.
@@ -20,6 +21,9 @@ struct Step {
 
 struct Walk {
     crown: Crown,
+    /// The node below each of the crown's exits, and its value.
+    exits: [u32; EXITS],
+    exit_values: [f32; EXITS],
     steps: Vec<Step>,
     values: Vec<f32>,
     /// Each set is a count of words, and then those words, which mark the codes that go right.
@@ -34,37 +38,58 @@ pub struct Scorer {
     /// A feature, and what stands for its missing values: NaN to send them left, or infinity.
     /// A feature whose splits disagree on that has two slots, and so no step asks about them.
     slots: Vec<(usize, f32)>,
+    rulers: Rulers,
     starting_margins: Vec<f32>,
+}
+
+struct Block {
+    /// By slot.
+    values: Vec<Values>,
+    /// By ruler.
+    ranks: Vec<Ranks>,
+    /// How many strips have any rows.
+    strips: usize,
 }
 
 impl Scorer {
     pub fn new(forest: &Forest) -> Self {
         let (mut slots, mut known) = (vec![(0, 0.0)], vec![[0; 2]; forest.used.len()]);
-        let mut slot_of = |&Branch { feature, missing_left, .. }: &Branch| {
+        for (_, &Branch { feature, missing_left, .. }) in
+            forest.trees.iter().flat_map(Tree::branches)
+        {
             let slot = &mut known[feature][usize::from(missing_left)];
             if *slot == 0 {
                 *slot = slots.len() as u32;
                 slots.push((feature, if missing_left { f32::NAN } else { f32::INFINITY }));
             }
-            *slot
-        };
+        }
+        let slot_of = |branch: &Branch| known[branch.feature][usize::from(branch.missing_left)];
+        let mut thresholds = Vec::new();
+        for tree in &forest.trees {
+            thresholds.extend(Places::new(tree).splits(tree).map(|it| (slot_of(it.1), it.2)));
+        }
+        let rulers = Rulers::new(thresholds.into_iter());
         let trees = forest.trees.iter().zip(&forest.tree_outputs);
-        let walks = trees.map(|(tree, &output)| Walk::new(tree, output, &mut slot_of)).collect();
-        Self { walks, slots, starting_margins: forest.starting_margins.clone() }
+        let walks =
+            trees.map(|(tree, &output)| Walk::new(tree, output, slot_of, &rulers)).collect();
+        Self { walks, slots, rulers, starting_margins: forest.starting_margins.clone() }
     }
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
     pub fn score(&self, features: &[f32], margins: &mut [f32]) {
         let outputs = self.starting_margins.len();
-        let rows = margins.len() / outputs;
-        let (strips, count) = (self.strips(features, rows), rows.div_ceil(LANES));
-        let mut sums: Vec<[f32; LANES]> =
-            (0..outputs * count).map(|at| [self.starting_margins[at / count]; LANES]).collect();
+        let block = self.block(features, margins.len() / outputs);
+        let mut sums: Vec<Values> =
+            self.starting_margins.iter().map(|&margin| [[margin; STRIP]; STRIPS]).collect();
         for walk in &self.walks {
-            let add = if walk.sets.len() > 1 { Walk::add::<true> } else { Walk::add::<false> };
-            add(walk, &strips, self.slots.len(), &mut sums[walk.output * count..][..count]);
+            let add = match (walk.depth, walk.sets.len()) {
+                (0, _) => Walk::add_exits,
+                (_, 1) => Walk::add_leaves::<false>,
+                _ => Walk::add_leaves::<true>,
+            };
+            add(walk, &block, &mut sums[walk.output]);
         }
-        for (output, sums) in sums.chunks(count).enumerate() {
+        for (output, sums) in sums.iter().enumerate() {
             let own = margins[output..].iter_mut().step_by(outputs);
             own.zip(sums.as_flattened()).for_each(|(margin, &sum)| *margin = sum);
         }
@@ -73,35 +98,33 @@ impl Scorer {
     /// `leaves` is row by row, with one for each tree.
     pub fn leaves(&self, features: &[f32], leaves: &mut [u32]) {
         let trees = self.walks.len();
-        let strips = self.strips(features, leaves.len() / trees);
-        for (strip, rows) in strips.chunks(self.slots.len()).zip(leaves.chunks_mut(LANES * trees)) {
-            for (tree, walk) in self.walks.iter().enumerate() {
-                walk.descend::<true>(strip, |lane, leaf| {
-                    if let Some(cell) = rows.get_mut(lane * trees + tree) {
-                        *cell = leaf;
-                    }
-                });
-            }
+        let block = self.block(features, leaves.len() / trees);
+        for (tree, walk) in self.walks.iter().enumerate() {
+            walk.descend::<true>(&block, |row, leaf| {
+                if let Some(cell) = leaves.get_mut(row * trees + tree) {
+                    *cell = leaf;
+                }
+            });
         }
     }
 
-    /// Every slot of the first `LANES` rows, then of the next `LANES`. The last row fills any lanes left.
-    fn strips(&self, features: &[f32], rows: usize) -> Vec<[f32; LANES]> {
-        let mut strips = Vec::with_capacity(rows.div_ceil(LANES) * self.slots.len());
-        for first in (0..rows).step_by(LANES) {
-            strips.extend(self.slots.iter().map(|&(feature, stand_in)| {
-                let values = &features[feature * rows..][first..rows];
-                let padded = || std::array::from_fn(|lane| values[lane.min(values.len() - 1)]);
-                let lanes: [f32; LANES] = values.first_chunk().copied().unwrap_or_else(padded);
-                lanes.map(|value| if value.is_nan() { stand_in } else { value })
-            }));
+    #[inline(never)]
+    fn block(&self, features: &[f32], rows: usize) -> Block {
+        let mut values = vec![[[0.0; STRIP]; STRIPS]; self.slots.len()];
+        for (slot, &(feature, stand_in)) in values.iter_mut().zip(&self.slots) {
+            for (cell, &value) in
+                slot.as_flattened_mut().iter_mut().zip(&features[feature * rows..][..rows])
+            {
+                *cell = if value.is_nan() { stand_in } else { value };
+            }
         }
-        strips
+        let strips = rows.div_ceil(STRIP);
+        Block { ranks: self.rulers.measure(&values, strips), values, strips }
     }
 }
 
 impl Walk {
-    fn new(tree: &Tree, output: usize, slot_of: &mut impl FnMut(&Branch) -> u32) -> Self {
+    fn new(tree: &Tree, output: usize, slot_of: impl Fn(&Branch) -> u32, rulers: &Rulers) -> Self {
         let stay = |left| Step { threshold: f32::NAN, slot: 0, left, set: 0 };
         let mut steps: Vec<Step> = (0..tree.nodes.len() as u32).map(stay).collect();
         let mut sets = vec![0];
@@ -120,43 +143,59 @@ impl Walk {
             };
             steps[id] = Step { threshold, slot: slot_of(branch), left: branch.left as u32, set };
         }
-        let values = tree.nodes.iter().map(|node| node.value).collect();
-        let (crown, mut heights) = (Crown::new(tree, slot_of), vec![0; tree.nodes.len()]);
+        let (places, mut tests) = (Places::new(tree), [Test::NEVER; EXITS]);
+        for (place, branch, threshold) in places.splits(tree) {
+            tests[place] = rulers.test(slot_of(branch), threshold);
+        }
+        let (exits, mut heights) = (places.exits(), vec![0; tree.nodes.len()]);
         for (id, branch) in tree.branches().rev() {
             heights[id] = 1 + heights[branch.left].max(heights[branch.left + 1]);
         }
-        let depth = crown.exits().iter().map(|&exit| heights[exit as usize]).max().unwrap_or(0);
-        Self { crown, steps, values, sets, depth, output }
-    }
-
-    #[inline(never)]
-    fn add<const HAS_SETS: bool>(
-        &self,
-        strips: &[[f32; LANES]],
-        slots: usize,
-        sums: &mut [[f32; LANES]],
-    ) {
-        for (strip, sums) in strips.chunks_exact(slots).zip(sums) {
-            self.descend::<HAS_SETS>(strip, |lane, leaf| sums[lane] += self.values[leaf as usize]);
+        Self {
+            crown: Crown::new(&tests),
+            exit_values: exits.map(|exit| tree.nodes[exit as usize].value),
+            values: tree.nodes.iter().map(|node| node.value).collect(),
+            depth: exits.iter().map(|&exit| heights[exit as usize]).max().unwrap_or(0),
+            exits,
+            steps,
+            sets,
+            output,
         }
     }
 
-    /// Tells `arrive` each lane and its leaf. Four rows take each step together, so that their loads
+    /// For a tree that is all crown.
+    #[inline(never)]
+    fn add_exits(&self, block: &Block, sums: &mut Values) {
+        let exits = self.crown.pass(&block.ranks, block.strips);
+        for (sums, exits) in sums.iter_mut().zip(&exits[..block.strips]) {
+            for (sum, &exit) in sums.iter_mut().zip(exits) {
+                *sum += self.exit_values[usize::from(exit) % EXITS];
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn add_leaves<const HAS_SETS: bool>(&self, block: &Block, sums: &mut Values) {
+        let sums = sums.as_flattened_mut();
+        self.descend::<HAS_SETS>(block, |row, leaf| sums[row] += self.values[leaf as usize]);
+    }
+
+    /// Tells `arrive` each row and its leaf. Four rows take each step together, so that their loads
     /// overlap and their nodes stay in registers.
     #[inline(always)]
-    fn descend<const HAS_SETS: bool>(
-        &self,
-        strip: &[[f32; LANES]],
-        mut arrive: impl FnMut(usize, u32),
-    ) {
-        let (steps, passed) = (self.steps.as_slice(), self.crown.pass(strip));
-        for four in 0..LANES / 4 {
-            let mut nodes = passed[four];
-            nodes.iter_mut().for_each(|it| *it = self.crown.exit(*it));
+    fn descend<const HAS_SETS: bool>(&self, block: &Block, mut arrive: impl FnMut(usize, u32)) {
+        let (steps, slots) = (self.steps.as_slice(), block.values.as_slice());
+        let exits = self.crown.pass(&block.ranks, block.strips);
+        let fours = exits[..block.strips].as_flattened().as_chunks::<4>().0;
+        for (four, exits) in (0..LOCKSTEP_ROWS / 4).zip(fours) {
+            let mut nodes = [0; 4];
+            for (node, &exit) in nodes.iter_mut().zip(exits) {
+                *node = self.exits[usize::from(exit) % EXITS];
+            }
             for _ in 0..self.depth {
                 for (lane, node) in nodes.iter_mut().enumerate() {
                     let step = &steps[*node as usize];
-                    let value = strip[step.slot as usize][4 * four + lane];
+                    let value = slots[step.slot as usize].as_flattened()[4 * four + lane];
                     let is_listed =
                         HAS_SETS && step.set != 0 && self.lists(step.set as usize, value);
                     *node = step.left + u32::from(is_listed | (value >= step.threshold));

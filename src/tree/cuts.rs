@@ -1,5 +1,6 @@
 //! Where a numeric column is cut into bins.
 
+use super::{Ladder, STRIP};
 use crate::sketch::{QuantileStream, Summary};
 
 /// The most bins whose codes, with one for missing values, fit 16 bits.
@@ -57,22 +58,14 @@ impl Cuts {
 
     /// Each value's bin, with `self.bins` for a missing one.
     pub fn assign(&self, values: &[f32], codes: &mut [u16]) {
-        const LANES: usize = 8;
-        let mut padded = self.thresholds[..self.bins - 1].to_vec();
-        padded.resize(self.bins.next_power_of_two(), f32::INFINITY);
-        // Several searches advance together, so that one's loads hide the others' waits.
-        for (values, codes) in values.chunks(LANES).zip(codes.chunks_mut(LANES)) {
-            let values: [f32; LANES] = std::array::from_fn(|i| *values.get(i).unwrap_or(&0.0));
-            let mut bins = [0; LANES];
-            let mut step = padded.len() / 2;
-            while step > 0 {
-                for (bin, value) in bins.iter_mut().zip(values) {
-                    *bin += step * usize::from(padded[*bin + step - 1] <= value);
-                }
-                step /= 2;
-            }
-            for (code, (bin, value)) in codes.iter_mut().zip(bins.into_iter().zip(values)) {
-                *code = if value.is_nan() { self.bins } else { bin } as u16;
+        let ladder = Ladder::new(&self.thresholds[..self.bins - 1]);
+        for (values, codes) in values.chunks(STRIP).zip(codes.chunks_mut(STRIP)) {
+            let padded = || std::array::from_fn(|lane| *values.get(lane).unwrap_or(&0.0));
+            let strip = values.first_chunk().copied().unwrap_or_else(padded);
+            for (code, (rank, value)) in
+                codes.iter_mut().zip(ladder.ranks(&strip).iter().zip(strip))
+            {
+                *code = if value.is_nan() { self.bins as u16 } else { *rank as u16 };
             }
         }
     }

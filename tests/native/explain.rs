@@ -78,14 +78,16 @@ proptest! {
     }
 
     #[test]
-    fn a_table_is_predicted_as_its_rows_are_walked(seed: u64, rows in 1..150usize, splits in 0..400usize) {
+    fn a_table_is_predicted_as_its_rows_are_walked(seed: u64, rows in 1..300usize, splits in 0..400usize, more in 0..200usize) {
         let mut random = Random(seed);
-        let trees = [0.0, 0.85].map(|lopsided| random_tree(&mut random, 3, splits, lopsided)).to_vec();
+        let mut trees = [0.0, 0.85].map(|lopsided| random_tree(&mut random, 3, splits, lopsided)).to_vec();
+        // Past about a hundred of these, a feature has more thresholds than a byte can rank.
+        trees.extend((0..more).map(|_| random_tree(&mut random, 3, 20, 0.0)));
         let features = ["a", "b", "c"].map(|name| Feature::new(name, None)).to_vec();
-        let model = Model { base_score: vec![0.25], features, trees, tree_outputs: vec![0, 0], ..Model::default() };
+        let model = Model { base_score: vec![0.25], features, tree_outputs: vec![0; trees.len()], trees, ..Model::default() };
         // Values that equal a threshold, or are missing, are where the two could part.
         let mut choices = vec![f32::NAN, f32::NAN, -1.0, 2.0];
-        choices.extend(model.trees[0].branches().take(30).map(|(_, branch)| match branch.rule {
+        choices.extend(model.trees.iter().step_by(20).flat_map(|tree| tree.branches().take(15)).map(|(_, branch)| match branch.rule {
             Rule::Below(threshold) => threshold,
             Rule::Among(_) => 0.0,
         }));
