@@ -3,16 +3,12 @@
 use rayon::prelude::*;
 
 use super::route::Router;
-use super::{BLOCK_ROWS, Branch, Cuts, Rule};
+use super::{Branch, Cuts, Rule};
 
-/// The most columns in a strip. Their histograms then fit a 32 KB cache together.
-pub(super) const STRIP_WIDTH: usize = 8;
+/// The most columns in a tile. Their histograms then fit a 32 KB cache together.
+pub(super) const TILE_WIDTH: usize = 8;
 
-/// The most strips side by side in a tile, whose rows are fetched from memory in one go.
-pub(super) const MOST_STRIPS: usize = 4;
-
-/// With fewer rows, a tile of one strip stays in the cache, and makes more tasks for threads.
-const ROWS_OF_WIDE_TILES: usize = 2 * BLOCK_ROWS;
+pub(super) type TileRow = [u8; TILE_WIDTH];
 
 #[derive(Debug)]
 pub enum Codes {
@@ -62,14 +58,8 @@ impl BinnedColumn {
 pub(super) struct Group {
     /// Positions in the matrix, in rising order.
     pub columns: Vec<usize>,
-    /// Each row's strips of bytes. Empty for a wide column, which is a group by itself.
-    pub tile: Vec<[u8; STRIP_WIDTH]>,
-}
-
-/// How many strips so many columns take, and how many of them each but the last holds.
-pub(super) fn strips_of(columns: usize) -> (usize, usize) {
-    let strips = columns.div_ceil(STRIP_WIDTH);
-    (strips, columns.div_ceil(strips))
+    /// Empty for a wide column, which is a group by itself.
+    pub tile: Vec<TileRow>,
 }
 
 #[derive(Debug)]
@@ -90,8 +80,7 @@ impl BinnedMatrix {
             }
         }
         // Tiles of nearly equal width make equal tasks.
-        let is_long = narrow.first().is_some_and(|it| it.1.len() >= ROWS_OF_WIDE_TILES);
-        let tiles = narrow.len().div_ceil(STRIP_WIDTH * if is_long { MOST_STRIPS } else { 1 });
+        let tiles = narrow.len().div_ceil(TILE_WIDTH);
         let edge = |tile: usize| tile * narrow.len() / tiles;
         let mut groups: Vec<Group> =
             (0..tiles).into_par_iter().map(|i| interleave(&narrow[edge(i)..edge(i + 1)])).collect();
@@ -115,14 +104,13 @@ impl BinnedMatrix {
 }
 
 fn interleave(columns: &[(usize, &[u8])]) -> Group {
-    const CACHED_ROWS: usize = 512;
-    let (strips, width) = strips_of(columns.len());
-    let mut tile = vec![[0; STRIP_WIDTH]; strips * columns[0].1.len()];
-    tile.par_chunks_mut(strips * CACHED_ROWS).enumerate().for_each(|(chunk, rows)| {
-        for (lane, (_, bytes)) in columns.iter().enumerate() {
-            let first = lane / width * STRIP_WIDTH + lane % width;
-            let cells = rows.as_flattened_mut()[first..].iter_mut().step_by(strips * STRIP_WIDTH);
-            cells.zip(&bytes[chunk * CACHED_ROWS..]).for_each(|(cell, &byte)| *cell = byte);
+    const CACHED_ROWS: usize = 2048;
+    let mut tile = vec![[0; TILE_WIDTH]; columns[0].1.len()];
+    tile.par_chunks_mut(CACHED_ROWS).enumerate().for_each(|(chunk, rows)| {
+        for (lane, (_, bytes)) in (0..TILE_WIDTH).zip(columns) {
+            rows.iter_mut()
+                .zip(&bytes[chunk * CACHED_ROWS..])
+                .for_each(|(row, &it)| row[lane] = it);
         }
     });
     Group { columns: columns.iter().map(|&(position, _)| position).collect(), tile }

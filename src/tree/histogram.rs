@@ -1,15 +1,17 @@
 //! Summing a node's gradients by bin, for one group of columns.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use super::bins::{BinnedMatrix, Codes, Group, MOST_STRIPS, STRIP_WIDTH, strips_of};
+use super::bins::{BinnedMatrix, Codes, Group, TILE_WIDTH, TileRow};
 use super::rows::Block;
 use super::{Gradient, Sums};
 
 /// Slots for each column of a tile. At just 256, equal bins of different columns would lie 4 KB
 /// apart, and processors take such addresses for the same one at first.
 const STRIDE: usize = 256 + 4;
+
+/// The blocks that several nodes take their rows from in turn. Their tile fits the second cache.
+pub(super) const SPAN: usize = 2;
 
 /// One group's sums in one node.
 pub(super) struct Histogram(Vec<Sums>);
@@ -42,31 +44,6 @@ impl Histogram {
         &self.0
     }
 
-    /// Replaces the sums by those of `node`, sharing its blocks among up to `parts` threads.
-    pub fn fill(&mut self, layout: Layout, blocks: &[Block], node: usize, parts: usize) {
-        if parts > 1 && blocks.len() > 1 {
-            let (front, back) = blocks.split_at(blocks.len() / 2);
-            let mut other = Histogram::new(layout);
-            rayon::join(
-                || self.fill(layout, front, node, parts / 2),
-                || other.fill(layout, back, node, parts - parts / 2),
-            );
-            return self.combine(layout, &other, |a, b| a + b);
-        }
-        layout.slots().for_each(|slots| self.0[slots].fill(Sums::default()));
-        let Group { columns, tile } = layout.group;
-        match &layout.matrix.columns[columns[0]].codes {
-            Codes::Wide(codes) => {
-                blocks
-                    .iter()
-                    .for_each(|it| add_column(&mut self.0, &codes[it.rows.clone()], it.node(node)));
-            }
-            Codes::Bytes(_) => {
-                SCRATCH.with_borrow_mut(|it| add_tile(&mut self.0, tile, blocks, node, it))
-            }
-        }
-    }
-
     /// Turns a parent's sums into those of the sibling of `child`.
     pub fn subtract(&mut self, layout: Layout, child: &Histogram) {
         self.combine(layout, child, |a, b| a - b);
@@ -86,13 +63,57 @@ impl Histogram {
     }
 }
 
-type Strip = [u8; STRIP_WIDTH];
-type Fetcher = fn(&[Strip], &[u16], &mut Fetched, usize);
-type StripKernel = fn(&mut [Sums], &[Strip], &[Gradient]);
+/// A node, and the histogram for its sums.
+pub(super) type Target<'a> = (usize, &'a mut Histogram);
 
-const FETCHERS: [Fetcher; MOST_STRIPS] = [fetch::<1>, fetch::<2>, fetch::<3>, fetch::<4>];
+/// Replaces the targets' sums, sharing the blocks among up to `parts` threads.
+pub(super) fn fill(layout: Layout, targets: &mut [Target], blocks: &[Block], parts: usize) {
+    if parts <= 1 || blocks.len() <= 1 {
+        return sweep(layout, targets, blocks);
+    }
+    let (front, back) = blocks.split_at(blocks.len() / 2);
+    let mut others: Vec<_> = targets.iter().map(|_| Histogram::new(layout)).collect();
+    let mut twins: Vec<_> = targets.iter().map(|it| it.0).zip(&mut others).collect();
+    rayon::join(
+        || fill(layout, targets, front, parts / 2),
+        || fill(layout, &mut twins, back, parts - parts / 2),
+    );
+    for ((_, histogram), other) in targets.iter_mut().zip(&others) {
+        histogram.combine(layout, other, |a, b| a + b);
+    }
+}
 
-const STRIP_KERNELS: [StripKernel; STRIP_WIDTH] = [
+fn sweep(layout: Layout, targets: &mut [Target], blocks: &[Block]) {
+    let Group { columns, tile } = layout.group;
+    for (index, span) in blocks.chunks(SPAN).enumerate() {
+        if targets.len() > 1 {
+            span.iter().filter_map(|block| tile.get(block.rows.clone())).for_each(warm);
+        }
+        for (node, Histogram(sums)) in &mut *targets {
+            if index == 0 {
+                layout.slots().for_each(|slots| sums[slots].fill(Sums::default()));
+            }
+            for block in span {
+                let (rows, members) = (block.rows.clone(), block.node(*node));
+                match &layout.matrix.columns[columns[0]].codes {
+                    Codes::Bytes(_) => KERNELS[columns.len() - 1](sums, &tile[rows], members),
+                    Codes::Wide(codes) => add_column(sums, &codes[rows], members),
+                }
+            }
+        }
+    }
+}
+
+/// Wasm has no prefetch. Read in order, a tile reaches the cache far sooner than by scattered rows.
+#[inline(never)]
+fn warm(tile: &[TileRow]) {
+    let lines = tile.as_chunks::<{ 64 / size_of::<TileRow>() }>().0;
+    std::hint::black_box(lines.iter().fold(0, |all, line| all ^ line[0][0]));
+}
+
+type Kernel = fn(&mut [Sums], &[TileRow], (&[u16], &[Gradient]));
+
+const KERNELS: [Kernel; TILE_WIDTH] = [
     add_rows::<1>,
     add_rows::<2>,
     add_rows::<3>,
@@ -103,73 +124,17 @@ const STRIP_KERNELS: [StripKernel; STRIP_WIDTH] = [
     add_rows::<8>,
 ];
 
-/// Rows fetched before they are added: enough to pay for bringing a strip's sums into the cache.
-const FETCHED: usize = 2000;
-
-struct Fetched {
-    strips: [[Strip; FETCHED]; MOST_STRIPS],
-    gradients: [Gradient; FETCHED],
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Box<Fetched>> = RefCell::new(Box::new(Fetched {
-        strips: [[[0; STRIP_WIDTH]; FETCHED]; MOST_STRIPS],
-        gradients: [Gradient::default(); FETCHED],
-    }));
-}
-
-fn add_tile(
-    sums: &mut [Sums],
-    tile: &[Strip],
-    blocks: &[Block],
-    node: usize,
-    fetched: &mut Fetched,
-) {
-    let (strips, width) = strips_of(sums.len() / STRIDE);
-    let mut flush = |fetched: &Fetched, rows: usize| {
-        for (sums, strip) in sums.chunks_mut(width * STRIDE).zip(&fetched.strips) {
-            STRIP_KERNELS[sums.len() / STRIDE - 1](sums, strip, &fetched.gradients[..rows]);
-        }
-    };
-    let mut waiting = 0;
-    for block in blocks {
-        let tile = &tile[strips * block.rows.start..strips * block.rows.end];
-        let (mut offsets, mut gradients) = block.node(node);
-        while !offsets.is_empty() {
-            let count = offsets.len().min(FETCHED - waiting);
-            FETCHERS[strips - 1](tile, &offsets[..count], fetched, waiting);
-            fetched.gradients[waiting..][..count].copy_from_slice(&gradients[..count]);
-            (offsets, gradients) = (&offsets[count..], &gradients[count..]);
-            waiting = (waiting + count) % FETCHED;
-            if waiting == 0 {
-                flush(fetched, FETCHED);
-            }
-        }
-    }
-    flush(fetched, waiting);
-}
-
-/// Fetching scattered rows in a loop of its own lets many cache misses overlap.
-fn fetch<const STRIPS: usize>(
-    tile: &[Strip],
-    offsets: &[u16],
-    fetched: &mut Fetched,
-    first: usize,
-) {
-    let rows = tile.as_chunks::<STRIPS>().0;
-    for (at, &offset) in (first..FETCHED).zip(offsets) {
-        let row = &rows[usize::from(offset)];
-        fetched.strips.iter_mut().zip(row).for_each(|(strip, &bytes)| strip[at] = bytes);
-    }
-}
-
 /// Training spends most of its time here.
 #[inline(never)]
-fn add_rows<const WIDTH: usize>(sums: &mut [Sums], rows: &[Strip], gradients: &[Gradient]) {
+fn add_rows<const WIDTH: usize>(
+    sums: &mut [Sums],
+    tile: &[TileRow],
+    (offsets, gradients): (&[u16], &[Gradient]),
+) {
     let columns = &mut sums.as_chunks_mut::<STRIDE>().0[..WIDTH];
-    for (row, &gradient) in rows.iter().zip(gradients) {
+    for (&offset, &gradient) in offsets.iter().zip(gradients) {
         let gradient = Sums::from(gradient);
-        for (column, &bin) in columns.iter_mut().zip(row) {
+        for (column, &bin) in columns.iter_mut().zip(&tile[usize::from(offset)]) {
             column[usize::from(bin)] += gradient;
         }
     }

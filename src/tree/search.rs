@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::bins::BinnedMatrix;
 use super::categories::best_categories;
-use super::histogram::{Histogram, Layout};
+use super::histogram::{Histogram, Layout, SPAN, fill};
 use super::rows::Rows;
 use super::split::Contest;
 use super::thresholds::best_threshold;
@@ -22,6 +22,12 @@ const BATCH_BYTES: usize = 32 << 20;
 /// Rows too few to be worth sharing one group of columns between threads.
 const SMALLEST_PART: usize = 8192;
 
+/// The most nodes that take turns at a tile. Their histograms fit the second cache beside it.
+const MOST_TOGETHER: usize = 16;
+
+/// With fewer rows in a block, bringing a node's sums back for each turn costs more than it saves.
+const SMALLEST_TURN: usize = 256;
+
 /// One histogram for each group of columns.
 type NodeHistograms = Vec<Histogram>;
 
@@ -30,6 +36,15 @@ struct Job {
     summed: (usize, NodeHistograms),
     derived: Option<(usize, NodeHistograms)>,
 }
+
+/// One group's part of a job.
+struct Task<'a> {
+    summed: (&'a OpenNode, &'a mut Histogram),
+    derived: Option<(&'a OpenNode, &'a mut Histogram)>,
+}
+
+/// The best splits of a summed node and of its derived sibling.
+type Pair = [Option<Split>; 2];
 
 pub struct HistogramSearch {
     matrix: BinnedMatrix,
@@ -91,9 +106,7 @@ impl HistogramSearch {
         if summed != [0] {
             rows.gather(&summed, gradients);
         }
-        let part_rows = self.part_rows(summed.iter().map(|&node| rows.count(node)).sum());
-        let found: Vec<_> =
-            jobs.par_iter_mut().map(|job| self.run(job, open, rows, part_rows)).collect();
+        let found = self.run(&mut jobs, open, rows);
 
         let mut splits = vec![None; open.len()];
         for (job, found) in jobs.into_iter().zip(found) {
@@ -139,46 +152,70 @@ impl HistogramSearch {
         jobs
     }
 
-    /// How many rows of one group make a task, so that each thread gets about two tasks.
-    fn part_rows(&self, summed_rows: usize) -> usize {
-        match rayon::current_num_threads() {
-            1 => usize::MAX,
-            threads => {
-                let share = summed_rows.saturating_mul(self.matrix.groups.len()) / (2 * threads);
-                share.max(SMALLEST_PART)
+    /// Each job's best splits. Work goes group by group, so that a tile stays in the cache.
+    fn run(&self, jobs: &mut [Job], open: &[OpenNode], rows: &Rows) -> Vec<Pair> {
+        let (count, groups) = (jobs.len(), self.matrix.groups.len());
+        let summed_rows: usize = jobs.iter().map(|job| open[job.summed.0].rows).sum();
+        // Each thread should get about two parts: of the jobs if they are many, or else of the rows.
+        let parts = match rayon::current_num_threads() {
+            1 => 1,
+            threads => (2 * threads).div_ceil(groups),
+        };
+        let part_rows =
+            if parts > 1 { (summed_rows / parts).max(SMALLEST_PART) } else { usize::MAX };
+        let blocks = rows.blocks.len();
+        let take_turns = blocks > SPAN && summed_rows >= SMALLEST_TURN * blocks * count;
+        let together = if take_turns { (count / parts).clamp(1, MOST_TOGETHER) } else { 1 };
+
+        let mut tasks: Vec<Vec<Task>> = (0..groups).map(|_| Vec::with_capacity(count)).collect();
+        for Job { summed: (index, histograms), derived } in jobs {
+            let mut derived = derived.iter_mut().flat_map(|(index, histograms)| {
+                let sibling = &open[*index];
+                histograms.iter_mut().map(move |histogram| (sibling, histogram))
+            });
+            for (tasks, histogram) in tasks.iter_mut().zip(histograms) {
+                tasks.push(Task { summed: (&open[*index], histogram), derived: derived.next() });
             }
         }
+        let shares: Vec<_> = layouts(&self.matrix)
+            .zip(&mut tasks)
+            .filter(|(layout, _)| layout.group.columns.iter().any(|&at| self.allows(at)))
+            .flat_map(|(layout, tasks)| tasks.chunks_mut(together).map(move |it| (layout, it)))
+            .collect();
+        let found: Vec<Vec<Pair>> = (shares.into_par_iter().with_max_len(1))
+            .map(|(layout, tasks)| self.run_share(layout, tasks, rows, part_rows))
+            .collect();
+
+        let mut best = vec![[None, None]; count];
+        for (job, pair) in (0..count).cycle().zip(found.into_iter().flatten()) {
+            for (best, split) in best[job].iter_mut().zip(pair) {
+                *best = Split::better(best.take(), split);
+            }
+        }
+        best
     }
 
-    /// Fills, subtracts and scans one group at a time, while its sums are still in the cache.
-    fn run(
+    /// Fills, subtracts and scans while the sums are still in the cache.
+    fn run_share(
         &self,
-        job: &mut Job,
-        open: &[OpenNode],
+        layout: Layout,
+        tasks: &mut [Task],
         rows: &Rows,
         part_rows: usize,
-    ) -> [Option<Split>; 2] {
-        let node = &open[job.summed.0];
-        let parts = node.rows / part_rows;
-        let mut derived = job.derived.iter_mut().flat_map(|(index, histograms)| {
-            let sibling = &open[*index];
-            histograms.iter_mut().map(move |histogram| (sibling, histogram))
-        });
-        let tasks: Vec<_> = layouts(&self.matrix)
-            .zip(&mut job.summed.1)
-            .map(|(layout, summed)| (layout, summed, derived.next()))
-            .filter(|(layout, ..)| layout.group.columns.iter().any(|&at| self.allows(at)))
-            .collect();
-        let found = tasks.into_par_iter().with_max_len(1).map(|(layout, summed, derived)| {
-            summed.fill(layout, &rows.blocks, node.id, parts);
+    ) -> Vec<Pair> {
+        let parts = tasks.iter().map(|task| task.summed.0.rows).sum::<usize>() / part_rows;
+        let mut targets: Vec<_> =
+            tasks.iter_mut().map(|Task { summed, .. }| (summed.0.id, &mut *summed.1)).collect();
+        fill(layout, &mut targets, &rows.blocks, parts);
+        let search = |Task { summed: (node, summed), derived }: &mut Task| {
             let first = self.scan(layout, summed, node);
-            let second = derived.and_then(|(sibling, histogram)| {
+            let second = derived.as_mut().and_then(|(sibling, histogram)| {
                 histogram.subtract(layout, summed);
                 self.scan(layout, histogram, sibling)
             });
             [first, second]
-        });
-        found.reduce(|| [None, None], |[a, b], [c, d]| [Split::better(a, c), Split::better(b, d)])
+        };
+        tasks.iter_mut().map(search).collect()
     }
 
     fn allows(&self, position: usize) -> bool {
