@@ -75,7 +75,7 @@ struct Pupil {
 impl Run {
     /// A good number of bytes to push at once: enough to share among threads, and few enough that
     /// their events stay in the cache.
-    pub const CHUNK: usize = 1 << 18;
+    pub const CHUNK: usize = 1 << 16;
 
     pub fn new(mut learner: Learner, options: RunOptions) -> Result<Self> {
         // As in VW. It shows only in that L2 then no longer scales a label's initial score.

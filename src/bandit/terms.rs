@@ -22,6 +22,14 @@ pub struct Term {
     pub value: f32,
 }
 
+impl Term {
+    #[inline(always)]
+    fn times(self, other: Self) -> Self {
+        let index = self.index.wrapping_mul(CROSS_MULTIPLIER) ^ other.index;
+        Self { index, value: self.value * other.value }
+    }
+}
+
 /// What travels with a term: nothing while learning, and its name in an audit.
 pub trait Name: Clone + Default {
     fn of(group: &Group, position: usize) -> Self;
@@ -205,15 +213,14 @@ impl<N: Name> Sink<'_, N> {
     /// Crosses `lefts`, which end with the features of `ids[0]` from `first` on, with the other groups.
     fn cross(&mut self, lefts: &[(Term, N)], first: usize, ids: &[u8]) -> Result<()> {
         let rights = &self.groups[usize::from(ids[1])][..];
+        if ids.len() == 2 && ids[0] != ids[1] {
+            return self.pair(lefts, rights);
+        }
         for (left, position) in lefts.iter().zip(first..) {
             let skipped = if ids[0] == ids[1] { position } else { 0 };
-            let (hash, value) = (left.0.index.wrapping_mul(CROSS_MULTIPLIER), left.0.value);
-            let products = rights[skipped..].iter().map(move |(right, name)| {
-                (
-                    Term { index: hash ^ right.index, value: value * right.value },
-                    left.1.joined('*', name),
-                )
-            });
+            let products = rights[skipped..]
+                .iter()
+                .map(move |(right, name)| (left.0.times(*right), left.1.joined('*', name)));
             if ids.len() == 2 {
                 self.extend(products)?;
             } else {
@@ -221,6 +228,20 @@ impl<N: Name> Sink<'_, N> {
                     .zip(skipped..)
                     .try_for_each(|(product, at)| self.cross(&[product], at, &ids[1..]))?;
             }
+        }
+        Ok(())
+    }
+
+    /// The usual case of [`Sink::cross`], in which room can be made for all products at once.
+    #[inline(never)]
+    fn pair(&mut self, lefts: &[(Term, N)], rights: &[(Term, N)]) -> Result<()> {
+        let start = self.terms.len();
+        let end = lefts.len().saturating_mul(rights.len()).saturating_add(start);
+        check_count(end.saturating_mul(1 + size_of::<N>()))?;
+        self.terms.resize(end, Term { index: 0, value: 0.0 });
+        for (products, left) in self.terms[start..].chunks_exact_mut(rights.len()).zip(lefts) {
+            products.iter_mut().zip(rights).for_each(|(it, right)| *it = left.0.times(right.0));
+            self.names.extend(rights.iter().map(|right| left.1.joined('*', &right.1)));
         }
         Ok(())
     }

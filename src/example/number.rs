@@ -27,7 +27,7 @@ pub(super) fn read_number(word: &str, is_exact: bool) -> Option<f32> {
 
 /// VW's reading of a plain decimal that ends at a space or with the bytes, and its length.
 /// Where VW would overflow or lose the number, there is none.
-#[inline]
+#[inline(always)]
 pub(super) fn shortcut(bytes: &[u8]) -> Option<(f32, usize)> {
     let (sign, mut rest) = take_minus(bytes);
     let (mut digits, mut decimals, mut exponent) = (0f32, 0, 0i32);

@@ -12,7 +12,7 @@ use super::{Batch, Format, Notes, ParseOptions};
 use crate::error::{Code, Error, Result};
 
 /// How many events a thread takes at once.
-const SHARE: usize = 32;
+const SHARE: usize = 16;
 
 /// Events, warnings and the first error depend neither on the chunks nor on the threads.
 pub struct LogReader {

@@ -119,6 +119,7 @@ impl<'a> Sections<'a, '_> {
         }
     }
 
+    #[inline(never)]
     fn read_features(&mut self, space: &Namespace, scale: f32, group: &mut Group) -> Result<()> {
         let text_scale = if self.context.options.corrected { scale } else { 1.0 };
         let mut anonymous = 0;
@@ -151,9 +152,13 @@ impl<'a> Sections<'a, '_> {
     }
 
     /// Reads a colon and what follows it.
-    #[inline]
+    #[inline(always)]
     fn read_value(&mut self, name: &str) -> Result<Value<'a>> {
         self.at += 1;
+        // Only "inf" and "nan" are numbers that start with a letter.
+        if matches!(self.peek().to_ascii_lowercase(), b'a'..=b'h' | b'j'..=b'm' | b'o'..=b'z') {
+            return Ok(Value::Text(self.take_word()));
+        }
         if !self.context.options.corrected
             && let Some((number, length)) = shortcut(&self.line.as_bytes()[self.at..])
         {
@@ -163,11 +168,12 @@ impl<'a> Sections<'a, '_> {
         self.read_other_value(name)
     }
 
+    #[inline(never)]
     fn read_other_value(&mut self, name: &str) -> Result<Value<'a>> {
         let after_colon = self.at;
         let is_missing = self.skip_spaces() == b'|';
         let is_apart = self.at > after_colon;
-        let word = self.take_until(|byte| matches!(byte, b' ' | b'\t' | b'|'));
+        let word = self.take_word();
         if is_missing {
             let name = Quoted(name);
             let problem = format_args!("{name} has a colon but no value, and is read as 1.");
@@ -233,6 +239,11 @@ impl<'a> Sections<'a, '_> {
     #[inline]
     fn take_name(&mut self) -> &'a str {
         self.take_until(|byte| matches!(byte, b' ' | b'\t' | b'|' | b':'))
+    }
+
+    #[inline]
+    fn take_word(&mut self) -> &'a str {
+        self.take_until(|byte| matches!(byte, b' ' | b'\t' | b'|'))
     }
 
     #[inline]
