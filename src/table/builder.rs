@@ -123,7 +123,9 @@ impl TableBuilder {
         let columns = self.columns.par_iter_mut().enumerate();
         let columns = columns.with_min_len(CELLS_PER_TASK.div_ceil(starts.len() / width));
         let failures = columns.filter_map(|(column, cells)| {
-            let fields = starts[column..].windows(2).step_by(width).map(|it| it[0]..it[1] - 1);
+            let field =
+                |row: usize| starts[row * width + column]..starts[row * width + column + 1] - 1;
+            let fields = (0..(starts.len() - 1) / width).map(field);
             cells.push_fields(text, fields, rules).err()
         });
         failures.min_by_key(|&(row, _)| row).map_or(Ok(()), Err)

@@ -35,6 +35,8 @@ pub(super) enum Unpacked {
 }
 
 impl Packed {
+    /// Cells that are looked at together, since most such runs hold only numbers.
+    pub const RUN: usize = 256;
     const MISSING: Self = Self(u32::MAX);
     /// With the sign rotated to the bottom, the free patterns are all those from here up.
     const FIRST_CODE: u32 = 0xff00_0000;
@@ -45,6 +47,28 @@ impl Packed {
 
     fn code(code: usize) -> Self {
         Self(Self::FIRST_CODE + code as u32)
+    }
+
+    pub fn is_number(self) -> bool {
+        self.0 < Self::FIRST_CODE
+    }
+
+    /// The floats take the place of the cells, in the same allocation.
+    pub fn into_floats(mut cells: Vec<Self>, by_code: &[f32]) -> Vec<f32> {
+        for run in cells.chunks_mut(Self::RUN) {
+            if run.iter().fold(true, |all, cell| all & cell.is_number()) {
+                run.iter_mut().for_each(|cell| cell.0 = cell.0.rotate_right(1));
+                continue;
+            }
+            for cell in run {
+                cell.0 = f32::to_bits(match cell.unpack() {
+                    Unpacked::Number(number) => number,
+                    Unpacked::Code(code) => by_code[code],
+                    Unpacked::Missing => f32::NAN,
+                });
+            }
+        }
+        cells.into_iter().map(|cell| f32::from_bits(cell.0)).collect()
     }
 
     pub fn unpack(self) -> Unpacked {
@@ -157,26 +181,39 @@ impl Cells {
     pub fn push_fields(
         &mut self,
         text: &str,
-        fields: impl Iterator<Item = Range<usize>>,
+        mut fields: impl Iterator<Item = Range<usize>>,
         rules: &CellRules,
     ) -> std::result::Result<(), (usize, Error)> {
         if self.is_elsewhere {
             return Ok(());
         }
-        let may_hurry = !rules.has_missing_numbers();
-        for (row, field) in fields.enumerate() {
-            let is_storable = |number: &Usual| {
-                may_hurry
-                    && (self.drops_spellings || number.round_trips())
-                    && (self.evidence.has(Mark::Point) || !number.has_point())
-                    && self.packed.len() < self.packed.capacity()
-            };
-            match Usual::read(text.as_bytes(), field.start, field.end).filter(is_storable) {
-                Some(number) => self.packed.push(Packed::number(number.value)),
-                None => self.push_text(&text[field], rules).map_err(|error| (row, error))?,
-            }
+        let first_row = self.packed.len();
+        while let Some(field) = self.push_usual(text.as_bytes(), &mut fields, rules) {
+            let row = self.packed.len() - first_row;
+            self.push_text(&text[field], rules).map_err(|error| (row, error))?;
         }
         Ok(())
+    }
+
+    /// Takes the fields that need no more than parsing, and returns the first that does.
+    #[inline(always)]
+    fn push_usual(
+        &mut self,
+        text: &[u8],
+        fields: &mut impl Iterator<Item = Range<usize>>,
+        rules: &CellRules,
+    ) -> Option<Range<usize>> {
+        if rules.has_missing_numbers() {
+            return fields.next();
+        }
+        let (takes_any, takes_points) = (self.drops_spellings, self.evidence.has(Mark::Point));
+        let is_storable =
+            |it: &Usual| (takes_any || it.round_trips()) && (takes_points || !it.has_point());
+        fields.find(|field| {
+            let number = Usual::read(text, field.start, field.end).filter(is_storable);
+            let stored = number.filter(|_| self.packed.len() < self.packed.capacity());
+            stored.map(|it| self.packed.push(Packed::number(it.value))).is_none()
+        })
     }
 
     #[inline(never)]

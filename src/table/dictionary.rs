@@ -1,12 +1,19 @@
 //! Numbers the distinct texts of a column, in the order that they first come.
 
+use super::digits::short_word;
+
 const VACANT: u32 = u32::MAX;
+
+/// The most bytes of a text that its key spells out.
+const SHORT: usize = 7;
 
 /// All texts share one buffer, so a new one costs no allocation of its own.
 #[derive(Default)]
 pub(super) struct Dictionary {
     texts: String,
     ends: Vec<usize>,
+    /// By code.
+    keys: Vec<u64>,
     /// An open-addressed table of codes, at most half full. Its length is a power of two.
     slots: Vec<u32>,
 }
@@ -32,20 +39,24 @@ impl Dictionary {
         if self.len() * 2 >= self.slots.len() {
             self.grow();
         }
-        let slot = self.slot_of(text);
+        let key = key(text.as_bytes());
+        let slot = self.slot_of(key, |code| {
+            self.keys[code] == key && (text.len() <= SHORT || self.text(code) == text)
+        });
         if self.slots[slot] == VACANT {
             self.slots[slot] = self.len() as u32;
+            self.keys.push(key);
             self.texts.push_str(text);
             self.ends.push(self.texts.len());
         }
         self.slots[slot] as usize
     }
 
-    #[inline]
-    fn slot_of(&self, text: &str) -> usize {
+    #[inline(always)]
+    fn slot_of(&self, key: u64, is_wanted: impl Fn(usize) -> bool) -> usize {
         let mask = self.slots.len() - 1;
-        let mut slot = hash(text.as_bytes()) & mask;
-        while self.slots[slot] != VACANT && self.text(self.slots[slot] as usize) != text {
+        let mut slot = mix(mix(key)) as usize & mask;
+        while self.slots[slot] != VACANT && !is_wanted(self.slots[slot] as usize) {
             slot = (slot + 1) & mask;
         }
         slot
@@ -53,23 +64,45 @@ impl Dictionary {
 
     #[cold]
     fn grow(&mut self) {
-        self.slots = vec![VACANT; (self.slots.len() * 2).max(16)];
+        self.slots = vec![VACANT; (self.slots.len() * 2).max(64)];
         for code in 0..self.len() {
-            let slot = self.slot_of(self.text(code));
+            let slot = self.slot_of(self.keys[code], |_| false);
             self.slots[slot] = code as u32;
         }
     }
 }
 
-/// The standard hasher takes longer over a short label than the rest of reading it does.
-#[inline]
-fn hash(bytes: &[u8]) -> usize {
-    let mix = |state: u64, word: u64| {
-        let product = (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        product ^ (product >> 32)
+/// A short text itself with its length, or else a hash that is no short text's key. The standard
+/// hasher takes longer over a short label than the rest of reading it does.
+#[inline(always)]
+fn key(bytes: &[u8]) -> u64 {
+    let Some(last) = bytes.last_chunk() else {
+        return short_word(bytes) | (bytes.len() as u64) << (8 * SHORT);
     };
-    let (words, tail) = bytes.as_chunks::<8>();
-    let state = words.iter().fold(0, |state, word| mix(state, u64::from_le_bytes(*word)));
-    let tail = tail.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
-    mix(mix(state, tail), 0) as usize
+    let words = bytes.as_chunks().0.iter().chain([last]);
+    words.fold(bytes.len() as u64, |state, word| mix(state ^ u64::from_le_bytes(*word))) | 1 << 63
+}
+
+#[inline(always)]
+fn mix(word: u64) -> u64 {
+    let product = word.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    product ^ (product >> 32)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn texts_that_differ_in_one_byte_or_in_length_have_their_own_codes() {
+        let mut texts = Vec::new();
+        for length in 0..20 {
+            texts.push("\0".repeat(length));
+            texts.extend(
+                (0..length).map(|at| "\0".repeat(at) + "a" + &"\0".repeat(length - 1 - at)),
+            );
+        }
+        let mut dictionary = super::Dictionary::default();
+        for (code, text) in texts.iter().enumerate().cycle().take(2 * texts.len()) {
+            assert_eq!((dictionary.intern(text), dictionary.text(code)), (code, text.as_str()));
+        }
+    }
 }

@@ -43,8 +43,15 @@ fn first_word(bytes: &[u8]) -> (u64, usize) {
         return (u64::from_le_bytes(*word), 8);
     }
     let length = bytes.len();
-    // Loads that overlap cover any length without a loop.
-    let word = match (bytes.first_chunk(), bytes.last_chunk()) {
+    (short_word(bytes) << (64 - 8 * length) | ZEROS >> (8 * length), length)
+}
+
+/// Fewer than eight bytes, the first one lowest. Loads that overlap cover any length without a loop.
+#[inline(always)]
+pub(super) fn short_word(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if length == 0 => 0,
         (Some(&low), Some(&high)) => {
             u64::from(u32::from_le_bytes(low))
                 | u64::from(u32::from_le_bytes(high)) << (8 * (length - 4))
@@ -52,8 +59,7 @@ fn first_word(bytes: &[u8]) -> (u64, usize) {
         _ => [0, length / 2, length - 1]
             .into_iter()
             .fold(0, |word, at| word | u64::from(bytes[at]) << (8 * at)),
-    };
-    (word << (64 - 8 * length) | ZEROS >> (8 * length), length)
+    }
 }
 
 /// The number whose digits are these bytes, the lowest byte being the first digit.

@@ -1,6 +1,6 @@
 //! Decides a column's type from all of its cells, so that their order cannot matter.
 
-use super::cells::{Cells, Meaning, Unpacked};
+use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::decimal::{Convention, Example};
 use super::number::Mark;
 use super::{Column, ColumnType, DateOrder, Places, Spellings, Values, dating, labels, oddities};
@@ -31,15 +31,15 @@ impl Census {
     pub fn take(cells: &Cells) -> Self {
         let mut tallies = [Tally::default(); 7];
         let mut numbers = 0;
-        for (row, cell) in cells.packed.iter().enumerate() {
-            match cell.unpack() {
-                Unpacked::Number(_) => numbers += 1,
-                Unpacked::Code(code) => {
+        for (run, start) in cells.packed.chunks(Packed::RUN).zip((0..).step_by(Packed::RUN)) {
+            let plain = run.iter().filter(|cell| cell.is_number()).count();
+            numbers += plain;
+            for (cell, row) in run.iter().zip(start..).take_while(|_| plain < run.len()) {
+                if let Unpacked::Code(code) = cell.unpack() {
                     let tally = &mut tallies[cells.meanings[code] as usize];
                     tally.count += 1;
                     tally.first.get_or_insert((row, code));
                 }
-                Unpacked::Missing => {}
             }
         }
         for meaning in
@@ -220,14 +220,7 @@ fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
         return Err(infinite_value(&cells, code, places));
     }
     let spellings = Spellings::keep(&cells, &mut by_code);
-    // The floats take the place of the packed cells, in the same allocation.
-    let mut numbers: Vec<f32> = (cells.packed.into_iter())
-        .map(|cell| match cell.unpack() {
-            Unpacked::Number(number) => number,
-            Unpacked::Code(code) => by_code[code],
-            Unpacked::Missing => f32::NAN,
-        })
-        .collect();
+    let mut numbers = Packed::into_floats(cells.packed, &by_code);
     numbers.shrink_to_fit();
     Ok(Column {
         spellings,

@@ -30,36 +30,30 @@ impl Usual {
         if !(1..8).contains(&whole) || (whole > 1) & (first as u8 == 0) {
             return None;
         }
-        let (length, mut digits, mut decimals) =
-            (end.wrapping_sub(start), first << (64 - 8 * whole), 0);
-        if length == whole {
-            digits = join(digits);
+        let length = end.wrapping_sub(start);
+        let (count, decimals) = if length == whole {
+            (whole, 0)
+        } else if (first >> (8 * whole)) as u8 == b'.' ^ b'0' && (whole + 2..=20).contains(&length)
+        {
+            (length - 1, length - whole - 1)
         } else {
-            decimals = length.wrapping_sub(whole + 1);
-            if (first >> (8 * whole)) as u8 != b'.' ^ b'0' || !(1..=19 - whole).contains(&decimals)
-            {
-                return None;
-            }
-            let (mut at, mut left) = (start + whole + 1, decimals);
-            digits = join(digits);
-            while left > 0 {
-                let count = left.min(8);
-                let next = word(text, at)? << (64 - 8 * count);
-                if others(next) != 0 {
-                    return None;
-                }
-                (digits, at, left) = (digits * POWERS[count] + join(next), at + 8, left - count);
-            }
-        }
-        if digits >= 1 << 63 {
             return None;
-        }
-        let size = digits as i64 as f64 / POWERS[decimals] as i64 as f64;
-        // Past 53 bits the quotient may be a step or two off, which matters only half way between floats.
-        if digits >= 1 << 53 && (size.to_bits() as u32 & 0x1fff_ffff).abs_diff(1 << 28) <= 4 {
-            return None;
-        }
-        let value = f32::from_bits((size as f32).to_bits() | u32::from(is_negative) << 31);
+        };
+        // The digits after the point move up to close its gap.
+        let before = (1 << (8 * whole)) - 1;
+        let head = first & before | word(text, start + 1)? & !before;
+        let digits = match count {
+            ..=8 => number(head, count)?,
+            9..=16 => {
+                number(head, 8)? * POWERS[count - 8] + number(word(text, start + 9)?, count - 8)?
+            }
+            _ => {
+                let sixteen = number(head, 8)? * POWERS[8] + number(word(text, start + 9)?, 8)?;
+                sixteen * POWERS[count - 16] + number(word(text, start + 17)?, count - 16)?
+            }
+        };
+        let size = quotient(digits, decimals)?;
+        let value = f32::from_bits(size.to_bits() | u32::from(is_negative) << 31);
         Some(Self { value, digits, decimals })
     }
 
@@ -74,10 +68,31 @@ impl Usual {
     }
 }
 
+/// `digits` over a power of ten, unless it is too close to call.
+#[inline(always)]
+fn quotient(digits: u64, decimals: usize) -> Option<f32> {
+    // Both are exact as floats, and a quotient of floats rounds alike with or without a double between.
+    if digits < 1 << 24 && decimals <= 9 {
+        return Some(digits as i32 as f32 / POWERS[decimals] as i32 as f32);
+    }
+    let size = i64::try_from(digits).ok()? as f64 / POWERS[decimals] as i64 as f64;
+    // Past 53 bits the quotient may be a step or two off, which matters only half way between floats.
+    let is_close =
+        digits >= 1 << 53 && (size.to_bits() as u32 & 0x1fff_ffff).abs_diff(1 << 28) <= 4;
+    (!is_close).then_some(size as f32)
+}
+
 /// Eight bytes, in which a digit is its value.
 #[inline(always)]
 fn word(text: &[u8], at: usize) -> Option<u64> {
     Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?) ^ ZEROS)
+}
+
+/// The number that the first `count` bytes of a word spell.
+#[inline(always)]
+fn number(word: u64, count: usize) -> Option<u64> {
+    let digits = word << (64 - 8 * count);
+    (others(digits) == 0).then(|| join(digits))
 }
 
 /// The first byte that is no digit has its top bit set.

@@ -17,7 +17,7 @@ use super::{ReadOptions, Table};
 use crate::error::{Code, Error, Result};
 
 /// Bytes are handled in blocks of this size, so the caller's chunks cannot change the outcome.
-const BLOCK_BYTES: usize = 1 << 16;
+const BLOCK_BYTES: usize = 1 << 18;
 /// With long rows, this much text is enough of a sample.
 const SAMPLE_BYTES: usize = 1 << 20;
 /// After this share of a file, its columns get their final size. Growing step by step leaves holes
@@ -68,17 +68,21 @@ impl CsvReader {
     pub fn push(&mut self, mut chunk: &[u8]) -> Result<()> {
         while !chunk.is_empty() && self.failure.is_none() {
             let (taken, rest) = chunk.split_at(chunk.len().min(BLOCK_BYTES - self.block.len()));
-            self.block.extend_from_slice(taken);
             chunk = rest;
+            if taken.len() == BLOCK_BYTES {
+                self.failure = self.read_block(taken, false).err();
+                continue;
+            }
+            self.block.extend_from_slice(taken);
             if self.block.len() == BLOCK_BYTES {
-                self.failure = self.read_block(false).err();
+                self.failure = self.read_waiting(false).err();
             }
         }
         self.failure.clone().map_or(Ok(()), Err)
     }
 
     pub fn finish(mut self) -> Result<Table> {
-        self.failure.take().map_or_else(|| self.read_block(true), Err)?;
+        self.failure.take().map_or_else(|| self.read_waiting(true), Err)?;
         let Some(body) = self.body else {
             let message = match self.options.skip_lines {
                 Some(1..) => "The file has nothing after the lines that `skipLines` passes over.",
@@ -89,15 +93,22 @@ impl CsvReader {
         body.finish()
     }
 
-    fn read_block(&mut self, is_last: bool) -> Result<()> {
+    fn read_waiting(&mut self, is_last: bool) -> Result<()> {
+        let mut block = std::mem::take(&mut self.block);
+        let result = self.read_block(&block, is_last);
+        block.clear();
+        self.block = block;
+        result
+    }
+
+    fn read_block(&mut self, block: &[u8], is_last: bool) -> Result<()> {
         if self.bytes_read == 0 {
-            decode::refuse_binary_formats(&self.block)?;
+            decode::refuse_binary_formats(block)?;
         }
-        if let Some(fault) = self.decoder.decode(&self.block, is_last, &mut self.text) {
+        if let Some(fault) = self.decoder.decode(block, is_last, &mut self.text) {
             return Err(fault.at_line(self.line + self.line_ends().count()));
         }
-        self.bytes_read += self.block.len() as u64;
-        self.block.clear();
+        self.bytes_read += block.len() as u64;
         if is_last && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
