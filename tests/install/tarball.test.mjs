@@ -117,6 +117,13 @@ async function workInNode(setUp, ...flags) {
 }
 
 const manual = readFileSync(join(root, 'docs/deployment.md'), 'utf8');
+const examples = [...manual.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
+const [COPY_FILES, CDN_PAGE, FROM_VENDOR, SCRIPTS_FROM_HOME, EDGE_WORKER, ...others] = examples;
+
+test('every example in the manual is run here', () => assert.deepEqual(others, []));
+
+/** An example from the manual, for a site that has no bundler to resolve the package's name. */
+const importing = (entry, example) => example.replace("'sherwood-ml'", `'${entry}'`);
 
 /** A site with no bundler, which imports the package from `entry` and then runs `setUp`. */
 function plainSite(entry, { setUp = '', shown = 'work(sherwood)' } = {}) {
@@ -152,8 +159,8 @@ describe('in an app', { concurrency: 2 }, () => {
     console.log(JSON.stringify(stats.toJson({ all: false, errors: true, warnings: true }))))`;
     const { errors, warnings } = JSON.parse(await node('-e', script));
     // webpack remarks on any file of over 244 KB.
-    const others = warnings.filter(({ message }) => !/size limit|performance/.test(message));
-    assert.deepEqual([...errors, ...others], []);
+    const serious = warnings.filter(({ message }) => !/size limit|performance/.test(message));
+    assert.deepEqual([...errors, ...serious], []);
     writePage(join(app, 'dist'), 'main.js');
     await assertWorksWithAndWithoutHeaders(t, join(app, 'dist'));
   });
@@ -243,13 +250,23 @@ describe('in an app', { concurrency: 2 }, () => {
       bundle: true,
       format: 'esm',
     });
-    await run('bash', '-c', manual.match(/^cp .*/m)[0]);
+    await run('bash', '-c', COPY_FILES);
     writePage(outdir, 'index.js');
     await assertWorksWithAndWithoutHeaders(t, outdir);
   });
 
   test('a module script imports it from another origin', async (t) => {
     await assertWorksWithAndWithoutHeaders(t, plainSite(`${await hostCdn(t)}browser.js`));
+  });
+
+  test("the manual's page opens a workspace from another origin", async (t) => {
+    const [site, page] = [scratchFolder(), await browser.newPage()];
+    t.after(() => page.close());
+    const html = CDN_PAGE.replace('https://cdn.example/sherwood-ml/dist/', await hostCdn(t));
+    writeFileSync(join(site, 'index.html'), html);
+    const logged = page.waitForEvent('console', (message) => message.type() === 'log');
+    await page.goto(await host(t, site, { isolate: true }));
+    assert.equal((await logged).text(), 'threads');
   });
 
   test('importing it in a page fetches nothing more and takes no lock', async (t) => {
@@ -274,7 +291,7 @@ describe('in an app', { concurrency: 2 }, () => {
   });
 
   test('under a strict policy it runs from the folder that locateFiles names', async (t) => {
-    const site = plainSite('./browser.js', { setUp: "sherwood.locateFiles('vendor/sherwood')" });
+    const site = plainSite('./browser.js', { setUp: importing('./browser.js', FROM_VENDOR) });
     cpSync(join(dist, 'browser.js'), join(site, 'browser.js'));
     cpSync(dist, join(site, 'vendor/sherwood'), { recursive: true });
     await assertWorks(t, await host(t, site, under(OWN_POLICY, true)), 'threads');
@@ -295,15 +312,16 @@ describe('in an app', { concurrency: 2 }, () => {
     assert.equal(outcome.code, 'engine-failed');
     assert.match(outcome.message, /worker\.js.*headers forbid/);
 
-    const setUp =
-      "sherwood.locateFiles((file) => file.endsWith('.js') ? 'own/' + file : undefined)";
-    const site = plainSite(`${cdn}browser.js`, { setUp });
-    mkdirSync(join(site, 'own'));
-    for (const file of ['worker.js', 'json.js']) cpSync(join(dist, file), join(site, 'own', file));
+    const entry = `${cdn}browser.js`;
+    const site = plainSite(entry, { setUp: importing(entry, SCRIPTS_FROM_HOME) });
+    mkdirSync(join(site, 'workers'));
+    for (const file of ['worker.js', 'json.js'])
+      cpSync(join(dist, file), join(site, 'workers', file));
     await assertWorks(t, await host(t, site, options), 'columns');
   });
 
   test("a bandit learns in Cloudflare's runtime, from a compiled module", async () => {
+    writeFileSync(join(app, 'example.js'), EDGE_WORKER);
     await esbuild({
       entryPoints: [join(app, 'edge.js')],
       outdir: join(app, 'edge'),
@@ -318,6 +336,6 @@ describe('in an app', { concurrency: 2 }, () => {
       'test',
       'edge.capnp',
     );
-    assert.match(printed, /The favourite is sport\./);
+    assert.match(printed, /"action":"(news|sport)".*The favourite is sport\./s);
   });
 });

@@ -3,7 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { openWorkspace } from 'sherwood-ml';
+import { Model, openWorkspace } from 'sherwood-ml';
+import { root } from '../../pkg-config/shell.mjs';
 import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
 import { example } from '../support/native.mjs';
 
@@ -109,7 +110,7 @@ test('only splits and a bit for each row travel, and a failure keeps the team', 
 
 test('ranks over MPI give the same bytes, and a bad cell on one ends them all', {
   skip: !process.env.SHERWOOD_MPI && 'SHERWOOD_MPI is not set',
-}, () => {
+}, async () => {
   const [program, model] = [example('train_mpi'), join(folder, 'model.json')];
   const onLoopback = [
     '--mca',
@@ -147,6 +148,12 @@ test('ranks over MPI give the same bytes, and a bad cell on one ends them all', 
     assert.equal(status, 0, stderr);
     assert.ok(readFileSync(model).equals(expected.files[index]), `${ranks} ranks, run ${index}`);
   }
+  const manual = readFileSync(join(root, 'docs/scaling.md'), 'utf8');
+  const [, ranks, sample, options] = manual.match(/^mpirun -n (\d) \S+ (\S+) '(.*)' model\.json$/m);
+  assert.equal(run(ranks, join(root, sample), JSON.parse(options)).status, 0);
+  const { value } = (await Model.load(model)).predictRow({ carat: 1, x: 6.4, y: 6.4, z: 4 });
+  assert.ok(value > 2000 && value < 15_000, `${value} dollars for a stone of one carat`);
+
   const bad = join(folder, 'bad.csv');
   writeFileSync(bad, 'a,b,y\n1,2,3\n2,1e99,4\n');
   const { status, stderr } = run(2, bad, { target: 'y' });

@@ -1,4 +1,4 @@
-/** Runs the docs' `js` blocks. A fragment that cannot run on its own is marked `ts`. */
+/** Runs the docs' `js` blocks. Those that need a site or an edge runtime are marked `ts`, and run in tests/install. */
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
