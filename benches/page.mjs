@@ -1,11 +1,12 @@
 /** The built page: what its first view weighs, and the longest that it keeps the main thread busy. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { openWorkspace } from 'sherwood-ml';
 import { PAGE } from '../pkg-config/bundle.mjs';
 import { serve } from '../pkg-config/serve.mjs';
+import { folder } from './compare.mjs';
 import { simulate } from './data.mjs';
 
 /** @typedef {import('playwright-core').Page} Page */
@@ -82,11 +83,9 @@ async function browsing(maxDepth, rounds) {
     eta: 0.01,
   });
   await ws.close();
-  const file = {
-    name: 'model.ubj',
-    mimeType: 'application/ubjson',
-    buffer: Buffer.from(model.save('ubj')),
-  };
+  // Bytes in place of a path would be decoded by Playwright on the page's main thread.
+  const file = join(folder, `model-${rounds}.ubj`);
+  writeFileSync(file, model.save('ubj'));
   const what =
     rounds > 1
       ? `${rounds} trees`

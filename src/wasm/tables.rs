@@ -102,7 +102,8 @@ impl TableReader {
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
-        self.0.push(bytes)
+        // On the pool, so that its threads are not woken for each block.
+        rayon::scope(|_| self.0.push(bytes))
     }
 
     pub fn finish(self) -> Result<Table> {

@@ -17,7 +17,7 @@ use super::{ReadOptions, Table};
 use crate::error::{Code, Error, Result};
 
 /// Bytes are handled in blocks of this size, so the caller's chunks cannot change the outcome.
-const BLOCK_BYTES: usize = 1 << 18;
+const BLOCK_BYTES: usize = 1 << 16;
 /// With long rows, this much text is enough of a sample.
 const SAMPLE_BYTES: usize = 1 << 20;
 /// After this share of a file, its columns get their final size. Growing step by step leaves holes
