@@ -131,11 +131,12 @@ fn add_rows<const WIDTH: usize>(
     tile: &[TileRow],
     (offsets, gradients): (&[u16], &[Gradient]),
 ) {
-    let columns = &mut sums.as_chunks_mut::<STRIDE>().0[..WIDTH];
+    let sums = &mut sums[..WIDTH * STRIDE];
     for (&offset, &gradient) in offsets.iter().zip(gradients) {
         let gradient = Sums::from(gradient);
-        for (column, &bin) in columns.iter_mut().zip(&tile[usize::from(offset)]) {
-            column[usize::from(bin)] += gradient;
+        for (column, &bin) in (0..WIDTH).zip(&tile[usize::from(offset)]) {
+            // In this order the column's place is a constant in the instruction, and takes no register.
+            sums[usize::from(bin)..][column * STRIDE] += gradient;
         }
     }
 }
