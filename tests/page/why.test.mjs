@@ -138,3 +138,20 @@ test('a picked or edited row gets a waterfall, a chance, and its path in each tr
     assertShows(/gets (\S+)/.exec(await page.locator('.following').textContent())[1], value);
   }
 });
+
+test("a tree's number stays as typed while the page is drawn again", async (t) => {
+  const { page } = await visitWhy(t, lettingsCsv());
+  await openTab(page, 'Trees');
+  const field = page.getByLabel('Tree number');
+  const histogram = page.locator('.tree-canvas .histogram').first();
+  await histogram.waitFor();
+  await enter(field, '');
+  // A narrow tree loses its histograms.
+  await page.setViewportSize({ width: 500, height: 800 });
+  await histogram.waitFor({ state: 'detached' });
+  await field.pressSequentially('3');
+  assert.equal(await field.inputValue(), '3');
+  await page.getByLabel('Pick a tree').press('End');
+  await page.getByRole('tree', { name: 'Tree 8 of' }).waitFor();
+  assert.equal(await field.inputValue(), '8');
+});

@@ -1,3 +1,4 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Model } from 'sherwood-ml';
 import { pause } from '../shared/pause';
 import { useAnswer } from '../shared/useAnswer';
@@ -23,18 +24,24 @@ export function TreePicker({ model, index, name, onPick }: Props) {
   function pick(number: number) {
     if (Number.isInteger(number) && number >= 1 && number <= count) onPick(number - 1);
   }
-  const number = { min: 1, max: count, value: index + 1 };
+  const range = { min: 1, max: count };
+
+  // With a `value`, any redrawing would fill the field again while someone is typing in it.
+  const field = useRef<HTMLInputElement>(null);
+  function showNumber() {
+    if (field.current) field.current.valueAsNumber = index + 1;
+  }
+  useLayoutEffect(showNumber, [index]);
 
   return (
     <div class="tree-picker">
       <input
         type="number"
         aria-label="Tree number"
-        {...number}
+        ref={field}
+        {...range}
         onInput={(event) => pick(event.currentTarget.valueAsNumber)}
-        onBlur={(event) => {
-          event.currentTarget.valueAsNumber = index + 1;
-        }}
+        onBlur={showNumber}
       />
       <div class="tree-name">
         <h3>{name}</h3>
@@ -56,7 +63,8 @@ export function TreePicker({ model, index, name, onPick }: Props) {
           type="range"
           aria-label="Pick a tree"
           aria-valuetext={name}
-          {...number}
+          {...range}
+          value={index + 1}
           onInput={(event) => pick(event.currentTarget.valueAsNumber)}
         />
       </div>
