@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::assess::{Assessment, Judge, Metrics};
 use super::dataset::Dataset;
-use super::holdout::deal;
+use super::validation::deal;
 use super::{Classes, Job, Labelled, Metric, Model, Prediction, Progress, TrainOptions, Trainer};
 use crate::error::{Code, Error, Result, Warning, plural};
 
@@ -76,7 +76,7 @@ impl CrossValidator {
         if options.rounds.is_some() && options.early_stopping_rounds.is_some() {
             options.validation.get_or_insert(0.2);
         }
-        let fold_of = deal(labels, data.is_indexed, folds, options.seed.unwrap_or(0));
+        let fold_of = deal(labels, data.is_indexed, None, folds, options.seed.unwrap_or(0));
         let (stage, margins, results, curve) = Default::default();
         let mut validator = Self {
             input,

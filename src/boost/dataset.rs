@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::binding::Binding;
 use super::booster::Labels;
 use super::encoder::Encoder;
-use super::holdout::hold_out;
 use super::labelled::Example;
 use super::options::name_of;
 use super::target::{Target, constant_target};
+use super::validation::hold_out;
 use super::{Classes, Encoding, Feature, Labelled, Model, Objective, Task, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 use crate::table::{Column, ColumnType, Table};
@@ -302,7 +302,7 @@ fn move_holdout_last(
     };
     let labels: Vec<f32> = examples.iter().map(|example| example.label).collect();
     let classes = target.classes.as_ref().filter(|_| target.is_indexed).map(Classes::count);
-    let mut marks = hold_out(&labels, classes, share, options.seed.unwrap_or(0)).into_iter();
+    let mut marks = hold_out(&labels, classes, None, share, options.seed.unwrap_or(0)).into_iter();
     let held: Vec<Example> = examples.extract_if(.., |_| marks.next() == Some(true)).collect();
     if held.is_empty() {
         let message = format!("With {}, there are too few to hold any out", plural(rows, "row"));

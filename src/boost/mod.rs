@@ -15,7 +15,6 @@ mod feature;
 pub mod file;
 mod forest;
 mod given;
-mod holdout;
 mod labelled;
 mod loss;
 mod margins;
@@ -34,6 +33,7 @@ mod shard;
 mod sweep;
 mod target;
 mod trainer;
+pub mod validation;
 
 pub(crate) use advice::Advisor;
 pub use booster::Progress;
@@ -42,7 +42,7 @@ pub use cross_validation::{CrossValidation, CrossValidator};
 pub use describe::{NodeView, TreeView};
 pub use encoder::Encoder;
 pub use feature::{DatePart, Encoding, Feature};
-pub use holdout::{deal, hold_out};
+
 pub use labelled::Labelled;
 pub use metric::Metric;
 pub use model::Model;

@@ -12,7 +12,7 @@ use super::log::{Log, Measure};
 use super::outcome_model::{OutcomeModel, cross_fit};
 use super::sample::{Comparison, Evaluation, Rewards, Sample};
 use super::tree::{PolicyNode, leaves};
-use crate::boost::hold_out;
+use crate::boost::validation::hold_out;
 use crate::error::{Code, Error, Result, Warning, plural};
 use crate::task::Pace;
 
@@ -91,7 +91,7 @@ pub async fn find(
         (cost_of_each(log, &options.action_costs)?, pace.stage("modelling", 0.0, 0.5));
     let (baseline, flattery) =
         baseline.chances(log, "The baseline", &modelling.part(0, 100)).await?;
-    let is_held = hold_out(&vec![0.0; rows], None, options.holdout.unwrap_or(0.4), seed);
+    let is_held = hold_out(&vec![0.0; rows], None, None, options.holdout.unwrap_or(0.4), seed);
     let (held_out, fitting): (Vec<usize>, Vec<usize>) = (0..rows).partition(|&at| is_held[at]);
 
     let mut predictions = vec![0.0; log.offers.len()];

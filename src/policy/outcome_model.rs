@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::log::Log;
-use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions, Trainer, deal};
+use crate::boost::validation::deal;
+use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions, Trainer};
 use crate::error::Result;
 use crate::table::{Column, ColumnType, Table, Values};
 use crate::task::Pace;
@@ -117,7 +118,7 @@ fn send_missing_with_zero(model: &mut Model) {
 
 /// For each fold, the items outside it and those in it.
 pub fn folds(items: &[usize], seed: i64) -> Vec<(Vec<usize>, Vec<usize>)> {
-    let fold_of = deal(&vec![0.0; items.len()], false, FOLDS, seed);
+    let fold_of = deal(&vec![0.0; items.len()], false, None, FOLDS, seed);
     let part = |fold: usize, is_inside: bool| {
         items
             .iter()
