@@ -29,7 +29,7 @@ fn train() -> Result<(), Box<dyn Error>> {
     let table = reader.finish()?;
     table.warnings().iter().for_each(|warning| eprintln!("Warning: {}", warning.message));
 
-    let (model, warnings) = Trainer::new(&table.into(), None, &options)?.run()?;
-    warnings.iter().for_each(|warning| eprintln!("Warning: {}", warning.message));
+    let model = Trainer::new(&table.into(), None, &options)?.finish()?;
+    model.warnings.iter().for_each(|warning| eprintln!("Warning: {}", warning.message));
     Ok(std::io::stdout().write_all(&model.save())?)
 }

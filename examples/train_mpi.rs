@@ -9,8 +9,8 @@ use mpi::collective::SystemOperation;
 use mpi::datatype::PartitionMut;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
-use sherwood::boost::{Feature, Labelled, Shard, TrainOptions, Trainer};
-use sherwood::table::{CsvReader, ReadOptions, Share, Table, Values};
+use sherwood::boost::{Fit, Labelled, Shard, TrainOptions, Trainer};
+use sherwood::table::{Column, CsvReader, ReadOptions, Share, Table, Values};
 
 fn main() {
     let universe = mpi::initialize().expect("MPI starts only here");
@@ -36,22 +36,21 @@ fn train() -> Result<(), Box<dyn Error>> {
         path,
         ReadOptions { share, ..serde_json::from_str(rest.first().map_or("{}", String::as_str))? },
     )?;
-    let input = Labelled { pooling: Some(pool_features), ..table.into() };
+    let input = Labelled { pooling: Some(pool_column), ..table.into() };
 
     let mut trainer = Trainer::new(&input, None, &options)?;
     while !trainer.is_done() {
-        if trainer.can_be_sharded() {
-            fit(&mut trainer, &input.table)?;
-        } else {
-            trainer.step()?;
+        match trainer.waiting_fit() {
+            Some(fit) => share_out(fit, &input.table)?,
+            None => drop(trainer.step()?),
         }
     }
-    let (model, warnings) = trainer.run()?;
+    let model = trainer.finish()?;
     let is_ours = |column: &Option<String>| match column.as_ref().filter(|name| *name != target) {
         Some(name) => holds(&input.table, name),
         None => world.rank() == 0,
     };
-    let all = input.table.warnings().iter().chain(&warnings);
+    let all = input.table.warnings().iter().chain(&model.warnings);
     all.filter(|it| is_ours(&it.column)).for_each(|it| eprintln!("Warning: {}", it.message));
     if world.rank() == 0 {
         std::fs::write(model_path, model.save())?;
@@ -76,26 +75,20 @@ fn holds(table: &Table, name: &str) -> bool {
         .is_some_and(|at| !matches!(table.columns()[at].values, Values::Sparse { .. }))
 }
 
-/// Only a column's owner knows its type and its categories.
-fn pool_features(table: &Table, mut features: Vec<Feature>) -> Vec<Feature> {
-    features.retain(|feature| holds(table, &feature.name));
-    let gathered = all_gather(&serde_json::to_vec(&features).expect("features have a JSON form"));
-    let read =
-        |json: &Vec<u8>| serde_json::from_slice::<Vec<Feature>>(json).expect("a rank wrote it");
-    let mut all: Vec<Feature> = gathered.iter().flat_map(read).collect();
-    if all.is_empty() {
-        eprintln!("No column besides the target is left to learn from.");
-        SimpleCommunicator::world().abort(1);
-    }
-    all.sort_by_key(|feature| table.position(&feature.name));
-    all
+/// Only a column's owner has its type and its values. The others get them for as long as they look.
+fn pool_column(own: &Column) -> Column {
+    let is_held = !matches!(own.values, Values::Sparse { .. });
+    let bytes = is_held.then(|| postcard::to_allocvec(own).expect("a column has a postcard form"));
+    let gathered = all_gather(&bytes.unwrap_or_default());
+    let owners = gathered.iter().find(|it| !it.is_empty()).expect("some rank holds it");
+    postcard::from_bytes(owners).expect("a rank wrote it")
 }
 
-fn fit(trainer: &mut Trainer, table: &Table) -> sherwood::Result<()> {
-    let mut shard = Shard::new(&trainer.shard_header());
-    for feature in 0..trainer.features().len() {
-        if holds(table, &trainer.features()[feature].name) {
-            shard.add_column(&trainer.shard_column(feature));
+fn share_out(fit: &mut Fit, table: &Table) -> sherwood::Result<()> {
+    let mut shard = Shard::new(&fit.shard_header());
+    for feature in 0..fit.features().len() {
+        if holds(table, &fit.features()[feature].name) {
+            shard.add_column(&fit.shard_column(feature));
         }
     }
     while !shard.is_done() {
@@ -110,7 +103,7 @@ fn fit(trainer: &mut Trainer, table: &Table) -> sherwood::Result<()> {
         shard.hear_marks(&marks);
         shard.route()?;
     }
-    trainer.accept(shard);
+    fit.accept(shard);
     Ok(())
 }
 

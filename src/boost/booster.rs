@@ -18,9 +18,17 @@ pub struct Labels {
     pub values: Vec<f32>,
     pub weights: Option<Vec<f32>>,
     pub training_rows: usize,
+    /// Where the second half of the validation rows starts, if each is to have a curve of its own.
+    pub second_half: Option<usize>,
+    /// Of two classes, the label of the one that matters.
+    pub positive: f32,
 }
 
 impl Labels {
+    pub fn unweighted(values: Vec<f32>, training_rows: usize) -> Self {
+        Self { values, weights: None, training_rows, second_half: None, positive: 1.0 }
+    }
+
     pub fn validation_rows(&self) -> usize {
         self.values.len() - self.training_rows
     }
@@ -39,7 +47,7 @@ pub struct Setup {
     pub features: usize,
     /// How many trees the model has already. Sampling goes by a tree's number.
     pub first_tree: usize,
-    /// What progress says of the run: its fold, or for a second fit, nothing at all.
+    /// What progress says of the run: its fold, or for a later fit, nothing at all.
     pub fold: Option<usize>,
     pub is_silent: bool,
 }
@@ -67,12 +75,11 @@ pub struct Progress {
     pub fold: Option<usize>,
 }
 
-/// What boosting has come to: cut back to its best round, if it stops early.
+/// What boosting has come to, with the rounds after its best one too.
 pub struct Boosted {
     pub trees: Vec<Tree>,
     pub report: Report,
-    /// The validation rows' margins under those trees, row by row.
-    pub held_out_margins: Vec<f32>,
+    pub half_curves: [Vec<f64>; 2],
 }
 
 pub struct Booster {
@@ -82,7 +89,7 @@ pub struct Booster {
     pub grower: Grower,
     result: Boosted,
     /// From 1.
-    kept_rounds: usize,
+    best_round: usize,
 }
 
 impl Booster {
@@ -104,15 +111,15 @@ impl Booster {
             margins,
             gradients: vec![Gradient::default(); training],
             grower: Grower::new(columns, rows, setup.tree_params.clone()),
-            result: Boosted { trees: Vec::new(), report, held_out_margins: Vec::new() },
-            kept_rounds: 0,
+            result: Boosted { trees: Vec::new(), report, half_curves: Default::default() },
+            best_round: 0,
             setup,
         }
     }
 
     pub fn is_done(&self) -> bool {
         let (round, params) = (self.result.report.train.len(), &self.setup.params);
-        let has_stalled = |patience| round >= self.kept_rounds + patience;
+        let has_stalled = |patience| round >= self.best_round + patience;
         round == params.rounds || params.early_stopping_rounds.is_some_and(has_stalled)
     }
 
@@ -124,8 +131,7 @@ impl Booster {
         self.close()
     }
 
-    pub fn finish(mut self) -> Boosted {
-        self.result.trees.truncate(self.kept_rounds * self.margins.outputs.len());
+    pub fn finish(self) -> Boosted {
         self.result
     }
 
@@ -201,18 +207,18 @@ impl Booster {
         if !(train + validation.unwrap_or(0.0)).is_finite() {
             return Err(self.diverged());
         }
-        let Boosted { report, held_out_margins, .. } = &mut self.result;
+        let Boosted { report, half_curves, .. } = &mut self.result;
+        if let Some(middle) = labels.second_half {
+            half_curves[0].push(measure(held_out.start..middle));
+            half_curves[1].push(measure(middle..held_out.end));
+        }
         report.train.push(train);
         report.validation.extend(validation);
         let round = report.train.len();
         let is_best =
-            |score| round == 1 || metric.prefers(score, report.validation[self.kept_rounds - 1]);
-        if params.early_stopping_rounds.is_none() || validation.is_some_and(is_best) {
-            self.kept_rounds = round;
-            held_out_margins.clear();
-            held_out_margins.extend(
-                held_out.flat_map(|row| self.margins.outputs.iter().map(move |output| output[row])),
-            );
+            |score| round == 1 || metric.prefers(score, report.validation[self.best_round - 1]);
+        if validation.is_some_and(is_best) {
+            self.best_round = round;
         }
         Ok(Progress {
             round,

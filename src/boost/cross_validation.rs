@@ -1,17 +1,32 @@
 //! Training once for each fold, and scoring each model on the rows that it did not see.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
-use super::assess::{Assessment, Judge, Metrics};
-use super::dataset::Dataset;
-use super::validation::deal;
-use super::{Classes, Job, Labelled, Metric, Model, Prediction, Progress, TrainOptions, Trainer};
+use super::assess::{AlternativeKind, Assessment, Judge, Metrics};
+use super::held_out::{HeldOut, shift};
+use super::plan::Plan;
+use super::problem::Problem;
+use super::rounds::{Learner, Reporting, Trial};
+use super::run::Driver;
+use super::trainer::{quantiles_to_calibrate, without_leaks};
+use super::validation::{Fold, Folds, Keyed, Split, Structure, Survey, pick};
+use super::{Classes, Labelled, Metric, Model, Report, Run, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural};
+use crate::table::{Column, Table};
+
+const MAX_FOLDS: usize = 1000;
+
+/// How many folds to draw, or the user's own.
+pub enum FoldChoice {
+    Count(usize),
+    /// The name of a column with each row's fold.
+    Column(String),
+    /// A table of one such column.
+    Labels(std::sync::Arc<Table>),
+}
 
 #[derive(Serialize)]
-pub struct Fold {
+pub struct FoldScore {
     pub rows: usize,
     pub rounds: usize,
     pub metrics: Metrics,
@@ -29,190 +44,171 @@ pub struct Curve {
 
 #[derive(Serialize)]
 pub struct CrossValidation {
-    pub folds: Vec<Fold>,
+    pub folds: Vec<FoldScore>,
     /// Of all folds' predictions together.
     pub assessment: Assessment,
     /// Only where every fold runs the same rounds.
     pub curve: Option<Curve>,
     pub classes: Option<Classes>,
     pub warnings: Vec<Warning>,
-    /// For each row of the table and each output. NaN in a row that was left out.
+    /// For each row of the table and each output. NaN in a row that was not scored.
     #[serde(skip)]
     pub predictions: Vec<f32>,
 }
 
-enum Stage {
-    Training(Box<Trainer>),
-    Scoring(Box<(Model, Prediction)>),
-    Done(Judge),
-}
-
-pub struct CrossValidator {
-    input: Labelled,
-    options: TrainOptions,
-    /// Every row that counts, and the fold of each.
-    data: Dataset,
-    fold_of: Vec<usize>,
-    fold_count: usize,
-    stage: Option<Stage>,
-    /// For the rows of `data`, row by row.
-    margins: Vec<f32>,
-    folds: Vec<Fold>,
-    curve: Option<Curve>,
-}
+pub type CrossValidator = Run<CrossValidation>;
 
 impl CrossValidator {
-    pub fn new(input: Labelled, mut options: TrainOptions, folds: usize) -> Result<Self> {
-        let all_rows = TrainOptions { rounds: Some(1), validation: None, ..options.clone() };
-        let data = Dataset::new(&input, None, &all_rows)?;
-        let labels = &data.labels.values;
-        if !(2..=labels.len().min(1000)).contains(&folds) {
-            let rows = plural(labels.len(), "row");
-            let message =
-                format!("folds must be from 2 to 1000 and no more than the {rows}, not {folds}.");
+    pub fn new(input: &Labelled, mut options: TrainOptions, choice: FoldChoice) -> Result<Self> {
+        if options.interval.is_some() {
+            let message = "crossValidate gives no model, and so no interval. Leave it out.";
             return Err(Error::new(Code::BadParameter, message));
         }
         // Stopping on the fold itself would flatter its score.
         if options.rounds.is_some() && options.early_stopping_rounds.is_some() {
             options.validation.get_or_insert(0.2);
         }
-        let fold_of = deal(labels, data.is_indexed, None, folds, options.seed.unwrap_or(0));
-        let (stage, margins, results, curve) = Default::default();
-        let mut validator = Self {
-            input,
-            options,
-            data,
-            fold_of,
-            fold_count: folds,
-            stage,
-            margins,
-            folds: results,
-            curve,
-        };
-        validator.stage = Some(validator.start_fold()?);
-        Ok(validator)
-    }
-
-    pub fn is_done(&self) -> bool {
-        matches!(self.stage, Some(Stage::Done(_)))
-    }
-
-    /// The current fold's, while it trains.
-    pub fn trainer(&mut self) -> Option<&mut Trainer> {
-        if let Some(Stage::Training(trainer)) = &mut self.stage { Some(trainer) } else { None }
-    }
-
-    /// It is of no more use after an error.
-    pub fn step(&mut self) -> Result<Option<Progress>> {
-        match &mut self.stage {
-            Some(Stage::Training(trainer)) if !trainer.is_done() => return trainer.step(),
-            Some(Stage::Scoring(scoring)) if !scoring.1.is_done() => scoring.1.step(),
-            _ => {
-                self.stage = match self.stage.take() {
-                    Some(Stage::Training(trainer)) => Some(self.start_scoring(*trainer)?),
-                    Some(Stage::Scoring(scoring)) => Some(self.end_fold(&scoring.0, scoring.1)?),
-                    done => done,
-                };
+        let mut problem = Problem::new(input, None, &options)?;
+        let (count, given) = match &choice {
+            FoldChoice::Count(count) => (*count, None),
+            FoldChoice::Column(name) => {
+                let position = input.table.require(name, "folds")?;
+                problem.columns.retain(|&it| it != position);
+                read_folds(&problem, &input.table.columns()[position])?
             }
-        }
-        Ok(None)
-    }
-
-    /// Runs any steps that are left.
-    pub fn finish(mut self) -> Result<CrossValidation> {
-        let judge = loop {
-            match self.stage {
-                Some(Stage::Done(judge)) => break judge,
-                _ => self.step()?,
-            };
+            FoldChoice::Labels(table) => read_folds(&problem, &table.columns()[0])?,
         };
-        let labels = &self.data.labels;
-        let assessment = judge.assess(&self.margins, &labels.values, labels.weights.as_deref());
-        let mut predictions = vec![f32::NAN; self.input.table.rows() * judge.outputs];
-        for (margins, &row) in self.margins.chunks_mut(judge.outputs).zip(self.data.rows()) {
-            judge.link.transform(margins);
-            predictions[row as usize * judge.outputs..][..judge.outputs].copy_from_slice(margins);
+        if !(2..=problem.rows.len().min(MAX_FOLDS)).contains(&count) {
+            let rows = plural(problem.rows.len(), "row");
+            let message = format!(
+                "folds must be from 2 to {MAX_FOLDS} and no more than the {rows}, not {count}."
+            );
+            return Err(Error::new(Code::BadParameter, message));
         }
-        let curve = self.curve.map(|curve| {
-            let better = |best: usize, next: usize| {
-                if curve.metric.prefers(curve.validation[next], curve.validation[best]) {
-                    next
-                } else {
-                    best
-                }
-            };
-            Curve { best_rounds: 1 + (0..curve.validation.len()).fold(0, better), ..curve }
-        });
-        let Dataset { classes, warnings, .. } = self.data;
-        Ok(CrossValidation { folds: self.folds, assessment, curve, classes, warnings, predictions })
+        Ok(Self::start(move |driver| async move {
+            cross_validate(&problem, count, given, &driver).await
+        }))
     }
+}
 
-    /// With fixed rounds the fold is watched, which changes no tree.
-    fn watches_folds(&self) -> bool {
-        self.options.rounds.is_some() && self.options.validation.is_none()
+fn read_folds(problem: &Problem, column: &Column) -> Result<(usize, Option<Keyed>)> {
+    let table = &problem.input.table;
+    if column.len() != table.rows() {
+        let (given, rows) = (plural(column.len(), "value"), plural(table.rows(), "row"));
+        let message = format!("The folds array has {given}, but the table has {rows}.");
+        return Err(Error::new(Code::BadParameter, message));
     }
-
-    /// The current fold's positions among the rows of `data`.
-    fn members(&self) -> Vec<usize> {
-        (0..self.fold_of.len()).filter(|&at| self.fold_of[at] == self.folds.len()).collect()
+    if let Some(&row) = problem.rows.iter().find(|&&row| column.is_missing(row as usize)) {
+        let place = table.place(row as usize);
+        let message =
+            format!("The fold is missing at {place}. Give every row a number or a label.");
+        return Err(Error::new(Code::BadValue, message).at(place));
     }
+    let keyed = Keyed::groups(column, &problem.rows);
+    Ok((keyed.count(), Some(keyed)))
+}
 
-    fn start_fold(&self) -> Result<Stage> {
-        let part = |is_held_out: bool| {
-            let mut marks = vec![!is_held_out; self.input.table.rows()];
-            self.members()
-                .into_iter()
-                .for_each(|at| marks[self.data.rows()[at] as usize] = is_held_out);
-            Labelled { rows: Some(Arc::new(marks)), ..self.input.clone() }
-        };
-        let watched = self.watches_folds().then(|| part(true));
-        let mut trainer = Trainer::new(&part(false), watched.as_ref(), &self.options)?;
-        trainer.setup.fold = Some(self.folds.len());
-        Ok(Stage::Training(Box::new(trainer)))
+async fn cross_validate(
+    problem: &Problem,
+    count: usize,
+    given: Option<Keyed>,
+    driver: &Driver,
+) -> Result<CrossValidation> {
+    let survey = Survey::of(problem, true, &driver.pace).await?;
+    let (structure, strata) = (&survey.structure, problem.strata(&problem.labels));
+    let learner = Learner { problem, columns: &survey.columns, driver };
+    let folds = given.as_ref().map_or_else(|| structure.folds(strata, count, 1), Folds::given);
+    let history = survey.history(problem).filter(|_| given.is_none());
+    let mut held_out = HeldOut::new(problem, structure, history.as_ref());
+    let (mut scores, mut reports, mut last) = (Vec::new(), Vec::new(), None);
+    for (index, fold) in folds.iter().enumerate() {
+        let trial = train_fold(learner, fold, structure, Reporting::Aloud(Some(index))).await?;
+        held_out.add(&trial, None, &driver.pace).await?;
+        let Assessment { rows, metrics, .. } = held_out.assess_last_fold(&trial.model);
+        scores.push(FoldScore { rows, rounds: trial.model.rounds(), metrics });
+        reports.extend(trial.model.report.clone().filter(|_| watches_folds(problem)));
+        last = Some(trial);
     }
+    let Trial { model, fold } = last.ok_or_else(|| structure.unsplittable())?;
 
-    fn start_scoring(&mut self, trainer: Trainer) -> Result<Stage> {
-        let (model, warnings) = trainer.run()?;
-        for warning in warnings.into_iter().filter(|it| it.code != "unseen-category") {
-            if !self
-                .data
-                .warnings
-                .iter()
-                .any(|known| (&known.code, &known.column) == (&warning.code, &warning.column))
-            {
-                self.data.warnings.push(warning);
-            }
+    let mut alternatives = Vec::new();
+    let random = structure.randomised();
+    let beside = random.holdout(strata, 0.2).iter().next();
+    if let Some(fold) = beside.filter(|_| given.is_none() && !structure.is_random()) {
+        let mut held_out = HeldOut::new(problem, &random, None);
+        let trial = train_fold(learner, fold, structure, Reporting::Silent).await?;
+        held_out.add(&trial, None, &driver.pace).await?;
+        let (found, description) =
+            (held_out.assess(&model, problem.rows.len()), survey.split.random_description());
+        alternatives.push(found.into_alternative(AlternativeKind::Random, description));
+    }
+    let leak_folds = if count <= 5 { folds.iter().collect() } else { vec![fold] };
+    alternatives.extend(without_leaks(learner, &survey, leak_folds, history.as_ref()).await?);
+    let split = match given {
+        Some(_) => Split::given(structure, "Each of the folds that you gave was scored in turn."),
+        None => survey.split.clone(),
+    };
+    let assessment = Assessment { alternatives, ..held_out.assess(&model, problem.rows.len()) };
+
+    let curve = (!reports.is_empty()).then(|| {
+        let Report { metric, train, validation, .. } = Report::mean(&reports);
+        Curve { best_rounds: metric.best_round(&validation), metric, train, validation }
+    });
+    Ok(CrossValidation {
+        folds: scores,
+        assessment: assessment.on(split),
+        curve,
+        classes: model.classes.clone(),
+        warnings: [&problem.warnings[..], &survey.warnings].concat(),
+        predictions: by_table_row(problem, &held_out, &model),
+    })
+}
+
+/// With fixed rounds the fold is watched, which changes no tree.
+fn watches_folds(problem: &Problem) -> bool {
+    problem.options.rounds.is_some() && problem.options.validation.is_none()
+}
+
+/// Any choice is made on a share of the fold's training rows.
+async fn train_fold(
+    learner: Learner<'_>,
+    fold: Fold,
+    structure: &Structure,
+    reporting: Reporting,
+) -> Result<Trial> {
+    let (problem, random) = (learner.problem, structure.randomised());
+    if watches_folds(problem) {
+        let model = learner.search(vec![fold.clone()], &random, reporting).await?.model;
+        return Ok(Trial { fold, model });
+    }
+    let (labels, within) = (pick(&problem.labels, &fold.train), random.of_rows(&fold.train));
+    let share = problem.options.validation.or(Plan::usual_share(labels.len()));
+    let inner = match share.and_then(|it| within.holdout(problem.strata(&labels), it).iter().next())
+    {
+        Some(it) => Fold { train: pick(&fold.train, &it.train), test: pick(&fold.train, &it.test) },
+        None => Fold { train: fold.train.clone(), test: Vec::new() },
+    };
+    let holds_out = !inner.test.is_empty();
+    let search = learner.search(vec![inner], &random, reporting).await?;
+    let mut model = match holds_out && Plan::refits(problem, labels.len()) {
+        true => learner.refit(&search, &fold.train).await?,
+        false => search.model.clone(),
+    };
+    if let Some(alphas) = quantiles_to_calibrate(problem, &model).filter(|_| holds_out) {
+        let mut held_out = HeldOut::new(problem, &random, None);
+        for trial in &search.trials {
+            held_out.add(trial, None, &learner.driver.pace).await?;
         }
-        if let Some(report) = model.report.as_ref().filter(|_| self.watches_folds()) {
-            let zeros = || vec![0.0; report.train.len()];
-            let fresh = || Curve {
-                metric: report.metric,
-                train: zeros(),
-                validation: zeros(),
-                best_rounds: 0,
-            };
-            let curve = self.curve.get_or_insert_with(fresh);
-            let sums = curve.train.iter_mut().chain(&mut curve.validation);
-            sums.zip(report.train.iter().chain(&report.validation))
-                .for_each(|(sum, score)| *sum += score / self.fold_count as f64);
-        }
-        let rows = self.members().into_iter().map(|at| self.data.rows()[at]).collect();
-        let prediction = Prediction::margins(&model, Arc::clone(&self.input.table), Some(rows))?;
-        Ok(Stage::Scoring(Box::new((model, prediction))))
+        shift(&mut model.base_score, &held_out.calibrate(&alphas));
     }
+    Ok(Trial { fold, model })
+}
 
-    fn end_fold(&mut self, model: &Model, prediction: Prediction) -> Result<Stage> {
-        let (judge, members, (margins, _)) =
-            (Judge::of(model), self.members(), prediction.finish());
-        self.margins.resize(self.fold_of.len() * judge.outputs, 0.0);
-        for (&at, row) in members.iter().zip(margins.chunks(judge.outputs)) {
-            self.margins[at * judge.outputs..][..judge.outputs].copy_from_slice(row);
-        }
-        let pick = |all: &[f32]| -> Vec<f32> { members.iter().map(|&at| all[at]).collect() };
-        let weights = self.data.labels.weights.as_deref().map(pick);
-        let metrics =
-            judge.assess(&margins, &pick(&self.data.labels.values), weights.as_deref()).metrics;
-        self.folds.push(Fold { rows: members.len(), rounds: model.rounds(), metrics });
-        if self.folds.len() == self.fold_count { Ok(Stage::Done(judge)) } else { self.start_fold() }
+fn by_table_row(problem: &Problem, held_out: &HeldOut, model: &Model) -> Vec<f32> {
+    let (outputs, found) = (model.outputs(), Judge::of(model).predictions(&held_out.margins));
+    let mut predictions = vec![f32::NAN; problem.input.table.rows() * outputs];
+    for (values, row) in found.chunks(outputs).zip(pick(&problem.rows, &held_out.positions)) {
+        predictions[row as usize * outputs..][..outputs].copy_from_slice(values);
     }
+    predictions
 }

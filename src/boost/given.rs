@@ -55,6 +55,21 @@ impl Given<'_> {
         Ok(self.number("a whole number", |x| x.fract() == 0.0 && x.abs() < 9e15)? as i64)
     }
 
+    /// One name or several, or `false` for none.
+    pub fn columns(self, expected: &str, max: usize) -> Result<Vec<String>> {
+        let names: Vec<String> = match self.value {
+            Value::Bool(false) => Vec::new(),
+            Value::String(name) => vec![name.clone()],
+            _ => self.parse(expected)?,
+        };
+        if names.len() <= max { Ok(names) } else { Err(self.refuse(expected)) }
+    }
+
+    pub fn label(self) -> Result<String> {
+        let is_list = self.value.is_array() || self.value.is_object();
+        if is_list { Err(self.refuse("one of the target's classes")) } else { Ok(self.text()) }
+    }
+
     pub fn rounds(self) -> Result<Option<usize>> {
         if self.value == "auto" {
             return Ok(None);

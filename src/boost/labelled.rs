@@ -1,12 +1,15 @@
 //! A table with what to learn from it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::assess::Truth;
 use super::encoder::Encoder;
 use super::target::Target;
+use super::validation::pick;
 use super::{Feature, Model, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
-use crate::table::Table;
+use crate::table::{Column, Table};
 
 /// A table, with its target and weights where they were given as arrays and not by name.
 #[derive(Clone)]
@@ -18,17 +21,24 @@ pub struct Labelled {
     pub weight: Option<Arc<Table>>,
     /// Which rows count, if not all.
     pub rows: Option<Arc<Vec<bool>>>,
-    /// Where other machines hold some of the columns: turns this table's features into everyone's.
-    pub pooling: Option<Pooling>,
+    /// Where other machines hold some of the columns: given each one's copy, returns the owner's.
+    pub pooling: Option<fn(&Column) -> Column>,
 }
 
-type Pooling = fn(&Table, Vec<Feature>) -> Vec<Feature>;
+/// Some rows of a table, with their labels.
+#[derive(Clone)]
+pub struct Examples {
+    pub input: Labelled,
+    pub rows: Vec<u32>,
+    pub labels: Vec<f32>,
+    /// Only if some are not 1.
+    pub weights: Option<Vec<f32>>,
+}
 
-#[derive(Clone, Copy)]
-pub(super) struct Example {
-    pub row: u32,
-    pub label: f32,
-    pub weight: f32,
+impl Examples {
+    pub fn truth(&self) -> Truth<'_> {
+        Truth { labels: &self.labels, weights: self.weights.as_deref() }
+    }
 }
 
 impl From<Table> for Labelled {
@@ -38,6 +48,19 @@ impl From<Table> for Labelled {
 }
 
 impl Labelled {
+    /// A column with its values, wherever it is held.
+    pub(super) fn whole_column(&self, position: usize) -> Cow<'_, Column> {
+        let own = &self.table.columns()[position];
+        self.pooling.map_or(Cow::Borrowed(own), |pool| Cow::Owned(pool(own)))
+    }
+
+    /// A table that has every column's values for some rows, and which of its rows they are.
+    pub(super) fn gather(&self, rows: &[u32]) -> (Arc<Table>, Vec<u32>) {
+        let Some(pool) = self.pooling else { return (Arc::clone(&self.table), rows.to_vec()) };
+        let columns = self.table.columns().iter().map(|column| pool(column).select(rows));
+        (Arc::new(Table::new(columns.collect())), (0..rows.len() as u32).collect())
+    }
+
     /// The options, with a target and a weight from the model or the file where they name none.
     pub(super) fn with_roles(&self, options: &TrainOptions, model: Option<&Model>) -> TrainOptions {
         let roles = &self.table.roles;
@@ -100,7 +123,7 @@ impl Labelled {
         target: &Target,
         options: &TrainOptions,
         warnings: &mut Vec<Warning>,
-    ) -> Result<Vec<Example>> {
+    ) -> Result<Examples> {
         let (table, position) = self.target_column(options)?;
         let column = &table.columns()[position];
         let labels = target.labels(table, position, self.target.is_some())?;
@@ -114,21 +137,19 @@ impl Labelled {
             warnings.push(warning.in_column(&column.name).at(place).counting(count));
         }
         let weights = self.weights(options, &labels)?;
-        let example = |(row, &label): (usize, &f32)| {
-            let weight = weights.as_ref().map_or(1.0, |weights| weights[row]);
-            let counts = self.rows.as_ref().is_none_or(|marks| marks[row]);
-            (counts && !label.is_nan() && weight > 0.0).then_some(Example {
-                row: row as u32,
-                label,
-                weight,
-            })
+        let counts = |&row: &u32| {
+            self.rows.as_ref().is_none_or(|marks| marks[row as usize])
+                && !labels[row as usize].is_nan()
+                && weights.as_ref().is_none_or(|weights| weights[row as usize] > 0.0)
         };
-        let examples: Vec<Example> = labels.iter().enumerate().filter_map(example).collect();
-        if examples.is_empty() {
+        let rows: Vec<u32> = (0..labels.len() as u32).filter(counts).collect();
+        if rows.is_empty() {
             let message =
                 format!("No row has both a target {} and a weight above 0.", quote(&column.name));
             return Err(Error::new(Code::BadTarget, message).in_column(&column.name));
         }
-        Ok(examples)
+        let weights =
+            weights.map(|it| pick(&it, &rows)).filter(|it| it.iter().any(|&it| it != 1.0));
+        Ok(Examples { input: self.clone(), labels: pick(&labels, &rows), rows, weights })
     }
 }

@@ -108,7 +108,9 @@ impl Params {
             }
             // As in XGBoost, one Newton step from an even chance.
             Loss::Logistic if self.scale_pos_weight != 1.0 => {
-                let scale = |label| if label == 1.0 { self.scale_pos_weight } else { 1.0 };
+                let scale = |label| {
+                    if label == f64::from(labels.positive) { self.scale_pos_weight } else { 1.0 }
+                };
                 let step =
                     sum(&|label| scale(label) * (label - 0.5)) / sum(&|label| scale(label) / 4.0);
                 vec![sigmoid(step as f32)]
@@ -122,7 +124,11 @@ impl Params {
     }
 
     /// The objective's parameter object in XGBoost's file.
-    pub(super) fn objective_settings(&self, outputs: usize) -> BTreeMap<String, Strings> {
+    pub(super) fn objective_settings(
+        &self,
+        outputs: usize,
+        positive: f32,
+    ) -> BTreeMap<String, Strings> {
         let (object, key, value) = match self.objective {
             Objective::AbsoluteError => return BTreeMap::new(),
             Objective::Softprob | Objective::Softmax => {
@@ -138,6 +144,10 @@ impl Params {
             }
             Objective::Tweedie => {
                 ("tweedie_regression_param", "tweedie_variance_power", self.power().to_string())
+            }
+            // XGBoost can only scale the second class.
+            Objective::Logistic if positive == 0.0 => {
+                ("reg_loss_param", "scale_pos_weight", self.scale_pos_weight.recip().to_string())
             }
             _ => ("reg_loss_param", "scale_pos_weight", self.scale_pos_weight.to_string()),
         };

@@ -58,7 +58,7 @@ impl Margins {
     ) {
         gradients.par_chunks_mut(BLOCK_ROWS).enumerate().for_each(|(block, gradients)| {
             let start = block * BLOCK_ROWS;
-            self.block_gradients(output, start, &labels.values[start..], params, gradients);
+            self.block_gradients(output, start, labels, params, gradients);
             if let Some(weights) = &labels.weights {
                 for (pair, weight) in gradients.iter_mut().zip(&weights[start..]) {
                     *pair = Gradient { g: pair.g * weight, h: pair.h * weight };
@@ -71,11 +71,12 @@ impl Margins {
         &self,
         output: usize,
         start: usize,
-        labels: &[f32],
+        labels: &Labels,
         params: &Params,
         out: &mut [Gradient],
     ) {
         let (positive_weight, power) = (params.scale_pos_weight as f32, params.power());
+        let (positive, labels) = (labels.positive, &labels.values[start..]);
         let alpha = params.quantile(output).unwrap_or_default();
         let rows = out.iter_mut().zip(self.outputs[output][start..].iter().zip(labels));
         let floor = |h: f32| if h < LEAST_HESSIAN { LEAST_HESSIAN } else { h };
@@ -85,7 +86,7 @@ impl Margins {
             }),
             Loss::Logistic => rows.for_each(|(pair, (&margin, &label))| {
                 let (p, weight) =
-                    (sigmoid(margin), if label == 1.0 { positive_weight } else { 1.0 });
+                    (sigmoid(margin), if label == positive { positive_weight } else { 1.0 });
                 *pair = Gradient { g: (p - label) * weight, h: floor(p * (1.0 - p)) * weight };
             }),
             Loss::Absolute => rows.for_each(|(pair, (margin, label))| {

@@ -43,6 +43,12 @@ impl Metric {
         if self.ranks() { new > old } else { new < old }
     }
 
+    /// The first round with the best score, from 1.
+    pub(super) fn best_round(self, curve: &[f64]) -> usize {
+        let better = |best, next| if self.prefers(curve[next], curve[best]) { next } else { best };
+        1 + (0..curve.len()).fold(0, better)
+    }
+
     pub(super) fn measure(
         self,
         margins: &Margins,
@@ -52,9 +58,12 @@ impl Metric {
     ) -> f64 {
         if self.ranks() {
             let outcome = |at: usize| {
-                (labels.values[rows.start + at].into(), labels.weight(rows.start + at).into())
+                let share = 1.0 - (labels.values[rows.start + at] - labels.positive).abs();
+                (share.into(), labels.weight(rows.start + at).into())
             };
-            let tiers = rank(margins.outputs[0][rows.clone()].iter().copied(), outcome);
+            let sign = 2.0 * labels.positive - 1.0;
+            let scores = margins.outputs[0][rows.clone()].iter().map(|margin| sign * margin + 0.0);
+            let (tiers, _) = rank(scores, outcome);
             let area = |it: Ranking| if self == Self::Auc { it.auc } else { it.average_precision };
             return Ranking::new(1, &tiers, |score| score).map_or(0.5, area);
         }

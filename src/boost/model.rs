@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::assess::Assessment;
+use super::extrapolation::TrainingRange;
+use super::interval::Interval;
 use super::{Classes, Feature, Objective, Params, Report};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, Warning};
 use crate::tree::Tree;
 
 pub type Strings = BTreeMap<String, String>;
@@ -35,6 +38,15 @@ pub struct Model {
     pub target: Option<String>,
     pub params: Option<Params>,
     pub report: Option<Report>,
+    /// The index of the class that matters.
+    pub positive: Option<usize>,
+    /// Of the numbers and dates that the trees split on.
+    pub ranges: Vec<TrainingRange>,
+    pub interval: Option<Interval>,
+    /// Postcard cannot carry its absent fields, so it is packed apart.
+    #[serde(skip)]
+    pub assessment: Option<Assessment>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Model {
@@ -69,6 +81,9 @@ impl Model {
                 format!("rounds must be from 1 to the model's {}, not {rounds}.", self.rounds());
             return Err(Error::new(Code::BadParameter, message));
         }
+        if rounds < self.rounds() {
+            self.forget_assessment();
+        }
         self.round_ends.truncate(rounds);
         self.trees.truncate(self.round_ends[rounds - 1]);
         self.tree_outputs.truncate(self.trees.len());
@@ -77,6 +92,16 @@ impl Model {
         }
         self.params.iter_mut().for_each(|params| params.rounds = rounds);
         Ok(())
+    }
+
+    /// Of two classes there always is one.
+    pub fn positive_class(&self) -> Option<usize> {
+        self.positive.or(self.classes.as_ref().filter(|it| it.count() == 2).map(|_| 1))
+    }
+
+    /// What was measured holds only for the trees that it was measured on.
+    pub(super) fn forget_assessment(&mut self) {
+        (self.assessment, self.interval) = (None, None);
     }
 
     pub(super) fn forget_best_iteration(&mut self) {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::given::Given;
@@ -44,7 +44,14 @@ pub enum Monotone {
 pub struct TrainOptions {
     pub target: Option<String>,
     pub weight: Option<String>,
-    pub ignore: Vec<String>,
+    pub ignore: BTreeSet<String>,
+    pub keep: BTreeSet<String>,
+    /// `None` leaves them to be found, and an empty list is none.
+    pub group: Option<Vec<String>>,
+    /// Likewise, with one at most.
+    pub time: Option<Vec<String>>,
+    pub positive: Option<String>,
+    pub interval: Option<f64>,
     pub task: Option<Task>,
     /// The share of rows to hold out.
     pub validation: Option<f64>,
@@ -93,6 +100,11 @@ const OPTIONS: &[(&[&str], Setter)] = &[
     (&["target"], |o, v| set(&mut o.target, v.parse("a column's name or an array of labels"))),
     (&["weight"], |o, v| set(&mut o.weight, v.parse("a column's name or an array of numbers"))),
     (&["ignore"], |o, v| v.parse("an array of column names").map(|names| o.ignore = names)),
+    (&["keep"], |o, v| v.parse("an array of column names").map(|names| o.keep = names)),
+    (&["group"], |o, v| set(&mut o.group, v.columns("a column's name, an array of up to 4, or false", 4))),
+    (&["time"], |o, v| set(&mut o.time, v.columns("a column's name, or false", 1))),
+    (&["positive"], |o, v| set(&mut o.positive, v.label())),
+    (&["interval"], |o, v| set(&mut o.interval, v.number("a share above 0 and below 1, such as 0.9", |x| x > 0.0 && x < 1.0))),
     (&["task"], |o, v| set(&mut o.task, v.parse("'regression' or 'classification'"))),
     (&["validation"], |o, v| set(&mut o.validation, v.number("a table, or a share above 0 and below 1", |x| x > 0.0 && x < 1.0))),
     (&["objective"], |o, v| set(&mut o.objective, v.objective())),
@@ -157,6 +169,22 @@ impl TrainOptions {
             .and_then(|options| Self::parse(options).ok())
             .expect("our own options are valid")
     }
+
+    /// Whether the user has asked for a column as a feature, whatever it looks like.
+    pub fn insists_on(&self, name: &str) -> bool {
+        let is_constrained = match &self.monotone_constraints {
+            Some(Monotone::Named(trends)) => trends.contains_key(name),
+            // A list by position counts on every column being there.
+            Some(Monotone::Listed(trends)) => !trends.is_empty(),
+            None => false,
+        };
+        self.keep.contains(name) || self.from.is_some() || is_constrained
+    }
+
+    pub fn names_a_split(&self) -> bool {
+        self.group.iter().chain(&self.time).any(|names| !names.is_empty())
+    }
+
     /// A null, like Python's `None`, is the same as leaving the option out.
     pub fn parse(options: &Map<String, Value>) -> Result<Self> {
         let mut parsed = Self::default();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::columns::by_column;
-use super::dataset::{Dataset, MANY_ROWS};
+use super::dataset::Dataset;
 use super::loss::Loss;
 use super::options::{GrowPolicy, Monotone, TreeMethod, name_of};
 use super::{Encoding, Feature, Metric, Model, Objective, TrainOptions};
@@ -139,16 +139,9 @@ impl Params {
             early_stopping_rounds: given
                 .early_stopping_rounds
                 .or(stops_by_itself.then_some(AUTO_PATIENCE)),
-            refit: data.holds_out()
-                && given
-                    .refit
-                    .unwrap_or(given.validation.is_none() && data.labels.values.len() < MANY_ROWS),
+            refit: false,
             base_score: given.base_score.or(base.base_score),
         };
-        if given.refit == Some(true) && is_watched && !data.holds_out() {
-            let message = "refit adds held-out rows of the table itself, and cannot add a validation table's.";
-            return Err(Error::new(Code::BadParameter, message));
-        }
         let held_out = &data.labels.values[data.labels.training_rows..];
         let conflict = params.misfit(earlier).or_else(|| params.unwatchable(held_out));
         conflict.map_or(Ok(params), |message| Err(Error::new(Code::BadParameter, message)))
@@ -249,17 +242,22 @@ impl Params {
         })
     }
 
-    pub(super) fn for_trees(&self, features: &[Feature]) -> TreeParams {
+    pub(super) fn trends(&self, features: &[Feature]) -> Vec<i8> {
+        features
+            .iter()
+            .map(|it| self.monotone_constraints.get(&it.name).copied().unwrap_or(0))
+            .collect()
+    }
+
+    pub(super) fn for_trees(&self, monotone: Vec<i8>) -> TreeParams {
         // XGBoost holds these as 32-bit floats.
         let narrow = |value: f64| f64::from(value as f32);
-        let trend =
-            |feature: &Feature| self.monotone_constraints.get(&feature.name).copied().unwrap_or(0);
         TreeParams {
             prunes: self.tree_method == TreeMethod::Exact,
             is_leaf_wise: self.grow_policy == GrowPolicy::Lossguide,
             max_leaves: self.max_leaves,
             max_delta_step: self.max_delta_step as f32,
-            monotone: features.iter().map(trend).collect(),
+            monotone,
             cat_smoothing: self.cat_smoothing,
             eta: self.eta as f32,
             lambda: narrow(self.lambda),

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use super::columns::column_of_each;
 use super::encoder::Encoder;
+use super::extrapolation::TrainingRange;
 use super::forest::Forest;
+use super::interval::Interval;
 use super::objective::Link;
+use super::quantiles::uncross;
 use super::scorer::{LOCKSTEP_ROWS, Scorer};
 use super::sweep::Sweep;
 use super::{Job, Model};
@@ -20,6 +23,14 @@ pub struct Predictor {
     /// For each feature, with the position of its column.
     encoders: Vec<(Encoder, usize)>,
     link: Link,
+    quantile_order: Vec<usize>,
+}
+
+/// All that a model says of one row.
+pub struct RowPrediction {
+    pub values: Vec<f32>,
+    pub interval: Option<[f32; 2]>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Predictor {
@@ -30,32 +41,59 @@ impl Predictor {
             forest: Forest::new(model),
             encoders: encoders.collect(),
             link: model.objective.link(),
+            quantile_order: model.quantile_order(),
         }
     }
 
     /// One prediction for each output. `cells` are in the order of the model's columns.
     pub fn row(&self, cells: &[Cell]) -> Result<Vec<f32>> {
-        let mut values = self.margins(cells)?;
-        self.link.transform(&mut values);
-        Ok(values)
+        Ok(self.values(&self.encode_all(cells)?))
+    }
+
+    /// The same with its range and its warnings. `model` is the one that the predictor was made of.
+    pub fn describe_row(&self, model: &Model, cells: &[Cell]) -> Result<RowPrediction> {
+        let features = self.encode_all(cells)?;
+        let values = self.values(&features);
+        let around = |it: &Interval| it.around(values[model.central_output()], |at| features[at]);
+        let beyond =
+            |it: &TrainingRange| it.check_cell(&model.features[it.feature], features[it.feature]);
+        let warnings = model.ranges.iter().filter_map(beyond).collect();
+        Ok(RowPrediction { interval: model.interval.as_ref().map(around), values, warnings })
     }
 
     pub fn margins(&self, cells: &[Cell]) -> Result<Vec<f32>> {
-        let (features, mut margins) = (self.encode(cells)?, self.forest.starting_margins.clone());
-        for (tree, &output) in self.forest.trees.iter().zip(&self.forest.tree_outputs) {
-            let leaf = tree.path(|feature| features[feature]).last().unwrap_or(0);
-            margins[output] += tree.nodes[leaf].value;
-        }
-        Ok(margins)
+        Ok(self.sums(&self.encode_all(cells)?))
     }
 
     /// The forest's features. Cells that no tree reads are checked too.
     pub(super) fn encode(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        Ok(self.narrow(&self.encode_all(cells)?))
+    }
+
+    fn encode_all(&self, cells: &[Cell]) -> Result<Vec<f32>> {
         let encode = |(encoder, column): &(Encoder, usize)| {
             encoder.cell(cells.get(*column).copied().unwrap_or(Cell::Missing))
         };
-        let all: Vec<f32> = self.encoders.iter().map(encode).collect::<Result<_>>()?;
-        Ok(self.forest.used.iter().map(|&feature| all[feature]).collect())
+        self.encoders.iter().map(encode).collect()
+    }
+
+    fn narrow(&self, features: &[f32]) -> Vec<f32> {
+        self.forest.used.iter().map(|&feature| features[feature]).collect()
+    }
+
+    fn sums(&self, features: &[f32]) -> Vec<f32> {
+        let (used, mut margins) = (self.narrow(features), self.forest.starting_margins.clone());
+        for (tree, &output) in self.forest.trees.iter().zip(&self.forest.tree_outputs) {
+            margins[output] += tree.leaf_value(|feature| used[feature]);
+        }
+        margins
+    }
+
+    fn values(&self, features: &[f32]) -> Vec<f32> {
+        let mut values = self.sums(features);
+        self.link.transform(&mut values);
+        uncross(&mut values, &self.quantile_order);
+        values
     }
 }
 
@@ -64,6 +102,7 @@ pub struct Prediction {
     sweep: Sweep,
     scorer: Scorer,
     link: Link,
+    quantile_order: Vec<usize>,
     outputs: usize,
     rows_per_step: usize,
     values: Vec<f32>,
@@ -71,7 +110,8 @@ pub struct Prediction {
 
 impl Prediction {
     pub fn new(model: &Model, table: Arc<Table>) -> Result<Self> {
-        Ok(Self { link: model.objective.link(), ..Self::margins(model, table, None)? })
+        let (link, quantile_order) = (model.objective.link(), model.quantile_order());
+        Ok(Self { link, quantile_order, ..Self::margins(model, table, None)? })
     }
 
     /// The sums of the trees, for some rows or all.
@@ -83,6 +123,7 @@ impl Prediction {
             sweep,
             scorer: Scorer::new(&forest),
             link: Link::Identity,
+            quantile_order: Vec::new(),
             outputs: model.outputs(),
             rows_per_step: WALKS_PER_STEP / (forest.trees.len() + forest.used.len()),
         })
@@ -102,7 +143,10 @@ impl Job for Prediction {
         let values = &mut self.values[rows.start * self.outputs..];
         self.sweep.fill(rows, (LOCKSTEP_ROWS, self.outputs), values, |features, values| {
             self.scorer.score(features, values);
-            values.chunks_mut(self.outputs).for_each(|row| self.link.transform(row));
+            for row in values.chunks_mut(self.outputs) {
+                self.link.transform(row);
+                uncross(row, &self.quantile_order);
+            }
         });
     }
 

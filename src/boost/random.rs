@@ -10,6 +10,9 @@ pub enum Purpose {
     Nodes = 5,
     Folds = 6,
     Advice = 7,
+    Survey = 8,
+    Copies = 9,
+    Thinning = 10,
 }
 
 #[derive(Clone, Copy)]
@@ -18,6 +21,10 @@ pub struct Draws(u64);
 impl Draws {
     pub fn new(seed: i64, purpose: Purpose, tree: usize) -> Self {
         Self(Self(Self(seed.cast_unsigned()).bits(purpose as usize)).bits(tree))
+    }
+
+    pub fn from_bits(state: u64) -> Self {
+        Self(state)
     }
 
     /// Output number `index` of the SplitMix64 generator.

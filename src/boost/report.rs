@@ -17,3 +17,21 @@ pub struct Report {
     pub train_rows: usize,
     pub validation_rows: usize,
 }
+
+impl Report {
+    /// Over the rounds that all of them ran. There is at least one, and the rows are the first's.
+    pub(super) fn mean(reports: &[Self]) -> Self {
+        let mean =
+            |of: &dyn Fn(&Self) -> f64| reports.iter().map(of).sum::<f64>() / reports.len() as f64;
+        let curve = |of: fn(&Self) -> &[f64]| {
+            let rounds = reports.iter().map(|it| of(it).len()).min().unwrap_or(0);
+            (0..rounds).map(|round| mean(&|it| of(it)[round])).collect()
+        };
+        Self {
+            train: curve(|it| &it.train),
+            validation: curve(|it| &it.validation),
+            baseline: mean(&|it| it.baseline),
+            ..reports[0].clone()
+        }
+    }
+}

@@ -38,7 +38,7 @@ fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> T {
 }
 
 impl Shard {
-    /// From [`Trainer::shard_header`](super::Trainer::shard_header).
+    /// From [`Fit::shard_header`](super::Fit::shard_header).
     pub fn new(header: &[u8]) -> Self {
         Self {
             stage: Some(Stage::Gathering(Box::new(decode(header)), Vec::new())),
@@ -47,7 +47,7 @@ impl Shard {
         }
     }
 
-    /// Bins one from [`Trainer::shard_column`](super::Trainer::shard_column).
+    /// Bins one from [`Fit::shard_column`](super::Fit::shard_column).
     pub fn add_column(&mut self, column: &[u8]) {
         if let Some(Stage::Gathering(header, columns)) = &mut self.stage {
             columns.push(decode::<RawColumn>(column).prepare(header.setup.binning()));

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Model;
 use super::binding::Binding;
 use super::encoder::Encoder;
+use super::extrapolation::TrainingRange;
+use super::{Feature, Model};
 use crate::error::{Code, Error, Result, Warning};
 use crate::table::Table;
 use crate::task::Pace;
@@ -55,6 +56,7 @@ pub struct Sweep {
     used: Vec<usize>,
     /// The rows to read, if not all.
     rows: Option<Vec<u32>>,
+    ranges: Vec<(TrainingRange, Feature)>,
     done: usize,
 }
 
@@ -68,7 +70,9 @@ impl Sweep {
         let bindings =
             model.features.iter().map(|feature| Encoder::new(feature.clone()).bind(&table));
         let bindings = bindings.collect::<Result<_>>()?;
-        Ok(Self { table, bindings, used: used.to_vec(), rows, done: 0 })
+        let ranges =
+            model.ranges.iter().map(|&it| (it, model.features[it.feature].clone())).collect();
+        Ok(Self { table, bindings, used: used.to_vec(), rows, ranges, done: 0 })
     }
 
     pub fn len(&self) -> usize {
@@ -143,7 +147,13 @@ impl Sweep {
 
     /// There are none for a choice of rows, which only training makes.
     pub fn warnings(&self) -> Vec<Warning> {
-        let bindings = self.bindings.iter().filter(|_| self.rows.is_none());
-        bindings.filter_map(|binding| binding.unseen_warning(&self.table)).collect()
+        if self.rows.is_some() {
+            return Vec::new();
+        }
+        let beyond = |(range, feature): &(TrainingRange, Feature)| {
+            range.check_table(feature, &self.bindings[range.feature], &self.table)
+        };
+        let unseen = self.bindings.iter().filter_map(|binding| binding.unseen_warning(&self.table));
+        unseen.chain(self.ranges.iter().filter_map(beyond)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! What a target column means: which objective, which classes, and each row's label.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,8 @@ const MOST_CLASSES: usize = 1000;
 /// Up to this many whole numbers may well be classes.
 const FEW_VALUES: usize = 10;
 
-/// Numbers in order of value, or texts in order of code point.
+/// Numbers in order of value, or texts in order of code point. Of two, one that the user names as
+/// positive is second.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Classes {
@@ -68,6 +69,8 @@ pub struct Target {
     pub classes: Option<Classes>,
     /// Whether labels are class indices, and not the column's own numbers.
     pub is_indexed: bool,
+    /// The index of the class that matters.
+    pub positive: Option<usize>,
 }
 
 impl Target {
@@ -79,7 +82,12 @@ impl Target {
             && model.classes == Some(Classes::Numbers(vec![0.0, 1.0]))
             && matches!(&table.columns()[position].values, Values::Numbers(it) if it.iter().any(is_fraction));
         let is_indexed = model.classes.is_some() && !is_soft;
-        Ok(Self { objective: model.objective, classes: model.classes.clone(), is_indexed })
+        Ok(Self {
+            objective: model.objective,
+            classes: model.classes.clone(),
+            is_indexed,
+            positive: model.positive_class(),
+        })
     }
     /// An array's words are labels even among numbers, since no `types` could say so.
     pub fn choose(
@@ -128,7 +136,12 @@ impl Target {
             && numbers.is_some_and(|numbers| numbers.iter().all(|n| (0.0..=1.0).contains(n)));
         if is_soft {
             let classes = Some(Classes::Numbers(vec![0.0, 1.0]));
-            return Ok(Self { objective: Objective::Logistic, classes, is_indexed: false });
+            return Ok(Self {
+                objective: Objective::Logistic,
+                classes,
+                is_indexed: false,
+                positive: Some(1),
+            });
         }
         if task.map_or(numbers.is_some() && count > 2, |task| task == Task::Regression) {
             let are_whole = numbers.is_some_and(|numbers| numbers.iter().all(|n| n.fract() == 0.0));
@@ -140,7 +153,7 @@ impl Target {
                 warnings.push(Warning::new("few-target-values", message).in_column(&column.name));
             }
             let objective = options.objective.unwrap_or(Objective::SquaredError);
-            return Ok(Self { objective, classes: None, is_indexed: false });
+            return Ok(Self { objective, classes: None, is_indexed: false, positive: None });
         }
 
         if count > MOST_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
@@ -166,7 +179,7 @@ impl Target {
                 format!("num_class is {given}, but the target {name} has {count} classes.");
             return refuse(Code::BadParameter, message);
         }
-        Ok(Self { objective, classes: Some(values), is_indexed: true })
+        Ok(Self { objective, classes: Some(values), is_indexed: true, positive: None })
     }
 
     /// How many margins each row has.
@@ -190,10 +203,12 @@ impl Target {
         let mut labels = Vec::with_capacity(table.rows());
         binding.read(table, 0..table.rows(), |label| labels.push(label));
         if let (Some(Classes::Numbers(classes)), true) = (&self.classes, self.is_indexed) {
+            let indices: BTreeMap<u32, f32> = (0..)
+                .zip(classes)
+                .map(|(at, &class)| ((class as f32).to_bits(), at as f32))
+                .collect();
             for label in &mut labels {
-                let index = classes.partition_point(|&class| (class as f32) < *label);
-                let is_known = classes.get(index).is_some_and(|&class| class as f32 == *label);
-                *label = if is_known { index as f32 } else { f32::NAN };
+                *label = *indices.get(&(*label + 0.0).to_bits()).unwrap_or(&f32::NAN);
             }
         }
 

@@ -1,51 +1,22 @@
-//! From a table to a model, in short steps so that the caller can report, yield and cancel.
+//! From a table to a model and the score that it will get on new rows.
+//!
+//! The rounds are chosen on a random split, so the model is as good as it can be on the groups that
+//! it knows. Where that split flatters, models of the same rounds are scored on a cautious one.
 
-use std::mem::take;
-use std::sync::Arc;
+use super::assess::{Alternative, AlternativeKind, Assessment, Judge, assess_given};
+use super::extrapolation::TrainingRange;
+use super::held_out::{HeldOut, margins_of, quantile_shifts, shift};
+use super::interval::{Calibration, Interval, too_few_rows};
+use super::labelled::Examples;
+use super::plan::Plan;
+use super::problem::Problem;
+use super::rounds::{Learner, Reporting, Search, Trial};
+use super::run::Driver;
+use super::validation::{Fold, History, Structure, Survey, pick};
+use super::{Labelled, Model, Run, TrainOptions};
+use crate::error::{Result, Warning, quote};
 
-use rayon::prelude::*;
-
-use super::advice::Advisor;
-use super::assess::{Assessment, Judge};
-use super::booster::{Boosted, Booster, Setup};
-use super::dataset::Dataset;
-use super::shard::{Header, encode, share_out};
-use super::{Feature, Job, Labelled, Model, Params, Prediction, Progress, Shard, TrainOptions};
-use crate::error::{Code, Error, Result, Warning};
-use crate::tree::{Prepared, RawColumn};
-
-/// About how many cells each thread bins in one step.
-const CELLS_PER_STEP: usize = 1 << 20;
-
-const CELLS_PER_WORKER: usize = 250_000;
-
-/// The most margins, which are rows times outputs: 2 GB of wasm's 4.
-const MOST_MARGINS: usize = 1 << 29;
-
-pub struct Trained {
-    pub model: Model,
-    pub warnings: Vec<Warning>,
-    /// On the validation rows, if there were any.
-    pub assessment: Option<Assessment>,
-}
-
-pub struct Trainer {
-    data: Dataset,
-    pub(super) setup: Setup,
-    /// The model that the new trees join.
-    start: Model,
-    /// Its margins for the run's rows, while they are being worked out.
-    priming: Vec<Prediction>,
-    advisor: Advisor,
-    /// The columns binned so far. Once they all are, they move into the booster.
-    prepared: Vec<Prepared>,
-    booster: Option<Booster>,
-    boosted: Option<Boosted>,
-    /// What to train on again, with no rows held out, once this fit has found the rounds.
-    refit: Option<(Labelled, TrainOptions)>,
-    /// During that second fit, the first.
-    first_fit: Option<Box<Trained>>,
-}
+pub type Trainer = Run<Model>;
 
 impl Trainer {
     pub fn new(
@@ -53,240 +24,202 @@ impl Trainer {
         validation: Option<&Labelled>,
         options: &TrainOptions,
     ) -> Result<Self> {
-        let data = Dataset::new(input, validation, options)?;
-        let params = Params::resolve(options, &data)?;
-        let all_rows = || TrainOptions { rounds: Some(1), validation: None, ..options.clone() };
-        let refit = params.refit.then(|| (input.clone(), all_rows()));
-        Ok(Self { refit, ..Self::of(data, params, options.from.as_deref())? })
+        let problem = Problem::new(input, validation, options)?;
+        Ok(Self::start(|driver| async move { train(&problem, &driver).await }))
     }
 
-    fn of(data: Dataset, params: Params, earlier: Option<&Model>) -> Result<Self> {
-        let outputs = params.quantile_alpha.as_ref().map_or(data.outputs, Vec::len);
-        let rows = data.labels.values.len();
-        if rows.saturating_mul(outputs) > MOST_MARGINS {
-            let message = format!(
-                "{rows} rows times {outputs} classes is over the limit of {MOST_MARGINS}. Use fewer \
-                 rows, or merge rare classes."
-            );
-            return Err(Error::new(Code::TooLarge, message));
+    /// One fit with no look at the columns and no score, for a model that serves something else.
+    pub fn bare(
+        input: &Labelled,
+        validation: Option<&Labelled>,
+        options: &TrainOptions,
+    ) -> Result<Self> {
+        let problem = Problem::new(input, validation, options)?;
+        Ok(Self::start(|driver| async move {
+            let is_allowed =
+                |&at: &usize| problem.may_learn_from(&problem.input.table.columns()[at].name);
+            let columns: Vec<usize> = problem.columns.iter().copied().filter(is_allowed).collect();
+            let learner = Learner { problem: &problem, columns: &columns, driver: &driver };
+            let folds = vec![Plan::whole(&problem)];
+            Ok(learner.search(folds, &Structure::default(), Reporting::Aloud(None)).await?.model)
+        }))
+    }
+}
+
+async fn train(problem: &Problem, driver: &Driver) -> Result<Model> {
+    let survey = Survey::of(problem, Plan::scores(problem), &driver.pace).await?;
+    let plan = Plan::new(problem, &survey.structure)?;
+    let learner = Learner { problem, columns: &survey.columns, driver };
+    let mut search =
+        learner.search(plan.search.clone(), &plan.searched_on, Reporting::Aloud(None)).await?;
+    let mut model = match plan.refits {
+        true => learner.refit(&search, &problem.all_positions()).await?,
+        false => std::mem::take(&mut search.model),
+    };
+
+    let mut warnings =
+        [&problem.warnings[..], &survey.warnings, &search.warnings, &plan.warnings].concat();
+    if model.trees.iter().all(|tree| tree.nodes.len() == 1) && problem.options.from.is_none() {
+        let message = "No split was found, so the model predicts the same for every row. There may \
+            be too few rows for minChildWeight, too high a gamma, or a target or weights on a tiny \
+            scale.";
+        warnings.push(Warning::new("no-splits", message));
+    }
+    let scoring = Scoring { learner, survey: &survey, plan: &plan };
+    if problem.given.is_some() {
+        scoring.on_given_table(&mut model).await?;
+    } else if !plan.search[0].test.is_empty() {
+        scoring.on_own_rows(&mut model, search).await?;
+    } else if let Some(level) = problem.options.interval {
+        return Err(too_few_rows(level, 0));
+    }
+    Ok(Model { ranges: TrainingRange::all_of(&model, &survey), warnings, ..model })
+}
+
+/// Measures a trained model, and calibrates it by what is measured.
+struct Scoring<'a> {
+    learner: Learner<'a>,
+    survey: &'a Survey,
+    plan: &'a Plan,
+}
+
+impl Scoring<'_> {
+    async fn on_own_rows(&self, model: &mut Model, search: Search) -> Result<()> {
+        let (Self { survey, plan, .. }, Learner { problem, driver, .. }) = (self, self.learner);
+        let history = survey.history(problem);
+        let stands_for = plan.refits.then_some(&*model);
+        let mut searched = HeldOut::new(problem, &plan.searched_on, history.as_ref());
+        for trial in search.trials {
+            searched.add(&trial, stands_for, &driver.pace).await?;
         }
-        let fresh = || Model {
-            objective: params.objective,
-            base_score: params.starting_scores(outputs, &data.labels),
-            features: data.features.clone(),
-            classes: data.classes.clone(),
-            ..Model::default()
+        let mut checked = HeldOut::new(problem, &plan.checked_on, history.as_ref());
+        for fold in plan.check.iter().cloned() {
+            let model = self.learner.fit(&fold.train, &search.params).await?;
+            checked.add(&Trial { fold, model }, stands_for, &driver.pace).await?;
+        }
+        let (mut headline, mut random) = match plan.check.is_empty() {
+            true => (searched, None),
+            false if plan.searched_on.is_random() => (checked, Some(searched)),
+            false => (searched, Some(checked)),
         };
-        let start = earlier.cloned().unwrap_or_else(fresh);
-        let prime = |(table, rows): (&Arc<_>, &[u32])| {
-            Prediction::margins(&start, Arc::clone(table), Some(rows.to_vec()))
+
+        if let Some(alphas) = quantiles_to_calibrate(problem, model) {
+            // Calibrating on unseen groups would cost the model on those that it knows.
+            let shifts = match (&mut random, &survey.structure.time) {
+                (Some(random), None) => {
+                    let shifts = random.calibrate(&alphas);
+                    shift(&mut headline.margins, &shifts);
+                    shifts
+                }
+                (random, _) => {
+                    let shifts = headline.calibrate(&alphas);
+                    random.iter_mut().for_each(|it| shift(&mut it.margins, &shifts));
+                    shifts
+                }
+            };
+            shift(&mut model.base_score, &shifts);
+        }
+
+        let rows = if plan.refits { problem.rows.len() } else { plan.search[0].train.len() };
+        let beside = |random: HeldOut| {
+            let description = survey.split.random_description();
+            random.assess(model, rows).into_alternative(AlternativeKind::Random, description)
         };
-        let priming =
-            data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
-        let setup = Setup {
-            labels: data.labels.clone(),
-            tree_params: params.for_trees(&data.features),
-            params,
-            features: data.features.len(),
-            first_tree: start.trees.len(),
-            fold: None,
-            is_silent: false,
-        };
-        let advisor = Advisor::new(&data);
-        Ok(Self {
-            data,
-            setup,
-            start,
-            priming,
-            advisor,
-            prepared: Vec::new(),
-            booster: None,
-            boosted: None,
-            refit: None,
-            first_fit: None,
-        })
+        let mut alternatives = Vec::from_iter(random.map(beside));
+        alternatives.extend(self.without_leaks(history.as_ref()).await?);
+        let assessment = Assessment { alternatives, ..headline.assess(model, rows) };
+        model.assessment = Some(assessment.on(survey.split.clone()));
+
+        let recent = headline.recent();
+        let positions = pick(&headline.positions, &recent);
+        let predictions = pick(&central_predictions(model, &headline.margins), &recent);
+        let (examples, structure) =
+            (problem.examples(&positions), survey.structure.of_rows(&positions));
+        self.add_interval(model, &examples, &predictions, &structure).await
     }
 
-    pub fn is_done(&self) -> bool {
-        self.refit.is_none() && self.boosted.is_some()
-    }
-
-    /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one
-    /// of the first fit.
-    pub fn step(&mut self) -> Result<Option<Progress>> {
-        if let Some(booster) = &mut self.booster {
-            let progress = booster.step()?;
-            self.boosted = self.booster.take_if(|it| it.is_done()).map(Booster::finish);
-            return Ok(progress);
+    async fn on_given_table(&self, model: &mut Model) -> Result<()> {
+        let Learner { problem, driver, .. } = self.learner;
+        let Some(given) = &problem.given else { return Ok(()) };
+        let mut margins = margins_of(model, given, &driver.pace).await?;
+        if let Some(alphas) = quantiles_to_calibrate(problem, model) {
+            let all: Vec<u32> = (0..given.rows.len() as u32).collect();
+            shift(&mut model.base_score, &quantile_shifts(&alphas, &margins, given, &all));
+            margins = margins_of(model, given, &driver.pace).await?;
         }
-        if self.boosted.is_some() {
-            self.start_refit()?;
-        } else if let Some(prediction) = self.priming.iter_mut().find(|it| !it.is_done()) {
-            prediction.step();
-        } else if self.prepared.len() < self.setup.features {
-            self.bin_some_columns();
-        } else {
-            let (margins, columns) = (self.starting_margins(), take(&mut self.prepared));
-            self.booster = Some(Booster::new(self.setup.clone(), margins, columns));
-        }
-        Ok(None)
+        let structure = self.survey.split.find_in(given, &TrainOptions::default())?;
+        let assessment = assess_given(&Judge::of(model), &margins, given, &structure);
+        let alternatives = self.without_leaks(None).await?.into_iter().collect();
+        model.assessment = Some(Assessment { alternatives, ..assessment });
+        self.add_interval(model, given, &central_predictions(model, &margins), &structure).await
     }
 
-    /// Whether a fit is about to bin its columns. A driver of [`Shard`]s may then take it over, in
-    /// place of calling `step`, and hand it back with [`Trainer::accept`].
-    pub fn can_be_sharded(&self) -> bool {
-        self.prepared.is_empty()
-            && self.booster.is_none()
-            && self.boosted.is_none()
-            && self.priming.iter().all(Job::is_done)
-    }
-
-    pub fn features(&self) -> &[Feature] {
-        &self.data.features
-    }
-
-    /// About how much work each feature is for each tree, in cells.
-    fn costs(&self) -> impl Iterator<Item = usize> {
-        let levels =
-            |feature: usize| self.data.features[feature].categories().map_or(0, <[String]>::len);
-        (0..self.setup.features)
-            .map(move |feature| self.data.cell_count(feature) + 32 * levels(feature))
-    }
-
-    /// About how many more bytes the fit will take.
-    pub fn need(&self) -> u64 {
-        let binning = self.setup.binning();
-        let columns = (0..self.setup.features).map(|feature| self.data.cell_count(feature));
-        // Margins, and what the loss keeps beside them.
-        let margins = 8 * binning.rows as u64 * self.start.outputs() as u64;
-        margins + binning.need(columns, &self.setup.tree_params)
-    }
-
-    /// How many workers would each have enough to do to pay for their messages.
-    pub fn worthwhile_workers(&self) -> usize {
-        (self.costs().fold(0, usize::saturating_add) / CELLS_PER_WORKER)
-            .min(self.setup.features / 2)
-    }
-
-    /// The worker that each feature goes to.
-    pub fn owners(&self, workers: usize) -> Vec<u32> {
-        share_out(self.costs(), workers)
-    }
-
-    pub fn shard_header(&mut self) -> Vec<u8> {
-        encode(&Header { margins: self.starting_margins(), setup: self.setup.clone() })
-    }
-
-    pub fn shard_column(&mut self, feature: usize) -> Vec<u8> {
-        let (column, warning) = self.inspected(feature);
-        self.note(warning);
-        encode(&column)
-    }
-
-    /// Any one of the shards will do, once they are done.
-    pub fn accept(&mut self, shard: Shard) {
-        self.boosted = Some(shard.finish());
-    }
-
-    /// Runs any steps that are left.
-    pub fn finish(mut self) -> Result<Trained> {
-        while !self.is_done() {
-            self.step()?;
-        }
-        let last = self.assemble();
-        let Some(first) = self.first_fit else { return Ok(last) };
-        let model = Model { params: first.model.params, report: first.model.report, ..last.model };
-        Ok(Trained { model, ..*first })
-    }
-
-    /// Runs every step, for a caller with no need to pause.
-    pub fn run(self) -> Result<(Model, Vec<Warning>)> {
-        self.finish().map(|trained| (trained.model, trained.warnings))
-    }
-
-    fn start_refit(&mut self) -> Result<()> {
-        let Some((input, options)) = self.refit.take() else { return Ok(()) };
-        let rounds_before = self.start.rounds();
-        let first = self.assemble();
-        let rounds = first.model.rounds() - rounds_before;
-        let params = Params { rounds, early_stopping_rounds: None, ..self.setup.params.clone() };
-        let second =
-            Self::of(Dataset::new(&input, None, &options)?, params, options.from.as_deref())?;
-        *self = Self { first_fit: Some(Box::new(first)), ..second };
-        self.setup.is_silent = true;
+    async fn add_interval(
+        &self,
+        model: &mut Model,
+        examples: &Examples,
+        predictions: &[f32],
+        structure: &Structure,
+    ) -> Result<()> {
+        let Learner { problem, driver, .. } = self.learner;
+        let Some(level) = problem.options.interval else { return Ok(()) };
+        let is_unsigned = problem.labels.iter().chain(&examples.labels).all(|&label| label >= 0.0);
+        let on = Calibration { examples, predictions, structure, is_unsigned };
+        model.interval = Some(Interval::calibrate(model, level, on, &driver.pace).await?);
         Ok(())
     }
 
-    fn assemble(&mut self) -> Trained {
-        let Boosted { trees, report, held_out_margins } =
-            self.boosted.take().expect("boosting is done");
-        let Setup { params, labels, .. } = &self.setup;
-        let (mut model, mut warnings) = (take(&mut self.start), take(&mut self.data.warnings));
-        if trees.iter().all(|tree| tree.nodes.len() == 1) && model.trees.is_empty() {
-            let message = "No split was found, so the model predicts the same for every row. There \
-                may be too few rows for minChildWeight, too high a gamma, or a target or weights on \
-                a tiny scale.";
-            warnings.push(Warning::new("no-splits", message));
-        }
-        let (outputs, before) = (model.outputs(), model.trees.len());
-        model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
-        model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
-        model.trees.extend(trees);
-        model.forget_best_iteration();
-        model.parallel_trees = 1;
-        model.objective_settings = params.objective_settings(outputs);
-        model.target = self.data.target.clone();
-        model.params = Some(Params { rounds: model.rounds(), ..params.clone() });
-        model.report = Some(report);
-        let held_out = labels.training_rows..;
-        let weights = labels.weights.as_ref().map(|weights| &weights[held_out.clone()]);
-        let assessment = (labels.validation_rows() > 0).then(|| {
-            Judge::of(&model).assess(&held_out_margins, &labels.values[held_out], weights)
-        });
-        Trained { model, warnings, assessment }
+    async fn without_leaks(&self, history: Option<&History>) -> Result<Option<Alternative>> {
+        without_leaks(
+            self.learner,
+            self.survey,
+            self.plan.leak_folds(self.learner.problem),
+            history,
+        )
+        .await
     }
+}
 
-    fn starting_margins(&mut self) -> Vec<Vec<f32>> {
-        let (starts, rows) = (self.start.starting_margins(), self.setup.labels.values.len());
-        if self.priming.is_empty() {
-            return starts.iter().map(|&start| vec![start; rows]).collect();
+/// The score of a model that lacks the columns that seem to give the target away.
+pub(super) async fn without_leaks(
+    learner: Learner<'_>,
+    survey: &Survey,
+    folds: Vec<Fold>,
+    history: Option<&History>,
+) -> Result<Option<Alternative>> {
+    let Learner { problem, driver, .. } = learner;
+    let columns: Vec<usize> =
+        survey.columns.iter().copied().filter(|it| !survey.leaks.contains(it)).collect();
+    if survey.leaks.is_empty() || columns.is_empty() || problem.options.from.is_some() {
+        return Ok(None);
+    }
+    let learner = Learner { columns: &columns, ..learner };
+    let search = learner.search(folds, &survey.structure, Reporting::Silent).await?;
+    let assessment = if let Some(given) = &problem.given {
+        let margins = margins_of(&search.model, given, &driver.pace).await?;
+        let structure = survey.split.find_in(given, &TrainOptions::default())?;
+        assess_given(&Judge::of(&search.model), &margins, given, &structure)
+    } else {
+        let mut held_out = HeldOut::new(problem, &survey.structure, history);
+        for trial in &search.trials {
+            held_out.add(trial, None, &driver.pace).await?;
         }
-        let by_row: Vec<f32> = self.priming.drain(..).flat_map(|it| it.finish().0).collect();
-        (0..starts.len())
-            .map(|output| by_row[output..].iter().step_by(starts.len()).copied().collect())
-            .collect()
-    }
+        held_out.assess(&search.model, problem.rows.len())
+    };
+    let name = |&at: &usize| quote(&problem.input.table.columns()[at].name);
+    let mut names: Vec<String> = survey.leaks.iter().take(3).map(name).collect();
+    names.extend((survey.leaks.len() > 3).then(|| format!("{} more", survey.leaks.len() - 3)));
+    let description = format!("without {}", names.join(" and "));
+    Ok(Some(assessment.into_alternative(AlternativeKind::WithoutLeak, description)))
+}
 
-    fn bin_some_columns(&mut self) {
-        let first = self.prepared.len();
-        let threads = rayon::current_num_threads();
-        let mut cells = 0;
-        let fits = |&feature: &usize| {
-            cells += self.data.cell_count(feature) + 64;
-            feature < first + threads || cells <= CELLS_PER_STEP * threads
-        };
-        let end = first + (first..self.setup.features).take_while(fits).count();
-        let bin = |feature: usize| {
-            let (column, warning) = self.inspected(feature);
-            (column.prepare(self.setup.binning()), warning)
-        };
-        let binned: Vec<_> = (first..end).into_par_iter().with_max_len(1).map(bin).collect();
-        for (column, warning) in binned {
-            self.prepared.push(column);
-            self.note(warning);
-        }
-    }
+/// Boosted quantiles lie too near the median. With settings of the user's own, they stay so.
+pub(super) fn quantiles_to_calibrate(problem: &Problem, model: &Model) -> Option<Vec<f64>> {
+    let TrainOptions { rounds, from, base_score, .. } = &problem.options;
+    model.quantiles().filter(|_| rounds.is_none() && from.is_none() && base_score.is_none())
+}
 
-    fn inspected(&self, feature: usize) -> (RawColumn, Option<Warning>) {
-        let column = self.data.column(feature);
-        let warning = self.advisor.inspect(&self.data.features[feature], &column.cells);
-        (column, warning)
-    }
-
-    /// A date's features could each say the same.
-    fn note(&mut self, warning: Option<Warning>) {
-        if self.data.warnings.last() != warning.as_ref() {
-            self.data.warnings.extend(warning);
-        }
-    }
+fn central_predictions(model: &Model, margins: &[f32]) -> Vec<f32> {
+    let all = Judge::of(model).predictions(margins);
+    all.into_iter().skip(model.central_output()).step_by(model.outputs()).collect()
 }

@@ -46,9 +46,10 @@ export async function predict(
   options: PredictOptions,
 ): Promise<Predictions> {
   checkOptions(site.engine, 'predict', options, ['margin', 'signal']);
-  const [values, warnings] = await apply(site, 'predict', model, table, options);
+  const [values, warnings, low, high] = await apply(site, 'predict', model, table, options);
   const classes = options.margin ? undefined : model.classes;
-  return tablePredictions(values, table.rows, warnings.map(withoutUndefined), classes);
+  const found = tablePredictions(values, table.rows, warnings.map(withoutUndefined), classes);
+  return low && high ? { ...found, low, high } : found;
 }
 
 export async function assess(
@@ -57,7 +58,7 @@ export async function assess(
   table: Table,
   options: AssessOptions,
 ): Promise<Assessment & { warnings: Warning[] }> {
-  checkOptions(site.engine, 'assess', options, ['target', 'weight', 'signal']);
+  checkOptions(site.engine, 'assess', options, ['target', 'weight', 'group', 'time', 'signal']);
   const [assessment, warnings] = await apply(site, 'assess', model, table, options);
   return { ...assessment, warnings: warnings.map(withoutUndefined) };
 }

@@ -1,15 +1,43 @@
 /** The plain data of scoring a model. Counts are sums of weights where rows have them. */
 
-import type { ClassLabel, Metric, Warning } from './types.js';
+import type { ClassLabel, Metric, Verdict, Warning } from './types.js';
 
 /** A metric's value, beside what it would be with no model. */
 export interface Score {
   readonly value: number;
-  /** What the best constant prediction for the same rows scores. */
+  /** The ends of its 95% interval, which counts groups or stretches of time where rows have them. */
+  readonly low: number;
+  readonly high: number;
+  /** What the assessment's `baseline` scores on the same rows. */
   readonly baseline: number;
 }
 
-/** Those that suit the model. With over two classes, the last two are means over the classes. */
+/** How the scored rows were kept apart from those that trained. */
+export interface Split {
+  /** `'given'` is a table or folds of your own. Under `'time'`, groups may be kept whole too. */
+  readonly kind: 'random' | 'group' | 'time' | 'given';
+  /** The column that decides a `'group'` or `'time'` split. */
+  readonly column?: string;
+  /** Every column whose groups were kept whole. */
+  readonly groups: readonly string[];
+  /** The column that put the rows in order, if one did. */
+  readonly time?: string;
+  /** Why this split, in whole sentences. */
+  readonly reason: string;
+}
+
+/** The same kind of model, scored in another way than the headline. */
+export interface Alternative {
+  /** A random split beside a cautious one, or the model without the columns that seem to leak. */
+  readonly kind: 'random' | 'without-leak';
+  /** Words to follow a score: "on customers it knows", or `without "refund"`. */
+  readonly description: string;
+  readonly rows: number;
+  readonly metrics: Metrics;
+  readonly verdict: Verdict;
+}
+
+/** Those that suit the model. The last two are the positive class's, or else means over classes. */
 export interface Metrics {
   readonly rmse?: Score;
   readonly mae?: Score;
@@ -58,16 +86,26 @@ export interface ClassCurves {
 export interface Assessment {
   /** How many rows had a target. */
   readonly rows: number;
+  /** Words to follow a score, such as "on customers it has not seen". */
+  readonly description: string;
+  readonly split: Split;
   readonly metrics: Metrics;
+  /** Whether it beats every baseline beyond chance. */
+  readonly verdict: Verdict;
+  /** The metric that gave the verdict. */
+  readonly metric: keyof Metrics;
+  /** What each metric's `baseline` is the score of: the best constant, or the last value seen. */
+  readonly baseline: 'constant' | 'last-value';
+  readonly alternatives: readonly Alternative[];
   /** By true class, then by predicted class. */
   readonly confusion?: readonly (readonly number[])[];
-  /** For each class that occurs, or of two classes only the second. */
+  /** For each class that occurs, or of two classes only the positive one. */
   readonly curves?: readonly ClassCurves[];
-  /** Of a regression, up to 1,000 evenly spaced rows. */
+  /** Of a regression, up to 1,000 evenly spaced rows. Model files leave these targets out. */
   readonly sample?: { readonly actual: readonly number[]; readonly predicted: readonly number[] };
 }
 
-/** A score's mean over the folds. */
+/** A score's mean over the folds, with the interval of all folds' predictions together. */
 export interface Spread extends Score {
   /** Its standard deviation over them. */
   readonly deviation: number;
@@ -85,7 +123,7 @@ export interface CrossValidation {
   readonly curve?: { metric: Metric; train: number[]; validation: number[]; bestRounds: number };
   /** In the order that `assessment` and `predictions` follow. Absent for a regression. */
   readonly classes: readonly ClassLabel[] | undefined;
-  /** Each row's, from the model that did not see it. NaN for a row that was left out. */
+  /** Each row's, from the model that did not see it. NaN for a row that no fold scored. */
   readonly predictions: { values: Float32Array; rows: number; outputs: number };
   readonly warnings: readonly Warning[];
 }

@@ -54,6 +54,9 @@ export interface Predictions {
   readonly outputs: number;
   /** The likeliest class of each row. */
   readonly labels?: ClassLabel[];
+  /** Of a model trained with `interval`, the ends of each row's range. */
+  readonly low?: Float32Array;
+  readonly high?: Float32Array;
   readonly warnings: readonly Warning[];
 }
 
@@ -65,8 +68,13 @@ export interface RowPrediction {
   readonly label?: ClassLabel;
   /** In the order of `model.classes`. */
   readonly probabilities?: number[];
-  /** Of a model with several quantiles or targets, each one. `value` is the first. */
+  /** Of a model with several quantiles or targets, each one. `value` is the most central. */
   readonly values?: number[];
+  /** Of a model trained with `interval`, the ends of the range. */
+  readonly low?: number;
+  readonly high?: number;
+  /** Present only if there are some, as for a date far beyond those of training. */
+  readonly warnings?: readonly Warning[];
 }
 
 /** A column that a model reads. */

@@ -49,7 +49,15 @@ interface Facts {
   treeCount: number;
   params?: Params;
   training?: TrainingReport;
+  positive?: number;
+  centralOutput: number;
+  interval?: number;
+  assessment?: Assessment;
+  warnings: Warning[];
 }
+
+/** What stands in for a model's own, where its source knows more than its file. */
+export type Notes = Partial<Pick<Model, 'warnings' | 'assessment'>>;
 
 /** Boosted trees. A model lives with its caller, answers at once, and outlives its workspace. */
 export class Model extends Resource {
@@ -59,8 +67,12 @@ export class Model extends Resource {
   readonly objective: Objective | ScoredObjective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
-  /** Sorted: numbers by value, text by code point. */
+  /** Sorted: numbers by value, text by code point. Of two, a given `positive` is second. */
   readonly classes: readonly ClassLabel[] | undefined;
+  /** The class that matters, which curves and thresholds are of. Of two there always is one. */
+  readonly positive: ClassLabel | undefined;
+  /** The share of rows that the range from `low` to `high` holds, if predictions have one. */
+  readonly interval: number | undefined;
   /** The columns that it reads, in the order of the saved model's features. */
   readonly columns: readonly ModelColumn[];
   /** Over all rounds and outputs. `tree` takes an index below this. */
@@ -75,17 +87,18 @@ export class Model extends Resource {
   readonly params: Readonly<Params> | undefined;
   /** The metric after each round of training. Absent for a model that XGBoost trained. */
   readonly training: TrainingReport | undefined;
-  /** How it did on the validation rows, if any. It is not saved, as it holds their targets. */
+  /** How it did on rows that it did not learn from, if any were held out. */
   readonly assessment: Assessment | undefined;
-  /** What training or loading warned of. Warnings are not saved. */
+  /** What training or loading warned of. */
   readonly warnings: readonly Warning[];
   readonly #engine: Engine;
+  readonly #centralOutput: number;
   #handle: Handle | undefined;
   /** Packing a large model takes tens of milliseconds, and each call on a table needs it. */
   #packed: Uint8Array | undefined;
 
   /** @internal */
-  constructor(engine: Engine, handle: Handle, warnings: Warning[], assessment?: Assessment) {
+  constructor(engine: Engine, handle: Handle, notes: Notes = {}, caveats: Warning[] = []) {
     super();
     const facts: Facts = handle.facts();
     this.classes = classList(facts.classes);
@@ -97,10 +110,13 @@ export class Model extends Resource {
     this.rounds = facts.rounds;
     this.outputs = facts.outputs;
     this.bestIteration = facts.bestIteration;
-    this.assessment = assessment;
+    this.positive = facts.positive === undefined ? undefined : this.classes?.[facts.positive];
+    this.interval = facts.interval;
+    this.assessment = notes.assessment ?? facts.assessment;
     this.params = facts.params && withoutUndefined(facts.params);
     this.training = facts.training;
-    this.warnings = warnings.map(withoutUndefined);
+    this.warnings = [...(notes.warnings ?? facts.warnings), ...caveats].map(withoutUndefined);
+    this.#centralOutput = facts.centralOutput;
     this.#engine = engine;
     this.#handle = handle;
   }
@@ -124,7 +140,7 @@ export class Model extends Resource {
       if (typeof rounds === 'number') handle.truncate(rounds);
       const isWanted = ({ code }: Warning): boolean =>
         code !== 'best-iteration' || options.rounds === undefined;
-      return new Model(engine, handle, handle.caveats().filter(isWanted));
+      return new Model(engine, handle, {}, handle.caveats().filter(isWanted));
     } catch (thrown) {
       handle.free();
       throw toError(thrown);
@@ -140,15 +156,8 @@ export class Model extends Resource {
   }
 
   /** @internal */
-  static unpack(
-    engine: Engine,
-    packed: Uint8Array,
-    warnings: Warning[],
-    assessment?: Assessment,
-  ): Model {
-    const model = guarded(
-      () => new Model(engine, engine.Model.unpack(packed), warnings, assessment),
-    );
+  static unpack(engine: Engine, packed: Uint8Array, notes?: Notes): Model {
+    const model = guarded(() => new Model(engine, engine.Model.unpack(packed), notes));
     model.#packed = packed;
     return model;
   }
@@ -164,10 +173,15 @@ export class Model extends Resource {
   /** Predicts one row of cells by column name. A column that the row lacks is missing. */
   predictRow(row: object): RowPrediction {
     const cells = this.#cells('predictRow', row);
-    return rowPrediction(
-      guarded(() => this.#live().predictRow(cells)),
-      this.classes,
-    );
+    const found = guarded(() => this.#live().predictRow(cells));
+    const values = found.subarray(0, this.outputs);
+    let prediction = rowPrediction(values, this.#centralOutput, this.classes);
+    if (this.interval !== undefined) {
+      prediction = { ...prediction, low: found.at(-3) as number, high: found.at(-2) as number };
+    }
+    if (found.at(-1) === 0) return prediction;
+    const warnings: Warning[] = guarded(() => this.#live().rowWarnings(cells));
+    return { ...prediction, warnings: warnings.map(withoutUndefined) };
   }
 
   /** Each column's exact SHAP value in one row. Of several classes, the likeliest by default. */
@@ -175,7 +189,7 @@ export class Model extends Resource {
     checkOptions(this.#engine, 'explainRow', options, ['output']);
     const [cells, prediction] = [this.#cells('explainRow', row), this.predictRow(row)];
     const likeliest = this.outputs > 1 ? this.classes?.indexOf(prediction.label as ClassLabel) : 0;
-    const { output = likeliest ?? 0 } = options;
+    const { output = likeliest ?? this.#centralOutput } = options;
     checkIndex('output', output, this.outputs);
     const width = this.columns.length + 1;
     const values = guarded(() => this.#live().explainRow(cells)).subarray(

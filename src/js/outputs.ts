@@ -18,10 +18,12 @@ function likeliest(values: Float32Array, start: number, count: number): number {
 
 export function rowPrediction(
   values: Float32Array,
+  centralOutput: number,
   classes?: readonly ClassLabel[],
 ): RowPrediction {
   const first = values[0] as number;
-  if (!classes) return values.length > 1 ? { value: first, values: [...values] } : { value: first };
+  if (!classes && values.length === 1) return { value: first };
+  if (!classes) return { value: values[centralOutput] as number, values: [...values] };
   const probabilities = values.length === 1 ? [1 - first, first] : [...values];
   const best = likeliest(values, 0, values.length);
   const value = probabilities[classes.length === 2 ? 1 : best] as number;

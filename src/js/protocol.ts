@@ -90,7 +90,7 @@ type ShapResult = [values: Float32Array, meanSizes: number[], warnings: Warning[
 
 /** The ways to work a model over a table, and what each gives. */
 export interface Applications {
-  predict: [values: Float32Array, warnings: Warning[]];
+  predict: [values: Float32Array, warnings: Warning[], low?: Float32Array, high?: Float32Array];
   leaves: [leaves: Uint32Array, warnings: Warning[]];
   explain: ShapResult;
   importance: ShapResult;
@@ -142,10 +142,10 @@ export interface Calls {
     validation: LabelledTable | undefined,
     options: string,
     from: Uint8Array | undefined,
-  ): [packedModel: Uint8Array, warnings: Warning[], assessment?: Assessment];
+  ): [packedModel: Uint8Array];
   crossValidate(
     input: LabelledTable,
-    folds: number,
+    folds: number | string | Slab,
     options: string,
     from: Uint8Array | undefined,
   ): [

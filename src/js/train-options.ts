@@ -1,6 +1,6 @@
 import type { Model } from './model.js';
 import type { Table } from './table.js';
-import type { Cancellable, Cell, Metric, Params, Task, TrainProgress } from './types.js';
+import type { Cancellable, Cell, ClassLabel, Metric, Params, Task, TrainProgress } from './types.js';
 
 /** A column's name, or one value for each row of the table. */
 export type Labels = string | ArrayLike<Cell>;
@@ -99,13 +99,23 @@ export interface TrainOptions
   quantileAlpha?: number | readonly number[] | null | undefined;
   /** The default is classification for a text or two-valued target, and otherwise regression. */
   task?: Task | undefined;
-  /** Columns to leave out. By default every other number, category and date column is used. */
+  /** Columns to leave out. Every other number, category and date is used, except identifiers. */
   ignore?: readonly string[] | undefined;
+  /** Columns to use even though they look like identifiers. */
+  keep?: readonly string[] | undefined;
+  /** Columns whose rows stay on one side of a split. They are found by default; `false` is none. */
+  group?: string | readonly string[] | false | undefined;
+  /** The column by which only later rows are scored. It is found by default; `false` is none. */
+  time?: string | false | undefined;
+  /** The class that matters. Of two, the default is 1, true or yes, and otherwise the rarer. */
+  positive?: ClassLabel | boolean | undefined;
+  /** A share, such as 0.9. Each regression prediction then has a `low` and a `high`. */
+  interval?: number | undefined;
   /** How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights. */
   weight?: Labels | undefined;
   /**
    * A share of the rows to hold out, or another table, with arrays if training has them. The
-   * default is none, or under `'auto'` rounds 0.2, and 0.1 from 100,000 rows.
+   * default is none, or under `'auto'` rounds some folds.
    */
   validation?:
     | number
@@ -120,8 +130,8 @@ export interface TrainOptions
 
 /** Training's options, which apply to each fold's model, and the number of folds. */
 export interface CrossValidateOptions extends TrainOptions {
-  /** From 2 to 1,000. The default is 5. */
-  folds?: number | undefined;
+  /** From 2 to 1,000 and 5 by default, or your own: a column's name, or a label for each row. */
+  folds?: number | Labels | undefined;
   /** The share of each fold's training rows that early stopping watches. */
   validation?: number | undefined;
 }
@@ -132,6 +142,10 @@ export interface AssessOptions extends Cancellable {
   target?: Labels | undefined;
   /** How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights. */
   weight?: Labels | undefined;
+  /** The groups that intervals count. The default is the model's, if the table has them. */
+  group?: TrainOptions['group'];
+  /** The time that intervals respect. The default is the model's, if the table has it. */
+  time?: TrainOptions['time'];
 }
 
 /** Which tree `ws.nodeStats` sends a table's rows through, and how it describes them. */

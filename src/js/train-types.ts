@@ -35,7 +35,7 @@ export interface Params {
   maxLeaves: number;
   /** The most that a leaf may weigh before `eta`. The default is 0 (no limit); Poisson's is 0.7. */
   maxDeltaStep: number;
-  /** Multiplies the weight of the rows of `classes[1]`. The default is 1. */
+  /** Multiplies the weight of the rows of the positive class. The default is 1. */
   scalePosWeight: number;
   /** By column: 1 if predictions may only rise with it, and -1 if only fall. */
   monotoneConstraints: Readonly<Record<string, number>>;
@@ -102,7 +102,7 @@ export interface TrainProgress {
   readonly bytesSent?: number;
 }
 
-/** How training went. It is saved with the model. */
+/** How the search for the rounds went, as the mean over its folds. It is saved with the model. */
 export interface TrainingReport {
   readonly metric: Metric;
   /** The metric after each round that ran, those after the best one included. */
@@ -111,8 +111,8 @@ export interface TrainingReport {
   readonly validation: readonly number[];
   /** The metric before any tree, on the held-out rows if there are any. */
   readonly baseline: number;
-  /** How many rows the trees learned from, before any refit. */
+  /** How many rows the first fit learned from. */
   readonly trainRows: number;
-  /** How many rows the `validation` scores are over. */
+  /** How many rows the first fit held out. */
   readonly validationRows: number;
 }

@@ -21,11 +21,11 @@ export async function train(site: Site, table: Table, options: TrainOptions): Pr
     isRecord(validation) ? { ...options, validation: undefined } : options,
   );
   const held = isRecord(validation) ? heldOut(site, validation, input) : undefined;
-  const [packed, warnings, assessment] = await crew.call('train', [input, held, json, from], {
+  const [packed] = await crew.call('train', [input, held, json, from], {
     signal,
     onProgress,
   });
-  return Model.unpack(engine, packed, warnings, assessment);
+  return Model.unpack(engine, packed);
 }
 
 export async function crossValidate(
@@ -35,29 +35,35 @@ export async function crossValidate(
 ): Promise<CrossValidation> {
   checkOptions(site.engine, 'crossValidate', options);
   const { folds = 5, ...training } = options;
-  if (typeof folds !== 'number' || folds >>> 0 !== folds) {
-    throw badParameter(`folds must be a whole number from 2 to 1000, not ${folds}.`);
+  if (typeof folds !== 'string' && !isList(folds) && (folds as number) >>> 0 !== folds) {
+    throw badParameter(
+      `folds must be a whole number from 2 to 1000, a column's name or an array, not ${folds}.`,
+    );
   }
+  const choice = isList(folds) ? columnSlab('folds', folds) : (folds as number | string);
   if (isRecord(training.validation)) {
     throw badParameter('crossValidate holds out its own rows. validation can only be a share.');
   }
   const { input, json, from } = separate(site, table, training);
   const { signal, onProgress } = options;
-  const [result, values] = await site.crew.call('crossValidate', [input, folds, json, from], {
+  const [result, values] = await site.crew.call('crossValidate', [input, choice, json, from], {
     signal,
     onProgress,
   });
   return withoutUndefined({
     ...result,
     classes: classList(result.classes),
-    metrics: spreads(result.folds.map(({ metrics }) => metrics)),
+    metrics: spreads(
+      result.folds.map(({ metrics }) => metrics),
+      result.assessment.metrics,
+    ),
     predictions: { values, rows: table.rows, outputs: values.length / table.rows },
     warnings: result.warnings.map(withoutUndefined),
   });
 }
 
 /** A metric that a fold lacks, as AUC with one class, is taken over the other folds. */
-function spreads(folds: Metrics[]): CrossValidation['metrics'] {
+function spreads(folds: Metrics[], pooled: Metrics): CrossValidation['metrics'] {
   const mean = (numbers: number[]): number =>
     numbers.reduce((sum, number) => sum + number) / numbers.length;
   const names = new Set(folds.flatMap(Object.keys) as (keyof Metrics)[]);
@@ -65,7 +71,9 @@ function spreads(folds: Metrics[]): CrossValidation['metrics'] {
     const scores = folds.flatMap((fold) => fold[name] ?? []);
     const value = mean(scores.map((score) => score.value));
     const deviation = Math.sqrt(mean(scores.map((score) => (score.value - value) ** 2)));
-    return { value, deviation, baseline: mean(scores.map((score) => score.baseline)) };
+    const baseline = mean(scores.map((score) => score.baseline));
+    const { low = value, high = value } = pooled[name] ?? {};
+    return { value, low: Math.min(low, value), high: Math.max(high, value), deviation, baseline };
   };
   return Object.fromEntries([...names].map((name) => [name, spread(name)]));
 }

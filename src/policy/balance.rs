@@ -5,7 +5,7 @@
 
 use super::diagnostics::LEAST_EFFECTIVE_ROWS;
 use super::log::Log;
-use crate::boost::Advisor;
+use crate::boost::validation::LeakTest;
 use crate::error::{Warning, quote};
 use crate::sketch::to_key;
 use crate::table::{Column, ColumnType, Values};
@@ -62,9 +62,9 @@ pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<Warning> {
     let Some(&second) = outcomes.iter().find(|&&it| it != first) else { return Vec::new() };
     let advisor = if outcomes.iter().all(|&it| it == first || it == second) {
         let classes: Vec<f32> = outcomes.iter().map(|&it| f32::from(it == second)).collect();
-        Advisor::of_labels(&classes, Some(2))
+        LeakTest::new(&classes, Some(2))
     } else {
-        Advisor::of_labels(&outcomes, None)
+        LeakTest::new(&outcomes, None)
     };
     let mut warnings = Vec::new();
     for column in log.context_columns() {

@@ -291,8 +291,11 @@ async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
         "target": ACTION_COLUMN, "task": "classification", "rounds": 200, "earlyStoppingRounds": 10, "eta": 0.1,
         "maxDepth": 3, "minChildWeight": 5, "lambda": 10, "catSmoothing": 1,
     });
-    let mut validator =
-        CrossValidator::new(Labelled::from(log.join(&taken)), TrainOptions::fixed(fixed), 3)?;
+    let mut validator = CrossValidator::new(
+        &Labelled::from(log.join(&taken)),
+        TrainOptions::fixed(fixed),
+        crate::boost::FoldChoice::Count(3),
+    )?;
     while !validator.is_done() {
         validator.step()?;
         pace.pause(0, 1).await;

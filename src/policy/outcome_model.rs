@@ -62,7 +62,7 @@ impl OutcomeModel {
             round = trainer.step()?.map_or(round, |progress| progress.round);
             pace.pause(round, round + 30).await;
         }
-        let mut model = trainer.finish()?.model;
+        let mut model = trainer.finish()?;
         if log.source.is_some() {
             send_missing_with_zero(&mut model);
         }

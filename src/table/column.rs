@@ -45,8 +45,28 @@ impl Column {
     /// One 16-bit bin is kept for missing values.
     pub const MAX_LEVELS: usize = u16::MAX as usize;
 
+    /// With fewer cells, labels may be distinct by chance, and so are never taken for text.
+    pub const MIN_TEXT_CELLS: usize = 100;
+
     pub fn new(name: String, kind: ColumnType, values: Values) -> Self {
         Self { name, kind, values, spellings: Spellings::default(), dates: None }
+    }
+
+    /// The same column with only some of its rows.
+    pub fn select(self, rows: &[u32]) -> Self {
+        let rows = rows.iter().map(|&row| row as usize);
+        let values = match self.values {
+            Values::Numbers(numbers) => Values::Numbers(rows.map(|row| numbers[row]).collect()),
+            Values::Labels { codes, levels } => {
+                Values::Labels { codes: rows.map(|row| codes[row]).collect(), levels }
+            }
+            Values::Sparse { rows: stored, numbers, .. } => {
+                let value =
+                    |row| stored.binary_search(&(row as u32)).map_or(f32::NAN, |at| numbers[at]);
+                Values::Numbers(rows.map(value).collect())
+            }
+        };
+        Self { values, ..self }
     }
 
     pub fn len(&self) -> usize {

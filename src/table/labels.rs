@@ -7,9 +7,6 @@ use super::dictionary::Dictionary;
 use super::{Column, ColumnType, MISSING_CODE, Values, read_boolean};
 use crate::error::{Code, Error, Result, quote};
 
-/// With fewer cells, labels may be distinct by chance.
-const MIN_TEXT_CELLS: usize = 100;
-
 pub(super) fn into_column(mut cells: Cells) -> Result<Column> {
     let packed = std::mem::take(&mut cells.packed);
     let folds_case = has_booleans_in_several_cases(&cells);
@@ -56,7 +53,8 @@ pub(super) fn into_column(mut cells: Cells) -> Result<Column> {
 }
 
 fn detect_kind(levels: usize, present: usize) -> ColumnType {
-    let hardly_repeats = present >= MIN_TEXT_CELLS && levels as u64 * 10 > present as u64 * 9;
+    let hardly_repeats =
+        present >= Column::MIN_TEXT_CELLS && levels as u64 * 10 > present as u64 * 9;
     if levels > Column::MAX_LEVELS || hardly_repeats {
         ColumnType::Text
     } else {

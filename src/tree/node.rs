@@ -61,6 +61,10 @@ impl Tree {
         })
     }
 
+    pub fn leaf_value(&self, value_of: impl Fn(usize) -> f32) -> f32 {
+        self.nodes[self.path(value_of).last().unwrap_or(0)].value
+    }
+
     /// The share of a split's cover that its left child has.
     pub fn left_share(&self, branch: &Branch) -> f64 {
         let [left, right] = [0, 1].map(|side| f64::from(self.nodes[branch.left + side].cover));

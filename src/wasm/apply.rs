@@ -12,7 +12,7 @@ use super::models::unpack;
 use super::tasks::Working;
 use crate::boost::assess::Assessing;
 use crate::boost::explain::{Explaining, LeafFinding, NodeCounting, Varying};
-use crate::boost::{Job, Prediction, TrainOptions};
+use crate::boost::{Job, Prediction, TrainOptions, predict_table};
 use crate::error::Result;
 
 #[derive(Default, Deserialize)]
@@ -39,19 +39,27 @@ fn floats(values: &[f32]) -> JsValue {
 /// `protocol.ts` lists the kinds, and what each gives.
 #[wasm_bindgen]
 pub fn apply(kind: &str, packed_model: &[u8], input: Labelled, json: &str) -> Result<Working> {
-    let (model, input) = (&unpack(packed_model), &input.0);
+    let owned = unpack(packed_model);
+    let (model, input) = (&owned, &input.0);
     let Options { margin, target, weight, tree, bins } = options_from_json(json)?;
     let (table, names) =
         (Arc::clone(&input.table), &TrainOptions { target, weight, ..Default::default() });
     Ok(match kind {
-        "predict" => {
-            let job = if margin {
-                Prediction::margins(model, table, None)
-            } else {
-                Prediction::new(model, table)
-            };
-            work(job?, |(values, warnings)| vec![floats(&values), to_js(&warnings)])
+        "predict" if margin => {
+            work(Prediction::margins(model, table, None)?, |(values, warnings)| {
+                vec![floats(&values), to_js(&warnings)]
+            })
         }
+        "predict" => Working::new(
+            |pace| async move { predict_table(&owned, table, &pace).await },
+            |found| {
+                let end = |side: usize| {
+                    Some(Vec::from_iter(found.ranges.as_ref()?.iter().map(|it| it[side])))
+                };
+                let ends = (0..2).filter_map(end).map(|it| floats(&it));
+                [floats(&found.values), to_js(&found.warnings)].into_iter().chain(ends).collect()
+            },
+        ),
         "leaves" => work(LeafFinding::new(model, table)?, |(leaves, warnings)| {
             vec![Uint32Array::from(leaves.as_slice()).into(), to_js(&warnings)]
         }),
@@ -68,9 +76,10 @@ pub fn apply(kind: &str, packed_model: &[u8], input: Labelled, json: &str) -> Re
                 vec![to_js(&found)]
             })
         }
-        "assess" => work(Assessing::new(model, input, names)?, |(found, warnings)| {
-            vec![to_js(&found), to_js(&warnings)]
-        }),
+        "assess" => work(
+            Assessing::new(model, input, &TrainOptions::parse(&options_from_json(json)?)?)?,
+            |(found, warnings)| vec![to_js(&found), to_js(&warnings)],
+        ),
         _ => unreachable!("the protocol has no other kind"),
     })
 }

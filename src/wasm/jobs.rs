@@ -8,7 +8,7 @@ use super::convert::{bytes_to_js, options_from_json, to_js};
 use super::models::{pack, unpack};
 use super::shards::Shard;
 use super::tables::Table;
-use crate::boost::{self, CrossValidator, TrainOptions, Trained, Trainer};
+use crate::boost::{self, CrossValidator, Fit, FoldChoice, TrainOptions, Trainer};
 use crate::error::Result;
 
 #[wasm_bindgen]
@@ -66,25 +66,33 @@ pub struct Training {
 
 #[wasm_bindgen]
 impl Training {
-    /// With `folds`, it cross-validates.
     #[wasm_bindgen(constructor)]
     pub fn new(
         input: Labelled,
         validation: Option<Labelled>,
-        folds: Option<usize>,
         options: &str,
         from: Option<Vec<u8>>,
     ) -> Result<Training> {
-        let options = train_options(options, from)?;
-        let run = match folds {
-            Some(folds) => Run::Folds(Box::new(CrossValidator::new(input.0, options, folds)?)),
-            None => Run::Once(Box::new(Trainer::new(
-                &input.0,
-                validation.as_ref().map(|it| &it.0),
-                &options,
-            )?)),
-        };
-        Ok(Self { run, team: (1, false) })
+        let (validation, options) =
+            (validation.as_ref().map(|it| &it.0), train_options(options, from)?);
+        let trainer = Trainer::new(&input.0, validation, &options)?;
+        Ok(Self { run: Run::Once(Box::new(trainer)), team: (1, false) })
+    }
+
+    /// The folds are the `labels`, or those in the `column`, or else `count` of its own.
+    #[wasm_bindgen(js_name = crossValidate)]
+    pub fn cross_validate(
+        input: Labelled,
+        count: usize,
+        column: Option<String>,
+        labels: Option<Table>,
+        options: &str,
+        from: Option<Vec<u8>>,
+    ) -> Result<Training> {
+        let given = labels.map(|it| FoldChoice::Labels(it.0)).or(column.map(FoldChoice::Column));
+        let folds = given.unwrap_or(FoldChoice::Count(count));
+        let validator = CrossValidator::new(&input.0, train_options(options, from)?, folds)?;
+        Ok(Self { run: Run::Folds(Box::new(validator)), team: (1, false) })
     }
 
     #[wasm_bindgen(js_name = allowTeam)]
@@ -108,54 +116,51 @@ impl Training {
                 Run::Once(trainer) => trainer.step()?,
                 Run::Folds(validator) => validator.step()?,
             });
-            Ok(self.is_done() || self.trainer().is_some_and(|it| it.can_be_sharded()))
+            Ok(self.is_done() || self.waiting_fit().is_some())
         })?;
         Ok(to_js(&rounds))
     }
 
     /// The bytes that a fit will take, if one is about to start.
     pub fn need(&mut self) -> f64 {
-        self.trainer().filter(|it| it.can_be_sharded()).map_or(0.0, |it| it.need() as f64)
+        self.waiting_fit().map_or(0.0, |it| it.need() as f64)
     }
 
     /// How many workers should take over now, or 0.
     #[wasm_bindgen(js_name = teamSize)]
     pub fn team_size(&mut self) -> usize {
         let (most, insists) = self.team;
-        match self.trainer().filter(|trainer| trainer.can_be_sharded()) {
+        match self.waiting_fit() {
             Some(_) if insists => most,
-            Some(trainer) => {
-                Some(trainer.worthwhile_workers().min(most)).filter(|&size| size > 1).unwrap_or(0)
+            Some(fit) => {
+                Some(fit.worthwhile_workers().min(most)).filter(|&size| size > 1).unwrap_or(0)
             }
             None => 0,
         }
     }
 
     pub fn owners(&mut self, workers: usize) -> Vec<u32> {
-        self.trainer().map(|trainer| trainer.owners(workers)).unwrap_or_default()
+        self.waiting_fit().map(|fit| fit.owners(workers)).unwrap_or_default()
     }
 
     pub fn header(&mut self) -> Vec<u8> {
-        self.trainer().map(Trainer::shard_header).unwrap_or_default()
+        self.waiting_fit().map(Fit::shard_header).unwrap_or_default()
     }
 
     pub fn column(&mut self, feature: usize) -> Vec<u8> {
-        self.trainer().map(|trainer| trainer.shard_column(feature)).unwrap_or_default()
+        self.waiting_fit().map(|fit| fit.shard_column(feature)).unwrap_or_default()
     }
 
     pub fn accept(&mut self, shard: Shard) {
-        if let Some(trainer) = self.trainer() {
-            trainer.accept(shard.0);
+        if let Some(fit) = self.waiting_fit() {
+            fit.accept(shard.0);
         }
     }
 
-    /// The packed model, the warnings and the assessment; or cross-validation's result and predictions.
+    /// The packed model, or cross-validation's result and predictions.
     pub fn finish(self) -> Result<Vec<JsValue>> {
         Ok(match self.run {
-            Run::Once(trainer) => {
-                let Trained { model, warnings, assessment } = trainer.finish()?;
-                vec![bytes_to_js(&pack(&model)), to_js(&warnings), to_js(&assessment)]
-            }
+            Run::Once(trainer) => vec![bytes_to_js(&pack(&trainer.finish()?))],
             Run::Folds(validator) => {
                 let result = validator.finish()?;
                 vec![
@@ -166,10 +171,10 @@ impl Training {
         })
     }
 
-    fn trainer(&mut self) -> Option<&mut Trainer> {
+    fn waiting_fit(&mut self) -> Option<&mut Fit> {
         match &mut self.run {
-            Run::Once(trainer) => Some(trainer),
-            Run::Folds(validator) => validator.trainer(),
+            Run::Once(trainer) => trainer.waiting_fit(),
+            Run::Folds(validator) => validator.waiting_fit(),
         }
     }
 }

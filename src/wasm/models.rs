@@ -4,8 +4,11 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{OwnedCell, to_js};
-use crate::boost::{self, Classes, ModelColumn, Objective, Params, Predictor, Report};
-use crate::error::Result;
+use crate::boost::assess::Assessment;
+use crate::boost::{
+    self, Classes, ModelColumn, Objective, Params, Predictor, Report, RowPrediction,
+};
+use crate::error::{Result, Warning};
 
 #[wasm_bindgen]
 pub struct Model {
@@ -26,15 +29,25 @@ struct Facts<'a> {
     tree_count: usize,
     params: &'a Option<Params>,
     training: &'a Option<Report>,
+    positive: Option<usize>,
+    central_output: usize,
+    interval: Option<f64>,
+    assessment: &'a Option<Assessment>,
+    warnings: &'a [Warning],
 }
 
 /// The quick form in which a model passes between two instances of one build.
 pub fn pack(model: &boost::Model) -> Vec<u8> {
-    postcard::to_allocvec(model).expect("a model has a postcard form")
+    let assessment = serde_json::to_vec(&model.assessment).expect("an assessment has a JSON form");
+    postcard::to_allocvec(&(model, assessment)).expect("a model has a postcard form")
 }
 
 pub fn unpack(bytes: &[u8]) -> boost::Model {
-    postcard::from_bytes(bytes).expect("the bytes come from `pack`")
+    let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
+    boost::Model {
+        assessment: serde_json::from_slice(assessment).expect("`pack` wrote it"),
+        ..model
+    }
 }
 
 impl From<boost::Model> for Model {
@@ -92,6 +105,11 @@ impl Model {
             tree_count: model.trees.len(),
             params: &model.params,
             training: &model.report,
+            positive: model.positive_class(),
+            central_output: model.central_output(),
+            interval: model.interval.as_ref().map(|it| it.level),
+            assessment: &model.assessment,
+            warnings: &model.warnings,
         })
     }
 
@@ -100,9 +118,18 @@ impl Model {
         serde_json::to_string(&self.model.describe_tree(index)).expect("a tree has a JSON form")
     }
 
+    /// The outputs, then the interval's ends if there is one, and last how many warnings there are.
     #[wasm_bindgen(js_name = predictRow)]
     pub fn predict_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
-        OwnedCell::with_all(cells, |cells| self.predictor().row(cells))
+        let RowPrediction { mut values, interval, warnings } = self.describe_row(cells)?;
+        values.extend(interval.into_iter().flatten().chain([warnings.len() as f32]));
+        Ok(values)
+    }
+
+    /// Apart from the prediction, since most rows have none and objects are slow to make.
+    #[wasm_bindgen(js_name = rowWarnings)]
+    pub fn row_warnings(&self, cells: &js_sys::Array) -> Result<JsValue> {
+        Ok(to_js(&self.describe_row(cells)?.warnings))
     }
 
     #[wasm_bindgen(js_name = explainRow)]
@@ -112,6 +139,10 @@ impl Model {
 
     pub fn paths(&self, cells: &js_sys::Array) -> Result<JsValue> {
         OwnedCell::with_all(cells, |cells| self.predictor().paths(cells)).map(|paths| to_js(&paths))
+    }
+
+    fn describe_row(&self, cells: &js_sys::Array) -> Result<RowPrediction> {
+        OwnedCell::with_all(cells, |cells| self.predictor().describe_row(&self.model, cells))
     }
 
     fn predictor(&self) -> &Predictor {

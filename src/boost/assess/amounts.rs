@@ -1,8 +1,12 @@
-//! Judging a regression.
+//! Measuring a regression.
 
-use serde::Serialize;
+use std::collections::BTreeMap;
 
-use super::{Assessment, Judge, Metrics, Score, Truth};
+use serde::{Deserialize, Serialize};
+
+use super::judge::{Forecast, Measured};
+use super::uncertainty::{Clusters, Estimate};
+use super::{Assessment, Judge, MetricName, Truth};
 use crate::boost::loss::quantile;
 use crate::boost::math::pinball;
 use crate::table::widen;
@@ -10,52 +14,93 @@ use crate::table::widen;
 const SAMPLE_ROWS: usize = 1000;
 
 /// Evenly spaced rows, to plot.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub actual: Vec<f64>,
     pub predicted: Vec<f64>,
 }
 
-pub(super) fn assess(judge: &Judge, margins: &[f32], truth: Truth) -> Assessment {
-    let (predictions, rows) = (judge.predictions(margins), truth.labels.len());
-    let best_constant = |alpha: f64| {
-        let pairs = (0..rows).map(|row| (truth.labels[row], truth.weight(row))).collect();
-        f64::from(quantile(pairs, alpha as f32, true))
-    };
-    let of = |row: usize, output: usize| f64::from(predictions[row * judge.outputs + output]);
-    let pinball = judge.alphas.as_ref().map(|alphas| {
-        let mut score = Score { value: 0.0, baseline: 0.0 };
-        for (output, &alpha) in alphas.iter().enumerate() {
-            let constant = best_constant(alpha);
-            score.value += truth.mean(|row, label| pinball(label - of(row, output), alpha))
-                / alphas.len() as f64;
-            score.baseline +=
-                truth.mean(|_, label| pinball(label - constant, alpha)) / alphas.len() as f64;
-        }
-        score
-    });
+/// What a prediction for a row aims at.
+#[derive(Clone, Copy)]
+enum Aim {
+    Mean,
+    Median,
+    Quantile(usize),
+}
 
-    // Of several quantiles, the one nearest the median stands for the prediction.
-    let off_centre = |&output: &usize| {
-        judge.alphas.as_ref().map_or(0, |alphas| ((alphas[output] - 0.5).abs() * 1e9) as u64)
+pub(super) fn measure(
+    judge: &Judge,
+    predictions: &Forecast,
+    truth: Truth,
+    clusters: &Clusters,
+) -> Measured {
+    let predict = |row: usize, aim: Aim| match aim {
+        Aim::Quantile(output) => f64::from(predictions.at(row, output)),
+        Aim::Mean | Aim::Median => f64::from(predictions.at(row, judge.central_output)),
     };
-    let central = (0..judge.outputs).min_by_key(off_centre).unwrap_or(0);
-    let (mean, median) = (truth.mean(|_, label| label), best_constant(0.5));
-    let error = truth.mean(|row, label| (label - of(row, central)) * (label - of(row, central)));
-    let variance = truth.mean(|_, label| (label - mean) * (label - mean));
-    let metrics = Metrics {
-        rmse: Some(Score { value: error.sqrt(), baseline: variance.sqrt() }),
-        mae: Some(Score {
-            value: truth.mean(|row, label| (label - of(row, central)).abs()),
-            baseline: truth.mean(|_, label| (label - median).abs()),
-        }),
-        r2: (variance > 0.0).then(|| Score { value: 1.0 - error / variance, baseline: 0.0 }),
-        pinball,
-        ..Metrics::default()
-    };
+    let rows = truth.labels.len();
     let count = rows.min(SAMPLE_ROWS) as u64;
     let picked = (0..count).map(|index| (index * rows as u64 / count) as usize);
     let (actual, predicted) =
-        picked.map(|row| (widen(truth.labels[row]), of(row, central))).unzip();
-    Assessment { metrics, sample: Some(Sample { actual, predicted }), ..Assessment::default() }
+        picked.map(|row| (widen(truth.labels[row]), predict(row, Aim::Mean))).unzip();
+    Measured {
+        estimates: estimates(judge, &predict, truth, clusters),
+        plots: Assessment { sample: Some(Sample { actual, predicted }), ..Assessment::default() },
+    }
+}
+
+pub(super) fn baseline(
+    judge: &Judge,
+    last: Option<&[f32]>,
+    truth: Truth,
+    clusters: &Clusters,
+) -> BTreeMap<MetricName, Estimate> {
+    let start = |row: usize| last.map_or(0.0, |last| last[row]);
+    let best_offset = |alpha: f64| {
+        let pair = |row: usize| (truth.labels[row] - start(row), truth.weight(row) as f32);
+        f64::from(quantile((0..truth.labels.len()).map(pair).collect(), alpha as f32, true))
+    };
+    let offsets: Vec<f64> = judge.alphas.iter().flatten().map(|&it| best_offset(it)).collect();
+    let (mean, median) = match last {
+        Some(_) => (0.0, 0.0),
+        None => (truth.mean(|_, label| label), best_offset(0.5)),
+    };
+    let predict = |row: usize, aim: Aim| {
+        f64::from(start(row))
+            + match aim {
+                Aim::Mean => mean,
+                Aim::Median => median,
+                Aim::Quantile(output) => offsets[output],
+            }
+    };
+    estimates(judge, &predict, truth, clusters)
+}
+
+fn estimates(
+    judge: &Judge,
+    predict: &dyn Fn(usize, Aim) -> f64,
+    truth: Truth,
+    clusters: &Clusters,
+) -> BTreeMap<MetricName, Estimate> {
+    let (square, mean) = (|it: f64| it * it, truth.mean(|_, label| label));
+    let squared = truth.estimate(clusters, |row, label| square(label - predict(row, Aim::Mean)));
+    let absolute = truth.estimate(clusters, |row, label| (label - predict(row, Aim::Median)).abs());
+    let variance = truth.estimate(clusters, |_, label| square(label - mean));
+    let (rmse, unexplained) = (squared.value.sqrt(), squared.value / variance.value);
+    let mut found = BTreeMap::from([
+        (MetricName::Rmse, squared.clone().mapped(rmse, if rmse > 0.0 { 0.5 / rmse } else { 0.0 })),
+        (MetricName::Mae, absolute),
+    ]);
+    if variance.value > 0.0 {
+        let excess = squared.plus(-unexplained, &variance);
+        found.insert(MetricName::R2, excess.mapped(1.0 - unexplained, -1.0 / variance.value));
+    }
+    if let Some(alphas) = &judge.alphas {
+        let loss = |row: usize, label: f64| {
+            let of = |(output, &alpha)| pinball(label - predict(row, Aim::Quantile(output)), alpha);
+            alphas.iter().enumerate().map(of).sum::<f64>() / alphas.len() as f64
+        };
+        found.insert(MetricName::Pinball, truth.estimate(clusters, loss));
+    }
+    found
 }

@@ -1,77 +1,142 @@
-//! Judging a classification.
+//! Measuring a classification.
+
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::{Assessment, Judge, Metrics, Ranking, Score, Truth, rank};
+use super::judge::{Forecast, Measured};
+use super::ranking::influences;
+use super::uncertainty::{Clusters, Estimate};
+use super::{Assessment, Judge, MetricName, Ranking, Truth, rank};
 use crate::boost::math::sigmoid;
 use crate::boost::objective::Link;
 
-pub(super) fn assess(judge: &Judge, classes: usize, margins: &[f32], truth: Truth) -> Assessment {
-    let (outputs, rows) = (judge.outputs, truth.labels.len());
-    let probabilities = judge.predictions(margins);
-    // With one output, a label may itself be a probability.
-    let share = |row: usize, class: usize| match (outputs, truth.labels[row]) {
-        (1, label) => f64::from(if class == 1 { label } else { 1.0 - label }),
-        (_, label) => f64::from(label as usize == class),
-    };
-    let margin = |row: usize, class: usize| {
-        f64::from(if outputs == 1 {
-            margins[row] * class as f32
-        } else {
-            margins[row * outputs + class]
-        })
-    };
+/// How much of a class a row is. With one output, a label may itself be a probability.
+fn share(judge: &Judge, label: f32, class: usize) -> f64 {
+    match judge.outputs {
+        1 => f64::from(if class == 1 { label } else { 1.0 - label }),
+        _ => f64::from(label as usize == class),
+    }
+}
 
+pub(super) fn measure(
+    judge: &Judge,
+    margins: &Forecast,
+    truth: Truth,
+    clusters: &Clusters,
+) -> Measured {
+    let (classes, rows) = (judge.outputs.max(2), truth.labels.len());
+    let share = |row: usize, class: usize| share(judge, truth.labels[row], class);
+    let margin = |row: usize, class: usize| match judge.outputs {
+        1 => f64::from(margins.at(row, 0)) * class as f64,
+        _ => f64::from(margins.at(row, class)),
+    };
     let mut confusion = vec![vec![0.0; classes]; classes];
-    let mut losses = Vec::with_capacity(rows);
+    let (mut losses, mut hits) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
+    let (mut top, mut log_total) = (0, 0.0);
     for row in 0..rows {
-        let top = (0..classes)
-            .fold(0, |top, class| if margin(row, class) > margin(row, top) { class } else { top });
-        let log_total = libm::log(
-            (0..classes).map(|class| libm::exp(margin(row, class) - margin(row, top))).sum(),
-        );
+        if row == 0 || margins.stride > 0 {
+            let higher =
+                |top, class| if margin(row, class) > margin(row, top) { class } else { top };
+            top = (0..classes).fold(0, higher);
+            let scaled = (0..classes).map(|class| libm::exp(margin(row, class) - margin(row, top)));
+            log_total = libm::log(scaled.sum());
+        }
         let mut loss = 0.0;
         for class in (0..classes).filter(|&class| share(row, class) > 0.0) {
-            confusion[class][top] += f64::from(truth.weight(row)) * share(row, class);
+            confusion[class][top] += truth.weight(row) * share(row, class);
             loss += share(row, class) * (log_total + margin(row, top) - margin(row, class));
         }
         losses.push(loss);
+        hits.push(share(row, top) as f32);
     }
-    let total: f64 = confusion.iter().flatten().sum();
-    let priors =
-        || confusion.iter().map(|row| row.iter().sum::<f64>() / total).filter(|&prior| prior > 0.0);
+    let accuracy = truth.estimate(clusters, |row, _| hits[row].into());
+    let mut estimates = BTreeMap::from([(MetricName::Accuracy, accuracy)]);
+    if judge.link != Link::Step {
+        estimates.insert(MetricName::Logloss, truth.estimate(clusters, |row, _| losses[row]));
+    }
+    let (curves, areas) = rank_classes(judge, margins, truth, clusters);
+    estimates.extend([MetricName::Auc, MetricName::AveragePrecision].into_iter().zip(areas));
+    let (confusion, curves) = (Some(confusion), Some(curves));
+    Measured { estimates, plots: Assessment { confusion, curves, ..Assessment::default() } }
+}
 
+/// The curves, and both areas if there are any: the positive class's, or else their means.
+fn rank_classes(
+    judge: &Judge,
+    margins: &Forecast,
+    truth: Truth,
+    clusters: &Clusters,
+) -> (Vec<Ranking>, Vec<Estimate>) {
+    let is_binary = judge.outputs == 1;
+    let probabilities = Forecast { values: judge.predictions(&margins.values), ..*margins };
     let curve = |class: usize| {
         // Margins still tell rows apart where their probabilities round to 1.
-        let score =
-            |row| if outputs == 1 { margins[row] } else { probabilities[row * outputs + class] };
-        let tiers = rank((0..rows).map(score), |row| (share(row, class), truth.weight(row).into()));
-        Ranking::new(class, &tiers, if outputs == 1 { sigmoid } else { |probability| probability })
+        let score = |row| match (is_binary, class) {
+            (true, 0) => 0.0 - margins.at(row, 0),
+            (true, _) => margins.at(row, 0),
+            _ => probabilities.at(row, class),
+        };
+        let probability: fn(f32) -> f32 = match (is_binary, class) {
+            // Rounded down from what `predictRow` gives, so that the row itself reaches it.
+            (true, 0) => |score| (1.0 - sigmoid(-score)).next_down().max(0.0),
+            (true, _) => sigmoid,
+            _ => |probability| probability,
+        };
+        let outcome = |row| (share(judge, truth.labels[row], class), truth.weight(row));
+        let (tiers, tier_of) = rank((0..truth.labels.len()).map(score), outcome);
+        let ranking = Ranking::new(class, &tiers, probability)?;
+        let by_tier = influences(&ranking, &tiers);
+        let area = |value: f64, which: usize| {
+            clusters.estimate(value, |row| {
+                let ((share, weight), [member, other]) =
+                    (outcome(row), by_tier[tier_of[row] as usize][which]);
+                weight * (share * member + (1.0 - share) * other)
+            })
+        };
+        let areas = vec![area(ranking.auc, 0), area(ranking.average_precision, 1)];
+        Some((ranking, areas))
     };
-    let curves: Vec<Ranking> =
-        (usize::from(classes == 2)..classes).into_par_iter().filter_map(curve).collect();
-    let mean =
-        |term: fn(&Ranking) -> f64| curves.iter().map(term).sum::<f64>() / curves.len() as f64;
-    let metrics = Metrics {
-        logloss: (judge.link != Link::Step).then(|| Score {
-            value: truth.mean(|row, _| losses[row]),
-            baseline: priors().map(|prior| -prior * libm::log(prior)).sum::<f64>() + 0.0,
-        }),
-        accuracy: Some(Score {
-            value: (0..classes).map(|class| confusion[class][class]).sum::<f64>() / total,
-            baseline: priors().fold(0.0, f64::max),
-        }),
-        auc: (!curves.is_empty()).then(|| Score { value: mean(|it| it.auc), baseline: 0.5 }),
-        average_precision: (!curves.is_empty()).then(|| Score {
-            value: mean(|it| it.average_precision),
-            baseline: mean(|it| it.positives / (it.positives + it.negatives)),
-        }),
-        ..Metrics::default()
+    let shown = match (judge.outputs, judge.positive) {
+        (1 | 2, Some(class)) => class..class + 1,
+        _ => 0..judge.outputs,
     };
-    Assessment {
-        metrics,
-        confusion: Some(confusion),
-        curves: Some(curves),
-        ..Assessment::default()
-    }
+    let found: Vec<_> = shown.into_par_iter().filter_map(curve).collect();
+    let counts = |it: &&(Ranking, _)| judge.positive.is_none_or(|class| it.0.class_index == class);
+    let counted: Vec<&Vec<Estimate>> = found.iter().filter(counts).map(|it| &it.1).collect();
+    let mean = |which: usize| {
+        let first = counted.first()?[which].clone();
+        let sum = counted[1..].iter().fold(first, |sum, areas| sum.plus(1.0, &areas[which]));
+        let (total, count) = (sum.value, counted.len() as f64);
+        Some(sum.mapped((total / count).min(1.0), 1.0 / count))
+    };
+    let areas = (0..2).filter_map(mean).collect();
+    (found.into_iter().map(|it| it.0).collect(), areas)
+}
+
+/// The classes' shares, or their best blend with each row's last class.
+pub(super) fn baseline(
+    judge: &Judge,
+    last: Option<&[f32]>,
+    truth: Truth,
+    clusters: &Clusters,
+) -> BTreeMap<MetricName, Estimate> {
+    let prior = |class| truth.mean(|row, _| share(judge, truth.labels[row], class));
+    let priors: Vec<f64> = (0..judge.outputs.max(2)).map(prior).collect();
+    let blend = |row: usize, class: usize, trust: f64| {
+        let recent = last.map_or(0.0, |last| share(judge, last[row], class));
+        libm::log((trust * recent + (1.0 - trust) * priors[class]).max(1e-17))
+    };
+    let loss = |trust: f64| -truth.mean(|row, label| blend(row, label.round() as usize, trust));
+    let tried = [0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99].iter().filter(|_| last.is_some());
+    let best = tried.map(|&trust| (loss(trust), trust)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let trust = best.map_or(0.0, |it| it.1);
+    let margin = |row: usize, output: usize| match judge.outputs {
+        1 => (blend(row, 1, trust) - blend(row, 0, trust)) as f32,
+        _ => blend(row, output, trust) as f32,
+    };
+    let (rows, stride) = last.map_or((1, 0), |last| (last.len(), judge.outputs));
+    let cells = (0..rows).flat_map(|row| (0..judge.outputs).map(move |output| (row, output)));
+    let values = cells.map(|(row, output)| margin(row, output)).collect();
+    measure(judge, &Forecast { values, stride }, truth, clusters).estimates
 }

@@ -1,22 +1,22 @@
 //! Assessing a model on a table.
 
-use std::sync::Arc;
-
-use super::{Assessment, Judge};
-use crate::boost::labelled::Example;
+use super::{Assessment, Design, Judge};
+use crate::boost::labelled::Examples;
 use crate::boost::target::Target;
+use crate::boost::validation::{Split, Structure, periods};
 use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions};
 use crate::error::{Code, Error, Result, Warning};
 
 pub struct Assessing {
     judge: Judge,
     prediction: Prediction,
-    examples: Vec<Example>,
+    examples: Examples,
+    structure: Structure,
     warnings: Vec<Warning>,
 }
 
 impl Assessing {
-    /// Of the options, only the names of the target and the weight count.
+    /// Of the options, only the target, the weight, the groups and the time count.
     pub fn new(model: &Model, input: &Labelled, options: &TrainOptions) -> Result<Self> {
         let judge = Judge::of(model);
         if judge.outputs > 1 && judge.classes.is_none() && judge.alphas.is_none() {
@@ -26,8 +26,10 @@ impl Assessing {
         let (options, mut warnings) = (input.with_roles(options, Some(model)), Vec::new());
         let examples =
             input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
-        let prediction = Prediction::margins(model, Arc::clone(&input.table), None)?;
-        Ok(Self { judge, prediction, examples, warnings })
+        let trained_on = model.assessment.as_ref().map(|it| it.split.clone()).unwrap_or_default();
+        let structure = trained_on.find_in(&examples, &options)?;
+        let prediction = Prediction::margins(model, input.table.clone(), None)?;
+        Ok(Self { judge, prediction, examples, structure, warnings })
     }
 }
 
@@ -45,14 +47,24 @@ impl Job for Assessing {
     fn result(mut self) -> Self::Output {
         let ((all, warnings), outputs) = (self.prediction.result(), self.judge.outputs);
         self.warnings.extend(warnings);
-        let margins: Vec<f32> = self
-            .examples
-            .iter()
-            .flat_map(|it| &all[it.row as usize * outputs..][..outputs])
-            .copied()
-            .collect();
-        let (labels, weights): (Vec<f32>, Vec<f32>) =
-            self.examples.iter().map(|it| (it.label, it.weight)).unzip();
-        (self.judge.assess(&margins, &labels, Some(&weights)), self.warnings)
+        let of = |&row: &u32| &all[row as usize * outputs..][..outputs];
+        let margins: Vec<f32> = self.examples.rows.iter().flat_map(of).copied().collect();
+        (assess_given(&self.judge, &margins, &self.examples, &self.structure), self.warnings)
     }
+}
+
+/// On a table that the user chose.
+pub fn assess_given(
+    judge: &Judge,
+    margins: &[f32],
+    examples: &Examples,
+    structure: &Structure,
+) -> Assessment {
+    let design = Design {
+        groupings: structure.groupings().into_iter().map(<[u32]>::to_vec).collect(),
+        periods: structure.time.as_ref().map(|time| periods(&time.keys, 10)),
+        ..Design::default()
+    };
+    let split = Split::given(structure, "The rows of the table that you gave were scored.");
+    judge.assess(margins, examples.truth(), &design).on(split)
 }

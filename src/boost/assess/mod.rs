@@ -1,116 +1,123 @@
-//! How good predictions are, beside the best constant for the same rows.
+//! How good predictions are, how sure that is, and whether they beat having no model.
 
 mod amounts;
 mod classes;
 mod job;
+mod judge;
 mod ranking;
+mod uncertainty;
+
+use std::collections::BTreeMap;
 
 pub use amounts::Sample;
-pub use job::Assessing;
+pub use job::{Assessing, assess_given};
+pub use judge::{Design, Judge, Truth};
 pub use ranking::{Ranking, Tier, rank};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Model;
-use super::objective::Link;
+use super::validation::Split;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum MetricName {
+    #[default]
+    Rmse,
+    Mae,
+    R2,
+    Pinball,
+    Logloss,
+    Accuracy,
+    Auc,
+    AveragePrecision,
+}
+
+impl MetricName {
+    fn is_share(self) -> bool {
+        matches!(self, Self::Accuracy | Self::Auc | Self::AveragePrecision)
+    }
+
+    /// 1 if more is better, and otherwise -1.
+    fn direction(self) -> f64 {
+        if self.is_share() || self == Self::R2 { 1.0 } else { -1.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     pub value: f64,
+    pub low: f64,
+    pub high: f64,
     pub baseline: f64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Metrics {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub rmse: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub mae: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub r2: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pinball: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub logloss: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub accuracy: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub auc: Option<Score>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub average_precision: Option<Score>,
+pub type Metrics = BTreeMap<MetricName, Score>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Better,
+    #[default]
+    CannotTell,
+    Worse,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Assessment {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Baseline {
+    #[default]
+    Constant,
+    LastValue,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AlternativeKind {
+    Random,
+    WithoutLeak,
+}
+
+/// The same kind of model, scored in another way than the headline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Alternative {
+    pub kind: AlternativeKind,
+    pub description: String,
     pub rows: usize,
     pub metrics: Metrics,
+    pub verdict: Verdict,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Assessment {
+    pub rows: usize,
+    pub description: String,
+    pub split: Split,
+    pub metrics: Metrics,
+    pub verdict: Verdict,
+    /// The one that gave the verdict.
+    pub metric: MetricName,
+    pub baseline: Baseline,
+    pub alternatives: Vec<Alternative>,
     /// By true class, then by predicted class.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub confusion: Option<Vec<Vec<f64>>>,
-    /// Each class against the rest, or of two classes only the second.
+    /// Each class against the rest, or of two classes only the positive one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub curves: Option<Vec<Ranking>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<Sample>,
 }
 
-/// What must be known of a model to judge its margins.
-pub struct Judge {
-    pub(super) link: Link,
-    pub(super) outputs: usize,
-    classes: Option<usize>,
-    /// The quantiles that the outputs aim at, if they do.
-    alphas: Option<Vec<f64>>,
-}
-
-/// Rows' labels and weights.
-#[derive(Clone, Copy)]
-struct Truth<'a> {
-    labels: &'a [f32],
-    weights: Option<&'a [f32]>,
-}
-
-impl Judge {
-    pub fn of(model: &Model) -> Self {
-        Self {
-            link: model.objective.link(),
-            outputs: model.outputs(),
-            classes: model.classes.as_ref().map(|classes| classes.count()),
-            alphas: model
-                .setting("quantile_alpha")
-                .filter(|alphas| alphas.len() == model.outputs()),
-        }
+impl Assessment {
+    pub(super) fn on(self, split: Split) -> Self {
+        Self { description: split.description(), split, ..self }
     }
 
-    /// `margins` are row by row. There is at least one row.
-    pub fn assess(&self, margins: &[f32], labels: &[f32], weights: Option<&[f32]>) -> Assessment {
-        let truth = Truth { labels, weights };
-        let assessment = match self.classes {
-            Some(classes) => classes::assess(self, classes, margins, truth),
-            None => amounts::assess(self, margins, truth),
-        };
-        Assessment { rows: labels.len(), ..assessment }
-    }
-
-    fn predictions(&self, margins: &[f32]) -> Vec<f32> {
-        let mut predictions = margins.to_vec();
-        predictions.chunks_mut(self.outputs).for_each(|row| self.link.transform(row));
-        predictions
-    }
-}
-
-impl Truth<'_> {
-    fn weight(self, row: usize) -> f32 {
-        self.weights.map_or(1.0, |weights| weights[row])
-    }
-
-    /// The weighted mean of a term of each row and its label.
-    fn mean(self, term: impl Fn(usize, f64) -> f64) -> f64 {
-        let (sum, total) =
-            self.labels.iter().enumerate().fold((0.0, 0.0), |(sum, total), (row, &label)| {
-                let weight = f64::from(self.weight(row));
-                (sum + weight * term(row, label.into()), total + weight)
-            });
-        sum / total
+    pub(super) fn into_alternative(
+        self,
+        kind: AlternativeKind,
+        description: String,
+    ) -> Alternative {
+        let Self { rows, metrics, verdict, .. } = self;
+        Alternative { kind, description, rows, metrics, verdict }
     }
 }

@@ -1,6 +1,6 @@
 //! How well scores rank one class above the rest, at every threshold.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::sketch::{from_key, to_key};
 
@@ -16,7 +16,7 @@ pub struct Tier {
 }
 
 /// What comes of calling every row at or above a probability positive.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Point {
     pub threshold: f32,
@@ -27,14 +27,14 @@ pub struct Point {
     pub precision: f64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CalibrationBin {
     pub predicted: f64,
     pub observed: f64,
     pub weight: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Ranking {
     pub class_index: usize,
@@ -48,12 +48,18 @@ pub struct Ranking {
     pub calibration: Vec<CalibrationBin>,
 }
 
-/// The tiers from the highest score down. `outcome` gives a row's share of the class and its weight.
-pub fn rank(scores: impl Iterator<Item = f32>, outcome: impl Fn(usize) -> (f64, f64)) -> Vec<Tier> {
+/// The tiers from the highest score down, and each row's. `outcome` gives a row's share of the
+/// class and its weight.
+pub fn rank(
+    scores: impl Iterator<Item = f32>,
+    outcome: impl Fn(usize) -> (f64, f64),
+) -> (Vec<Tier>, Vec<u32>) {
     let mut keys: Vec<u64> =
         scores.zip(0..).map(|(score, row)| u64::from(!to_key(score)) << 32 | row).collect();
     keys.sort_unstable();
-    let tier = |tied: &[u64]| {
+    let mut tier_of = vec![0; keys.len()];
+    let tier = |(tied, index): (&[u64], u32)| {
+        tied.iter().for_each(|&key| tier_of[key as u32 as usize] = index);
         let mut tier =
             Tier { score: from_key(!(tied[0] >> 32) as u32), positives: 0.0, negatives: 0.0 };
         for (share, weight) in tied.iter().map(|&key| outcome(key as u32 as usize)) {
@@ -62,7 +68,33 @@ pub fn rank(scores: impl Iterator<Item = f32>, outcome: impl Fn(usize) -> (f64, 
         }
         tier
     };
-    keys.chunk_by(|a, b| a >> 32 == b >> 32).map(tier).collect()
+    (keys.chunk_by(|a, b| a >> 32 == b >> 32).zip(0..).map(tier).collect(), tier_of)
+}
+
+/// For each tier and each of the two areas, how far it moves with the weight of a row of the class,
+/// and of another row. For the area under the ROC curve these are DeLong's placements.
+pub fn influences(ranking: &Ranking, tiers: &[Tier]) -> Vec<[[f64; 2]; 2]> {
+    let &Ranking { positives, negatives, auc, average_precision, .. } = ranking;
+    let (mut hits, mut misses) = (positives, negatives);
+    // How the precision at this tier's and lower tiers' positives moves with a row above them.
+    let (mut raised, mut lowered) = (0.0, 0.0);
+    let of = |tier: &Tier| {
+        let above = (hits + misses).max(tier.positives + tier.negatives);
+        let precision = hits / above;
+        raised += tier.positives * (1.0 - precision) / above;
+        lowered += tier.positives * precision / above;
+        let beaten = 1.0 - (misses - tier.negatives / 2.0) / negatives;
+        let beating = (hits - tier.positives / 2.0) / positives;
+        hits -= tier.positives;
+        misses -= tier.negatives;
+        [
+            [(beaten - auc) / positives, (beating - auc) / negatives],
+            [(precision - average_precision + raised) / positives, -lowered / positives],
+        ]
+    };
+    let mut found: Vec<_> = tiers.iter().rev().map(of).collect();
+    found.reverse();
+    found
 }
 
 impl Ranking {

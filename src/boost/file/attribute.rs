@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{damaged, unsupported};
+use crate::boost::assess::Assessment;
+use crate::boost::extrapolation::TrainingRange;
+use crate::boost::interval::Interval;
 use crate::boost::{Classes, Feature, Model, ModelColumn, Params, Report};
-use crate::error::Result;
+use crate::error::{Result, Warning};
 
 pub const KEY: &str = "sherwood";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Attribute {
@@ -19,6 +22,14 @@ pub struct Attribute {
     pub training: Option<Report>,
     /// For each tree, each node's row count. Empty for a tree that XGBoost grew.
     pub rows: Vec<Vec<u32>>,
+    /// Version 1 has none of the rest.
+    pub positive: Option<usize>,
+    #[serde(default)]
+    pub ranges: Vec<TrainingRange>,
+    pub interval: Option<Interval>,
+    pub assessment: Option<Assessment>,
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
 }
 
 impl Attribute {
@@ -33,6 +44,12 @@ impl Attribute {
             params: model.params.clone(),
             training: model.report.clone(),
             rows: rows.collect(),
+            positive: model.positive,
+            ranges: model.ranges.clone(),
+            interval: model.interval.clone(),
+            // A file may be shared, and the sample holds rows' own targets.
+            assessment: model.assessment.clone().map(|it| Assessment { sample: None, ..it }),
+            warnings: model.warnings.clone(),
         }
     }
 
@@ -43,11 +60,44 @@ impl Attribute {
         }
         let explain = |error| damaged(format_args!("in its {KEY} attribute, {error}"));
         match serde_json::from_slice::<Versioned>(text.as_bytes()).map_err(explain)?.version {
-            VERSION => serde_json::from_slice(text.as_bytes()).map_err(explain),
+            1..=VERSION => serde_json::from_slice(text.as_bytes()).map_err(explain),
             version => {
                 Err(unsupported(format_args!("format version {version}. Upgrade sherwood-ml")))
             }
         }
+    }
+
+    /// Gives a model what XGBoost's own fields lack.
+    pub fn complete(self, model: Model) -> Result<Model> {
+        let (features, classes) = (model.features.len(), model.classes.as_ref());
+        let has_class = |class: usize| classes.is_some_and(|it| class < it.count());
+        let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
+        if !self.positive.into_iter().chain(curves.map(|it| it.class_index)).all(has_class)
+            || self.ranges.iter().any(|range| range.feature >= features)
+            || self.interval.as_ref().is_some_and(|it| classes.is_some() || !it.is_valid(features))
+        {
+            return Err(damaged(format_args!("its {KEY} attribute does not match its trees")));
+        }
+        let Self { target, params, positive, ranges, interval, assessment, warnings, .. } = self;
+        let report = self.training;
+        let mut model = Model {
+            target,
+            params,
+            report,
+            positive,
+            ranges,
+            interval,
+            assessment,
+            warnings,
+            ..model
+        };
+        // XGBoost may have added rounds, or cut some off.
+        if self.rows.len() != model.trees.len() {
+            model.forget_assessment();
+        }
+        let rounds = model.rounds();
+        model.params.iter_mut().for_each(|params| params.rounds = rounds);
+        Ok(model)
     }
 
     pub fn features(&self) -> Result<Vec<Feature>> {

@@ -59,10 +59,9 @@ impl Model {
             return Err(damaged("tree_info does not match its trees"));
         }
         let parallel_trees = count(&ensemble.gbtree_model_param, "num_parallel_tree")?;
-        let (target, classes, settings, report) = ours
-            .map_or_else(Default::default, |it| (it.target, it.classes, it.params, it.training));
+        let classes = ours.as_ref().and_then(|it| it.classes.clone());
         let has_classes = objective.classifies() && (is_softmax || outputs == 1);
-        let mut model = Self {
+        let model = Self {
             objective,
             objective_settings: learner.objective.settings,
             base_score: base_score(params, outputs)?,
@@ -75,17 +74,15 @@ impl Model {
             features,
             trees,
             parallel_trees,
-            target,
-            params: settings,
-            report,
+            ..Self::default()
         };
         if !model.starting_margins().iter().all(|margin| margin.is_finite()) {
             return Err(damaged("base_score is not above 0, as its objective needs"));
         }
-        // XGBoost may have added rounds to a model of ours.
-        let rounds = model.rounds();
-        model.params.iter_mut().for_each(|params| params.rounds = rounds);
-        Ok(model)
+        match ours {
+            Some(ours) => ours.complete(model),
+            None => Ok(model),
+        }
     }
 
     /// What someone who has loaded the model should know of it.

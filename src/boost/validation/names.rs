@@ -2,6 +2,9 @@
 
 const KEYS: &[&str] = &["id", "uid", "uuid", "guid", "key", "index", "idx", "rownames", "rowid"];
 
+/// Keys only where they are the whole name. pandas calls a saved index `Unnamed: 0`.
+const COUNTERS: &[&str] = &["no", "nr", "obs", "record", "row", "serial", "unnamed"];
+
 /// Things of which new ones keep coming.
 const ENTITIES: &[&str] = &[
     "account",
@@ -154,6 +157,10 @@ fn entity(name: &str) -> Option<&'static str> {
 pub fn suggests_key(name: &str) -> bool {
     match &words(name)[..] {
         [_, .., last] if last == "index" => name.to_lowercase().starts_with("row"),
+        [only] if COUNTERS.contains(&only.as_str()) => true,
+        [first, _] if ["row", "record", "serial"].contains(&first.as_str()) => {
+            mentions(name, &["no", "nr", "num", "number"]) || mentions(name, KEYS)
+        }
         _ => mentions(name, KEYS),
     }
 }

@@ -6,7 +6,7 @@ import type { Crew } from '../crew.js';
 import { badParameter } from '../errors.js';
 import { LinearModel } from '../linear-model.js';
 import { Log } from '../log.js';
-import { Model } from '../model.js';
+import { Model, type Notes } from '../model.js';
 import { Policy } from '../policy.js';
 import type { LogFacts, TableFacts } from '../protocol.js';
 import { Held, Remote } from '../remote.js';
@@ -32,8 +32,8 @@ export interface Small {
   readonly kind: keyof typeof SMALL_KINDS;
   /** A model is packed, which takes its caller's thread far less time than its JSON. */
   readonly file: Uint8Array;
-  /** What a model's file leaves out. */
-  readonly notes?: Pick<Model, 'warnings' | 'assessment'> | undefined;
+  /** A model's file lacks its assessment's sample, and what loading it warned of. */
+  readonly notes?: Notes | undefined;
 }
 
 export type Item = Held | Small;
@@ -109,10 +109,7 @@ function areEqual(a: Small, b: Small): boolean {
 /** New handles and copies, which the caller owns. Handles are taken before the first await. */
 export async function revive(engine: Engine, stored: Stored): Promise<Value> {
   if (isList(stored)) return Promise.all(stored.map((item) => revive(engine, item)));
-  if (stored.kind === 'model') {
-    const { warnings = [], assessment } = stored.notes ?? {};
-    return Model.unpack(engine, stored.file, [...warnings], assessment);
-  }
+  if (stored.kind === 'model') return Model.unpack(engine, stored.file, stored.notes);
   if (!(stored instanceof Held)) return SMALL_KINDS[stored.kind].load(stored.file);
   stored.checkNotLost();
   return stored.kind === 'log'

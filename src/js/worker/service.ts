@@ -127,12 +127,19 @@ export const service: Service = {
   async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
     const held = validation && (await label(context, validation));
-    return train(context, new engine.Training(labelled, held, undefined, options, from));
+    return train(context, new engine.Training(labelled, held, options, from));
   },
 
   async crossValidate(context, input, folds, options, from) {
     const labelled = await label(context, input);
-    return train(context, new engine.Training(labelled, undefined, folds, options, from));
+    const count = typeof folds === 'number' ? folds : 0;
+    const column = typeof folds === 'string' ? folds : undefined;
+    const labels =
+      typeof folds === 'object'
+        ? await buildTable(engine, context, '{}', ['folds'], [folds])
+        : undefined;
+    const training = engine.Training.crossValidate(labelled, count, column, labels, options, from);
+    return train(context, training);
   },
 
   async apply(context, kind, packedModel, input, options, resultBytes) {

@@ -1,0 +1,257 @@
+//! From margins and labels to scores with intervals, and a verdict against the baselines.
+
+use std::collections::BTreeMap;
+
+use super::uncertainty::{Clusters, Estimate, StandardError, interval, next_period};
+use super::{Assessment, Baseline, MetricName, Metrics, Score, Verdict, amounts, classes};
+use crate::boost::objective::Link;
+use crate::boost::validation::pick;
+use crate::boost::{Model, Objective};
+
+/// Folds share training rows, so their errors are correlated, and the plain standard error is too
+/// small. The factor holds the stated coverage in the simulations of `benches/scores.mjs`.
+const CROSS_VALIDATION_INFLATION: f64 = 1.2;
+
+/// What must be known of a model to judge its margins.
+pub struct Judge {
+    pub link: Link,
+    pub outputs: usize,
+    pub(super) classes: Option<usize>,
+    pub(super) positive: Option<usize>,
+    /// The quantiles that the outputs aim at, if they do.
+    pub(super) alphas: Option<Vec<f64>>,
+    pub(super) central_output: usize,
+    quantile_order: Vec<usize>,
+    /// The metric nearest to what the model was trained for.
+    loss: MetricName,
+}
+
+/// Rows' labels and weights.
+#[derive(Clone, Copy)]
+pub struct Truth<'a> {
+    pub labels: &'a [f32],
+    pub weights: Option<&'a [f32]>,
+}
+
+/// How the scored rows came about. The default is independent rows and one model.
+#[derive(Default)]
+pub struct Design {
+    /// Each row's group, under each grouping.
+    pub groupings: Vec<Vec<u32>>,
+    /// Each row's stretch of time, numbered from 0.
+    pub periods: Option<Vec<u32>>,
+    /// In a forecast, the last label that was known for each row.
+    pub last_values: Option<Vec<f32>>,
+    pub is_cross_validated: bool,
+    /// Where the final model learns from more rows than those that were scored: their scores on
+    /// their own training rows, and what share of its rows they had.
+    pub training: Option<(Metrics, f64)>,
+}
+
+/// Predictions or margins row by row, or with a `stride` of 0, one row's for all.
+pub(super) struct Forecast {
+    pub values: Vec<f32>,
+    pub stride: usize,
+}
+
+pub(super) struct Measured {
+    pub estimates: BTreeMap<MetricName, Estimate>,
+    /// Only its plots are filled in.
+    pub plots: Assessment,
+}
+
+impl Forecast {
+    pub fn at(&self, row: usize, output: usize) -> f32 {
+        self.values[row * self.stride + output]
+    }
+}
+
+impl Judge {
+    pub fn of(model: &Model) -> Self {
+        let alphas = model.quantiles();
+        let loss = match (&model.classes, model.objective) {
+            (Some(_), Objective::Hinge) => MetricName::Accuracy,
+            (Some(_), _) => MetricName::Logloss,
+            _ if alphas.is_some() => MetricName::Pinball,
+            (_, Objective::AbsoluteError) => MetricName::Mae,
+            _ => MetricName::Rmse,
+        };
+        Self {
+            link: model.objective.link(),
+            outputs: model.outputs(),
+            classes: model.classes.as_ref().map(|classes| classes.count()),
+            positive: model.positive_class(),
+            alphas,
+            central_output: model.central_output(),
+            quantile_order: model.quantile_order(),
+            loss,
+        }
+    }
+
+    /// `margins` are row by row. There is at least one row.
+    pub fn assess(&self, margins: &[f32], truth: Truth, design: &Design) -> Assessment {
+        let rows = truth.labels.len();
+        let periods = design.periods.as_deref().filter(|it| it.iter().any(|&period| period >= 2));
+        let clusters =
+            Clusters::new(rows, design.groupings.iter().map(Vec::as_slice).chain(periods));
+        let Measured { estimates, plots } = self.measure(margins, truth, &clusters);
+        let mut baselines = vec![(Baseline::Constant, self.baseline(None, truth, &clusters))];
+        if let Some(last) = &design.last_values {
+            baselines.push((Baseline::LastValue, self.baseline(Some(last), truth, &clusters)));
+        }
+        let merit = |at: usize| self.loss.direction() * baselines[at].1[&self.loss].value;
+        let (baseline, best) = &baselines[usize::from(baselines.len() > 1 && merit(1) > merit(0))];
+
+        let inflation = if design.is_cross_validated { CROSS_VALIDATION_INFLATION } else { 1.0 };
+        let error = |estimate: &Estimate| {
+            let plain = estimate.standard_error();
+            StandardError { size: plain.size * inflation, ..plain }
+        };
+        let by_period = self.score_periods(margins, truth, design);
+        let independent = Clusters::new(rows, design.groupings.iter().map(Vec::as_slice)).count();
+        let score = |(&name, estimate): (&MetricName, &Estimate)| {
+            let units = self.units(name, truth).min(independent as f64);
+            let [low, high] = interval(name, estimate.value, error(estimate), units);
+            let mut score = Score { value: estimate.value, low, high, baseline: best[&name].value };
+            let each: Vec<f64> = by_period.iter().filter_map(|it| it.get(&name)).copied().collect();
+            score.widen(next_period(name, &each, units / each.len() as f64).into_iter().flatten());
+            score.widen(design.training.as_ref().and_then(|it| score.with_more_rows(name, it)));
+            (name, score)
+        };
+
+        let leads = |name: MetricName| {
+            let lead = |(_, baseline): &(Baseline, BTreeMap<MetricName, Estimate>)| {
+                let difference = estimates.get(&name)?.clone().plus(-1.0, &baseline[&name]);
+                // Rounding alone must not make a constant model differ from a constant.
+                let margin = error(&difference).margin() + 1e-6 * baseline[&name].value.abs();
+                Some(name.direction() * difference.value / margin)
+            };
+            baselines.iter().filter_map(lead).reduce(f64::min).unwrap_or(0.0)
+        };
+        // Probabilities may be skewed, as by scalePosWeight, and still put the rows in good order.
+        let winner = [self.loss, MetricName::Auc].into_iter().find(|&name| leads(name) > 1.0);
+        let verdict = match winner {
+            Some(_) => Verdict::Better,
+            None if leads(self.loss) < -1.0 => Verdict::Worse,
+            None => Verdict::CannotTell,
+        };
+        let (metrics, metric) =
+            (estimates.iter().map(score).collect(), winner.unwrap_or(self.loss));
+        Assessment { rows, metrics, verdict, metric, baseline: *baseline, ..plots }
+    }
+
+    pub fn predictions(&self, margins: &[f32]) -> Vec<f32> {
+        let mut predictions = margins.to_vec();
+        for row in predictions.chunks_mut(self.outputs) {
+            self.link.transform(row);
+            crate::boost::quantiles::uncross(row, &self.quantile_order);
+            row.iter_mut().for_each(|value| *value = value.clamp(f32::MIN, f32::MAX));
+        }
+        predictions
+    }
+
+    fn measure(&self, margins: &[f32], truth: Truth, clusters: &Clusters) -> Measured {
+        let forecast = |values| Forecast { values, stride: self.outputs };
+        match self.classes {
+            Some(_) => classes::measure(self, &forecast(margins.to_vec()), truth, clusters),
+            None => amounts::measure(self, &forecast(self.predictions(margins)), truth, clusters),
+        }
+    }
+
+    /// The best constant for these rows, or the best use of each row's last value.
+    fn baseline(
+        &self,
+        last: Option<&[f32]>,
+        truth: Truth,
+        clusters: &Clusters,
+    ) -> BTreeMap<MetricName, Estimate> {
+        match self.classes {
+            Some(_) => classes::baseline(self, last, truth, clusters),
+            None => amounts::baseline(self, last, truth, clusters),
+        }
+    }
+
+    /// Each metric in each period of a forecast.
+    fn score_periods(
+        &self,
+        margins: &[f32],
+        truth: Truth,
+        design: &Design,
+    ) -> Vec<BTreeMap<MetricName, f64>> {
+        let Some((periods, _)) = design.periods.as_ref().zip(design.last_values.as_ref()) else {
+            return Vec::new();
+        };
+        let score = |period: u32| {
+            let rows: Vec<u32> =
+                (0..periods.len() as u32).filter(|&row| periods[row as usize] == period).collect();
+            let of = |&row: &u32| &margins[row as usize * self.outputs..][..self.outputs];
+            let margins: Vec<f32> = rows.iter().flat_map(of).copied().collect();
+            let (labels, weights) =
+                (pick(truth.labels, &rows), truth.weights.map(|it| pick(it, &rows)));
+            let truth = Truth { labels: &labels, weights: weights.as_deref() };
+            let measured =
+                self.measure(&margins, truth, &Clusters::new(rows.len(), [].into_iter()));
+            measured.estimates.into_iter().map(|(name, it)| (name, it.value)).collect()
+        };
+        (0..=periods.iter().copied().max().unwrap_or(0)).map(score).collect()
+    }
+
+    /// How many rows decide a metric. An area rests on the rows of the rarer side.
+    fn units(&self, name: MetricName, truth: Truth) -> f64 {
+        let rows = truth.labels.len();
+        match (name, self.positive) {
+            (MetricName::Auc | MetricName::AveragePrecision, Some(class)) => {
+                let members = truth.labels.iter().filter(|it| it.round() as usize == class).count();
+                members.min(rows - members).max(1) as f64
+            }
+            _ => rows as f64,
+        }
+    }
+}
+
+impl Score {
+    fn widen(&mut self, values: impl IntoIterator<Item = f64>) {
+        for value in values {
+            (self.low, self.high) = (self.low.min(value), self.high.max(value));
+        }
+    }
+
+    /// The good end, moved by what more rows may bring. That is a part of the way to the score on
+    /// training rows, and nothing for a model that has learned nothing so far.
+    fn with_more_rows(&self, name: MetricName, (training, share): &(Metrics, f64)) -> Option<f64> {
+        let direction = name.direction();
+        let (gap, skill) = (training.get(&name)?.value - self.value, self.value - self.baseline);
+        let gain = (0.5 * direction * gap).min(direction * skill).max(0.0) * -libm::log(*share);
+        Some(match name {
+            _ if name.is_share() || name == MetricName::R2 => (self.high + gain).min(1.0),
+            _ => (self.low - gain).max(0.0),
+        })
+    }
+}
+
+impl Truth<'_> {
+    pub(super) fn weight(self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row].into())
+    }
+
+    /// The weighted mean of a term of each row and its label.
+    pub(super) fn mean(self, term: impl Fn(usize, f64) -> f64) -> f64 {
+        let (sum, total) =
+            self.labels.iter().enumerate().fold((0.0, 0.0), |(sum, total), (row, &label)| {
+                (sum + self.weight(row) * term(row, label.into()), total + self.weight(row))
+            });
+        sum / total
+    }
+
+    pub(super) fn estimate(
+        self,
+        clusters: &Clusters,
+        term: impl Fn(usize, f64) -> f64,
+    ) -> Estimate {
+        let mean = self.mean(&term);
+        let total: f64 = (0..self.labels.len()).map(|row| self.weight(row)).sum();
+        let influence =
+            |row| self.weight(row) / total * (term(row, self.labels[row].into()) - mean);
+        clusters.estimate(mean, influence)
+    }
+}

@@ -1,0 +1,191 @@
+//! Boosting once on some rows, in short steps so that the caller can report, yield and cancel.
+
+use std::mem::take;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::booster::{Boosted, Booster, Setup};
+use super::dataset::Dataset;
+use super::shard::{Header, encode, share_out};
+use super::{Feature, Job, Model, Params, Prediction, Progress, Shard};
+use crate::error::{Code, Error, Result};
+use crate::tree::Prepared;
+
+/// About how many cells each thread bins in one step.
+const CELLS_PER_STEP: usize = 1 << 20;
+
+const CELLS_PER_WORKER: usize = 250_000;
+
+/// The most margins, which are rows times outputs: 2 GB of wasm's 4.
+const MAX_MARGINS: usize = 1 << 29;
+
+pub struct Fit {
+    data: Dataset,
+    pub(super) setup: Setup,
+    /// The model that the new trees join.
+    start: Model,
+    /// Its margins for the run's rows, while they are being worked out.
+    priming: Vec<Prediction>,
+    /// The columns binned so far. Once they all are, they move into the booster.
+    prepared: Vec<Prepared>,
+    booster: Option<Booster>,
+    boosted: Option<Boosted>,
+}
+
+impl Fit {
+    /// It reports no progress unless its `setup` is changed.
+    pub(super) fn new(data: Dataset, params: Params, earlier: Option<&Model>) -> Result<Self> {
+        let outputs = params.quantile_alpha.as_ref().map_or(data.outputs, Vec::len);
+        let rows = data.labels.values.len();
+        if rows.saturating_mul(outputs) > MAX_MARGINS {
+            let message = format!(
+                "{rows} rows times {outputs} classes is over the limit of {MAX_MARGINS}. Use fewer \
+                 rows, or merge rare classes."
+            );
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        let fresh = || Model {
+            objective: params.objective,
+            base_score: params.starting_scores(outputs, &data.labels),
+            features: data.features.clone(),
+            classes: data.classes.clone(),
+            ..Model::default()
+        };
+        let start = earlier.cloned().unwrap_or_else(fresh);
+        let prime = |(table, rows): (&Arc<_>, &[u32])| {
+            Prediction::margins(&start, Arc::clone(table), Some(rows.to_vec()))
+        };
+        let priming =
+            data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
+        let setup = Setup {
+            labels: data.labels.clone(),
+            tree_params: params.for_trees(params.trends(&data.features)),
+            params,
+            features: data.features.len(),
+            first_tree: start.trees.len(),
+            fold: None,
+            is_silent: true,
+        };
+        Ok(Self { data, setup, start, priming, prepared: Vec::new(), booster: None, boosted: None })
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.boosted.is_some()
+    }
+
+    /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one.
+    pub fn step(&mut self) -> Result<Option<Progress>> {
+        if let Some(booster) = &mut self.booster {
+            let progress = booster.step()?;
+            self.boosted = self.booster.take_if(|it| it.is_done()).map(Booster::finish);
+            return Ok(progress);
+        }
+        if let Some(prediction) = self.priming.iter_mut().find(|it| !it.is_done()) {
+            prediction.step();
+        } else if self.prepared.len() < self.setup.features {
+            self.bin_some_columns();
+        } else {
+            let (margins, columns) = (self.starting_margins(), take(&mut self.prepared));
+            self.booster = Some(Booster::new(self.setup.clone(), margins, columns));
+        }
+        Ok(None)
+    }
+
+    /// Whether it is about to bin its columns. A driver of [`Shard`]s may then take it over, in
+    /// place of calling `step`, and hand it back with [`Fit::accept`].
+    pub fn can_be_sharded(&self) -> bool {
+        self.prepared.is_empty()
+            && self.booster.is_none()
+            && self.boosted.is_none()
+            && self.priming.iter().all(Job::is_done)
+    }
+
+    pub fn features(&self) -> &[Feature] {
+        &self.data.features
+    }
+
+    /// About how much work each feature is for each tree, in cells.
+    fn costs(&self) -> impl Iterator<Item = usize> {
+        let levels =
+            |feature: usize| self.data.features[feature].categories().map_or(0, <[String]>::len);
+        (0..self.setup.features)
+            .map(move |feature| self.data.cell_count(feature) + 32 * levels(feature))
+    }
+
+    /// About how many more bytes the fit will take.
+    pub fn need(&self) -> u64 {
+        let binning = self.setup.binning();
+        let columns = (0..self.setup.features).map(|feature| self.data.cell_count(feature));
+        // Margins, and what the loss keeps beside them.
+        let margins = 8 * binning.rows as u64 * self.start.outputs() as u64;
+        margins + binning.need(columns, &self.setup.tree_params)
+    }
+
+    /// How many workers would each have enough to do to pay for their messages.
+    pub fn worthwhile_workers(&self) -> usize {
+        (self.costs().fold(0, usize::saturating_add) / CELLS_PER_WORKER)
+            .min(self.setup.features / 2)
+    }
+
+    /// The worker that each feature goes to.
+    pub fn owners(&self, workers: usize) -> Vec<u32> {
+        share_out(self.costs(), workers)
+    }
+
+    pub fn shard_header(&mut self) -> Vec<u8> {
+        encode(&Header { margins: self.starting_margins(), setup: self.setup.clone() })
+    }
+
+    pub fn shard_column(&self, feature: usize) -> Vec<u8> {
+        encode(&self.data.column(feature))
+    }
+
+    /// Any one of the shards will do, once they are done.
+    pub fn accept(&mut self, shard: Shard) {
+        self.boosted = Some(shard.finish());
+    }
+
+    /// The model with every round that ran, and the metric's curve on each half of the watched rows.
+    pub(super) fn finish(self) -> (Model, [Vec<f64>; 2]) {
+        let Boosted { trees, report, half_curves } = self.boosted.expect("boosting is done");
+        let (Setup { params, labels, .. }, mut model) = (self.setup, self.start);
+        let (outputs, before) = (model.outputs(), model.trees.len());
+        model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
+        model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
+        model.trees.extend(trees);
+        model.forget_best_iteration();
+        model.forget_assessment();
+        model.parallel_trees = 1;
+        model.objective_settings = params.objective_settings(outputs, labels.positive);
+        model.target = self.data.target;
+        model.positive = self.data.positive;
+        model.params = Some(Params { rounds: model.rounds(), ..params });
+        model.report = Some(report);
+        (model, half_curves)
+    }
+
+    fn starting_margins(&mut self) -> Vec<Vec<f32>> {
+        let (starts, rows) = (self.start.starting_margins(), self.setup.labels.values.len());
+        if self.priming.is_empty() {
+            return starts.iter().map(|&start| vec![start; rows]).collect();
+        }
+        let by_row: Vec<f32> = self.priming.drain(..).flat_map(|it| it.finish().0).collect();
+        (0..starts.len())
+            .map(|output| by_row[output..].iter().step_by(starts.len()).copied().collect())
+            .collect()
+    }
+
+    fn bin_some_columns(&mut self) {
+        let first = self.prepared.len();
+        let threads = rayon::current_num_threads();
+        let mut cells = 0;
+        let fits = |&feature: &usize| {
+            cells += self.data.cell_count(feature) + 64;
+            feature < first + threads || cells <= CELLS_PER_STEP * threads
+        };
+        let end = first + (first..self.setup.features).take_while(fits).count();
+        let bin = |feature: usize| self.data.column(feature).prepare(self.setup.binning());
+        self.prepared.par_extend((first..end).into_par_iter().with_max_len(1).map(bin));
+    }
+}

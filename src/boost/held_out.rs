@@ -1,0 +1,191 @@
+//! Predictions for rows that a model did not learn from, gathered over folds.
+
+use super::assess::{Assessment, Design, Judge};
+use super::labelled::Examples;
+use super::loss::quantile;
+use super::problem::Problem;
+use super::rounds::Trial;
+use super::validation::{History, Structure, periods, pick};
+use super::{Job, Model, Prediction};
+use crate::error::Result;
+use crate::task::Pace;
+
+/// How many of its own training rows a fold's model is tried on.
+const TRAINING_SAMPLE: usize = 500;
+
+/// A forecast's score is compared among about this many stretches of time.
+const PERIODS: usize = 8;
+
+pub struct HeldOut<'a> {
+    problem: &'a Problem,
+    structure: &'a Structure,
+    history: Option<&'a History>,
+    /// Positions among the problem's rows, fold after fold.
+    pub positions: Vec<u32>,
+    /// Row by row.
+    pub margins: Vec<f32>,
+    /// How many rows there are at the end of each fold.
+    ends: Vec<usize>,
+    last_values: Vec<f32>,
+    /// Some training rows of each fold, with their margins.
+    seen: (Vec<u32>, Vec<f32>),
+    /// The mean share of the problem's rows that a fold's model learned from, times the folds.
+    training_shares: f64,
+}
+
+pub async fn margins_of(model: &Model, examples: &Examples, pace: &Pace) -> Result<Vec<f32>> {
+    let (table, rows) = examples.input.gather(&examples.rows);
+    Ok(Prediction::margins(model, table, Some(rows))?.run(pace).await.0)
+}
+
+impl<'a> HeldOut<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        structure: &'a Structure,
+        history: Option<&'a History>,
+    ) -> Self {
+        let (positions, margins, ends, last_values, seen, training_shares) = Default::default();
+        let history = history.filter(|_| structure.time.is_some());
+        Self {
+            problem,
+            structure,
+            history,
+            positions,
+            margins,
+            ends,
+            last_values,
+            seen,
+            training_shares,
+        }
+    }
+
+    /// `stands_for` is the refitted model that the scores are for, if there is one.
+    pub async fn add(
+        &mut self,
+        trial: &Trial,
+        stands_for: Option<&Model>,
+        pace: &Pace,
+    ) -> Result<()> {
+        let (Trial { fold, model }, problem) = (trial, self.problem);
+        let stride = fold.train.len().div_ceil(TRAINING_SAMPLE);
+        let seen: Vec<u32> = fold.train.iter().copied().step_by(stride).collect();
+        let both = problem.examples(&[&fold.test[..], &seen].concat());
+        let mut margins = margins_of(model, &both, pace).await?;
+        let own = fold.test.len() * model.outputs();
+        if let Some(last) = stands_for.filter(|it| it.classes.is_some() && it.outputs() == 1) {
+            let wanted = margins_of(last, &problem.examples(&seen), pace).await?;
+            align(&mut margins, own, &wanted);
+        }
+        self.seen.0.extend(seen);
+        self.seen.1.extend(margins.drain(own..));
+        self.margins.extend(margins);
+        self.positions.extend(&fold.test);
+        self.ends.push(self.positions.len());
+        self.last_values.extend(self.history.iter().flat_map(|it| it.last_values(problem, fold)));
+        self.training_shares += fold.train.len() as f64 / problem.rows.len() as f64;
+        Ok(())
+    }
+
+    /// `model` is the one that the scores are for, and has learned from so many rows.
+    pub fn assess(&self, model: &Model, rows: usize) -> Assessment {
+        let (judge, scored) = (Judge::of(model), self.structure.of_rows(&self.positions));
+        let mean_rows =
+            self.training_shares / self.ends.len() as f64 * self.problem.rows.len() as f64;
+        let on_training = || {
+            let seen = self.problem.examples(&self.seen.0);
+            judge.assess(&self.seen.1, seen.truth(), &Design::default()).metrics
+        };
+        let share = mean_rows / rows as f64;
+        let design = Design {
+            groupings: scored.groupings().into_iter().map(<[u32]>::to_vec).collect(),
+            periods: scored.time.as_ref().map(|time| periods(&time.keys, PERIODS)),
+            last_values: self.history.map(|_| self.last_values.clone()),
+            is_cross_validated: 2 * self.positions.len() > self.problem.rows.len() || share < 0.99,
+            training: (share < 0.99).then(|| (on_training(), share)),
+        };
+        judge.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)
+    }
+
+    /// Of the fold that was added last, by itself.
+    pub fn assess_last_fold(&self, model: &Model) -> Assessment {
+        let start = self.ends.iter().rev().nth(1).copied().unwrap_or(0);
+        let scored = self.structure.of_rows(&self.positions[start..]);
+        let design = Design {
+            groupings: scored.groupings().into_iter().map(<[u32]>::to_vec).collect(),
+            periods: scored.time.as_ref().map(|time| periods(&time.keys, PERIODS)),
+            last_values: self.history.map(|_| self.last_values[start..].to_vec()),
+            ..Design::default()
+        };
+        let examples = self.problem.examples(&self.positions[start..]);
+        Judge::of(model).assess(&self.margins[start * model.outputs()..], examples.truth(), &design)
+    }
+
+    /// The rows to calibrate on, as indices into `positions`: under a time, the later half.
+    pub fn recent(&self) -> Vec<u32> {
+        let all = 0..self.positions.len() as u32;
+        match &self.structure.time {
+            Some(time) if self.positions.len() >= 200 => {
+                let halves = periods(&pick(&time.keys, &self.positions), 2);
+                let last = halves.iter().copied().max();
+                all.filter(|&at| Some(halves[at as usize]) == last).collect()
+            }
+            _ => all.collect(),
+        }
+    }
+
+    /// What each quantile must move by for the right share of rows to lie below it. Each fold's own
+    /// margins move by what the other folds ask for.
+    pub fn calibrate(&mut self, alphas: &[f64]) -> Vec<f32> {
+        let (examples, recent) = (self.problem.examples(&self.positions), self.recent());
+        let shifts = |rows: &[u32]| quantile_shifts(alphas, &self.margins, &examples, rows);
+        let overall = shifts(&recent);
+        let folds: Vec<_> =
+            [0].iter().chain(&self.ends).zip(&self.ends).map(|(&a, &b)| a..b).collect();
+        let by_others = |fold: &std::ops::Range<usize>| {
+            let mut others = recent.clone();
+            others.retain(|&at| !fold.contains(&(at as usize)));
+            if others.is_empty() { vec![0.0; alphas.len()] } else { shifts(&others) }
+        };
+        let each: Vec<Vec<f32>> = folds.iter().map(by_others).collect();
+        for (fold, shifts) in folds.iter().zip(each) {
+            shift(&mut self.margins[fold.start * alphas.len()..fold.end * alphas.len()], &shifts);
+        }
+        overall
+    }
+}
+
+/// For each quantile, that quantile of its residuals in some of the examples.
+pub fn quantile_shifts(
+    alphas: &[f64],
+    margins: &[f32],
+    examples: &Examples,
+    rows: &[u32],
+) -> Vec<f32> {
+    let of = |(output, &alpha): (usize, &f64)| {
+        let residual = |&at: &u32| {
+            let weight = examples.weights.as_ref().map_or(1.0, |weights| weights[at as usize]);
+            (examples.labels[at as usize] - margins[at as usize * alphas.len() + output], weight)
+        };
+        quantile(rows.iter().map(residual).collect(), alpha as f32, examples.weights.is_some())
+    };
+    alphas.iter().enumerate().map(of).collect()
+}
+
+/// Adds to each output of each row.
+pub fn shift(margins: &mut [f32], shifts: &[f32]) {
+    margins.iter_mut().zip(shifts.iter().cycle()).for_each(|(margin, shift)| *margin += shift);
+}
+
+/// Gives a fold's margins the centre and the spread of the final model's, judged by rows that both
+/// learned from, which follow the first `own`. A threshold then means the same for both models.
+fn align(margins: &mut [f32], own: usize, wanted: &[f32]) {
+    let moments = |values: &[f32]| {
+        let count = values.len() as f64;
+        let mean = values.iter().map(|&it| f64::from(it)).sum::<f64>() / count;
+        let squares = values.iter().map(|&it| (f64::from(it) - mean) * (f64::from(it) - mean));
+        (mean, (squares.sum::<f64>() / count).sqrt())
+    };
+    let ((mean, spread), (new_mean, new_spread)) = (moments(&margins[own..]), moments(wanted));
+    let scale = if spread > 1e-6 { new_spread / spread } else { 1.0 };
+    margins.iter_mut().for_each(|it| *it = (new_mean + scale * (f64::from(*it) - mean)) as f32);
+}

@@ -1,0 +1,192 @@
+//! What one call is to learn: its rows, its target and its options, checked once for all its fits.
+
+use super::labelled::Examples;
+use super::options::name_of;
+use super::target::{Target, constant_target};
+use super::validation::{Strata, pick};
+use super::{Classes, Encoding, Feature, Labelled, Model, Objective, Task, TrainOptions};
+use crate::error::{Code, Error, Result, Warning, quote};
+use crate::table::Column;
+
+pub struct Problem {
+    pub input: Labelled,
+    /// With the target and the weight filled in.
+    pub options: TrainOptions,
+    pub target: Target,
+    /// The positions of the table's columns, besides the target and the weight.
+    pub columns: Vec<usize>,
+    /// The table's rows that count, with their labels and weights. Folds are positions among these.
+    pub rows: Vec<u32>,
+    pub labels: Vec<f32>,
+    pub weights: Option<Vec<f32>>,
+    /// The rows of a validation table.
+    pub given: Option<Examples>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Problem {
+    pub fn new(
+        input: &Labelled,
+        validation: Option<&Labelled>,
+        options: &TrainOptions,
+    ) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let earlier = options.from.as_deref();
+        let options = input.with_roles(options, earlier);
+        let (table, position) = input.target_column(&options)?;
+        let column = &table.columns()[position];
+        let mut target = match earlier {
+            Some(model) => {
+                check_continuation(model, &options).and(Target::of(model, input, &options))?
+            }
+            None => Target::choose(column, input.target.is_some(), &options, &mut warnings)?,
+        };
+        if input.target.is_some() {
+            // The caller never sees the table that an array becomes.
+            let rounding = table.warnings().iter().filter(|it| it.code == "rounded-numbers");
+            warnings.extend(rounding.cloned());
+        }
+        let columns = other_columns(input, &options)?;
+        if let Some(label) = &options.positive {
+            target.name_positive(label, earlier.is_none())?;
+        }
+        let Examples { rows, labels, weights, .. } =
+            input.examples(&target, &options, &mut warnings)?;
+        if earlier.is_none() && labels.iter().all(|&label| label == labels[0]) {
+            return Err(constant_target(column));
+        }
+        target.positive = target.positive.or_else(|| target.usual_positive(&labels));
+        if options.interval.is_some() && target.classes.is_some() {
+            let message = format!(
+                "interval gives a range for a number, but the target {} has classes. Leave it out, \
+                 or set task: 'regression'.",
+                quote(&column.name)
+            );
+            return Err(Error::new(Code::BadParameter, message));
+        }
+        let read = |validation: &Labelled| {
+            let mut noticed = Vec::new();
+            let examples = validation.examples(&target, &options, &mut noticed);
+            warnings.extend(noticed.into_iter().map(|it| it.about(IN_VALIDATION)));
+            examples.map_err(in_validation)
+        };
+        let given = validation.map(read).transpose()?;
+        if target.objective == Objective::SquaredError {
+            warnings.extend(explain_tiny_spread(&labels, weights.as_deref(), &column.name));
+        }
+        let input = input.clone();
+        Ok(Self { input, options, target, columns, rows, labels, weights, given, warnings })
+    }
+
+    /// How many there are, if the labels are their indices.
+    pub fn class_count(&self) -> Option<usize> {
+        self.target.classes.as_ref().filter(|_| self.target.is_indexed).map(Classes::count)
+    }
+
+    pub fn seed(&self) -> i64 {
+        self.options.seed.unwrap_or(0)
+    }
+
+    pub fn strata<'a>(&self, labels: &'a [f32]) -> Strata<'a> {
+        Strata { labels, classes: self.class_count(), seed: self.seed() }
+    }
+
+    pub fn all_positions(&self) -> Vec<u32> {
+        (0..self.rows.len() as u32).collect()
+    }
+
+    pub fn examples(&self, positions: &[u32]) -> Examples {
+        Examples {
+            input: self.input.clone(),
+            rows: pick(&self.rows, positions),
+            labels: pick(&self.labels, positions),
+            weights: self.weights.as_ref().map(|weights| pick(weights, positions)),
+        }
+    }
+
+    /// Whether the user allows the column as a feature. One that is not may still name groups.
+    pub fn may_learn_from(&self, name: &str) -> bool {
+        match &self.options.from {
+            Some(model) => model.features.iter().any(|feature| feature.name == name),
+            None => !self.options.ignore.contains(name),
+        }
+    }
+}
+
+pub const IN_VALIDATION: &str = "In the validation table";
+
+pub fn in_validation(error: Error) -> Error {
+    Error { message: format!("{IN_VALIDATION}: {}", error.message), ..error }
+}
+
+fn other_columns(input: &Labelled, options: &TrainOptions) -> Result<Vec<usize>> {
+    let table = &input.table;
+    for name in options.ignore.iter().filter(|_| options.from.is_none()) {
+        table.require(name, "ignored")?;
+    }
+    for name in &options.keep {
+        table.require(name, "kept")?;
+    }
+    let refuse = |name: &str, problem: &str| {
+        let message = format!("Column {} is {problem}. Drop one of the two.", quote(name));
+        Err(Error::new(Code::BadParameter, message).in_column(name))
+    };
+    if let Some(name) = options.keep.intersection(&options.ignore).next() {
+        return refuse(name, "both ignored and kept");
+    }
+    let mut splitting = options.group.iter().chain(&options.time).flatten();
+    if let Some(name) = splitting.find(|&name| Some(name) == options.target.as_ref()) {
+        return refuse(name, "both the target and what the rows are split by");
+    }
+    let named: Vec<&String> = options.target.iter().chain(&options.weight).collect();
+    Ok((0..table.columns().len())
+        .filter(|&at| !named.contains(&&table.columns()[at].name))
+        .collect())
+}
+
+fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
+    let objective = name_of(model.objective);
+    let task = if model.classes.is_some() { Task::Classification } else { Task::Regression };
+    let is_unbinnable = |feature: &&Feature| {
+        feature.encoding == Encoding::Codes
+            || feature.categories().is_some_and(|it| it.len() > Column::MAX_LEVELS)
+    };
+    let is_ignored = |feature: &&Feature| options.ignore.contains(&feature.name);
+    let problem = if model.objective.loss().is_none() {
+        format!("Sherwood scores {objective} but does not train it")
+    } else if options.objective.is_some_and(|it| it != model.objective)
+        || options.task.is_some_and(|it| it != task)
+    {
+        format!("its objective is {objective}. Leave objective and task out")
+    } else if let Some(feature) = model.features.iter().find(is_unbinnable) {
+        format!(
+            "it lacks the names of the categories of {}, or has over 65,535",
+            quote(&feature.name)
+        )
+    } else if let Some(feature) = model.features.iter().find(is_ignored) {
+        format!("it reads {}, which ignore names", quote(&feature.name))
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(Code::BadParameter, format!("The model cannot be continued: {problem}.")))
+}
+
+/// As in XGBoost, a split must take over 1e-6 from the squared error, whatever the target's scale.
+fn explain_tiny_spread(labels: &[f32], weights: Option<&[f32]>, name: &str) -> Option<Warning> {
+    let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
+        let weight = |at: usize| f64::from(weights.map_or(1.0, |weights| weights[at]));
+        labels.iter().enumerate().map(|(at, &label)| weight(at) * term(label.into())).sum()
+    };
+    let mean = sum(&|label| label) / sum(&|_| 1.0);
+    let error = sum(&|label| (label - mean) * (label - mean));
+    // Then that least gain is over a tenth of a row's error, and over 0.01% of the whole.
+    let is_tiny = error > 0.0 && error < (1e-5 * labels.len() as f64).min(1e-2);
+    is_tiny.then(|| {
+        let message = format!(
+            "The target {} varies so little that the least gain of a split, 1e-6 as in XGBoost, \
+             stops the trees early. Scale it up, or the weights if they are tiny.",
+            quote(name)
+        );
+        Warning::new("tiny-target", message).in_column(name)
+    })
+}

@@ -1,0 +1,219 @@
+//! The look at a table that comes before training: which columns to use, and how to split its rows.
+
+use rayon::prelude::*;
+
+use super::copies::RowHashes;
+use super::find_groups::find_groups;
+use super::find_time::{MAX_PILOTS, Order, test_order, time_candidates};
+use super::leaks::{LEAK, LeakTest};
+use super::pilot::{Pilot, SAMPLE_ROWS};
+use super::profile::Profile;
+use super::split::Origin;
+use super::{History, Keyed, Split, Structure, names, pick};
+use crate::boost::problem::Problem;
+use crate::boost::random::{Draws, Purpose};
+use crate::error::{Code, Error, Result, Warning, quote};
+use crate::table::ColumnType;
+use crate::task::Pace;
+
+/// About how many cells are looked at in one step.
+const CELLS_PER_STEP: usize = 1 << 21;
+
+/// Pilot models learn from the columns that tell the target best.
+const MAX_PILOT_COLUMNS: usize = 32;
+
+/// Fewer rows show no structure beyond chance.
+const MIN_ROWS_TO_SEARCH: usize = 24;
+
+pub struct Survey {
+    /// Of the columns besides the target and the weight.
+    pub profiles: Vec<Profile>,
+    /// The positions of those to learn from.
+    pub columns: Vec<usize>,
+    /// Those of them that seem to give the target away.
+    pub leaks: Vec<usize>,
+    pub structure: Structure,
+    pub split: Split,
+    pub warnings: Vec<Warning>,
+}
+
+impl Survey {
+    /// Unless rows `are_scored`, no structure is looked for.
+    pub async fn of(problem: &Problem, are_scored: bool, pace: &Pace) -> Result<Self> {
+        let mut structure = Structure::named(&problem.input, &problem.rows, &problem.options)?;
+        let draws = Draws::new(0, Purpose::Survey, 0);
+        let share = SAMPLE_ROWS as f64 / problem.rows.len() as f64;
+        let sample: Vec<u32> = (0..problem.rows.len() as u32)
+            .filter(|&at| draws.uniform(at as usize) < share)
+            .collect();
+        let profiles = profile_columns(problem, &sample, are_scored, pace).await;
+        let mut origin = Origin::of(&problem.options);
+        // A running number that nothing calls an id may be a quantity. It takes a pilot to tell.
+        let mut quantities: Vec<usize> = (profiles.iter())
+            .filter(|it| !are_scored && it.is_running && !names::suggests_key(&it.name))
+            .map(|it| it.position)
+            .collect();
+        if are_scored && problem.rows.len() >= MIN_ROWS_TO_SEARCH {
+            structure.copies = find_copies(problem, &profiles, pace).await;
+            let search = Search { problem, profiles: &profiles, pace };
+            quantities = search.run(sample, &mut structure, &mut origin).await?;
+        }
+        let split = Split::of(&structure, origin);
+        let mut survey = Self {
+            profiles,
+            columns: Vec::new(),
+            leaks: Vec::new(),
+            structure,
+            split,
+            warnings: Vec::new(),
+        };
+        survey.choose_columns(problem, &quantities)?;
+        Ok(survey)
+    }
+
+    pub fn history(&self, problem: &Problem) -> Option<History> {
+        self.structure.time.as_ref().map(|time| History::new(problem, &self.profiles, time))
+    }
+
+    fn choose_columns(&mut self, problem: &Problem, quantities: &[usize]) -> Result<()> {
+        let options = &problem.options;
+        let allowed = || self.profiles.iter().filter(|it| problem.may_learn_from(&it.name));
+        let usable = allowed().filter(|it| it.kind != ColumnType::Text).count();
+        for profile in allowed() {
+            let Profile { name, position, .. } = profile;
+            let is_key = names::suggests_key(name);
+            let is_time = self.split.time.as_ref() == Some(name);
+            let is_wanted = options.insists_on(name)
+                || (!is_key && (usable == 1 || is_time || quantities.contains(position)));
+            let quoted = quote(name);
+            let (code, message) = if profile.kind == ColumnType::Text && options.from.is_none() {
+                let message = format!(
+                    "Column {quoted} is left out, as it holds text that rarely repeats, like an \
+                     identifier. To use it, read it with types: {{ {quoted}: 'category' }}."
+                );
+                ("text-column", message)
+            } else if profile.is_identifier && !is_wanted {
+                let message = format!(
+                    "Column {quoted} is left out, as it differs in nearly every row, like an \
+                     identifier. To use it, set keep: [{quoted}]."
+                );
+                ("identifier-column", message)
+            } else {
+                self.columns.push(*position);
+                if profile.association < LEAK || is_time || self.split.groups.contains(name) {
+                    continue;
+                }
+                self.leaks.push(*position);
+                let message = format!(
+                    "Column {quoted} gives the target almost exactly by itself, so it may leak it. \
+                     If it is not known when you predict, leave it out with ignore: [{quoted}]."
+                );
+                ("target-leak", message)
+            };
+            self.warnings.push(Warning::new(code, message).in_column(name));
+        }
+        if self.columns.is_empty() && options.from.is_none() {
+            let advice =
+                self.warnings.first().map_or("Add one, or ignore fewer.", |it| &it.message);
+            let message = format!("No column besides the target is left to learn from. {advice}");
+            return Err(Error::new(Code::NoFeatures, message));
+        }
+        Ok(())
+    }
+}
+
+async fn profile_columns(
+    problem: &Problem,
+    sample: &[u32],
+    ignored_too: bool,
+    pace: &Pace,
+) -> Vec<Profile> {
+    let is_wanted = |&at: &usize| {
+        ignored_too || problem.may_learn_from(&problem.input.table.columns()[at].name)
+    };
+    let wanted: Vec<usize> = problem.columns.iter().copied().filter(is_wanted).collect();
+    let leak_test = LeakTest::new(&problem.labels, problem.class_count());
+    let (rows, sample) = (&problem.rows, pick(&problem.rows, sample));
+    let at_once = (CELLS_PER_STEP / (rows.len() + 32 * sample.len())).max(1);
+    let mut profiles = Vec::new();
+    for chunk in wanted.chunks(at_once * rayon::current_num_threads()) {
+        let columns: Vec<_> =
+            chunk.iter().map(|&at| (at, problem.input.whole_column(at))).collect();
+        profiles.par_extend(
+            columns.par_iter().map(|(at, it)| Profile::of((*at, it), rows, &sample, &leak_test)),
+        );
+        pace.pause(0, 1).await;
+    }
+    profiles
+}
+
+/// Copies may differ in their identifiers.
+async fn find_copies(problem: &Problem, profiles: &[Profile], pace: &Pace) -> Option<Vec<u32>> {
+    let is_compared = |it: &&Profile| it.is_usable(problem);
+    let mut compared: Vec<&Profile> = profiles.iter().filter(is_compared).collect();
+    // A few varied columns usually show that no rows are the same.
+    compared.sort_by_key(|it| usize::MAX - it.tally.levels);
+    let mut hashes = RowHashes::new(&problem.labels);
+    for (done, profile) in (1..).zip(&compared) {
+        hashes.add(&problem.input.whole_column(profile.position), &problem.rows);
+        if [3, 12].contains(&done) && hashes.are_distinct() {
+            return None;
+        }
+        pace.pause(0, 1).await;
+    }
+    hashes.copies()
+}
+
+struct Search<'a> {
+    problem: &'a Problem,
+    profiles: &'a [Profile],
+    pace: &'a Pace,
+}
+
+impl Search<'_> {
+    /// Finds what the options leave open. Returns the running numbers that the target depends on.
+    async fn run(
+        &self,
+        sample: Vec<u32>,
+        structure: &mut Structure,
+        origin: &mut Origin,
+    ) -> Result<Vec<usize>> {
+        let Self { problem, profiles, pace } = *self;
+        let is_feature = |it: &&Profile| !it.is_sparse && it.is_usable(problem);
+        let mut features: Vec<&Profile> = profiles.iter().filter(is_feature).collect();
+        features.sort_by(|a, b| b.association.total_cmp(&a.association));
+        features.truncate(MAX_PILOT_COLUMNS);
+        let mut group_effect = 0.0;
+        if problem.options.group.is_none() {
+            let effects = find_groups(problem, profiles, &features, structure, pace).await?;
+            group_effect = effects.into_iter().fold(0.0, f64::max);
+        }
+
+        let mut quantities = Vec::new();
+        let timeless = Structure { time: None, ..structure.clone() };
+        for candidate in time_candidates(profiles, structure).into_iter().take(MAX_PILOTS) {
+            let is_open = problem.options.time.is_none() && structure.time.is_none();
+            if !is_open && (!candidate.is_running || names::suggests_key(&candidate.name)) {
+                continue;
+            }
+            let mut pilot = Pilot::new(problem, sample.clone());
+            for feature in features.iter().chain(candidate.is_identifier.then_some(&candidate)) {
+                pilot.add_column(problem, feature.position, feature.kind);
+            }
+            match test_order(problem, candidate, &pilot, &timeless)? {
+                Order::Time(effect) if is_open => {
+                    let column = problem.input.whole_column(candidate.position);
+                    structure.time = Some(Keyed::time(&column, &problem.rows));
+                    if problem.options.group.is_none() {
+                        structure.groups.retain(|it| it.column != candidate.name);
+                    }
+                    origin.groups_lead |= group_effect > effect;
+                }
+                Order::Time(_) | Order::Formula => quantities.push(candidate.position),
+                Order::Irrelevant | Order::SortedByTarget => {}
+            }
+            pace.pause(0, 1).await;
+        }
+        Ok(quantities)
+    }
+}
