@@ -21,6 +21,7 @@ const PARTS = [
   'cancel',
   'page',
   'size',
+  'scores',
 ];
 
 await main(async () => {
