@@ -52,8 +52,8 @@ fn a_version_1_model_opens_whole() {
 #[test]
 fn training_gives_the_same_trees_on_every_platform() {
     let options = TrainOptions::parse(&serde_json::from_str(OPTIONS).unwrap()).unwrap();
-    let (model, _) =
-        Trainer::new(&read(ROWS).unwrap().into(), None, &options).unwrap().run().unwrap();
+    let model =
+        Trainer::new(&read(ROWS).unwrap().into(), None, &options).unwrap().finish().unwrap();
     let stored = Model::load(STORED).unwrap();
     assert_eq!(
         (model.trees, model.base_score, model.report),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::binding::Binding;
 use super::booster::Labels;
 use super::encoder::Encoder;
+use super::feature::Source;
 use super::labelled::Examples;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
 use super::{Classes, Feature, Objective};
@@ -33,21 +34,26 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    /// `columns` are the positions of those to learn from, unless a model is continued.
+    /// A continued model brings its own features, in place of those of `columns`.
     pub fn new(
         problem: &Problem,
-        columns: &[usize],
+        columns: &[Source],
         training: Examples,
         watched: Option<Examples>,
     ) -> Result<Self> {
         let Problem { input, options, target, .. } = problem;
         let rows = || training.rows.iter().map(|&row| row as usize);
+        let of = |&Source { position, holds_ids }: &Source| {
+            let column = input.whole_column(position);
+            if holds_ids {
+                vec![Feature::of_ids(&column, rows())]
+            } else {
+                Feature::all_of(&column, rows())
+            }
+        };
         let features = match &options.from {
             Some(model) => model.features.clone(),
-            None => columns
-                .iter()
-                .flat_map(|&at| Feature::all_of(&input.whole_column(at), rows()))
-                .collect(),
+            None => columns.iter().flat_map(of).collect(),
         };
         let all = || [&training].into_iter().chain(&watched);
         let weights =

@@ -1,5 +1,7 @@
 //! A model's inputs, and which ones a column gives.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::options::name_of;
@@ -10,6 +12,14 @@ pub struct Feature {
     /// The column that it is read from.
     pub name: String,
     pub encoding: Encoding,
+}
+
+/// A column to learn from.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub position: usize,
+    /// Whether its numbers only name things, and so are categories.
+    pub holds_ids: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,6 +100,14 @@ impl Feature {
     pub fn label(&self) -> String {
         self.part()
             .map_or_else(|| self.name.clone(), |part| format!("{}.{}", self.name, name_of(part)))
+    }
+
+    /// A column of whole numbers as a category of those in `rows`.
+    pub fn of_ids(column: &Column, rows: impl Iterator<Item = usize>) -> Self {
+        let Values::Numbers(numbers) = &column.values else { return Self::new(&column.name, None) };
+        let ids: BTreeSet<i32> =
+            rows.map(|row| numbers[row]).filter(|it| !it.is_nan()).map(|it| it as i32).collect();
+        Self::new(&column.name, Some(ids.iter().map(i32::to_string).collect()))
     }
 
     /// The features that a column gives. Its levels are those in `rows`: a tree would send any

@@ -13,9 +13,6 @@ use crate::task::Pace;
 /// How many of its own training rows a fold's model is tried on.
 const TRAINING_SAMPLE: usize = 500;
 
-/// A forecast's score is compared among about this many stretches of time.
-const PERIODS: usize = 8;
-
 pub struct HeldOut<'a> {
     problem: &'a Problem,
     structure: &'a Structure,
@@ -24,13 +21,15 @@ pub struct HeldOut<'a> {
     pub positions: Vec<u32>,
     /// Row by row.
     pub margins: Vec<f32>,
+    /// The same before they were put on the final model's scale, if they were.
+    unaligned: Vec<f32>,
     /// How many rows there are at the end of each fold.
     ends: Vec<usize>,
     last_values: Vec<f32>,
     /// Some training rows of each fold, with their margins.
     seen: (Vec<u32>, Vec<f32>),
-    /// The mean share of the problem's rows that a fold's model learned from, times the folds.
-    training_shares: f64,
+    /// Of all folds together.
+    training_rows: usize,
 }
 
 pub async fn margins_of(model: &Model, examples: &Examples, pace: &Pace) -> Result<Vec<f32>> {
@@ -44,7 +43,8 @@ impl<'a> HeldOut<'a> {
         structure: &'a Structure,
         history: Option<&'a History>,
     ) -> Self {
-        let (positions, margins, ends, last_values, seen, training_shares) = Default::default();
+        let (positions, margins, unaligned, ends, last_values, seen, training_rows) =
+            Default::default();
         let history = history.filter(|_| structure.time.is_some());
         Self {
             problem,
@@ -52,10 +52,11 @@ impl<'a> HeldOut<'a> {
             history,
             positions,
             margins,
+            unaligned,
             ends,
             last_values,
             seen,
-            training_shares,
+            training_rows,
         }
     }
 
@@ -74,6 +75,7 @@ impl<'a> HeldOut<'a> {
         let own = fold.test.len() * model.outputs();
         if let Some(last) = stands_for.filter(|it| it.classes.is_some() && it.outputs() == 1) {
             let wanted = margins_of(last, &problem.examples(&seen), pace).await?;
+            self.unaligned.extend(&margins[..own]);
             align(&mut margins, own, &wanted);
         }
         self.seen.0.extend(seen);
@@ -82,26 +84,23 @@ impl<'a> HeldOut<'a> {
         self.positions.extend(&fold.test);
         self.ends.push(self.positions.len());
         self.last_values.extend(self.history.iter().flat_map(|it| it.last_values(problem, fold)));
-        self.training_shares += fold.train.len() as f64 / problem.rows.len() as f64;
+        self.training_rows += fold.train.len();
         Ok(())
     }
 
     /// `model` is the one that the scores are for, and has learned from so many rows.
     pub fn assess(&self, model: &Model, rows: usize) -> Assessment {
-        let (judge, scored) = (Judge::of(model), self.structure.of_rows(&self.positions));
-        let mean_rows =
-            self.training_shares / self.ends.len() as f64 * self.problem.rows.len() as f64;
+        let judge = Judge::of(model);
         let on_training = || {
             let seen = self.problem.examples(&self.seen.0);
             judge.assess(&self.seen.1, seen.truth(), &Design::default()).metrics
         };
-        let share = mean_rows / rows as f64;
+        let share = self.training_rows as f64 / self.ends.len() as f64 / rows as f64;
         let design = Design {
-            groupings: scored.groupings().into_iter().map(<[u32]>::to_vec).collect(),
-            periods: scored.time.as_ref().map(|time| periods(&time.keys, PERIODS)),
-            last_values: self.history.map(|_| self.last_values.clone()),
-            is_cross_validated: 2 * self.positions.len() > self.problem.rows.len() || share < 0.99,
-            training: (share < 0.99).then(|| (on_training(), share)),
+            has_folds: self.ends.len() > 1,
+            unaligned: (!self.unaligned.is_empty()).then(|| self.unaligned.clone()),
+            training: (share < 1.0).then(|| (on_training(), share)),
+            ..self.design(0)
         };
         judge.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)
     }
@@ -109,15 +108,17 @@ impl<'a> HeldOut<'a> {
     /// Of the fold that was added last, by itself.
     pub fn assess_last_fold(&self, model: &Model) -> Assessment {
         let start = self.ends.iter().rev().nth(1).copied().unwrap_or(0);
-        let scored = self.structure.of_rows(&self.positions[start..]);
-        let design = Design {
-            groupings: scored.groupings().into_iter().map(<[u32]>::to_vec).collect(),
-            periods: scored.time.as_ref().map(|time| periods(&time.keys, PERIODS)),
-            last_values: self.history.map(|_| self.last_values[start..].to_vec()),
-            ..Design::default()
-        };
-        let examples = self.problem.examples(&self.positions[start..]);
-        Judge::of(model).assess(&self.margins[start * model.outputs()..], examples.truth(), &design)
+        let (margins, examples) = (
+            &self.margins[start * model.outputs()..],
+            self.problem.examples(&self.positions[start..]),
+        );
+        Judge::of(model).assess(margins, examples.truth(), &self.design(start))
+    }
+
+    /// Of the rows from `start` on.
+    fn design(&self, start: usize) -> Design {
+        let last_values = self.history.map(|_| self.last_values[start..].to_vec());
+        Design { last_values, ..Design::of(&self.structure.of_rows(&self.positions[start..])) }
     }
 
     /// The rows to calibrate on, as indices into `positions`: under a time, the later half.

@@ -16,8 +16,8 @@ const MANY_ROWS: usize = 100_000;
 /// With more, training would take over three times as long as one search and one refit.
 const FOLDS: usize = 4;
 
-/// Under a time, the first third of the rows only trains.
-const WARM_UP_BLOCKS: usize = 2;
+/// These learn from half of the rows on average, so one more costs no more.
+const FORWARD_FOLDS: usize = 5;
 
 /// The share of a large table's rows that a fit for a further score learns from.
 const THINNED_SHARE: f64 = 0.3;
@@ -86,7 +86,8 @@ impl Plan {
         let uses_folds = refits && options.validation.is_none() && rows < MANY_ROWS;
         let draw = |structure: &Structure, uses_folds: bool, share: f64| {
             let folds = match uses_folds {
-                true => structure.folds(strata, FOLDS, WARM_UP_BLOCKS),
+                true if structure.time.is_some() => structure.folds(strata, FORWARD_FOLDS, 1),
+                true => structure.folds(strata, FOLDS, 1),
                 false => structure.holdout(strata, share),
             };
             match Vec::from_iter(folds.iter()) {

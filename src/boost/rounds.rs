@@ -1,6 +1,7 @@
 //! Choosing the number of rounds on held-out rows, so that no row is scored at a number that it chose.
 
 use super::dataset::Dataset;
+use super::feature::Source;
 use super::problem::Problem;
 use super::run::Driver;
 use super::validation::{Fold, Structure, deal, pick};
@@ -11,8 +12,7 @@ use crate::error::{Result, Warning};
 #[derive(Clone, Copy)]
 pub struct Learner<'a> {
     pub problem: &'a Problem,
-    /// The positions of the columns to learn from.
-    pub columns: &'a [usize],
+    pub columns: &'a [Source],
     pub driver: &'a Driver,
 }
 

@@ -5,6 +5,7 @@
 
 use super::assess::{Alternative, AlternativeKind, Assessment, Judge, assess_given};
 use super::extrapolation::TrainingRange;
+use super::feature::Source;
 use super::held_out::{HeldOut, margins_of, quantile_shifts, shift};
 use super::interval::{Calibration, Interval, too_few_rows};
 use super::labelled::Examples;
@@ -38,7 +39,9 @@ impl Trainer {
         Ok(Self::start(|driver| async move {
             let is_allowed =
                 |&at: &usize| problem.may_learn_from(&problem.input.table.columns()[at].name);
-            let columns: Vec<usize> = problem.columns.iter().copied().filter(is_allowed).collect();
+            let allowed = problem.columns.iter().copied().filter(is_allowed);
+            let columns: Vec<_> =
+                allowed.map(|position| Source { position, holds_ids: false }).collect();
             let learner = Learner { problem: &problem, columns: &columns, driver: &driver };
             let folds = vec![Plan::whole(&problem)];
             Ok(learner.search(folds, &Structure::default(), Reporting::Aloud(None)).await?.model)
@@ -188,8 +191,8 @@ pub(super) async fn without_leaks(
     history: Option<&History>,
 ) -> Result<Option<Alternative>> {
     let Learner { problem, driver, .. } = learner;
-    let columns: Vec<usize> =
-        survey.columns.iter().copied().filter(|it| !survey.leaks.contains(it)).collect();
+    let columns: Vec<_> =
+        survey.columns.iter().copied().filter(|it| !survey.leaks.contains(&it.position)).collect();
     if survey.leaks.is_empty() || columns.is_empty() || problem.options.from.is_some() {
         return Ok(None);
     }

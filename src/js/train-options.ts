@@ -1,6 +1,14 @@
 import type { Model } from './model.js';
 import type { Table } from './table.js';
-import type { Cancellable, Cell, ClassLabel, Metric, Params, Task, TrainProgress } from './types.js';
+import type {
+  Cancellable,
+  Cell,
+  ClassLabel,
+  Metric,
+  Params,
+  Task,
+  TrainProgress,
+} from './types.js';
 
 /** A column's name, or one value for each row of the table. */
 export type Labels = string | ArrayLike<Cell>;

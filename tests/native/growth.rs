@@ -61,8 +61,7 @@ fn training_in_two_parts_gives_the_trees_of_one() {
         let (whole, from) = (run(7), Some(Arc::new(Model::load(&run(3).save()).unwrap())));
         let weight = variant["weight"].as_str().map(str::to_owned);
         let options = TrainOptions { from, rounds: Some(4), weight, ..TrainOptions::default() };
-        let (continued, _) =
-            Trainer::new(&read(&csv).into(), None, &options).unwrap().run().unwrap();
+        let continued = Trainer::new(&read(&csv).into(), None, &options).unwrap().finish().unwrap();
         assert_eq!(
             Model { report: None, ..continued },
             Model { report: None, ..whole },
@@ -80,7 +79,7 @@ fn every_row_ends_in_the_leaf_that_prediction_finds_at_any_thread_count() {
             aimed_at("amount", merged(json!({"rounds": 2, "evalMetric": "rmse"}), &variant));
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| trainer(&csv, Some(&held), options.clone()).unwrap().run().unwrap().0)
+            pool.install(|| trainer(&csv, Some(&held), options.clone()).unwrap().finish().unwrap())
         };
         let model = on(1);
         assert_eq!(model, on(5), "{variant}");
@@ -173,9 +172,8 @@ fn thousands_of_levels_help_where_they_matter_and_cost_nothing_where_they_do_not
     let run = |more: Value| {
         let model = trainer(&csv, Some(&held), merged(json!({"target": "y"}), &more))
             .unwrap()
-            .run()
-            .unwrap()
-            .0;
+            .finish()
+            .unwrap();
         (model.report.as_ref().unwrap().validation[model.rounds() - 1], model)
     };
     let (neither, _) = run(json!({"ignore": ["real", "noise"]}));

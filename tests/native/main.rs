@@ -1,7 +1,6 @@
 //! The engine's tests, in one binary so that they link once.
 #![cfg(not(target_arch = "wasm32"))]
 
-mod advice;
 mod assess;
 mod bandit;
 mod example;
@@ -12,7 +11,9 @@ mod model_file;
 mod policy;
 mod sketch;
 mod snapshot;
+mod splits;
 mod support;
+mod survey;
 mod table;
 mod training;
 mod tree;

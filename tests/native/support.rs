@@ -39,7 +39,9 @@ pub fn trainer(csv: &str, validation: Option<&str>, options: Value) -> Result<Tr
 }
 
 pub fn train(csv: &str, options: Value) -> Result<(Model, Vec<Warning>)> {
-    trainer(csv, None, options)?.run()
+    let model = trainer(csv, None, options)?.finish()?;
+    let warnings = model.warnings.clone();
+    Ok((model, warnings))
 }
 
 /// Simulated rows with the features `a`, `b` (with gaps) and `kind`, a `weight`, and the targets

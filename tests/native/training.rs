@@ -13,7 +13,7 @@ fn predict(model: &Model, csv: &str) -> Vec<f32> {
     Prediction::new(model, Arc::new(read(csv))).unwrap().finish().0
 }
 
-/// Many of these tables' features are their targets, and `advice.rs` tests what is said of that.
+/// Many of these tables' features are their targets, and `survey.rs` tests what is said of that.
 fn codes(warnings: &[Warning]) -> Vec<&str> {
     warnings
         .iter()
@@ -142,7 +142,8 @@ fn rows_with_no_target_are_left_out_and_counted() {
         (codes(&warnings), warnings[0].count, warnings[0].line),
         (vec!["missing-target"], Some(2), Some(62))
     );
-    assert_eq!(model, train(&clean, options).unwrap().0);
+    let (same, warnings) = train(&clean, options).unwrap();
+    assert_eq!(Model { warnings, ..model }, same);
 }
 
 #[test]
@@ -159,8 +160,22 @@ fn a_number_of_rounds_brings_xgboosts_defaults_and_every_row() {
 }
 
 #[test]
-fn auto_stops_early_and_keeps_the_best_round() {
+fn auto_keeps_the_round_that_is_best_over_its_folds() {
     let (model, _) = train(&simulated(1000, 3), aimed_at("grade", json!({"eta": 0.2}))).unwrap();
+    let (params, report) = (model.params.unwrap(), model.report.unwrap());
+    let best = report.validation.iter().copied().fold(f64::MAX, f64::min);
+    assert_eq!((report.train_rows, report.validation_rows), (750, 250));
+    assert_eq!(
+        (report.validation[params.rounds - 1], model.trees.len()),
+        (best, params.rounds * 3)
+    );
+    assert!(report.validation.len() > params.rounds && model.assessment.unwrap().rows == 1000);
+}
+
+#[test]
+fn auto_stops_early_on_a_share_and_keeps_the_best_round() {
+    let options = aimed_at("grade", json!({"eta": 0.2, "validation": 0.2}));
+    let (model, _) = train(&simulated(1000, 3), options).unwrap();
     let (params, report) = (model.params.unwrap(), model.report.unwrap());
     let best = report.validation.iter().copied().fold(f64::MAX, f64::min);
     assert_eq!((params.eta, report.train_rows, report.validation_rows), (0.2, 800, 200));
@@ -193,8 +208,8 @@ fn tiny_tables_say_what_they_could_not_do() {
 fn a_validation_table_scores_as_its_predictions_do_and_changes_no_tree() {
     let (csv, held) = (simulated(800, 4), simulated(300, 5).replace("k3", "unseen"));
     let options = aimed_at("amount", json!({"rounds": 15, "subsample": 0.7}));
-    let (model, warnings) = trainer(&csv, Some(&held), options.clone()).unwrap().run().unwrap();
-    assert_eq!(codes(&warnings), ["unseen-category"]);
+    let model = trainer(&csv, Some(&held), options.clone()).unwrap().finish().unwrap();
+    assert_eq!(codes(&model.warnings), ["unseen-category"]);
     assert_eq!(model.trees, train(&csv, options).unwrap().0.trees);
 
     let report = model.report.as_ref().unwrap();
@@ -342,7 +357,8 @@ fn labels_that_reading_as_numbers_has_lost_are_refused() {
 fn a_validation_target_that_was_read_as_numbers_keeps_its_classes() {
     let csv = with_targets(&["1", "2", "A", "B"]);
     let with = |held| trainer(&csv, Some(held), json!({"target": "y", "rounds": 1}));
-    let (model, warnings) = with("x,y\n0,1\n1,2\n2,A\n").unwrap().run().unwrap();
+    let model = with("x,y\n0,1\n1,2\n2,A\n").unwrap().finish().unwrap();
+    let warnings = model.warnings.clone();
     assert_eq!((model.report.unwrap().validation_rows, codes(&warnings)), (3, vec![]));
     assert_eq!(with("x,y\n0,1\n1,2\n2,C\n").err().unwrap().line, Some(4));
 }

@@ -3,7 +3,7 @@
 use super::{Assessment, Design, Judge};
 use crate::boost::labelled::Examples;
 use crate::boost::target::Target;
-use crate::boost::validation::{Split, Structure, periods};
+use crate::boost::validation::{Split, Structure};
 use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions};
 use crate::error::{Code, Error, Result, Warning};
 
@@ -60,11 +60,6 @@ pub fn assess_given(
     examples: &Examples,
     structure: &Structure,
 ) -> Assessment {
-    let design = Design {
-        groupings: structure.groupings().into_iter().map(<[u32]>::to_vec).collect(),
-        periods: structure.time.as_ref().map(|time| periods(&time.keys, 10)),
-        ..Design::default()
-    };
     let split = Split::given(structure, "The rows of the table that you gave were scored.");
-    judge.assess(margins, examples.truth(), &design).on(split)
+    judge.assess(margins, examples.truth(), &Design::of(structure)).on(split)
 }

@@ -5,12 +5,20 @@ use std::collections::BTreeMap;
 use super::uncertainty::{Clusters, Estimate, StandardError, interval, next_period};
 use super::{Assessment, Baseline, MetricName, Metrics, Score, Verdict, amounts, classes};
 use crate::boost::objective::Link;
-use crate::boost::validation::pick;
+use crate::boost::validation::{Structure, periods, pick};
 use crate::boost::{Model, Objective};
 
-/// Folds share training rows, so their errors are correlated, and the plain standard error is too
-/// small. The factor holds the stated coverage in the simulations of `benches/scores.mjs`.
-const CROSS_VALIDATION_INFLATION: f64 = 1.2;
+/// A forecast's score is compared among about this many stretches of time.
+const PERIODS: usize = 10;
+
+/// Each fold's rows train the other folds' models, so their errors are correlated, and the plain
+/// standard error is too small. In pure noise, where every pair of rows counts twice, it is too
+/// small by about the square root of 2. `benches/scores.mjs` checks the coverage of both factors.
+const INFLATION: f64 = 1.2;
+const INFLATION_IN_NOISE: f64 = 1.55;
+
+/// A model that leads by fewer standard errors than this may have learned only noise.
+const CLEAR_LEAD: f64 = 6.0;
 
 /// What must be known of a model to judge its margins.
 pub struct Judge {
@@ -42,7 +50,11 @@ pub struct Design {
     pub periods: Option<Vec<u32>>,
     /// In a forecast, the last label that was known for each row.
     pub last_values: Option<Vec<f32>>,
-    pub is_cross_validated: bool,
+    /// Whether the margins come from several models.
+    pub has_folds: bool,
+    /// If the margins were put on the scale of a final model, whose rounds these rows helped to
+    /// choose: those before. Only the log loss could gain by that scale, so it is taken from these.
+    pub unaligned: Option<Vec<f32>>,
     /// Where the final model learns from more rows than those that were scored: their scores on
     /// their own training rows, and what share of its rows they had.
     pub training: Option<(Metrics, f64)>,
@@ -58,6 +70,16 @@ pub(super) struct Measured {
     pub estimates: BTreeMap<MetricName, Estimate>,
     /// Only its plots are filled in.
     pub plots: Assessment,
+}
+
+impl Design {
+    pub fn of(structure: &Structure) -> Self {
+        Self {
+            groupings: structure.groupings().into_iter().map(<[u32]>::to_vec).collect(),
+            periods: structure.time.as_ref().map(|time| periods(&time.keys, PERIODS)),
+            ..Self::default()
+        }
+    }
 }
 
 impl Forecast {
@@ -94,7 +116,11 @@ impl Judge {
         let periods = design.periods.as_deref().filter(|it| it.iter().any(|&period| period >= 2));
         let clusters =
             Clusters::new(rows, design.groupings.iter().map(Vec::as_slice).chain(periods));
-        let Measured { estimates, plots } = self.measure(margins, truth, &clusters);
+        let Measured { mut estimates, plots } = self.measure(margins, truth, &clusters);
+        if let Some(margins) = &design.unaligned {
+            let plain = self.measure(margins, truth, &clusters).estimates;
+            estimates.extend(plain.into_iter().filter(|it| it.0 == MetricName::Logloss));
+        }
         let mut baselines = vec![(Baseline::Constant, self.baseline(None, truth, &clusters))];
         if let Some(last) = &design.last_values {
             baselines.push((Baseline::LastValue, self.baseline(Some(last), truth, &clusters)));
@@ -102,8 +128,14 @@ impl Judge {
         let merit = |at: usize| self.loss.direction() * baselines[at].1[&self.loss].value;
         let (baseline, best) = &baselines[usize::from(baselines.len() > 1 && merit(1) > merit(0))];
 
-        let inflation = if design.is_cross_validated { CROSS_VALIDATION_INFLATION } else { 1.0 };
-        let error = |estimate: &Estimate| {
+        let lead = estimates[&self.loss].clone().plus(-1.0, &best[&self.loss]);
+        let is_clear = self.loss.direction() * lead.value > CLEAR_LEAD * lead.standard_error().size;
+        let error = |estimate: &Estimate, is_mostly_noise: bool| {
+            let inflation = match design.has_folds {
+                false => 1.0,
+                _ if is_mostly_noise => INFLATION_IN_NOISE,
+                _ => INFLATION,
+            };
             let plain = estimate.standard_error();
             StandardError { size: plain.size * inflation, ..plain }
         };
@@ -111,7 +143,9 @@ impl Judge {
         let independent = Clusters::new(rows, design.groupings.iter().map(Vec::as_slice)).count();
         let score = |(&name, estimate): (&MetricName, &Estimate)| {
             let units = self.units(name, truth).min(independent as f64);
-            let [low, high] = interval(name, estimate.value, error(estimate), units);
+            // The spread of a regression's errors is mostly the target's own, whatever the model.
+            let error = error(estimate, self.classes.is_some() && !is_clear);
+            let [low, high] = interval(name, estimate.value, error, units);
             let mut score = Score { value: estimate.value, low, high, baseline: best[&name].value };
             let each: Vec<f64> = by_period.iter().filter_map(|it| it.get(&name)).copied().collect();
             score.widen(next_period(name, &each, units / each.len() as f64).into_iter().flatten());
@@ -119,20 +153,26 @@ impl Judge {
             (name, score)
         };
 
-        let leads = |name: MetricName| {
+        // The least lead over a baseline, where 1 is just beyond chance.
+        let leads = |name: MetricName, allowance: f64| {
             let lead = |(_, baseline): &(Baseline, BTreeMap<MetricName, Estimate>)| {
                 let difference = estimates.get(&name)?.clone().plus(-1.0, &baseline[&name]);
-                // Rounding alone must not make a constant model differ from a constant.
-                let margin = error(&difference).margin() + 1e-6 * baseline[&name].value.abs();
-                Some(name.direction() * difference.value / margin)
+                let chance = error(&difference, name == MetricName::Auc).margin();
+                Some(
+                    name.direction() * difference.value
+                        / (chance + allowance * baseline[&name].value),
+                )
             };
             baselines.iter().filter_map(lead).reduce(f64::min).unwrap_or(0.0)
         };
         // Probabilities may be skewed, as by scalePosWeight, and still put the rows in good order.
-        let winner = [self.loss, MetricName::Auc].into_iter().find(|&name| leads(name) > 1.0);
+        // The allowance keeps rounding from making a constant model better than a constant.
+        let winner = [self.loss, MetricName::Auc].into_iter().find(|&name| leads(name, 1e-6) > 1.0);
+        // The constant has seen these rows, which gives it an edge that a model cannot be blamed for.
+        let edge = 0.01 + 2.0 / independent as f64;
         let verdict = match winner {
             Some(_) => Verdict::Better,
-            None if leads(self.loss) < -1.0 => Verdict::Worse,
+            None if leads(self.loss, edge) < -1.0 => Verdict::Worse,
             None => Verdict::CannotTell,
         };
         let (metrics, metric) =

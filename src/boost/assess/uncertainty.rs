@@ -130,7 +130,9 @@ pub fn interval(name: MetricName, value: f64, error: StandardError, units: f64) 
     // Rows that were all classed right may be followed by one that is confidently wrong.
     let unseen = if name == MetricName::Logloss { (3.0 / units - loss).max(0.0) } else { 0.0 };
     let [low, high] = [loss / ratio, loss * ratio + 2.0 * unseen];
-    if name == MetricName::R2 { [1.0 - high, 1.0 - low] } else { [low, high] }
+    // R² is against these rows' own mean, which fits them better than it will fit new ones.
+    let edge = (1.0 - 2.5 / units).max(0.0);
+    if name == MetricName::R2 { [1.0 - high, 1.0 - low * edge] } else { [low, high] }
 }
 
 /// Where the score of one more stretch of time will lie, from those of some of `units` rows each.

@@ -96,8 +96,11 @@ impl<'a> Candidate<'a> {
         let groups = tally.levels as f64 / share_of_groups;
         let size = problem.rows.len() as f64 / groups;
         let is_named = names::suggests_entity(&profile.name);
-        let are_many =
-            (groups >= 60.0 && groups >= size) || (groups >= 20.0 && groups >= 4.0 * size);
+        let is_even = tally.top_share * tally.levels as f64 <= 2.2;
+        // A panel lists each entity's rows together, and about as many for each.
+        let is_panel = tally.is_contiguous && tally.is_balanced && groups >= size.min(30.0);
+        let are_many = (groups >= 60.0 && groups >= size)
+            || (groups >= 20.0 && groups >= size * if is_even { 2.0 } else { 4.0 });
         if tally.levels == tally.rows || !(is_named || groups >= 20.0 || tally.is_balanced) {
             return None;
         }
@@ -111,15 +114,20 @@ impl<'a> Candidate<'a> {
             let next = Dependence::of(&pilot.responses, &pairs(&keys, 1, &known), &known);
             next.correlation > 0.4 * raw.correlation
         };
-        // Ids may have been handed out in the order of the outcome.
-        let is_numbered = tally.is_balanced && tally.is_consecutive && tally.is_sorted;
-        (is_named || (raw.z >= 2.0 && (!is_smooth || is_numbered))).then(|| Self {
+        let is_worth_a_pilot = match profile.kind {
+            // Its ids may well have been handed out in the order of the outcome.
+            _ if is_panel || names::suggests_key(&profile.name) => true,
+            ColumnType::Number if is_named => !is_smooth || raw.z < 2.0 || tally.is_balanced,
+            ColumnType::Number => !is_smooth && raw.z >= 2.0,
+            _ => is_named || are_many || raw.z >= 2.0,
+        };
+        is_worth_a_pilot.then(|| Self {
             profile,
             strength: raw.correlation * paired_share(&alike, keys.len()),
             pilot,
             keys,
             is_named,
-            needs_similarity: !is_named && (!are_many || is_smooth),
+            needs_similarity: !(is_named || are_many || is_panel),
         })
     }
 

@@ -30,15 +30,15 @@ pub fn time_candidates<'a>(profiles: &'a [Profile], structure: &Structure) -> Ve
         let is_named = names::suggests_time(name);
         let is_regular = tally.is_consecutive && tally.is_balanced;
         let is_group = structure.groups.iter().any(|it| it.column == *name);
-        // Months and hours that come round again do not say which row is later.
-        let is_cyclic = tally.levels <= 53 && !tally.is_sorted && structure.groups.is_empty();
         match kind {
             _ if names::suggests_origin(name) || profile.is_sparse => None,
             _ if tally.levels < 5 || tally.missing_share > 0.1 => None,
             ColumnType::Date => Some(0),
             ColumnType::Category | ColumnType::Text => None,
             _ if is_named && (profile.is_running || tally.could_be_timestamps()) => Some(1),
-            _ if is_named && !is_cyclic && (tally.is_sorted || is_regular) => Some(2),
+            _ if is_named && !tally.could_start_over() && (tally.is_sorted || is_regular) => {
+                Some(2)
+            }
             _ if tally.could_be_years() && (is_named || tally.is_sorted || is_regular) => Some(3),
             _ if profile.is_running => Some(4),
             _ if names::suggests_entity(name) || names::suggests_category(name) => None,
@@ -68,7 +68,10 @@ pub fn test_order(
         || (profile.tally.could_be_years() && !profile.is_running);
 
     let target = pick(&pick(&problem.labels, &pilot.positions), &order);
-    if !says_time && is_sorted(&target, problem.class_count()) {
+    // A file may also be sorted in parts, which leaves runs of one value.
+    let ties = target.windows(2).filter(|it| it[0] == it[1]).count();
+    let is_in_runs = names::suggests_key(&profile.name) && 2 * ties > target.len();
+    if !says_time && (is_in_runs || is_sorted(&target, problem.class_count())) {
         let is_formula = problem.class_count().is_none() && is_smooth(&problem.labels, profile);
         return Ok(if is_formula { Order::Formula } else { Order::SortedByTarget });
     }

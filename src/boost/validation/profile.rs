@@ -2,6 +2,7 @@
 
 use super::leaks::LeakTest;
 use super::{UNRANKED, dense_ranks, names, sort_key};
+use crate::boost::encoder::EXACT_INTEGERS;
 use crate::boost::problem::Problem;
 use crate::table::{Column, ColumnType, Values};
 
@@ -22,6 +23,8 @@ pub struct Profile {
     /// Whole numbers that differ in nearly every row and leave few gaps.
     pub is_running: bool,
     pub is_identifier: bool,
+    /// Whether its cells are whole numbers that a float holds exactly, with no words among them.
+    pub has_plain_whole_numbers: bool,
     /// The share of the target that it explains by itself.
     pub association: f64,
 }
@@ -44,6 +47,8 @@ pub struct Tally {
     pub is_balanced: bool,
     /// Whether the values never fall, or never rise, from one row to the next.
     pub is_sorted: bool,
+    /// Whether the rows of each value come one after another.
+    pub is_contiguous: bool,
     span: [f64; 2],
 }
 
@@ -70,12 +75,18 @@ impl Tally {
             // The sizes' standard deviation is at most a quarter of their mean.
             is_balanced: squares * count <= (1.0 + 1.0 / 16.0) * rows * rows,
             is_sorted: ranks.is_sorted() || ranks.is_sorted_by(|a, b| a >= b),
+            is_contiguous: ranks.chunk_by(|a, b| a == b).count() == levels.len(),
             span: [min, max],
         }
     }
 
     pub fn could_be_years(&self) -> bool {
         self.lies_in(1700.0, 2100.0)
+    }
+
+    /// As months, hours or days of the month, or as visits counted from each patient's first.
+    pub fn could_start_over(&self) -> bool {
+        self.lies_in(0.0, 31.0) && !self.is_sorted
     }
 
     /// As 202401, as 20240131, or as seconds or less since 1970.
@@ -106,6 +117,7 @@ impl Profile {
             is_sampled: sample.len() < rows.len(),
             is_running: false,
             is_identifier: false,
+            has_plain_whole_numbers: false,
             association: 0.0,
         };
         if profile.is_sparse {
@@ -134,6 +146,8 @@ impl Profile {
                 && (is_crowded || names::suggests_key(&column.name))
                 && is_distinct(levels, sample)
                 && (!profile.is_sampled || is_distinct(count_distinct(read(rows)), rows));
+            profile.has_plain_whole_numbers =
+                are_whole && max.max(-min) < EXACT_INTEGERS.into() && !column.spellings.has_words();
             profile.is_running = profile.is_identifier && (is_crowded || profile.tally.is_sorted);
         }
         profile

@@ -10,6 +10,7 @@ use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::Profile;
 use super::split::Origin;
 use super::{History, Keyed, Split, Structure, names, pick};
+use crate::boost::feature::Source;
 use crate::boost::problem::Problem;
 use crate::boost::random::{Draws, Purpose};
 use crate::error::{Code, Error, Result, Warning, quote};
@@ -25,12 +26,16 @@ const MAX_PILOT_COLUMNS: usize = 32;
 /// Fewer rows show no structure beyond chance.
 const MIN_ROWS_TO_SEARCH: usize = 24;
 
+/// Taken as a quantity, an id would give every new group the effect of the last known one. With
+/// more groups than this, many share each bin, and their effects cancel.
+const MAX_IDS_AS_CATEGORIES: usize = 1000;
+
 pub struct Survey {
     /// Of the columns besides the target and the weight.
     pub profiles: Vec<Profile>,
-    /// The positions of those to learn from.
-    pub columns: Vec<usize>,
-    /// Those of them that seem to give the target away.
+    /// Those to learn from.
+    pub columns: Vec<Source>,
+    /// The positions of those that seem to give the target away.
     pub leaks: Vec<usize>,
     pub structure: Structure,
     pub split: Split,
@@ -99,8 +104,14 @@ impl Survey {
                 );
                 ("identifier-column", message)
             } else {
-                self.columns.push(*position);
-                if profile.association < LEAK || is_time || self.split.groups.contains(name) {
+                let groups = self.structure.groups.iter().find(|it| it.column == *name);
+                let holds_ids = groups.is_some_and(|it| it.count() <= MAX_IDS_AS_CATEGORIES)
+                    && profile.has_plain_whole_numbers
+                    && options.rounds.is_none()
+                    && !is_time
+                    && !options.insists_on(name);
+                self.columns.push(Source { position: *position, holds_ids });
+                if profile.association < LEAK || is_time || groups.is_some() {
                     continue;
                 }
                 self.leaks.push(*position);

@@ -83,7 +83,7 @@ fn tree_models() -> Vec<Vec<u8>> {
         reader.push(csv.as_bytes()).unwrap();
         let options = serde_json::json!({"target": target, "rounds": 1, "maxDepth": 2});
         let (table, options) = (reader.finish().unwrap().into(), TrainOptions::fixed(options));
-        Trainer::new(&table, None, &options).unwrap().run().unwrap().0
+        Trainer::new(&table, None, &options).unwrap().finish().unwrap()
     };
     ["x", "grade"].map(train).iter().flat_map(|it| [it.save(), it.save_ubjson()]).collect()
 }

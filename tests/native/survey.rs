@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::support::{Random, train};
 
 /// What is said of a column `name` with these cells, beside an honest one.
-fn advice(
+fn warned_of(
     rows: usize,
     target: fn(f64) -> String,
     name: &str,
@@ -32,7 +32,7 @@ fn identifiers_and_leaks_are_named_and_honest_columns_are_not() {
         [(80, amount), (80, common), (5000, amount), (5000, common), (20_000, rare)]
     {
         let said =
-            |name, cell: &dyn Fn(usize, f64, f64) -> String| advice(rows, target, name, cell);
+            |name, cell: &dyn Fn(usize, f64, f64) -> String| warned_of(rows, target, name, cell);
         assert_eq!(said("row", &|row, _, _| (row + 1001).to_string()), ["identifier-column"]);
         assert_eq!(
             said("userId", &|_, _, noise| format!("{:.0}", noise * 9e6)),
@@ -50,5 +50,5 @@ fn identifiers_and_leaks_are_named_and_honest_columns_are_not() {
     let filled_in_later = |_, amount: f64, noise: f64| {
         if amount > 5.0 { format!("{noise:.2}") } else { String::new() }
     };
-    assert_eq!(advice(500, common, "refund", filled_in_later), ["target-leak"]);
+    assert_eq!(warned_of(500, common, "refund", filled_in_later), ["target-leak"]);
 }
