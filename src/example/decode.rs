@@ -5,7 +5,7 @@ use encoding_rs::{Decoder, DecoderResult, UTF_8};
 /// Stands for bytes that are not text, so that they spoil their own event and no other.
 pub(super) const FAULT: u8 = 0;
 
-pub(super) struct TextDecoder {
+pub(crate) struct TextDecoder {
     decoder: Decoder,
     decoded: String,
     line_ends: LineEnds,

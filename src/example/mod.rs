@@ -23,6 +23,7 @@ mod text;
 
 pub use batch::Batch;
 pub use cache::CacheWriter;
+pub(crate) use decode::TextDecoder;
 pub use diff::{Difference, DifferenceKind, diff_events, slot_of};
 pub use event::{Event, Example, Feature, FeatureName, Group};
 pub use hash::murmur;

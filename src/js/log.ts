@@ -29,6 +29,10 @@ export class Log extends Remote {
   readonly actions: readonly ActionName[] | undefined;
   /** What was known before each decision. */
   readonly columns: readonly ColumnInfo[];
+  /** The column, feature or field that names its users. Absent where each row counts by itself. */
+  readonly group: string | undefined;
+  /** How many users it has. A row that names none is one by itself. Absent with `group`. */
+  readonly groups: number | undefined;
   /** What was left out or doubtful in making it. Evaluations repeat these. */
   readonly warnings: readonly Warning[];
 
@@ -39,6 +43,8 @@ export class Log extends Remote {
     this.measure = held.facts.measure;
     this.actions = classList(held.facts.actions);
     this.columns = held.facts.columns.map(withoutUndefined);
+    this.group = held.facts.group;
+    this.groups = held.facts.groups;
     this.warnings = held.facts.warnings.map(withoutUndefined);
   }
 }
@@ -48,7 +54,14 @@ export async function readLog(
   source: Source,
   options: ReadLogOptions,
 ): Promise<Log> {
-  checkOptions(engine, 'readLog', options, ['name', 'skipBad', 'actions', 'signal', 'onProgress']);
+  checkOptions(engine, 'readLog', options, [
+    'name',
+    'skipBad',
+    'actions',
+    'group',
+    'signal',
+    'onProgress',
+  ]);
   const { name, signal, onProgress, ...settings } = options;
   const read = async (id: number): Promise<LogFacts> => {
     await crew.call('openDecisions', [id, toJson(settings)], { signal });
@@ -72,6 +85,7 @@ export async function logFromTable(
     'cost',
     'probability',
     'ignore',
+    'group',
     'signal',
   ]);
   const [{ name, signal, ...settings }, source] = [options, Remote.heldIn(crew, table, 'table')];

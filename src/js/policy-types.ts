@@ -19,6 +19,11 @@ export interface ReadLogOptions extends Cancellable {
   skipBad?: boolean | undefined;
   /** Where an event is one line, how many actions there are. The default is the highest named. */
   actions?: number | undefined;
+  /**
+   * What names each event's user: a feature or a namespace of the context, a field of the JSON, or
+   * `'_tag'`. By default it is looked for among the features. With `false`, events count singly.
+   */
+  group?: string | false | undefined;
   /** Called as the source's bytes are read. If it throws, the call rejects with that. */
   onProgress?: ((progress: ReadProgress) => void) | undefined;
 }
@@ -40,6 +45,11 @@ export interface TableLogOptions extends Cancellable {
   probability: string | Readonly<Record<string, number>>;
   /** Columns to leave out. All others must have been known before the action was chosen. */
   ignore?: readonly string[] | undefined;
+  /**
+   * The column that names each row's user. Intervals, folds and verdicts then count users, and no
+   * policy uses the column. By default it is found from the data. With `false`, rows count singly.
+   */
+  group?: string | false | undefined;
 }
 
 /** A value with its 95% interval. */
@@ -64,6 +74,8 @@ export interface Comparison {
 export interface Evaluation {
   readonly measure: Measure;
   readonly rows: number;
+  /** How many users those rows have, if the log has a `group`. */
+  readonly groups?: number;
   /** Inverse propensity scoring: outcomes weighted by the policy's probability over the log's. */
   readonly ips: Estimate;
   /** `ips` over the mean weight. For a policy that never matches the log, the log's mean. */
@@ -74,11 +86,11 @@ export interface Evaluation {
   readonly dr: Estimate;
   /** If not, a `weak-log` warning says why, and the intervals span every outcome seen. */
   readonly supported: boolean;
-  /** About how many rows logged by this policy would say as much. */
+  /** About how many rows, or with a `group` users, logged by this policy would say as much. */
   readonly effectiveSampleSize: number;
   /** Of the importance weights, whose mean should be near 1. `topShare` is the heaviest 1%'s. */
   readonly weights: { mean: number; p99: number; max: number; topShare: number };
-  /** The actions that the policy takes, and the log tried under 30 times. */
+  /** The actions that the policy takes, and the log tried under 30 times or on under 30 users. */
   readonly rareActions: readonly { action: ActionName; tried: number; share: number }[];
   /** Against the `baseline`, if one was given. */
   readonly difference?: Comparison;
@@ -113,11 +125,11 @@ export interface FindPolicyOptions extends PolicyControls {
   maxDepth?: number | undefined;
   /** The depth to use, with no split pruned. By default cross-validation chooses one. */
   depth?: number | undefined;
-  /** The fewest fitting rows in a leaf. The default is 1% of them, and at least 20. */
+  /** The fewest fitting rows in a leaf. The default is 1% of them, and at least 20 users' worth. */
   minLeafSize?: number | undefined;
   /** The most bins or categories of a column that a split may use. The default is 64. */
   maxBin?: number | undefined;
-  /** The share of rows that is kept for comparing. The default is 0.4. */
+  /** The share of rows, or of users, that is kept for comparing. The default is 0.4. */
   holdout?: number | undefined;
   /** Decides which rows are held out, and the folds. The default is 0. */
   seed?: number | undefined;
@@ -197,6 +209,12 @@ export interface PolicyReport {
   readonly fitRows: number;
   /** How many other rows they were compared on. */
   readonly heldOutRows: number;
+  /** What names the users, if the log has a `group`. No user has rows on both sides. */
+  readonly group?: string;
+  /** How many users the fitting rows have, if the log has a `group`. */
+  readonly fitGroups?: number;
+  /** How many other users the held-out rows have. */
+  readonly heldOutGroups?: number;
   /** What must hold for the estimates to be right, in sentences. */
   readonly assumptions: readonly string[];
   readonly warnings: readonly Warning[];

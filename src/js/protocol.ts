@@ -55,6 +55,8 @@ export interface LogFacts extends TableFacts {
   measure: Measure;
   actions?: Classes;
   hasNumberedActions: boolean;
+  group?: string;
+  groups?: number;
 }
 
 /** The arguments of the engine's class of that name. */

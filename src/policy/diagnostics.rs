@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::balance::LEAK;
 use super::chances::Chances;
+use super::groups::Groups;
 use super::interval::Estimate;
 use super::log::Log;
 use crate::error::{Warning, plural, quote};
@@ -46,7 +47,14 @@ impl Overlap {
     pub fn new(log: &Log, decisions: &[usize], chances: &Chances) -> Self {
         let rows = decisions.len() as f64;
         let mut uses = vec![(0, 0.0); log.actions.count()];
-        decisions.iter().for_each(|&at| uses[log.action_taken(at)].0 += 1);
+        // An action is tried once on each user who gets it.
+        let user = |at: usize| log.repeats().map_or(at, |groups| groups.of_decision[at] as usize);
+        let mut tries: Vec<(usize, usize)> =
+            decisions.iter().map(|&at| (user(at), log.action_taken(at))).collect();
+        tries.sort_unstable();
+        tries.dedup();
+        tries.into_iter().for_each(|(_, action)| uses[action].0 += 1);
+        let draws = log.repeats().map(Groups::draws);
         let (mut tried, mut against_the_odds, mut strays) = (0.0, 0.0, 0.0);
         for &at in decisions {
             let logged = log.decisions[at];
@@ -60,7 +68,9 @@ impl Overlap {
                 tried += chance;
                 if logged.probability >= NEARLY_SURE && offer != logged.taken as usize {
                     against_the_odds += chance;
-                    strays += chance * (1.0 - logged.probability);
+                    strays += chance
+                        * (1.0 - logged.probability)
+                        * draws.as_ref().map_or(1.0, |it| it[at]);
                 }
             }
         }
@@ -108,7 +118,7 @@ impl Support {
         } else if self.effective_sample_size < LEAST_EFFECTIVE_ROWS {
             format!(
                 "it says as much of this policy as {} would, and 30 are needed",
-                plural(self.effective_sample_size as usize, "row")
+                log.describe_count(self.effective_sample_size as usize)
             )
         } else if (self.mean_weight - 1.0).abs() > (4.0 * self.weight_error).clamp(0.05, 0.25) {
             format!(
@@ -148,13 +158,13 @@ pub fn summarise(mut weights: Vec<f64>, mean: f64) -> WeightSummary {
     }
 }
 
-pub fn explain_rare(rare: &[RareAction]) -> Option<Warning> {
+pub fn explain_rare(log: &Log, rare: &[RareAction]) -> Option<Warning> {
     let first = rare.first()?;
     let message = format!(
         "The policy takes {} that the log tried under 30 times, such as {} with {}.",
         plural(rare.len(), "action"),
         quote(&first.action),
-        plural(first.tried, "row")
+        log.describe_count(first.tried)
     );
     Some(Warning::new("rare-actions", message).counting(rare.len()))
 }

@@ -12,11 +12,14 @@ const MOST_CELLS: usize = 1 << 27;
 /// Names that first come after this many are rare, and are passed over.
 const MOST_NAMES: usize = 1 << 20;
 
-type Entries = Vec<(u32, f32)>;
+/// Each `(row, value)` of a feature.
+pub type Entries = Vec<(u32, f32)>;
 
 #[derive(Default)]
 pub struct FeatureStore {
     by_name: BTreeMap<String, Entries>,
+    /// The rows where a number is written as 0, which may be a user's.
+    zeros: BTreeMap<String, Vec<u32>>,
     name: String,
 }
 
@@ -69,19 +72,33 @@ pub fn identify(line: &Example) -> (String, String) {
 
 impl FeatureStore {
     pub fn add(&mut self, row: usize, line: &Example) {
-        for (feature, value) in features(line).filter(|it| it.1 != 0.0) {
+        for (feature, value) in features(line) {
             self.name.clear();
             write_name(&mut self.name, feature);
-            if let Some(entries) = self.by_name.get_mut(&self.name) {
-                entries.push((row as u32, value));
-            } else if self.by_name.len() < MOST_NAMES {
-                self.by_name.insert(self.name.clone(), vec![(row as u32, value)]);
+            if value == 0.0 {
+                append(&mut self.zeros, &self.name, row as u32);
+            } else {
+                append(&mut self.by_name, &self.name, (row as u32, value));
             }
         }
     }
 
+    pub fn add_level(&mut self, row: usize, column: &str, level: &str) {
+        append(&mut self.by_name, &format!("{column}={level}"), (row as u32, 1.0));
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &Entries)> {
+        self.by_name.iter().map(|(name, entries)| (name.as_str(), entries))
+    }
+
+    /// A feature's entries, with those where it is 0.
+    pub fn mentions(&self, name: &str) -> impl Iterator<Item = (u32, f32)> {
+        let zeros = self.zeros.get(name).into_iter().flatten().map(|&row| (row, 0.0));
+        zeros.chain(self.by_name.get(name).into_iter().flatten().copied())
+    }
+
     /// The commonest columns, in order of name, and how many others there were.
-    pub fn into_columns(self, prefix: &str, rows: usize) -> (Vec<Column>, usize) {
+    pub fn to_columns(&self, prefix: &str, rows: usize) -> (Vec<Column>, usize) {
         let mut groups: BTreeMap<&str, Vec<(&str, &Entries)>> = BTreeMap::new();
         for (name, entries) in &self.by_name {
             let column = split_level(name).map_or(name.as_str(), |parts| parts.0);
@@ -117,6 +134,14 @@ impl FeatureStore {
             }
         };
         (order.iter().map(build).collect(), plans.len() - order.len())
+    }
+}
+
+fn append<T>(lists: &mut BTreeMap<String, Vec<T>>, name: &str, item: T) {
+    if let Some(list) = lists.get_mut(name) {
+        list.push(item);
+    } else if lists.len() < MOST_NAMES {
+        lists.insert(name.to_owned(), vec![item]);
     }
 }
 

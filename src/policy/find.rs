@@ -13,7 +13,7 @@ use super::outcome_model::{OutcomeModel, cross_fit};
 use super::sample::{Comparison, Evaluation, Rewards, Sample};
 use super::tree::{PolicyNode, leaves};
 use crate::boost::validation::hold_out;
-use crate::error::{Code, Error, Result, Warning, plural};
+use crate::error::{Code, Error, Result, Warning};
 use crate::task::Pace;
 
 const LEAST_ROWS: usize = 20;
@@ -56,21 +56,25 @@ pub struct Found {
     pub depth_values: Vec<f64>,
     pub fit_rows: usize,
     pub held_out_rows: usize,
+    pub group: Option<String>,
+    pub fit_groups: Option<usize>,
+    pub held_out_groups: Option<usize>,
     pub warnings: Vec<Warning>,
 }
 
 impl FindOptions {
-    fn check(&self, rows: usize) -> Result<()> {
+    fn check(&self, log: &Log) -> Result<()> {
+        let users = log.repeats().map_or(log.decisions.len(), |groups| groups.count);
         let problem = if self.max_depth.max(self.depth) > Some(6) {
             "maxDepth and depth must be from 0 to 6.".to_owned()
         } else if self.max_bin.is_some_and(|bins| !(2..=254).contains(&bins)) {
             "maxBin must be from 2 to 254.".to_owned()
         } else if self.holdout.is_some_and(|share| !(0.1..=0.9).contains(&share)) {
             "holdout must be a share from 0.1 to 0.9.".to_owned()
-        } else if rows < LEAST_ROWS {
+        } else if users < LEAST_ROWS {
             format!(
                 "The log has {}. Finding a policy takes {LEAST_ROWS}, and trusting one takes hundreds.",
-                plural(rows, "row")
+                log.describe_count(users)
             )
         } else {
             return Ok(());
@@ -86,12 +90,13 @@ pub async fn find(
     pace: Pace,
 ) -> Result<Found> {
     let (log, rows, seed) = (&*log, log.decisions.len(), options.seed);
-    options.check(rows)?;
+    options.check(log)?;
     let (action_costs, modelling) =
         (cost_of_each(log, &options.action_costs)?, pace.stage("modelling", 0.0, 0.5));
     let (baseline, flattery) =
         baseline.chances(log, "The baseline", &modelling.part(0, 100)).await?;
-    let is_held = hold_out(&vec![0.0; rows], None, None, options.holdout.unwrap_or(0.4), seed);
+    let users = log.repeats().map(|groups| groups.of_decision.as_slice());
+    let is_held = hold_out(&vec![0.0; rows], None, users, options.holdout.unwrap_or(0.4), seed);
     let (held_out, fitting): (Vec<usize>, Vec<usize>) = (0..rows).partition(|&at| is_held[at]);
 
     let mut predictions = vec![0.0; log.offers.len()];
@@ -116,8 +121,9 @@ pub async fn find(
     let boosted_scores: Vec<f64> =
         fitting.iter().map(|at| f64::from(log.decisions[*at].weight) * score(at)).collect();
     // A tree can be read, so the boosted policy must be clearly better.
-    let prefers_tree =
-        grown.as_ref().is_some_and(|grown| !leads(&boosted_scores, &grown.scores, 2.0));
+    let prefers_tree = grown.as_ref().is_some_and(|grown| {
+        !leads(&boosted_scores, &grown.scores, log.clusters(&fitting).as_ref(), 2.0)
+    });
 
     let (sample, comparing) = (Sample::new(rewards, &held_out), pace.stage("comparing", 0.98, 1.0));
     let policy = |rule| Policy::new(log, rule);
@@ -155,6 +161,9 @@ pub async fn find(
         measure: log.measure,
         fit_rows: fitting.len(),
         held_out_rows: held_out.len(),
+        group: log.groups.as_ref().map(|groups| groups.name.clone()),
+        fit_groups: log.groups.as_ref().map(|_| log.count_users(&fitting)),
+        held_out_groups: log.groups.as_ref().map(|_| log.count_users(&held_out)),
         tree,
         prefers_tree,
         best_action,

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::balance::find_consequences;
 use super::event_features::{FeatureStore, identify};
+use super::groups::{GroupOption, TAG, group_events};
 use super::log::{
     ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, Source, check_name, check_size,
 };
@@ -28,6 +29,7 @@ const MOST_BYTES: usize = 1 << 30;
 pub struct ReadLogOptions {
     pub skip_bad: bool,
     pub actions: Option<usize>,
+    pub group: GroupOption,
 }
 
 #[derive(Default)]
@@ -51,12 +53,17 @@ struct Gathered {
     actions_change: bool,
     contexts: FeatureStore,
     actions: FeatureStore,
+    /// Kept only if they name the users.
+    tags: Option<FeatureStore>,
     notes: Notes,
 }
 
 impl EventLogReader {
     pub fn new(options: ReadLogOptions) -> Self {
-        Self { options, ..Self::default() }
+        let has_tags = matches!(&options.group, GroupOption::Named(name) if name == TAG);
+        let gathered =
+            Gathered { tags: has_tags.then(FeatureStore::default), ..Default::default() };
+        Self { options, gathered, ..Self::default() }
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
@@ -86,7 +93,7 @@ impl EventLogReader {
         let mut warnings = reader.notes().warnings();
         warnings.extend(self.gathered.notes.warnings());
         let mut log =
-            self.gathered.into_log(self.options.actions, self.bytes, options, warnings)?;
+            self.gathered.into_log(&self.options, self.bytes, options, warnings, &pace).await?;
         let consequences = find_consequences(&log, &pace).await;
         log.warnings.extend(consequences);
         Ok(log)
@@ -189,6 +196,11 @@ impl Gathered {
             self.offers.extend(listed.filter(|_| label.costs.len() > 1).map(|action| action - 1));
             (entry.action - 1, label.choice.map(|choice| choice - 1))
         };
+        if let Some(tags) = &mut self.tags
+            && let Some(line) = event.examples().iter().find(|line| !line.tag.is_empty())
+        {
+            tags.add_level(row, TAG, &line.tag);
+        }
         let (probability, weight) =
             (entry.probability.into(), 1.0 / (1.0 - event.drop_probability));
         self.decisions.push(Decision {
@@ -251,12 +263,13 @@ impl Gathered {
         Ok(count)
     }
 
-    fn into_log(
+    async fn into_log(
         mut self,
-        stated: Option<usize>,
+        given: &ReadLogOptions,
         bytes: Vec<u8>,
         options: ParseOptions,
-        mut warnings: Vec<Warning>,
+        warnings: Vec<Warning>,
+        pace: &Pace,
     ) -> Result<Log> {
         if self.decisions.is_empty() {
             return Err(Error::new(
@@ -272,7 +285,7 @@ impl Gathered {
             Classes::Texts(names)
         } else {
             Classes::Numbers(
-                (1..=self.spell_out_offers(stated)?).map(|action| action as f64).collect(),
+                (1..=self.spell_out_offers(given.actions)?).map(|action| action as f64).collect(),
             )
         };
         let count = actions.count();
@@ -286,7 +299,7 @@ impl Gathered {
                 .chunks(count)
                 .all(|offers| offers.iter().copied().eq(0..count as u32) || is_whole_set(offers));
 
-        let (contexts, mut dropped) = self.contexts.into_columns("", self.decisions.len());
+        let (contexts, mut dropped) = self.contexts.to_columns("", self.decisions.len());
         contexts.iter().try_for_each(check_name)?;
         let labels = || (0..count).map(|action| actions.label(action)).collect();
         let mut offer_columns = Vec::from_iter(
@@ -295,18 +308,11 @@ impl Gathered {
         );
         if !has_fixed_actions || self.actions_change {
             let (columns, others) =
-                self.actions.into_columns(&format!("{ACTION_COLUMN} "), self.offers.len());
+                self.actions.to_columns(&format!("{ACTION_COLUMN} "), self.offers.len());
             offer_columns.extend(columns);
             dropped += others;
         }
-        warnings.extend((dropped > 0).then(|| {
-            let message = format!(
-                "Trees use only the commonest features, and leave out {}.",
-                plural(dropped, "rarer one")
-            );
-            Warning::new("rare-features", message).counting(dropped)
-        }));
-        Ok(Log {
+        let mut log = Log {
             measure: Measure::Cost,
             decisions: self.decisions,
             columns: (0..contexts.len()).collect(),
@@ -317,12 +323,24 @@ impl Gathered {
             has_fixed_actions,
             has_estimated_probabilities: false,
             source: Some(Source { bytes, options, lines: self.lines }),
+            groups: None,
             assumptions: vec![
                 "The log holds the true chance that each event had of getting its action."
                     .to_owned(),
             ],
             warnings,
             predictions: Default::default(),
-        })
+        };
+        let tags = self.tags.unwrap_or_default();
+        dropped -=
+            group_events(&mut log, &given.group, &self.contexts, &tags, pace).await?.min(dropped);
+        log.warnings.extend((dropped > 0).then(|| {
+            let message = format!(
+                "Trees use only the commonest features, and leave out {}.",
+                plural(dropped, "rarer one")
+            );
+            Warning::new("rare-features", message).counting(dropped)
+        }));
+        Ok(log)
     }
 }

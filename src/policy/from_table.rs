@@ -6,14 +6,13 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::balance::{find_consequences, find_leaks};
+use super::groups::{GroupOption, Groups, Propensities, group_table};
 use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, check_name, check_size};
-use crate::boost::{Classes, CrossValidator, Encoder, Feature, Labelled, TrainOptions};
+use super::propensity::estimate_probabilities;
+use crate::boost::{Classes, Encoder, Feature};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 use crate::table::{Column, ColumnType, Table, Values, read_boolean};
 use crate::task::Pace;
-
-/// No estimate is taken below this share of an even chance.
-const LEAST_ESTIMATE: f64 = 0.01;
 
 #[derive(Deserialize)]
 #[serde(
@@ -33,6 +32,7 @@ pub struct TableLogOptions {
     pub cost: Option<String>,
     pub probability: Option<Design>,
     pub ignore: Vec<String>,
+    pub group: GroupOption,
 }
 
 fn bad(message: impl Into<String>) -> Error {
@@ -72,12 +72,22 @@ pub async fn log_from_table(
     }
     let ignored = options.ignore.iter().map(|name| table.require(name, "ignored"));
     let mut unused: Vec<usize> = ignored.collect::<Result<_>>()?;
-    unused.extend([action, outcome].into_iter().chain(probability));
+    let roles: Vec<usize> = [action, outcome].into_iter().chain(probability).collect();
+    unused.extend(&roles);
 
     let mut log = gather(&table, [action, outcome], measure, &unused, design)?;
     log.context_columns().try_for_each(check_name)?;
+    let propensities = match (design, probability) {
+        (_, Some(column)) => {
+            read_probabilities(&mut log, column)?;
+            Propensities::Logged
+        }
+        (Design::Named(name), _) if name == "estimate" => Propensities::Unknown,
+        _ => Propensities::Stated,
+    };
+    group_table(&mut log, &options.group, &roles, propensities, &pace).await?;
     match (design, probability) {
-        (_, Some(column)) => read_probabilities(&mut log, column)?,
+        (_, Some(_)) => {}
         (Design::Shares(shares), _) => state_shares(&mut log, shares)?,
         (Design::Named(name), _) if name == "uniform" => {
             let count = log.actions.count();
@@ -153,6 +163,7 @@ fn gather(
         has_fixed_actions: true,
         has_estimated_probabilities: false,
         source: None,
+        groups: None,
         assumptions: Vec::new(),
         warnings,
         predictions: Default::default(),
@@ -240,20 +251,23 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
             "The shares in probability must be of the log's actions and sum to 1. They sum to {total}."
         )));
     }
-    let mut counts = vec![0.0; shares.len()];
+    // A user who keeps one action was one draw, however many rows followed.
+    let (mut counts, draws) = (vec![0.0; shares.len()], log.repeats().map(Groups::draws));
     for index in 0..log.decisions.len() {
         let action = log.action_taken(index);
         log.decisions[index].probability = shares[action] / total;
-        counts[action] += 1.0;
+        counts[action] += draws.as_ref().map_or(1.0, |draws| draws[index]);
     }
-    let rows = log.decisions.len() as f64;
+    let rows: f64 = counts.iter().sum();
+    let by_user = log.repeats().filter(|groups| groups.action_correlation > 0.5);
+    let noun = by_user.map_or("rows".to_owned(), Groups::noun);
     let is_off = |&action: &usize| {
         let expected = rows * shares[action];
         (counts[action] - expected).abs() > 4.0 * (expected * (1.0 - shares[action])).sqrt() + 2.0
     };
     log.warnings.extend((0..shares.len()).find(is_off).map(|action| {
         let message = format!(
-            "The action {} has {:.1}% of the rows, which chance would hardly give at its stated {:.1}%. Check the \
+            "The action {} has {:.1}% of the {noun}, which chance would hardly give at its stated {:.1}%. Check the \
              design, and whether rows were lost.",
             quote(&log.actions.label(action)),
             100.0 * counts[action] / rows,
@@ -268,55 +282,5 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
     };
     log.assumptions
         .push(format!("Actions were drawn at random, {odds}, whatever the row was like."));
-    Ok(())
-}
-
-async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
-    let (rows, count) = (log.decisions.len(), log.actions.count());
-    if rows < 100 || log.columns.is_empty() {
-        return Err(bad(
-            "Estimating probabilities needs 100 rows and a column to learn from. State the design instead.",
-        ));
-    }
-    if (0..rows).all(|at| log.action_taken(at) == log.action_taken(0)) {
-        let action = quote(&log.actions.label(log.action_taken(0)));
-        let message = format!(
-            "Every row with an outcome got the action {action}, so there are no probabilities to estimate. Fill in the other actions' outcomes."
-        );
-        return Err(Error::new(Code::BadValue, message));
-    }
-    let taken: Vec<(usize, usize)> =
-        log.decisions.iter().map(|it| it.taken as usize).enumerate().collect();
-    let fixed = serde_json::json!({
-        "target": ACTION_COLUMN, "task": "classification", "rounds": 200, "earlyStoppingRounds": 10, "eta": 0.1,
-        "maxDepth": 3, "minChildWeight": 5, "lambda": 10, "catSmoothing": 1,
-    });
-    let mut validator = CrossValidator::new(
-        &Labelled::from(log.join(&taken)),
-        TrainOptions::fixed(fixed),
-        crate::boost::FoldChoice::Count(3),
-    )?;
-    while !validator.is_done() {
-        validator.step()?;
-        pace.pause(0, 1).await;
-    }
-    let found = validator.finish()?;
-    let (outputs, floor) = (found.predictions.len() / rows, LEAST_ESTIMATE / count as f64);
-    let Some(Classes::Texts(classes)) = &found.classes else {
-        unreachable!("the action column holds labels")
-    };
-    for index in 0..rows {
-        let label = log.actions.label(log.action_taken(index));
-        let class = classes.partition_point(|it| *it < label);
-        let estimate = f64::from(found.predictions[index * outputs + class.min(outputs - 1)]);
-        log.decisions[index].probability =
-            floor.max(if outputs == 1 && class == 0 { 1.0 - estimate } else { estimate });
-    }
-    log.has_estimated_probabilities = true;
-    log.assumptions.push(
-        "The probabilities are estimated from the other columns. That is sound only if those hold everything that \
-         swayed both the action and the outcome, which the data cannot show. The intervals leave out this doubt."
-            .to_owned(),
-    );
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::find::FindOptions;
 use super::grid::Grid;
+use super::groups::Clusters;
 use super::log::Log;
 use super::outcome_model::{FOLDS, OutcomeModel, folds};
 use super::prune::Pruner;
@@ -14,6 +15,8 @@ use crate::task::Pace;
 
 /// The search's time grows with the square of this.
 const MOST_COLUMNS: usize = 64;
+/// By default a leaf has at least as many rows as this many users have on average.
+const MIN_LEAF_USERS: f64 = 20.0;
 
 /// What the search found on the fitting rows.
 pub struct Grown {
@@ -25,10 +28,15 @@ pub struct Grown {
 }
 
 /// Whether the first scores' mean is above the second's by so many standard errors.
-pub fn leads(first: &[f64], second: &[f64], errors: f64) -> bool {
+pub fn leads(first: &[f64], second: &[f64], users: Option<&Clusters>, errors: f64) -> bool {
     let (differences, rows) = (first.iter().zip(second).map(|(a, b)| a - b), first.len() as f64);
     let mean = differences.clone().sum::<f64>() / rows;
-    mean > errors * differences.map(|it| (it - mean) * (it - mean)).sum::<f64>().sqrt() / rows
+    let deviations = differences.map(|it| it - mean);
+    let variance: f64 = match users {
+        Some(users) => users.variance(deviations),
+        None => deviations.map(|it| it * it).sum(),
+    };
+    mean > errors * variance.sqrt() / rows
 }
 
 /// Dates are left out: a rule on one would rarely hold later, and could not be written as plain SQL.
@@ -82,12 +90,16 @@ pub async fn grow(
     }
     let (grid, axes, codes) =
         Grid::new(log, columns, fitting, options.max_bin.unwrap_or(64), pace).await;
-    let min_leaf_size = options.min_leaf_size.unwrap_or((fitting.len() / 100).max(20));
+    let clusters = log.clusters(fitting);
+    let users = clusters.as_ref();
+    let rows_per_user = users.map_or(1.0, |it| fitting.len() as f64 / it.count() as f64);
+    let default_size = (fitting.len() / 100).max((MIN_LEAF_USERS * rows_per_user) as usize);
+    let min_leaf_size = options.min_leaf_size.unwrap_or(default_size);
     let problem = Problem::new(axes, codes, &scores, count, min_leaf_size);
     let (all, most) =
         (Vec::from_iter(0..fitting.len()), options.depth.or(options.max_depth).unwrap_or(3));
 
-    let pruner = Pruner { problem: &problem, scores: &scores, actions: count };
+    let pruner = Pruner { problem: &problem, scores: &scores, actions: count, users };
     // A depth that was asked for gets the best tree of that depth, as it is.
     let tidy = |plan: &Plan, rows: &[usize]| match options.depth {
         Some(_) => plan.clone(),
@@ -95,7 +107,9 @@ pub async fn grow(
     };
 
     let mut by_depth = vec![vec![0.0; all.len()]; most + 1];
-    for (fold, (outside, inside)) in folds(&all, options.seed).into_iter().enumerate() {
+    for (fold, (outside, inside)) in
+        folds(&all, users.map(Clusters::of_row), options.seed).into_iter().enumerate()
+    {
         for (plan, earned) in problem
             .ladder(&outside, most, &pace.part(fold, FOLDS + 1))
             .await
@@ -114,7 +128,7 @@ pub async fn grow(
     let best = best_of(means.iter().copied()).1;
     // The shallowest within a standard error of the best. To split at all takes two.
     let is_enough = |&depth: &usize| {
-        !leads(&by_depth[best], &by_depth[depth], if depth == 0 { 2.0 } else { 1.0 })
+        !leads(&by_depth[best], &by_depth[depth], users, if depth == 0 { 2.0 } else { 1.0 })
     };
     let depth = options.depth.or((0..best).find(is_enough)).unwrap_or(best);
 

@@ -4,8 +4,12 @@
 //! lack them gives both a low estimate and a low variance. So each end is computed as if the log had
 //! one more such row, with a typical heavy weight and the most extreme outcome seen. For a count of
 //! rare successes that comes close to the exact Poisson limits, and in a large log it fades away.
+//!
+//! Where users repeat, their terms are summed first, and the one more may be a whole user.
 
 use serde::{Deserialize, Serialize};
+
+use super::groups::Clusters;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
@@ -32,6 +36,13 @@ impl Estimate {
     }
 }
 
+/// The users of a sample's rows.
+pub(super) struct Users {
+    pub clusters: Clusters,
+    /// The most extreme mean outcomes that a user of typical size may have.
+    pub range: [f64; 2],
+}
+
 /// An estimator as a mean, to first order.
 pub(super) struct Linear {
     pub value: f64,
@@ -55,25 +66,38 @@ impl Linear {
     }
 
     /// `low` and `high` are the most extreme outcomes seen.
-    pub fn estimate(&self, [low, high]: [f64; 2]) -> Estimate {
+    pub fn estimate(&self, range: [f64; 2], users: Option<&Users>) -> Estimate {
         let rows = self.deviations.len() as f64;
-        let squares: f64 = self.deviations.iter().map(|it| it * it).sum();
-        // The leverage of a row drawn in proportion to its leverage, among those of one sign.
+        let (mut down, mut up) = self.unseen(&self.leverages, range);
+        let (squares, count) = match users {
+            None => (self.deviations.iter().map(|it| it * it).sum(), rows),
+            Some(Users { clusters, range }) => {
+                let leverages = clusters.sums(self.leverages.iter().copied().enumerate());
+                let by_user = self.unseen(&leverages, *range);
+                (down, up) = (down.max(by_user.0), up.max(by_user.1));
+                (clusters.variance(self.deviations.iter().copied()), clusters.effective_count())
+            }
+        };
+        // Close to Student's quantile.
+        let quantile = 1.96 + 2.5 / (count - 1.0).max(0.25);
+        let reach = |unseen: f64| (unseen + quantile * (squares + unseen * unseen).sqrt()) / rows;
+        Estimate { value: self.value, low: self.value - reach(down), high: self.value + reach(up) }
+    }
+
+    /// How far one more heavy row or user could move the total, down and up.
+    fn unseen(&self, leverages: &[f64], [low, high]: [f64; 2]) -> (f64, f64) {
+        // The leverage of one drawn in proportion to its leverage, among those of one sign.
         let typical = |sign: f64| {
-            let sizes = self.leverages.iter().map(|it| (sign * it).max(0.0));
+            let sizes = leverages.iter().map(|it| (sign * it).max(0.0));
             let (sum, squares) =
                 sizes.fold((0.0, 0.0), |(sum, squares), size| (sum + size, squares + size * size));
             if sum > 0.0 { squares / sum } else { 0.0 }
         };
         let (raising, lowering, above, below) =
             (typical(1.0), typical(-1.0), high - self.centre, self.centre - low);
-        // Close to Student's quantile.
-        let quantile = 1.96 + 2.5 / (rows - 1.0).max(0.25);
-        let reach = |unseen: f64| (unseen + quantile * (squares + unseen * unseen).sqrt()) / rows;
-        Estimate {
-            value: self.value,
-            low: self.value - reach((raising * below).max(lowering * above).max(0.0)),
-            high: self.value + reach((raising * above).max(lowering * below).max(0.0)),
-        }
+        (
+            (raising * below).max(lowering * above).max(0.0),
+            (raising * above).max(lowering * below).max(0.0),
+        )
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::chances::Chances;
 use super::evaluate::ActionCosts;
+use super::event_features::split_level;
 use super::fingerprint::Fingerprint;
 use super::log::{ACTION_COLUMN, Log, Measure};
 use super::outcome_model::OutcomeModel;
@@ -76,6 +77,18 @@ impl Rule {
     }
 }
 
+/// What the log called its users, so that a context with one is familiar. No user's own name is
+/// among them, since policies are handed out.
+fn user_features(log: &Log) -> BTreeSet<String> {
+    let namespace = log.groups.as_ref().map_or(String::new(), |it| format!("{}.", it.name));
+    let stem = |name: &str| match split_level(name) {
+        _ if name.starts_with(&namespace) => namespace.clone(),
+        Some((column, _)) => column.to_owned(),
+        None => name.to_owned(),
+    };
+    log.withheld_columns().map(|it| stem(&it.name)).collect()
+}
+
 impl Policy {
     pub(super) fn new(log: &Log, rule: Rule) -> Self {
         let logged = || log.context_columns().map(|it| it.name.clone());
@@ -83,7 +96,10 @@ impl Policy {
         Self {
             measure: log.measure,
             actions: log.has_fixed_actions.then(|| log.actions.clone()),
-            event_columns: log.source.is_some().then(|| logged().collect()),
+            event_columns: log
+                .source
+                .is_some()
+                .then(|| logged().chain(user_features(log)).collect()),
             fingerprints: [Fingerprint::new(log, logged()), Fingerprint::new(log, own)],
             rule,
         }

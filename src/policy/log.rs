@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
+use super::groups::{Clusters, Groups};
 use crate::boost::Classes;
-use crate::error::{Code, Error, Result, Warning, closest, quote};
+use crate::error::{Code, Error, Result, Warning, closest, plural, quote};
 use crate::example::ParseOptions;
 use crate::table::{Column, Table};
 
@@ -71,6 +72,8 @@ pub struct Log {
     pub has_estimated_probabilities: bool,
     /// `None` for a log from a table.
     pub source: Option<Source>,
+    /// `None` where each decision counts by itself.
+    pub groups: Option<Groups>,
     pub assumptions: Vec<String>,
     pub warnings: Vec<Warning>,
     /// Each offer's cross-fitted outcome, once some evaluation has needed it.
@@ -92,6 +95,39 @@ impl Log {
 
     pub fn context_columns(&self) -> impl Iterator<Item = &Column> {
         self.columns.iter().map(|&at| &self.contexts.columns()[at])
+    }
+
+    /// The columns that name users, which only a policy from elsewhere may read.
+    pub(super) fn withheld_columns(&self) -> impl Iterator<Item = &Column> {
+        self.groups.iter().flat_map(|it| &it.withheld).map(|&at| &self.contexts.columns()[at])
+    }
+
+    /// Its users, if any of them has several decisions.
+    pub(super) fn repeats(&self) -> Option<&Groups> {
+        self.groups.as_ref().filter(|groups| groups.count < self.decisions.len())
+    }
+
+    /// The user of each of some decisions, if users repeat.
+    pub(super) fn users(&self, decisions: &[usize]) -> Option<Vec<u32>> {
+        self.repeats().map(|groups| decisions.iter().map(|&at| groups.of_decision[at]).collect())
+    }
+
+    pub(super) fn clusters(&self, decisions: &[usize]) -> Option<Clusters> {
+        self.users(decisions).map(|users| Clusters::new(&users))
+    }
+
+    /// How many users some decisions have, or where none repeat, how many they are.
+    pub(super) fn count_users(&self, decisions: &[usize]) -> usize {
+        self.clusters(decisions).map_or(decisions.len(), |it| it.count())
+    }
+
+    /// `3 rows`, or where users repeat, the likes of `3 customers`.
+    pub(super) fn describe_count(&self, count: usize) -> String {
+        match self.repeats() {
+            Some(groups) if count != 1 => format!("{count} {}", groups.noun()),
+            Some(_) => plural(count, "user"),
+            None => plural(count, "row"),
+        }
     }
 
     pub fn find_action(&self, label: &str) -> Option<usize> {
@@ -121,13 +157,15 @@ impl Log {
         })
     }
 
-    /// A row for each `(decision, offer)`, with the context's columns and the offer's.
-    pub(super) fn join(&self, pairs: &[(usize, usize)]) -> Table {
+    /// A row for each `(decision, offer)`, with the context's columns, any `others` of the
+    /// contexts, and the offer's.
+    pub(super) fn join(&self, pairs: &[(usize, usize)], others: &[&Column]) -> Table {
         let (rows, offers): (Vec<usize>, Vec<usize>) = pairs
             .iter()
             .map(|&(decision, offer)| (self.decisions[decision].row as usize, offer))
             .unzip();
-        let contexts = self.context_columns().map(|column| column.take(&rows));
+        let contexts =
+            self.context_columns().chain(others.iter().copied()).map(|column| column.take(&rows));
         let table = Table::new(
             contexts.chain(self.offer_columns.iter().map(|column| column.take(&offers))).collect(),
         );

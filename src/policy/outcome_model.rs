@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::fit::{TrainingRows, fit_with_early_stopping};
 use super::log::Log;
 use crate::boost::validation::deal;
-use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions, Trainer};
+use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions};
 use crate::error::Result;
 use crate::table::{Column, ColumnType, Table, Values};
 use crate::task::Pace;
@@ -15,6 +16,7 @@ use crate::tree::Rule;
 pub const FOLDS: usize = 3;
 /// With fewer rows, the mean is as good as anything.
 const LEAST_ROWS: usize = 50;
+const MIN_USERS: usize = 10;
 const MOST_ROUNDS: usize = 300;
 const CELLS_AT_ONCE: usize = 1 << 20;
 
@@ -36,33 +38,37 @@ impl OutcomeModel {
             outcomes.iter().fold((mean, mean), |(low, high), &it| (low.min(it), high.max(it)));
         let spread =
             (outcomes.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / rows).sqrt();
-        if decisions.len() < LEAST_ROWS || outcomes.iter().all(|&it| it == outcomes[0]) {
-            return Ok(Self { trees: None, offset: mean, scale: 0.0 });
+        let constant = |offset| Self { trees: None, offset, scale: 0.0 };
+        let are_few = decisions.len() < LEAST_ROWS || log.count_users(decisions) < MIN_USERS;
+        if are_few || outcomes.iter().all(|&it| it == outcomes[0]) {
+            return Ok(constant(mean));
         }
         let is_binary = outcomes.iter().all(|&it| it == low || it == high);
         let (offset, scale) = if is_binary { (low, high - low) } else { (mean, spread) };
-        let labels =
-            Values::Numbers(outcomes.iter().map(|it| ((it - offset) / scale) as f32).collect());
+        let labels: Vec<f32> = outcomes.iter().map(|it| ((it - offset) / scale) as f32).collect();
         let target = Some(Arc::new(Table::new(vec![Column::new(
             "outcome".to_owned(),
             ColumnType::Number,
-            labels,
+            Values::Numbers(labels.clone()),
         )])));
         let taken: Vec<(usize, usize)> =
             decisions.iter().map(|&at| (at, log.decisions[at].taken as usize)).collect();
         let options = TrainOptions::fixed(json!({
             "objective": if is_binary { "reg:logistic" } else { "reg:squarederror" },
-            "rounds": MOST_ROUNDS, "earlyStoppingRounds": 10, "validation": 0.2, "eta": 0.15, "maxDepth": 4,
+            "rounds": MOST_ROUNDS, "earlyStoppingRounds": 10, "eta": 0.15, "maxDepth": 4,
             "minChildWeight": if is_binary { 2 } else { 10 }, "lambda": 10, "maxBin": 64, "catSmoothing": 1, "seed": seed,
         }));
-        let mut trainer =
-            Trainer::new(&Labelled { target, ..log.join(&taken).into() }, None, &options)?;
-        let mut round = 0;
-        while !trainer.is_done() {
-            round = trainer.step()?.map_or(round, |progress| progress.round);
-            pace.pause(round, round + 30).await;
-        }
-        let mut model = trainer.finish()?;
+        let input = Labelled { target, ..log.join(&taken, &[]).into() };
+        let (rows, users) = (Vec::from_iter(0..decisions.len()), log.users(decisions));
+        let training =
+            TrainingRows { rows: &rows, labels: &labels, classes: None, users: users.as_deref() };
+        let Some(mut model) = fit_with_early_stopping(&input, training, &options, pace).await?
+        else {
+            // All but some of the held-out rows have one outcome.
+            let mut sorted = outcomes;
+            sorted.sort_unstable_by(f64::total_cmp);
+            return Ok(constant(sorted[sorted.len() / 2]));
+        };
         if log.source.is_some() {
             send_missing_with_zero(&mut model);
         }
@@ -83,11 +89,13 @@ impl OutcomeModel {
             pairs.for_each(|(_, offer)| outcomes[offer] = self.offset as f32);
             return Ok(());
         };
+        let is_read = |column: &&Column| model.features.iter().any(|it| it.name == column.name);
+        let withheld: Vec<&Column> = log.withheld_columns().filter(is_read).collect();
         let size = CELLS_AT_ONCE / (log.columns.len() + log.offer_columns.len() + 16) + 1;
         let total: usize = decisions.iter().map(|&at| log.offers_of(at).len()).sum();
         for done in (0..total).step_by(size) {
             let chunk: Vec<(usize, usize)> = pairs.by_ref().take(size).collect();
-            let prediction = Prediction::new(model, Arc::new(log.join(&chunk)))?;
+            let prediction = Prediction::new(model, Arc::new(log.join(&chunk, &withheld)))?;
             let (values, _) = prediction.run(&pace.part(done, total)).await;
             chunk
                 .iter()
@@ -116,9 +124,9 @@ fn send_missing_with_zero(model: &mut Model) {
     }
 }
 
-/// For each fold, the items outside it and those in it.
-pub fn folds(items: &[usize], seed: i64) -> Vec<(Vec<usize>, Vec<usize>)> {
-    let fold_of = deal(&vec![0.0; items.len()], false, None, FOLDS, seed);
+/// For each fold, the items outside it and those in it. The items of one user stay together.
+pub fn folds(items: &[usize], users: Option<&[u32]>, seed: i64) -> Vec<(Vec<usize>, Vec<usize>)> {
+    let fold_of = deal(&vec![0.0; items.len()], false, users, FOLDS, seed);
     let part = |fold: usize, is_inside: bool| {
         items
             .iter()
@@ -138,7 +146,10 @@ pub async fn cross_fit(
     outcomes: &mut [f32],
     pace: &Pace,
 ) -> Result<()> {
-    for (fold, (outside, inside)) in folds(decisions, seed).into_iter().enumerate() {
+    let users = log.users(decisions);
+    for (fold, (outside, inside)) in
+        folds(decisions, users.as_deref(), seed).into_iter().enumerate()
+    {
         let pace = pace.part(fold, FOLDS);
         OutcomeModel::fit(log, &outside, seed, &pace.part(0, 2))
             .await?

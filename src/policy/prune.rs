@@ -3,6 +3,7 @@
 //! The best tree of a depth spends every split that it has, so a rule of three leaves comes back
 //! with a fourth.
 
+use super::groups::Clusters;
 use super::search::{Plan, Problem, best_of};
 
 /// In standard errors. The best of many splits of noise gains well over the usual 2.
@@ -15,6 +16,7 @@ pub struct Pruner<'a> {
     /// Row by row, for each action.
     pub scores: &'a [f64],
     pub actions: usize,
+    pub users: Option<&'a Clusters>,
 }
 
 impl Pruner<'_> {
@@ -52,7 +54,12 @@ impl Pruner<'_> {
     /// What one plan earns more than another, and the standard error of that if they were as good.
     fn gain(&self, plan: &Plan, other: &Plan, rows: &[usize]) -> (f64, f64) {
         let terms = rows.iter().map(|&row| self.score(plan, row) - self.score(other, row));
-        let (gain, squares) = terms.fold((0.0, 0.0), |sums, it| (sums.0 + it, sums.1 + it * it));
+        let terms: Vec<f64> = match self.users {
+            Some(users) => users.sums(rows.iter().copied().zip(terms)),
+            None => terms.collect(),
+        };
+        let (gain, squares) =
+            terms.iter().fold((0.0, 0.0), |sums, it| (sums.0 + it, sums.1 + it * it));
         (gain, f64::sqrt(squares))
     }
 }

@@ -107,6 +107,7 @@ async fn replay_rows(
     for (decision, logged) in log.decisions.iter().enumerate() {
         let context: Map<String, Value> = log
             .context_columns()
+            .chain(log.withheld_columns())
             .filter_map(|column| member(column, logged.row as usize))
             .collect();
         parse_event(

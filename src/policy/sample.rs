@@ -7,7 +7,8 @@ use super::diagnostics::{
     DISAGREE, Overlap, RareAction, Support, WEAK, WeightSummary, disagreement, explain_rare,
     summarise,
 };
-use super::interval::{Estimate, Linear};
+use super::groups::Clusters;
+use super::interval::{Estimate, Linear, Users};
 use super::log::{Log, Measure};
 use crate::error::Warning;
 
@@ -43,6 +44,8 @@ pub struct Direct {
 pub struct Evaluation {
     pub measure: Measure,
     pub rows: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<usize>,
     pub ips: Estimate,
     pub snips: Estimate,
     pub dm: Direct,
@@ -90,6 +93,18 @@ impl Rewards<'_> {
                 0.0
             }
     }
+
+    /// The furthest that any user's total lies from the mean, as a mean outcome. A small user's is
+    /// spread over the rows of a typical one, since a single row is extreme far more easily.
+    fn range_of_users(self, users: &Clusters) -> [f64; 2] {
+        let rows = self.log.decisions.len();
+        let totals = users.sums((0..rows).map(|at| (at, self.observed(at))));
+        let (mean, typical) = (totals.iter().sum::<f64>() / rows as f64, users.typical_size());
+        let spread =
+            |(total, &size): (&f64, &f64)| mean + (total - mean * size) / size.max(typical);
+        let means = totals.iter().zip(users.sizes()).map(spread);
+        means.fold([mean, mean], |[low, high], it| [low.min(it), high.max(it)])
+    }
 }
 
 /// At least one decision.
@@ -99,6 +114,7 @@ pub struct Sample<'a> {
     /// How many decisions each stands for, with a mean of 1.
     counts: Vec<f64>,
     range: [f64; 2],
+    users: Option<Users>,
 }
 
 /// One policy on a sample.
@@ -117,7 +133,35 @@ impl<'a> Sample<'a> {
         let range = observed.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| {
             [low.min(it), high.max(it)]
         });
-        Self { rewards, decisions, counts: weights.map(|weight| weight / mean).collect(), range }
+        let users =
+            rewards.log.repeats().zip(rewards.log.clusters(decisions)).map(|(all, clusters)| {
+                Users { clusters, range: rewards.range_of_users(&Clusters::new(&all.of_decision)) }
+            });
+        let counts = weights.map(|weight| weight / mean).collect();
+        Self { rewards, decisions, counts, range, users }
+    }
+
+    fn clusters(&self) -> Option<&Clusters> {
+        self.users.as_ref().map(|users| &users.clusters)
+    }
+
+    /// The effective sample size of some weights, and the standard error of their mean.
+    fn weigh(&self, weights: &[f64], mean: f64) -> (f64, f64) {
+        let rows = self.decisions.len() as f64;
+        let counted = weights.iter().zip(&self.counts).map(|(weight, count)| count * weight);
+        let (squares, variance): (f64, f64) = match self.clusters() {
+            None => (
+                counted.map(|it| it * it).sum(),
+                self.mean(|at| (weights[at] - mean) * (weights[at] - mean)) / rows,
+            ),
+            Some(users) => {
+                let deviations =
+                    (0..weights.len()).map(|at| self.counts[at] * (weights[at] - mean));
+                let squares = users.sums(counted.enumerate()).iter().map(|it| it * it).sum();
+                (squares, users.variance(deviations) / (rows * rows))
+            }
+        };
+        (if squares > 0.0 { (mean * rows) * (mean * rows) / squares } else { 0.0 }, variance.sqrt())
     }
 
     fn mean(&self, term: impl Fn(usize) -> f64) -> f64 {
@@ -181,20 +225,14 @@ impl<'a> Sample<'a> {
         ];
         let direct = self.linear(dm, dm, |at| directs[at] - dm, |_| 0.0);
 
-        let squares = estimators[0].leverages.iter().map(|it| it * it).sum::<f64>();
-        let rows = self.decisions.len() as f64;
-        let effective_sample_size =
-            if squares > 0.0 { (mean_weight * rows) * (mean_weight * rows) / squares } else { 0.0 };
-        let weight_error =
-            (self.mean(|at| (weights[at] - mean_weight) * (weights[at] - mean_weight)) / rows)
-                .sqrt();
+        let (effective_sample_size, weight_error) = self.weigh(&weights, mean_weight);
         let Overlap { rare_actions, untried } = Overlap::new(log, self.decisions, chances);
         let outcomes_vary = self.range[0] < self.range[1];
         let support =
             Support { effective_sample_size, mean_weight, weight_error, untried, outcomes_vary };
         let weakness = support.weakness(log);
         let report = |linear: &Linear| {
-            let estimate = linear.estimate(self.range);
+            let estimate = linear.estimate(self.range, self.users.as_ref());
             if weakness.is_some() { estimate.spanning(self.range) } else { estimate }
                 .times(log.measure.sign())
         };
@@ -206,6 +244,10 @@ impl<'a> Sample<'a> {
         let evaluation = Evaluation {
             measure: log.measure,
             rows: self.decisions.len(),
+            groups: log
+                .groups
+                .as_ref()
+                .map(|_| self.clusters().map_or(self.decisions.len(), Clusters::count)),
             ips,
             snips,
             dm: Direct { value, low, high, note: DIRECT_NOTE },
@@ -216,7 +258,7 @@ impl<'a> Sample<'a> {
             warnings: weakness
                 .into_iter()
                 .chain(disagreement(dr, snips))
-                .chain(explain_rare(&rare_actions))
+                .chain(explain_rare(log, &rare_actions))
                 .collect(),
             rare_actions,
             difference: None,
@@ -229,8 +271,9 @@ impl<'a> Sample<'a> {
         let is_supported = policy.evaluation.supported && baseline.evaluation.supported;
         let width = self.range[1] - self.range[0];
         let gains = [0, 1, 2].map(|kind| {
-            let gain =
-                policy.estimators[kind].minus(&baseline.estimators[kind]).estimate(self.range);
+            let gain = policy.estimators[kind]
+                .minus(&baseline.estimators[kind])
+                .estimate(self.range, self.users.as_ref());
             if is_supported { gain } else { gain.spanning([-width, width]) }
         });
         let mut pairs = [&policy.evaluation, &baseline.evaluation]

@@ -23,6 +23,8 @@ struct LogFacts<'a> {
     actions: Option<&'a Classes>,
     has_numbered_actions: bool,
     columns: Vec<ColumnInfo<'a>>,
+    group: Option<&'a str>,
+    groups: Option<usize>,
     warnings: &'a [Warning],
 }
 
@@ -53,6 +55,8 @@ impl Log {
             actions: log.has_fixed_actions.then_some(&log.actions),
             has_numbered_actions: matches!(log.actions, Classes::Numbers(_)),
             columns: log.context_columns().map(ColumnInfo::of).collect(),
+            group: log.groups.as_ref().map(|it| it.name.as_str()),
+            groups: log.groups.as_ref().map(|it| it.count),
             warnings: &log.warnings,
         })
     }

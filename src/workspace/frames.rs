@@ -7,7 +7,8 @@ use super::Part;
 use crate::error::{Code, Error, Result};
 
 const MAGIC: &[u8] = b"sherwood workspace\0";
-const VERSION: u8 = 1;
+/// Version 2 added a part for a log's users. A file of version 1 is one without such parts.
+const VERSION: u8 = 2;
 
 pub fn opening() -> Vec<u8> {
     [MAGIC, &[VERSION]].concat()
@@ -49,7 +50,7 @@ impl Frames {
             return Err(damaged("it does not begin as one"));
         }
         match self.waiting.get(MAGIC.len()) {
-            Some(&VERSION) => self.used = MAGIC.len() + 1,
+            Some(1..=VERSION) => self.used = MAGIC.len() + 1,
             Some(version) => {
                 let message = format!(
                     "This workspace has format version {version}. Upgrade sherwood-ml to open it."

@@ -15,7 +15,7 @@ pub use stored_log::log_bytes;
 pub use write::SnapshotWriter;
 
 use crate::boost::Model;
-use crate::policy::Log;
+use crate::policy::{Groups, Log};
 use crate::table::{Column, Table, TableHead};
 use stored_log::LogHead;
 
@@ -42,6 +42,8 @@ enum Part<'a> {
     /// The bytes were its XGBoost JSON.
     Model,
     File,
-    /// The last part.
+    /// The last part of a file.
     Names(Cow<'a, str>),
+    /// The users of the log that comes next. Parts are stored by position, so new ones go last.
+    Groups(Cow<'a, Groups>),
 }

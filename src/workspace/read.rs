@@ -7,6 +7,7 @@ use super::frames::{Frames, damaged};
 use super::{Part, Value};
 use crate::boost::Model;
 use crate::error::Result;
+use crate::policy::Groups;
 use crate::table::{Column, Table};
 
 pub struct Snapshot {
@@ -20,6 +21,7 @@ pub struct SnapshotReader {
     columns: Vec<Column>,
     bytes: Vec<u8>,
     contexts: Option<Arc<Table>>,
+    groups: Option<Groups>,
     values: Vec<Value>,
     names: Option<String>,
 }
@@ -66,10 +68,15 @@ impl SnapshotReader {
                     Some(Some(Value::Table(table))) => Arc::clone(table),
                     Some(_) => return None,
                 };
-                let log =
-                    head.assemble(contexts, take(&mut self.columns), take(&mut self.bytes))?;
+                let log = head.assemble(
+                    contexts,
+                    take(&mut self.columns),
+                    take(&mut self.bytes),
+                    self.groups.take(),
+                )?;
                 self.values.push(Value::Log(Arc::new(log)));
             }
+            Part::Groups(groups) => self.groups = Some(groups.into_owned()),
             Part::Model => {
                 let model = Model::load(&take(&mut self.bytes)).ok()?;
                 self.values.push(Value::Model(Arc::new(model)));

@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::boost::Classes;
 use crate::error::Warning;
 use crate::example::ParseOptions;
-use crate::policy::{Decision, Log, Measure, Source};
+use crate::policy::{Decision, Groups, Log, Measure, Source};
 use crate::table::{Column, Table};
 
-/// All of a log but its columns and its text.
+/// All of a log but its columns, its text and its users.
 #[derive(Serialize, Deserialize)]
 pub struct LogHead<'a> {
     measure: Measure,
@@ -48,6 +48,7 @@ impl<'a> LogHead<'a> {
         contexts: Arc<Table>,
         offer_columns: Vec<Column>,
         bytes: Vec<u8>,
+        groups: Option<Groups>,
     ) -> Option<Log> {
         let log = Log {
             measure: self.measure,
@@ -64,6 +65,7 @@ impl<'a> LogHead<'a> {
                 options,
                 lines: lines.into_owned(),
             }),
+            groups,
             assumptions: self.assumptions,
             warnings: self.warnings,
             predictions: Default::default(),
@@ -95,6 +97,7 @@ fn is_sound(log: &Log) -> bool {
         && log.offers.iter().all(|&action| (action as usize) < actions)
         && log.columns.iter().all(|&column| column < log.contexts.columns().len())
         && log.offer_columns.iter().all(|column| column.len() == offers)
+        && log.groups.as_ref().is_none_or(|groups| groups.is_sound(log))
         && log.source.as_ref().is_none_or(|source| source.lines.len() == log.decisions.len())
 }
 
@@ -103,6 +106,7 @@ pub fn log_bytes(log: &Log) -> usize {
     let own = |it: &Source| log.contexts.bytes() + it.bytes.len() + 4 * it.lines.len();
     size_of_val(log.decisions.as_slice())
         + 4 * log.offers.len()
+        + log.groups.as_ref().map_or(0, |groups| 4 * groups.of_decision.len())
         + log.offer_columns.iter().map(Column::bytes).sum::<usize>()
         + log.source.as_ref().map_or(0, own)
 }

@@ -1,5 +1,6 @@
 //! Writing a snapshot, a frame at a time.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
@@ -54,6 +55,11 @@ impl SnapshotWriter {
                 }
                 self.add_columns(log, |log| &log.offer_columns);
                 self.add_bytes(log, |log| log.source.as_ref().map_or(&[], |it| &it.bytes));
+                if log.groups.is_some() {
+                    self.then(log, |log| {
+                        Part::Groups(Cow::Borrowed(log.groups.as_ref().expect("it has users")))
+                    });
+                }
                 self.then(log, move |log| Part::Log(shared, Box::new(LogHead::of(log))));
             }
         }

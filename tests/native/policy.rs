@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use sherwood::policy::search::{Axis, Plan, Problem, Test};
-use sherwood::policy::{Candidate, Chooser, FindOptions, Policy, find, log_from_table};
+use sherwood::policy::{Candidate, Chooser, Clusters, FindOptions, Policy, find, log_from_table};
 use sherwood::table::Cell;
 use sherwood::task::Task;
 
@@ -99,6 +99,17 @@ proptest! {
         assert_eq!(worths[..3], [0, 1, 2].map(|depth| case.best(&rows, depth)));
         assert!(worths.len() == 5 && worths.is_sorted());
     }
+}
+
+/// The value is statsmodels 0.15.0's `OLS(y, ones).fit(cov_type='cluster', cov_kwds={'groups': users}).bse`.
+#[test]
+fn a_cluster_robust_error_equals_that_of_statsmodels() {
+    let users: Vec<u32> = (0..500).map(|row| (row * row + 3 * row) % 37).collect();
+    let outcomes =
+        || users.iter().zip(0..).map(|(user, row)| f64::from(user * 7 % 11 + row * 13 % 5));
+    let mean = outcomes().sum::<f64>() / 500.0;
+    let error = Clusters::new(&users).variance(outcomes().map(|it| it - mean)).sqrt() / 500.0;
+    assert!((error - 0.836_241_919_340_464).abs() < 1e-12, "{error}");
 }
 
 #[test]

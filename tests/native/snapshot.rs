@@ -12,7 +12,8 @@ use crate::support::{Random, read, simulated, train};
 fn frames() -> Vec<Vec<u8>> {
     let dated = "day,word,n\n2024-01-02,a,1\n2024-03-04,b,\n2024-03-04,,3.50\n";
     let table = Arc::new(read(&simulated(12, 1)));
-    let options = json!({ "action": "flag", "reward": "amount", "probability": "uniform" });
+    let options =
+        json!({ "action": "flag", "reward": "amount", "probability": "uniform", "group": "kind" });
     let from_table = |pace| log_from_table(Arc::clone(&table), from_value(options).unwrap(), pace);
     let mut events = EventLogReader::new(Default::default());
     events.push("shared |u x\n0:1:0.5 |a p\n|a q\n\n".repeat(3).as_bytes()).unwrap();
@@ -37,6 +38,7 @@ fn chunks_of_any_size_give_the_same_values_and_sharing() {
         let Snapshot { values, names } = restore(&bytes, chunk).unwrap();
         let (Value::Table(table), Value::Log(log)) = (&values[1], &values[2]) else { panic!() };
         assert!(Arc::ptr_eq(table, &log.contexts));
+        assert_eq!(log.groups.as_ref().unwrap().name, "kind");
         assert_eq!(SnapshotWriter::new(&values, names).collect::<Vec<_>>().concat(), bytes);
     }
 }
