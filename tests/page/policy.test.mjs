@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Policy } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
+import { simulateTrial } from '../../benches/repeat-users.mjs';
 import {
   assertDrawnFrom,
   assertShows,
@@ -160,6 +161,50 @@ test('a dropped log runs to a verdict', async (t) => {
   await page.getByText('1,500 decisions').waitFor();
   await find(page);
   await assertShowsFinding(page, await ws.findPolicy(await ws.readLog({ text })));
+});
+
+const REPEATS = simulateTrial({ users: 400, visits: 6, unit: 'user', rewards: 'clicks' }, 3);
+const chooseUsers = (page, label) => page.getByLabel('Who each row').selectOption({ label });
+
+test('a table’s repeat users are counted, which can be changed or switched off', async (t) => {
+  const page = await visit(t);
+  const text = toCsv(Object.keys(REPEATS[0]), REPEATS.map(Object.values));
+  const table = await ws.readTable({ text });
+  const design = { action: 'action', reward: 'reward', probability: 'uniform' };
+  const search = async (group) => ws.findPolicy(await ws.logFromTable(table, { ...design, group }));
+  await upload(page, 'visits.csv', text);
+  await describeDesign(page, 'action', 'reward', 'uniform');
+  await page.getByText('“c1” was found to name 400 users in 2,400 rows.').waitFor();
+  await find(page);
+  assert.match(await verdict(page), /by “c1”, which was found to name them: 240 users fitted/);
+  await assertShowsFinding(page, await search());
+  assert.match(await part(page, 'Support').textContent(), /Effective users/);
+
+  await chooseUsers(page, 'The user in “country”');
+  await page.getByText('“country” names 12 users in 2,400 rows.').waitFor();
+  await chooseUsers(page, 'Every row is a different user');
+  await page.getByText('Every row counts as a different user.').waitFor();
+  await find(page);
+  assert.doesNotMatch(await verdict(page), /Users are counted/);
+  await openTab(page, 'Policy');
+  await assertShowsFinding(page, await search(false));
+});
+
+test('a log’s repeat users are counted, which can be switched off', async (t) => {
+  const page = await visit(t);
+  const line = ({ c1, hour, action, reward }) =>
+    `${action === 'A' ? 1 : 2}:${-reward}:0.5 | hour:${hour} who=${c1}\n`;
+  const text = REPEATS.map(line).join('');
+  await upload(page, 'visits.vw', text);
+  await button(page, 'Choose actions').click();
+  await page.getByText('“who” was found to name 400 users').waitFor();
+  await chooseUsers(page, 'Every row is a different user');
+  await page.getByText('Every row counts as a different user.').waitFor();
+  await chooseUsers(page, 'The user in “who”');
+  await page.getByText('“who” names 400 users').waitFor();
+  await find(page);
+  assert.match(await verdict(page), /Users are counted, not rows, by “who”: 240 users/);
+  await assertShowsFinding(page, await ws.findPolicy(await ws.readLog({ text }, { group: 'who' })));
 });
 
 test('in the STAR experiment, another outcome is flagged and can be left out', {

@@ -21,19 +21,22 @@ const ESTIMATES: Columns = {
   'Direct method': estimate('dm'),
 };
 
-const SUPPORT: Columns = {
-  'Effective rows': ({ effectiveSampleSize }) => formatCount(effectiveSampleSize),
+const support = (unit: string): Columns => ({
+  [`Effective ${unit}s`]: ({ effectiveSampleSize }) => formatCount(effectiveSampleSize),
   'Mean weight': ({ weights }) => formatNumber(weights.mean),
   'Largest weight': ({ weights }) => formatNumber(weights.max),
   'Held by the heaviest 1%': ({ weights }) => formatShare(weights.topShare),
   'Rarely tried actions': ({ rareActions }) =>
-    rareActions.map(({ action, tried }) => `${action} (${plural(tried, 'time')})`).join(', ') ||
-    'None',
-};
+    rareActions
+      .map(({ action, tried }) => `${action} (${plural(tried, unit === 'row' ? 'time' : unit)})`)
+      .join(', ') || 'None',
+});
 
 export function Diagnostics({ finding }: { finding: Finding }) {
   const all = contenders(finding);
   const { fitRows, heldOutRows, depthValues, assumptions, values } = finding;
+  const { fitGroups = fitRows, heldOutGroups = heldOutRows } = finding;
+  const unit = finding.group === undefined ? 'row' : 'user';
   const warnings = all.flatMap(({ name, evaluation }) =>
     evaluation.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })),
   );
@@ -41,9 +44,9 @@ export function Diagnostics({ finding }: { finding: Finding }) {
     <>
       <Part
         title="How much the log knows"
-        note={`${plural(fitRows, 'row')} fitted the policies, and ${formatCount(heldOutRows)} others judged them. Effective rows are how many of those speak for a policy. The mean weight should be near 1.`}
+        note={`${plural(fitGroups, unit)} fitted the policies, and ${formatCount(heldOutGroups)} others judged them. Effective ${unit}s are how many of those speak for a policy. The mean weight should be near 1.`}
       >
-        <Figures label="Support" rows={all} columns={SUPPORT} />
+        <Figures label="Support" rows={all} columns={support(unit)} />
         <Warnings warnings={warnings} />
       </Part>
       <Part

@@ -6,19 +6,25 @@ import { ErrorNotice } from '../shared/Notices';
 import { useAnswer } from '../shared/useAnswer';
 import type { LogItem } from '../workspace/items';
 import { SearchForm } from './SearchForm';
+import { type Group, UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
 
 /** A log already says which action was taken, with what chance, and at what cost. */
 export function LogDesignForm({ item, search }: { item: LogItem; search: Search }) {
   const [today, setToday] = useState<ActionName>();
   const [skipBad, setSkipBad] = useState(false);
+  const [group, setGroup] = useState<Group>();
+  // A log omits its users from its columns, so the first reading gives the names on offer.
+  const [names, setNames] = useState<readonly string[]>([]);
   const facts = useAnswer(
     async (signal) => {
-      const log = await (await engine).readLog(item.file, { skipBad, signal });
+      const log = await (await engine).readLog(item.file, { skipBad, group, signal });
       log.dispose();
-      return { rows: log.rows, actions: log.actions };
+      const own = [log.group ?? [], log.columns.map(({ name }) => name)].flat();
+      setNames((known) => (known.length > 0 ? known : own));
+      return { rows: log.rows, actions: log.actions, group: log.group, groups: log.groups };
     },
-    [item.id, skipBad],
+    [item.id, skipBad, group],
   );
   const { rows = 0, actions } = facts.value ?? {};
   const among = actions ? plural(actions.length, 'action') : 'actions that vary';
@@ -29,7 +35,7 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
       actions={actions ?? []}
       today={today}
       onToday={setToday}
-      source={() => ({ log: { skipBad } })}
+      source={() => ({ log: { skipBad, group } })}
     >
       {facts.failed ? (
         <ErrorNotice title="Could not read the log's decisions" error={facts.error} />
@@ -38,6 +44,10 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
           {facts.value ? `${plural(rows, 'decision')}, among ${among}.` : 'Reading the decisions…'}
         </p>
       )}
+      <div class="controls">
+        <UsersField group={group} names={names} onChoose={setGroup} />
+      </div>
+      {facts.value && <UsersNote group={group} users={facts.value} />}
       {(facts.failed || skipBad) && (
         <label class="check">
           <input

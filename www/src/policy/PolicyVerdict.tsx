@@ -1,5 +1,5 @@
 import type { Estimate, Verdict } from 'sherwood-ml';
-import { formatNumber, formatSigned, plural, quoted } from '../shared/format';
+import { formatCount, formatNumber, formatSigned, plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 import type { PolicyItem } from '../workspace/items';
 import { describeBaseline, type Finding, outcomeOf } from './finding';
@@ -50,6 +50,7 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
             : 'The log holds too little on these choices to support an estimate. Diagnostics says why.'}{' '}
           {describePersonalising(finding)}
         </p>
+        {finding.group !== undefined && <p>{describeUsers(finding)}</p>}
         {onLeaveOut && request.table && suspects.length > 0 && (
           <button type="button" onClick={() => onLeaveOut(suspects)}>
             Search again without {quoted(suspects)}
@@ -59,6 +60,12 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
       <Warnings warnings={warnings} />
     </>
   );
+}
+
+function describeUsers({ group, fitGroups = 0, heldOutGroups = 0, request }: Finding): string {
+  const wasFound = (request.table ?? request.log)?.group === undefined;
+  const column = `“${group}”${wasFound ? ', which was found to name them' : ''}`;
+  return `Users are counted, not rows, by ${column}: ${plural(fitGroups, 'user')} fitted the policy, and ${formatCount(heldOutGroups)} others judged it.`;
 }
 
 function describePersonalising({ comparisons, bestAction, recommended, tree }: Finding): string {

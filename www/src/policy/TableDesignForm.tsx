@@ -7,6 +7,7 @@ import type { TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { type Design, NO_DESIGN, rolesOf } from './design';
 import { ActionFields, MOST_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
+import { UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
 
 const CHANCES: readonly Option[] = [
@@ -25,7 +26,7 @@ const MEASURES: readonly Option[] = [
 export function TableDesignForm(props: { item: TableItem; table: Table; search: Search }) {
   const { item, table, search } = props;
   const design = item.design ?? NO_DESIGN;
-  const { action, outcome, measure, chance, chanceColumn } = design;
+  const { action, outcome, measure, chance, chanceColumn, group } = design;
   const change = (changes: Partial<Design>) =>
     shelf.change(item, { design: { ...design, ...changes } });
   const names = table.columns.map(({ name }) => name);
@@ -34,7 +35,13 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
     async (signal) => {
       if (!action || !outcome) return [];
       // Only the actions' names are wanted, and no design changes those.
-      const trial = { action, reward: outcome, probability: 'uniform', signal };
+      const trial = {
+        action,
+        reward: outcome,
+        probability: 'uniform',
+        group: false as const,
+        signal,
+      };
       const log = await (await engine).logFromTable(table, trial);
       log.dispose();
       return log.actions;
@@ -43,12 +50,27 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   );
   const actions = listed.value ?? [];
 
+  const roles = rolesOf(design);
+  const ignore = item.leftOut.filter((name) => names.includes(name) && !roles.has(name));
+  const stated = chance === 'column' ? chanceColumn : chance;
+
+  const users = useAnswer(
+    async (signal) => {
+      if (!action || !outcome || !stated) return undefined;
+      // Users are found in the same way under any set shares.
+      const probability = chance === 'shares' ? 'uniform' : stated;
+      const trial = { action, reward: outcome, probability, ignore, group, signal };
+      const log = await (await engine).logFromTable(table, trial);
+      log.dispose();
+      return { rows: log.rows, group: log.group, groups: log.groups };
+    },
+    [table, action, outcome, chance, stated, group, JSON.stringify(ignore)],
+  );
+  const failure = [listed, users].find(({ failed }) => failed);
+
   function source(form: FormData) {
-    const roles = rolesOf(design);
-    const ignore = item.leftOut.filter((name) => names.includes(name) && !roles.has(name));
-    const stated = chance === 'column' ? chanceColumn : chance;
     const probability = chance === 'shares' ? readByAction(form, 'share', actions, 100) : stated;
-    return { table: { action, [measure]: outcome, probability, ignore } };
+    return { table: { action, [measure]: outcome, probability, ignore, group } };
   }
 
   const column = (label: string, key: 'action' | 'outcome' | 'chanceColumn') => (
@@ -93,9 +115,16 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
             actions={actions.slice(0, MOST_ACTION_FIELDS)}
           />
         )}
+        <UsersField
+          group={group}
+          names={names.filter((name) => name === group || !roles.has(name))}
+          onChoose={(chosen) => change({ group: chosen })}
+        />
       </div>
-      {listed.failed && (
-        <ErrorNotice title="These columns do not make a log" error={listed.error} />
+      {failure ? (
+        <ErrorNotice title="These columns do not make a log" error={failure.error} />
+      ) : (
+        action && outcome && stated && <UsersNote group={group} users={users.value} />
       )}
     </SearchForm>
   );

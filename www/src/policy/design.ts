@@ -8,6 +8,8 @@ export interface Design {
   /** How each row came by its action. It is never assumed. */
   readonly chance: '' | 'uniform' | 'shares' | 'column' | 'estimate';
   readonly chanceColumn: string;
+  /** The column of each row's user, or `false` for none. Without it, users are looked for. */
+  readonly group?: string | false | undefined;
   /** The action in use today. Without one, today is whatever the log did. */
   readonly today: ActionName | undefined;
 }
@@ -21,8 +23,10 @@ export const NO_DESIGN: Design = {
   today: undefined,
 };
 
-export function rolesOf({ action, outcome, chance, chanceColumn }: Design): Map<string, string> {
+export function rolesOf(design: Design): Map<string, string> {
+  const { action, outcome, chance, chanceColumn, group } = design;
   return new Map([
+    [group || '', 'user'],
     [action, 'action'],
     [outcome, 'outcome'],
     [chance === 'column' ? chanceColumn : '', 'chance'],

@@ -12,7 +12,7 @@ import type {
 export interface Request {
   /** One of these two says how the data becomes a log. */
   readonly table?: Omit<TableLogOptions, 'signal'>;
-  readonly log?: Pick<ReadLogOptions, 'skipBad'>;
+  readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group'>;
   readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'>;
 }
 
@@ -30,7 +30,10 @@ export interface Finding extends PolicyReport {
 
 export function toFinding(found: FoundPolicy, log: Log, request: Request): Finding {
   const { policy, tree, boosted: _, ...report } = found;
-  const warnings = [...log.warnings, ...report.warnings];
+  // The verdict itself says which users were found.
+  const warnings = [...log.warnings, ...report.warnings].filter(
+    ({ code }) => code !== 'repeated-users',
+  );
   return {
     ...report,
     warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
