@@ -95,6 +95,15 @@ test('categories and measurements are not taken for users', async () => {
   }
 });
 
+test('a category with a long tail of rare values is no user', async () => {
+  const uniform = generator(13);
+  const rows = trial({ users: 6000, visits: 1 }).map(({ action }) => {
+    const kind = Math.floor(400 ** uniform());
+    return { c2: `k${kind}`, action, reward: Math.sin(kind) + uniform() };
+  });
+  assert.equal((await toLog(rows)).group, undefined);
+});
+
 test('a count that the action raises is a consequence, and no user', async () => {
   const uniform = generator(31);
   const rows = trial({ users: 3000, visits: 1 }).map(({ action, reward }) => {

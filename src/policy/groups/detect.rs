@@ -176,12 +176,16 @@ impl<'a> Detector<'a> {
             return is_unit.then_some(SAME_ACTION);
         }
 
+        // A few values hold most rows of a category, however many rare ones it has.
+        let even = levels.effective_count();
         let has_the_shape = match hint {
             Hint::Person => count >= 10,
             // What sways the action must stay in the model of its probabilities.
             _ if is_observed && agreement.errors > BEYOND_CHANCE => false,
-            Hint::Entity => count >= 30 && count * count >= rows,
-            Hint::None => count >= 50 && count * count >= 2 * rows && 10 * levels.largest() <= rows,
+            Hint::Entity => count >= 30 && count * count >= rows && even >= 20.0,
+            Hint::None => {
+                count >= 50 && count * count >= 2 * rows && even >= (rows as f64 / 2.0).sqrt()
+            }
             Hint::Category => false,
         };
         if !has_the_shape || is_small_measurement {

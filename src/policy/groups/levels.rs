@@ -73,6 +73,13 @@ impl Levels {
         self.sizes().into_iter().max().unwrap_or(0)
     }
 
+    /// How many levels of one size would be as concentrated.
+    pub fn effective_count(&self) -> f64 {
+        let sizes = self.sizes().into_iter().map(|size| size as f64);
+        let (sum, squares) = sizes.fold((0.0, 0.0), |(a, b), size| (a + size, b + size * size));
+        sum * sum / squares
+    }
+
     /// The codes with a new one for each missing value, and how many there are then.
     pub fn with_singles(&self) -> (Vec<u32>, usize) {
         let mut count = self.count;
