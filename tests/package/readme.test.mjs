@@ -40,6 +40,9 @@ const CHECKS = {
         /^true\nbetter better\nIf visits < 3\b.*"coupon"\.\n.*"none"\.\n\ncoupon\n$/,
       );
     },
+    'finds the repeat users'(printed) {
+      assert.equal(printed, 'who 200\n');
+    },
   },
   'docs/workspace.md': {
     'saves what a fork made'(printed) {
