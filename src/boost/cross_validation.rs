@@ -8,7 +8,8 @@ use super::plan::Plan;
 use super::problem::Problem;
 use super::rounds::{Learner, Reporting, Trial};
 use super::run::Driver;
-use super::trainer::{quantiles_to_calibrate, without_leaks};
+use super::scoring::{quantiles_to_calibrate, without_leaks};
+use super::trainer::no_splits;
 use super::validation::{Fold, Folds, Keyed, Split, Structure, Survey, pick};
 use super::{Classes, Labelled, Metric, Model, Report, Run, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, plural};
@@ -159,7 +160,7 @@ async fn cross_validate(
         assessment: assessment.on(split),
         curve,
         classes: model.classes.clone(),
-        warnings: [&problem.warnings[..], &survey.warnings].concat(),
+        warnings: [&problem.warnings[..], &survey.warnings, no_splits(&model).as_slice()].concat(),
         predictions: by_table_row(problem, &held_out, &model),
     })
 }

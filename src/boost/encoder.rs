@@ -8,6 +8,7 @@ use super::{DatePart, Encoding, Feature};
 use crate::error::{Code, Error, Result, quote};
 use crate::table::{
     Cell, DateOrder, DateText, Table, Values, is_missing_number, read_boolean, read_number,
+    without_zero_fraction,
 };
 
 /// From here up, a 32-bit float no longer tells neighbouring whole numbers apart.
@@ -35,7 +36,8 @@ impl Encoder {
             let at = self.sorted_codes.binary_search_by(|&code| levels[code].as_str().cmp(text));
             at.ok().map(|at| self.sorted_codes[at])
         };
-        exact(text).or_else(|| exact(text.trim())).or_else(|| {
+        let bare = || exact(without_zero_fraction(text.trim()));
+        exact(text).or_else(|| exact(text.trim())).or_else(bare).or_else(|| {
             read_boolean(text)?;
             levels.iter().position(|level| level.eq_ignore_ascii_case(text.trim()))
         })

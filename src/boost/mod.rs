@@ -3,6 +3,7 @@
 pub mod assess;
 mod binding;
 mod booster;
+mod calibration;
 mod columns;
 mod cross_validation;
 mod crown;
@@ -39,6 +40,7 @@ mod rounds;
 mod rulers;
 mod run;
 mod scorer;
+mod scoring;
 mod shard;
 mod sweep;
 mod target;

@@ -38,7 +38,7 @@ pub use options::{MissingCell, ReadOptions, Share};
 pub use reader::TableReader;
 pub use reading::widen;
 pub use sparse::{SparseBuilder, sparse_index};
-pub use spellings::Spellings;
+pub use spellings::{Spellings, without_zero_fraction};
 pub use stored::TableHead;
 pub use summary::ColumnSummary;
 pub use words::{is_missing_number, is_missing_word, read_boolean};

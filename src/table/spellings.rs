@@ -29,6 +29,11 @@ struct Spelt {
     cells: usize,
 }
 
+/// `12` for `12.0`, which is how pandas writes whole numbers in a column with gaps.
+pub fn without_zero_fraction(text: &str) -> &str {
+    text.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(text)
+}
+
 impl Spellings {
     /// `by_code` has the value of each text in the dictionary. Its words get their payloads here.
     pub(super) fn keep(cells: &Cells, by_code: &mut [f32]) -> Self {
@@ -61,6 +66,12 @@ impl Spellings {
 
     pub fn has_words(&self) -> bool {
         !self.words.is_empty()
+    }
+
+    /// Whether no cell is known to be anything but a number as it prints, or that with `.0`.
+    pub fn are_plain(&self) -> bool {
+        let is_plain = |it: &Spelt| without_zero_fraction(&it.text) == it.value.to_string();
+        !self.has_words() && self.numbers.iter().flatten().all(is_plain)
     }
 
     /// Whether this cell of a column of numbers had no number and no word.

@@ -34,6 +34,16 @@ test('groups cost the model nothing on those that it knows', async () => {
   assert.ok((await error({})) < 1.02 * (await error({ group: false })));
 });
 
+test('numbered groups are categories, however a whole number is spelt', async () => {
+  const { train: rows } = simulate('groups-numbers', 300, 1, 1);
+  const spelt = rows.map((row) => [`${row.customer}.0`, row.x1, row.y]).join('\n');
+  const table = await ws.readTable({ text: `customer,x1,y\n${spelt}` });
+  const model = await ws.train(table, { target: 'y' });
+  assert.equal(model.columns[0].type, 'category');
+  const { values, warnings } = await ws.predict(model, table);
+  assert.deepEqual([values[0], warnings], [model.predictRow(rows[0]).value, []]);
+});
+
 test('a column that is ignored still names groups', async () => {
   const model = await train(patients.train, { ignore: ['patient'] });
   assert.deepEqual(model.assessment.split.groups, ['patient']);

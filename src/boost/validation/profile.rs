@@ -23,7 +23,7 @@ pub struct Profile {
     /// Whole numbers that differ in nearly every row and leave few gaps.
     pub is_running: bool,
     pub is_identifier: bool,
-    /// Whether its cells are whole numbers that a float holds exactly, with no words among them.
+    /// Whether its cells are whole numbers that a float holds exactly, and are spelt plainly.
     pub has_plain_whole_numbers: bool,
     /// The share of the target that it explains by itself.
     pub association: f64,
@@ -147,7 +147,7 @@ impl Profile {
                 && is_distinct(levels, sample)
                 && (!profile.is_sampled || is_distinct(count_distinct(read(rows)), rows));
             profile.has_plain_whole_numbers =
-                are_whole && max.max(-min) < EXACT_INTEGERS.into() && !column.spellings.has_words();
+                are_whole && max.max(-min) < EXACT_INTEGERS.into() && column.spellings.are_plain();
             profile.is_running = profile.is_identifier && (is_crowded || profile.tally.is_sorted);
         }
         profile

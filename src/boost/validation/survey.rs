@@ -225,6 +225,14 @@ impl Search<'_> {
             }
             pace.pause(0, 1).await;
         }
+        // Crossed groups of a small table may leave no rows to score, which the user did not ask for.
+        let strata = problem.strata(&problem.labels);
+        while problem.options.group.is_none()
+            && !structure.groups.is_empty()
+            && structure.holdout(strata, 0.2).iter().next().is_none()
+        {
+            structure.groups.pop();
+        }
         Ok(quantities)
     }
 }
