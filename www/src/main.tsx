@@ -12,6 +12,7 @@ import './styles/train.css';
 import './styles/tree.css';
 import './styles/drawing.css';
 import './styles/model.css';
+import './styles/scores.css';
 import './styles/policy.css';
 import './styles/log.css';
 import './styles/simulator.css';

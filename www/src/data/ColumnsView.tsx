@@ -24,9 +24,11 @@ interface Props {
   roles: ReadonlyMap<string, string>;
   /** What learning warned of. Those about a column are shown beside it. */
   advice: readonly Warning[] | undefined;
+  /** The columns that learning left out by itself, which a tick puts back. */
+  identifiers: readonly string[];
 }
 
-export function ColumnsView({ item, table, roles, advice = [] }: Props) {
+export function ColumnsView({ item, table, roles, advice = [], identifiers }: Props) {
   const [sought, setSought] = useState('');
   const matches = useMemo(
     () => table.columns.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
@@ -55,9 +57,14 @@ export function ColumnsView({ item, table, roles, advice = [] }: Props) {
   const retype = (name: string, type: ColumnType) =>
     reread({ ...item.read, types: { ...item.read.types, [name]: type } });
 
+  const { leftOut, kept = [] } = item;
+  const isSkipped = (name: string) => identifiers.includes(name) && !kept.includes(name);
   function include(name: string, used: boolean) {
-    const others = item.leftOut.filter((other) => other !== name);
-    shelf.change(item, { leftOut: used ? others : [...others, name] });
+    const others = leftOut.filter((other) => other !== name);
+    shelf.change(item, {
+      leftOut: used ? others : [...others, name],
+      kept: used && isSkipped(name) ? [...kept, name] : kept,
+    });
   }
 
   const { state } = rereading;
@@ -116,7 +123,7 @@ export function ColumnsView({ item, table, roles, advice = [] }: Props) {
                   rows={table.rows}
                   summary={summaries.value?.[index]}
                   part={roles.get(column.name)}
-                  used={!item.leftOut.includes(column.name)}
+                  used={!leftOut.includes(column.name) && !isSkipped(column.name)}
                   warnings={[...table.warnings, ...advice].filter(
                     (one) => one.column === column.name,
                   )}

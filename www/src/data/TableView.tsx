@@ -10,7 +10,7 @@ import { Waiting } from '../shared/Notices';
 import { defaultTarget } from '../train/defaultTarget';
 import { Predicting } from '../train/Predicting';
 import { useTraining } from '../train/useTraining';
-import type { Item, TableItem } from '../workspace/items';
+import type { Item, Run, TableItem } from '../workspace/items';
 import { useAim } from '../workspace/useAim';
 import { useTable } from '../workspace/useOpened';
 import { ColumnsView } from './ColumnsView';
@@ -40,7 +40,8 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
   );
   const roles = aim === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
   const advice = aim === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
-  const data = <ColumnsView item={item} table={table} roles={roles} advice={advice} />;
+  const identifiers = aim === 'learn' ? identifiersOf(training.run?.run) : [];
+  const data = <ColumnsView {...{ item, table, roles, advice, identifiers }} />;
   const heading = (
     <Heading
       name={item.name}
@@ -56,4 +57,10 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
       <TableDesignForm item={item} table={table} search={search} />
     </Deciding>
   );
+}
+
+function identifiersOf(run: Run | undefined): string[] {
+  // An earlier release gave the same warning, but learned from the column.
+  if (!run?.version) return [];
+  return run.warnings.flatMap(({ code, column }) => (code === 'identifier-column' && column) || []);
 }

@@ -8,6 +8,7 @@ import type { ModelItem, TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { useModel, useTable } from '../workspace/useOpened';
 import { ModelTabs } from './ModelTabs';
+import { targetOf } from './outputs';
 
 /** A model from a file, or one whose table was removed. It needs no data, but can borrow some. */
 export function LoneModelView({ item }: { item: ModelItem }) {
@@ -24,8 +25,13 @@ export function LoneModelView({ item }: { item: ModelItem }) {
     <>
       <div class="panel">
         <Heading name={item.name} facts={facts} />
-        {item.run ? (
-          <Verdict name={item.name} run={item.run} />
+        {model && (item.run || model.assessment) ? (
+          <Verdict
+            name={item.name}
+            target={targetOf(model)}
+            assessment={(item.run ?? model).assessment}
+            warnings={(item.run ?? model).warnings}
+          />
         ) : (
           <Warnings warnings={model?.warnings ?? []} />
         )}

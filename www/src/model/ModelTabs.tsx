@@ -34,13 +34,15 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
     ) : (
       <Waiting answer={opened} doing="Loading the model" />
     ));
-  const assessment = item?.run?.assessment;
+  const assessment = (item?.run ?? opened.value)?.assessment;
 
   const views: Views = {
     ...first,
     Quality:
       assessment &&
-      withModel((model) => <QualityView key={item.id} model={model} assessment={assessment} />),
+      withModel((model, shown) => (
+        <QualityView key={shown.id} model={model} item={shown} assessment={assessment} />
+      )),
     Trees: withModel((model, { id }) => (
       <TreePanel
         key={id}
@@ -50,11 +52,12 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
         onForget={() => pick(undefined)}
       />
     )),
-    Why: withModel((model, { id }) => (
+    Why: withModel((model, { id, threshold }) => (
       <WhyView
         key={id}
         model={model}
         table={table}
+        threshold={threshold}
         picked={picked}
         onPick={pick}
         onFollow={() => onTab('Trees')}
@@ -62,7 +65,7 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
     )),
     Use: withModel((model, shown) => <UseView key={shown.id} model={model} item={shown} />),
   };
-  // A model from a file comes with no held-out rows, and never will.
+  // A model file that holds no scores never will.
   const { Quality: _, ...withoutQuality } = views;
   return (
     <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />

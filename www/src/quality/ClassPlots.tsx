@@ -34,7 +34,7 @@ export function ClassPlots(props: { curves: ClassCurves; name: string; point: Cu
         axes={['Found (recall)', 'Right when it says so']}
         points={points.map(onPrecision)}
         reference={DIAGONAL.map(([x]) => [x, commonness])}
-        marks={[onPrecision(point)]}
+        marks={Number.isNaN(point.precision) ? [] : [onPrecision(point)]}
       />
       <SharePlot
         title="Calibration"

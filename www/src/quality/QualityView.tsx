@@ -1,51 +1,39 @@
-import type { Assessment, Metrics, Model } from 'sherwood-ml';
+import type { Assessment, Model } from 'sherwood-ml';
 import { targetOf } from '../model/outputs';
-import { formatNumber, formatShare, plural } from '../shared/format';
+import { plural } from '../shared/format';
 import { Part } from '../shared/Heading';
+import type { EarlyAssessment, ModelItem } from '../workspace/items';
 import { ClassQuality } from './ClassQuality';
 import { NumberQuality } from './NumberQuality';
+import { ScoreCard } from './ScoreCard';
+import { MARKS_KEY } from './ScoreMarks';
+import { describeBaseline, hasVerdict, SCORES, type ScoreName } from './scores';
 
-const METRICS: Record<keyof Metrics, readonly [name: string, perfect: string]> = {
-  rmse: ['Typical error (RMSE)', '0'],
-  mae: ['Average error (MAE)', '0'],
-  r2: ['Variation explained (R²)', '100%'],
-  pinball: ['Quantile loss', '0'],
-  accuracy: ['Right answers', '100%'],
-  logloss: ['Log loss', '0'],
-  auc: ['Area under ROC', '1'],
-  averagePrecision: ['Average precision', '1'],
-};
+interface Props {
+  model: Model;
+  item: ModelItem;
+  assessment: Assessment | EarlyAssessment;
+}
 
-export function QualityView({ model, assessment }: { model: Model; assessment: Assessment }) {
-  const { rows, metrics, sample } = assessment;
+export function QualityView({ model, item, assessment }: Props) {
+  const rows = plural(assessment.rows, 'held-out row');
+  const [title, note] = hasVerdict(assessment)
+    ? [
+        `Scores ${assessment.description}`,
+        `From ${rows}. ${MARKS_KEY} The baseline is ${describeBaseline(assessment)}.`,
+      ]
+    : [`Scores on ${rows}`, 'The baseline is a constant guess. Training again gives intervals.'];
   return (
     <>
-      <Part
-        title={`On ${plural(rows, 'held-out row')}`}
-        note="These rows shaped no tree that was scored, though they may have chosen when to stop."
-      >
+      <Part title={title} note={note}>
         <dl class="scores">
-          {Object.entries(METRICS).map(([key, [name, perfect]]) => {
-            const score = metrics[key as keyof Metrics];
-            const format = key === 'accuracy' || key === 'r2' ? formatShare : formatNumber;
-            return (
-              score && (
-                <div key={key} data-metric={key}>
-                  <dt>{name}</dt>
-                  <dd class="figure">{format(score.value)}</dd>
-                  <dd>
-                    Guessing gets {format(score.baseline)}, and {perfect} is perfect.
-                  </dd>
-                </div>
-              )
-            );
-          })}
+          {(Object.keys(SCORES) as ScoreName[]).map((name) => (
+            <ScoreCard key={name} name={name} assessment={assessment} />
+          ))}
         </dl>
       </Part>
-      {model.classes && (
-        <ClassQuality classes={model.classes.map(String)} assessment={assessment} />
-      )}
-      {sample && <NumberQuality target={targetOf(model)} {...sample} />}
+      {model.classes && <ClassQuality model={model} item={item} assessment={assessment} />}
+      {assessment.sample && <NumberQuality target={targetOf(model)} {...assessment.sample} />}
     </>
   );
 }

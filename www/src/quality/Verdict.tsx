@@ -1,66 +1,84 @@
-import { formatNumber, formatShare, plural, quoted } from '../shared/format';
+import type { ComponentChildren } from 'preact';
+import type { Assessment, Warning } from 'sherwood-ml';
+import { plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
-import { asError, METRIC_NAMES, scoreOf } from '../train/metrics';
-import type { Run } from '../workspace/items';
+import type { EarlyAssessment } from '../workspace/items';
+import { Alternatives } from './Alternatives';
+import { describeBaseline, formatEnds, hasVerdict, headlineOf, SCORES } from './scores';
 
-/** A gain smaller than this is too close to chance to call a success. */
-const LEAST_GAIN = 0.02;
+const LOOKS = { better: 'good', 'cannot-tell': 'doubtful', worse: 'loud' };
 
 interface Props {
   name: string;
-  run: Run;
-  onLeaveOut?: (columns: readonly string[]) => void;
+  target: string;
+  assessment: Assessment | EarlyAssessment | undefined;
+  warnings: readonly Warning[];
+  /** Absent where there is no table to train on. */
+  onTrainAgain?: (leftOut: readonly string[]) => void;
+  /** What follows the sentence about the split. */
+  children?: ComponentChildren;
 }
 
-/** How the model does against guessing, in plain words. */
-export function Verdict({ name, run, onLeaveOut }: Props) {
-  const { metric, baseline, trainRows, validationRows } = run.training;
-  const { target } = run.options;
-  const heldOut = validationRows > 0;
-  const score = scoreOf(run);
-  const gain = 1 - asError(metric, score) / asError(metric, baseline);
-  const accuracy = run.assessment?.metrics.accuracy;
-  const guess = metric.endsWith('logloss')
-    ? 'guessing by how common each class is'
-    : 'always guessing the average';
-  const rows = heldOut ? plural(validationRows, 'held-out row') : plural(trainRows, 'training row');
-
-  const columnsOf = (...codes: string[]) => [
-    ...new Set(run.warnings.flatMap(({ code, column }) => (codes.includes(code) && column) || [])),
-  ];
-  const leaks = columnsOf('target-leak');
-  const suspects = columnsOf('target-leak', 'identifier-column');
-  const isAlarming = leaks.length > 0 || !(gain >= LEAST_GAIN);
-
-  function headline(): string {
-    if (leaks.length > 0) {
-      return `This may be too good to be true: ${quoted(leaks)} alone nearly gives “${target}” away.`;
-    }
-    if (!heldOut) return `There are too few rows to tell how well the model predicts “${target}”.`;
-    if (isAlarming) return `The model predicts “${target}” little or no better than guessing.`;
-    return `The model predicts “${target}” with ${formatShare(gain)} less error than guessing.`;
-  }
+/** The engine's verdict in plain words, with the split that it rests on. */
+export function Verdict({ name, target, assessment, warnings, onTrainAgain, children }: Props) {
+  const leaks = warnings.flatMap(({ code, column }) => (code === 'target-leak' && column) || []);
+  const verdict = hasVerdict(assessment) ? assessment.verdict : undefined;
+  const isTooGood = verdict === 'better' && leaks.length > 0;
+  const isEarly = assessment !== undefined && !verdict;
 
   return (
     <>
-      <div class={`notice verdict ${isAlarming ? 'loud' : heldOut ? 'good' : 'doubtful'}`}>
+      <div class={`notice verdict ${isTooGood ? 'loud' : LOOKS[verdict ?? 'cannot-tell']}`}>
         <span class="tag">{name}</span>
-        <strong>{headline()}</strong>
-        <p>
-          On {rows} its {METRIC_NAMES[metric]} is {formatNumber(score)}, against{' '}
-          {formatNumber(baseline)} for {guess}.
-          {accuracy &&
-            ` It gets ${formatShare(accuracy.value)} right, and always naming the commonest class gets ${formatShare(accuracy.baseline)}.`}
-          {run.refitted && ' It was then trained again, with those rows too.'}
-          {!heldOut && ' No rows were held out, so expect it to do worse on new ones.'}
-        </p>
-        {onLeaveOut && suspects.length > 0 && (
-          <button type="button" onClick={() => onLeaveOut(suspects)}>
-            Train again without {quoted(suspects)}
+        <strong>
+          {isTooGood
+            ? `This may be too good to be true: ${quoted(leaks)} alone nearly gives “${target}” away.`
+            : describeVerdict(assessment, `“${target}”`)}
+        </strong>
+        <p>{describeScore(assessment)}</p>
+        {hasVerdict(assessment) && (
+          <>
+            {assessment.alternatives.length > 0 && <Alternatives assessment={assessment} />}
+            <p class="split-reason">{assessment.split.reason}</p>
+            {children}
+          </>
+        )}
+        {onTrainAgain && (leaks.length > 0 || isEarly) && (
+          <button type="button" onClick={() => onTrainAgain(leaks)}>
+            Train again{leaks.length > 0 && ` without ${quoted(leaks)}`}
           </button>
         )}
       </div>
-      <Warnings warnings={run.warnings} />
+      <Warnings warnings={warnings} />
     </>
   );
+}
+
+function describeVerdict(assessment: Props['assessment'], target: string): string {
+  if (!assessment) return `There are too few rows to tell how well the model predicts ${target}.`;
+  if (!hasVerdict(assessment)) {
+    return `This model of ${target} has no verdict, since an earlier release trained it.`;
+  }
+  const { verdict, description } = assessment;
+  const baseline = describeBaseline(assessment);
+  return verdict === 'cannot-tell'
+    ? `This data cannot tell whether the model predicts ${target} better than ${baseline}, ${description}.`
+    : `The model predicts ${target} ${verdict} than ${baseline}, ${description}.`;
+}
+
+function describeScore(assessment: Props['assessment']): string {
+  const headline = assessment && headlineOf(assessment);
+  if (!assessment || !headline) return 'No rows were held out, so it is untested.';
+  const { name, format, score } = headline;
+  const start = `On ${plural(assessment.rows, 'held-out row')} its ${name} is ${format(score.value)}`;
+  if (!('low' in score)) {
+    return `${start}. They were picked at random, which flatters a model if rows share a customer or a time. Training again checks for that, and gives a verdict.`;
+  }
+  const { accuracy } = assessment.metrics;
+  const share = SCORES.accuracy.format;
+  const answers =
+    accuracy && accuracy !== score
+      ? ` It gets ${share(accuracy.value)} right, and the baseline ${share(accuracy.baseline)}.`
+      : '';
+  return `${start} (95% interval: ${formatEnds(score, format)}), against ${format(score.baseline)} for the baseline.${answers}`;
 }

@@ -29,8 +29,8 @@ export function formatSigned(value: number): string {
 export function formatShare(share: number): string {
   if (share > 0 && share < 0.001) return '<0.1%';
   if (share > 0.999 && share < 1) return '>99.9%';
-  const decimals = share < 0.1 || share > 0.99 ? 1 : 0;
-  return `${Number((share * 100).toFixed(decimals))}%`;
+  const decimals = Math.abs(share) < 0.1 || share > 0.99 ? 1 : 0;
+  return `${Number((share * 100).toFixed(decimals))}%`.replace('-', '−');
 }
 
 /** The shortest decimal for this 32-bit float: `0.3`, and not `0.30000001192092896`. */

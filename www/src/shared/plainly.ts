@@ -1,6 +1,8 @@
 /** The package's advice names its options. These are the page's controls for them. */
 const CONTROLS: readonly (readonly [RegExp, string])[] = [
   [/with ignore: \[.*\]\.$/s, 'by unticking it under Data.'],
+  [/set keep: \[.*\]\.$/s, 'tick it under Data.'],
+  [/set group or time to false\.$/, 'set Groups or Time to “None” under Settings.'],
   [/read it with types: \{.*'(\w+)' \}\.$/s, 'set its type to $1 under Data.'],
   [/set task: 'classification'\.$/, 'choose “Predict a class” under Settings.'],
   [/set task: 'regression'\.$/, 'choose “Predict a number” under Settings.'],

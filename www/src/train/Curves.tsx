@@ -11,12 +11,12 @@ interface Props {
   validation: readonly number[];
 }
 
-/** The score after each round, on the training rows and on the held-out ones. */
+/** The metric after each round, on the rows that trained and on those that watched. */
 export function Curves({ metric, train, validation }: Props) {
   const name = METRIC_NAMES[metric];
   const best = bestRound(metric, validation);
   const series = [{ name: 'Training rows', look: 'train', points: byRound(train) }];
-  if (best) series.push({ name: 'Held-out rows', look: 'validation', points: byRound(validation) });
+  if (best) series.push({ name: 'Watched rows', look: 'validation', points: byRound(validation) });
 
   return (
     <Chart

@@ -7,7 +7,9 @@ import type { Run, TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { RunStatus } from './RunStatus';
 import { RunsView } from './RunsView';
-import type { Settings } from './settings';
+import { SplitChanger } from './SplitChanger';
+import { splitFor } from './SplitFields';
+import type { Settings, SplitSettings } from './settings';
 import { TrainForm } from './TrainForm';
 import type { Training } from './useTraining';
 
@@ -25,16 +27,25 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
   const { state, run, runs } = training;
   const running = state.status === 'running';
   const report = running ? undefined : run?.run;
+  const split = splitFor(table.columns, target, item.split ?? {});
 
   function train(settings: Settings) {
     const isUsed = (name: string) =>
       name !== target && table.columns.some((one) => one.name === name);
-    training.train({ target, ignore: item.leftOut.filter(isUsed), ...settings });
+    const ignore = item.leftOut.filter(isUsed);
+    const keep = (item.kept ?? []).filter((name) => isUsed(name) && !ignore.includes(name));
+    training.train({ target, ignore, keep, ...split, ...settings });
+  }
+
+  function trainWithSplit({ options }: Run, next: SplitSettings) {
+    shelf.change(item, { split: next });
+    training.train({ ...options, ...next });
   }
 
   function trainWithout({ options }: Run, columns: readonly string[]) {
     shelf.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
-    training.train({ ...options, ignore: [...options.ignore, ...columns] });
+    const keep = (options.keep ?? []).filter((name) => !columns.includes(name));
+    training.train({ ...options, ignore: [...options.ignore, ...columns], keep });
   }
 
   return (
@@ -42,9 +53,8 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
       <div class="panel">
         {heading}
         <TrainForm
-          columns={table.columns}
-          target={target}
-          running={running}
+          {...{ table, target, split, running }}
+          onSplit={(next) => shelf.change(item, { split: next })}
           onTarget={(name) => shelf.change(item, { target: name })}
           onTrain={train}
           onCancel={training.cancel}
@@ -56,9 +66,18 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
           {run && report && (
             <Verdict
               name={run.name}
-              run={report}
-              onLeaveOut={(names) => trainWithout(report, names)}
-            />
+              target={report.options.target}
+              assessment={report.assessment}
+              warnings={report.warnings}
+              onTrainAgain={(leftOut) => trainWithout(report, leftOut)}
+            >
+              <SplitChanger
+                key={run.id}
+                columns={table.columns}
+                options={report.options}
+                onTrain={(next) => trainWithSplit(report, next)}
+              />
+            </Verdict>
           )}
         </div>
       </div>

@@ -1,6 +1,6 @@
 import type { Metric, TrainProgress } from 'sherwood-ml';
 
-/** The scores of one run so far, and its pace. */
+/** The scores of a run's first fit so far, and its pace. Later fits report nothing. */
 export class ProgressLog {
   metric: Metric | undefined;
   readonly train: number[] = [];
@@ -8,11 +8,9 @@ export class ProgressLog {
   #mostRounds = 0;
   #firstAt = 0;
   #lastAt = 0;
+  readonly #startedAt = performance.now();
 
-  constructor(
-    readonly stopsEarly = false,
-    readonly refits = false,
-  ) {}
+  constructor(readonly stopsEarly = false) {}
 
   readonly add = ({ metric, train, validation, rounds }: TrainProgress): void => {
     this.metric = metric;
@@ -23,15 +21,21 @@ export class ProgressLog {
     this.#firstAt ||= this.#lastAt;
   };
 
+  get seconds(): number {
+    return (performance.now() - this.#startedAt) / 1000;
+  }
+
   /** If every round runs. Unknown until there is a pace to go by. */
   get secondsLeft(): number | undefined {
     if (this.#lastAt - this.#firstAt < 200) return undefined;
     return ((this.#mostRounds - this.train.length) * this.#pace) / 1000;
   }
 
-  /** Whether rounds have stopped coming, as they do while the model is fitted again. */
-  get isQuiet(): boolean {
-    return this.train.length > 1 && performance.now() - this.#lastAt > 400 + 5 * this.#pace;
+  /** Nothing says that a fit has stopped early, except that its rounds no longer come. */
+  get isPastFirstFit(): boolean {
+    const rounds = this.train.length;
+    if (rounds > 0 && rounds === this.#mostRounds) return true;
+    return this.stopsEarly && rounds > 1 && performance.now() - this.#lastAt > 400 + 5 * this.#pace;
   }
 
   get #pace(): number {

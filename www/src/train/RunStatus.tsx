@@ -4,28 +4,25 @@ import type { ProgressLog } from './ProgressLog';
 
 export function RunStatus({ progress }: { progress: ProgressLog }) {
   useLive(true);
-  if (progress.refits && progress.isQuiet) {
-    return (
-      <p class="notice busy">
-        Fitting the best rounds again, with the held-out rows too. That takes about as long as the
-        first fit, and draws no curve.
-      </p>
-    );
-  }
+  const { isPastFirstFit, seconds } = progress;
   return (
     <p class="notice busy">
-      Training… {/* A screen reader should not hear of every round. */}
-      <span aria-hidden="true">{describePace(progress)}</span>
+      {isPastFirstFit
+        ? 'Scoring and finishing the model. That may take several more fits, which draw no curve.'
+        : 'Training…'}{' '}
+      {/* A screen reader should not hear of every round. */}
+      <span aria-hidden="true">
+        {isPastFirstFit ? `${formatSeconds(seconds)} so far.` : describePace(progress)}
+      </span>
     </p>
   );
 }
 
-function describePace({ train, secondsLeft, stopsEarly, refits }: ProgressLog): string {
-  if (train.length === 0) return '';
+function describePace({ train, seconds, secondsLeft, stopsEarly }: ProgressLog): string {
+  if (train.length === 0) return formatSeconds(seconds);
   const round = `round ${formatCount(train.length)}`;
   if (secondsLeft === undefined) return round;
   const time = formatSeconds(secondsLeft);
-  if (!stopsEarly) return `${round}, about ${time} left`;
-  const then = refits ? ', and then fits again on all rows' : '';
-  return `${round}. It stops when trees no longer help, within about ${time}${then}.`;
+  if (!stopsEarly) return `${round}, about ${time} left in the first fit`;
+  return `${round}. The first fit stops when trees no longer help, within about ${time}.`;
 }

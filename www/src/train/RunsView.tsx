@@ -1,18 +1,20 @@
+import { formatEnds, hasVerdict, headlineOf, VERDICT_NAMES } from '../quality/scores';
 import { scoreAxis } from '../shared/axes';
 import { Chart } from '../shared/Chart';
-import { formatCount, formatNumber, formatSeconds } from '../shared/format';
+import { formatCount, formatSeconds } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { Scroller } from '../shared/Scroller';
 import { useLive } from '../shared/useLive';
 import type { ModelItem, Run } from '../workspace/items';
 import { byRound, Curves } from './Curves';
-import { METRIC_NAMES, scoreOf } from './metrics';
+import { METRIC_NAMES } from './metrics';
 import type { ProgressLog } from './ProgressLog';
 import { describeSettings } from './settings';
 import type { Training } from './useTraining';
 
 /** They differ in dashes as well as in colour. */
 const LOOKS = ['main', 'second', 'third', 'fourth', 'reference'];
+const HEADINGS = ['Run', 'Target', 'Score', 'Verdict', 'Rounds', 'Time', 'Settings'];
 
 type Listed = ModelItem & { run: Run };
 
@@ -21,26 +23,31 @@ export function RunsView({ training }: { training: Training }) {
   const runs = training.runs.filter((item): item is Listed => item.run !== undefined).toReversed();
   return (
     <>
-      {state.status === 'running' ? (
-        <LiveCurves progress={progress} />
-      ) : (
-        current?.run && (
-          <div class="pair">
-            <Curves {...current.run.training} />
-            <Comparison current={{ ...current, run: current.run }} runs={runs} />
-          </div>
-        )
-      )}
+      <Part
+        title="Round by round"
+        note="Some rows are set aside to watch for the best round. These curves are not the model’s score and may flatter it: that is under Quality."
+      >
+        {state.status === 'running' ? (
+          <LiveCurves progress={progress} />
+        ) : (
+          current?.run && (
+            <div class="pair">
+              <Curves {...current.run.training} />
+              <Comparison current={{ ...current, run: current.run }} runs={runs} />
+            </div>
+          )
+        )}
+      </Part>
       {runs.length > 0 && (
         <Part
           title="Runs"
-          note="Choose one to see it in the other tabs. Runs with another seed or share hold out other rows."
+          note="Choose one to see it in the other tabs. Scores compare only where their split is the same."
         >
           <Scroller label="All runs" look="listing runs">
             <table aria-label="Runs">
               <thead>
                 <tr>
-                  {['Run', 'Target', 'Held-out error', 'Rounds', 'Time', 'Settings'].map((name) => (
+                  {HEADINGS.map((name) => (
                     <th key={name} scope="col">
                       {name}
                     </th>
@@ -62,11 +69,7 @@ export function RunsView({ training }: { training: Training }) {
                       </label>
                     </th>
                     <td>{run.options.target}</td>
-                    <td title={METRIC_NAMES[run.training.metric]}>
-                      {run.training.validationRows > 0
-                        ? formatNumber(scoreOf(run))
-                        : 'None held out'}
-                    </td>
+                    <ScoreCells assessment={run.assessment} />
                     <td>{formatCount(run.rounds)}</td>
                     <td>{formatSeconds(run.seconds)}</td>
                     <td>{describeRun(run)}</td>
@@ -81,10 +84,34 @@ export function RunsView({ training }: { training: Training }) {
   );
 }
 
+function ScoreCells({ assessment }: Pick<Run, 'assessment'>) {
+  const headline = assessment && headlineOf(assessment);
+  if (!headline) return <td colSpan={2}>None held out</td>;
+  const { title, format, score } = headline;
+  return (
+    <>
+      <td>
+        {format(score.value)}
+        {'low' in score && <span class="muted"> ({formatEnds(score, format)})</span>}{' '}
+        <small>{title}</small>
+      </td>
+      {hasVerdict(assessment) ? (
+        <td>
+          {VERDICT_NAMES[assessment.verdict]} <small>{assessment.description}</small>
+        </td>
+      ) : (
+        <td>
+          None <small>Train again for one</small>
+        </td>
+      )}
+    </>
+  );
+}
+
 function LiveCurves({ progress }: { progress: ProgressLog }) {
   useLive(true);
   const { metric, train, validation } = progress;
-  if (!metric) return <p class="placeholder">Sorting the values into bins…</p>;
+  if (!metric) return <p class="placeholder">Looking for groups, time and identifiers…</p>;
   return <Curves metric={metric} train={train} validation={validation} />;
 }
 
@@ -109,8 +136,8 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
   }));
   return (
     <Chart
-      title="Runs compared, on held-out rows"
-      description={`The held-out ${METRIC_NAMES[training.metric]} of ${series.length} runs`}
+      title="Runs compared, on watched rows"
+      description={`The ${METRIC_NAMES[training.metric]} of ${series.length} runs, round by round`}
       countName="Round"
       lastCount={Math.max(...series.map(({ points }) => points.length))}
       values={scoreAxis(series.flatMap(({ points }) => points.map(([, score]) => score)))}
@@ -120,6 +147,8 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
 }
 
 function describeRun({ options }: Run): string {
-  const without = options.ignore.length > 0 ? [`without ${options.ignore.join(', ')}`] : [];
-  return [...describeSettings(options), ...without].join('; ') || 'Automatic';
+  const list = (word: string, names: readonly string[] = []) =>
+    names.length > 0 ? [`${word} ${names.join(', ')}`] : [];
+  const columns = [...list('with', options.keep), ...list('without', options.ignore)];
+  return [...describeSettings(options), ...columns].join('; ') || 'Automatic';
 }

@@ -1,20 +1,26 @@
 import { useMemo } from 'preact/hooks';
-import type { ColumnInfo } from 'sherwood-ml';
-import { Choice, Field, Folded, NumberField } from '../shared/Fields';
+import type { Table } from 'sherwood-ml';
+import { Choice, Folded, NumberField } from '../shared/Fields';
 import { RunButtons } from '../shared/RunButtons';
-import { NUMBER_FIELDS, readSettings, type Settings } from './settings';
+import { SplitFields } from './SplitFields';
+import { NUMBER_FIELDS, readSettings, type Settings, type SplitSettings } from './settings';
+import { TargetFields } from './TargetFields';
 import { ThreadNote } from './ThreadNote';
 
 interface Props {
-  columns: readonly ColumnInfo[];
+  table: Table;
   target: string;
+  split: SplitSettings;
   running: boolean;
   onTarget: (name: string) => void;
+  onSplit: (split: SplitSettings) => void;
   onTrain: (settings: Settings) => void;
   onCancel: () => void;
 }
 
-export function TrainForm({ columns, target, running, onTarget, onTrain, onCancel }: Props) {
+export function TrainForm(props: Props) {
+  const { table, target, split, running, onTarget, onSplit, onTrain, onCancel } = props;
+  const { columns } = table;
   const names = useMemo(() => columns.map(({ name }) => name), [columns]);
   return (
     <form
@@ -35,18 +41,11 @@ export function TrainForm({ columns, target, running, onTarget, onTrain, onCance
         <ThreadNote />
       </div>
       <Folded title="Settings">
+        <SplitFields {...{ columns, target, split }} onChange={onSplit} />
+        <TargetFields table={table} target={target} />
         {NUMBER_FIELDS.map((field) => (
           <NumberField key={field.name} {...field} />
         ))}
-        <Field label="Task" help="Automatic takes text, or two values, as classes.">
-          {(ties) => (
-            <select {...ties} name="task">
-              <option value="">Automatic</option>
-              <option value="regression">Predict a number</option>
-              <option value="classification">Predict a class</option>
-            </select>
-          )}
-        </Field>
       </Folded>
     </form>
   );

@@ -1,5 +1,4 @@
 import type { Metric } from 'sherwood-ml';
-import type { Run } from '../workspace/items';
 
 export const METRIC_NAMES: Record<Metric, string> = {
   rmse: 'typical error (RMSE)',
@@ -17,7 +16,7 @@ export const METRIC_NAMES: Record<Metric, string> = {
 };
 
 /** A score as a distance from perfect, so that lower is better for every metric. */
-export function asError(metric: Metric, score: number): number {
+function asError(metric: Metric, score: number): number {
   return metric === 'auc' || metric === 'aucpr' ? 1 - score : score;
 }
 
@@ -30,10 +29,4 @@ export function bestRound(metric: Metric, scores: readonly number[]) {
     }
   }
   return best;
-}
-
-/** A run's score on the held-out rows if it had any. Its curves run past the round that was kept. */
-export function scoreOf({ training, rounds }: Run): number {
-  const { train, validation, baseline } = training;
-  return (validation.length > 0 ? validation : train)[rounds - 1] ?? baseline;
 }

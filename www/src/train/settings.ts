@@ -10,7 +10,7 @@ export const NUMBER_FIELDS = [
   {
     name: 'validation',
     label: 'Held-out rows (%)',
-    help: 'Kept from training, to judge the model fairly.',
+    help: 'Kept from training. Automatic lets rows take turns.',
     limits: { min: 1, max: 90, step: 'any' },
   },
   {
@@ -51,15 +51,30 @@ export const NUMBER_FIELDS = [
   },
 ] as const;
 
-type NumberName = (typeof NUMBER_FIELDS)[number]['name'];
+/** It is offered only where the target is a number. */
+export const INTERVAL_FIELD = {
+  name: 'interval',
+  label: 'Range (%)',
+  help: 'Such as 90, for a low and a high that hold 90% of rows.',
+  placeholder: 'None',
+  limits: { min: 1, max: 99.9, step: 'any' },
+} as const;
+
+const ALL_NUMBERS = [...NUMBER_FIELDS, INTERVAL_FIELD];
+
+type NumberName = (typeof ALL_NUMBERS)[number]['name'];
 
 /** What the person set. Whatever is absent is the package's to choose. */
-export type Settings = { task?: Task } & { [Name in NumberName]?: number };
+export type Settings = { task?: Task; positive?: string } & { [Name in NumberName]?: number };
 
-const PERCENTAGES: readonly NumberName[] = ['validation', 'subsample'];
+/** Each is a column, or `false` for none. The package looks for what is absent. */
+export interface SplitSettings {
+  readonly group?: string | false | undefined;
+  readonly time?: string | false | undefined;
+}
+
+const PERCENTAGES: readonly NumberName[] = ['validation', 'subsample', 'interval'];
 const HELD_OUT_SHARE = 0.2;
-/** The package's own limit for training again on the held-out rows. */
-const MOST_ROWS_REFITTED = 100_000;
 
 const unitOf = (name: NumberName) => (PERCENTAGES.includes(name) ? 100 : 1);
 
@@ -67,7 +82,9 @@ export function readSettings(form: FormData): Settings {
   const settings: Settings = {};
   const task = form.get('task');
   if (task === 'regression' || task === 'classification') settings.task = task;
-  for (const { name } of NUMBER_FIELDS) {
+  const positive = form.get('positive');
+  if (positive) settings.positive = String(positive);
+  for (const { name } of ALL_NUMBERS) {
     const text = form.get(name);
     if (text) settings[name] = Number(text) / unitOf(name);
   }
@@ -76,17 +93,20 @@ export function readSettings(form: FormData): Settings {
   return settings;
 }
 
-export function willRefit({ validation }: Settings, rows: number): boolean {
-  return validation === undefined && rows < MOST_ROWS_REFITTED;
-}
-
 /** Each setting that was given, in words. */
-export function describeSettings(settings: Settings): string[] {
-  const numbers = NUMBER_FIELDS.flatMap(({ name, label }) => {
+export function describeSettings(settings: Settings & SplitSettings): string[] {
+  const { task, positive, group, time } = settings;
+  const numbers = ALL_NUMBERS.flatMap(({ name, label }) => {
     const value = settings[name];
     if (value === undefined) return [];
     const amount = Number((value * unitOf(name)).toPrecision(12));
     return `${label.toLowerCase()} ${amount}`.replace(/ \(%\)( .*)/, '$1%');
   });
-  return settings.task ? [settings.task, ...numbers] : numbers;
+  const choices = [
+    task,
+    positive && `${positive} matters`,
+    group === false ? 'no groups' : group && `groups by ${group}`,
+    time === false ? 'no time' : time && `time by ${time}`,
+  ];
+  return [...choices.flatMap((words) => words || []), ...numbers];
 }

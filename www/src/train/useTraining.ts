@@ -7,7 +7,6 @@ import { shelf } from '../workspace/Shelf';
 import { toSnapshot } from '../workspace/snapshots';
 import { nextName, useResults } from '../workspace/useResults';
 import { ProgressLog } from './ProgressLog';
-import { willRefit } from './settings';
 
 export type Training = ReturnType<typeof useTraining>;
 
@@ -19,20 +18,19 @@ export function useTraining(item: TableItem, table: Table, picked: Item) {
   const [tab, setTab] = useState(run ? 'Trees' : 'Data');
 
   function train(options: Run['options']) {
-    const log = new ProgressLog(options.rounds === undefined, willRefit(options, table.rows));
+    const log = new ProgressLog(options.rounds === undefined);
     setProgress(log);
     setTab('Runs');
     start(async (signal) => {
-      const startedAt = performance.now();
       const model = await (await engine).train(table, { ...options, signal, onProgress: log.add });
-      const seconds = (performance.now() - startedAt) / 1000;
       const { rounds, training, assessment, warnings } = model;
       const how = {
+        version: 2 as const,
         fileName: item.file.name,
         savedAs: item.savedAs,
         read: item.read,
         options,
-        seconds,
+        seconds: log.seconds,
       };
       const refitted = model.params?.refit === true;
       const report = training && { ...how, refitted, rounds, training, assessment, warnings };

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Model } from 'sherwood-ml';
 import { ReadProblem } from '../data/ReadProblem';
+import type { Threshold } from '../model/threshold';
 import { DownloadButton } from '../shared/DownloadButton';
 import { FileButton } from '../shared/FileButton';
 import { plural, stemOf } from '../shared/format';
@@ -9,13 +10,19 @@ import { useJob } from '../shared/useJob';
 import type { ReadSettings } from '../workspace/items';
 import { type Scored, score } from './score';
 
-/** `read` is how the training file was read, whose spellings a file to score most likely shares. */
-export function Scoring({ model, read }: { model: Model; read: ReadSettings }) {
+interface Props {
+  model: Model;
+  threshold: Threshold | undefined;
+  /** How the training file was read, whose spellings a file to score most likely shares. */
+  read: ReadSettings;
+}
+
+export function Scoring({ model, threshold, read }: Props) {
   const { state, start, clear } = useJob<Scored>();
   const [attempt, setAttempt] = useState<{ file: File; read: ReadSettings }>();
   function begin(file: File, settings: ReadSettings) {
     setAttempt({ file, read: settings });
-    start((signal) => score(model, file, settings, signal));
+    start((signal) => score(model, threshold, file, settings, signal));
   }
 
   const { missing, decimal, dateOrder } = read;

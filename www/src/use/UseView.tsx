@@ -1,4 +1,6 @@
 import type { Model } from 'sherwood-ml';
+import { givesChances } from '../model/outputs';
+import { describeThreshold } from '../model/threshold';
 import { DownloadButton } from '../shared/DownloadButton';
 import { plural } from '../shared/format';
 import { Part } from '../shared/Heading';
@@ -7,18 +9,22 @@ import type { ModelItem } from '../workspace/items';
 import { Scoring } from './Scoring';
 import { javaScriptFor, MODEL_FILE, pythonFor } from './snippets';
 
-export function UseView({ model, item: { run } }: { model: Model; item: ModelItem }) {
+export function UseView({ model, item }: { model: Model; item: ModelItem }) {
+  const { run, threshold } = item;
+  const trains = run?.version !== undefined;
+  const hasRange = model.interval !== undefined;
+  const rule = givesChances(model) ? ` ${describeThreshold(model, threshold)}` : '';
   return (
     <div class="pair">
       <Part
         title="Score another file"
-        note="It needs the model's columns, by name and in any order."
+        note={`It needs the model's columns, by name and in any order.${rule}${hasRange ? ' Each row also gets a low and a high.' : ''}`}
       >
-        <Scoring model={model} read={run?.read ?? {}} />
+        <Scoring model={model} threshold={threshold} read={run?.read ?? {}} />
       </Part>
       <Part
         title="Take the model"
-        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load.`}
+        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load.${threshold ? ' The threshold is in the code below, and not in this file.' : ''}`}
       >
         <div class="controls">
           <DownloadButton fileName={MODEL_FILE} content={() => model.save()}>
@@ -28,15 +34,15 @@ export function UseView({ model, item: { run } }: { model: Model; item: ModelIte
       </Part>
       <Snippet
         title="JavaScript"
-        note={`${run ? 'Trains this model again' : 'Loads this model'}, in Node or a page, after npm install sherwood-ml.`}
+        note={`${trains ? 'Trains this model again' : 'Loads the downloaded model'}, in Node or a page, after npm install sherwood-ml.`}
         fileName="model.mjs"
-        code={javaScriptFor(run)}
+        code={javaScriptFor(model, item, trains)}
       />
       <Snippet
         title="Python"
-        note="Loads the downloaded model in XGBoost, and predicts a CSV file."
+        note={`Loads the downloaded model in XGBoost, and predicts a CSV file.${hasRange ? ' XGBoost gives no low and high.' : ''}`}
         fileName="predict.py"
-        code={pythonFor(run)}
+        code={pythonFor(model, item)}
       />
     </div>
   );

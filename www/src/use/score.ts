@@ -2,6 +2,7 @@ import type { Cell, Model, Predictions, Table, Warning } from 'sherwood-ml';
 import { WIDEST_ROW } from '../data/Preview';
 import { engine } from '../engine';
 import { givesChances, nameOutput, targetOf } from '../model/outputs';
+import { classAt, type Threshold } from '../model/threshold';
 import type { ReadSettings } from '../workspace/items';
 
 export interface Scored {
@@ -13,6 +14,7 @@ export interface Scored {
 /** A file's own columns, and then the model's predictions. */
 export async function score(
   model: Model,
+  threshold: Threshold | undefined,
   file: File,
   read: ReadSettings,
   signal: AbortSignal,
@@ -22,7 +24,7 @@ export async function score(
   let copy: Table | undefined;
   try {
     const predictions = await ws.predict(model, table, { signal });
-    const append = predictionColumns(model, predictions, table);
+    const append = predictionColumns(model, threshold, predictions, table);
     if (table.columns.length > WIDEST_ROW) {
       copy = await ws.table({
         columns: { row: Float64Array.from({ length: table.rows }, (_, at) => at + 1) },
@@ -44,7 +46,8 @@ export async function score(
 
 function predictionColumns(
   model: Model,
-  { values, rows, outputs, labels }: Predictions,
+  threshold: Threshold | undefined,
+  { values, rows, outputs, labels, low, high }: Predictions,
   table: Table,
 ) {
   const taken = new Set(table.columns.map(({ name }) => name));
@@ -54,15 +57,35 @@ function predictionColumns(
     else columns.set(name, cells);
   }
 
-  const predicted = `predicted_${targetOf(model)}`;
-  if (labels) add(predicted, labels);
-  for (let output = 0; output < outputs; output++) {
-    const cells = Float32Array.from(
-      { length: rows },
-      (_, row) => values[row * outputs + output] ?? 0,
-    );
-    const kind = givesChances(model) ? 'chance' : labels ? 'score' : predicted;
-    add(labels || outputs > 1 ? `${kind}_${nameOutput(model, output)}` : predicted, cells);
+  const { classes = [] } = model;
+  const target = targetOf(model);
+  const predicted = `predicted_${target}`;
+  // Of two classes, `values` holds only the second's chance.
+  const isPair = givesChances(model) && outputs === 1;
+  function valuesOf(row: number): number[] {
+    const own = [...values.subarray(row * outputs, (row + 1) * outputs)];
+    return isPair ? [1 - (own[0] ?? 0), ...own] : own;
   }
+
+  if (labels) {
+    add(
+      predicted,
+      threshold ? labels.map((_, row) => classes[classAt(threshold, valuesOf(row))]) : labels,
+    );
+  }
+  if (isPair) {
+    const isFirst = model.positive === classes[0];
+    add(`chance_${model.positive}`, isFirst ? values.map((second) => 1 - second) : values);
+  } else {
+    for (let output = 0; output < outputs; output++) {
+      const kind = givesChances(model) ? 'chance' : labels ? 'score' : predicted;
+      add(
+        labels || outputs > 1 ? `${kind}_${nameOutput(model, output)}` : predicted,
+        Float32Array.from({ length: rows }, (_, row) => values[row * outputs + output] ?? 0),
+      );
+    }
+  }
+  if (low) add(`low_${target}`, low);
+  if (high) add(`high_${target}`, high);
   return Object.fromEntries(columns);
 }

@@ -1,6 +1,9 @@
 /** Code that repeats what the page did. Users' text enters it only as JSON, and never in a comment. */
 
-import type { Run } from '../workspace/items';
+import type { Model } from 'sherwood-ml';
+import { givesChances } from '../model/outputs';
+import type { Threshold } from '../model/threshold';
+import type { ModelItem } from '../workspace/items';
 
 export const MODEL_FILE = 'model.json';
 const ROWS_FILE = 'rows.csv';
@@ -15,25 +18,72 @@ function literal(options: object): string {
   return lines.length > 0 ? `, {\n${lines.join('')}}` : '';
 }
 
-export function javaScriptFor(run: Run | undefined): string {
-  const model = run ? `ws.train(table${literal(run.options)})` : `Model.load(${quote(MODEL_FILE)})`;
+/** Unless it `trains`, it loads the model's file. */
+export function javaScriptFor(
+  model: Model,
+  { run, threshold }: ModelItem,
+  trains: boolean,
+): string {
+  const source = trains
+    ? `ws.train(table${literal(run?.options ?? {})})`
+    : `Model.load(${quote(MODEL_FILE)})`;
   const path = quote(`./${run?.fileName ?? ROWS_FILE}`);
   const reading =
     run?.savedAs === undefined
       ? `const table = await ws.readTable(${path}${literal(run?.read ?? {})});`
       : `await ws.restore(${path});\nconst table = await ws.get(${quote(run.savedAs)});`;
-  return `import { ${run ? '' : 'Model, '}openWorkspace } from "sherwood-ml";
+  return `import { ${trains ? '' : 'Model, '}openWorkspace } from "sherwood-ml";
 
 const ws = await openWorkspace();
 ${reading}
-const model = await ${model};
+const model = await ${source};
 const predictions = await ws.predict(model, table);
-console.log(predictions.values);
+${threshold ? javaScriptLabels(model, threshold) : javaScriptValues(model)}
 await ws.close();
 `;
 }
 
-export function pythonFor(run: Run | undefined): string {
+const isPair = (model: Model) => givesChances(model) && model.classes?.length === 2;
+
+function javaScriptValues(model: Model): string {
+  if (isPair(model)) return 'console.log("The chance of", model.classes[1], predictions.values);';
+  const range = model.interval === undefined ? '' : ', predictions.low, predictions.high';
+  return `console.log(predictions.values${range});`;
+}
+
+function javaScriptLabels(model: Model, { classIndex, chance }: Threshold): string {
+  const chances = isPair(model)
+    ? '[1 - predictions.values[row], predictions.values[row]]'
+    : '[...predictions.values.subarray(row * model.outputs, (row + 1) * model.outputs)]';
+  return `
+// A row gets this class from this chance up, and otherwise the likeliest of the rest.
+const [chosen, threshold] = [model.classes.indexOf(${quote(model.classes?.[classIndex])}), ${chance}];
+const labels = predictions.labels.map((_, row) => {
+  const chances = ${chances};
+  if (chances[chosen] >= threshold) return model.classes[chosen];
+  chances[chosen] = -1;
+  return model.classes[chances.indexOf(Math.max(...chances))];
+});
+console.log(labels);`;
+}
+
+function pythonValues(model: Model): string {
+  const isChance = isPair(model) && model.outputs === 1;
+  return `print(${isChance ? `"The chance of", ${quote(model.classes?.[1])}, ` : ''}predictions)`;
+}
+
+function pythonLabels({ classes, outputs }: Model, { classIndex, chance }: Threshold): string {
+  return `
+# A row gets this class from this chance up, and otherwise the likeliest of the rest.
+classes = ${quote(classes)}
+chosen, threshold = classes.index(${quote(classes?.[classIndex])}), ${chance}
+chances = pd.DataFrame(${outputs === 1 ? '{0: 1 - predictions, 1: predictions}' : 'predictions'})
+rest = chances.drop(columns=chosen).idxmax(axis=1)
+labels = [classes[at] for at in rest.mask(chances[chosen] >= threshold, chosen)]
+print(labels)`;
+}
+
+export function pythonFor(model: Model, { run, threshold }: ModelItem): string {
   const {
     delimiter,
     encoding = 'utf-8-sig',
@@ -54,12 +104,17 @@ export function pythonFor(run: Run | undefined): string {
   const blanks = missing ? `\n    cells = cells.mask(cells.isin(${quote(missing)}), "")` : '';
   const commas =
     decimal === ',' ? '\n        cells = cells.str.replace(".", "").str.replace(",", ".")' : '';
+  // Under softmax, XGBoost gives classes in place of their chances.
+  const asChances =
+    threshold && model.objective === 'multi:softmax'
+      ? '\nbooster.set_param("objective", "multi:softprob")'
+      : '';
 
   return `import json
 import pandas as pd
 import xgboost
 
-booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})
+booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})${asChances}
 # As text, or pandas would retype labels such as 02134.
 rows = pd.read_csv(
     ${reading.join(', ')},
@@ -92,6 +147,6 @@ predictions = booster.predict(xgboost.DMatrix(
     values, enable_categorical=True,
     feature_names=booster.feature_names, feature_types=booster.feature_types,
 ))
-print(predictions)
+${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
 `;
 }

@@ -1,11 +1,13 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Model, ModelColumn, Table } from 'sherwood-ml';
+import type { Threshold } from '../model/threshold';
 import { Choice, Field } from '../shared/Fields';
 import { formatCell } from '../shared/features';
 import { formatCount } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { ErrorNotice } from '../shared/Notices';
 import { attempt, useAnswer } from '../shared/useAnswer';
+import { RowPrediction } from './RowPrediction';
 import { cellOf, fetchRows, type PickedRow } from './rows';
 import { Waterfall } from './Waterfall';
 
@@ -18,13 +20,14 @@ interface Props {
   table: Table | undefined;
   /** The columns that the trees use, most important first. */
   names: readonly string[];
+  threshold: Threshold | undefined;
   picked: PickedRow | undefined;
   onPick: (row: PickedRow) => void;
   onFollow: () => void;
 }
 
 /** A row to pick or edit, and why it gets its prediction. */
-export function OneRow({ model, table, names, picked, onPick, onFollow }: Props) {
+export function OneRow({ model, table, names, threshold, picked, onPick, onFollow }: Props) {
   const [index, setIndex] = useState(picked?.index ?? 0);
   const fetched = useAnswer(async () => {
     const [cells] = table ? await fetchRows(model, table, index) : [];
@@ -105,7 +108,12 @@ export function OneRow({ model, table, names, picked, onPick, onFollow }: Props)
             />
           </div>
         ) : (
-          explained.value && <Waterfall model={model} explanation={explained.value} />
+          explained.value && (
+            <div class="stack waterfall">
+              <Waterfall model={model} explanation={explained.value} />
+              <RowPrediction model={model} explanation={explained.value} threshold={threshold} />
+            </div>
+          )
         )}
       </div>
     </Part>

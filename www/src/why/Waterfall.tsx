@@ -1,5 +1,5 @@
 import type { Model, RowExplanation } from 'sherwood-ml';
-import { describeMargin, describePrediction, formatPrediction } from '../model/outputs';
+import { describeMargin } from '../model/outputs';
 import { rangeAxis } from '../shared/axes';
 import { formatCell } from '../shared/features';
 import { formatNumber, formatSigned, plural, shorten } from '../shared/format';
@@ -9,7 +9,7 @@ const MOST_STEPS = 9;
 
 /** From the average row's prediction to this one's, a column at a time. */
 export function Waterfall({ model, explanation }: { model: Model; explanation: RowExplanation }) {
-  const { bias, margin, output, prediction } = explanation;
+  const { bias, margin, output } = explanation;
   const sorted = explanation.contributions
     .filter(({ contribution }) => contribution !== 0)
     .sort((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
@@ -52,18 +52,12 @@ export function Waterfall({ model, explanation }: { model: Model; explanation: R
   });
 
   return (
-    <div class="stack waterfall">
-      <Lanes
-        label="Waterfall"
-        axis={rangeAxis(totals, 4)}
-        axisName={`Steps in ${describeMargin(model, output)}`}
-        rule={bias}
-        lanes={[total('An average row', bias), ...lanes, total('This row', margin)]}
-      />
-      <p class="notice good prediction" role="status">
-        {describePrediction(model, output)}{' '}
-        <strong class="figure">{formatPrediction(model, prediction, output)}</strong>
-      </p>
-    </div>
+    <Lanes
+      label="Waterfall"
+      axis={rangeAxis(totals, 4)}
+      axisName={`Steps in ${describeMargin(model, output)}`}
+      rule={bias}
+      lanes={[total('An average row', bias), ...lanes, total('This row', margin)]}
+    />
   );
 }

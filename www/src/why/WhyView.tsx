@@ -2,6 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import { WIDEST_ROW } from '../data/Preview';
 import { describeMargin, nameOutput } from '../model/outputs';
+import type { Threshold } from '../model/threshold';
 import { rangeAxis } from '../shared/axes';
 import { Choice } from '../shared/Fields';
 import { formatShare, plural } from '../shared/format';
@@ -17,6 +18,7 @@ import { explainRows, type PickedRow } from './rows';
 interface Props {
   model: Model;
   table: Table | undefined;
+  threshold: Threshold | undefined;
   picked: PickedRow | undefined;
   onPick: (row: PickedRow) => void;
   onFollow: () => void;
@@ -26,7 +28,11 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
   const table = anyTable && anyTable.columns.length <= WIDEST_ROW ? anyTable : undefined;
   const importance = useMemo(() => model.importance().filter(({ count }) => count > 0), [model]);
   const names = importance.map(({ column }) => column);
-  const [output, setOutput] = useState(0);
+  const [output, setOutput] = useState(() =>
+    model.outputs > 1 && model.positive !== undefined
+      ? (model.classes?.indexOf(model.positive) ?? 0)
+      : 0,
+  );
 
   if (names.length === 0)
     return <p class="placeholder">No tree found a split, so no column matters.</p>;

@@ -4,7 +4,8 @@ import { type Item, KIND_NAMES, newId } from './items';
 import { readHeader, readTar, writeTar } from './tar';
 
 const LIST = 'sherwood-workspace.json';
-const VERSION = 1;
+/** Version 1 knew no split, threshold or positive class, so its page would misread these runs. */
+const VERSION = 2;
 
 interface Entry {
   readonly path: string;

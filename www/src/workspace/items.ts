@@ -1,9 +1,18 @@
 /** What the workspace holds. Each item is a file with plain notes, so it can be stored as it is. */
 
-import type { Assessment, LearnResult, ReadOptions, TrainingReport, Warning } from 'sherwood-ml';
+import type {
+  Assessment,
+  LearnResult,
+  Metrics,
+  ReadOptions,
+  Score,
+  TrainingReport,
+  Warning,
+} from 'sherwood-ml';
+import type { Threshold } from '../model/threshold';
 import type { Design } from '../policy/design';
 import type { Finding } from '../policy/finding';
-import type { Settings } from '../train/settings';
+import type { Settings, SplitSettings } from '../train/settings';
 
 export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
 
@@ -21,7 +30,10 @@ export interface TableItem extends Base {
   readonly kind: 'table';
   readonly read: ReadSettings;
   readonly leftOut: readonly string[];
+  /** Columns to learn from though they look like identifiers. */
+  readonly kept?: readonly string[];
   readonly target?: string;
+  readonly split?: SplitSettings;
   /** Set once the table is taken as a record of decisions. */
   readonly design?: Design;
 }
@@ -31,18 +43,31 @@ export interface LogItem extends Base {
   readonly format: LearnResult['format'];
 }
 
+/** What runs of version 1 stored: scores on a random split, with no interval and no verdict. */
+export interface EarlyAssessment
+  extends Pick<Assessment, 'rows' | 'confusion' | 'curves' | 'sample'> {
+  readonly metrics: { readonly [Name in keyof Metrics]?: Pick<Score, 'value' | 'baseline'> };
+}
+
 /** How a model was made, and all that its file does not keep. */
 export interface Run {
+  /** Absent from runs of version 1, whose engine trained another model from the same options. */
+  readonly version?: 2;
   readonly fileName: string;
   readonly savedAs: string | undefined;
   readonly read: ReadSettings;
-  readonly options: Settings & { readonly target: string; readonly ignore: readonly string[] };
+  readonly options: Settings &
+    SplitSettings & {
+      readonly target: string;
+      readonly ignore: readonly string[];
+      readonly keep?: readonly string[];
+    };
   readonly seconds: number;
   readonly rounds: number;
   /** Whether the rounds were trained again, with the held-out rows too. */
   readonly refitted: boolean;
   readonly training: TrainingReport;
-  readonly assessment: Assessment | undefined;
+  readonly assessment: Assessment | EarlyAssessment | undefined;
   readonly warnings: readonly Warning[];
 }
 
@@ -50,6 +75,7 @@ export interface ModelItem extends Base {
   readonly kind: 'model';
   /** Absent for a model that was opened from a file. */
   readonly run?: Run;
+  readonly threshold?: Threshold | undefined;
 }
 
 export interface PolicyItem extends Base {
