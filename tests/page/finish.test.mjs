@@ -13,9 +13,11 @@ import {
   OWN_TAB,
   openTab,
   train,
+  upload,
   usePage,
   verdict,
 } from './harness.mjs';
+import { visitsCsv } from './tables.mjs';
 
 const visit = usePage();
 const built = (path) => readFileSync(new URL(`../../build/www/${path}`, import.meta.url));
@@ -56,6 +58,12 @@ for (const [colorScheme, width] of [
       Why: '.cloud',
       Use: '.snippet',
     });
+
+    await upload(page, 'visits.csv', visitsCsv());
+    await configure(page, { Rounds: 5, 'Range (%)': 80 });
+    await train(page);
+    await page.getByText('Change the split').click();
+    await assertTabs({ Quality: '.other', Why: '.consequence' });
 
     await loadSample(page, 'Simulated A/B test');
     await train(page, 'Find a policy');

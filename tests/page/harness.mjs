@@ -128,6 +128,15 @@ export async function download(page, name, within = page) {
 
 export const downloadText = async (...where) => new TextDecoder().decode(await download(...where));
 
+/** The cells of a scored file that has no quotes, with its header first. */
+export async function downloadScored(page) {
+  const text = await downloadText(page, 'Download with predictions');
+  return text
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.split(','));
+}
+
 /** Comes back to the tab that was open. */
 export async function downloadModel(page) {
   const tab = await page.getByRole('tab', { selected: true }).textContent();
@@ -163,8 +172,28 @@ export function assertShows(text, exact) {
 }
 
 export function assertShowsShare(text, exact) {
-  const percent = Number(/([\d.]+)%/.exec(text)?.[1]);
+  const percent = readNumber(/(−?[\d.]+)%/.exec(text)?.[1] ?? 'none');
   assert.ok(Math.abs(percent - exact * 100) <= 0.5001, `${text} is not ${exact}`);
+}
+
+/** The text starts with a score's value, and then the ends of its interval. */
+export function assertShowsScore(text, { value, low, high }) {
+  const figures = text.replace('95% interval', '').match(/−?\d[\d.,]*%?/g);
+  for (const [at, exact] of [value, low, high].entries()) {
+    (figures[at].endsWith('%') ? assertShowsShare : assertShows)(figures[at], exact);
+  }
+}
+
+/** The dots, bars and ticks in a drawing must be the scores, their intervals and their baselines. */
+export async function assertDrawsScores(within, scores) {
+  const places = await Promise.all([
+    readAttribute(within.locator('.point'), 'cx'),
+    readAttribute(within.locator('.interval'), 'x1'),
+    readAttribute(within.locator('.interval'), 'x2'),
+    readAttribute(within.locator('.baseline'), 'x1'),
+  ]);
+  const values = ['value', 'low', 'high', 'baseline'].flatMap((key) => scores.map((it) => it[key]));
+  assertDrawnFrom(places.flat(), values);
 }
 
 /** Places in a drawing must be the values, scaled and shifted. */

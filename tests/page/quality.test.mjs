@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import {
   assertDrawnFrom,
-  assertShows,
+  assertDrawsScores,
+  assertShowsScore,
   assertShowsShare,
   configure,
   loadSample,
@@ -33,9 +34,10 @@ async function assess(page, text, target) {
     rounds: 6,
     validation: 0.2,
   });
-  for (const [name, { value }] of Object.entries(model.assessment.metrics)) {
-    const shown = await page.locator(`[data-metric="${name}"] .figure`).textContent();
-    (shown.endsWith('%') ? assertShowsShare : assertShows)(shown, value);
+  for (const [name, score] of Object.entries(model.assessment.metrics)) {
+    const card = page.locator(`[data-metric="${name}"]`);
+    assertShowsScore(await card.locator('dd').first().textContent(), score);
+    await assertDrawsScores(card, [score]);
   }
   return model.assessment;
 }
@@ -56,7 +58,8 @@ test('two classes get a threshold slider, ROC, precision-recall and calibration'
   ];
   const shown = () => readMatrix(page, 'Confusion at the threshold');
   assert.deepEqual(await shown(), matrixAt(points.findLast(({ threshold }) => threshold >= 0.5)));
-  assert.deepEqual(await shown(), confusion);
+  // The class that matters comes last, and here it is the model's first.
+  assert.deepEqual(await shown(), confusion.map((row) => row.toReversed()).toReversed());
   const slider = page.getByRole('slider');
   await slider.press('Home');
   await slider.press('ArrowRight');

@@ -5,6 +5,7 @@ import { generator } from '../../benches/data.mjs';
 import {
   assertDrawnFrom,
   assertShows,
+  assertShowsScore,
   button,
   chooseFile,
   configure,
@@ -47,17 +48,17 @@ for (const [title, target, credit] of [
     await openTab(page, 'Runs');
 
     const model = await Model.load(await downloadModel(page));
-    const { validation, baseline } = model.training;
+    const { validation } = model.training;
     const best = Math.min(...validation);
     const round = (validation.indexOf(best) + 1).toLocaleString('en');
     assert.equal(await page.locator('.best').textContent(), `Best: round ${round}`);
     assert.equal(await page.locator('.curve[d^="M"]').count(), 2);
 
     const words = await page.locator('.verdict.good').textContent();
-    const shown = / is ([\d.,]+), against ([\d.,]+) for/.exec(words).slice(1);
-    for (const [index, exact] of [validation[model.params.rounds - 1], baseline].entries()) {
-      assert.ok(Math.abs(Number(shown[index].replaceAll(',', '')) / exact - 1) < 0.005, words);
-    }
+    const { metrics, metric, description, split } = model.assessment;
+    assertShowsScore(/ is (\d.*)/.exec(words)[1], metrics[metric]);
+    assertShows(/against ([\d.,]+) for the baseline/.exec(words)[1], metrics[metric].baseline);
+    assert.ok(words.includes(description) && words.includes(split.reason), words);
     model.dispose();
   });
 }
@@ -127,9 +128,10 @@ test('runs are listed and compared, and any one can be looked at again', async (
     rows.map(([name]) => name),
     ['Run 2', 'Run 1'],
   );
-  for (const [index, { training, params }] of models.entries()) {
-    assertShows(rows[index][2], training.validation.at(-1));
-    assert.equal(rows[index][5], `rounds 4; held-out rows 20%; tree depth ${params.maxDepth}`);
+  for (const [index, { assessment, params }] of models.entries()) {
+    assertShowsScore(rows[index][2], assessment.metrics.rmse);
+    assert.equal(rows[index][3], 'Beats the baseline on rows it has not seen');
+    assert.equal(rows[index][6], `rounds 4; held-out rows 20%; tree depth ${params.maxDepth}`);
   }
   const curves = await page
     .getByRole('img', { name: /of 2 runs/ })
@@ -145,7 +147,7 @@ test('runs are listed and compared, and any one can be looked at again', async (
   assert.deepEqual(await downloadModel(page), models[1].save());
 });
 
-test('the verdict is loud when guessing does as well, or a column leaks', async (t) => {
+test('the verdict is loud when a column leaks, and noise alone is not called a success', async (t) => {
   const page = await visit(t);
   const random = generator(12345);
   const rows = Array.from({ length: 600 }, () => {
@@ -159,10 +161,52 @@ test('the verdict is loud when guessing does as well, or a column leaks', async 
     /“prize” alone nearly gives “outcome” away/,
   );
 
+  const ways = await readRows(page.getByRole('table', { name: 'Ways of scoring' }));
+  const { assessment } = await Model.load(await downloadModel(page));
+  assert.match(ways[1][0], /^on rows it has not seen, without "prize" (Cannot tell|Worse)/);
+  assertShowsScore(ways[1][2], assessment.alternatives[0].metrics[assessment.metric]);
+
   assert.match(await page.getByLabel('Warnings').textContent(), /by unticking it under Data/);
   await train(page, 'Train again without “prize”');
-  assert.match(await verdict(page), /little or no better than guessing/);
-  assert.equal(await page.locator('.verdict.loud').count(), 1);
+  assert.match(await verdict(page), /cannot tell whether the model predicts “outcome” better/);
+  assert.equal(await page.locator('.verdict.doubtful').count(), 1);
   await openTab(page, 'Data');
   assert.equal(await page.getByRole('checkbox', { name: 'prize' }).isChecked(), false);
+});
+
+test('a run says that it goes on after its last reported round', async (t) => {
+  const page = await visit(t);
+  await loadSample(page, 'Diamonds');
+  await configure(page, { 'Learning rate': 0.05 });
+  await button(page, 'Train').click();
+  const status = page.locator('.busy', { hasText: 'Scoring and finishing' });
+  const first = await status.textContent();
+  assert.match(first, /[\d.]+ s so far/);
+  await status.filter({ hasNotText: first }).waitFor();
+  await button(page, 'Cancel').click();
+  await page.getByText('Cancelled.').waitFor();
+});
+
+test('an identifier is left out, until it is ticked', async (t) => {
+  const page = await visit(t);
+  const lines = rentsCsv().trimEnd().split('\n');
+  const text = lines.map((line, at) => `${at ? (at * 7919) % 10_007 : 'flat_id'},${line}`);
+  await upload(page, 'flats.csv', text.join('\n'));
+  await configure(page, { Rounds: 3 });
+  async function trainsWithId() {
+    await train(page);
+    const { columns } = await Model.load(await downloadModel(page));
+    await openTab(page, 'Data');
+    return columns.some(({ name }) => name === 'flat_id');
+  }
+  const box = page.getByRole('checkbox', { name: 'flat_id' });
+
+  assert.equal(await trainsWithId(), false);
+  assert.match(await page.getByLabel('Warnings').textContent(), /left out.*tick it under Data/);
+  assert.equal(await box.isChecked(), false);
+  await box.check();
+  assert.equal(await trainsWithId(), true);
+  assert.equal(await box.isChecked(), true);
+  await box.uncheck();
+  assert.equal(await trainsWithId(), false);
 });

@@ -1,19 +1,19 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { Model } from 'sherwood-ml';
-import { root } from '../../pkg-config/shell.mjs';
-import { assertClose, scratchFolder } from '../support/data.mjs';
+import { assertClose } from '../support/data.mjs';
 import { python, skip } from '../support/judge.mjs';
 import {
+  assertShows,
   button,
   chooseFile,
   configure,
   downloadModel,
+  downloadScored,
   downloadText,
+  enter,
   openTab,
   part,
   train,
@@ -21,7 +21,8 @@ import {
   useEngine,
   usePage,
 } from './harness.mjs';
-import { lettingsCsv, toCsv } from './tables.mjs';
+import { runSnippet } from './snippets.mjs';
+import { lettingsCsv, rentsCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
@@ -30,19 +31,6 @@ const PRINT = {
   javaScript: 'console.log(JSON.stringify([...predictions.values]));',
   python: 'print(predictions.tolist())',
 };
-
-/** Runs a snippet beside its files, and gives the predictions that one more line prints. */
-function runSnippet(program, name, code, files) {
-  const cwd = scratchFolder();
-  mkdirSync(join(cwd, 'node_modules'));
-  symlinkSync(root, join(cwd, 'node_modules/sherwood-ml'), 'junction');
-  for (const [file, content] of Object.entries({ ...files, [name]: code })) {
-    writeFileSync(join(cwd, file), content);
-  }
-  return JSON.parse(
-    execFileSync(program, [name], { cwd, encoding: 'utf8' }).trim().split('\n').at(-1),
-  );
-}
 
 test('a model is used: on another file, from JavaScript and from Python', async (t) => {
   const page = await visit(t);
@@ -66,12 +54,14 @@ test('a model is used: on another file, from JavaScript and from Python', async 
     const [header, ...rows] = (await downloadText(page, 'Download with predictions'))
       .trimEnd()
       .split('\n');
-    assert.equal(header, `${lines[0]},predicted_outcome,chance_let`);
+    assert.equal(header, `${lines[0]},predicted_outcome,chance_empty`);
+    // The rarer class matters, and `values` is the other's chance.
+    assert.deepEqual([model.positive, model.classes[1]], ['empty', 'let']);
     assert.equal(rows.length, values.length);
     for (const [at, row] of rows.entries()) {
       const cut = row.lastIndexOf(',');
       assert.equal(row.slice(0, cut), `${lines[at + 1]},${labels[at]}`);
-      assert.equal(Math.fround(row.slice(cut + 1)), values[at]);
+      assert.equal(Math.fround(row.slice(cut + 1)), Math.fround(1 - values[at]));
     }
   });
 
@@ -128,4 +118,40 @@ test('a model is used: on another file, from JavaScript and from Python', async 
         theirs.values,
       );
   });
+});
+
+test('a number gets a range, and a row far beyond training gets a warning', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'rents.csv', rentsCsv());
+  await configure(page, { 'Range (%)': 80, 'Learning rate': 0.4 });
+  await train(page);
+  const model = await Model.load(await downloadModel(page));
+  assert.equal(model.interval, 0.8);
+
+  await openTab(page, 'Use');
+  const text = 'area,town,age\n50,Ayr,10\n900,Ely,30\n';
+  const { values, low, high } = await ws.predict(model, await ws.readTable({ text }));
+  await chooseFile(page, 'new.csv', text, 'Choose a file to score');
+  const [header, ...rows] = await downloadScored(page);
+  assert.deepEqual(header.slice(3), ['predicted_rent', 'low_rent', 'high_rent']);
+  assert.deepEqual(
+    rows.map((cells) => cells.slice(3).map(Math.fround)),
+    [0, 1].map((row) => [values[row], low[row], high[row]]),
+  );
+  const warnings = page.getByRole('tabpanel').getByLabel('Warnings');
+  assert.match(await warnings.textContent(), /"area" is far beyond .* in 1 row, first at line 3/);
+  assert.match(await part(page, 'model.mjs').textContent(), /interval: 0.8,.*predictions\.low/s);
+
+  await openTab(page, 'Why');
+  await page.getByRole('img', { name: 'Partial dependence' }).waitFor();
+  assert.equal(await warnings.count(), 0);
+  await enter(page.getByLabel('area', { exact: true }), 900);
+  await enter(page.getByLabel('age', { exact: true }), 30);
+  await page.getByLabel('town', { exact: true }).selectOption('Ely');
+  const [, ...ends] = /80% range is (\S+) to (\S+)\./.exec(
+    await page.locator('.consequence').textContent(),
+  );
+  assertShows(ends[0], low[1]);
+  assertShows(ends[1], high[1]);
+  assert.match(await warnings.textContent(), /"area" is far beyond/);
 });

@@ -24,5 +24,5 @@ export function formatThreshold(chance: number): string {
 export function describeThreshold({ classes }: Model, threshold: Threshold | undefined): string {
   if (!threshold) return 'A row gets its likeliest class.';
   const { classIndex, chance } = threshold;
-  return `A row gets ${classes?.[classIndex]} when its chance is at least ${formatThreshold(chance)}.`;
+  return `A row gets “${classes?.[classIndex]}” when that chance is at least ${formatThreshold(chance)}.`;
 }

@@ -42,7 +42,7 @@ export function ClassQuality({ model, item, assessment }: Props) {
           curves={one}
           use={
             canApply
-              ? `In scored files, in code and under Why: ${describeThreshold(model, threshold)}`
+              ? `${describeThreshold(model, threshold)} That holds under Why and Use too.`
               : 'These counts are not of the model that was kept. Train again to apply a threshold.'
           }
           onChoose={canApply ? apply : undefined}

@@ -28,7 +28,7 @@ export function QualityView({ model, item, assessment }: Props) {
       <Part title={title} note={note}>
         <dl class="scores">
           {(Object.keys(SCORES) as ScoreName[]).map((name) => (
-            <ScoreCard key={name} name={name} assessment={assessment} />
+            <ScoreCard key={name} name={name} positive={model.positive} assessment={assessment} />
           ))}
         </dl>
       </Part>

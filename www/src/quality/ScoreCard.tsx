@@ -1,4 +1,4 @@
-import type { Assessment } from 'sherwood-ml';
+import type { Assessment, ClassLabel } from 'sherwood-ml';
 import { rangeAxis } from '../shared/axes';
 import type { EarlyAssessment } from '../workspace/items';
 import { marksOf, ScoreMarks } from './ScoreMarks';
@@ -6,11 +6,12 @@ import { formatEnds, hasVerdict, SCORES, type ScoreName } from './scores';
 
 interface Props {
   name: ScoreName;
+  positive: ClassLabel | undefined;
   assessment: Assessment | EarlyAssessment;
 }
 
 /** One score, drawn on a scale that reaches to perfect. */
-export function ScoreCard({ name, assessment }: Props) {
+export function ScoreCard({ name, assessment, positive }: Props) {
   const score = assessment.metrics[name];
   if (!score) return null;
   const { title, perfect, format } = SCORES[name];
@@ -20,7 +21,10 @@ export function ScoreCard({ name, assessment }: Props) {
 
   return (
     <div data-metric={name}>
-      <dt>{title}</dt>
+      <dt>
+        {title}
+        {name === 'averagePrecision' && positive !== undefined && ` for “${positive}”`}
+      </dt>
       <dd>
         <span class="figure">{format(score.value)}</span>{' '}
         {'low' in score && <span class="ends">{formatEnds(score, format)}</span>}
@@ -41,7 +45,7 @@ export function ScoreCard({ name, assessment }: Props) {
         </dd>
       )}
       <dd>
-        The baseline gets {format(score.baseline)}, and {format(perfect)} is perfect.
+        Baseline {format(score.baseline)}, perfect {format(perfect)}
       </dd>
       {alternatives.map(
         ({ description, metrics: { [name]: other } }) =>

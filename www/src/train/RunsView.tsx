@@ -25,7 +25,7 @@ export function RunsView({ training }: { training: Training }) {
     <>
       <Part
         title="Round by round"
-        note="Some rows are set aside to watch for the best round. These curves are not the model’s score and may flatter it: that is under Quality."
+        note="Some rows are set aside to watch for the best round. These curves may flatter the model, and are not its score: that is in the list below."
       >
         {state.status === 'running' ? (
           <LiveCurves progress={progress} />
@@ -115,6 +115,8 @@ function LiveCurves({ progress }: { progress: ProgressLog }) {
   return <Curves metric={metric} train={train} validation={validation} />;
 }
 
+const splitOf = ({ assessment }: Run) => hasVerdict(assessment) && assessment.description;
+
 /** The chosen run beside the latest others that are scored the same way. */
 function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[] }) {
   const { options, training } = current.run;
@@ -122,11 +124,14 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
     ({ id, run }) =>
       id !== current.id &&
       run.options.target === options.target &&
-      run.training.metric === training.metric,
+      run.training.metric === training.metric &&
+      splitOf(run) === splitOf(current.run),
   );
   if (others.length === 0 || training.validationRows === 0) {
     return (
-      <p class="placeholder">Change a setting or a column and train again, to compare runs here.</p>
+      <p class="placeholder">
+        Change a setting or a column and train again, to compare runs of this split here.
+      </p>
     );
   }
   const series = [current, ...others].slice(0, LOOKS.length).map(({ name, run }, index) => ({

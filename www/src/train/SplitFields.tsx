@@ -13,7 +13,7 @@ const toSetting = (value: string): Setting =>
 
 function optionsFor(columns: readonly ColumnInfo[]): Option[] {
   const named = columns.map(({ name }): Option => [toValue(name), name]);
-  return [[toValue(undefined), 'Found automatically'], [toValue(false), 'None'], ...named];
+  return [[toValue(undefined), 'Automatic'], [toValue(false), 'None'], ...named];
 }
 
 function canBeTime({ type }: ColumnInfo): boolean {
@@ -37,14 +37,14 @@ export function SplitFields({ columns, target, split: { group, time }, onChange 
     <>
       <Choice
         label="Groups"
-        help="Such as customers. The score is then for new ones."
+        help="Such as customers, to score on new ones. Automatic looks for them."
         value={toValue(group)}
         options={groups}
         onChoose={(value) => onChange({ group: toSetting(value), time })}
       />
       <Choice
         label="Time"
-        help="Such as a date. The score is then for later rows."
+        help="Such as a date, to score on later rows. Automatic looks for one."
         value={toValue(time)}
         options={times}
         onChoose={(value) => onChange({ group, time: toSetting(value) })}

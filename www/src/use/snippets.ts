@@ -56,7 +56,7 @@ function javaScriptLabels(model: Model, { classIndex, chance }: Threshold): stri
     ? '[1 - predictions.values[row], predictions.values[row]]'
     : '[...predictions.values.subarray(row * model.outputs, (row + 1) * model.outputs)]';
   return `
-// A row gets this class from this chance up, and otherwise the likeliest of the rest.
+// Below the threshold, a row gets the likeliest other class.
 const [chosen, threshold] = [model.classes.indexOf(${quote(model.classes?.[classIndex])}), ${chance}];
 const labels = predictions.labels.map((_, row) => {
   const chances = ${chances};
@@ -74,7 +74,7 @@ function pythonValues(model: Model): string {
 
 function pythonLabels({ classes, outputs }: Model, { classIndex, chance }: Threshold): string {
   return `
-# A row gets this class from this chance up, and otherwise the likeliest of the rest.
+# Below the threshold, a row gets the likeliest other class.
 classes = ${quote(classes)}
 chosen, threshold = classes.index(${quote(classes?.[classIndex])}), ${chance}
 chances = pd.DataFrame(${outputs === 1 ? '{0: 1 - predictions, 1: predictions}' : 'predictions'})
