@@ -177,7 +177,7 @@ test('the verdict is loud when a column leaks, and noise alone is not called a s
 test('a run says that it goes on after its last reported round', async (t) => {
   const page = await visit(t);
   await loadSample(page, 'Diamonds');
-  await configure(page, { 'Learning rate': 0.05 });
+  await configure(page, { 'Learning rate': 0.02 });
   await button(page, 'Train').click();
   const status = page.locator('.busy', { hasText: 'Scoring and finishing' });
   const first = await status.textContent();

@@ -25,7 +25,7 @@ export function RunsView({ training }: { training: Training }) {
     <>
       <Part
         title="Round by round"
-        note="Some rows are set aside to watch for the best round. These curves may flatter the model, and are not its score: that is in the list below."
+        note="Some rows are set aside to watch for the best round. These curves may flatter the model, and are not its score."
       >
         {state.status === 'running' ? (
           <LiveCurves progress={progress} />
