@@ -24,6 +24,8 @@ struct Part {
 
 pub struct Dataset {
     pub features: Vec<Feature>,
+    /// Those that name every training row's group. A new group is a missing value to them.
+    pub group_features: Vec<usize>,
     pub objective: Objective,
     pub classes: Option<Classes>,
     pub outputs: usize,
@@ -43,18 +45,16 @@ impl Dataset {
     ) -> Result<Self> {
         let Problem { input, options, target, .. } = problem;
         let rows = || training.rows.iter().map(|&row| row as usize);
-        let of = |&Source { position, holds_ids }: &Source| {
+        let mut features = options.from.as_ref().map_or(Vec::new(), |model| model.features.clone());
+        let mut group_features = Vec::new();
+        for &Source { position, holds_ids } in columns.iter().filter(|_| options.from.is_none()) {
             let column = input.whole_column(position);
-            if holds_ids {
-                vec![Feature::of_ids(&column, rows())]
-            } else {
-                Feature::all_of(&column, rows())
+            if holds_ids && !rows().any(|row| column.is_missing(row)) {
+                group_features.push(features.len());
             }
-        };
-        let features = match &options.from {
-            Some(model) => model.features.clone(),
-            None => columns.iter().flat_map(of).collect(),
-        };
+            features
+                .extend(if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows()));
+        }
         let all = || [&training].into_iter().chain(&watched);
         let weights =
             |it: &Examples| it.weights.clone().unwrap_or_else(|| vec![1.0; it.rows.len()]);
@@ -73,6 +73,7 @@ impl Dataset {
         }
         Ok(Self {
             features,
+            group_features,
             objective: target.objective,
             outputs: target.outputs(),
             classes: target.classes.clone(),

@@ -18,7 +18,8 @@ pub struct Feature {
 #[derive(Clone, Copy)]
 pub struct Source {
     pub position: usize,
-    /// Whether its numbers only name things, and so are categories.
+    /// Whether it names groups, of which new rows may bring new ones. It is then a category, even if
+    /// its cells are numbers.
     pub holds_ids: bool,
 }
 
@@ -102,14 +103,6 @@ impl Feature {
             .map_or_else(|| self.name.clone(), |part| format!("{}.{}", self.name, name_of(part)))
     }
 
-    /// A column of whole numbers as a category of those in `rows`.
-    pub fn of_ids(column: &Column, rows: impl Iterator<Item = usize>) -> Self {
-        let Values::Numbers(numbers) = &column.values else { return Self::new(&column.name, None) };
-        let ids: BTreeSet<i32> =
-            rows.map(|row| numbers[row]).filter(|it| !it.is_nan()).map(|it| it as i32).collect();
-        Self::new(&column.name, Some(ids.iter().map(i32::to_string).collect()))
-    }
-
     /// The features that a column gives. Its levels are those in `rows`: a tree would send any
     /// other an arbitrary way.
     pub fn all_of(column: &Column, rows: impl Iterator<Item = usize>) -> Vec<Self> {
@@ -136,5 +129,13 @@ impl Feature {
         let feature =
             |part| Self { name: column.name.clone(), encoding: Encoding::Date(part, dates.order) };
         DatePart::ALL.into_iter().filter(is_useful).map(feature).collect()
+    }
+
+    /// Likewise, but whole numbers are a category too.
+    pub fn of_ids(column: &Column, rows: impl Iterator<Item = usize>) -> Vec<Self> {
+        let Values::Numbers(numbers) = &column.values else { return Self::all_of(column, rows) };
+        let ids: BTreeSet<i32> =
+            rows.map(|row| numbers[row]).filter(|it| !it.is_nan()).map(|it| it as i32).collect();
+        vec![Self::new(&column.name, Some(ids.iter().map(i32::to_string).collect()))]
     }
 }

@@ -10,7 +10,7 @@ use super::dataset::Dataset;
 use super::shard::{Header, encode, share_out};
 use super::{Feature, Job, Model, Params, Prediction, Progress, Shard};
 use crate::error::{Code, Error, Result};
-use crate::tree::Prepared;
+use crate::tree::{Prepared, TreeParams};
 
 /// About how many cells each thread bins in one step.
 const CELLS_PER_STEP: usize = 1 << 20;
@@ -60,7 +60,10 @@ impl Fit {
             data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
         let setup = Setup {
             labels: data.labels.clone(),
-            tree_params: params.for_trees(params.trends(&data.features)),
+            tree_params: TreeParams {
+                follows_majority: data.group_features.clone(),
+                ..params.for_trees(params.trends(&data.features))
+            },
             params,
             features: data.features.len(),
             first_tree: start.trees.len(),

@@ -73,10 +73,11 @@ impl<'a> HeldOut<'a> {
         let both = problem.examples(&[&fold.test[..], &seen].concat());
         let mut margins = margins_of(model, &both, pace).await?;
         let own = fold.test.len() * model.outputs();
-        if let Some(last) = stands_for.filter(|it| it.classes.is_some() && it.outputs() == 1) {
+        if let Some(last) = stands_for.filter(|it| it.classes.is_some()) {
             let wanted = margins_of(last, &problem.examples(&seen), pace).await?;
             self.unaligned.extend(&margins[..own]);
-            align(&mut margins, own, &wanted);
+            (0..last.outputs())
+                .for_each(|output| align(&mut margins, own, &wanted, (output, last.outputs())));
         }
         self.seen.0.extend(seen);
         self.seen.1.extend(margins.drain(own..));
@@ -97,7 +98,8 @@ impl<'a> HeldOut<'a> {
         };
         let share = self.training_rows as f64 / self.ends.len() as f64 / rows as f64;
         let design = Design {
-            has_folds: self.ends.len() > 1,
+            // The two halves of one held-out share have one model.
+            has_folds: self.ends.len() > 2 || self.positions.len() == self.problem.rows.len(),
             unaligned: (!self.unaligned.is_empty()).then(|| self.unaligned.clone()),
             training: (share < 1.0).then(|| (on_training(), share)),
             ..self.design(0)
@@ -177,16 +179,18 @@ pub fn shift(margins: &mut [f32], shifts: &[f32]) {
     margins.iter_mut().zip(shifts.iter().cycle()).for_each(|(margin, shift)| *margin += shift);
 }
 
-/// Gives a fold's margins the centre and the spread of the final model's, judged by rows that both
-/// learned from, which follow the first `own`. A threshold then means the same for both models.
-fn align(margins: &mut [f32], own: usize, wanted: &[f32]) {
-    let moments = |values: &[f32]| {
-        let count = values.len() as f64;
-        let mean = values.iter().map(|&it| f64::from(it)).sum::<f64>() / count;
-        let squares = values.iter().map(|&it| (f64::from(it) - mean) * (f64::from(it) - mean));
-        (mean, (squares.sum::<f64>() / count).sqrt())
+/// Gives one output of a fold's margins the centre and the spread of the final model's, judged by
+/// rows that both learned from, which follow the first `own`. A threshold then means the same for both.
+fn align(margins: &mut [f32], own: usize, wanted: &[f32], (output, outputs): (usize, usize)) {
+    let moments = |all: &[f32]| {
+        let values = || all[output..].iter().step_by(outputs).map(|&it| f64::from(it));
+        let mean = values().sum::<f64>() / values().len() as f64;
+        let squares: f64 = values().map(|it| (it - mean) * (it - mean)).sum();
+        (mean, (squares / values().len() as f64).sqrt())
     };
     let ((mean, spread), (new_mean, new_spread)) = (moments(&margins[own..]), moments(wanted));
     let scale = if spread > 1e-6 { new_spread / spread } else { 1.0 };
-    margins.iter_mut().for_each(|it| *it = (new_mean + scale * (f64::from(*it) - mean)) as f32);
+    for margin in margins[output..].iter_mut().step_by(outputs) {
+        *margin = (new_mean + scale * (f64::from(*margin) - mean)) as f32;
+    }
 }

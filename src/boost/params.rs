@@ -258,6 +258,7 @@ impl Params {
             max_leaves: self.max_leaves,
             max_delta_step: self.max_delta_step as f32,
             monotone,
+            follows_majority: Vec::new(),
             cat_smoothing: self.cat_smoothing,
             eta: self.eta as f32,
             lambda: narrow(self.lambda),

@@ -21,6 +21,9 @@ pub struct TreeParams {
     pub max_delta_step: f32,
     /// By feature: 1 if outputs may only rise with it, -1 if only fall. Those past its end are free.
     pub monotone: Vec<i8>,
+    /// Features with no missing value to learn from, for which a missing one is to go with the
+    /// larger child, whose weight is the nearer to their parent's.
+    pub follows_majority: Vec<usize>,
     /// 0 splits categories by XGBoost's rule. See the `smoothing` module.
     pub cat_smoothing: f64,
     pub eta: f32,

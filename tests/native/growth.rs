@@ -99,10 +99,13 @@ fn every_row_ends_in_the_leaf_that_prediction_finds_at_any_thread_count() {
 fn a_refit_is_the_kept_rounds_on_every_row() {
     let csv = simulated(400, 7);
     let run = |options| train(&csv, aimed_at("amount", options)).unwrap().0;
-    let (refitted, first) = (run(json!({})), run(json!({"refit": false})));
+    let (refitted, first) =
+        (run(json!({"validation": 0.2, "refit": true})), run(json!({"refit": false})));
     assert_eq!((&refitted.report, refitted.rounds()), (&first.report, first.rounds()));
-    let same_settings = merged(json!(first.params), &json!({"earlyStoppingRounds": null}));
-    assert_eq!(refitted.trees, run(same_settings).trees);
+    for model in [refitted, run(json!({}))] {
+        let same_settings = merged(json!(model.params), &json!({"earlyStoppingRounds": null}));
+        assert_eq!(model.trees, run(same_settings).trees);
+    }
     assert_eq!(run(json!({"validation": 0.2})).trees, first.trees);
 }
 

@@ -397,7 +397,9 @@ fn a_target_that_rounds_to_a_constant_names_the_precision() {
 #[test]
 fn auc_needs_both_classes_in_validation() {
     let options = json!({"target": "y", "evalMetric": "auc"});
-    let with = |held| trainer(&with_targets(&["a", "b"]), Some(held), options.clone()).err();
+    let with = |held| {
+        trainer(&with_targets(&["a", "b"]), Some(held), options.clone()).unwrap().finish().err()
+    };
     for held in ["x,y\n0,a\n1,a\n", "x,y\n0,b\n1,b\n"] {
         assert!(with(held).unwrap().message.contains("only one"));
     }

@@ -140,9 +140,9 @@ impl Judge {
             StandardError { size: plain.size * inflation, ..plain }
         };
         let by_period = self.score_periods(margins, truth, design);
-        let independent = Clusters::new(rows, design.groupings.iter().map(Vec::as_slice)).count();
+        let independent = Clusters::new(rows, design.groupings.iter().map(Vec::as_slice));
         let score = |(&name, estimate): (&MetricName, &Estimate)| {
-            let units = self.units(name, truth).min(independent as f64);
+            let units = self.units(name, truth, &independent);
             // The spread of a regression's errors is mostly the target's own, whatever the model.
             let error = error(estimate, self.classes.is_some() && !is_clear);
             let [low, high] = interval(name, estimate.value, error, units);
@@ -169,7 +169,7 @@ impl Judge {
         // The allowance keeps rounding from making a constant model better than a constant.
         let winner = [self.loss, MetricName::Auc].into_iter().find(|&name| leads(name, 1e-6) > 1.0);
         // The constant has seen these rows, which gives it an edge that a model cannot be blamed for.
-        let edge = 0.01 + 2.0 / independent as f64;
+        let edge = 0.01 + 2.0 / independent.count(|_| true) as f64;
         let verdict = match winner {
             Some(_) => Verdict::Better,
             None if leads(self.loss, edge) < -1.0 => Verdict::Worse,
@@ -236,16 +236,16 @@ impl Judge {
         (0..=periods.iter().copied().max().unwrap_or(0)).map(score).collect()
     }
 
-    /// How many rows decide a metric. An area rests on the rows of the rarer side.
-    fn units(&self, name: MetricName, truth: Truth) -> f64 {
-        let rows = truth.labels.len();
-        match (name, self.positive) {
+    /// How many clusters decide a metric. An area rests on those of the rarer side.
+    fn units(&self, name: MetricName, truth: Truth, clusters: &Clusters) -> f64 {
+        let count = match (name, self.positive) {
             (MetricName::Auc | MetricName::AveragePrecision, Some(class)) => {
-                let members = truth.labels.iter().filter(|it| it.round() as usize == class).count();
-                members.min(rows - members).max(1) as f64
+                let is_member = |row: usize| truth.labels[row].round() as usize == class;
+                clusters.count(is_member).min(clusters.count(|row| !is_member(row)))
             }
-            _ => rows as f64,
-        }
+            _ => clusters.count(|_| true),
+        };
+        count.max(1) as f64
     }
 }
 

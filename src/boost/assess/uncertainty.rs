@@ -9,6 +9,9 @@ const MAX_CLUSTERS: usize = 1 << 14;
 /// No end of an interval is further than this factor from its value.
 const MAX_RATIO: f64 = 100.0;
 
+/// One wild row would otherwise leave 2 degrees of freedom, and an interval that says nothing.
+const MIN_FREEDOM: f64 = 4.0;
+
 /// The ways in which rows depend on each other. Rows that have none are their own clusters.
 pub struct Clusters {
     rows: usize,
@@ -45,10 +48,16 @@ impl Clusters {
         Self { rows, groupings }
     }
 
-    /// In the grouping that has fewest.
-    pub fn count(&self) -> usize {
-        let unpooled = |count: usize| if count == MAX_CLUSTERS { self.rows } else { count };
-        self.groupings.iter().map(|it| unpooled(it.1)).min().unwrap_or(0)
+    /// How many hold a chosen row, in the grouping where they are fewest.
+    pub fn count(&self, is_chosen: impl Fn(usize) -> bool) -> usize {
+        let of = |(keys, count): &(Vec<u16>, usize)| {
+            let mut is_held = vec![false; *count];
+            (0..self.rows)
+                .filter(|&row| is_chosen(row))
+                .for_each(|row| is_held[keys[row] as usize] = true);
+            is_held.into_iter().filter(|&it| it).count()
+        };
+        self.groupings.iter().map(of).min().unwrap_or(0)
     }
 
     /// `influence` is how far each row moves the value.
@@ -90,8 +99,9 @@ impl Estimate {
             let fourths: f64 = sums.iter().map(|it| it * it * it * it).sum();
             let own = squares * count / (count - 1.0);
             variance += own;
-            unsteadiness +=
-                (own * own / (count - 1.0)).max((fourths - squares * squares / count) / 2.0);
+            let by_tails =
+                ((fourths - squares * squares / count) / 2.0).min(own * own / MIN_FREEDOM);
+            unsteadiness += (own * own / (count - 1.0)).max(by_tails);
         }
         let freedom = if unsteadiness > 0.0 { variance * variance / unsteadiness } else { 1e9 };
         StandardError { size: variance.sqrt(), degrees_of_freedom: freedom }

@@ -41,7 +41,7 @@ impl RowHashes {
             rows.par_iter().map(|&row| mix(salt, sort_key(column, row as usize))).collect();
         let both = self.real.par_iter_mut().zip(&mut self.shuffled).enumerate();
         both.for_each(|(at, (real, shuffled))| {
-            let elsewhere = ((draws.bits(at) >> 32) * cells.len() as u64 >> 32) as usize;
+            let elsewhere = (((draws.bits(at) >> 32) * cells.len() as u64) >> 32) as usize;
             *real = real.wrapping_add(cells[at]);
             *shuffled = shuffled.wrapping_add(cells[elsewhere]);
         });

@@ -1,12 +1,41 @@
 //! Whether a column gives the target away.
 
+use super::profile::Profile;
+use super::{Structure, pick, sort_key};
+use crate::boost::problem::Problem;
 use crate::boost::random::{Draws, Purpose};
 use crate::sketch::to_key;
 
 const SAMPLE_ROWS: usize = 2048;
 
 /// How much of the target a column must explain by itself.
-pub const LEAK: f64 = 0.975;
+const LEAK: f64 = 0.975;
+
+/// Under a time, a leak must also show in this many rows that lie far apart.
+const DISTANT_ROWS: usize = 40;
+
+/// Rows of one group, or of nearby times, are neighbours by many an honest column.
+pub(super) fn leaks(problem: &Problem, profile: &Profile, structure: &Structure) -> bool {
+    if profile.association < LEAK || structure.is_random() {
+        return profile.association >= LEAK;
+    }
+    let mut positions = problem.all_positions();
+    if let Some(groups) = structure.groups.first().filter(|it| it.count() >= DISTANT_ROWS / 2) {
+        let mut is_taken = vec![false; groups.count()];
+        positions.retain(|&at| {
+            !std::mem::replace(&mut is_taken[groups.keys[at as usize] as usize], true)
+        });
+    }
+    if let Some(time) = &structure.time {
+        positions.sort_by_key(|&at| time.keys[at as usize]);
+        positions =
+            positions.iter().copied().step_by(positions.len().div_ceil(DISTANT_ROWS)).collect();
+    }
+    let (column, rows) =
+        (problem.input.whole_column(profile.position), pick(&problem.rows, &positions));
+    let test = LeakTest::new(&pick(&problem.labels, &positions), problem.class_count());
+    test.association(|at| sort_key(&column, rows[at] as usize)).is_none_or(|share| share >= 0.95)
+}
 
 pub struct LeakTest {
     /// Rows in a random order, with their class or their target's rank among them.
@@ -45,12 +74,12 @@ impl LeakTest {
     }
 
     pub fn leaks(&self, values: &[f32]) -> bool {
-        self.association(|row| values[row].into()) >= LEAK
+        self.association(|row| values[row].into()).is_some_and(|share| share >= LEAK)
     }
 
-    /// The share of the target that a column explains. Rows that are neighbours by the column have
+    /// The share of the target that a column explains, if the rows can tell. Rows that are neighbours by the column have
     /// like targets only if it tells the target.
-    pub fn association(&self, value_of: impl Fn(usize) -> f64) -> f64 {
+    pub fn association(&self, value_of: impl Fn(usize) -> f64) -> Option<f64> {
         let key = |(position, &(row, _)): (usize, &(usize, f32))| {
             let value = Some(value_of(row) as f32).filter(|it| !it.is_nan());
             u64::from(to_key(value.unwrap_or(f32::INFINITY))) << 32 | position as u64
@@ -62,7 +91,7 @@ impl LeakTest {
         // Even a copy of the target changes class between one class and the next.
         let unavoidable = self.classes.map_or(0.0, |classes| (classes - 1) as f64);
         let usual = self.usual_distance - unavoidable;
-        if usual < 10.0 { 0.0 } else { 1.0 - (self.distance(&ordered) - unavoidable) / usual }
+        (usual >= 10.0).then(|| 1.0 - (self.distance(&ordered) - unavoidable) / usual)
     }
 
     fn distance(&self, rows: &[(usize, f32)]) -> f64 {

@@ -131,7 +131,8 @@ impl Profile {
         if rows.len() < MIN_ROWS || column.kind == ColumnType::Text {
             return profile;
         }
-        profile.association = leak_test.association(|at| sort_key(column, rows[at] as usize));
+        profile.association =
+            leak_test.association(|at| sort_key(column, rows[at] as usize)).unwrap_or(0.0);
         let Tally { levels, are_whole, .. } = profile.tally;
         if column.kind == ColumnType::Category {
             // In a longer column the reader calls such labels text, unless the user says otherwise.

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::copies::RowHashes;
 use super::find_groups::find_groups;
 use super::find_time::{MAX_PILOTS, Order, test_order, time_candidates};
-use super::leaks::{LEAK, LeakTest};
+use super::leaks::{LeakTest, leaks};
 use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::Profile;
 use super::split::Origin;
@@ -105,13 +105,17 @@ impl Survey {
                 ("identifier-column", message)
             } else {
                 let groups = self.structure.groups.iter().find(|it| it.column == *name);
-                let holds_ids = groups.is_some_and(|it| it.count() <= MAX_IDS_AS_CATEGORIES)
-                    && profile.has_plain_whole_numbers
+                let can_be_category = |groups: &Keyed| {
+                    profile.kind == ColumnType::Category
+                        || (profile.has_plain_whole_numbers
+                            && groups.count() <= MAX_IDS_AS_CATEGORIES)
+                };
+                let holds_ids = groups.is_some_and(can_be_category)
                     && options.rounds.is_none()
                     && !is_time
                     && !options.insists_on(name);
                 self.columns.push(Source { position: *position, holds_ids });
-                if profile.association < LEAK || is_time || groups.is_some() {
+                if is_time || groups.is_some() || !leaks(problem, profile, &self.structure) {
                     continue;
                 }
                 self.leaks.push(*position);
