@@ -73,7 +73,8 @@ impl CrossValidator {
         let (count, given) = match &choice {
             FoldChoice::Count(count) => (*count, None),
             FoldChoice::Column(name) => {
-                let position = input.table.require(name, "folds")?;
+                let position = input.table.require(name, "folds");
+                let position = position.map_err(|it| Error { code: Code::BadParameter, ..it })?;
                 problem.columns.retain(|&it| it != position);
                 read_folds(&problem, &input.table.columns()[position])?
             }

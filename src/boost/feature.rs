@@ -136,6 +136,8 @@ impl Feature {
         let Values::Numbers(numbers) = &column.values else { return Self::all_of(column, rows) };
         let ids: BTreeSet<i32> =
             rows.map(|row| numbers[row]).filter(|it| !it.is_nan()).map(|it| it as i32).collect();
-        vec![Self::new(&column.name, Some(ids.iter().map(i32::to_string).collect()))]
+        // XGBoost looks a level up among them as text.
+        let levels: BTreeSet<String> = ids.iter().map(i32::to_string).collect();
+        vec![Self::new(&column.name, Some(levels.into_iter().collect()))]
     }
 }

@@ -69,8 +69,9 @@ test('a saved model loads with all that it knew', async () => {
     const model = await train(target, { rounds: 'auto' });
     const copy = await Model.load(model.save());
     assert.deepEqual(copy.save(), model.save());
-    // The assessment holds the validation rows' targets, and so stays out of the file.
-    assert.deepEqual({ ...copy }, { ...model, assessment: undefined });
+    // The sample holds rows' own targets, and so stays out of the file.
+    const { sample: _, ...assessment } = model.assessment;
+    assert.deepEqual({ ...copy }, { ...model, assessment });
     assert.deepEqual(
       [copy.tree(1), copy.predictRow(rows[0])],
       [model.tree(1), model.predictRow(rows[0])],

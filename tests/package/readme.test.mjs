@@ -28,9 +28,16 @@ const CHECKS = {
     },
   },
   'docs/scoring.md': {
-    'cross-validates on penguins'(printed) {
-      const [accuracy, baseline] = printed.split(' ').map(Number);
-      assert.ok(accuracy > 0.95 && Math.abs(baseline - 152 / 344) < 0.01, printed);
+    'scores penguins'(printed) {
+      const [accuracy, low, high, baseline] = printed.match(/\d[\d.]*/g).map(Number);
+      assert.ok(accuracy > 0.95 && low < accuracy && accuracy <= high, printed);
+      assert.ok(Math.abs(baseline - 152 / 344) < 0.01 && printed.includes('\nbetter '), printed);
+    },
+    'gives a range of weights'(printed) {
+      const [value, low, high] = printed.split(' ').map(Number);
+      // The first penguin weighs 3,750 grams.
+      assert.ok(low < Math.min(value, 3750) && Math.max(value, 3750) < high, printed);
+      assert.ok(high - low < 1500, printed);
     },
   },
   'docs/policies.md': {

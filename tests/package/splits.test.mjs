@@ -69,7 +69,7 @@ test('a split that is asked for changes no tree of a set number of rounds', asyn
 });
 
 test('a forecast must beat the last value, which a lag column makes the day before', async () => {
-  const { assessment } = await train(walk.train);
+  const { assessment } = await train(walk.train.map((row, at) => ({ ...row, y: row.y + at })));
   assert.deepEqual([assessment.baseline, assessment.split.kind], ['last-value', 'time']);
   const lagged = walk.train.slice(1).map((row, at) => ({ ...row, before: walk.train[at].y }));
   const { metrics, verdict } = (await train(lagged, { time: 'date' })).assessment;

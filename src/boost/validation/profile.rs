@@ -13,7 +13,7 @@ pub struct Profile {
     pub position: usize,
     pub name: String,
     pub kind: ColumnType,
-    /// Of a sparse column, nothing else is worked out.
+    /// Of a sparse column, only the range is worked out.
     pub is_sparse: bool,
     /// The least and the greatest number or moment.
     pub range: Option<[f64; 2]>,
@@ -112,7 +112,7 @@ impl Profile {
             name: column.name.clone(),
             kind: column.kind,
             is_sparse: matches!(column.values, Values::Sparse { .. }),
-            range: None,
+            range: range(column, rows),
             tally: Tally::default(),
             is_sampled: sample.len() < rows.len(),
             is_running: false,
@@ -126,7 +126,6 @@ impl Profile {
         let read = |rows: &[u32]| -> Vec<f64> {
             rows.iter().map(|&row| sort_key(column, row as usize)).collect()
         };
-        profile.range = range(column, rows);
         profile.tally = Tally::of(&read(sample));
         if rows.len() < MIN_ROWS || column.kind == ColumnType::Text {
             return profile;
@@ -173,10 +172,15 @@ fn range(column: &Column, rows: &[u32]) -> Option<[f64; 2]> {
     let widen = |[min, max]: [f64; 2], value: f64| {
         [if value < min { value } else { min }, if value > max { value } else { max }]
     };
-    let (empty, rows) = ([f64::INFINITY, f64::NEG_INFINITY], rows.iter().map(|&row| row as usize));
+    let (empty, all) = ([f64::INFINITY, f64::NEG_INFINITY], rows.iter().map(|&row| row as usize));
     let [min, max] = match &column.values {
-        Values::Numbers(numbers) => rows.map(|row| numbers[row].into()).fold(empty, widen),
-        _ if column.dates.is_some() => rows.map(|row| column.moment(row)).fold(empty, widen),
+        Values::Numbers(numbers) => all.map(|row| numbers[row].into()).fold(empty, widen),
+        Values::Sparse { rows: stored, numbers, length } => {
+            let counts = |row: &u32| rows.len() == *length || rows.binary_search(row).is_ok();
+            let values = stored.iter().zip(numbers).filter(|it| counts(it.0));
+            values.map(|it| f64::from(*it.1)).fold(empty, widen)
+        }
+        _ if column.dates.is_some() => all.map(|row| column.moment(row)).fold(empty, widen),
         _ => empty,
     };
     (min <= max).then_some([min, max])
