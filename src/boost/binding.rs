@@ -1,9 +1,14 @@
 //! Reading a feature from one table.
 
-use std::collections::BTreeMap;
-
 use crate::error::{Warning, plural, quote};
 use crate::table::{Table, Values};
+
+/// The value of a cell that is present, but is no level of the feature. Like a gap, it is NaN.
+pub const UNSEEN: f32 = f32::from_bits(0x7fe0_0000);
+
+pub fn is_unseen(value: f32) -> bool {
+    value.to_bits() == UNSEEN.to_bits()
+}
 
 /// How one table's column gives a feature.
 pub struct Binding {
@@ -15,8 +20,8 @@ pub(super) enum Mapping {
     Same,
     /// The feature's value for each of the column's levels.
     Levels(Vec<f32>),
-    /// The value for each of the column's numbers and words, by its bits.
-    Numbers(BTreeMap<u32, f32>),
+    /// The value in each row.
+    Rows(Vec<f32>),
     /// There is no such column, and every row is missing.
     Absent,
 }
@@ -31,16 +36,10 @@ impl Binding {
             (Values::Labels { codes, .. }, Mapping::Levels(values)) => {
                 rows.map(|row| *values.get(codes[row] as usize).unwrap_or(&f32::NAN)).for_each(put);
             }
-            (Values::Numbers(numbers), Mapping::Numbers(codes)) => {
-                rows.map(|row| *codes.get(&numbers[row].to_bits()).unwrap_or(&f32::NAN))
-                    .for_each(put);
+            (_, Mapping::Rows(numbers)) | (Values::Numbers(numbers), _) => {
+                rows.map(|row| numbers[row]).for_each(put)
             }
-            (Values::Numbers(numbers), _) => rows.map(|row| numbers[row]).for_each(put),
-            (Values::Sparse { rows: stored, numbers, .. }, mapping) => {
-                let value = |at: usize| match mapping {
-                    Mapping::Numbers(codes) => codes[&numbers[at].to_bits()],
-                    _ => numbers[at],
-                };
+            (Values::Sparse { rows: stored, numbers, .. }, _) => {
                 // Rows mostly come in order, so the last search's answer mostly still holds.
                 let mut at = 0;
                 let find = |row: u32| {
@@ -49,7 +48,7 @@ impl Binding {
                     {
                         at = stored.partition_point(|&it| it < row);
                     }
-                    if stored.get(at) == Some(&row) { value(at) } else { f32::NAN }
+                    if stored.get(at) == Some(&row) { numbers[at] } else { f32::NAN }
                 };
                 rows.map(|row| row as u32).map(find).for_each(put);
             }
@@ -68,12 +67,11 @@ impl Binding {
 
     /// The rows whose cell is present, but is no level of the feature.
     pub fn unseen_rows(&self, table: &Table) -> Vec<usize> {
-        let column = &table.columns()[self.column];
         let mut unseen = Vec::new();
         if !matches!(self.mapping, Mapping::Same | Mapping::Absent) {
             let mut row = 0;
             self.read(table, 0..table.rows(), |value| {
-                if value.is_nan() && !column.is_blank(row) {
+                if is_unseen(value) {
                     unseen.push(row);
                 }
                 row += 1;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{DatePart, Encoding, Feature};
-use crate::table::{ColumnType, DateOrder};
+use crate::table::{ColumnType, DateOrder, Mark, Notation};
 
 /// A column and the features made from it, as a model file stores it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,16 @@ pub struct ModelColumn {
     pub parts: Vec<DatePart>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date_order: Option<DateOrder>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Mark>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub case_sensitive: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub yes_no: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<f64>,
     pub features: Vec<usize>,
 }
 
@@ -45,16 +55,32 @@ impl ModelColumn {
                 Encoding::Levels(_) | Encoding::Codes => (ColumnType::Category, None),
                 Encoding::Date(_, order) => (ColumnType::Date, order),
             };
+            let Feature { notation, offset, .. } = &group[0];
             Self {
                 name: group[0].name.clone(),
                 kind,
                 categories: group[0].categories().map(<[String]>::to_vec),
                 parts: group.iter().filter_map(Feature::part).collect(),
                 date_order,
+                missing: notation.missing.clone(),
+                decimal: notation.decimal,
+                case_sensitive: notation.is_case_sensitive,
+                yes_no: notation.is_yes_no,
+                offset: (*offset != 0.0).then_some(*offset),
                 features: indices.by_ref().take(group.len()).collect(),
             }
         };
         by_column(features).map(column).collect()
+    }
+
+    fn feature(&self, encoding: Encoding) -> Feature {
+        let notation = Notation {
+            missing: self.missing.clone(),
+            decimal: self.decimal,
+            is_case_sensitive: self.case_sensitive,
+            is_yes_no: self.yes_no,
+        };
+        Feature { name: self.name.clone(), encoding, notation, offset: self.offset.unwrap_or(0.0) }
     }
 
     /// The error says what is wrong with the entries.
@@ -74,11 +100,7 @@ impl ModelColumn {
             if !column.features.iter().copied().eq((features.len()..).take(encodings.len())) {
                 return Err(format!("the entry of column {index} is out of order"));
             }
-            features.extend(
-                encodings
-                    .into_iter()
-                    .map(|encoding| Feature { name: column.name.clone(), encoding }),
-            );
+            features.extend(encodings.into_iter().map(|encoding| column.feature(encoding)));
         }
         Ok(features)
     }

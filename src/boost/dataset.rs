@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::binding::Binding;
 use super::booster::Labels;
-use super::encoder::Encoder;
+use super::encoder::{Encoder, explain_merging};
 use super::feature::Source;
 use super::labelled::Examples;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
 use super::{Classes, Feature, Objective};
 use crate::error::{Result, Warning};
-use crate::table::Table;
+use crate::table::{Notation, Table};
 use crate::tree::{Cells, RawColumn};
 
 /// Some rows of one table, and how its columns give the features.
@@ -31,7 +31,10 @@ pub struct Dataset {
     pub outputs: usize,
     pub positive: Option<usize>,
     pub target: Option<String>,
+    pub target_notation: Notation,
     pub labels: Labels,
+    /// Of columns with numbers that their features cannot tell apart.
+    pub merging: Vec<Warning>,
     parts: Vec<Part>,
 }
 
@@ -47,8 +50,10 @@ impl Dataset {
         let rows = || training.rows.iter().map(|&row| row as usize);
         let mut features = options.from.as_ref().map_or(Vec::new(), |model| model.features.clone());
         let mut group_features = Vec::new();
+        let mut merging = Vec::new();
         for &Source { position, holds_ids } in columns.iter().filter(|_| options.from.is_none()) {
             let column = input.whole_column(position);
+            merging.extend(explain_merging(&column).filter(|_| !holds_ids));
             if holds_ids && !rows().any(|row| column.is_missing(row)) {
                 group_features.push(features.len());
             }
@@ -79,7 +84,9 @@ impl Dataset {
             classes: target.classes.clone(),
             positive: target.positive,
             target: options.target.clone(),
+            target_notation: target.notation.clone(),
             labels,
+            merging,
             parts,
         })
     }

@@ -59,7 +59,7 @@ impl Model {
             let (view, feature) = (&mut nodes[id], &self.features[branch.feature]);
             match &branch.rule {
                 Rule::Below(threshold) => {
-                    (view.kind, view.threshold) = ("number", Some(widen(*threshold)))
+                    (view.kind, view.threshold) = ("number", Some(feature.number_at(*threshold)))
                 }
                 Rule::Among(codes) => {
                     let names = codes.iter().map(|&code| feature.level(code));

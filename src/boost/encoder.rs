@@ -1,60 +1,84 @@
 //! How a single cell, or a column of any type, becomes a feature.
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::binding::{Binding, Mapping};
+use super::binding::{Binding, Mapping, UNSEEN};
+use super::level_index::LevelIndex;
 use super::{DatePart, Encoding, Feature};
-use crate::error::{Code, Error, Result, quote};
+use crate::error::{Code, Error, Result, Warning, quote};
+pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
 use crate::table::{
-    Cell, DateOrder, DateText, Table, Values, is_missing_number, read_boolean, read_number,
-    without_zero_fraction,
+    Cell, Column, DateOrder, DateText, Mark, Table, Values, is_missing_number, is_missing_word,
+    narrow_from, shift_point,
 };
 
-/// From here up, a 32-bit float no longer tells neighbouring whole numbers apart.
-pub const EXACT_INTEGERS: f32 = 16_777_216.0;
-
-/// Reads cells as one feature. Missing cells and unseen categories are NaN.
+/// Reads cells as one feature. Missing cells are NaN, and so is [`UNSEEN`].
 pub struct Encoder {
     feature: Feature,
-    /// The codes in the order of their levels' code points.
-    sorted_codes: Vec<usize>,
-    /// The codes of the levels that spell a number, by that number; `None` where two spell one.
-    numbered_levels: OnceLock<BTreeMap<u64, Option<usize>>>,
+    levels: LevelIndex,
+    missing_numbers: Vec<f64>,
 }
 
-impl Encoder {
-    pub fn new(feature: Feature) -> Self {
-        let levels = feature.categories().unwrap_or_default();
-        let mut sorted_codes: Vec<usize> = (0..levels.len()).collect();
-        sorted_codes.sort_unstable_by_key(|&code| (&levels[code], code));
-        Self { feature, sorted_codes, numbered_levels: OnceLock::new() }
-    }
+/// An error, with the first row that has it.
+type AtRow<T> = std::result::Result<T, (Error, usize)>;
 
-    fn find_level(&self, levels: &[String], text: &str) -> Option<usize> {
-        let exact = |text: &str| {
-            let at = self.sorted_codes.binary_search_by(|&code| levels[code].as_str().cmp(text));
-            at.ok().map(|at| self.sorted_codes[at])
+impl Encoder {
+    pub fn new(mut feature: Feature) -> Self {
+        let levels = match &mut feature.encoding {
+            Encoding::Levels(levels) => std::mem::take(levels),
+            _ => Vec::new(),
         };
-        let bare = || exact(without_zero_fraction(text.trim()));
-        exact(text).or_else(|| exact(text.trim())).or_else(bare).or_else(|| {
-            read_boolean(text)?;
-            levels.iter().position(|level| level.eq_ignore_ascii_case(text.trim()))
-        })
+        let levels = LevelIndex::new(levels, feature.notation.is_case_sensitive);
+        Self { levels, missing_numbers: feature.notation.missing_numbers(), feature }
     }
 
     pub fn cell(&self, cell: Cell) -> Result<f32> {
-        let levels = match &self.feature.encoding {
-            Encoding::Number | Encoding::Codes => return self.number(cell),
-            &Encoding::Date(part, order) => return self.date(cell, part, order),
-            Encoding::Levels(levels) => levels,
+        let printed;
+        let text = match cell {
+            Cell::Missing => return Ok(f32::NAN),
+            Cell::Number(number) if self.takes_numbers() => return self.number(number),
+            Cell::Number(number) if self.is_missing(number) => return Ok(f32::NAN),
+            Cell::Number(number) => {
+                printed = (number + 0.0).to_string();
+                &printed
+            }
+            Cell::Text(text) => text,
         };
-        let code = match cell {
-            Cell::Missing => None,
-            Cell::Text(text) => self.find_level(levels, text),
-            Cell::Number(number) => self.find_numbered_level(levels, number),
-        };
-        Ok(code.map_or(f32::NAN, |code| code as f32))
+        match self.feature.encoding {
+            Encoding::Levels(_) => Ok(self.level(text)),
+            _ if is_missing_number(text) || self.lists_as_missing(text) => Ok(f32::NAN),
+            Encoding::Date(part, order) => self.date(text, part, order),
+            _ => match self.feature.notation.read_number(text) {
+                Some(number) => self.number(number),
+                None => Err(self.refuse_number(Code::BadValue, &quote(text))),
+            },
+        }
+    }
+
+    fn takes_numbers(&self) -> bool {
+        matches!(self.feature.encoding, Encoding::Number | Encoding::Codes)
+    }
+
+    fn is_missing(&self, number: f64) -> bool {
+        // A cell of a Float32Array has the float nearest to what was meant.
+        let is_it =
+            |&it: &f64| it == number || (it.fract() != 0.0 && f64::from(it as f32) == number);
+        number.is_nan() || self.missing_numbers.iter().any(is_it)
+    }
+
+    fn lists_as_missing(&self, text: &str) -> bool {
+        let notation = &self.feature.notation;
+        notation.lists_as_missing(text)
+            || (!self.missing_numbers.is_empty()
+                && notation.read_number(text).is_some_and(|it| self.is_missing(it)))
+    }
+
+    fn level(&self, text: &str) -> f32 {
+        match self.levels.exactly(text).or_else(|| self.levels.exactly(text.trim())) {
+            Some(code) => code as f32,
+            None if is_missing_word(text) || self.lists_as_missing(text) => f32::NAN,
+            None => self.levels.loosely(text).map_or(UNSEEN, |code| code as f32),
+        }
     }
 
     fn refuse(&self, code: Code, needed: &str, found: &str) -> Error {
@@ -63,13 +87,16 @@ impl Encoder {
             .in_column(name)
     }
 
-    fn date(&self, cell: Cell, part: DatePart, order: Option<DateOrder>) -> Result<f32> {
-        let text = match cell {
-            Cell::Text(text) if !is_missing_number(text) => text.to_owned(),
-            Cell::Number(number) if !number.is_nan() => number.to_string(),
-            _ => return Ok(f32::NAN),
+    fn refuse_number(&self, code: Code, found: &str) -> Error {
+        let needed = match self.feature.encoding {
+            Encoding::Codes => "the codes that XGBoost trained on, as the model lacks their names",
+            _ => "a finite number",
         };
-        let refuse = |code, needed| self.refuse(code, needed, &quote(&text));
+        self.refuse(code, needed, found)
+    }
+
+    fn date(&self, text: &str, part: DatePart, order: Option<DateOrder>) -> Result<f32> {
+        let refuse = |code, needed| self.refuse(code, needed, &quote(text));
         let date = DateText::read(text.trim())
             .ok_or_else(|| refuse(Code::BadValue, "a date such as 2024-01-31"))?;
         let moment = order.and_then(|order| date.under(order)).or(date.certain());
@@ -82,41 +109,14 @@ impl Encoder {
         Ok(part.of(moment.ok_or_else(doubt)?))
     }
 
-    fn number(&self, cell: Cell) -> Result<f32> {
-        let needed = match self.feature.encoding {
-            Encoding::Codes => "the codes that XGBoost trained on, as the model lacks their names",
-            _ => "a finite number",
-        };
-        let refuse = |code, found: String| self.refuse(code, needed, &found);
-        let number = match cell {
-            Cell::Missing => f64::NAN,
-            Cell::Number(number) => number,
-            Cell::Text(text) if is_missing_number(text) => f64::NAN,
-            Cell::Text(text) => {
-                read_number(text).ok_or_else(|| refuse(Code::BadValue, quote(text)))?
-            }
-        };
+    fn number(&self, number: f64) -> Result<f32> {
+        if self.is_missing(number) {
+            return Ok(f32::NAN);
+        }
         if (number as f32).is_infinite() {
-            return Err(refuse(Code::InfiniteValue, format!("{number:e}")));
+            return Err(self.refuse_number(Code::InfiniteValue, &format!("{number:e}")));
         }
-        Ok(number as f32)
-    }
-
-    fn find_numbered_level(&self, levels: &[String], number: f64) -> Option<usize> {
-        let by_value = || codes_by_number(levels, f64::to_bits);
-        if number.is_nan() {
-            return None;
-        }
-        self.find_level(levels, &number.to_string())
-            .or_else(|| *self.numbered_levels.get_or_init(by_value).get(&number.to_bits())?)
-    }
-
-    /// `2.5` is how a number prints, so it may stand for `2.50`. But `2.50` is a label as it is.
-    fn find_spelt_level(&self, levels: &[String], text: &str) -> Option<usize> {
-        match read_number(text).filter(|number| number.to_string() == text) {
-            Some(number) => self.find_numbered_level(levels, number),
-            None => self.find_level(levels, text),
-        }
+        Ok(narrow_from(self.feature.offset, number))
     }
 
     /// Binds to the table's column of the feature's name, whatever type the reader gave it.
@@ -141,65 +141,117 @@ impl Encoder {
     }
 
     pub fn bind_at(&self, table: &Table, column: usize) -> Result<Binding> {
-        let at_row = |mut error: Error, row: usize| {
+        let source = &table.columns()[column];
+        let mapping = match &source.values {
+            Values::Labels { codes, levels } => self.map_labels(source, codes, levels),
+            _ if self.takes_numbers() => self.map_numbers(source),
+            _ => self.map_numbers_as_text(source),
+        };
+        let mapping = mapping.map_err(|(mut error, row)| {
             error.message = format!("{} It is at {}.", error.message, table.place(row));
             error.at(table.place(row))
-        };
-        let source = &table.columns()[column];
-        if let Some((part, dates)) = self.feature.part().zip(source.dates.as_ref()) {
-            let values = dates.moments.iter().map(|&moment| part.of(moment));
-            return Ok(Binding { column, mapping: Mapping::Levels(values.collect()) });
-        }
-        let mapping = match (&source.values, &self.feature.encoding) {
-            (Values::Numbers(numbers) | Values::Sparse { numbers, .. }, Encoding::Date(..)) => {
-                let Some(row) = numbers.iter().position(|number| !number.is_nan()) else {
-                    return Ok(Binding { column, mapping: Mapping::Absent });
-                };
-                let found =
-                    format!("numbers. Read it with types: {{ {}: 'date' }}", quote(&source.name));
-                return Err(at_row(self.refuse(Code::BadValue, "dates", &found), row));
-            }
-            (Values::Numbers(_) | Values::Sparse { .. }, Encoding::Number | Encoding::Codes) => {
-                Mapping::Same
-            }
-            (Values::Labels { codes, levels }, _) => {
-                let value = |(code, level): (u32, &String)| {
-                    let first_row = || codes.iter().position(|&c| c == code).unwrap_or(0);
-                    self.cell(Cell::Text(level)).map_err(|error| at_row(error, first_row()))
-                };
-                Mapping::Levels((0..).zip(levels).map(value).collect::<Result<_>>()?)
-            }
-            (
-                Values::Numbers(numbers) | Values::Sparse { numbers, .. },
-                Encoding::Levels(levels),
-            ) => {
-                let by_float = codes_by_number(levels, |value| (value as f32).to_bits().into());
-                let code = |(bits, texts): (u32, Vec<String>)| {
-                    let number = f32::from_bits(bits);
-                    let found = match &texts[..] {
-                        [first, others @ ..] => {
-                            let code = self.find_spelt_level(levels, first);
-                            let agrees =
-                                |text: &String| self.find_spelt_level(levels, text) == code;
-                            others.iter().all(agrees).then_some(code)
-                        }
-                        // With no spelling, only an exact value that no two levels share will do.
-                        [] if number.abs() < EXACT_INTEGERS => {
-                            by_float.get(&bits.into()).map_or(Some(None), |code| code.map(Some))
-                        }
-                        [] => None,
-                    };
-                    let code = found.ok_or_else(|| {
-                        let row = numbers.iter().position(|number| number.to_bits() == bits);
-                        at_row(lost_labels(&self.feature.name), row.unwrap_or(0))
-                    })?;
-                    Ok((bits, code.map_or(f32::NAN, |code| code as f32)))
-                };
-                let texts = table.columns()[column].spellings.texts(numbers);
-                Mapping::Numbers(texts.into_iter().map(code).collect::<Result<_>>()?)
-            }
-        };
+        })?;
         Ok(Binding { column, mapping })
+    }
+
+    fn map_labels(&self, source: &Column, codes: &[u32], levels: &[String]) -> AtRow<Mapping> {
+        let value = |(code, level): (usize, &String)| match self
+            .feature
+            .part()
+            .zip(source.dates.as_ref())
+        {
+            Some(_) if self.lists_as_missing(level) => Ok(f32::NAN),
+            Some((part, dates)) => Ok(part.of(dates.moments[code])),
+            None => self.cell(Cell::Text(level)).map_err(|error| {
+                (error, codes.iter().position(|&it| it as usize == code).unwrap_or(0))
+            }),
+        };
+        let values: Vec<f32> = levels.iter().enumerate().map(value).collect::<AtRow<_>>()?;
+        let of_row = |row: usize| *values.get(codes[row] as usize).unwrap_or(&f32::NAN);
+        Ok(match self.with_variants(source, of_row) {
+            Some(rows) => Mapping::Rows(rows),
+            None => Mapping::Levels(values),
+        })
+    }
+
+    /// Every row's value, if some cells' own text is another level than `of_row` says.
+    fn with_variants(&self, source: &Column, of_row: impl Fn(usize) -> f32) -> Option<Vec<f32>> {
+        let variants = source.variants.as_ref().filter(|_| self.feature.categories().is_some())?;
+        let read = |text: &String| self.cell(Cell::Text(text)).unwrap_or(f32::NAN);
+        let (gap, own) = (read(&variants.gap), Vec::from_iter(variants.texts.iter().map(read)));
+        let usual = |row| if source.is_blank(row) { gap } else { of_row(row) };
+        let changes = |&(row, text): &(usize, usize)| own[text].to_bits() != usual(row).to_bits();
+        if gap.is_nan() && !variants.cells().any(|cell| changes(&cell)) {
+            return None;
+        }
+        let mut values: Vec<f32> = (0..source.len()).map(usual).collect();
+        variants.cells().for_each(|(row, text)| values[row] = own[text]);
+        Some(values)
+    }
+
+    fn map_numbers(&self, source: &Column) -> AtRow<Mapping> {
+        let Feature { notation, offset, .. } = &self.feature;
+        let is_misread = notation.decimal == Some(Mark::Comma)
+            && source.variants.as_ref().is_some_and(|it| it.has_guessed_mark);
+        let is_listed = |&number: &f64| source.floats().contains(&(number as f32));
+        let is_plain = *offset == 0.0 && !is_misread && !self.missing_numbers.iter().any(is_listed);
+        if is_plain && !(notation.is_yes_no && source.spellings.has_words()) {
+            return Ok(Mapping::Same);
+        }
+        let value = |row| match (source.written(row), source.exact(row)) {
+            // The table has warned of its stray words.
+            (Some(word), number) if number.is_nan() => {
+                Ok(self.cell(Cell::Text(word)).unwrap_or(f32::NAN))
+            }
+            (Some(text), _) if is_misread => self.cell(Cell::Text(text)),
+            (_, number) if is_misread && number.fract().abs() > 0.0 => {
+                self.number(shift_point(number, 3))
+            }
+            (_, number) => self.number(number),
+        };
+        let rows = (0..source.len()).map(|row| value(row).map_err(|error| (error, row)));
+        rows.collect::<AtRow<_>>().map(Mapping::Rows)
+    }
+
+    /// For labels or dates that a table took for numbers.
+    fn map_numbers_as_text(&self, source: &Column) -> AtRow<Mapping> {
+        let value = |number: f64, texts: &[String]| {
+            let lost = || Err(lost_labels(&self.feature.name));
+            let Some((first, others)) = texts.split_first() else {
+                // With no spelling, only an exact value that no two levels share will do.
+                let is_rounded = source.has_lost_digits() && number.abs() >= EXACT_INTEGERS.into();
+                let is_shared = self.levels.by_number(number) == Some(None);
+                return if is_rounded || is_shared {
+                    lost()
+                } else {
+                    self.cell(Cell::Number(number))
+                };
+            };
+            let value = self.cell(Cell::Text(first))?;
+            let agrees = |text: &String| {
+                self.cell(Cell::Text(text)).is_ok_and(|it| it.to_bits() == value.to_bits())
+            };
+            if others.iter().all(agrees) { Ok(value) } else { lost() }
+        };
+        let variants: BTreeSet<&String> = source.variants.iter().flat_map(|it| &it.texts).collect();
+        let mut by_bits = BTreeMap::new();
+        for (bits, mut texts) in source.number_texts() {
+            // Variants are read again, each by its own text.
+            if texts.iter().all(|text| variants.contains(text)) {
+                texts.truncate(1);
+            } else {
+                texts.retain(|text| !variants.contains(text));
+            }
+            let first_row = || (0..source.len()).find(|&row| source.exact(row).to_bits() == bits);
+            let found = value(f64::from_bits(bits), &texts);
+            by_bits.insert(bits, found.map_err(|error| (error, first_row().unwrap_or(0)))?);
+        }
+        let of_row = |row| match (source.exact(row), source.spellings.word(source.number(row))) {
+            (_, Some(word)) => self.cell(Cell::Text(word)).unwrap_or(f32::NAN),
+            (number, None) => by_bits.get(&number.to_bits()).copied().unwrap_or(f32::NAN),
+        };
+        let plain = || (0..source.len()).map(of_row).collect();
+        Ok(Mapping::Rows(self.with_variants(source, of_row).unwrap_or_else(plain)))
     }
 }
 
@@ -213,13 +265,13 @@ pub fn lost_labels(name: &str) -> Error {
     Error::new(Code::AmbiguousInput, message).in_column(name)
 }
 
-/// The codes of the levels that spell a number, by its `key`; `None` where two have one key.
-fn codes_by_number(levels: &[String], key: fn(f64) -> u64) -> BTreeMap<u64, Option<usize>> {
-    let mut codes = BTreeMap::new();
-    for (code, level) in levels.iter().enumerate() {
-        if let Some(value) = read_number(level) {
-            codes.entry(key(value)).and_modify(|code| *code = None).or_insert(Some(code));
-        }
-    }
-    codes
+/// Says so where training cannot tell a column's numbers apart.
+pub fn explain_merging(column: &Column) -> Option<Warning> {
+    let [low, high] = column.resolution.merged?;
+    let message = format!(
+        "Training cannot tell {low} from {high} in column {}: trees compare about 7 digits, and its \
+         values spread over more. If such differences matter, give them a column of their own.",
+        quote(&column.name)
+    );
+    Some(Warning::new("rounded-numbers", message).in_column(&column.name))
 }

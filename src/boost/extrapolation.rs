@@ -8,7 +8,7 @@ use super::binding::Binding;
 use super::validation::Survey;
 use super::{DatePart, Encoding, Feature, Model};
 use crate::error::{Warning, plural, quote};
-use crate::table::{Table, widen};
+use crate::table::{Table, narrow_from};
 use crate::tree::Tree;
 
 /// How far beyond the range is far, as a share of it. A number's own tail often passes its edge.
@@ -33,12 +33,12 @@ impl TrainingRange {
             survey.profiles.iter().filter_map(|it| Some((it.name.as_str(), it.range?))).collect();
         let earlier: BTreeMap<usize, &Self> =
             model.ranges.iter().map(|it| (it.feature, it)).collect();
-        let range = |(feature, Feature { name, encoding }): (usize, &Feature)| {
+        let range = |(feature, Feature { name, encoding, offset, .. }): (usize, &Feature)| {
             // An id that is larger than the others is merely new.
             let is_measured = used.contains(name.as_str()) && !survey.split.groups.contains(name);
             let span = spans.get(name.as_str()).filter(|_| is_measured)?;
             let ([min, max], is_date) = match encoding {
-                Encoding::Number => (span.map(|it| it as f32), false),
+                Encoding::Number => (span.map(|it| narrow_from(*offset, it)), false),
                 Encoding::Date(DatePart::Time, _) => (span.map(|it| DatePart::Time.of(it)), true),
                 _ => return None,
             };
@@ -80,7 +80,7 @@ impl TrainingRange {
     fn warning(&self, feature: &Feature, rows: &str) -> Warning {
         let range = match feature.encoding {
             Encoding::Date(..) => "the dates".to_owned(),
-            _ => format!("the {} to {}", widen(self.min), widen(self.max)),
+            _ => format!("the {} to {}", feature.number_at(self.min), feature.number_at(self.max)),
         };
         let message = format!(
             "Column {} is far beyond {range} that training saw{rows}. Trees follow no trend there, \

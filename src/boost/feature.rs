@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::options::name_of;
-use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Values};
+use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     /// The column that it is read from.
     pub name: String,
     pub encoding: Encoding,
+    pub notation: Notation,
+    /// Subtracted from a number before it is rounded to a float.
+    pub offset: f64,
 }
 
 /// A column to learn from.
@@ -66,10 +69,22 @@ impl DatePart {
 
 impl Feature {
     pub fn new(name: &str, categories: Option<Vec<String>>) -> Self {
-        Self {
-            name: name.to_owned(),
-            encoding: categories.map_or(Encoding::Number, Encoding::Levels),
-        }
+        Self::encoded(name, categories.map_or(Encoding::Number, Encoding::Levels))
+    }
+
+    pub fn encoded(name: &str, encoding: Encoding) -> Self {
+        Self { name: name.to_owned(), encoding, notation: Notation::default(), offset: 0.0 }
+    }
+
+    /// One that reads new cells as the column's own were read.
+    fn like(column: &Column, encoding: Encoding) -> Self {
+        let offset = if encoding == Encoding::Number { column.resolution.offset } else { 0.0 };
+        Self { name: column.name.clone(), encoding, notation: column.full_notation(), offset }
+    }
+
+    /// The number that one of its values, such as a threshold, stands for.
+    pub fn number_at(&self, value: f32) -> f64 {
+        if self.offset == 0.0 { widen(value) } else { self.offset + f64::from(value) }
     }
 
     pub fn categories(&self) -> Option<&[String]> {
@@ -107,7 +122,7 @@ impl Feature {
     /// other an arbitrary way.
     pub fn all_of(column: &Column, rows: impl Iterator<Item = usize>) -> Vec<Self> {
         let Values::Labels { codes, levels } = &column.values else {
-            return vec![Self::new(&column.name, None)];
+            return vec![Self::like(column, Encoding::Number)];
         };
         let mut is_seen = vec![false; levels.len()];
         for code in rows.map(|row| codes[row]).filter(|&code| code != MISSING_CODE) {
@@ -115,10 +130,8 @@ impl Feature {
         }
         let seen = || (0..levels.len()).filter(|&level| is_seen[level]);
         let Some(dates) = &column.dates else {
-            return vec![Self::new(
-                &column.name,
-                Some(seen().map(|level| levels[level].clone()).collect()),
-            )];
+            let levels = seen().map(|level| levels[level].clone()).collect();
+            return vec![Self::like(column, Encoding::Levels(levels))];
         };
         let is_useful = |&part: &DatePart| {
             let mut values =
@@ -126,16 +139,18 @@ impl Feature {
             part == DatePart::Time
                 || values.next().is_some_and(|first| values.any(|it| it != first))
         };
-        let feature =
-            |part| Self { name: column.name.clone(), encoding: Encoding::Date(part, dates.order) };
+        let feature = |part| Self::like(column, Encoding::Date(part, dates.order));
         DatePart::ALL.into_iter().filter(is_useful).map(feature).collect()
     }
 
     /// Likewise, but whole numbers are a category too.
     pub fn of_ids(column: &Column, rows: impl Iterator<Item = usize>) -> Vec<Self> {
-        let Values::Numbers(numbers) = &column.values else { return Self::all_of(column, rows) };
-        let ids: BTreeSet<i32> =
-            rows.map(|row| numbers[row]).filter(|it| !it.is_nan()).map(|it| it as i32).collect();
-        vec![Self::new(&column.name, Some(ids.iter().map(i32::to_string).collect()))]
+        let Values::Numbers(_) = &column.values else { return Self::all_of(column, rows) };
+        let ids: BTreeSet<i64> = rows
+            .map(|row| column.exact(row))
+            .filter(|it| !it.is_nan())
+            .map(|it| it as i64)
+            .collect();
+        vec![Self::like(column, Encoding::Levels(ids.iter().map(i64::to_string).collect()))]
     }
 }

@@ -162,6 +162,7 @@ impl Fit {
         model.parallel_trees = 1;
         model.objective_settings = params.objective_settings(outputs, labels.positive);
         model.target = self.data.target;
+        model.target_notation = self.data.target_notation;
         model.positive = self.data.positive;
         model.params = Some(Params { rounds: model.rounds(), ..params });
         model.report = Some(report);

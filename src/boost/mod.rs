@@ -20,6 +20,7 @@ mod given;
 mod held_out;
 mod interval;
 mod labelled;
+mod level_index;
 mod loss;
 mod margins;
 mod math;
@@ -47,6 +48,7 @@ mod target;
 mod trainer;
 pub mod validation;
 
+pub use binding::is_unseen;
 pub use booster::Progress;
 pub use columns::ModelColumn;
 pub use cross_validation::{CrossValidation, CrossValidator, FoldChoice};

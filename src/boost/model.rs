@@ -9,6 +9,7 @@ use super::extrapolation::TrainingRange;
 use super::interval::Interval;
 use super::{Classes, Feature, Objective, Params, Report};
 use crate::error::{Code, Error, Result, Warning};
+use crate::table::Notation;
 use crate::tree::Tree;
 
 pub type Strings = BTreeMap<String, String>;
@@ -36,6 +37,7 @@ pub struct Model {
     pub foreign_categories: Option<String>,
     /// The rest is known only for a model that Sherwood trained.
     pub target: Option<String>,
+    pub target_notation: Notation,
     pub params: Option<Params>,
     pub report: Option<Report>,
     /// The index of the class that matters.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::binding::is_unseen;
 use super::columns::column_of_each;
 use super::encoder::Encoder;
 use super::extrapolation::TrainingRange;
@@ -12,7 +13,7 @@ use super::quantiles::uncross;
 use super::scorer::{LOCKSTEP_ROWS, Scorer};
 use super::sweep::Sweep;
 use super::{Job, Model};
-use crate::error::{Result, Warning};
+use crate::error::{Result, Warning, quote};
 use crate::table::{Cell, Table};
 
 /// About how many times each thread walks a row through a tree in one step.
@@ -57,7 +58,11 @@ impl Predictor {
         let around = |it: &Interval| it.around(values[model.central_output()], |at| features[at]);
         let beyond =
             |it: &TrainingRange| it.check_cell(&model.features[it.feature], features[it.feature]);
-        let warnings = model.ranges.iter().filter_map(beyond).collect();
+        let unseen = self.encoders.iter().zip(&model.features).zip(&features);
+        let unseen = unseen.filter(|(_, value)| is_unseen(**value));
+        let unseen =
+            unseen.map(|(((_, column), feature), _)| unseen_warning(&feature.name, cells[*column]));
+        let warnings = unseen.chain(model.ranges.iter().filter_map(beyond)).collect();
         Ok(RowPrediction { interval: model.interval.as_ref().map(around), values, warnings })
     }
 
@@ -95,6 +100,17 @@ impl Predictor {
         uncross(&mut values, &self.quantile_order);
         values
     }
+}
+
+fn unseen_warning(column: &str, cell: Cell) -> Warning {
+    let shown = match cell {
+        Cell::Number(number) => number.to_string(),
+        Cell::Text(text) => quote(text),
+        Cell::Missing => unreachable!("a gap is no category"),
+    };
+    let message =
+        format!("Column {} has {shown}, a category that training never saw.", quote(column));
+    Warning::new("unseen-category", message).in_column(column).counting(1)
 }
 
 /// A table being predicted.

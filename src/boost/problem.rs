@@ -41,11 +41,6 @@ impl Problem {
             }
             None => Target::choose(column, input.target.is_some(), &options, &mut warnings)?,
         };
-        if input.target.is_some() {
-            // The caller never sees the table that an array becomes.
-            let rounding = table.warnings().iter().filter(|it| it.code == "rounded-numbers");
-            warnings.extend(rounding.cloned());
-        }
         let columns = other_columns(input, &options)?;
         if let Some(label) = &options.positive {
             target.name_positive(label, earlier.is_none())?;

@@ -62,8 +62,10 @@ impl Learner<'_> {
         };
         let mut data = self.dataset(&folds[0])?;
         data.labels.second_half = middle.map(|middle| data.labels.training_rows + middle);
-        let (params, warnings) =
-            (Params::resolve(options, &data)?, data.unseen_warnings(self.problem));
+        let (params, warnings) = (
+            Params::resolve(options, &data)?,
+            [data.unseen_warnings(self.problem), data.merging.clone()].concat(),
+        );
         let mut first = self.prepare(data, params.clone())?;
         if let Reporting::Aloud(fold) = reporting {
             (first.setup.is_silent, first.setup.fold) = (false, fold);

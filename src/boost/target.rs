@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::binding::is_unseen;
 use super::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
 use super::loss::Loss;
 use super::options::name_of;
 use super::{Feature, Labelled, Model, Objective, Task, TrainOptions};
 use crate::error::{Code, Error, Result, Warning, quote};
-use crate::table::widen;
-use crate::table::{Column, ColumnType, Table, Values, read_number};
+use crate::table::{Cell, Column, ColumnType, Notation, Table, Values, read_number, widen};
 
 const MOST_CLASSES: usize = 1000;
 
@@ -30,9 +30,7 @@ impl Classes {
     /// A column's different values, or over 1,000 of them. Words among numbers make them all texts.
     pub fn of_column(column: &Column) -> Result<Self> {
         match distinct_values(column, column.spellings.has_words()) {
-            Self::Numbers(numbers) if numbers.iter().any(|n| n.abs() >= EXACT_INTEGERS.into()) => {
-                Err(lost_labels(&column.name))
-            }
+            Self::Numbers(_) if column.has_lost_digits() => Err(lost_labels(&column.name)),
             classes => Ok(classes),
         }
     }
@@ -71,6 +69,7 @@ pub struct Target {
     pub is_indexed: bool,
     /// The index of the class that matters.
     pub positive: Option<usize>,
+    pub notation: Notation,
 }
 
 impl Target {
@@ -87,6 +86,7 @@ impl Target {
             classes: model.classes.clone(),
             is_indexed,
             positive: model.positive_class(),
+            notation: model.target_notation.clone(),
         })
     }
     /// An array's words are labels even among numbers, since no `types` could say so.
@@ -106,7 +106,7 @@ impl Target {
             );
             return refuse(Code::BadTarget, message);
         }
-        let values = distinct_values(column, has_words);
+        let (values, notation) = (distinct_values(column, has_words), column.full_notation());
         let count = values.count();
         if count == 0 {
             return refuse(Code::BadTarget, format!("The target {name} is missing in every row."));
@@ -141,6 +141,7 @@ impl Target {
                 classes,
                 is_indexed: false,
                 positive: Some(1),
+                notation,
             });
         }
         if task.map_or(numbers.is_some() && count > 2, |task| task == Task::Regression) {
@@ -152,8 +153,15 @@ impl Target {
                 );
                 warnings.push(Warning::new("few-target-values", message).in_column(&column.name));
             }
+            warnings.extend(explain_rounding(column));
             let objective = options.objective.unwrap_or(Objective::SquaredError);
-            return Ok(Self { objective, classes: None, is_indexed: false, positive: None });
+            return Ok(Self {
+                objective,
+                classes: None,
+                is_indexed: false,
+                positive: None,
+                notation,
+            });
         }
 
         if count > MOST_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
@@ -164,7 +172,7 @@ impl Target {
             );
             return refuse(Code::BadTarget, message);
         }
-        if numbers.is_some_and(|numbers| numbers.iter().any(|n| n.abs() >= EXACT_INTEGERS.into())) {
+        if column.has_lost_digits() {
             return Err(lost_labels(&column.name));
         }
         let default = if count == 2 { Objective::Logistic } else { Objective::Softprob };
@@ -179,7 +187,7 @@ impl Target {
                 format!("num_class is {given}, but the target {name} has {count} classes.");
             return refuse(Code::BadParameter, message);
         }
-        Ok(Self { objective, classes: Some(values), is_indexed: true, positive: None })
+        Ok(Self { objective, classes: Some(values), is_indexed: true, positive: None, notation })
     }
 
     /// How many margins each row has.
@@ -197,23 +205,33 @@ impl Target {
             Some(Classes::Texts(texts)) => Some(texts.clone()),
             _ => None,
         };
-        let keeps_words = is_array || categories.is_some();
-        let encoder = Encoder::new(Feature::new(&column.name, categories));
-        let binding = encoder.bind_at(table, position)?;
+        let has_names = categories.is_some();
+        let feature =
+            Feature { notation: self.notation.clone(), ..Feature::new(&column.name, categories) };
+        let binding = Encoder::new(feature).bind_at(table, position)?;
         let mut labels = Vec::with_capacity(table.rows());
         binding.read(table, 0..table.rows(), |label| labels.push(label));
+        let is_word =
+            |row| is_array && !has_names && column.is_missing(row) && !column.is_blank(row);
+        let gaps: Vec<bool> = (labels.iter().enumerate())
+            .map(|(row, &label)| label.is_nan() && !is_unseen(label) && !is_word(row))
+            .collect();
         if let (Some(Classes::Numbers(classes)), true) = (&self.classes, self.is_indexed) {
-            let indices: BTreeMap<u32, f32> = (0..)
+            let indices: BTreeMap<u64, f32> = (0..)
                 .zip(classes)
-                .map(|(at, &class)| ((class as f32).to_bits(), at as f32))
+                .map(|(at, &class)| (class_key(class as f32, || class), at as f32))
                 .collect();
-            for label in &mut labels {
-                *label = *indices.get(&(*label + 0.0).to_bits()).unwrap_or(&f32::NAN);
+            for (row, label) in labels.iter_mut().enumerate() {
+                let exact = || match column.cell(row) {
+                    Cell::Text(text) => self.notation.read_number(text).unwrap_or(f64::NAN),
+                    _ => column.exact(row),
+                };
+                *label = *indices.get(&class_key(*label, exact)).unwrap_or(&f32::NAN);
             }
         }
 
         let problem = |row: usize| match labels[row] {
-            _ if column.is_blank(row) || (column.is_missing(row) && !keeps_words) => None,
+            _ if gaps[row] => None,
             label if label.is_nan() && !self.is_indexed => Some("not a number".to_owned()),
             label if label.is_nan() => Some("a class that the training rows lack".to_owned()),
             label => (self.objective.demands_of(label))
@@ -232,9 +250,25 @@ impl Target {
     }
 }
 
+/// The bits of a class's number. Only long ones, which are codes, need more than a float's digits.
+fn class_key(float: f32, exact: impl FnOnce() -> f64) -> u64 {
+    if float.abs() >= EXACT_INTEGERS { exact() } else { f64::from(float + 0.0) }.to_bits()
+}
+
+/// Predictions are floats too, so an offset inside the model would not help.
+fn explain_rounding(column: &Column) -> Option<Warning> {
+    let message = format!(
+        "The target {} has values that differ by less than 32-bit floats can show, which is about \
+         7 digits, so they count as equal. Subtract a common offset from it.",
+        quote(&column.name)
+    );
+    let warning = Warning::new("rounded-numbers", message).in_column(&column.name);
+    column.resolution.is_coarse().then_some(warning)
+}
+
 pub fn constant_target(column: &Column) -> Error {
     let name = quote(&column.name);
-    let message = if column.spellings.has_rounded {
+    let message = if column.resolution.is_coarse() || column.has_lost_digits() {
         format!(
             "The target {name} is the same in every row that counts, at the precision of 32-bit \
              floats, which hold about 7 digits. Subtract a common offset from it."
@@ -267,22 +301,25 @@ fn distinct_values(column: &Column, as_texts: bool) -> Classes {
         Values::Labels { levels, .. } => {
             Classes::Texts(levels.iter().take(MOST_CLASSES + 1).cloned().collect())
         }
-        Values::Numbers(numbers) if as_texts => {
-            let spell = |(bits, texts): (u32, Vec<String>)| {
-                if texts.is_empty() { vec![f32::from_bits(bits).to_string()] } else { texts }
+        Values::Numbers(_) if as_texts => {
+            let spell = |(bits, texts): (u64, Vec<String>)| {
+                if texts.is_empty() { vec![f64::from_bits(bits).to_string()] } else { texts }
             };
-            let texts = column.spellings.texts(numbers).into_iter().flat_map(spell);
-            let texts: BTreeSet<String> = texts.collect();
+            let texts = column.number_texts().into_iter().flat_map(spell);
+            let texts: BTreeSet<String> = texts.chain(column.words().map(str::to_owned)).collect();
             Classes::Texts(texts.into_iter().collect())
         }
-        Values::Numbers(numbers) | Values::Sparse { numbers, .. } => {
+        Values::Numbers(_) | Values::Sparse { .. } => {
             let mut seen = BTreeSet::new();
-            for number in numbers.iter().filter(|number| !number.is_nan()) {
-                if seen.insert((number + 0.0).to_bits()) && seen.len() > MOST_CLASSES {
+            for row in (0..column.len()).filter(|&row| !column.is_missing(row)) {
+                let key = class_key(column.number(row), || column.exact(row));
+                if seen.insert(key) && seen.len() > MOST_CLASSES {
                     break;
                 }
             }
-            let mut values: Vec<f64> = seen.into_iter().map(f32::from_bits).map(widen).collect();
+            let shown =
+                |it: f64| if it.abs() < EXACT_INTEGERS.into() { widen(it as f32) } else { it };
+            let mut values: Vec<f64> = seen.into_iter().map(f64::from_bits).map(shown).collect();
             values.sort_unstable_by(f64::total_cmp);
             Classes::Numbers(values)
         }

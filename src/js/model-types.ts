@@ -87,6 +87,14 @@ export interface ModelColumn {
   readonly parts?: readonly DatePart[];
   /** The order that the training rows' dates needed, which `predictRow` follows. */
   readonly dateOrder?: DateOrder;
+  /** Cells that meant missing in training, besides the usual words. Numbers match by value. */
+  readonly missing?: readonly string[];
+  /** The decimal mark of the training rows, which settles cells such as `'1.234'`. */
+  readonly decimal?: '.' | ',';
+  /** Set where the training rows showed that labels such as `a` and `A` differ. */
+  readonly caseSensitive?: boolean;
+  /** Subtracted from a number before it is rounded to 32 bits, to tell close ones apart. */
+  readonly offset?: number;
 }
 
 interface NodeBase {

@@ -42,7 +42,7 @@ interface Facts {
   objective: Objective | ScoredObjective;
   target?: string;
   classes?: Classes;
-  columns: (ModelColumn & { features: number[] })[];
+  columns: (ModelColumn & { features: number[]; yesNo?: boolean })[];
   outputs: number;
   rounds: number;
   bestIteration?: number;
@@ -105,7 +105,7 @@ export class Model extends Resource {
     this.task = this.classes ? 'classification' : 'regression';
     this.objective = facts.objective;
     this.target = facts.target;
-    this.columns = Object.freeze(facts.columns.map(({ features: _, ...column }) => column));
+    this.columns = Object.freeze(facts.columns.map(({ features: _, yesNo: __, ...column }) => column));
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
     this.outputs = facts.outputs;

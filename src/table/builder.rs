@@ -205,15 +205,18 @@ impl TableBuilder {
             delimiter,
             has_points: kept.iter().any(|(_, column)| column.proves(Mark::Point)),
             has_commas: kept.iter().any(|(_, column)| column.proves(Mark::Comma)),
+            writes_commas: kept.iter().any(|(_, column)| column.writes_commas()),
         };
+        let missing = self.rules.listed_missing();
         let finish = |(_, column): (String, Surveyed)| {
             let mut own = Vec::new();
-            let column = if column.cells.is_elsewhere {
+            let mut column = if column.cells.is_elsewhere {
                 let nothing = Values::Sparse { rows: Vec::new(), numbers: Vec::new(), length };
                 Column::new(column.cells.name, ColumnType::Number, nothing)
             } else {
-                column.into_column(&convention, self.rules.date_order, &places, &mut own)?
+                column.into_column(&convention, &self.rules, &places, &mut own)?
             };
+            column.notation.missing.clone_from(&missing);
             Ok((column, own))
         };
         let finished: Vec<Result<_>> = kept.into_par_iter().map(finish).collect();

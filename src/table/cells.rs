@@ -3,24 +3,24 @@
 //! A number is stored as a float if printing that gives its text back. Any other cell is a code in
 //! the column's dictionary, so the column can still become either numbers or labels. Measurements
 //! with many digits would fill the dictionary, so once a column plainly holds numbers their
-//! spellings are dropped.
+//! spellings are dropped, and [`Remainders`] keep any digits that floats leave out.
 
+use std::fmt::Write;
 use std::ops::Range;
 
-use super::ColumnType;
 use super::decimal::Evidence;
 use super::dictionary::Dictionary;
-use super::number::{Mark, Plain, Spelling, round_trips};
+use super::exact::is_shortest;
+use super::number::{Mark, Plain, Spelling, round_trips, strip_limit};
 use super::options::CellRules;
 use super::typing::Census;
 use super::usual::Usual;
 use super::words::trim;
+use super::{ColumnType, MIN_INEXACT_WHOLE, Remainders, widen};
 use crate::error::{Code, Error, Result, quote};
 
 const MAX_DISTINCT: usize = 16_000_000;
 const MAX_DICTIONARY_BYTES: usize = 1 << 29;
-/// Whole numbers that a float may round. Any larger are magnitudes, and no counts or times.
-const LARGE_WHOLES: Range<f64> = 16_777_216.0..1e19;
 /// Starts the dictionary text of a number that came as a number. Other texts are trimmed.
 const VALUE_PREFIX: char = ' ';
 
@@ -28,6 +28,7 @@ const VALUE_PREFIX: char = ' ';
 #[derive(Clone, Copy)]
 pub(super) struct Packed(u32);
 
+#[derive(Clone, Copy)]
 pub(super) enum Unpacked {
     Number(f32),
     Code(usize),
@@ -92,6 +93,8 @@ pub(super) enum Meaning {
     Doubtful,
     LeadingZero,
     LongInteger,
+    /// A number such as `12E3`, which beside words is a code.
+    Exponent,
 }
 
 pub(super) struct Cells {
@@ -104,10 +107,12 @@ pub(super) struct Cells {
     pub evidence: Evidence,
     /// Whether numbers are stored as floats whatever their spelling.
     pub drops_spellings: bool,
+    /// Whether a fraction came as a number, and not as text with some decimal mark.
+    pub has_given_fractions: bool,
     /// Whether another machine keeps this column, and this one none of its cells.
     pub is_elsewhere: bool,
-    /// The row and value of the first whole number that a float cannot hold.
-    pub first_rounded: Option<(usize, f64)>,
+    /// `None` while each float stands for its shortest decimal.
+    pub remainders: Option<Box<Remainders>>,
     /// The size of the dictionary at which to consider dropping spellings.
     next_review: usize,
 }
@@ -122,8 +127,9 @@ impl Cells {
             meanings: Vec::new(),
             evidence: Evidence::default(),
             drops_spellings: given_type == Some(ColumnType::Number),
+            has_given_fractions: false,
             is_elsewhere: false,
-            first_rounded: None,
+            remainders: None,
             next_review: if given_type.is_some() { usize::MAX } else { spellings_kept },
         }
     }
@@ -145,11 +151,23 @@ impl Cells {
                 floats.iter().any(|&it| it.is_finite() && !round_trips(it.into()));
         }
         let are_plain = self.drops_spellings
-            && !rules.has_missing_numbers()
             && self.packed.capacity() - self.packed.len() >= floats.len()
             && floats.iter().fold(true, |all, float| all & !float.is_infinite());
         if !are_plain {
             return floats.iter().try_for_each(|&float| self.push_number(float.into(), rules));
+        }
+        // The shortest decimal of a long whole number is another whole number.
+        if floats.iter().fold(false, |any, float| any | (float.abs() > MIN_INEXACT_WHOLE)) {
+            self.remainders.get_or_insert_default();
+        }
+        if rules.has_missing_numbers() {
+            let pack = |&it: &f32| match [it.into(), widen(it)].map(|it| rules.is_missing_value(it))
+            {
+                [false, false] => Packed::number(it),
+                _ => Packed::MISSING,
+            };
+            self.packed.extend(floats.iter().map(pack));
+            return Ok(());
         }
         let pack = |&it: &f32| if it.is_nan() { Packed::MISSING } else { Packed::number(it) };
         self.packed.extend(floats.iter().map(pack));
@@ -162,15 +180,15 @@ impl Cells {
 
     #[inline]
     pub fn push_number(&mut self, value: f64, rules: &CellRules) -> Result<()> {
+        self.has_given_fractions |= value.fract().abs() > 0.0;
         let cell = if rules.is_missing_value(value) {
             Packed::MISSING
         } else if self.drops_spellings && (value as f32).is_finite() {
-            Packed::number(self.narrow(value))
+            self.narrow(value, false)?
         } else if round_trips(value) {
             // Adding zero drops the sign of negative zero, which JavaScript spells `0`.
-            Packed::number(value as f32 + 0.0)
+            self.narrow(value + 0.0, true)?
         } else {
-            self.narrow(value);
             self.intern(&format!("{VALUE_PREFIX}{value}"), rules)?
         };
         self.push(cell)
@@ -212,7 +230,8 @@ impl Cells {
         fields.find(|field| {
             let number = Usual::read(text, field.start, field.end).filter(is_storable);
             let stored = number.filter(|_| self.packed.len() < self.packed.capacity());
-            stored.map(|it| self.packed.push(Packed::number(it.value))).is_none()
+            let cell = stored.and_then(|it| self.narrow(it.value, it.is_short()).ok());
+            cell.map(|cell| self.packed.push(cell)).is_none()
         })
     }
 
@@ -226,10 +245,10 @@ impl Cells {
                 && !rules.is_missing_value(plain.value)
         };
         let cell = match Plain::read(text).filter(is_storable) {
-            Some(plain) => Packed::number(self.narrow(plain.value)),
+            Some(plain) => self.narrow(plain.value, plain.round_trips)?,
             None if text.is_empty() => Packed::MISSING,
             None => match self.without_spelling(text, rules) {
-                Some(number) => Packed::number(number),
+                Some(number) => self.narrow(number, false)?,
                 None => self.intern(text, rules)?,
             },
         };
@@ -246,21 +265,70 @@ impl Cells {
         let text = self.dictionary.text(code);
         match text.strip_prefix(VALUE_PREFIX) {
             Some(value) => fast_float2::parse(value).ok(),
-            None => Spelling::read(text, Some(mark))?.value(mark),
+            None => Spelling::read(strip_limit(text).unwrap_or(text), Some(mark))?.value(mark),
         }
     }
 
-    /// The next cell's value as a float, noting if that rounds a whole number.
-    #[inline]
-    fn narrow(&mut self, value: f64) -> f32 {
-        if LARGE_WHOLES.contains(&value.abs())
-            && self.first_rounded.is_none()
-            && f64::from(value as f32) != value
-            && value.fract() == 0.0
-        {
-            self.first_rounded = Some((self.packed.len(), value));
+    /// How many cells have each code.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.meanings.len()];
+        for cell in &self.packed {
+            if let Unpacked::Code(code) = cell.unpack() {
+                counts[code] += 1;
+            }
         }
-        value as f32
+        counts
+    }
+
+    /// Gives the floats codes too, in a column that has turned out to hold labels.
+    pub fn spell_numbers(&mut self) -> Result<()> {
+        let mut spelling = String::new();
+        for row in 0..self.packed.len() {
+            if let Unpacked::Number(number) = self.packed[row].unpack() {
+                spelling.clear();
+                write!(spelling, "{number}").expect("a string takes any text");
+                self.packed[row] = Packed::code(self.dictionary.intern(&spelling));
+                self.meanings.resize(self.dictionary.len(), Meaning::Number);
+                self.check_size()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Keeps the digits of the cells that have codes, given each code's number or NaN.
+    pub fn keep_digits(&mut self, by_code: &[f64]) -> Result<()> {
+        let are_short = by_code.iter().all(|&it| it.is_nan() || is_shortest(it));
+        if by_code.iter().all(|it| it.is_nan()) || (are_short && self.remainders.is_none()) {
+            return Ok(());
+        }
+        (0..self.packed.len()).try_for_each(|row| match self.packed[row].unpack() {
+            Unpacked::Code(code) if !by_code[code].is_nan() => self.remember(row, by_code[code]),
+            _ => Ok(()),
+        })
+    }
+
+    /// The next cell. `is_short` promises that the value is the shortest decimal of its float.
+    #[inline(always)]
+    fn narrow(&mut self, value: f64, is_short: bool) -> Result<Packed> {
+        if self.remainders.is_some() || !(is_short || is_shortest(value)) {
+            self.remember(self.packed.len(), value)?;
+        }
+        Ok(Packed::number(value as f32))
+    }
+
+    #[inline]
+    fn remember(&mut self, row: usize, value: f64) -> Result<()> {
+        let room = self.packed.capacity();
+        let float =
+            |cell: &Packed| if let Unpacked::Number(it) = cell.unpack() { it } else { f32::NAN };
+        let remainders = match &mut self.remainders {
+            Some(remainders) => remainders,
+            none => {
+                let earlier = Remainders::of_decimals(self.packed.iter().map(float), room);
+                none.insert(earlier.map_err(|_| out_of_memory(row))?)
+            }
+        };
+        remainders.set(row, value, room).map_err(|_| out_of_memory(row))
     }
 
     #[inline]
@@ -276,14 +344,11 @@ impl Cells {
     #[cold]
     fn grow(&mut self) -> Result<()> {
         let rows = self.packed.len();
-        self.packed.try_reserve_exact(rows / 4 + 16).map_err(|_| {
-            let message = format!("Memory ran out after {rows} rows. Use fewer rows or columns.");
-            Error::new(Code::TooLarge, message)
-        })
+        self.packed.try_reserve_exact(rows / 4 + 16).map_err(|_| out_of_memory(rows))
     }
 
     /// The value of text whose spelling is of no more use.
-    fn without_spelling(&mut self, text: &str, rules: &CellRules) -> Option<f32> {
+    fn without_spelling(&mut self, text: &str, rules: &CellRules) -> Option<f64> {
         if !self.drops_spellings {
             return None;
         }
@@ -295,7 +360,7 @@ impl Cells {
             return None;
         }
         self.evidence.note(&number, text, self.packed.len());
-        Some(self.narrow(value))
+        Some(value)
     }
 
     #[inline]
@@ -311,6 +376,15 @@ impl Cells {
     fn admit(&mut self, text: &str, rules: &CellRules) -> Result<()> {
         let meaning = self.interpret(text, rules);
         self.meanings.push(meaning);
+        self.check_size()?;
+        if !self.drops_spellings && self.meanings.len() > self.next_review {
+            self.drops_spellings = Census::take(self).suggests_numbers();
+            self.next_review *= 2;
+        }
+        Ok(())
+    }
+
+    fn check_size(&self) -> Result<()> {
         if self.meanings.len() > MAX_DISTINCT || self.dictionary.bytes() > MAX_DICTIONARY_BYTES {
             let message = format!(
                 "Column {} has more than {MAX_DISTINCT} distinct labels or {} MiB of them. \
@@ -319,10 +393,6 @@ impl Cells {
                 MAX_DICTIONARY_BYTES >> 20
             );
             return Err(Error::new(Code::TooLarge, message).in_column(&self.name));
-        }
-        if !self.drops_spellings && self.meanings.len() > self.next_review {
-            self.drops_spellings = Census::take(self).suggests_numbers();
-            self.next_review *= 2;
         }
         Ok(())
     }
@@ -334,19 +404,30 @@ impl Cells {
         if rules.is_missing(text) {
             return Meaning::Missing;
         }
-        let Some(number) = Spelling::read(text, rules.decimal) else {
+        let limit = strip_limit(text);
+        let Some(number) = Spelling::read(limit.unwrap_or(text), rules.decimal) else {
             let may_be_missing = rules.is_missing_among_numbers(text);
             return if may_be_missing { Meaning::MissingOrLabel } else { Meaning::Word };
         };
         let meaning = match number.certain_value() {
             _ if number.has_leading_zero => Meaning::LeadingZero,
             _ if number.is_long => Meaning::LongInteger,
-            Some(value) if rules.is_missing_value(value) => return Meaning::Missing,
+            Some(value) if limit.is_none() && rules.is_missing_value(value) => {
+                return Meaning::Missing;
+            }
+            Some(_) if text.contains('E') && text.bytes().all(|it| it.is_ascii_alphanumeric()) => {
+                Meaning::Exponent
+            }
             Some(_) => Meaning::Number,
             None => Meaning::Doubtful,
         };
         self.evidence.note(&number, text, self.packed.len());
-        self.narrow(number.certain_value().unwrap_or_default());
         meaning
     }
+}
+
+#[cold]
+fn out_of_memory(rows: usize) -> Error {
+    let message = format!("Memory ran out after {rows} rows. Use fewer rows or columns.");
+    Error::new(Code::TooLarge, message)
 }

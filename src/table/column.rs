@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dates, Spellings};
+use super::{Dates, Notation, Remainders, Resolution, Spellings, Variants};
 
 /// Stands for a missing cell among a column's codes.
 pub const MISSING_CODE: u32 = u32::MAX;
@@ -21,7 +21,7 @@ pub enum ColumnType {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
-    /// Finite, or NaN where missing. Trees compare 32-bit floats, so more would be wasted.
+    /// Finite, or NaN where missing. These are what trees compare: see [`Column::exact`].
     /// A NaN's payload is for [`Spellings`] alone.
     Numbers(Vec<f32>),
     /// Indices into `levels`, which are distinct and sorted by code point, or [`MISSING_CODE`].
@@ -39,6 +39,11 @@ pub struct Column {
     pub spellings: Spellings,
     /// Only in a column of dates.
     pub dates: Option<Dates>,
+    /// `None` where each float stands for its shortest decimal.
+    pub remainders: Option<Box<Remainders>>,
+    pub resolution: Resolution,
+    pub variants: Option<Box<Variants>>,
+    pub notation: Notation,
 }
 
 impl Column {
@@ -49,12 +54,16 @@ impl Column {
     pub const MIN_TEXT_CELLS: usize = 100;
 
     pub fn new(name: String, kind: ColumnType, values: Values) -> Self {
-        Self { name, kind, values, spellings: Spellings::default(), dates: None }
+        let (spellings, dates, remainders, resolution, variants, notation) = Default::default();
+        Self { name, kind, values, spellings, dates, remainders, resolution, variants, notation }
     }
 
     /// The same column with only some of its rows.
     pub fn select(self, rows: &[u32]) -> Self {
         let rows = rows.iter().map(|&row| row as usize);
+        let variants = self.variants.as_ref().map(|it| it.pick(rows.clone()));
+        let positions = rows.clone().map(|row| self.position(row).unwrap_or(usize::MAX));
+        let remainders = self.remainders.as_ref().map(|it| it.pick(self.floats(), positions));
         let values = match self.values {
             Values::Numbers(numbers) => Values::Numbers(rows.map(|row| numbers[row]).collect()),
             Values::Labels { codes, levels } => {
@@ -66,7 +75,7 @@ impl Column {
                 Values::Numbers(rows.map(value).collect())
             }
         };
-        Self { values, ..self }
+        Self { values, variants, remainders, ..self }
     }
 
     pub fn len(&self) -> usize {

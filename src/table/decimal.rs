@@ -18,6 +18,7 @@ pub(super) struct Evidence {
     marks: [Option<Example>; 2],
     /// Whether any number is written with a decimal or thousands mark.
     pub has_fractions: bool,
+    pub has_commas: bool,
     first_unit: Option<char>,
     /// The first number with another currency or percent sign than `first_unit`.
     pub other_unit: Option<Example>,
@@ -27,6 +28,7 @@ impl Evidence {
     pub fn note(&mut self, number: &Spelling, text: &str, row: usize) {
         let example = || Example { row, text: text.to_owned() };
         self.has_fractions = self.has_fractions || text.contains(['.', ',']);
+        self.has_commas = self.has_commas || text.contains(',');
         if let Some(mark) = number.proves() {
             self.marks[mark as usize].get_or_insert_with(example);
         }
@@ -48,9 +50,26 @@ pub(super) struct Convention {
     /// Whether any column of numbers proves this mark.
     pub has_points: bool,
     pub has_commas: bool,
+    /// Whether any number is written with a comma, of either meaning.
+    pub writes_commas: bool,
 }
 
 impl Convention {
+    /// Whether nothing but the delimiter, or custom, speaks for a mark.
+    pub fn is_guess(&self) -> bool {
+        self.given.is_none() && !self.has_points && !self.has_commas
+    }
+
+    /// The mark to read new cells by. With no comma in any number, `1,234` stays in doubt.
+    pub fn lasting_mark(&self, evidence: &Evidence) -> Option<Mark> {
+        let own = [Mark::Point, Mark::Comma].into_iter().find(|&mark| evidence.has(mark));
+        let shared = match (self.has_points, self.has_commas) {
+            (true, true) => None,
+            (_, has_commas) => Some(if has_commas { Mark::Comma } else { Mark::Point }),
+        };
+        self.given.or(own.or(shared).filter(|_| self.writes_commas))
+    }
+
     /// The mark of one column. `doubtful` is its first number that the mark would change.
     pub fn mark(
         &self,

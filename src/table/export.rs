@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Column, Values, read_number};
+use super::number::strip_limit;
+use super::{Cell, Column, Values, is_missing_number, read_number};
 
 /// Appends a cell of text. One that a spreadsheet would take for a formula gets a quote in front.
 pub fn write_text(csv: &mut String, text: &str) {
@@ -18,19 +19,32 @@ pub fn write_text(csv: &mut String, text: &str) {
     }
 }
 
+/// A cell goes out with its own text wherever its value would say less.
+fn write_cell(csv: &mut String, column: &Column, row: usize) {
+    if let Values::Labels { codes, levels } = &column.values {
+        let level = levels.get(codes[row] as usize);
+        return write_text(csv, level.map_or("", |level| column.written(row).unwrap_or(level)));
+    }
+    match (column.cell(row), column.written(row)) {
+        (Cell::Missing, Some(word)) if !is_missing_number(word) => write_text(csv, word),
+        (_, Some(limit)) if strip_limit(limit).is_some() && !column.is_missing(row) => {
+            write_text(csv, limit)
+        }
+        (Cell::Number(number), _) if number != 0.0 && number.abs() < 1e-20 => {
+            write!(csv, "{number:e}").expect("a string takes any text")
+        }
+        (Cell::Number(number), _) => write!(csv, "{number}").expect("a string takes any text"),
+        _ => {}
+    }
+}
+
 /// Appends a line of the columns' names, or else of their cells in a row.
 pub fn write_line(csv: &mut String, columns: &[&Column], row: Option<usize>) {
     for (position, column) in columns.iter().enumerate() {
         csv.extend((position > 0).then_some(','));
-        match (row, &column.values) {
-            (None, _) => write_text(csv, &column.name),
-            (Some(row), Values::Labels { codes, levels }) => {
-                write_text(csv, levels.get(codes[row] as usize).map_or("", String::as_str))
-            }
-            (Some(row), _) if column.is_missing(row) => {}
-            (Some(row), _) => {
-                write!(csv, "{}", column.number(row)).expect("a string takes any text")
-            }
+        match row {
+            None => write_text(csv, &column.name),
+            Some(row) => write_cell(csv, column, row),
         }
     }
     csv.push('\n');

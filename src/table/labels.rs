@@ -1,55 +1,68 @@
 //! Turns a column's cells into sorted levels and their codes.
 
-use std::fmt::Write;
+use std::collections::BTreeSet;
 
 use super::cells::{Cells, Meaning, Unpacked};
 use super::dictionary::Dictionary;
-use super::{Column, ColumnType, MISSING_CODE, Values, read_boolean};
+use super::folding::{Counted, fold};
+use super::options::CellRules;
+use super::words::are_region_codes;
+use super::{Column, ColumnType, MISSING_CODE, Values, Variants};
 use crate::error::{Code, Error, Result, quote};
 
-pub(super) fn into_column(mut cells: Cells) -> Result<Column> {
-    let packed = std::mem::take(&mut cells.packed);
-    let folds_case = has_booleans_in_several_cases(&cells);
-    let mut labels = Dictionary::default();
-    let by_code: Vec<u32> = (cells.meanings.iter().enumerate())
-        .map(|(code, &meaning)| match cells.text(code) {
-            _ if meaning == Meaning::Missing => MISSING_CODE,
-            text if folds_case && read_boolean(text).is_some() => {
-                labels.intern(&text.to_ascii_lowercase()) as u32
-            }
-            text => labels.intern(text) as u32,
-        })
-        .collect();
-    let Cells { name, given_type, dictionary, .. } = cells;
-    drop(dictionary);
+pub(super) fn into_column(mut cells: Cells, rules: &CellRules) -> Result<Column> {
+    cells.spell_numbers()?;
+    keep_namibia(&mut cells, rules);
+    let counts = cells.counts();
+    let present: Vec<usize> =
+        (0..counts.len()).filter(|&code| cells.meanings[code] != Meaning::Missing).collect();
+    // A number and its text have a code each, and are one spelling.
+    let (mut distinct, mut spellings) = (Dictionary::default(), Vec::<Counted>::new());
+    let mut by_code = vec![MISSING_CODE; counts.len()];
+    for &code in &present {
+        let at = distinct.intern(cells.text(code));
+        spellings.resize(distinct.len(), (cells.text(code), 0));
+        spellings[at].1 += counts[code];
+        by_code[code] = at as u32;
+    }
+    let filled = spellings.iter().map(|it| it.1).sum();
+    let kind = cells.given_type.unwrap_or_else(|| detect_kind(spellings.len(), filled));
 
-    let mut spelling = String::new();
-    let mut codes: Vec<u32> = (packed.into_iter())
-        .map(|cell| match cell.unpack() {
-            Unpacked::Code(code) => by_code[code],
-            Unpacked::Missing => MISSING_CODE,
-            Unpacked::Number(number) => {
-                spelling.clear();
-                write!(spelling, "{number}").expect("a string takes any text");
-                labels.intern(&spelling) as u32
-            }
-        })
-        .collect();
-    codes.shrink_to_fit();
-
-    let present = codes.iter().filter(|&&code| code != MISSING_CODE).count();
-    let kind = given_type.unwrap_or_else(|| detect_kind(labels.len(), present));
+    let (mut labels, mut is_case_sensitive) = (distinct, false);
+    if kind == ColumnType::Category {
+        let shown;
+        (shown, is_case_sensitive) = fold(&spellings);
+        labels = Dictionary::default();
+        let merged: Vec<u32> = shown.into_iter().map(|it| labels.intern(it) as u32).collect();
+        present.iter().for_each(|&code| by_code[code] = merged[by_code[code] as usize]);
+    }
+    drop(spellings);
     if kind == ColumnType::Category && labels.len() > Column::MAX_LEVELS {
         let message = format!(
             "Column {} has {} distinct labels, and a category can have {}. Make it text in `types`.",
-            quote(&name),
+            quote(&cells.name),
             labels.len(),
             Column::MAX_LEVELS
         );
-        return Err(Error::new(Code::TooLarge, message).in_column(&name));
+        return Err(Error::new(Code::TooLarge, message).in_column(&cells.name));
     }
-    let levels = sort_levels(&labels, &mut codes);
-    Ok(Column::new(name, kind, Values::Labels { codes, levels }))
+    let variants = Variants::keep(&cells, rules, false, |code| {
+        by_code[code] != MISSING_CODE && labels.text(by_code[code] as usize) != cells.text(code)
+    });
+    let Cells { name, packed, dictionary, .. } = cells;
+    drop(dictionary);
+    let levels = sort_levels(&labels, &mut by_code);
+    let mut codes: Vec<u32> =
+        (packed.into_iter())
+            .map(|cell| {
+                if let Unpacked::Code(code) = cell.unpack() { by_code[code] } else { MISSING_CODE }
+            })
+            .collect();
+    codes.shrink_to_fit();
+    let mut column =
+        Column { variants, ..Column::new(name, kind, Values::Labels { codes, levels }) };
+    column.notation.is_case_sensitive = is_case_sensitive;
+    Ok(column)
 }
 
 fn detect_kind(levels: usize, present: usize) -> ColumnType {
@@ -62,12 +75,15 @@ fn detect_kind(levels: usize, present: usize) -> ColumnType {
     }
 }
 
-/// If so, all of them go to lower case, which keeps `no` before `yes` in the order of classes.
-fn has_booleans_in_several_cases(cells: &Cells) -> bool {
-    let texts = (0..cells.meanings.len()).map(|code| cells.text(code));
-    let booleans: Vec<&str> = texts.filter(|text| read_boolean(text).is_some()).collect();
-    (booleans.iter().enumerate())
-        .any(|(at, one)| booleans[..at].iter().any(|other| one.eq_ignore_ascii_case(other)))
+/// Among the codes of countries or continents, `NA` is one more.
+fn keep_namibia(cells: &mut Cells, rules: &CellRules) {
+    let codes = || 0..cells.meanings.len();
+    let Some(na) = codes().find(|&code| cells.text(code) == "NA") else { return };
+    let others = codes().filter(|&code| cells.meanings[code] != Meaning::Missing);
+    let others: BTreeSet<&str> = others.map(|code| cells.text(code)).take(300).collect();
+    if !rules.lists_missing() && are_region_codes(&others) {
+        cells.meanings[na] = Meaning::Word;
+    }
 }
 
 /// Sorts the labels, and renumbers `codes` to match.

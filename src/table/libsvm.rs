@@ -1,9 +1,7 @@
 //! Reads LIBSVM text as it streams in: `label[:weight] [qid:n] index:value …`.
 
 use super::decode::TextDecoder;
-use super::{
-    Column, ColumnType, Implied, Places, ReadOptions, Roles, SparseBuilder, Table, Values,
-};
+use super::{Column, Implied, Places, ReadOptions, Roles, SparseBuilder, Table};
 use crate::error::{Code, Error, Place, Result, Warning, quote};
 
 const MOST_LINE_BYTES: usize = 16 << 20;
@@ -15,8 +13,8 @@ pub(super) struct LibsvmReader {
     line: usize,
     skipped_lines: usize,
     features: SparseBuilder,
-    labels: Vec<f32>,
-    weights: Vec<f32>,
+    labels: Vec<f64>,
+    weights: Vec<f64>,
     /// Whether indices have values, as the first one has or has not.
     has_values: Option<bool>,
     first_query: Option<Place>,
@@ -111,15 +109,12 @@ impl LibsvmReader {
         if self.labels.is_empty() {
             return Err(Error::new(Code::EmptyInput, "The file is empty."));
         }
-        let dense = |name: &str, numbers| {
-            Column::new(name.to_owned(), ColumnType::Number, Values::Numbers(numbers))
-        };
-        let weight = (!self.weights.is_empty()).then(|| dense("weight", self.weights));
+        let weight = (!self.weights.is_empty()).then(|| Column::of_numbers("weight", self.weights));
         let roles = Roles {
             target: Some("label".to_owned()),
             weight: weight.as_ref().map(|it| it.name.clone()),
         };
-        let columns = std::iter::once(dense("label", self.labels)).chain(weight);
+        let columns = std::iter::once(Column::of_numbers("label", self.labels)).chain(weight);
         let warnings = Vec::from_iter(self.first_query.map(|place| {
             let message = format!("The file has query ids, first at {place}. They are left out, as Sherwood does not rank.");
             Warning::new("query-ids", message).at(place)
@@ -132,7 +127,7 @@ impl LibsvmReader {
         let mut words = words_of(line);
         let Some(head) = words.next() else { return Ok(()) };
         let finite = |text: &str, role: &str| {
-            let value = number(text).map(|value| value as f32).filter(|value| !value.is_infinite());
+            let value = number(text).filter(|&value| !(value as f32).is_infinite());
             value.ok_or_else(|| {
                 self.refuse(
                     Code::BadValue,

@@ -1,5 +1,7 @@
 //! The spellings of a number.
 
+use serde::{Deserialize, Serialize};
+
 use super::digits;
 use super::words::trim;
 
@@ -11,9 +13,11 @@ const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’']
 const EXACT_DIGITS: usize = 15;
 
 /// A decimal mark. Whichever it is, the other one may separate thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mark {
+    #[serde(rename = ".")]
     Point,
+    #[serde(rename = ",")]
     Comma,
 }
 
@@ -22,6 +26,17 @@ pub fn read_number(text: &str) -> Option<f64> {
     let number = Spelling::read(trim(text), None)?;
     let plain_reading = || number.value(Mark::Point).filter(|_| !text.contains(','));
     number.certain_value().or_else(plain_reading).filter(|value| value.is_finite())
+}
+
+/// What follows the sign in `<3` or `≥ 100`, as instruments report a value beyond their range.
+pub(super) fn strip_limit(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(['<', '>', '≤', '≥', '＜', '＞', '≦', '≧'])?;
+    Some(rest.strip_prefix('=').unwrap_or(rest).trim_start())
+}
+
+/// A number times a power of ten. Dividing would make 12.3% into 0.12300000000000001.
+pub fn shift_point(number: f64, places: i32) -> f64 {
+    fast_float2::parse(format!("{number}e{places}")).unwrap_or(number)
 }
 
 /// A number such as `-12.5`: nearly every cell of most files, so it has a reader of its own.
@@ -89,11 +104,11 @@ impl Spelling {
         if !text.is_ascii() && text.contains(is_full_width) {
             return Self::read(&text.chars().map(narrow).collect::<String>(), decimal);
         }
-        let (body, divisor, unit) = strip_signs(text)?;
+        let (body, sign, unit) = strip_signs(text)?;
         let read = |mark| {
             let size =
                 decimal.is_none_or(|given| given == mark).then(|| read_size(body, mark))??;
-            Some(size / divisor)
+            Some(sign * if unit == Some('%') { shift_point(size, -2) } else { size })
         };
         let (with_point, with_comma) = (read(Mark::Point), read(Mark::Comma));
         with_point.or(with_comma)?;
@@ -141,7 +156,7 @@ pub(super) fn narrow(c: char) -> char {
     if is_full_width(c) { char::from((c as u32 - '！' as u32) as u8 + b'!') } else { c }
 }
 
-/// Splits `-$5`, `$-5`, `($5)`, `5 €` or `5%` into the digits, their divisor and their unit.
+/// Splits `-$5`, `$-5`, `($5)`, `5 €` or `5%` into the digits, their sign and their unit.
 fn strip_signs(text: &str) -> Option<(&str, f64, Option<char>)> {
     fn strip_sign(text: &str) -> Option<(&str, f64)> {
         let negative = |rest| (rest, -1.0);
@@ -150,21 +165,20 @@ fn strip_signs(text: &str) -> Option<(&str, f64, Option<char>)> {
             .or_else(|| text.strip_prefix('+').map(|rest| (rest, 1.0)))
     }
     let outer = strip_sign(text);
-    let (mut body, mut divisor) = outer.unwrap_or((text, 1.0));
+    let (mut body, mut sign) = outer.unwrap_or((text, 1.0));
     let (first, last) = (body.chars().next()?, body.chars().next_back()?);
     let mut unit = None;
     if first.is_ascii_digit() && last.is_ascii_digit() {
-        return Some((body, divisor, unit));
+        return Some((body, sign, unit));
     } else if CURRENCIES.contains(&first) {
         (body, unit) = (body[first.len_utf8()..].trim_start(), Some(first));
         if outer.is_none() {
-            (body, divisor) = strip_sign(body).unwrap_or((body, divisor));
+            (body, sign) = strip_sign(body).unwrap_or((body, sign));
         }
     } else if last == '%' || CURRENCIES.contains(&last) {
         (body, unit) = (body[..body.len() - last.len_utf8()].trim_end(), Some(last));
-        divisor *= if last == '%' { 100.0 } else { 1.0 };
     }
-    Some((body, divisor, unit))
+    Some((body, sign, unit))
 }
 
 /// Reads an unsigned number, whose thousands may be separated.

@@ -112,6 +112,28 @@ impl CellRules {
         self.missing_words.is_none() && super::is_missing_number(text)
     }
 
+    /// Whether the caller's words replace the usual ones.
+    pub fn lists_missing(&self) -> bool {
+        self.missing_words.is_some()
+    }
+
+    /// The caller's words, with numbers written as they print.
+    pub fn listed_missing(&self) -> Vec<String> {
+        let is_word = |it: &&String| {
+            !it.is_empty()
+                && !self.missing_numbers.iter().any(|&number| {
+                    Spelling::read(it, self.decimal)
+                        .is_some_and(|it| !it.is_code() && it.certain_value() == Some(number))
+                })
+        };
+        let words = self.missing_words.iter().flatten().filter(is_word).cloned();
+        let mut listed: Vec<String> =
+            words.chain(self.missing_numbers.iter().map(f64::to_string)).collect();
+        listed.sort_unstable();
+        listed.dedup();
+        listed
+    }
+
     pub fn has_missing_numbers(&self) -> bool {
         !self.missing_numbers.is_empty()
     }

@@ -1,8 +1,9 @@
 //! Reading cells out of a column, and making one column from another.
 
 use super::dictionary::Dictionary;
+use super::exact::push_exactly;
 use super::labels::sort_levels;
-use super::{Cell, Column, ColumnType, Dates, MISSING_CODE, Values};
+use super::{Cell, Column, ColumnType, Dates, MIN_INEXACT_WHOLE, MISSING_CODE, Values, widen};
 
 impl Column {
     /// A category whose `codes` are positions in `levels`, which may be in any order.
@@ -17,7 +18,60 @@ impl Column {
         Self::new(name.to_owned(), ColumnType::Category, Values::Labels { codes, levels })
     }
 
-    /// NaN where it is missing or a label.
+    /// NaN is missing, and the others are within the range of floats.
+    pub fn of_numbers(name: &str, numbers: impl IntoIterator<Item = f64>) -> Self {
+        let (mut floats, mut remainders) = (Vec::new(), None);
+        for number in numbers {
+            push_exactly(&mut floats, &mut remainders, number).expect("the numbers fit in memory");
+        }
+        floats.shrink_to_fit();
+        let plain = Self::new(name.to_owned(), ColumnType::Number, Values::Numbers(floats));
+        let mut column = Self { remainders, ..plain };
+        column.measure_resolution();
+        column
+    }
+
+    /// Those that it stores, which in a sparse column are fewer than its rows.
+    pub fn floats(&self) -> &[f32] {
+        match &self.values {
+            Values::Numbers(numbers) | Values::Sparse { numbers, .. } => numbers,
+            Values::Labels { .. } => &[],
+        }
+    }
+
+    /// Where a row's float is stored.
+    #[inline]
+    pub(super) fn position(&self, row: usize) -> Option<usize> {
+        match &self.values {
+            Values::Numbers(_) => Some(row),
+            Values::Sparse { rows, .. } => rows.binary_search(&(row as u32)).ok(),
+            Values::Labels { .. } => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn stored_number(&self, at: usize) -> f64 {
+        let float = self.floats()[at];
+        self.remainders.as_ref().map_or_else(|| widen(float), |it| it.number(at, float))
+    }
+
+    /// A row's number as it went in. NaN where it is missing or a label.
+    #[inline]
+    pub fn exact(&self, row: usize) -> f64 {
+        self.position(row).map_or(f64::NAN, |at| self.stored_number(at))
+    }
+
+    /// Quicker than [`Column::exact`] and in the same order, but 0.1 may be 0.10000000149.
+    #[inline]
+    pub fn ordered(&self, row: usize) -> f64 {
+        match self.number(row) {
+            float if self.remainders.is_none() && float.abs() <= MIN_INEXACT_WHOLE => float.into(),
+            _ => self.exact(row),
+        }
+    }
+
+    /// A row's number as a float. NaN where it is missing or a label.
+    #[inline]
     pub fn number(&self, row: usize) -> f32 {
         match &self.values {
             Values::Numbers(numbers) => numbers[row],
@@ -28,12 +82,11 @@ impl Column {
         }
     }
 
-    /// A number is the one that its float's shortest decimal stands for.
     pub fn cell(&self, row: usize) -> Cell<'_> {
         match &self.values {
             _ if self.is_missing(row) => Cell::Missing,
             Values::Labels { codes, levels } => Cell::Text(&levels[codes[row] as usize]),
-            _ => Cell::Number(widen(self.number(row))),
+            _ => Cell::Number(self.exact(row)),
         }
     }
 
@@ -60,6 +113,15 @@ impl Column {
 
     /// Some rows, in any order and any number of times, with only the levels that they have.
     pub fn take(&self, rows: &[usize]) -> Self {
+        let with = |values| Self {
+            remainders: self.remainders.as_ref().map(|it| {
+                it.pick(self.floats(), rows.iter().filter_map(|&row| self.position(row)))
+            }),
+            resolution: self.resolution,
+            variants: self.variants.as_ref().map(|it| it.pick(rows.iter().copied())),
+            notation: self.notation.clone(),
+            ..Self::new(self.name.clone(), self.kind, values)
+        };
         let values = match &self.values {
             Values::Numbers(numbers) => {
                 Values::Numbers(rows.iter().map(|&row| numbers[row]).collect())
@@ -91,14 +153,9 @@ impl Column {
                     moments: kept.iter().map(|&level| it.moments[level]).collect(),
                     order: it.order,
                 });
-                return Self { dates, ..Self::new(self.name.clone(), self.kind, values) };
+                return Self { dates, ..with(values) };
             }
         };
-        Self::new(self.name.clone(), self.kind, values)
+        with(values)
     }
-}
-
-/// The double that a float's shortest decimal stands for: 0.1, not 0.10000000149.
-pub fn widen(value: f32) -> f64 {
-    fast_float2::parse(value.to_string()).unwrap_or(value.into())
 }

@@ -1,6 +1,7 @@
 //! Tables that store only the values that are present. An absent one is missing, and a 0 is a 0.
 
-use super::{Column, ColumnType, Table, Values, names};
+use super::exact::push_exactly;
+use super::{Column, ColumnType, Remainders, Table, Values, names};
 use crate::error::{Code, Error, Place, Result, quote};
 
 /// The index in a name such as `f12`.
@@ -8,10 +9,17 @@ pub fn sparse_index(name: &str) -> Option<usize> {
     name.strip_prefix('f')?.parse().ok()
 }
 
+#[derive(Clone, Default)]
+struct Stored {
+    rows: Vec<u32>,
+    numbers: Vec<f32>,
+    remainders: Option<Box<Remainders>>,
+}
+
 /// Takes values row by row.
 #[derive(Default)]
 pub struct SparseBuilder {
-    columns: Vec<(Vec<u32>, Vec<f32>)>,
+    columns: Vec<Stored>,
     pub(super) rows: usize,
 }
 
@@ -47,17 +55,17 @@ impl SparseBuilder {
             );
         }
         self.columns.resize(self.columns.len().max(index + 1), Default::default());
-        let (rows, numbers) = &mut self.columns[index];
+        let Stored { rows, numbers, remainders } = &mut self.columns[index];
         if rows.last() == Some(&(self.rows as u32)) {
             return refuse(Code::BadValue, "comes twice. Keep one value, or add them up.".into());
         }
-        if rows.try_reserve(1).and(numbers.try_reserve(1)).is_err() {
+        if value.is_nan() {
+            return Ok(());
+        }
+        if rows.try_reserve(1).and_then(|()| push_exactly(numbers, remainders, value)).is_err() {
             return refuse(Code::TooLarge, "no longer fits in memory. Use fewer rows.".into());
         }
-        if !value.is_nan() {
-            rows.push(self.rows as u32);
-            numbers.push(value as f32);
-        }
+        rows.push(self.rows as u32);
         Ok(())
     }
 
@@ -94,15 +102,15 @@ impl SparseBuilder {
 
     pub(super) fn into_columns(self, names: Vec<String>) -> impl Iterator<Item = Column> {
         let mut names = names.into_iter();
-        self.columns.into_iter().enumerate().map(move |(index, (mut rows, mut numbers))| {
+        self.columns.into_iter().enumerate().map(move |(index, stored)| {
+            let Stored { mut rows, mut numbers, remainders } = stored;
             rows.shrink_to_fit();
             numbers.shrink_to_fit();
             let name = names.next().unwrap_or_else(|| format!("f{index}"));
-            Column::new(
-                name,
-                ColumnType::Number,
-                Values::Sparse { rows, numbers, length: self.rows },
-            )
+            let values = Values::Sparse { rows, numbers, length: self.rows };
+            let mut column = Column { remainders, ..Column::new(name, ColumnType::Number, values) };
+            column.measure_resolution();
+            column
         })
     }
 }

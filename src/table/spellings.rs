@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Column;
-use super::cells::{Cells, Meaning, Unpacked};
+use super::cells::{Cells, Meaning};
+use super::number::{Mark, Spelling, strip_limit};
+use super::{Column, widen};
 
 /// A plain missing cell. A word is this plus its place in `words`, counted from 1.
 const QUIET_NAN: u32 = 0x7fc0_0000;
@@ -37,14 +38,8 @@ pub fn without_zero_fraction(text: &str) -> &str {
 impl Spellings {
     /// `by_code` has the value of each text in the dictionary. Its words get their payloads here.
     pub(super) fn keep(cells: &Cells, by_code: &mut [f32]) -> Self {
-        let mut counts = vec![0; by_code.len()];
-        if !cells.drops_spellings && !counts.is_empty() {
-            for cell in &cells.packed {
-                if let Unpacked::Code(code) = cell.unpack() {
-                    counts[code] += 1;
-                }
-            }
-        }
+        let is_counted = !cells.drops_spellings && !by_code.is_empty();
+        let counts = if is_counted { cells.counts() } else { vec![0; by_code.len()] };
         let (mut words, mut numbers) = (Vec::new(), Vec::new());
         for (code, value) in by_code.iter_mut().enumerate() {
             if matches!(cells.meanings[code], Meaning::Word | Meaning::MissingOrLabel) {
@@ -56,7 +51,7 @@ impl Spellings {
             }
         }
         let numbers = (!cells.drops_spellings).then_some(numbers);
-        Self { words, numbers, has_rounded: cells.first_rounded.is_some() }
+        Self { words, numbers, has_rounded: false }
     }
 
     pub(super) fn bytes(&self) -> usize {
@@ -68,9 +63,17 @@ impl Spellings {
         !self.words.is_empty()
     }
 
+    /// The word that a missing number stands for.
+    pub fn word(&self, number: f32) -> Option<&str> {
+        self.words.get(word_index(number)?).map(|word| &**word)
+    }
+
     /// Whether no cell is known to be anything but a number as it prints, or that with `.0`.
     pub fn are_plain(&self) -> bool {
-        let is_plain = |it: &Spelt| without_zero_fraction(&it.text) == it.value.to_string();
+        let is_plain = |it: &Spelt| {
+            let text = without_zero_fraction(&it.text);
+            fast_float2::parse(text).is_ok_and(|number: f64| number.to_string() == text)
+        };
         !self.has_words() && self.numbers.iter().flatten().all(is_plain)
     }
 
@@ -78,29 +81,49 @@ impl Spellings {
     pub(super) fn is_blank(number: f32) -> bool {
         number.is_nan() && word_index(number).is_none()
     }
+}
 
-    /// The texts behind each of the column's `numbers`, by its bits. None are known of some.
-    pub fn texts(&self, numbers: &[f32]) -> BTreeMap<u32, Vec<String>> {
-        let mut found: BTreeMap<u32, (usize, Vec<String>)> = BTreeMap::new();
-        for number in numbers.iter().filter(|&&number| !Self::is_blank(number)) {
+impl Spelt {
+    fn number(&self) -> Option<f64> {
+        let spelling = Spelling::read(strip_limit(&self.text).unwrap_or(&self.text), None);
+        let readings = [Mark::Point, Mark::Comma].into_iter().filter_map(|it| spelling?.value(it));
+        readings.into_iter().find(|&number| number as f32 == self.value)
+    }
+}
+
+impl Column {
+    /// The texts behind each of its numbers, by the number's bits. None are known of some.
+    pub fn number_texts(&self) -> BTreeMap<u64, Vec<String>> {
+        let mut found: BTreeMap<u64, (usize, Vec<String>)> = BTreeMap::new();
+        let numbers = (0..self.floats().len()).map(|at| self.stored_number(at));
+        for number in numbers.filter(|number| !number.is_nan()) {
             found.entry(number.to_bits()).or_default().0 += 1;
         }
-        for spelt in self.numbers.iter().flatten() {
-            found.entry(spelt.value.to_bits()).and_modify(|(unexplained, texts)| {
+        for spelt in self.spellings.numbers.iter().flatten() {
+            let number = self.remainders.as_ref().and_then(|_| spelt.number());
+            let bits = number.unwrap_or_else(|| widen(spelt.value)).to_bits();
+            found.entry(bits).and_modify(|(unexplained, texts)| {
                 *unexplained = unexplained.saturating_sub(spelt.cells);
                 texts.push(spelt.text.to_string());
             });
         }
-        let complete = |(bits, (unexplained, mut texts)): (u32, (usize, Vec<String>))| {
-            let number = f32::from_bits(bits);
-            if let Some(index) = word_index(number) {
-                texts.extend(self.words.get(index).map(|word| word.to_string()));
-            } else if unexplained > 0 && self.numbers.is_some() {
-                texts.push(number.to_string());
+        let complete = |(bits, (unexplained, mut texts)): (u64, (usize, Vec<String>))| {
+            if unexplained > 0 && self.spellings.numbers.is_some() {
+                texts.push(f64::from_bits(bits).to_string());
             }
             (bits, texts)
         };
         found.into_iter().map(complete).collect()
+    }
+
+    /// The words among its numbers.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.spellings.words.iter().map(|word| &**word)
+    }
+
+    /// Whether long whole numbers have lost digits, as in the first version of snapshots.
+    pub fn has_lost_digits(&self) -> bool {
+        self.spellings.has_rounded && self.remainders.is_none()
     }
 }
 

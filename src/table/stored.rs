@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Column, ColumnType, Implied, MISSING_CODE, Places, Roles, Table, Values};
+use super::{
+    Column, ColumnType, Dates, Implied, MISSING_CODE, Places, Roles, Spellings, Table, Values,
+};
 use crate::error::Warning;
 
 /// Rows and lines beyond this fit no wasm memory.
@@ -19,6 +21,22 @@ pub struct TableHead {
     places: Places,
     roles: Roles,
     implied: Implied,
+}
+
+/// A column as the first version stored it, with its numbers rounded to floats.
+#[derive(Serialize, Deserialize)]
+pub struct ColumnVersion1 {
+    name: String,
+    kind: ColumnType,
+    values: Values,
+    spellings: Spellings,
+    dates: Option<Dates>,
+}
+
+impl From<ColumnVersion1> for Column {
+    fn from(ColumnVersion1 { name, kind, values, spellings, dates }: ColumnVersion1) -> Self {
+        Self { spellings, dates, ..Self::new(name, kind, values) }
+    }
 }
 
 impl Table {
@@ -59,7 +77,9 @@ impl Column {
             }
         };
         let moments = self.dates.as_ref().map_or(0, |dates| 8 * dates.moments.len());
-        128 + 2 * self.name.len() + values + moments + self.spellings.bytes()
+        let remainders = self.remainders.as_ref().map_or(0, |it| it.bytes());
+        let texts = self.spellings.bytes() + self.variants.as_ref().map_or(0, |it| it.bytes());
+        128 + 2 * self.name.len() + values + moments + remainders + texts
     }
 
     /// Whether it keeps every promise that a reader's columns keep.
@@ -86,6 +106,10 @@ impl Column {
                     })
             }
         };
-        values_are_sound && is_date == self.dates.is_some()
+        values_are_sound
+            && is_date == self.dates.is_some()
+            && self.resolution.offset.abs() <= f32::MAX.into()
+            && self.remainders.as_ref().is_none_or(|it| it.fit(self.floats()))
+            && self.variants.as_ref().is_none_or(|it| it.fit(self.len()))
     }
 }

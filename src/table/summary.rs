@@ -43,10 +43,14 @@ impl Column {
                 found.others = self.len() - found.missing - found.counts.iter().sum::<usize>();
                 return found;
             }
+            _ if self.remainders.is_some() => {
+                (0..self.floats().len()).for_each(|at| stream.add(self.stored_number(at), 1.0))
+            }
             Values::Numbers(numbers) | Values::Sparse { numbers, .. } => stream.add_floats(numbers),
         }
         let summary = stream.summary();
-        let shown = |value: f64| if self.dates.is_some() { value } else { widen(value as f32) };
+        let is_exact = self.dates.is_some() || self.remainders.is_some();
+        let shown = |value: f64| if is_exact { value } else { widen(value as f32) };
         [found.min, found.median, found.max] =
             [0.0, 0.5, 1.0].map(|share| summary.quantile(share).map(shown));
         let mut edges = Vec::new();

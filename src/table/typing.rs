@@ -2,8 +2,12 @@
 
 use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::decimal::{Convention, Example};
-use super::number::Mark;
-use super::{Column, ColumnType, DateOrder, Places, Spellings, Values, dating, labels, oddities};
+use super::number::{Mark, strip_limit};
+use super::options::CellRules;
+use super::{
+    Column, ColumnType, Places, Spellings, Values, Variants, dating, labels, oddities,
+    read_boolean, read_truth,
+};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// Up to one cell in this many can be a stray in a column of numbers.
@@ -20,7 +24,9 @@ struct Tally {
 /// How many cells of each meaning a column has.
 pub(super) struct Census {
     /// By [`Meaning`].
-    tallies: [Tally; 7],
+    tallies: [Tally; 8],
+    /// Numbers such as `<3`.
+    limits: Tally,
     /// Cells that spell a number, codes included.
     numbers: usize,
     /// Beside fractions, a long integer is a large amount and no identifier.
@@ -29,25 +35,33 @@ pub(super) struct Census {
 
 impl Census {
     pub fn take(cells: &Cells) -> Self {
-        let mut tallies = [Tally::default(); 7];
+        let (mut tallies, mut limits) = ([Tally::default(); 8], Tally::default());
+        let is_limit: Vec<bool> =
+            (0..cells.meanings.len()).map(|code| is_limit(cells, code)).collect();
         let mut numbers = 0;
         for (run, start) in cells.packed.chunks(Packed::RUN).zip((0..).step_by(Packed::RUN)) {
             let plain = run.iter().filter(|cell| cell.is_number()).count();
             numbers += plain;
             for (cell, row) in run.iter().zip(start..).take_while(|_| plain < run.len()) {
                 if let Unpacked::Code(code) = cell.unpack() {
-                    let tally = &mut tallies[cells.meanings[code] as usize];
-                    tally.count += 1;
-                    tally.first.get_or_insert((row, code));
+                    let own = &mut tallies[cells.meanings[code] as usize];
+                    for tally in [own].into_iter().chain(is_limit[code].then_some(&mut limits)) {
+                        tally.count += 1;
+                        tally.first.get_or_insert((row, code));
+                    }
                 }
             }
         }
-        for meaning in
-            [Meaning::Number, Meaning::Doubtful, Meaning::LeadingZero, Meaning::LongInteger]
-        {
+        for meaning in [
+            Meaning::Number,
+            Meaning::Doubtful,
+            Meaning::LeadingZero,
+            Meaning::LongInteger,
+            Meaning::Exponent,
+        ] {
             numbers += tallies[meaning as usize].count;
         }
-        Self { tallies, numbers, has_fractions: cells.evidence.has_fractions }
+        Self { tallies, limits, numbers, has_fractions: cells.evidence.has_fractions }
     }
 
     fn count(&self, meaning: Meaning) -> usize {
@@ -63,7 +77,8 @@ impl Census {
     fn label_cause(&self) -> Option<Meaning> {
         let words = self.count(Meaning::Word);
         let is_lone_stray = words == 1 && self.numbers > 1;
-        if words * (CELLS_PER_STRAY - 1) > self.numbers && !is_lone_stray {
+        let has_codes = words > 0 && self.count(Meaning::Exponent) > 0 && !self.has_fractions;
+        if (words * (CELLS_PER_STRAY - 1) > self.numbers && !is_lone_stray) || has_codes {
             Some(Meaning::Word)
         } else if self.count(Meaning::LeadingZero) > 0 {
             Some(Meaning::LeadingZero)
@@ -76,7 +91,8 @@ impl Census {
     }
 
     pub fn suggests_numbers(&self) -> bool {
-        self.label_cause().is_none()
+        // Limits alone, such as `<30` and `>30`, are the names of ranges.
+        self.label_cause().is_none() && (self.limits.count == 0 || self.limits.count < self.numbers)
     }
 
     pub fn is_all_missing(&self) -> bool {
@@ -88,17 +104,18 @@ impl Census {
 pub(super) struct Surveyed {
     pub cells: Cells,
     pub census: Census,
+    is_yes_no: bool,
 }
 
 impl Surveyed {
     pub fn new(cells: Cells) -> Self {
-        Self { census: Census::take(&cells), cells }
+        Self { census: Census::take(&cells), is_yes_no: is_yes_no(&cells), cells }
     }
 
     fn holds_numbers(&self) -> bool {
         match self.cells.given_type {
             Some(kind) => kind == ColumnType::Number,
-            None => self.census.suggests_numbers(),
+            None => self.census.suggests_numbers() && !self.is_yes_no,
         }
     }
 
@@ -106,35 +123,46 @@ impl Surveyed {
         self.holds_numbers() && self.cells.evidence.has(mark)
     }
 
+    pub fn writes_commas(&self) -> bool {
+        self.holds_numbers() && self.cells.evidence.has_commas
+    }
+
     pub fn into_column(
         self,
         convention: &Convention,
-        date_order: Option<DateOrder>,
+        rules: &CellRules,
         places: &Places,
         warnings: &mut Vec<Warning>,
     ) -> Result<Column> {
         if !self.holds_numbers() {
             warnings.extend(self.explain_labels(places)?);
             let given_type = self.cells.given_type;
-            let mut column = labels::into_column(self.cells)?;
+            let mut column = labels::into_column(self.cells, rules)?;
             if matches!(given_type, None | Some(ColumnType::Date)) {
-                warnings.extend(dating::recognise(&mut column, date_order, places)?);
+                warnings.extend(dating::recognise(&mut column, rules.date_order, places)?);
             }
             warnings.extend(oddities::find(&column, places));
             return Ok(column);
         }
         warnings.extend(self.explain_strays(places)?);
         warnings.extend(self.explain_units(places));
-        warnings.extend(self.explain_rounding(places));
-        let Self { cells, census } = self;
+        warnings.extend(self.explain_limits(places));
+        let Self { cells, census, .. } = self;
         let doubtful = census.first(Meaning::Doubtful, &cells);
+        let is_guess = doubtful.is_some() && convention.is_guess() && !cells.has_given_fractions;
         let mark = convention.mark(&cells.name, &cells.evidence, doubtful, places)?;
-        into_numbers(cells, mark, places)
+        let decimal = convention.lasting_mark(&cells.evidence);
+        let mut column = into_numbers(cells, rules, (mark, is_guess), places)?;
+        column.notation.decimal = decimal;
+        Ok(column)
     }
 
     /// Speaks up where a column of labels could be taken for one of numbers.
     fn explain_labels(&self, places: &Places) -> Result<Option<Warning>> {
-        let cause = self.census.label_cause().filter(|_| self.cells.given_type.is_none());
+        let cause = self
+            .census
+            .label_cause()
+            .filter(|_| self.cells.given_type.is_none() && !self.is_yes_no);
         let Some(cause) = cause else { return Ok(None) };
         let Some(first) = self.census.first(cause, &self.cells) else { return Ok(None) };
         let (name, place) = (&self.cells.name, places.of(first.row));
@@ -185,17 +213,18 @@ impl Surveyed {
         Ok(Some(Warning::new("stray-words", message).at(place).in_column(name).counting(count)))
     }
 
-    fn explain_rounding(&self, places: &Places) -> Option<Warning> {
-        let (row, value) = self.cells.first_rounded?;
-        let (name, place) = (&self.cells.name, places.of(row));
+    fn explain_limits(&self, places: &Places) -> Option<Warning> {
+        let Tally { count, first } = self.census.limits;
+        let (name, (row, code)) = (&self.cells.name, first?);
+        let place = places.of(row);
         let message = format!(
-            "Column {} has whole numbers that 32-bit floats cannot hold, first {value} at {place}, \
-             which becomes {}. Close ones merge. If their differences matter, subtract a common \
-             offset, or for codes, set `types`.",
+            "Column {} has {} among its numbers, first {} at {place}. Each is read as the number \
+             at that limit.",
             quote(name),
-            f64::from(value as f32)
+            plural(count, "limit"),
+            quote(self.cells.text(code))
         );
-        Some(Warning::new("rounded-numbers", message).at(place).in_column(name))
+        Some(Warning::new("limit-values", message).at(place).in_column(name).counting(count))
     }
 
     fn explain_units(&self, places: &Places) -> Option<Warning> {
@@ -210,22 +239,52 @@ impl Surveyed {
     }
 }
 
-fn into_numbers(cells: Cells, mark: Mark, places: &Places) -> Result<Column> {
+fn is_limit(cells: &Cells, code: usize) -> bool {
+    matches!(cells.meanings[code], Meaning::Number | Meaning::Doubtful)
+        && strip_limit(cells.text(code)).is_some()
+}
+
+/// Whether it has words such as `yes`, and besides them only 0 and 1.
+fn is_yes_no(cells: &Cells) -> bool {
+    let present =
+        (0..cells.meanings.len()).filter(|&code| cells.meanings[code] != Meaning::Missing);
+    let texts = present.map(|code| cells.text(code));
+    let is_other =
+        |cell: &Packed| matches!(cell.unpack(), Unpacked::Number(it) if it != 0.0 && it != 1.0);
+    texts.clone().all(|text| read_truth(text).is_some())
+        && texts.clone().any(|text| read_boolean(text).is_some())
+        && cells.remainders.is_none()
+        && !cells.packed.iter().any(is_other)
+}
+
+fn into_numbers(
+    mut cells: Cells,
+    rules: &CellRules,
+    (mark, is_guess): (Mark, bool),
+    places: &Places,
+) -> Result<Column> {
     let value_of = |(code, meaning): (usize, &Meaning)| match meaning {
-        Meaning::Missing | Meaning::MissingOrLabel | Meaning::Word => f32::NAN,
-        _ => cells.value(code, mark).map_or(f32::NAN, |value| value as f32),
+        Meaning::Missing | Meaning::MissingOrLabel | Meaning::Word => f64::NAN,
+        _ => cells.value(code, mark).unwrap_or(f64::NAN),
     };
-    let mut by_code: Vec<f32> = cells.meanings.iter().enumerate().map(value_of).collect();
+    let values: Vec<f64> = cells.meanings.iter().enumerate().map(value_of).collect();
+    let mut by_code: Vec<f32> = values.iter().map(|&value| value as f32).collect();
     if let Some(code) = by_code.iter().position(|value| value.is_infinite()) {
         return Err(infinite_value(&cells, code, places));
     }
+    cells.keep_digits(&values)?;
+    let variants = Variants::keep(&cells, rules, is_guess, |code| {
+        let is_in_doubt = is_guess && cells.meanings[code] == Meaning::Doubtful;
+        is_limit(&cells, code)
+            || (is_in_doubt && (values[code].fract() == 0.0 || cells.text(code).contains(',')))
+    });
     let spellings = Spellings::keep(&cells, &mut by_code);
     let mut numbers = Packed::into_floats(cells.packed, &by_code);
     numbers.shrink_to_fit();
-    Ok(Column {
-        spellings,
-        ..Column::new(cells.name, ColumnType::Number, Values::Numbers(numbers))
-    })
+    let plain = Column::new(cells.name, ColumnType::Number, Values::Numbers(numbers));
+    let mut column = Column { spellings, variants, remainders: cells.remainders, ..plain };
+    column.measure_resolution();
+    Ok(column)
 }
 
 fn infinite_value(cells: &Cells, code: usize, places: &Places) -> Error {

@@ -12,8 +12,7 @@ const POWERS: [u64; 20] = {
 };
 
 pub(super) struct Usual {
-    /// What reading the text as a double and narrowing that gives.
-    pub value: f32,
+    pub value: f64,
     digits: u64,
     decimals: usize,
 }
@@ -53,7 +52,7 @@ impl Usual {
             }
         };
         let size = quotient(digits, decimals)?;
-        let value = f32::from_bits(size.to_bits() | u32::from(is_negative) << 31);
+        let value = f64::from_bits(size.to_bits() | u64::from(is_negative) << 63);
         Some(Self { value, digits, decimals })
     }
 
@@ -61,25 +60,36 @@ impl Usual {
         self.decimals > 0
     }
 
-    /// Whether printing the value gives the same text again.
+    /// Whether it has so few digits that it is surely the shortest decimal of its float.
+    pub fn is_short(&self) -> bool {
+        !self.has_point() || self.digits < 1_000_000
+    }
+
+    /// Whether printing the value's float gives the same text again.
     pub fn round_trips(&self) -> bool {
         !self.has_point()
             || (self.digits < 1_000_000 && self.decimals < 15 && !self.digits.is_multiple_of(10))
     }
 }
 
-/// `digits` over a power of ten, unless it is too close to call.
+/// The double nearest to `digits` over a power of ten, unless it is hard to tell.
 #[inline(always)]
-fn quotient(digits: u64, decimals: usize) -> Option<f32> {
-    // Both are exact as floats, and a quotient of floats rounds alike with or without a double between.
-    if digits < 1 << 24 && decimals <= 9 {
-        return Some(digits as i32 as f32 / POWERS[decimals] as i32 as f32);
-    }
+fn quotient(digits: u64, decimals: usize) -> Option<f64> {
+    const LEADING_BIT: u64 = 1 << 52;
     let size = i64::try_from(digits).ok()? as f64 / POWERS[decimals] as i64 as f64;
-    // Past 53 bits the quotient may be a step or two off, which matters only half way between floats.
-    let is_close =
-        digits >= 1 << 53 && (size.to_bits() as u32 & 0x1fff_ffff).abs_diff(1 << 28) <= 4;
-    (!is_close).then_some(size as f32)
+    if digits <= 2 * LEADING_BIT {
+        return Some(size);
+    }
+    // The digits were rounded too, so it may be a step off. The error is small enough for wrapping
+    // arithmetic to find it, and in its units one step is a power of five.
+    let (bits, step) = (size.to_bits(), (POWERS[decimals] >> decimals) as i64);
+    let (mantissa, shift) =
+        (bits % LEADING_BIT + LEADING_BIT, 1075 - (bits >> 52) - decimals as u64);
+    let error =
+        2 * (digits << shift).wrapping_sub(mantissa.wrapping_mul(step as u64)).cast_signed();
+    let correction = i64::from(error > step) - i64::from(error < -step);
+    let is_sure = error.abs() < 3 * step && mantissa > LEADING_BIT + 1;
+    is_sure.then(|| f64::from_bits(bits.wrapping_add_signed(correction)))
 }
 
 /// Eight bytes, in which a digit is its value.

@@ -7,7 +7,7 @@ use super::Part;
 use crate::error::{Code, Error, Result};
 
 const MAGIC: &[u8] = b"sherwood workspace\0";
-/// Version 2 added a part for a log's users. A file of version 1 is one without such parts.
+/// Version 2 added parts for a log's users and for exact columns. A file of version 1 is one without such parts.
 const VERSION: u8 = 2;
 
 pub fn opening() -> Vec<u8> {

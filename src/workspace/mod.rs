@@ -16,7 +16,7 @@ pub use write::SnapshotWriter;
 
 use crate::boost::Model;
 use crate::policy::{Groups, Log};
-use crate::table::{Column, Table, TableHead};
+use crate::table::{Column, ColumnVersion1, Table, TableHead};
 use stored_log::LogHead;
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub enum Value {
 /// What one frame holds. Columns and bytes pile up until a later part says whose they are.
 #[derive(Serialize, Deserialize)]
 enum Part<'a> {
-    Columns(Cow<'a, [Column]>),
+    ColumnsVersion1(Vec<ColumnVersion1>),
     Bytes(Cow<'a, [u8]>),
     Table(TableHead),
     /// The table of the log that comes next, and no value by itself.
@@ -46,4 +46,5 @@ enum Part<'a> {
     Names(Cow<'a, str>),
     /// The users of the log that comes next. Parts are stored by position, so new ones go last.
     Groups(Cow<'a, Groups>),
+    Columns(Cow<'a, [Column]>),
 }

@@ -50,6 +50,9 @@ impl SnapshotReader {
 
     fn accept(&mut self, part: Part) -> Option<()> {
         match part {
+            Part::ColumnsVersion1(columns) => {
+                self.accept(Part::Columns(columns.into_iter().map(Column::from).collect()))?;
+            }
             Part::Columns(columns) => {
                 columns.iter().all(Column::is_sound).then_some(())?;
                 self.columns.extend(columns.into_owned());

@@ -14,7 +14,6 @@ use crate::boost::sweep::Sweep;
 use crate::boost::{Encoding, Feature, Job, Model};
 use crate::error::{Code, Error, Result, closest, quote};
 use crate::sketch::QuantileStream;
-use crate::table::widen;
 use crate::table::{Cell, DAY_MS, Table};
 
 const MOST_POINTS: usize = 1000;
@@ -160,7 +159,7 @@ fn choose(sweep: &Sweep, first: usize, features: &[&Feature], count: usize) -> V
                 features.iter().filter_map(|it| it.part()).map(|part| part.of(moment)).collect(),
             )
         }
-        _ => (GridValue::Number(widen(value as f32)), vec![value as f32]),
+        _ => (GridValue::Number(feature.number_at(value as f32)), vec![value as f32]),
     };
     values.into_iter().take(count).map(point).collect()
 }

@@ -171,7 +171,7 @@ impl NodeCounting {
                 .range
                 .iter()
                 .flat_map(|&range| (0..=self.bins).map(move |index| self.edge(range, index)));
-            found.edges = Some(edges.collect());
+            found.edges = Some(edges.map(|edge| feature.offset + edge).collect());
             let bins = tally.range.map_or(0, |_| self.bins as u32);
             found.counts =
                 (0..bins).map(|bin| tally.counts.get(&bin).copied().unwrap_or(0)).collect();

@@ -8,6 +8,7 @@ use crate::boost::extrapolation::TrainingRange;
 use crate::boost::interval::Interval;
 use crate::boost::{Classes, Feature, Model, ModelColumn, Params, Report};
 use crate::error::{Result, Warning};
+use crate::table::Notation;
 
 pub const KEY: &str = "sherwood";
 const VERSION: u32 = 2;
@@ -26,6 +27,8 @@ pub struct Attribute {
     pub positive: Option<usize>,
     #[serde(default)]
     pub ranges: Vec<TrainingRange>,
+    #[serde(default, rename = "targetNotation")]
+    target_notation: Notation,
     pub interval: Option<Interval>,
     pub assessment: Option<Assessment>,
     #[serde(default)]
@@ -46,6 +49,7 @@ impl Attribute {
             rows: rows.collect(),
             positive: model.positive,
             ranges: model.ranges.clone(),
+            target_notation: model.target_notation.clone(),
             interval: model.interval.clone(),
             // A file may be shared, and the sample holds rows' own targets.
             assessment: model.assessment.clone().map(|it| Assessment { sample: None, ..it }),
@@ -84,6 +88,7 @@ impl Attribute {
             target,
             params,
             report,
+            target_notation: self.target_notation,
             positive,
             ranges,
             interval,

@@ -224,7 +224,9 @@ fn foreign_features(
         } else {
             Encoding::Number
         };
-        Ok(Feature { name, encoding })
+        let mut feature = Feature::encoded(&name, encoding);
+        feature.notation.is_yes_no = learner.feature_types.get(index).is_some_and(|it| it == "i");
+        Ok(feature)
     };
     names.into_iter().enumerate().map(feature).collect()
 }

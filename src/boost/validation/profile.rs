@@ -2,7 +2,6 @@
 
 use super::leaks::LeakTest;
 use super::{UNRANKED, dense_ranks, names, sort_key};
-use crate::boost::encoder::EXACT_INTEGERS;
 use crate::boost::problem::Problem;
 use crate::table::{Column, ColumnType, Values};
 
@@ -23,7 +22,7 @@ pub struct Profile {
     /// Whole numbers that differ in nearly every row and leave few gaps.
     pub is_running: bool,
     pub is_identifier: bool,
-    /// Whether its cells are whole numbers that a float holds exactly, and are spelt plainly.
+    /// Whether its cells are whole numbers that are held exactly, and are spelt plainly.
     pub has_plain_whole_numbers: bool,
     /// The share of the target that it explains by itself.
     pub association: f64,
@@ -147,8 +146,10 @@ impl Profile {
                 && (is_crowded || names::suggests_key(&column.name))
                 && is_distinct(levels, sample)
                 && (!profile.is_sampled || is_distinct(count_distinct(read(rows)), rows));
-            profile.has_plain_whole_numbers =
-                are_whole && max.max(-min) < EXACT_INTEGERS.into() && column.spellings.are_plain();
+            profile.has_plain_whole_numbers = are_whole
+                && max.max(-min) < 1e15
+                && !column.has_lost_digits()
+                && column.spellings.are_plain();
             profile.is_running = profile.is_identifier && (is_crowded || profile.tally.is_sorted);
         }
         profile
@@ -175,7 +176,7 @@ fn range(column: &Column, rows: &[u32]) -> Option<[f64; 2]> {
     };
     let (empty, rows) = ([f64::INFINITY, f64::NEG_INFINITY], rows.iter().map(|&row| row as usize));
     let [min, max] = match &column.values {
-        Values::Numbers(numbers) => rows.map(|row| numbers[row].into()).fold(empty, widen),
+        Values::Numbers(_) => rows.map(|row| column.ordered(row)).fold(empty, widen),
         _ if column.dates.is_some() => rows.map(|row| column.moment(row)).fold(empty, widen),
         _ => empty,
     };

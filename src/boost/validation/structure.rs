@@ -59,12 +59,9 @@ pub struct Strata<'a> {
 pub fn sort_key(column: &Column, row: usize) -> f64 {
     match &column.values {
         _ if column.dates.is_some() => column.moment(row),
-        Values::Numbers(numbers) => numbers[row].into(),
+        Values::Numbers(_) | Values::Sparse { .. } => column.ordered(row),
         Values::Labels { .. } if column.is_missing(row) => f64::NAN,
         Values::Labels { codes, .. } => codes[row].into(),
-        Values::Sparse { rows, numbers, .. } => {
-            rows.binary_search(&(row as u32)).map_or(f64::NAN, |at| numbers[at].into())
-        }
     }
 }
 

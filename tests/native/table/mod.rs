@@ -3,6 +3,8 @@
 mod bad_input;
 mod corpus;
 mod dates;
+mod exact;
+mod folding;
 mod in_memory;
 mod layout;
 mod libsvm;

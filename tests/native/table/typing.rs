@@ -29,6 +29,13 @@ fn reads_each_kind_of_column() {
         ("0.5|10000000000000000", "0.5 10000000000000000"),
         ("Yes|No|Yes", "'Yes' 'No' 'Yes'"),
         ("Yes|no|NO", "'yes' 'no' 'no'"),
+        ("<3|5|> 100|≤2|>=1,000.5", "3 5 100 2 1000.5"),
+        ("<30|>30|<30", "'<30' '>30' '<30'"),
+        ("<18|18-25|>65", "'<18' '18-25' '>65'"),
+        ("7712A|12E45|22000|22001", "'7712A' '12E45' '22000' '22001'"),
+        ("12E3|22000", "12000 22000"),
+        ("NA|ZA|BW|", "'NA' 'ZA' 'BW' _"),
+        ("NA|CA|NY", "_ 'CA' 'NY'"),
         ("2024-01-31|1/2|12:30", "'2024-01-31' '1/2' '12:30'"),
         ("inf|sup|max", "'inf' 'sup' 'max'"),
     ] {
@@ -131,8 +138,9 @@ fn missing_replaces_the_default_words() {
 #[test]
 fn likely_slips_are_pointed_out() {
     for (given, code) in [
-        (["Good", "Fair", "good"], "similar-labels"),
+        (["Good", "Fair", "good."], "similar-labels"),
         (["north", "south", "Total"], "total-row"),
+        (["1", "2", "<3"], "limit-values"),
         (["$1", "$2", "€3"], "mixed-units"),
     ] {
         let table = read(column_file(given));
@@ -149,19 +157,6 @@ fn reads_single_values() {
     }
     assert_eq!([" ", "n/A", "None", "0"].map(is_missing_word), [true, true, false, false]);
     assert_eq!(["YES", "False", "1"].map(read_boolean), [Some(true), Some(false), None]);
-}
-
-#[test]
-fn whole_numbers_that_round_are_pointed_out() {
-    for json in ["{}", r#"{"types": {"x": "number"}}"#] {
-        for last in ["20240101", "-1700000001000", "$20,240,101"] {
-            let table = read_with(column_file(["20240100", "20240101.5", last]), json).unwrap();
-            let found = (warning_codes(&table), table.warnings()[0].line);
-            assert_eq!(found, (vec!["rounded-numbers"], Some(4)), "{last}");
-        }
-    }
-    let table = read_with(column_file([1, 99_999_999]), r#"{"missing": [99999999]}"#).unwrap();
-    assert_eq!((first_column(&table).as_str(), table.warnings()), ("1 _", &[][..]));
 }
 
 #[test]
