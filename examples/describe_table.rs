@@ -52,10 +52,7 @@ fn describe() -> Result<(), Box<dyn Error>> {
 fn show(column: &Column, row: usize) -> String {
     match &column.values {
         _ if column.is_missing(row) => "-".to_owned(),
-        Values::Numbers(numbers) => numbers[row].to_string(),
-        Values::Sparse { rows, numbers, .. } => {
-            numbers[rows.partition_point(|&at| (at as usize) < row)].to_string()
-        }
+        Values::Numbers(_) | Values::Sparse { .. } => column.exact(row).to_string(),
         Values::Labels { codes, levels } => format!("{:?}", levels[codes[row] as usize]),
     }
 }

@@ -24,6 +24,8 @@ pub struct ModelColumn {
     pub missing: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decimal: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_year: Option<i16>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub case_sensitive: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -64,6 +66,7 @@ impl ModelColumn {
                 date_order,
                 missing: notation.missing.clone(),
                 decimal: notation.decimal,
+                first_year: notation.first_year,
                 case_sensitive: notation.is_case_sensitive,
                 yes_no: notation.is_yes_no,
                 offset: (*offset != 0.0).then_some(*offset),
@@ -77,6 +80,7 @@ impl ModelColumn {
         let notation = Notation {
             missing: self.missing.clone(),
             decimal: self.decimal,
+            first_year: self.first_year,
             is_case_sensitive: self.case_sensitive,
             is_yes_no: self.yes_no,
         };

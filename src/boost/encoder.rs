@@ -8,8 +8,8 @@ use super::{DatePart, Encoding, Feature};
 use crate::error::{Code, Error, Result, Warning, quote};
 pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
 use crate::table::{
-    Cell, Column, DateOrder, DateText, Mark, Table, Values, is_missing_number, is_missing_word,
-    narrow_from, shift_point,
+    Cell, Column, DateOrder, DateText, Mark, Table, USUAL_FIRST_YEAR, Values, is_missing_number,
+    is_missing_word, narrow_from, shift_point,
 };
 
 /// Reads cells as one feature. Missing cells are NaN, and so is [`UNSEEN`].
@@ -76,8 +76,12 @@ impl Encoder {
     fn level(&self, text: &str) -> f32 {
         match self.levels.exactly(text).or_else(|| self.levels.exactly(text.trim())) {
             Some(code) => code as f32,
-            None if is_missing_word(text) || self.lists_as_missing(text) => f32::NAN,
-            None => self.levels.loosely(text).map_or(UNSEEN, |code| code as f32),
+            None if text.is_empty() || self.lists_as_missing(text) => f32::NAN,
+            None => match self.levels.loosely(text) {
+                Some(code) => code as f32,
+                None if is_missing_word(text) => f32::NAN,
+                None => UNSEEN,
+            },
         }
     }
 
@@ -97,7 +101,8 @@ impl Encoder {
 
     fn date(&self, text: &str, part: DatePart, order: Option<DateOrder>) -> Result<f32> {
         let refuse = |code, needed| self.refuse(code, needed, &quote(text));
-        let date = DateText::read(text.trim())
+        let first_year = self.feature.notation.first_year.map_or(USUAL_FIRST_YEAR, i64::from);
+        let date = DateText::read_from(text.trim(), first_year)
             .ok_or_else(|| refuse(Code::BadValue, "a date such as 2024-01-31"))?;
         let moment = order.and_then(|order| date.under(order)).or(date.certain());
         let doubt = || {
@@ -161,7 +166,12 @@ impl Encoder {
             .zip(source.dates.as_ref())
         {
             Some(_) if self.lists_as_missing(level) => Ok(f32::NAN),
-            Some((part, dates)) => Ok(part.of(dates.moments[code])),
+            Some((part, dates)) => {
+                let own = part.of(dates.moments[code]);
+                // Which century a year is in must not depend on the other rows.
+                let is_alike = source.notation.first_year == self.feature.notation.first_year;
+                Ok(if is_alike { own } else { self.date(level, part, dates.order).unwrap_or(own) })
+            }
             None => self.cell(Cell::Text(level)).map_err(|error| {
                 (error, codes.iter().position(|&it| it as usize == code).unwrap_or(0))
             }),

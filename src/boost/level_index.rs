@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use crate::table::{label_key, read_boolean, read_number, read_truth};
+use crate::table::{is_missing_word, label_key, read_boolean, read_number, read_truth};
 
 /// Codes by a key; `None` where two levels have the same.
 type Codes<Key> = BTreeMap<Key, Option<usize>>;
@@ -52,6 +52,8 @@ impl LevelIndex {
             .or_else(|| (!self.is_case_sensitive).then(|| by_key(false))?)
             .or_else(|| self.by_number(plain_number(text)?)?)
             .or_else(|| self.by_truth(text))
+            // `NA` is a gap, and no spelling of sodium.
+            .filter(|&code| !is_missing_word(text) || is_missing_word(&self.levels[code]))
     }
 
     /// `None` if no level has this value, and `Some(None)` if several do.

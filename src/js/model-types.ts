@@ -91,6 +91,8 @@ export interface ModelColumn {
   readonly missing?: readonly string[];
   /** The decimal mark of the training rows, which settles cells such as `'1.234'`. */
   readonly decimal?: '.' | ',';
+  /** The first of the hundred years that two digits stand for, if it is not 1969. */
+  readonly firstYear?: number;
   /** Set where the training rows showed that labels such as `a` and `A` differ. */
   readonly caseSensitive?: boolean;
   /** Subtracted from a number before it is rounded to 32 bits, to tell close ones apart. */

@@ -105,7 +105,9 @@ export class Model extends Resource {
     this.task = this.classes ? 'classification' : 'regression';
     this.objective = facts.objective;
     this.target = facts.target;
-    this.columns = Object.freeze(facts.columns.map(({ features: _, yesNo: __, ...column }) => column));
+    this.columns = Object.freeze(
+      facts.columns.map(({ features: _, yesNo: __, ...column }) => column),
+    );
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
     this.outputs = facts.outputs;

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 pub const DAY_MS: f64 = 86_400_000.0;
 
+/// Where two-digit years begin unless a column shows otherwise, as in POSIX.
+pub const USUAL_FIRST_YEAR: i64 = 1969;
+
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -48,6 +51,11 @@ enum Field {
 
 impl DateText {
     pub fn read(text: &str) -> Option<Self> {
+        Self::read_from(text, USUAL_FIRST_YEAR)
+    }
+
+    /// A two-digit year is one of the hundred from `first_year` on.
+    pub fn read_from(text: &str, first_year: i64) -> Option<Self> {
         // JavaScript ends a date with its zone's name in brackets.
         let text =
             text.split_once(" (").filter(|_| text.ends_with(')')).map_or(text, |parts| parts.0);
@@ -63,7 +71,7 @@ impl DateText {
             }
             None => (text.as_str(), 0.0),
         };
-        let moments = read_day(day)?.map(|days| Some(days? as f64 * DAY_MS + time));
+        let moments = read_day(day, first_year)?.map(|days| Some(days? as f64 * DAY_MS + time));
         moments.iter().any(Option::is_some).then_some(Self(moments))
     }
 
@@ -83,7 +91,7 @@ impl DateText {
 }
 
 /// Days since 1970 under each order.
-fn read_day(text: &str) -> Option<[Option<i64>; 3]> {
+fn read_day(text: &str, first_year: i64) -> Option<[Option<i64>; 3]> {
     use Field::{Month, Number};
     let mut words =
         text.split([' ', ',', '/', '.', '-']).filter(|word| !word.is_empty()).peekable();
@@ -91,9 +99,8 @@ fn read_day(text: &str) -> Option<[Option<i64>; 3]> {
     let fields: Vec<Field> = words.take(4).map(read_field).collect::<Option<_>>()?;
     let separator =
         ['/', '.', '-'].into_iter().find(|&mark| text.matches(mark).count() + 1 == fields.len());
-    // As POSIX reads two digits.
     let in_full = |year: i64, digits| {
-        if digits == 4 { year } else { year + if year < 69 { 2000 } else { 1900 } }
+        if digits == 4 { year } else { first_year + (year - first_year).rem_euclid(100) }
     };
     let (year, month, day) = match fields[..] {
         [Number { value, digits: 8 }] => (value / 10_000, value / 100 % 100, value % 100),

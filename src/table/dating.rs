@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::typing::CELLS_PER_STRAY;
 use super::{
-    Column, ColumnType, DateOrder, DateText, MISSING_CODE, Places, Values, is_missing_number,
+    Column, ColumnType, DateOrder, DateText, MISSING_CODE, Places, Values, century,
+    is_missing_number,
 };
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
@@ -114,7 +115,16 @@ pub(super) fn recognise(
     let is_settled =
         orders.len() == 1 && texts.iter().flatten().any(|text| text.depends_on_order());
     let moments = texts.iter().map(|text| text.and_then(|it| it.under(order)).unwrap_or(f64::NAN));
-    column.dates = Some(Dates { moments: moments.collect(), order: is_settled.then_some(order) });
+    let mut moments: Vec<f64> = moments.collect();
+    column.notation.first_year = century::first_year(levels, &moments, order).map(|it| it as i16);
+    if let Some(first_year) = column.notation.first_year {
+        for (moment, level) in moments.iter_mut().zip(levels).filter(|it| !it.0.is_nan()) {
+            *moment = DateText::read_from(level, first_year.into())
+                .and_then(|it| it.under(order))
+                .unwrap_or(*moment);
+        }
+    }
+    column.dates = Some(Dates { moments, order: is_settled.then_some(order) });
     column.kind = ColumnType::Date;
     Ok(warning)
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod cells;
+mod century;
 mod column;
 mod csv;
 mod date;
@@ -35,7 +36,7 @@ mod words;
 pub use builder::{Cell, TableBuilder};
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
 pub use csv::CsvReader;
-pub use date::{Civil, DAY_MS, DateOrder, DateText};
+pub use date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
 pub use dating::Dates;
 pub use exact::{MIN_INEXACT_WHOLE, Remainders, widen};
 pub use export::write_line;

@@ -15,6 +15,9 @@ pub struct Notation {
     pub missing: Vec<String>,
     /// Known where the table had commas in its numbers, or the caller named it.
     pub decimal: Option<Mark>,
+    /// The first of the hundred years that two digits stood for, if it was not the usual one.
+    #[serde(rename = "firstYear")]
+    pub first_year: Option<i16>,
     /// Whether labels that differ only in case are different.
     #[serde(rename = "caseSensitive")]
     pub is_case_sensitive: bool,

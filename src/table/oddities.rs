@@ -15,7 +15,6 @@ pub(super) fn find(column: &Column, places: &Places) -> Vec<Warning> {
     let mut warnings = Vec::new();
 
     if column.kind == ColumnType::Category
-        && !column.notation.is_case_sensitive
         && let Some((one, other)) = similar_levels(levels)
         && let Some(row) = first_row(one).max(first_row(other))
     {
@@ -46,7 +45,7 @@ fn simplify(label: &str) -> String {
     label.trim_end_matches(['.', ':']).chars().map(narrow).flat_map(char::to_lowercase).collect()
 }
 
-/// The first two levels that differ only in a final stop.
+/// The first two levels that differ only in a final stop, or in case where that seems to matter.
 fn similar_levels(levels: &[String]) -> Option<(usize, usize)> {
     let mut simplified = Dictionary::default();
     let mut first_levels = Vec::new();

@@ -123,7 +123,7 @@ fn bad_data_is_refused_with_its_place() {
         ("x,y\n1,0\n2,1\n", json!({"objective": "reg:gamma"}), Code::BadTarget, Some(2)),
         ("x,y\n1,0\n2,1\n", json!({"objective": "reg:quantileerror"}), Code::BadParameter, None),
         ("x,y\n1,2024-01-01\n2,2024-01-02\n", json!({}), Code::BadTarget, None),
-        ("x,y\n1,123456789\n2,123456999\n", json!({}), Code::AmbiguousInput, None),
+        ("x,y\n1,1e9\n2,1000000001\n3,1000000002\n", json!({}), Code::ConstantTarget, None),
         ("x,y\n1,3e38\n2,-3e38\n3,1\n", json!({}), Code::Diverged, None),
         ("x,y\n1,3\n2,8\n3,1\n", json!({"eta": 1e9}), Code::Diverged, None),
     ];
@@ -333,20 +333,17 @@ fn labels_that_were_read_as_numbers_keep_their_levels() {
 
 #[test]
 fn labels_that_reading_as_numbers_has_lost_are_refused() {
-    let model = ranking(&["3.1", "3.10", "beta", "7"]);
+    let model = ranking(&["3.1", "3.10", "beta", "7", "20240100", "20240101"]);
     let forgetting =
         |last: &str| batch((0..5000).map(|row| format!("{row}.50")).chain([last.to_owned()]));
-    for (table, line) in [
-        (batch(["7", "3.1", "3.10"]), 3),
-        (batch(["3.10", "3.1"]), 2),
-        (forgetting("3.10"), 5002),
-        (forgetting("20240101"), 5002),
-    ] {
+    for (table, line) in
+        [(batch(["7", "3.1", "3.10"]), 3), (batch(["3.10", "3.1"]), 2), (forgetting("3.10"), 5002)]
+    {
         let error = Prediction::new(&model, table).err().unwrap();
         assert_eq!((error.code, error.line), (Code::AmbiguousInput, Some(line)));
         assert!(error.message.contains("types"));
     }
-    for (last, expected) in [("7", 3.0), ("beta", 2.0)] {
+    for (last, expected) in [("7", 3.0), ("beta", 2.0), ("20240101", 5.0)] {
         assert_eq!(Prediction::new(&model, forgetting(last)).unwrap().finish().0[5000], expected);
     }
     // Neither spelling is a level, so their merging does not matter.
@@ -364,12 +361,13 @@ fn a_validation_target_that_was_read_as_numbers_keeps_its_classes() {
 }
 
 #[test]
-fn the_word_behind_a_missing_number_changes_no_model() {
+fn the_word_behind_a_missing_number_changes_no_tree() {
     let with = |gap: &str| {
         let csv = format!("{}{gap},5\n", with_targets(&["1", "2", "7"]));
-        train(&csv, json!({"target": "y", "rounds": 3})).unwrap().0.save()
+        train(&csv, json!({"target": "y", "rounds": 3})).unwrap().0
     };
-    assert!(with("") == with("None") && with("") == with("oops"));
+    assert!(with("").save() == with("None").save() && with("").trees == with("oops").trees);
+    assert_eq!(with("oops").features[0].notation.missing, ["oops"]);
 }
 
 #[test]

@@ -246,5 +246,8 @@ test('a target array loses no label', async () => {
   ];
   for (const [call, ...expected] of cases) await assert.rejects(call, failure(...expected));
   const times = await train(rows.map((_, row) => 1_700_000_000 + row * 100));
-  assert.deepEqual([times.warnings[0].code, times.warnings[0].row], ['rounded-numbers', 1]);
+  assert.deepEqual(
+    [times.warnings[0].code, times.warnings[0].column],
+    ['rounded-numbers', 'target'],
+  );
 });

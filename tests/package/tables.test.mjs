@@ -193,11 +193,8 @@ test('reading reports its progress, and stops taking from a source that is bad o
   assert.deepEqual(cancelled, [ragged.length, text.length]);
 });
 
-test('missing takes numbers, and long arrays warn of rounded whole numbers', async () => {
+test('missing takes numbers in long arrays', async () => {
   const time = Float64Array.from({ length: 9000 }, (_, row) => (row ? 1.7e12 + row : -999));
-  const { columns, warnings } = await ws.table({ columns: { time } }, { missing: [-999] });
-  assert.deepEqual(
-    [columns[0].missing, warnings[0].code, warnings[0].row],
-    [1, 'rounded-numbers', 1],
-  );
+  const table = await ws.table({ columns: { time } }, { missing: [-999] });
+  assert.deepEqual(await ws.rows(table, { count: 2 }), [{ time: null }, { time: 1.7e12 + 1 }]);
 });

@@ -116,6 +116,11 @@ test('the Python in the manual gives our predictions', { skip }, async () => {
     'form\ffeed\b\v\tname': ['é', '日本', 'z\f\bz', 'a', 'b', 'c'],
     count: ['1', ' 2 ', '?', 'None', '3e1', '', '7', '8'],
     empty: [''],
+    town: ['Lyon', 'LYON', 'Saint  Malo', 'saint malo', 'Orléans', 'Orle\u0301ans', '1', '1.0'],
+    code: ['a', 'A', 'b', 'B'],
+    agrees: ['no', 'false', '0', 'yes', '1'],
+    level: ['<3', '4', '> 100', '7'],
+    seconds: ['1700000001', '1700000002', '1700000003', '1700000004'],
     when: [
       '2024-02-29T23:30:00+02:00',
       '2023-12-31 06:15',

@@ -125,3 +125,18 @@ proptest! {
         assert!(DateText::read(&text).and_then(DateText::certain).is_none_or(f64::is_finite));
     }
 }
+
+#[test]
+fn two_digit_years_stay_together() {
+    for (given, expected) in [
+        (&[58, 66, 71, 95][..], &[1958, 1966, 1971, 1995][..]),
+        (&[31, 45, 66, 71, 3], &[1931, 1945, 1966, 1971, 2003]),
+        (&[52, 58], &[1952, 1958]),
+        (&[95, 24, 55], &[1995, 2024, 2055]),
+        (&[24, 45, 66], &[2024, 2045, 2066]),
+    ] {
+        let table = read(column_file(given.iter().map(|year| format!("19 Sep {year:02}"))));
+        let year = |row| sherwood::table::Civil::of(table.columns()[0].moment(row)).year;
+        assert_eq!(Vec::from_iter((0..given.len()).map(year)), expected);
+    }
+}

@@ -68,7 +68,9 @@ proptest! {
         }
         let table = reader.finish().unwrap();
         let expected = labels().map(|label| label.replace("\r\n", "\n").replace('\r', "\n"));
-        prop_assert!(cells(&table.columns()[0]) == quoted_labels(expected));
+        let column = &table.columns()[0];
+        let own = |row| column.written(row).map_or(column.cell(row), Cell::Text);
+        prop_assert!((0..table.rows()).map(own).eq(Vec::from_iter(expected).iter().map(|it| Cell::Text(it))));
         prop_assert!(table == read(&file));
     }
 }

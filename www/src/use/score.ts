@@ -30,7 +30,7 @@ export async function score(
         columns: { row: Float64Array.from({ length: table.rows }, (_, at) => at + 1) },
       });
     } else {
-      // Read as text, an id keeps the digits that 32-bit floats would round.
+      // Read as text, each cell keeps its spelling, such as `$1.50` or `NA`.
       const types = Object.fromEntries(table.columns.map(({ name }) => [name, 'text' as const]));
       copy = await ws
         .readTable(file, { ...read, types, missing: [], signal })
