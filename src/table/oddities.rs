@@ -45,7 +45,7 @@ fn simplify(label: &str) -> String {
     label.trim_end_matches(['.', ':']).chars().map(narrow).flat_map(char::to_lowercase).collect()
 }
 
-/// The first two levels that differ only in case, width or a final stop.
+/// The first two levels that differ only in a final stop, or in case where that seems to matter.
 fn similar_levels(levels: &[String]) -> Option<(usize, usize)> {
     let mut simplified = Dictionary::default();
     let mut first_levels = Vec::new();
