@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::binding::Binding;
 use super::booster::Labels;
+use super::columns::by_column;
 use super::encoder::{Encoder, explain_merging};
 use super::feature::Source;
 use super::labelled::Examples;
@@ -24,8 +25,8 @@ struct Part {
 
 pub struct Dataset {
     pub features: Vec<Feature>,
-    /// Those that name every training row's group. A new group is a missing value to them.
-    pub group_features: Vec<usize>,
+    /// Whether each has a value in every training row. It is worked out only where it is needed.
+    pub complete: Vec<bool>,
     pub objective: Objective,
     pub classes: Option<Classes>,
     pub outputs: usize,
@@ -49,17 +50,25 @@ impl Dataset {
         let Problem { input, options, target, .. } = problem;
         let rows = || training.rows.iter().map(|&row| row as usize);
         let mut features = options.from.as_ref().map_or(Vec::new(), |model| model.features.clone());
-        let mut group_features = Vec::new();
         let mut merging = Vec::new();
         for &Source { position, holds_ids } in columns.iter().filter(|_| options.from.is_none()) {
             let column = input.whole_column(position);
             merging.extend(explain_merging(&column).filter(|_| !holds_ids));
-            if holds_ids && !rows().any(|row| column.is_missing(row)) {
-                group_features.push(features.len());
-            }
             features
                 .extend(if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows()));
         }
+        let may_be_neutral = options.rounds.is_none()
+            || options.neutral_missing == Some(true)
+            || options.from.is_some();
+        let is_complete = |column: &[Feature]| {
+            let whole = input
+                .table
+                .position(&column[0].name)
+                .filter(|_| may_be_neutral)
+                .map(|at| input.whole_column(at));
+            vec![whole.is_some_and(|it| !rows().any(|row| it.is_missing(row))); column.len()]
+        };
+        let complete = by_column(&features).flat_map(is_complete).collect();
         let all = || [&training].into_iter().chain(&watched);
         let weights =
             |it: &Examples| it.weights.clone().unwrap_or_else(|| vec![1.0; it.rows.len()]);
@@ -78,7 +87,7 @@ impl Dataset {
         }
         Ok(Self {
             features,
-            group_features,
+            complete,
             objective: target.objective,
             outputs: target.outputs(),
             classes: target.classes.clone(),

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
+use super::neutral::neutralise_missing;
 use super::shard::{Header, encode, share_out};
 use super::{Feature, Job, Model, Params, Prediction, Progress, Shard};
 use crate::error::{Code, Error, Result};
-use crate::tree::{Prepared, TreeParams};
+use crate::tree::Prepared;
 
 /// About how many cells each thread bins in one step.
 const CELLS_PER_STEP: usize = 1 << 20;
@@ -60,10 +61,7 @@ impl Fit {
             data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
         let setup = Setup {
             labels: data.labels.clone(),
-            tree_params: TreeParams {
-                follows_majority: data.group_features.clone(),
-                ..params.for_trees(params.trends(&data.features))
-            },
+            tree_params: params.for_trees(params.trends(&data.features)),
             params,
             features: data.features.len(),
             first_tree: start.trees.len(),
@@ -151,9 +149,12 @@ impl Fit {
 
     /// The model with every round that ran, and the metric's curve on each half of the watched rows.
     pub(super) fn finish(self) -> (Model, [Vec<f64>; 2]) {
-        let Boosted { trees, report, half_curves } = self.boosted.expect("boosting is done");
+        let Boosted { mut trees, report, half_curves } = self.boosted.expect("boosting is done");
         let (Setup { params, labels, .. }, mut model) = (self.setup, self.start);
         let (outputs, before) = (model.outputs(), model.trees.len());
+        if params.neutral_missing {
+            neutralise_missing(&mut trees, outputs, &self.data.complete);
+        }
         model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
         model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
         model.trees.extend(trees);

@@ -27,6 +27,7 @@ mod math;
 mod matrix;
 mod metric;
 mod model;
+mod neutral;
 mod objective;
 mod options;
 mod params;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::booster::Labels;
 use super::columns::by_column;
 use super::dataset::Dataset;
 use super::loss::Loss;
@@ -19,6 +20,8 @@ const AUTO_PATIENCE: usize = 30;
 const UNWATCHED_ROUNDS: usize = 100;
 /// With fewer, a node would too often be left with no useful feature.
 const LEAST_FEATURES_TO_SAMPLE: usize = 6;
+/// XGBoost's.
+const MIN_GAIN: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -34,6 +37,8 @@ pub struct Params {
     pub lambda: f64,
     pub alpha: f64,
     pub gamma: f64,
+    pub min_gain: f64,
+    pub neutral_missing: bool,
     pub max_delta_step: f64,
     pub scale_pos_weight: f64,
     pub subsample: f64,
@@ -71,6 +76,8 @@ impl Default for Params {
             lambda: 1.0,
             alpha: 0.0,
             gamma: 0.0,
+            min_gain: MIN_GAIN,
+            neutral_missing: false,
             max_delta_step: 0.0,
             scale_pos_weight: 1.0,
             subsample: 1.0,
@@ -101,23 +108,20 @@ impl Params {
         let base = earlier
             .and_then(|model| model.params.clone())
             .unwrap_or_else(|| Self::suited_to(given, data));
-        let is_leaf_wise = given.limits_leaves_by_our_name && given.max_leaves != Some(0);
         let params = Self {
             objective: data.objective,
             rounds: given.rounds.unwrap_or(if is_watched { AUTO_ROUNDS } else { UNWATCHED_ROUNDS }),
             eta: given.eta.unwrap_or(base.eta),
             tree_method: given.tree_method.unwrap_or(base.tree_method),
-            grow_policy: given.grow_policy.unwrap_or(if is_leaf_wise {
-                GrowPolicy::Lossguide
-            } else {
-                base.grow_policy
-            }),
+            grow_policy: given.grow_policy.unwrap_or(base.grow_policy),
             max_depth: given.max_depth.unwrap_or(base.max_depth),
             max_leaves: given.max_leaves.unwrap_or(base.max_leaves),
             min_child_weight: given.min_child_weight.unwrap_or(base.min_child_weight),
             lambda: given.lambda.unwrap_or(base.lambda),
             alpha: given.alpha.unwrap_or(base.alpha),
             gamma: given.gamma.unwrap_or(base.gamma),
+            min_gain: given.min_gain.unwrap_or(base.min_gain),
+            neutral_missing: given.neutral_missing.unwrap_or(base.neutral_missing),
             max_delta_step: given.max_delta_step.unwrap_or(base.max_delta_step),
             scale_pos_weight: given.scale_pos_weight.unwrap_or(base.scale_pos_weight),
             subsample: given.subsample.unwrap_or(base.subsample),
@@ -171,6 +175,8 @@ impl Params {
         }
         // Chosen on the tuning tables of benches/accuracy-tables.mjs.
         let is_sampled = data.labels.validation_rows() > 0;
+        let power = given.tweedie_variance_power.or(xgboosts.tweedie_variance_power);
+        let (hessian, variance) = units(objective, power, &data.labels);
         Self {
             eta: if data.labels.training_rows < 10_000 { 0.05 } else { 0.1 },
             subsample: if is_sampled { 0.8 } else { 1.0 },
@@ -182,6 +188,10 @@ impl Params {
             // A tail's quantile in a small leaf is mostly noise.
             max_depth: if objective == Objective::Quantile { 3 } else { xgboosts.max_depth },
             cat_smoothing: 1.0,
+            neutral_missing: true,
+            lambda: hessian,
+            min_child_weight: hessian,
+            min_gain: MIN_GAIN * hessian * variance,
             ..xgboosts
         }
     }
@@ -258,7 +268,7 @@ impl Params {
             max_leaves: self.max_leaves,
             max_delta_step: self.max_delta_step as f32,
             monotone,
-            follows_majority: Vec::new(),
+            min_gain: self.min_gain as f32,
             cat_smoothing: self.cat_smoothing,
             eta: self.eta as f32,
             lambda: narrow(self.lambda),
@@ -273,6 +283,28 @@ impl Params {
             max_cat_to_onehot: self.max_cat_to_onehot,
             max_cat_threshold: self.max_cat_threshold,
         }
+    }
+}
+
+/// The size of one row's hessian and of its squared step. Penalties in these units give the same
+/// model whatever the units of the weights and the target.
+fn units(objective: Objective, power: Option<f64>, labels: &Labels) -> (f64, f64) {
+    let rows = || {
+        (0..labels.training_rows)
+            .map(|row| (f64::from(labels.values[row]), f64::from(labels.weight(row))))
+    };
+    let total: f64 = rows().map(|it| it.1).sum();
+    let mean = rows().map(|(label, weight)| label * weight).sum::<f64>() / total;
+    let squares: f64 = rows().map(|(label, weight)| (label - mean) * (label - mean) * weight).sum();
+    let weight = total / labels.training_rows as f64;
+    match (objective, power) {
+        (Objective::SquaredError, _) => (weight, (squares / total).min(1.0)),
+        (Objective::Tweedie, Some(power)) if mean > 0.0 => {
+            (weight * libm::pow(mean, 2.0 - power), 1.0)
+        }
+        // Counts have a unit of their own, but rates have none.
+        (Objective::Poisson, _) if rows().any(|it| it.0.fract() != 0.0) => (weight * mean, 1.0),
+        _ => (weight, 1.0),
     }
 }
 

@@ -66,7 +66,10 @@ impl Problem {
             examples.map_err(in_validation)
         };
         let given = validation.map(read).transpose()?;
-        if target.objective == Objective::SquaredError {
+        if target.objective == Objective::SquaredError
+            && options.rounds.is_some()
+            && options.min_gain.is_none()
+        {
             warnings.extend(explain_tiny_spread(&labels, weights.as_deref(), &column.name));
         }
         let input = input.clone();
@@ -179,7 +182,7 @@ fn explain_tiny_spread(labels: &[f32], weights: Option<&[f32]>, name: &str) -> O
     is_tiny.then(|| {
         let message = format!(
             "The target {} varies so little that the least gain of a split, 1e-6 as in XGBoost, \
-             stops the trees early. Scale it up, or the weights if they are tiny.",
+             stops the trees early. Set minGain: 0, or leave the rounds automatic.",
             quote(name)
         );
         Warning::new("tiny-target", message).in_column(name)

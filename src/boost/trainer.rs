@@ -74,6 +74,6 @@ async fn train(problem: &Problem, driver: &Driver) -> Result<Model> {
 
 pub(super) fn no_splits(model: &Model) -> Option<Warning> {
     let message = "No split was found, so the model predicts the same for every row. There may be \
-        too few rows for minChildWeight, too high a gamma, or a target or weights on a tiny scale.";
+        too few rows for minChildWeight, or too high a gamma or minGain.";
     model.trees.iter().all(|tree| tree.nodes.len() == 1).then(|| Warning::new("no-splits", message))
 }

@@ -35,7 +35,7 @@ export type DatePart = 'time' | 'month' | 'day' | 'dayOfYear' | 'weekday' | 'hou
 
 /** For `Model.load`, which can drop a model's later rounds. */
 export interface LoadOptions {
-  /** How many rounds to keep, `'all'` by default. `'best'` follows XGBoost's `best_iteration`. */
+  /** How many rounds to keep. By default XGBoost's own files stop at their `best_iteration`. */
   rounds?: 'all' | 'best' | number | undefined;
 }
 

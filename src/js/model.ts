@@ -127,22 +127,21 @@ export class Model extends Resource {
   static async load(source: Source, options: LoadOptions = {}): Promise<Model> {
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
     checkOptions(engine, 'Model.load', options, ['rounds']);
-    const { rounds = 'all' } = options;
+    const { rounds } = options;
     if (
+      rounds !== undefined &&
       rounds !== 'all' &&
       rounds !== 'best' &&
       !(Number.isInteger(rounds) && rounds >>> 0 === rounds)
     ) {
       throw badParameter(`rounds must be 'all', 'best' or a whole number, not ${rounds}.`);
     }
-    const handle = guarded(() => engine.Model.load(bytes));
+    const handle = guarded(() => engine.Model.load(bytes, rounds === undefined));
     try {
       const best = rounds === 'best' ? handle.bestIteration() : undefined;
       if (best !== undefined) handle.truncate(best + 1);
       if (typeof rounds === 'number') handle.truncate(rounds);
-      const isWanted = ({ code }: Warning): boolean =>
-        code !== 'best-iteration' || options.rounds === undefined;
-      return new Model(engine, handle, {}, handle.caveats().filter(isWanted));
+      return new Model(engine, handle, {}, handle.caveats());
     } catch (thrown) {
       handle.free();
       throw toError(thrown);

@@ -62,7 +62,7 @@ export interface XGBoostOptions {
   tree_method: 'hist' | 'exact' | 'auto';
   /** The same as `growPolicy`. The default is `'depthwise'`. */
   grow_policy: Params['growPolicy'];
-  /** Unlike `maxLeaves`, it leaves growth depth-wise unless `grow_policy` says otherwise. */
+  /** The same as `maxLeaves`. The default is 0, which is unlimited. */
   max_leaves: number;
   /** The same as `maxDeltaStep`. The default is 0, or 0.7 for Poisson. */
   max_delta_step: number;

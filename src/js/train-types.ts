@@ -31,7 +31,7 @@ export interface Params {
   growPolicy: 'depthwise' | 'lossguide';
   /** 0 is the limit of 512. The default is 6, or 3 for quantiles under `'auto'` rounds. */
   maxDepth: number;
-  /** 0, the default, is unlimited. Giving it makes `'lossguide'` the default. */
+  /** 0, the default, is unlimited. */
   maxLeaves: number;
   /** The most that a leaf may weigh before `eta`. The default is 0 (no limit); Poisson's is 0.7. */
   maxDeltaStep: number;
@@ -43,14 +43,18 @@ export interface Params {
   quantileAlpha?: readonly number[];
   /** From 1 to below 2, for `reg:tweedie`. The default is 1.5. */
   tweedieVariancePower?: number;
-  /** The least hessian sum in a child. The default is 1. */
+  /** The least hessian sum in a child. The default is 1, or under `'auto'` one row's weight. */
   minChildWeight: number;
-  /** L2 penalty on leaf values. The default is 1. */
+  /** L2 penalty on leaf values. The default is 1, or under `'auto'` one row's weight. */
   lambda: number;
   /** L1 penalty on leaf values. The default is 0. */
   alpha: number;
   /** The least gain that a split needs. The default is 0. */
   gamma: number;
+  /** A split must gain more than this too. The default is 1e-6, under `'auto'` in the data's units. */
+  minGain: number;
+  /** Whether a gap in a column that had none gets a neutral prediction. True under `'auto'`. */
+  neutralMissing: boolean;
   /** The share of rows that each tree learns from. The default is 1, or 0.8 under `'auto'`. */
   subsample: number;
   /** The share of columns that each tree may split on. The default is 1. */

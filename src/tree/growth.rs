@@ -129,10 +129,6 @@ impl Growth {
         let Split { feature, rule, missing_left, gain, left } = split;
         let weight = |sums| node.bounds.apply(self.params.weight(sums));
         let (sums, value) = ([left, node.sums - left], weight(node.sums));
-        let missing_left = match self.params.follows_majority.contains(&feature) {
-            true => sums[0].h >= sums[1].h,
-            false => missing_left,
-        };
         let bounds = node.bounds.divide(self.params.trend(feature), sums.map(weight));
         let children = [0, 1].map(|side| self.add_leaf(Some(node), sums[side], bounds[side]));
         let parent = &mut self.tree.nodes[node.id];

@@ -6,9 +6,6 @@ use wide::f64x2;
 
 use super::{OpenNode, Rule, Sums};
 
-/// A split must gain more than this, whatever gamma is.
-const LEAST_GAIN: f32 = 1e-6;
-
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TreeParams {
     /// Whether splits that gain less than gamma are made, and removed once the tree has grown.
@@ -21,9 +18,8 @@ pub struct TreeParams {
     pub max_delta_step: f32,
     /// By feature: 1 if outputs may only rise with it, -1 if only fall. Those past its end are free.
     pub monotone: Vec<i8>,
-    /// Features with no missing value to learn from, for which a missing one is to go with the
-    /// larger child, whose weight is the nearer to their parent's.
-    pub follows_majority: Vec<usize>,
+    /// A split must gain more than this, whatever gamma is.
+    pub min_gain: f32,
     /// 0 splits categories by XGBoost's rule. See the `smoothing` module.
     pub cat_smoothing: f64,
     pub eta: f32,
@@ -147,7 +143,7 @@ impl<'a> Contest<'a> {
     pub fn new(params: &'a TreeParams, node: &OpenNode) -> Self {
         let (total, bounds) = (node.sums, node.bounds);
         let parent_score = params.score(total, bounds);
-        Self { params, total, bounds, parent_score, gain: LEAST_GAIN, bar: parent_score }
+        Self { params, total, bounds, parent_score, gain: params.min_gain, bar: parent_score }
     }
 
     pub fn weight(&self, sums: Sums) -> f32 {

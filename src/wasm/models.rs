@@ -14,6 +14,8 @@ use crate::error::{Result, Warning};
 pub struct Model {
     model: boost::Model,
     predictor: OnceCell<Predictor>,
+    /// Says so if loading left later rounds out.
+    stopped: Option<Warning>,
 }
 
 #[derive(Serialize)]
@@ -52,14 +54,18 @@ pub fn unpack(bytes: &[u8]) -> boost::Model {
 
 impl From<boost::Model> for Model {
     fn from(model: boost::Model) -> Self {
-        Self { model, predictor: OnceCell::new() }
+        Self { model, predictor: OnceCell::new(), stopped: None }
     }
 }
 
 #[wasm_bindgen]
 impl Model {
-    pub fn load(bytes: &[u8]) -> Result<Model> {
-        boost::Model::load(bytes).map(Self::from)
+    pub fn load(bytes: &[u8], stops_at_best: bool) -> Result<Model> {
+        if !stops_at_best {
+            return boost::Model::load(bytes).map(Self::from);
+        }
+        let (model, stopped) = boost::Model::load_to_best(bytes)?;
+        Ok(Self { stopped, ..model.into() })
     }
 
     pub fn save(&self, as_ubjson: bool) -> Vec<u8> {
@@ -77,7 +83,7 @@ impl Model {
     }
 
     pub fn caveats(&self) -> JsValue {
-        to_js(&self.model.caveats())
+        to_js(&[self.stopped.as_slice(), &self.model.caveats()].concat())
     }
 
     pub fn importance(&self) -> JsValue {
@@ -85,7 +91,7 @@ impl Model {
     }
 
     pub fn unpack(bytes: &[u8]) -> Model {
-        Self { model: unpack(bytes), predictor: OnceCell::new() }
+        unpack(bytes).into()
     }
 
     pub fn pack(&self) -> Vec<u8> {

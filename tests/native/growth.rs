@@ -19,7 +19,7 @@ fn variants() -> [Value; 7] {
     [
         json!({}),
         json!({"treeMethod": "exact", "gamma": 0.5}),
-        json!({"maxLeaves": 11, "maxDepth": 0, "catSmoothing": 1}),
+        json!({"maxLeaves": 11, "growPolicy": "lossguide", "maxDepth": 0, "catSmoothing": 1}),
         json!({"subsample": 0.7, "colsampleBylevel": 0.7, "colsampleBynode": 0.6}),
         json!({"objective": "reg:absoluteerror", "weight": "weight", "treeMethod": "exact", "gamma": 4}),
         json!({"objective": "reg:quantileerror", "quantileAlpha": 0.8, "evalMetric": "rmse"}),

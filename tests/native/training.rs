@@ -412,3 +412,44 @@ fn a_target_on_a_tiny_scale_is_pointed_out() {
         assert_eq!(codes(&train(&format!("x,y\n{rows}"), options).unwrap().1), warned);
     }
 }
+
+#[test]
+fn automatic_training_does_not_depend_on_the_scale_of_the_weights_or_the_target() {
+    let fitted = |weight: f64, scale: f64| {
+        let line = |row: u32| {
+            let (x, noise) = (f64::from(row * 37 % 101), f64::from(row * 53 % 17));
+            format!("{x},{},{}\n", weight * f64::from(1 + row % 3), (x + noise) * scale / 128.0)
+        };
+        let csv = format!("x,w,y\n{}", (0..400).map(line).collect::<String>());
+        let (model, _) = train(&csv, json!({"target": "y", "weight": "w"})).unwrap();
+        Vec::from_iter(predict(&model, &csv).into_iter().map(|it| f64::from(it) / scale))
+    };
+    let usual = fitted(1.0, 1.0);
+    for (weight, scale) in [(1.0 / 1024.0, 1.0), (1024.0, 1.0), (1.0, 1.0 / 8192.0)] {
+        assert!(fitted(weight, scale).iter().zip(&usual).all(|(a, b)| (a - b).abs() < 1e-5));
+    }
+}
+
+#[test]
+fn a_gap_or_a_new_category_in_a_column_that_had_no_gaps_is_neutral() {
+    let line = |row: u32| {
+        let (x, kind) = (f64::from(row * 37 % 101) / 100.0, row % 7);
+        format!("{x},k{kind},{}\n", 100.0 * x * x + 10.0 * f64::from(kind))
+    };
+    let csv = format!("x,kind,y\n{}", (0..700).map(line).collect::<String>());
+    let (model, _) = train(&csv, json!({"target": "y"})).unwrap();
+    // The means of the two terms are 33.5 and 30.
+    let found = predict(&model, "x,kind\n,k0\n0,new\n1,\n");
+    for (found, expected) in found.into_iter().zip([33.5, 30.0, 130.0]) {
+        assert!((found - expected).abs() < 6.0, "{found} for {expected}");
+    }
+}
+
+#[test]
+fn both_spellings_of_a_limit_on_leaves_train_one_model() {
+    let trees = |options| train(&simulated(300, 1), aimed_at("amount", options)).unwrap().0.trees;
+    assert_eq!(
+        trees(json!({"rounds": 3, "maxLeaves": 6})),
+        trees(json!({"rounds": 3, "max_leaves": 6}))
+    );
+}

@@ -141,6 +141,7 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
     let columns: Vec<Column> = (0..features).map(column).collect();
     let params = TreeParams {
         eta: 0.3,
+        min_gain: 1e-6,
         lambda: random.pick(&[0.0, 1.0, 20.0]),
         alpha: random.pick(&[0.0, 0.7]),
         gamma: random.pick(&[0.0, 0.0, 2.0]),

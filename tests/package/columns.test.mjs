@@ -38,6 +38,7 @@ const RUNS = [
     rounds: 2,
     objective: 'reg:absoluteerror',
     maxLeaves: 12,
+    growPolicy: 'lossguide',
     ignore: ['day', 'shop', 'region', 'colour', 'fine'],
   }),
 ];

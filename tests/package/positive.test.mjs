@@ -73,7 +73,7 @@ test('of several classes, the areas are the named one’s', async () => {
 test('a threshold finds on fresh rows about what it found on held-out ones', async () => {
   for (const kind of ['plain-rare-class', 'noise-classes']) {
     for (const seed of [1, 2, 3, 4]) {
-      const { train: rows, fresh } = simulate(kind, 2000, seed, 10_000);
+      const { train: rows, fresh } = simulate(kind, 6000, seed, 10_000);
       const model = await train(rows);
       const [{ classIndex, points }] = model.assessment.curves;
       const { threshold, truePositiveRate } = points.find((it) => it.truePositiveRate >= 0.7);

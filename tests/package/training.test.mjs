@@ -119,7 +119,7 @@ test('sparse rows train as dense ones with gaps do, and a stored zero is no gap'
   for (const options of [
     {},
     { maxBin: 8, weight, subsample: 0.7 },
-    { treeMethod: 'exact', maxLeaves: 9 },
+    { treeMethod: 'exact', maxLeaves: 9, growPolicy: 'lossguide' },
   ]) {
     const train = (source) => ws.train(source, { target, rounds: 6, validation: 0.2, ...options });
     const [model, other] = [await train(tables[0]), await train(tables[1])];

@@ -22,7 +22,7 @@ async function checkModel(ws, release, theirs, bytes) {
   if (!theirs.rows) {
     return assert.rejects(Model.load(bytes), failure('unsupported-model', new RegExp(kind)));
   }
-  const loaded = await Model.load(bytes);
+  const loaded = await Model.load(bytes, { rounds: 'all' });
   const lacksNames = (name) =>
     release < '3.1' || (release < '3.4' && kind === 'accented categories' && name === 'shop');
   const coded = ['shop', 'floor'].filter((name) => name in theirs.rows[0] && lacksNames(name));
@@ -57,12 +57,14 @@ async function checkModel(ws, release, theirs, bytes) {
     );
   }
   if (theirs.bestValues) {
+    const stopped = await Model.load(bytes);
     assert.deepEqual(
-      loaded.warnings.map(({ code }) => code),
+      stopped.warnings.map(({ code }) => code),
       ['best-iteration'],
     );
-    const best = await Model.load(bytes, { rounds: 'best' });
-    assertClose((await ws.predict(best, table)).values, theirs.bestValues);
+    for (const best of [stopped, await Model.load(loaded.save(), { rounds: 'best' })]) {
+      assertClose((await ws.predict(best, table)).values, theirs.bestValues);
+    }
   }
   if (coded.includes('shop')) {
     assert.throws(() => loaded.predictRow({ shop: 'west' }), failure('bad-value', /codes/));

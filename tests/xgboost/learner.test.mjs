@@ -65,7 +65,7 @@ const OURS = {
   classes: ['grade', { rounds: 8 }],
   'deep trees': [
     'flag',
-    { rounds: 5, maxDepth: 0, maxLeaves: 200, scalePosWeight: 2, colsampleBynode: 0.5 },
+    { rounds: 5, maxDepth: 0, maxLeaves: 200, growPolicy: 'lossguide', scalePosWeight: 2, colsampleBynode: 0.5 },
   ],
   'the exact method': ['amount', { rounds: 5, treeMethod: 'exact', gamma: 1 }],
   'absolute error': [

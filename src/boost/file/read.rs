@@ -22,6 +22,28 @@ const MOST_CATEGORY_BITS: u64 = 1 << 31;
 
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Self> {
+        Self::read(bytes).map(|(model, _)| model)
+    }
+
+    /// Stops at the best round of XGBoost's early stopping, as its scikit-learn classes do, and says
+    /// so. A file that Sherwood saved last has the rounds that its user chose, and keeps them.
+    pub fn load_to_best(bytes: &[u8]) -> Result<(Self, Option<Warning>)> {
+        let (mut model, is_ours) = Self::read(bytes)?;
+        let all = model.rounds();
+        let Some(best) = model.best_iteration().map(|it| it + 1).filter(|&it| it < all && !is_ours)
+        else {
+            return Ok((model, None));
+        };
+        model.truncate(best)?;
+        let message = format!(
+            "XGBoost's early stopping found the first {best} of the model's {all} rounds best, so \
+             only those are used. To predict as Booster.predict does, load it with {{ rounds: 'all' }}."
+        );
+        Ok((model, Some(Warning::new("best-iteration", message))))
+    }
+
+    /// The model, and whether Sherwood saved it with all these trees.
+    fn read(bytes: &[u8]) -> Result<(Self, bool)> {
         let Document { mut learner, version } = parse(bytes)?;
         let ensemble = take_ensemble(&mut learner.gradient_booster)?;
         let name = &learner.objective.name;
@@ -80,23 +102,16 @@ impl Model {
             return Err(damaged("base_score is not above 0, as its objective needs"));
         }
         match ours {
-            Some(ours) => ours.complete(model),
-            None => Ok(model),
+            Some(ours) => {
+                let is_ours = ours.rows.len() == model.trees.len();
+                Ok((ours.complete(model)?, is_ours))
+            }
+            None => Ok((model, false)),
         }
     }
 
     /// What someone who has loaded the model should know of it.
     pub fn caveats(&self) -> Vec<Warning> {
-        let early = self.best_iteration().filter(|best| best + 1 < self.rounds()).map(|best| {
-            let message = format!(
-                "XGBoost's early stopping found the first {} of the model's {} rounds best. All are in \
-                 use, as in Booster.predict. To predict as its scikit-learn classes do, load it with \
-                 {{ rounds: 'best' }}.",
-                best + 1,
-                self.rounds()
-            );
-            Warning::new("best-iteration", message)
-        });
         let coded = self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
             let message = format!(
                 "The file lacks the names of the categories of {}, or XGBoost before 3.4 may have cut \
@@ -105,7 +120,7 @@ impl Model {
             );
             Warning::new("category-codes", message).in_column(&feature.name)
         });
-        early.into_iter().chain(coded).collect()
+        coded.collect()
     }
 }
 
