@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::loss::quantile;
+use super::loss::{Loss, quantile};
 use super::margins::Margins;
 use super::options::TreeMethod;
 use super::random::{Draws, Purpose};
@@ -47,6 +47,9 @@ pub struct Setup {
     pub features: usize,
     /// How many trees the model has already. Sampling goes by a tree's number.
     pub first_tree: usize,
+    /// Whether every other round of a model of quantiles fits the mean. A tail's own gradients come
+    /// from few rows, so they learn slowly how the whole distribution moves.
+    pub follows_mean: bool,
     /// What progress says of the run: its fold, or for a later fit, nothing at all.
     pub fold: Option<usize>,
     pub is_silent: bool,
@@ -85,6 +88,8 @@ pub struct Boosted {
 pub struct Booster {
     setup: Setup,
     margins: Margins,
+    /// Under `follows_mean`, each output's sum of the trees that fit the mean.
+    means: Margins,
     gradients: Vec<Gradient>,
     pub grower: Grower,
     result: Boosted,
@@ -107,7 +112,11 @@ impl Booster {
             train_rows: training,
             validation_rows: rows - training,
         };
+        let mean = Params::default().starting_scores(1, labels)[0];
+        let means =
+            vec![vec![mean; rows]; if setup.follows_mean { margins.outputs.len() } else { 0 }];
         Self {
+            means: Margins::new(Loss::Squared, means),
             margins,
             gradients: vec![Gradient::default(); training],
             grower: Grower::new(columns, rows, setup.tree_params.clone()),
@@ -139,13 +148,18 @@ impl Booster {
         self.result.trees.len() % self.margins.outputs.len()
     }
 
+    fn fits_mean(&self) -> bool {
+        self.setup.follows_mean && self.result.report.train.len().is_multiple_of(2)
+    }
+
     /// The best split of each open node on these columns. It begins a tree if none is growing.
     pub fn propose(&mut self) -> Result<Vec<Option<Split>>> {
         let Setup { labels, params, features, first_tree, .. } = &self.setup;
         let draws =
             |purpose| Draws::new(params.seed, purpose, first_tree + self.result.trees.len());
         if !self.grower.is_growing() {
-            self.margins.gradients(self.output(), labels, params, &mut self.gradients);
+            let margins = if self.fits_mean() { &self.means } else { &self.margins };
+            margins.gradients(self.output(), labels, params, &mut self.gradients);
             if !round_to_grid(&mut self.gradients) {
                 return Err(self.diverged());
             }
@@ -176,7 +190,10 @@ impl Booster {
             return Ok(None);
         }
         let (output, labels) = (self.output(), &self.setup.labels);
-        let fit = self.setup.params.quantile(output).map(|alpha| {
+        if self.fits_mean() {
+            self.grower.finish(&mut self.means.outputs[output], None);
+        }
+        let fit = self.setup.params.quantile(output).filter(|_| !self.fits_mean()).map(|alpha| {
             move |rows: &[usize], margins: &[f32]| {
                 let residuals =
                     rows.iter().map(|&row| (labels.values[row] - margins[row], labels.weight(row)));

@@ -65,6 +65,7 @@ impl Fit {
             params,
             features: data.features.len(),
             first_tree: start.trees.len(),
+            follows_mean: false,
             fold: None,
             is_silent: true,
         };

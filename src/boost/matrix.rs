@@ -49,6 +49,7 @@ impl Matrix {
             params: params.clone(),
             features: self.columns.len(),
             first_tree: 0,
+            follows_mean: false,
             fold: None,
             is_silent: true,
         };

@@ -127,7 +127,14 @@ impl Learner<'_> {
     }
 
     fn prepare(self, data: Dataset, params: Params) -> Result<Fit> {
-        Fit::new(data, params, self.problem.options.from.as_deref())
+        let options = &self.problem.options;
+        let follows_mean = params.quantile_alpha.is_some()
+            && options.rounds.is_none()
+            && options.from.is_none()
+            && !piles_up_at_an_end(&self.problem.labels);
+        let mut fit = Fit::new(data, params, options.from.as_deref())?;
+        fit.setup.follows_mean = follows_mean;
+        Ok(fit)
     }
 
     /// Puts the scored rows in two halves, each to choose for the other. Returns where they meet.
@@ -147,4 +154,12 @@ impl Learner<'_> {
 
 fn report_of(model: &Model) -> &Report {
     model.report.as_ref().expect("a fit leaves a report")
+}
+
+/// As counts do at 0. A tail then stays at that end wherever the mean goes.
+fn piles_up_at_an_end(labels: &[f32]) -> bool {
+    [f32::min, f32::max].into_iter().any(|extreme| {
+        let end = labels.iter().copied().reduce(extreme);
+        10 * labels.iter().filter(|&&label| Some(label) == end).count() > labels.len()
+    })
 }
