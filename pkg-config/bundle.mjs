@@ -1,6 +1,7 @@
 /** The package in dist/, and the page in build/www/. */
 
 import {
+  appendFileSync,
   copyFileSync,
   cpSync,
   mkdirSync,
@@ -10,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, sep } from 'node:path';
-import { buildConverter, CONVERTERS } from './converters.mjs';
+import { buildConverter, CONVERTERS, notices } from './converters.mjs';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
 import { BUILD_NAMES, buildWasm } from './wasm.mjs';
@@ -64,7 +65,7 @@ const withoutPool = {
  */
 async function buildScript(entry, file, platform, { plugins = [], ...options }) {
   const { build } = await import('esbuild');
-  await build({
+  const { metafile } = await build({
     absWorkingDir: root,
     entryPoints: [join('src/js', entry)],
     outfile: join(dist, file),
@@ -74,7 +75,10 @@ async function buildScript(entry, file, platform, { plugins = [], ...options }) 
     target: 'es2022',
     plugins: [redirects(platform), ...plugins],
     ...options,
+    metafile: true,
   });
+  const [{ inputs }] = Object.values(metafile.outputs);
+  appendFileSync(join(dist, file), notices(Object.keys(inputs)));
 }
 
 /** The declarations, which must resolve in an app, where `#glue` means nothing. */

@@ -23,11 +23,6 @@ const BOUNDS = [
     'const header = readVarInt(reader)',
     'header & 1 && header >>> 1 > output.length + 2 ** 16',
   ],
-  [
-    /lz4js.lz4\.js$/,
-    'compSize = util.readU32(src, sIndex);',
-    '(compSize & 0x7fffffff) > src.length',
-  ],
 ];
 
 /** @type {import('esbuild').Plugin} */
@@ -52,7 +47,7 @@ export const bounds = {
  * The notices of the packages that a bundle's files come from.
  * @param {string[]} files
  */
-function notices(files) {
+export function notices(files) {
   const folders = files.flatMap(
     (file) => file.match(/.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
   );

@@ -168,9 +168,9 @@ function checkFormat({ format, sheet, key, orient }: ReadOptions): void {
 }
 
 async function copyArrow(order: Order, table: ArrowTable): Promise<TableFacts> {
-  const [intake, warnings] = [pieceIntake(order), [] as Warning[]];
+  const [intake, warnings] = [pieceIntake(order, true), [] as Warning[]];
   try {
-    for await (const batch of arrowBatches(table, warnings)) await intake.push(batch);
+    for (const batch of arrowBatches(table, warnings)) await intake.push(batch);
   } catch (cause) {
     order.signal?.throwIfAborted();
     if (cause instanceof SherwoodError) throw cause;

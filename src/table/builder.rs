@@ -8,8 +8,9 @@ use super::cells::Cells;
 use super::decimal::Convention;
 use super::number::Mark;
 use super::options::CellRules;
+use super::typed_text::TypedText;
 use super::typing::Surveyed;
-use super::{Column, ColumnType, Places, ReadOptions, Share, Table, Values, names};
+use super::{Column, ColumnType, Places, ReadOptions, Share, Table, Values, names, totals};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
 
 /// How many spellings a column of numbers keeps in case it turns out to hold labels.
@@ -41,6 +42,8 @@ pub struct TableBuilder {
     rules: CellRules,
     given_names: Vec<String>,
     columns: Vec<Cells>,
+    /// By column, the text of a typed source that waits for its column's type.
+    texts: Vec<TypedText>,
     /// Those of columns that have not come yet.
     types: BTreeMap<String, ColumnType>,
     /// Whether the cells come from a file in batches, so that an array is not a whole column.
@@ -63,7 +66,8 @@ impl TableBuilder {
     /// For a file whose columns are found as it is read.
     pub fn open(options: ReadOptions) -> Result<Self> {
         let (rules, given_names, columns) = (CellRules::new(&options)?, Vec::new(), Vec::new());
-        Ok(Self { rules, given_names, columns, types: options.types, is_open: true })
+        let texts = Vec::new();
+        Ok(Self { rules, given_names, columns, texts, types: options.types, is_open: true })
     }
 
     /// They are missing in the first `rows`. `categories` marks those that the file calls such.
@@ -87,6 +91,7 @@ impl TableBuilder {
             let mut cells = Cells::new(name, given_type, spellings.min(SPELLINGS_PER_COLUMN));
             (0..rows).try_for_each(|_| cells.push_missing())?;
             self.columns.push(cells);
+            self.texts.push(TypedText::new(self.rules.is_typed && given_type.is_none()));
         }
         Ok(())
     }
@@ -105,6 +110,7 @@ impl TableBuilder {
         let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
         match cell {
             _ if cells.is_elsewhere => Ok(()),
+            _ if self.texts[column].holds(cell, cells, &self.rules)? => Ok(()),
             Cell::Missing => cells.push_missing(),
             Cell::Number(value) => cells.push_number(value, &self.rules),
             Cell::Text(text) => cells.push_text(text, &self.rules),
@@ -136,6 +142,10 @@ impl TableBuilder {
         column: usize,
         mut values: impl Iterator<Item = f64>,
     ) -> Result<()> {
+        while self.texts.get(column).is_some_and(TypedText::is_waiting) {
+            let Some(value) = values.next() else { return Ok(()) };
+            self.push(column, Cell::Number(value))?;
+        }
         let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
         if !self.is_open {
             cells.expect_numbers(values.size_hint().0);
@@ -178,9 +188,15 @@ impl TableBuilder {
         self.finish_from(Origin::default())
     }
 
-    pub(super) fn finish_from(self, origin: Origin) -> Result<Table> {
+    pub(super) fn finish_from(mut self, origin: Origin) -> Result<Table> {
+        let Origin { delimiter, lacks_header, mut places, mut warnings } = origin;
+        for (text, cells) in self.texts.iter_mut().zip(&mut self.columns) {
+            warnings.extend(text.finish(cells, &self.rules, &places)?);
+        }
+        if delimiter.is_some() {
+            warnings.extend(totals::remove(&mut self.columns, &mut places));
+        }
         let length = self.check_lengths()?;
-        let Origin { delimiter, lacks_header, places, mut warnings } = origin;
         // Spreadsheets save the empty columns around a table too.
         let is_margin = |given_name: &str, column: &Surveyed| {
             delimiter.is_some()

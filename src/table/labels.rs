@@ -52,7 +52,7 @@ pub(super) fn into_column(mut cells: Cells) -> Result<Column> {
     Ok(Column::new(name, kind, Values::Labels { codes, levels }))
 }
 
-fn detect_kind(levels: usize, present: usize) -> ColumnType {
+pub(super) fn detect_kind(levels: usize, present: usize) -> ColumnType {
     let hardly_repeats =
         present >= Column::MIN_TEXT_CELLS && levels as u64 * 10 > present as u64 * 9;
     if levels > Column::MAX_LEVELS || hardly_repeats {

@@ -23,6 +23,8 @@ mod sparse;
 mod spellings;
 mod stored;
 mod summary;
+mod totals;
+mod typed_text;
 mod typing;
 mod usual;
 mod words;

@@ -23,6 +23,8 @@ pub struct ReadOptions {
     pub skip_lines: Option<usize>,
     /// The file's size where it is known, to foresee the number of rows.
     pub expected_bytes: Option<f64>,
+    /// The source knows its numbers from its text. As CSV, it quotes all text and nothing else.
+    pub typed: bool,
     #[serde(skip)]
     pub share: Option<Share>,
 }
@@ -65,6 +67,8 @@ pub(super) struct CellRules {
     missing_words: Option<Vec<String>>,
     /// Those of them that are numbers, so that `-999` also covers `-999.0` and typed arrays.
     missing_numbers: Vec<f64>,
+    /// The source has nulls of its own, so `NA` among its labels is a label.
+    pub is_typed: bool,
 }
 
 impl CellRules {
@@ -96,13 +100,15 @@ impl CellRules {
             MissingCell::Number(number) => Some(*number),
         };
         let missing_numbers = options.missing.iter().flatten().filter_map(number_of).collect();
-        Ok(Self { decimal, date_order: options.date_order, missing_words, missing_numbers })
+        let (date_order, is_typed) = (options.date_order, options.typed);
+        Ok(Self { decimal, date_order, missing_words, missing_numbers, is_typed })
     }
 
     /// Whether trimmed text means missing in any column.
     pub fn is_missing(&self, text: &str) -> bool {
         match &self.missing_words {
             Some(words) => words.binary_search_by(|word| word.as_str().cmp(text)).is_ok(),
+            None if self.is_typed => text.is_empty(),
             None => super::is_missing_word(text),
         }
     }

@@ -5,6 +5,8 @@ import { isRecord } from '../options.js';
 import type { ArrowTable, Warning } from '../types.js';
 import { type Batch, checkDepth, dateText, timeText, toCell } from './batch.js';
 import { type Field, type Run, toBatches } from './leaves.js';
+import { pandasNotes } from './pandas.js';
+import { decimalCell, floatCell, momentText } from './values.js';
 
 interface ArrowField {
   name: string;
@@ -15,6 +17,7 @@ interface ArrowType {
   typeId: number;
   unit?: number;
   scale?: number;
+  precision?: number;
   children?: ArrowField[];
   dictionary?: ArrowType;
 }
@@ -31,27 +34,27 @@ interface Chunked {
 
 /** The ids of Arrow's specification, and the one that both libraries give a dictionary. */
 const TYPE = { dictionary: -1, int: 2, decimal: 7, date: 8, time: 9, timestamp: 10, struct: 13 };
-const RUN_END_ENCODED = 22;
-/** Null, int, float, string, bool, duration, large string and string view. */
-const PLAIN_TYPES = [1, 2, 3, 5, 6, 18, 20, 24];
-const MILLISECONDS_PER_UNIT = [1e3, 1, 1e-3, 1e-6];
+const [FLOAT, DURATION, RUN_END_ENCODED] = [3, 18, 22];
+const SINGLE_PRECISION = 1;
+/** Null, int, float, string, bool, large string and string view. */
+const PLAIN_TYPES = [1, 2, 3, 5, 6, 20, 24];
 
 export function isArrowTable(data: unknown): data is ArrowTable {
   return isRecord(data) && typeof data.getChildAt === 'function' && isRecord(data.schema);
 }
 
-function readerOf({ typeId, unit = 0, scale = 0 }: ArrowType): Field['read'] {
-  const scaled = (count: unknown): number => Number(count) * (MILLISECONDS_PER_UNIT[unit] ?? 1);
+function readerOf({ typeId, unit = 0, scale = 0, precision }: ArrowType): Field['read'] {
+  const perSecond = 1000n ** BigInt(unit);
   // A library's options decide whether these come as numbers, dates or raw integers.
   const moment = (value: unknown): PlainCell =>
-    dateText(typeof value === 'bigint' ? scaled(value) : Number(value));
-  const decimal = (value: unknown): PlainCell => {
-    if (typeof value === 'number') return value;
-    return scale === 0 ? toCell(BigInt(String(value))) : Number(`${String(value)}e${-scale}`);
-  };
+    typeof value === 'bigint' ? momentText(value, perSecond) : dateText(Number(value));
+  const decimal = (value: unknown): PlainCell =>
+    typeof value === 'number' ? value : decimalCell(BigInt(String(value)), scale);
   if (typeId === TYPE.date || typeId === TYPE.timestamp) return moment;
-  if (typeId === TYPE.time) return (value) => timeText(scaled(value));
+  if (typeId === TYPE.time) return (value) => timeText((Number(value) * 1000) / Number(perSecond));
   if (typeId === TYPE.decimal) return decimal;
+  if (typeId === DURATION) return Number;
+  if (typeId === FLOAT && precision === SINGLE_PRECISION) return floatCell;
   return PLAIN_TYPES.includes(typeId) ? toCell : undefined;
 }
 
@@ -78,7 +81,7 @@ function* exactIntegers({ data = [] }: Chunked): Generator<unknown> {
   }
 }
 
-export function arrowBatches(table: ArrowTable, warnings: Warning[]): AsyncGenerator<Batch> {
+export function arrowBatches(table: ArrowTable, warnings: Warning[]): Generator<Batch> {
   const fields = table.schema.fields as readonly ArrowField[];
   const run = (field: number): Run => {
     const column = (table.getChildAt(field) ?? []) as Iterable<unknown> & Chunked;
@@ -86,5 +89,7 @@ export function arrowBatches(table: ArrowTable, warnings: Warning[]): AsyncGener
     return [field, isRaw ? exactIntegers(column) : column];
   };
   const described = fields.map((field) => describe(field, 1));
-  return toBatches(described, table.numRows, (wanted) => wanted.map(run), warnings);
+  const { metadata } = table.schema as { metadata?: Map<string, string> | null };
+  const notes = pandasNotes(metadata?.get('pandas'));
+  return toBatches(described, table.numRows, (wanted) => wanted.map(run), notes, warnings);
 }

@@ -1,44 +1,43 @@
 /** The worker for Arrow IPC files and streams, which is what Feather files are too. */
 
-import { CompressionType, setCompressionCodec, tableFromIPC } from '@uwdata/flechette';
-import { decompress as unpackZstd } from 'fzstd';
-import { decompressFrame as unpackLz4 } from 'lz4js';
+import { CompressionType, setCompressionCodec } from '@uwdata/flechette';
+import { decodeIPC } from '@uwdata/flechette/src/decode/decode-ipc.js';
+import { createTable } from '@uwdata/flechette/src/decode/table-from-ipc.js';
 import { arrowBatches } from './arrow-table.js';
 import { tooLarge } from './batch.js';
+import { lz4FrameUnpacker, type Unpack, zstdUnpacker } from './codecs.js';
 import { serve, wholeFile } from './serve.js';
 
-const MOST_MEBIBYTES = 1024;
+const MAX_MEBIBYTES = 1024;
 
 let unpacked = 0;
 
 function addCodec(
   type: (typeof CompressionType)[keyof typeof CompressionType],
-  unpack: (packed: Uint8Array, into: Uint8Array) => number,
+  unpack: Unpack,
 ): void {
   setCompressionCodec(type, {
     encode: (bytes) => bytes,
     decode(packed: Uint8Array, size = 0) {
       unpacked += size;
-      if (unpacked > MOST_MEBIBYTES << 20) {
-        throw tooLarge(
-          `The file unpacks to over ${MOST_MEBIBYTES} MiB. Save it as Parquet or CSV.`,
-        );
+      if (unpacked > MAX_MEBIBYTES << 20) {
+        throw tooLarge(`The file unpacks to over ${MAX_MEBIBYTES} MiB. Save it as Parquet or CSV.`);
       }
-      const bytes = new Uint8Array(size);
-      if (size === 0 || unpack(packed, bytes) === size) return bytes;
-      throw new Error('a buffer unpacks to the wrong size');
+      return size === 0 ? new Uint8Array() : unpack(packed, size);
     },
   });
 }
 
-addCodec(CompressionType.LZ4_FRAME, unpackLz4);
-addCodec(CompressionType.ZSTD, (packed, into) => unpackZstd(packed, into).length);
-
 serve('Arrow', async function* (chunks, _, warnings) {
-  const bytes = await wholeFile(chunks, MOST_MEBIBYTES);
+  const bytes = await wholeFile(chunks, MAX_MEBIBYTES);
+  addCodec(CompressionType.LZ4_FRAME, await lz4FrameUnpacker());
+  addCodec(CompressionType.ZSTD, await zstdUnpacker());
   const isMarked = (part: Uint8Array): boolean => String.fromCharCode(...part) === 'ARROW1';
-  if (isMarked(bytes.subarray(0, 6)) && !isMarked(bytes.subarray(-6))) {
-    throw new Error('its end is missing');
-  }
-  yield* arrowBatches(tableFromIPC(bytes, { useBigInt: true }), warnings);
+  const isFile = isMarked(bytes.subarray(0, 6));
+  if (isFile && !isMarked(bytes.subarray(-6))) throw new Error('its end is missing');
+  const data = decodeIPC(bytes);
+  // Unlike a stream, a file may have a dictionary after its batches, and Polars' files do.
+  if (isFile) delete data.dictsBeforeRecord;
+  const exact = { useBigInt: true, useBigIntTimestamp: true, useDecimalInt: true };
+  yield* arrowBatches(createTable(data, exact), warnings);
 });

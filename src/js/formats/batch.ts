@@ -65,7 +65,7 @@ export function listed(names: readonly string[]): string {
 export function leftOut(names: readonly string[]): Warning[] {
   const [column] = names;
   if (column === undefined) return [];
-  const message = `Left out ${listed(names)}: a cell cannot hold a list, a map or bytes.`;
+  const message = `Left out ${listed(names)}: a cell cannot hold a list, a map, a shape or bytes.`;
   return [{ code: 'nested-values', message, column, count: names.length }];
 }
 

@@ -37,9 +37,16 @@ export function textIntake(
   });
 }
 
-export function pieceIntake(order: Order): Intake<Piece> {
+/** `typed` says that the source knows its text from its numbers, and has nulls. */
+export function pieceIntake(order: Order, typed: boolean): Intake<Piece> {
   const { crew, id, signal } = order;
-  const options = { ...order.options, format: 'csv', delimiter: ',', encoding: 'utf-8' } as const;
+  const options = {
+    ...order.options,
+    format: 'csv',
+    delimiter: ',',
+    encoding: 'utf-8',
+    typed,
+  } as const;
   const cells = (): Intake<Batch> =>
     after(crew.call('openCells', [id, toJson(options)], { signal }), {
       push: (batch) => crew.call('pushCells', [id, batch], { signal }),
@@ -81,7 +88,7 @@ export function convertingIntake(
   stop: AbortController,
 ): Intake<Bytes> {
   const fail = (reason: unknown): void => stop.abort(reason);
-  const pieces = pieceIntake(order);
+  const pieces = pieceIntake(order, name !== 'json');
   const onTaken: (() => void)[] = [];
   let stored: Promise<unknown> = Promise.resolve();
   let onConverted = (_: Warning[]): void => {};

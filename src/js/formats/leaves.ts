@@ -11,6 +11,7 @@ import {
   type Part,
   slabOf,
 } from './batch.js';
+import { type Notes, namedRange } from './pandas.js';
 
 /** A field as its format describes it. One with neither `fields` nor `read` is left out. */
 export interface Field {
@@ -60,12 +61,19 @@ function* slices(values: Iterable<unknown>, length: number): Generator<unknown[]
 }
 
 /** `runs` gives the values of the top-level fields whose indices it is given, in any order. */
-export async function* toBatches(
-  fields: Field[],
+export function* toBatches(
+  stored: Field[],
   rows: number,
-  runs: (wanted: number[]) => AsyncIterable<Run> | Iterable<Run>,
+  runs: (wanted: number[]) => Iterable<Run>,
+  notes: Notes,
   warnings: Warning[],
-): AsyncGenerator<Batch> {
+): Generator<Batch> {
+  const index = namedRange(notes, rows);
+  const fields: Field[] = index ? [...stored, { name: index.name, read: Number }] : stored;
+  function* allRuns(wanted: number[]): Generator<Run> {
+    yield* runs(wanted.filter((field) => field < stored.length));
+    if (index) yield [stored.length, index.values];
+  }
   const omitted: string[] = [];
   let columns = 0;
   const groups = fields.map((field) => {
@@ -82,7 +90,7 @@ export async function* toBatches(
   const uneven = (field: number): Error =>
     new Error(`"${fields[field]?.name}" does not have the table's ${rows} rows`);
   const wanted = groups.flatMap((leaves, field) => (leaves.length > 0 ? [field] : []));
-  for await (const [field, values] of runs(wanted)) {
+  for (const [field, values] of allRuns(wanted)) {
     for (const slice of slices(values, CELLS_PER_BATCH / 2)) {
       counts[field] = (counts[field] ?? 0) + slice.length;
       if (counts[field] > rows) throw uneven(field);

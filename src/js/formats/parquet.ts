@@ -1,119 +1,127 @@
-/** The worker for Parquet files. It holds one column of one row group unpacked at a time. */
+/** The worker for Parquet files. It holds one page and its dictionary unpacked at a time. */
 
-import { decompress as unpackZstd } from 'fzstd';
-import {
-  type ColumnMetaData,
-  type FileMetaData,
-  parquetMetadata,
-  parquetRead,
-  parquetSchema,
-  type SchemaTree,
-} from 'hyparquet';
-import { parquetHeader } from 'hyparquet/src/column.js';
+import { type ColumnMetaData, type Compressors, parquetMetadata } from 'hyparquet';
+import { parquetHeader, readPage } from 'hyparquet/src/column.js';
+import { convert, DEFAULT_PARSERS } from 'hyparquet/src/convert.js';
+import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js';
 import { compressors as usual } from 'hyparquet-compressors';
-import { checkDepth, timeText, toCell, tooLarge } from './batch.js';
-import { type Field, type Run, toBatches } from './leaves.js';
+import { describe, SherwoodError } from '../errors.js';
+import { tooLarge } from './batch.js';
+import {
+  crc32Verifier,
+  type Unpack,
+  unpackLz4Block,
+  type Verify,
+  viewOf,
+  zstdUnpacker,
+} from './codecs.js';
+import { type Run, toBatches } from './leaves.js';
+import { pandasNotes } from './pandas.js';
+import { isDecimal, noteOf, type ParquetField, parquetFields } from './parquet-schema.js';
 import { serve, wholeFile } from './serve.js';
 
-const MOST_MEBIBYTES = 1024;
-const MOST_GROUP_ROWS = 1 << 25;
-const MILLISECONDS_PER_UNIT = { MILLIS: 1, MICROS: 1e-3, NANOS: 1e-6 };
-const NESTED_TYPES = ['LIST', 'MAP', 'MAP_KEY_VALUE', 'VARIANT', 'BSON', 'INTERVAL', 'GEOMETRY'];
+const MAX_MEBIBYTES = 1024;
+const MAX_PAGE_VALUES = 1 << 25;
 
-const compressors = {
-  ...usual,
-  // The usual one takes whatever memory the data asks for.
-  ZSTD: (packed: Uint8Array, size: number) => unpackZstd(packed, new Uint8Array(size)),
-};
 const text = new TextDecoder('utf-8', { fatal: true });
-const parsers = { jsonFromBytes: (bytes: Uint8Array) => bytes && text.decode(bytes) };
+const decodeText = (bytes: Uint8Array): string => bytes && text.decode(bytes);
+const parsers = { ...DEFAULT_PARSERS, stringFromBytes: decodeText, jsonFromBytes: decodeText };
 
-function describe({ element, children, path }: SchemaTree): Field {
-  const { name, type, logical_type: logical, converted_type: converted } = element;
-  checkDepth(path.length, name);
-  const meaning = logical?.type ?? converted;
-  if (element.repetition_type === 'REPEATED' || NESTED_TYPES.includes(meaning ?? '')) {
-    return { name };
-  }
-  if (children.length > 0) return { name, fields: children.map(describe) };
-  if (type?.endsWith('BYTE_ARRAY') && !meaning) return { name };
-  if (logical?.type !== 'TIME') return { name, read: toCell };
-  return { name, read: (count) => timeText(Number(count) * MILLISECONDS_PER_UNIT[logical.unit]) };
+async function makeCompressors(verifyCrc: Verify): Promise<Compressors> {
+  const { GZIP: inflate, LZ4: unpackHadoop } = usual as Record<'GZIP' | 'LZ4', Unpack>;
+  return {
+    ...usual,
+    ZSTD: await zstdUnpacker(),
+    LZ4_RAW: unpackLz4Block,
+    LZ4: (packed, size) => (size === 0 ? new Uint8Array() : unpackHadoop(packed, size)),
+    GZIP(packed, size) {
+      const [bytes, trailer] = [inflate(packed, size), viewOf(packed.subarray(-8))];
+      // The last member's trailer covers its own bytes, which are nearly always all of them.
+      verifyCrc(bytes.subarray(size - trailer.getUint32(4, true)), trailer.getUint32(0, true));
+      return bytes;
+    },
+  };
 }
 
-/** Parquet has no type for categories: a dictionary is only a way to pack any column. */
-function pandasCategories({ key_value_metadata: notes }: FileMetaData): string[] {
-  const { columns = [] }: { columns?: { field_name: string; pandas_type: string }[] } = JSON.parse(
-    notes?.find(({ key }) => key === 'pandas')?.value ?? '{}',
-  );
-  return columns.filter((it) => it.pandas_type === 'categorical').map((it) => it.field_name);
-}
-
-/** The library allocates whatever a page's header claims, so the headers are checked first. */
-function checkPages(file: ArrayBuffer, chunk: ColumnMetaData): void {
-  const name = chunk.path_in_schema.join('.');
-  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-  const view = new DataView(file, start, Number(chunk.total_compressed_size));
-  let [bytes, values] = [0, 0];
-  for (const reader = { view, offset: 0 }; reader.offset < view.byteLength - 1; ) {
-    const page = parquetHeader(reader);
-    const count = (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
-    const levels = page.dictionary_page_header?.num_values ?? 0;
-    const sizes = [count, levels, page.compressed_page_size, page.uncompressed_page_size];
-    if (!sizes.every((size) => size >= 0) || levels > 8 * page.uncompressed_page_size) {
-      throw new Error(`a page of "${name}" has an impossible size`);
-    }
-    reader.offset += page.compressed_page_size;
-    bytes += page.uncompressed_page_size;
-    values += count;
+/** The library allocates whatever a page's header claims. */
+function checkSizes(page: ReturnType<typeof parquetHeader>, name: string): void {
+  const count = (page.data_page_header ?? page.data_page_header_v2)?.num_values ?? 0;
+  const levels = page.dictionary_page_header?.num_values ?? 0;
+  const sizes = [count, levels, page.compressed_page_size, page.uncompressed_page_size];
+  if (!sizes.every((size) => size >= 0) || levels > 8 * page.uncompressed_page_size) {
+    throw new Error('a page has an impossible size');
   }
-  if (values !== Number(chunk.num_values)) throw new Error(`"${name}" has lost or gained values`);
-  if (values > MOST_GROUP_ROWS || bytes > MOST_MEBIBYTES << 20) {
+  if (count > MAX_PAGE_VALUES || page.uncompressed_page_size > MAX_MEBIBYTES << 20) {
     throw tooLarge(
-      `Column "${name}" unpacks to over ${MOST_GROUP_ROWS} values or ${MOST_MEBIBYTES} MiB in one ` +
-        'row group. Save the file with smaller row groups.',
+      `A page of column "${name}" unpacks to over ${MAX_PAGE_VALUES} values or ${MAX_MEBIBYTES} ` +
+        'MiB. Save the file with smaller row groups.',
     );
   }
 }
 
 serve('Parquet', async function* (chunks, _, warnings) {
-  const file = (await wholeFile(chunks, MOST_MEBIBYTES)).buffer;
+  const file = (await wholeFile(chunks, MAX_MEBIBYTES)).buffer;
   const metadata = parquetMetadata(file);
-  const categories = pandasCategories(metadata);
-  const fields = parquetSchema(metadata)
-    .children.map(describe)
-    .map((field) => ({ ...field, isCategory: categories.includes(field.name) }));
+  const fields = parquetFields(metadata);
+  const verifyCrc = await crc32Verifier();
+  const compressors = await makeCompressors(verifyCrc);
 
-  async function* runs(wanted: number[]): AsyncGenerator<Run> {
+  function* pages(
+    { name, path }: ParquetField,
+    chunk: ColumnMetaData,
+  ): Generator<ArrayLike<unknown> & Iterable<unknown>> {
+    const { element } = path.at(-1) as (typeof path)[number];
+    const { converted_type: _, ...unconverted } = element;
+    const decoder = {
+      pathInSchema: chunk.path_in_schema,
+      type: chunk.type,
+      // The library would round a decimal to a double.
+      element: isDecimal(element) ? unconverted : element,
+      utf8: !isDecimal(element),
+      schemaPath: path,
+      codec: chunk.codec,
+      parsers,
+      compressors,
+    };
+    const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+    const view = new DataView(file, start, Number(chunk.total_compressed_size));
+    const present = getMaxDefinitionLevel(path);
+    let dictionary: Parameters<typeof readPage>[3];
+    for (const reader = { view, offset: 0 }; reader.offset < view.byteLength - 1; ) {
+      const header = parquetHeader(reader);
+      checkSizes(header, name);
+      const packed = new Uint8Array(file, start + reader.offset, header.compressed_page_size);
+      if (header.crc !== undefined) verifyCrc(packed, header.crc);
+      const { data = [], definitionLevels } = readPage(reader, header, decoder, dictionary, 0);
+      let next = 0;
+      if (header.type === 'DICTIONARY_PAGE') dictionary = convert(data, decoder);
+      else if (!definitionLevels?.length) yield data;
+      else yield Array.from(definitionLevels, (level) => (level === present ? data[next++] : null));
+    }
+  }
+
+  function* runs(wanted: number[]): Generator<Run> {
     for (const group of metadata.row_groups.filter((group) => group.num_rows > 0n)) {
-      const byField = new Map<string | undefined, typeof group.columns>();
-      for (const chunk of group.columns) {
-        const name = chunk.meta_data?.path_in_schema[0];
-        byField.set(name, [...(byField.get(name) ?? []), chunk]);
-      }
-      for (const field of wanted) {
-        const name = fields[field]?.name ?? '';
-        const columns = byField.get(name) ?? [];
-        for (const { meta_data: chunk } of columns) if (chunk) checkPages(file, chunk);
-        const pages: Iterable<unknown>[] = [];
+      for (const index of wanted) {
+        const field = fields[index] as ParquetField;
+        const chunk = group.columns[field.chunk]?.meta_data;
         let rows = 0;
-        await parquetRead({
-          file,
-          metadata: { ...metadata, num_rows: group.num_rows, row_groups: [{ ...group, columns }] },
-          columns: [name],
-          compressors,
-          parsers,
-          onChunk({ columnData }) {
-            pages.push(columnData);
-            rows += columnData.length;
-          },
-        });
-        if (rows !== Number(group.num_rows)) throw new Error(`"${name}" has lost or gained rows`);
-        for (const page of pages) yield [field, page];
+        try {
+          if (chunk?.path_in_schema.join('.') !== field.name)
+            throw new Error('no values are listed');
+          for (const page of pages(field, chunk)) {
+            rows += page.length;
+            yield [index, page];
+          }
+          if (rows !== Number(group.num_rows)) throw new Error('rows were lost or gained');
+        } catch (thrown) {
+          if (thrown instanceof SherwoodError) throw thrown;
+          throw new Error(`${describe(thrown)} in column "${field.name}"`);
+        }
       }
     }
   }
 
   const rows = metadata.row_groups.reduce((rows, group) => rows + Number(group.num_rows), 0);
-  yield* toBatches(fields, rows, runs, warnings);
+  yield* toBatches(fields, rows, runs, pandasNotes(noteOf(metadata, 'pandas')), warnings);
 });

@@ -1,10 +1,13 @@
 //! Finds where the table starts in a file's first rows, and what its columns are called.
 
-use super::records::Cursor;
+use super::header::{self, cells_at, is_clear_header, is_split_header};
+use super::records::{Cursor, is_aligned};
 use super::sample::{Row, Sample};
-use crate::error::{Code, Error, Place, Result, Warning, plural, quote};
-use crate::table::number::Spelling;
-use crate::table::{is_missing_number, is_missing_word};
+use super::text::{is_comment, is_name, is_number, is_value, is_word};
+use crate::error::{Place, Result, Warning, plural, quote};
+
+/// A survey's export has its questions and their ids below the names.
+const MAX_UNITS_ROWS: usize = 2;
 
 pub(super) struct Layout {
     pub delimiter: u8,
@@ -15,6 +18,12 @@ pub(super) struct Layout {
     pub first_line: usize,
     /// The cells in each row. Any beyond `names` are empty.
     pub width: usize,
+    /// The titles and header rows, which a report may repeat on each page.
+    pub heading: Vec<Vec<String>>,
+    /// By column, whether the first rows have mostly numbers or dates.
+    pub has_values: Vec<bool>,
+    /// The most words in a cell that opens one of those rows.
+    pub max_opening_words: usize,
     /// Where the rows of data start.
     pub body: Cursor,
     pub warnings: Vec<Warning>,
@@ -23,144 +32,167 @@ pub(super) struct Layout {
 impl Layout {
     /// The sample has at least one row.
     pub fn find(sample: &Sample, header: Option<bool>, may_skip_titles: bool) -> Result<Self> {
-        let mut warnings = Vec::new();
+        let (rows, mut warnings) = (&sample.rows, Vec::new());
         let titles = if may_skip_titles { count_titles(sample) } else { 0 };
-        let (first, below) = (&sample.rows[titles], &sample.rows[titles + 1..]);
+        let (first, below) = (&rows[titles], &rows[titles + 1..]);
         let first_line = first.start.line;
+        let mut warn = |code, line, count, message: String| {
+            warnings.push(Warning::new(code, message).at(Place::Line(line)).counting(count));
+        };
         if titles > 0 {
-            let title = &sample.rows[0];
             let message = format!(
                 "The table starts on line {first_line}. Passed over {} above it, first {}. Set \
                  `skipLines` if it starts elsewhere.",
                 plural(titles, "row"),
-                quote(title.cells.iter().find(|cell| !cell.is_empty()).map_or("", |cell| cell))
+                quote(rows[0].opening())
             );
-            let place = Place::Line(title.start.line);
-            warnings.push(Warning::new("title-rows", message).at(place).counting(titles));
+            warn("title-rows", rows[0].start.line, titles, message);
         }
-        let has_header = header.map_or_else(|| is_header(first, below), Ok)?;
-        if header.is_none() && !has_header {
-            let message = format!(
-                "Line {first_line} looks like data, so the columns are named f0, f1 and so on. Set \
-                 `header` to true if it holds their names."
-            );
-            warnings.push(Warning::new("no-header", message).at(Place::Line(first_line)));
-        }
-        let (mut names, width, mut body) = match has_header {
-            true => (first.cells.clone(), body_width(first, below), first.end),
-            false => (vec![String::new(); first.cells.len()], first.cells.len(), first.start),
+        let has_row_names = header != Some(false) && header::has_row_names(first, below);
+        let is_split = header.is_none()
+            && matches!(below, [second, rest @ ..] if is_split_header(first, second, rest));
+        let has_header = match header {
+            None => has_row_names || is_split || header::is_header(first, below)?,
+            Some(given) => given,
         };
-        names.truncate(width);
-        if let [second, rest @ ..] = below
-            && header.is_none()
-            && has_header
-            && is_units(second, rest)
-        {
-            let line = second.start.line;
+        let (mut names, mut start) = (first.cells.clone(), titles + 1);
+        if !has_header {
+            (names, start) = (vec![String::new(); names.len()], titles);
+            if header.is_none() {
+                let message = format!(
+                    "Line {first_line} looks like data, so the columns are named f0, f1 and so on. \
+                     Set `header` to true if it holds their names."
+                );
+                warn("no-header", first_line, 1, message);
+            }
+        } else if has_row_names {
+            names.insert(0, String::new());
+        } else if is_split {
+            (names, start) = (header::join(first, &below[0]), start + 1);
+            if let Some(row) = rows.get(start).filter(|it| header::names_only_the_rest(it, &names))
+            {
+                names.iter_mut().zip(&row.cells).for_each(|(name, cell)| name.push_str(cell));
+                start += 1;
+            }
             let message = format!(
-                "Left out line {line}, which looks like units or a second row of names. Set \
-                 `header` to true to read it as data."
+                "The columns are named from {} rows, from line {first_line} on. Set `header` to \
+                 true if only the first holds names.",
+                start - titles
             );
-            warnings.push(Warning::new("units-row", message).at(Place::Line(line)));
-            body = second.end;
+            warn("joined-header", first_line, start - titles, message);
+        } else if is_aligned(sample.delimiter) && names[0] == "#" && names.len() > sample.width {
+            // As NumPy writes a header.
+            names.remove(0);
         }
+        let is_units = |row| row < rows.len() && header::is_units(&rows[row], &rows[row + 1..]);
+        let units = (start..start + MAX_UNITS_ROWS)
+            .take_while(|&row| header.is_none() && has_header && is_units(row))
+            .count();
+        if units > 0 {
+            let line = rows[start].start.line;
+            let message = format!(
+                "Left out {} of units or descriptions below the names, from line {line}. Set \
+                 `header` to true to read such rows as data.",
+                plural(units, "row")
+            );
+            warn("units-row", line, units, message);
+        }
+        let (heading, data) = rows.split_at(start + units);
+        let width = if has_header { body_width(&names, data) } else { names.len() };
+        names.truncate(width);
         warnings.extend(explain_single_column(sample));
-        let delimiter = sample.delimiter;
-        Ok(Self { delimiter, names, has_header, first_line, width, body, warnings })
+        let full = || data.iter().filter(|row| row.filled > 1 || width == 1);
+        let has_values = |column| {
+            let cells = || full().map(|row| row.cell(column)).filter(|it| !it.is_empty());
+            cells().filter(|it| is_value(it)).count() * 2 > cells().count()
+        };
+        let words = full().map(|row| row.opening().split_whitespace().count());
+        Ok(Self {
+            delimiter: sample.delimiter,
+            names,
+            has_header,
+            first_line,
+            width,
+            heading: heading.iter().map(|row| row.cells.clone()).collect(),
+            has_values: (0..width).map(has_values).collect(),
+            max_opening_words: words.max().unwrap_or(0),
+            body: heading.last().filter(|_| has_header).map_or(first.start, |row| row.end),
+            warnings,
+        })
     }
 }
 
-fn is_number(cell: &str) -> bool {
-    Spelling::read(cell, None).is_some()
-}
-
-fn is_word(cell: &str) -> bool {
-    !is_number(cell) && !is_missing_number(cell)
-}
-
-fn cells_at(column: usize, rows: &[Row]) -> impl Iterator<Item = &str> {
-    rows.iter().filter_map(move |row| row.cells.get(column)).map(String::as_str)
-}
-
-/// A word above numbers is the surest sign of a header.
-fn has_word_above_numbers(row: &Row, below: &[Row]) -> bool {
-    row.cells.iter().enumerate().any(|(column, cell)| {
-        let count =
-            |is_kind: fn(&str) -> bool| cells_at(column, below).filter(|it| is_kind(it)).count();
-        is_word(cell) && count(is_number) > count(is_word)
-    })
+/// Comments, then titles and notes, then any row that numbers the columns.
+fn count_titles(sample: &Sample) -> usize {
+    let rows = &sample.rows;
+    let is_remark = |&index: &usize| {
+        let (row, next, rest) = (&rows[index], &rows[index + 1], &rows[index + 2..]);
+        let marks = usize::from(is_aligned(sample.delimiter) && row.cells[0] == "#");
+        let could_name = row.cells.len() - marks == sample.width && row.filled * 2 > sample.width;
+        let is_marked = is_comment(&row.cells[0]);
+        match could_name {
+            true => is_marked && (is_comment(&next.cells[0]) || is_clear_header(next, rest)),
+            false => is_marked || (row.cells[0].starts_with('#') && row.cells.len() < sample.width),
+        }
+    };
+    let comments = (0..rows.len() - 1).take_while(is_remark).count();
+    if rows[comments].cells[0] == "#" && is_aligned(sample.delimiter) {
+        return comments;
+    }
+    let titles = comments + count_sparse_titles(&rows[comments..], sample.width);
+    let is_numbering = |row: &Row| {
+        let numbers = row.cells.iter().filter(|cell| is_number(cell));
+        (1..).zip(numbers).map(|(count, cell)| *cell == count.to_string()).min() == Some(true)
+    };
+    match &rows[titles..] {
+        [row, next, below @ ..]
+            if is_numbering(row)
+                && row.filled < next.filled
+                && next.cells.iter().all(|cell| is_word(cell))
+                && is_clear_header(next, below) =>
+        {
+            titles + 1
+        }
+        _ => titles,
+    }
 }
 
 /// Titles and notes are the mostly empty rows above the first full one. A header with few names
 /// looks the same, so they are passed over only on some further sign.
-fn count_titles(sample: &Sample) -> usize {
-    let rows = &sample.rows;
-    let fitting = rows.iter().filter(|row| row.cells.len() >= sample.width);
+fn count_sparse_titles(rows: &[Row], width: usize) -> usize {
+    let fitting = rows.iter().filter(|row| row.cells.len() >= width);
     let fullest = fitting.map(|row| row.filled).max().unwrap_or(0);
-    let is_comment = |row: &Row| row.cells[0].starts_with('#') && row.cells.len() != sample.width;
-    let is_title = |row: &Row| row.filled * 2 <= fullest || is_comment(row);
-    let titles = rows.iter().take_while(|row| is_title(row)).count();
+    let is_title = |&index: &usize| {
+        let (row, below) = (&rows[index], &rows[index + 1..]);
+        let is_misfit = row.cells[0].starts_with('#') && row.cells.len() != width;
+        (row.filled * 2 <= fullest || is_misfit)
+            && !is_split_header(row, &below[0], &below[1..])
+            && !header::has_row_names(row, below)
+    };
+    let titles = (0..rows.len() - 1).take_while(is_title).count();
     let ([.., last_title], [first, below @ ..]) = rows.split_at(titles) else { return 0 };
-    if first.cells.len() < sample.width {
+    if matches!(below, [second, rest @ ..] if is_split_header(first, second, rest))
+        || header::has_row_names(first, below)
+    {
+        return titles;
+    }
+    if first.cells.len() < width {
         return 0;
     }
     let has_only_words = first.cells.iter().all(|cell| cell.is_empty() || is_word(cell));
+    let is_narrow = last_title.cells.len() < width;
     let is_set_apart = first.start.line > last_title.end.line
         && below.first().is_some_and(|next| next.start.line == first.end.line);
-    // Years are the numbers that often name columns.
-    let is_name =
-        |cell: &String| cell.is_empty() || is_word(cell) || matches!(cell.parse(), Ok(1800..2200));
-    let is_clear_header = first.cells.iter().all(is_name) && has_word_above_numbers(first, below);
-    let is_header_set_apart =
-        is_set_apart && (has_only_words || last_title.cells.len() < sample.width);
-    if is_clear_header || is_header_set_apart || is_comment(last_title) { titles } else { 0 }
+    // One name above rows of two cells may be a single column with a delimiter in its text.
+    let is_lone_title = last_title.filled == 1 && width > 2;
+    let is_header = is_clear_header(first, below)
+        || (is_set_apart && (has_only_words || is_narrow))
+        || (is_lone_title && first.filled == fullest && first.cells.iter().all(|it| is_name(it)))
+        || (last_title.cells[0].starts_with('#') && last_title.cells.len() != width);
+    if is_header { titles } else { 0 }
 }
 
-fn is_header(first: &Row, below: &[Row]) -> Result<bool> {
-    if has_word_above_numbers(first, below) {
-        return Ok(true);
-    }
-    let others = || below.iter().filter(|row| row.cells != first.cells);
-    let recurs =
-        |(column, cell): (usize, &String)| others().any(|row| row.cells.get(column) == Some(cell));
-    let words = || first.cells.iter().enumerate().filter(|(_, cell)| is_word(cell));
-    let numbers = || first.cells.iter().filter(|cell| is_number(cell));
-    let Some(number) = numbers().next() else {
-        // A lone word can recur by chance. With no words, the row is all missing.
-        let is_like_data = words().count() != 1 && words().all(recurs);
-        return if is_like_data { Err(header_in_doubt(first, &first.cells[0])) } else { Ok(true) };
-    };
-    // pandas names columns 0, 1, 2 when it has nothing better.
-    let counts_from_zero = numbers().count() > 2
-        && numbers().enumerate().all(|(index, cell)| *cell == index.to_string());
-    if !counts_from_zero && (words().next().is_none() || words().any(recurs)) {
-        return Ok(false);
-    }
-    // A number above words is a name, and so are its neighbours.
-    let is_above_words = |(column, cell): (usize, &String)| {
-        is_number(cell)
-            && cells_at(column, below).all(|it| !is_number(it))
-            && cells_at(column, below).any(is_word)
-    };
-    if first.cells.iter().enumerate().any(is_above_words) {
-        return Ok(true);
-    }
-    Err(header_in_doubt(first, number))
-}
-
-/// A row with no number, that has something else in several columns of numbers.
-fn is_units(row: &Row, below: &[Row]) -> bool {
-    let cells = || row.cells.iter().enumerate().filter(|(_, cell)| !is_missing_word(cell));
-    let is_above_numbers =
-        |column| cells_at(column, below).any(is_number) && !cells_at(column, below).any(is_word);
-    let recurs = |column, cell: &str| cells_at(column, below).any(|it| it == cell);
-    below.len() > 2
-        && cells().all(|(column, cell)| !is_number(cell) && !recurs(column, cell))
-        && cells().filter(|&(column, _)| is_above_numbers(column)).count() > 1
-        && has_word_above_numbers(row, below)
-}
-
-/// Notices columns that are set apart by spaces, or rows that were quoted whole.
+/// Notices rows that were quoted whole.
 fn explain_single_column(sample: &Sample) -> Option<Warning> {
     fn parts(row: &Row) -> impl Iterator<Item = &str> {
         row.cells[0].split([' ', ',', ';', '\t']).filter(|part| !part.is_empty())
@@ -178,23 +210,14 @@ fn explain_single_column(sample: &Sample) -> Option<Warning> {
     })
 }
 
-fn header_in_doubt(first: &Row, cell: &str) -> Error {
-    let line = first.start.line;
-    let message = format!(
-        "Line {line} may hold column names or data, such as {}. Set `header` to true or false.",
-        quote(cell)
-    );
-    Error::new(Code::AmbiguousInput, message).at(Place::Line(line))
-}
-
 /// Some programs end every row but the header with a delimiter, or only the header.
-fn body_width(header: &Row, below: &[Row]) -> usize {
-    let width = below.first().map_or(0, |row| row.cells.len());
-    let is_empty_after = |row: &Row, kept| row.cells.iter().skip(kept).all(String::is_empty);
-    let agrees = |row: &Row| row.cells.len() == width && is_empty_after(row, header.cells.len());
-    if is_empty_after(header, width) && below.iter().all(agrees) {
-        width
-    } else {
-        header.cells.len()
-    }
+fn body_width(names: &[String], below: &[Row]) -> usize {
+    let Some(width) = below.first().map(|row| row.cells.len()) else { return names.len() };
+    let is_unused = |column| cells_at(column, below).all(str::is_empty);
+    let is_padding = match names.get(width..) {
+        Some(rest) => rest.iter().all(String::is_empty) && (width..names.len()).all(is_unused),
+        None => (names.len()..width).all(is_unused),
+    };
+    let agrees = below.iter().all(|row| row.cells.len() == width || row.filled == 1);
+    if is_padding && agrees { width } else { names.len() }
 }

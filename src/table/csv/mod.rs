@@ -1,10 +1,13 @@
 //! Reads delimited text as it streams in.
 
 mod body;
+mod header;
 mod layout;
+mod notes;
 mod plain;
 mod records;
 mod sample;
+mod text;
 
 use body::Body;
 use layout::Layout;
@@ -14,7 +17,7 @@ use sample::{SAMPLE_ROWS, Sample};
 use super::decode::{self, TextDecoder};
 use super::options::{CellRules, Format, bad_option};
 use super::{ReadOptions, Table};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Place, Result, Warning, plural};
 
 /// Bytes are handled in blocks of this size, so the caller's chunks cannot change the outcome.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -36,6 +39,9 @@ pub struct CsvReader {
     line: usize,
     /// How long `text` must be before another try, so that a long row is not scanned per block.
     awaited_length: usize,
+    /// How many comments were dropped before the sample, and the line of the first.
+    comments: (usize, usize),
+    lacks_line_end: bool,
     /// `None` until the layout is known.
     body: Option<Body>,
     failure: Option<Error>,
@@ -60,6 +66,8 @@ impl CsvReader {
             text: String::new(),
             line: 1,
             awaited_length: 0,
+            comments: (0, 0),
+            lacks_line_end: false,
             body: None,
             failure: None,
         })
@@ -90,7 +98,7 @@ impl CsvReader {
             };
             return Err(Error::new(Code::EmptyInput, message));
         };
-        body.finish()
+        body.finish(self.lacks_line_end)
     }
 
     fn read_waiting(&mut self, is_last: bool) -> Result<()> {
@@ -110,6 +118,7 @@ impl CsvReader {
         }
         self.bytes_read += block.len() as u64;
         if is_last && !self.text.ends_with('\n') {
+            self.lacks_line_end = !self.text.is_empty();
             self.text.push('\n');
         }
         if is_last || self.text.len() >= self.awaited_length {
@@ -122,13 +131,16 @@ impl CsvReader {
     fn read_text(&mut self, is_last: bool) -> Result<()> {
         if self.body.is_none() {
             self.skip_lines();
-            if let Some(layout) = self.find_layout(is_last)? {
+            self.skip_comments();
+            if let Some(mut layout) = self.find_layout(is_last)? {
+                self.explain_comments(&mut layout);
                 self.advance(layout.body);
                 self.body = Some(Body::new(self.options.clone(), layout)?);
             }
         }
         if let Some(body) = &mut self.body {
             let mut records = Records::new(&self.text, self.line, body.layout.delimiter, is_last);
+            records.width = body.layout.width;
             body.read(&mut records)?;
             let is_sampled = |total: &mut f64| self.bytes_read as f64 >= *total * FORETELLING_SHARE;
             if let Some(total) = self.options.expected_bytes.take_if(is_sampled) {
@@ -154,6 +166,38 @@ impl CsvReader {
             at = Cursor { offset: at.offset + line.len(), line: at.line + usize::from(is_whole) };
         }
         self.advance(at);
+    }
+
+    /// Drops the comments that open a file, whose commas and quotes would mislead. The last one
+    /// stays, since it may be the header.
+    fn skip_comments(&mut self) {
+        if self.options.skip_lines.is_some() {
+            return;
+        }
+        let is_comment = |line: &&str| {
+            let padding = |c: char| c.is_whitespace() || c == ',' || c == ';';
+            line.ends_with('\n') && text::is_comment(line.trim_end_matches(padding))
+        };
+        let mut lengths: Vec<usize> =
+            self.text.split_inclusive('\n').take_while(is_comment).map(str::len).collect();
+        lengths.pop();
+        let (count, line) = self.comments;
+        self.comments = (count + lengths.len(), if count == 0 { self.line } else { line });
+        self.advance(Cursor { offset: lengths.iter().sum(), line: self.line + lengths.len() });
+    }
+
+    fn explain_comments(&self, layout: &mut Layout) {
+        let (comments @ 1.., line) = self.comments else { return };
+        let titles = layout.warnings.extract_if(.., |it| it.code == "title-rows").next();
+        let count = comments + titles.and_then(|it| it.count).unwrap_or(0);
+        let message = format!(
+            "The table starts on line {}. Passed over {} of comments or titles above it. Set \
+             `skipLines` if it starts elsewhere.",
+            layout.first_line,
+            plural(count, "row")
+        );
+        let warning = Warning::new("title-rows", message).at(Place::Line(line)).counting(count);
+        layout.warnings.insert(0, warning);
     }
 
     /// `None` while there is too little text to tell.

@@ -10,16 +10,34 @@ use crate::table::words::trim;
 
 pub(super) const MAX_RECORD_BYTES: usize = 16 << 20;
 
+/// Delimiters for aligned columns. Decoded text never holds these two bytes.
+pub(super) const ANY_SPACES: u8 = 0;
+pub(super) const WIDE_SPACES: u8 = b'\r';
+
+pub(super) fn is_aligned(delimiter: u8) -> bool {
+    matches!(delimiter, ANY_SPACES | WIDE_SPACES)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Field<'a> {
     /// Without its enclosing quotes.
     raw: &'a str,
     has_doubled_quotes: bool,
+    pub is_quoted: bool,
 }
 
 impl<'a> Field<'a> {
     pub fn is_blank(&self) -> bool {
         trim(self.raw).is_empty()
+    }
+
+    /// Trimmed, but with any quotes inside still doubled.
+    pub fn glance(&self) -> &'a str {
+        trim(self.raw)
+    }
+
+    pub fn has_padding(&self) -> bool {
+        self.raw.starts_with(' ')
     }
 
     /// `scratch` is used only if the field has quotes to undouble.
@@ -37,8 +55,13 @@ impl<'a> Field<'a> {
         trim(self.text(&mut String::new())).to_owned()
     }
 
+    /// A field with no quotes to undouble.
+    pub fn plain(raw: &'a str, is_quoted: bool) -> Self {
+        Self { is_quoted, ..Self::unquoted(raw) }
+    }
+
     fn unquoted(raw: &'a str) -> Self {
-        Self { raw, has_doubled_quotes: false }
+        Self { raw, has_doubled_quotes: false, is_quoted: false }
     }
 }
 
@@ -65,17 +88,24 @@ pub(super) struct Records<'a> {
     pub next: Cursor,
     /// Those of the record just read.
     pub fields: Vec<Field<'a>>,
+    /// How many fields a record is expected to have, or 0.
+    pub width: usize,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, line: usize, delimiter: u8, is_last: bool) -> Self {
-        Self { text, delimiter, is_last, next: Cursor { offset: 0, line }, fields: Vec::new() }
+        let next = Cursor { offset: 0, line };
+        Self { text, delimiter, is_last, next, fields: Vec::new(), width: 0 }
     }
 
     /// Reads a record into `fields` and gives its first line, or `None` if no whole one is left.
     pub fn read(&mut self) -> Result<Option<usize>> {
         let start = self.next;
-        let end = self.split(start)?;
+        self.fields.clear();
+        let end = match is_aligned(self.delimiter) {
+            true => self.split_aligned(start)?,
+            false => self.split(start)?,
+        };
         if end.map_or(self.text.len(), |end| end.offset) - start.offset > MAX_RECORD_BYTES {
             let message = format!(
                 "The row at line {} is longer than the limit of {} MiB. Look there for a quote \
@@ -92,7 +122,6 @@ impl<'a> Records<'a> {
     /// Gives the end of the record that starts at `at`, if the text holds it.
     fn split(&mut self, mut at: Cursor) -> Result<Option<Cursor>> {
         let (bytes, delimiter) = (self.text.as_bytes(), self.delimiter);
-        self.fields.clear();
         loop {
             let opening = self.skip_padding(at.offset);
             let quoted = match bytes.get(opening) {
@@ -122,6 +151,59 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// A record of aligned columns is one line, and quotes only keep spaces in a cell.
+    fn split_aligned(&mut self, at: Cursor) -> Result<Option<Cursor>> {
+        let Some((line, _)) = self.text[at.offset..].split_once('\n') else { return Ok(None) };
+        let mut rest = line.trim_ascii();
+        let is_gap = |text: &[u8]| match text {
+            [b'\t', ..] | [b' ', b' ' | b'\t', ..] => true,
+            _ => text[0] == b' ' && self.delimiter == ANY_SPACES,
+        };
+        while !rest.is_empty() {
+            let quoted = rest.strip_prefix('"').and_then(|inner| inner.split_once('"'));
+            let (field, after) = match quoted {
+                Some((raw, after)) if after.is_empty() || after.starts_with([' ', '\t']) => {
+                    (Field::plain(raw, true), after)
+                }
+                _ => {
+                    let gap = (0..rest.len()).find(|&end| is_gap(&rest.as_bytes()[end..]));
+                    let (raw, after) = rest.split_at(gap.unwrap_or(rest.len()));
+                    (Field::unquoted(raw), after)
+                }
+            };
+            if self.fields.len() == Table::MAX_COLUMNS {
+                return Err(too_many_columns().at(Place::Line(at.line)));
+            }
+            self.fields.push(field);
+            rest = after.trim_ascii_start();
+        }
+        Ok(Some(Cursor { offset: at.offset + line.len() + 1, line: at.line + 1 }))
+    }
+
+    /// Whether a quote that is open at its line's end is only text, because that line and the next
+    /// are whole rows as they stand. `None` until they have come.
+    #[cold]
+    fn opens_nothing(&self) -> Option<bool> {
+        let is_row = |line: &str| {
+            line.bytes().filter(|&byte| byte == self.delimiter).count() + 1 == self.width
+        };
+        let mut lines = self.text[self.next.offset..].split_inclusive('\n');
+        let mut whole_line = || match lines.next() {
+            Some(line) if line.ends_with('\n') => Some(line),
+            _ => self.is_last.then_some(""),
+        };
+        if self.width < 2 || !is_row(whole_line()?) {
+            return Some(false);
+        }
+        let second = whole_line()?;
+        let is_plain_row = is_row(second) && !second.contains('"');
+        // Text often has commas in it, and hardly ever tabs.
+        Some(match self.delimiter {
+            b'\t' => second.is_empty() || is_plain_row || (is_row(second) && self.width > 2),
+            _ => is_plain_row && self.width > 2 && is_row(whole_line()?),
+        })
+    }
+
     #[inline]
     fn skip_padding(&self, offset: usize) -> usize {
         let is_padding = |&&byte: &&u8| matches!(byte, b' ' | b'\t') && byte != self.delimiter;
@@ -138,6 +220,13 @@ impl<'a> Records<'a> {
             };
             closing += 1 + distance;
             match bytes[closing..] {
+                [b'\n', ..] if line_ends == 0 && at.line == self.next.line => {
+                    match self.opens_nothing() {
+                        Some(true) => return Ok(Quoted::Literal),
+                        Some(false) => line_ends += 1,
+                        None => return Ok(Quoted::Unfinished),
+                    }
+                }
                 [b'\n', ..] => line_ends += 1,
                 [_, b'"', ..] => (closing, has_doubled_quotes) = (closing + 1, true),
                 _ => break,
@@ -151,6 +240,7 @@ impl<'a> Records<'a> {
                 Ok(Quoted::Field(Field {
                     raw: &self.text[opening + 1..closing],
                     has_doubled_quotes,
+                    is_quoted: true,
                 }))
             }
             Some(_) if line_ends == 0 => Ok(Quoted::Literal),

@@ -1,6 +1,7 @@
 //! The first rows of a file, and the delimiter that splits them best.
 
-use super::records::{Cursor, Field, Records};
+use super::records::{ANY_SPACES, Cursor, Field, Records, WIDE_SPACES};
+use super::text::{is_comment, is_number, is_rule};
 use crate::error::Error;
 use crate::table::number::Spelling;
 
@@ -15,6 +16,26 @@ pub(super) struct Row {
     pub filled: usize,
     pub start: Cursor,
     pub end: Cursor,
+    pub opens_with_quote: bool,
+    /// Whether a space follows a delimiter, as it does a comma in prose.
+    pub has_padding: bool,
+}
+
+impl Row {
+    /// Empty beyond the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell)
+    }
+
+    /// The first cell that is not empty.
+    pub fn opening(&self) -> &str {
+        self.cells.iter().find(|cell| !cell.is_empty()).map_or("", |cell| cell)
+    }
+}
+
+/// Whether a record has only empty cells and drawn lines.
+pub(super) fn is_void(fields: &[Field]) -> bool {
+    fields.iter().all(|field| field.is_blank() || is_rule(field.glance()))
 }
 
 pub(super) struct Sample {
@@ -38,13 +59,24 @@ impl Sample {
             if records.read().map_err(|found| error = Some(found)).ok().flatten().is_none() {
                 break;
             }
-            let filled = records.fields.iter().filter(|field| !field.is_blank()).count();
-            if filled > 0 {
-                let cells = records.fields.iter().copied().map(Field::to_trimmed).collect();
-                rows.push(Row { cells, filled, start, end: records.next });
+            let fields = &records.fields;
+            if !is_void(fields) {
+                rows.push(Row {
+                    cells: fields.iter().copied().map(Field::to_trimmed).collect(),
+                    filled: fields.iter().filter(|field| !field.is_blank()).count(),
+                    start,
+                    end: records.next,
+                    opens_with_quote: fields[0].is_quoted,
+                    has_padding: fields[1..].iter().any(Field::has_padding),
+                });
+                records.width = fields.len();
             }
         }
-        let widths = || rows.iter().map(|row| row.cells.len());
+        // Comments and notes may outnumber the rows of a small table.
+        let has_table =
+            rows.iter().filter(|row| row.cells.len() > 1).count() > 2.max(rows.len() / 8);
+        let is_counted = |row: &&Row| !has_table || row.cells.len() > 1;
+        let widths = || rows.iter().filter(is_counted).map(|row| row.cells.len());
         let width = widths().rev().max_by_key(|&width| widths().filter(|&it| it == width).count());
         Self { delimiter, width: width.unwrap_or(0), rows, end: records.next, error }
     }
@@ -54,10 +86,45 @@ impl Sample {
         let samples = DELIMITERS.into_iter().map(|it| Self::take(text, line, it, is_last));
         let scored = samples.map(|sample| (sample.score(), sample));
         let best = scored.reduce(|best, next| if next.0 > best.0 { next } else { best });
-        match best {
-            Some((score, sample)) if score > Score::default() => sample,
-            _ => Self::take(text, line, b',', is_last),
+        let (is_even, delimited) = match best {
+            Some((score, sample)) if score > Score::default() => (score.splits_every_row, sample),
+            _ => (false, Self::take(text, line, b',', is_last)),
+        };
+        // A tab may be one gap among others that are spaces.
+        let is_run = |cell: &String| cell.split_whitespace().filter(|it| is_number(it)).count() > 2;
+        let has_runs = || delimited.rows.iter().skip(1).all(|row| row.cells.iter().any(is_run));
+        let is_settled = is_even || delimited.rows.first().is_some_and(|row| row.cells.len() > 1);
+        if is_settled && delimited.width > 1 && !(delimited.delimiter == b'\t' && has_runs()) {
+            return delimited;
         }
+        let aligned = [ANY_SPACES, WIDE_SPACES].map(|gap| Self::take(text, line, gap, is_last));
+        let is_better = |it: &Self| it.width >= delimited.width && it.is_aligned_table();
+        aligned.into_iter().find(is_better).unwrap_or(delimited)
+    }
+
+    /// Spaces are in most text, so they separate cells only in an even run of rows that has a
+    /// column of numbers, below a header that is as wide.
+    fn is_aligned_table(&self) -> bool {
+        let rows: Vec<&Row> = self.rows.iter().filter(|row| !is_comment(&row.cells[0])).collect();
+        let fits = |row: &&&Row| row.cells.len() == self.width;
+        let start = rows.iter().position(|row| fits(&row)).unwrap_or(0);
+        let run: Vec<&Row> = rows[start..].iter().take_while(fits).copied().collect();
+        let is_numeric = |column: usize| {
+            run[1..].iter().filter(|row| is_number(&row.cells[column])).count() * 2 >= run.len()
+        };
+        let has_quotes = || run.iter().all(|row| row.opens_with_quote);
+        // With a lone name above them, the rows are cells such as `12 High Street`.
+        let is_one_column = start == 1 && rows[0].end.line == rows[1].start.line && {
+            let has_words = !run[0].cells.iter().all(|cell| !is_number(cell));
+            has_words && (self.width < 3 || rows[0].cells.len() + 1 != self.width) && !has_quotes()
+        };
+        let is_split_cell = |row: &&Row| row.cells.iter().any(|cell| cell.ends_with([',', ';']));
+        self.width > 1
+            && run.len() > 1.max(rows.len() / 2)
+            && !is_one_column
+            && !run.iter().all(is_split_cell)
+            && ((0..self.width).any(is_numeric) || has_quotes())
+            && rows[start + run.len()..].iter().filter(fits).count() == 0
     }
 
     fn score(&self) -> Score {

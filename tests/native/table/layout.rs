@@ -90,7 +90,7 @@ fn a_first_row_of_data_is_kept() {
 
 #[test]
 fn a_first_row_in_doubt_asks_for_header() {
-    for file in ["land,2019,2020\nfr,1,2\n", "0,1,2\n5,6,7\n", "NA,NA\n1,2\n", "a,x\nb,x\na,y\n"] {
+    for file in ["land,2019\nfr,1\n", "0,1,2\n5,6,7\n", "NA,NA\n1,2\n", "a,x\nb,x\na,y\n"] {
         assert_fails(read_with(file, "{}"), Code::AmbiguousInput, Some(1), "`header`");
     }
     let with = |json| contents(&read_with("land,2019\nfr,1\n", json).unwrap());
@@ -116,7 +116,7 @@ fn reads_a_single_column() {
     assert_eq!(contents(&read("x\n1\n2\n")), "x: 1 2");
     assert_fails(read_with("x\n1,5\n2,5\n", "{}"), Code::RaggedRow, Some(2), "`delimiter`");
     assert_eq!(contents(&read_with("x\n1,5\n", r#"{"delimiter": ";"}"#).unwrap()), "x: 1.5");
-    assert_eq!(warning_codes(&read("a b\n1 2\n3 4\n")), ["single-column"]);
+    assert_eq!(warning_codes(&read("\"a,b\"\n\"1,x\"\n\"3,y\"\n")), ["single-column"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod in_memory;
 mod layout;
 mod libsvm;
 mod properties;
+mod reports;
 mod typing;
 
 use sherwood::table::{Column, CsvReader, ReadOptions, Table, Values};
