@@ -95,6 +95,16 @@ impl Remainders {
         picked
     }
 
+    /// Leaves out those at some rising positions.
+    pub(super) fn remove(&mut self, positions: &[usize]) {
+        let mut all = 0..;
+        self.steps.retain(|_| all.next().is_some_and(|at| positions.binary_search(&at).is_err()));
+        let moved = |(at, value): (u32, f64)| {
+            Some((at - positions.binary_search(&(at as usize)).err()? as u32, value))
+        };
+        self.tiny = std::mem::take(&mut self.tiny).into_iter().filter_map(moved).collect();
+    }
+
     /// Whether each number is exactly its float.
     pub(super) fn is_empty(&self) -> bool {
         self.steps.is_empty()

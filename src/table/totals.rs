@@ -172,6 +172,7 @@ fn check_sums(cells: &Cells, candidates: &mut [Candidate]) {
 
 /// Also retires the texts that only those rows had, which would otherwise be levels.
 fn remove_rows(cells: &mut Cells, rows: &[usize]) {
+    cells.remainders.iter_mut().for_each(|remainders| remainders.remove(rows));
     let (mut row, mut rows) = (0, rows.iter().peekable());
     cells.packed.retain(|_| {
         row += 1;

@@ -45,6 +45,7 @@ impl Variants {
         let mut texts = vec![String::new()];
         let position = |code| {
             let is_listed = if is_gap_word(code) { Some(code) != gap } else { is_variant(code) };
+            let is_listed = is_listed && counts[code] > 0;
             texts.extend(is_listed.then(|| cells.text(code).to_owned()));
             is_listed.then_some(texts.len() as u32 - 1)
         };

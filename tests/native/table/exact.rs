@@ -66,6 +66,13 @@ fn every_kind_of_number_is_exact_and_takes_no_more_room_than_it_needs() {
 }
 
 #[test]
+fn a_total_that_is_left_out_takes_only_its_own_digits() {
+    let file = "name,x\na,100000001\nb,100000003\nSubtotal,200000004\nc,300000007\nd,1e-300\n";
+    let table = read_with(file, r#"{"types": {"x": "number"}}"#).unwrap();
+    assert_eq!(numbers(&table.columns()[1]), [100_000_001.0, 100_000_003.0, 300_000_007.0, 1e-300]);
+}
+
+#[test]
 fn signs_and_marks_lose_no_digit() {
     let table = read(column_file(["12.3%", "$20,240,101.07", "(100000001)", "0.1"]));
     assert_eq!(numbers(&table.columns()[0]), [0.123, 20_240_101.07, -100_000_001.0, 0.1]);
