@@ -146,11 +146,10 @@ impl Feature {
     /// Likewise, but whole numbers are a category too.
     pub fn of_ids(column: &Column, rows: impl Iterator<Item = usize>) -> Vec<Self> {
         let Values::Numbers(_) = &column.values else { return Self::all_of(column, rows) };
-        let ids: BTreeSet<i64> = rows
-            .map(|row| column.exact(row))
-            .filter(|it| !it.is_nan())
-            .map(|it| it as i64)
-            .collect();
-        vec![Self::like(column, Encoding::Levels(ids.iter().map(i64::to_string).collect()))]
+        let numbers = rows.map(|row| column.exact(row)).filter(|it| !it.is_nan());
+        let ids: BTreeSet<i64> = numbers.map(|it| it as i64).collect();
+        // XGBoost looks a level up among them as text.
+        let levels: BTreeSet<String> = ids.iter().map(i64::to_string).collect();
+        vec![Self::like(column, Encoding::Levels(levels.into_iter().collect()))]
     }
 }

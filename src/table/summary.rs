@@ -43,7 +43,7 @@ impl Column {
                 found.others = self.len() - found.missing - found.counts.iter().sum::<usize>();
                 return found;
             }
-            _ if self.remainders.is_some() => {
+            _ if self.remainders.as_ref().is_some_and(|it| !it.is_empty()) => {
                 (0..self.floats().len()).for_each(|at| stream.add(self.stored_number(at), 1.0))
             }
             Values::Numbers(numbers) | Values::Sparse { numbers, .. } => stream.add_floats(numbers),
