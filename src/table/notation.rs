@@ -60,8 +60,9 @@ impl Column {
         strays.retain(|word| !is_missing_number(word));
         strays.sort_unstable();
         notation.missing.extend(strays.into_iter().take(MAX_STRAYS).map(str::to_owned));
-        notation.is_yes_no = matches!(&self.values, Values::Numbers(numbers)
-            if numbers.iter().all(|&it| it == 0.0 || it == 1.0 || it.is_nan()));
+        let floats = self.floats();
+        notation.is_yes_no =
+            floats.iter().all(|&it| it == 0.0 || it == 1.0 || it.is_nan()) && floats.contains(&0.0);
         notation
     }
 }
