@@ -40,6 +40,11 @@ impl Envelope {
         postcard::from_bytes(body).map_err(|error| self.damaged(error))
     }
 
+    /// The version that a file claims, which `open` has yet to check.
+    pub fn version_of(&self, bytes: &[u8]) -> Option<u8> {
+        bytes.get(self.magic.len()).copied()
+    }
+
     pub fn damaged(&self, problem: impl std::fmt::Display) -> Error {
         Error::new(Code::BadModel, format!("This is not a valid {} file: {problem}.", self.noun))
     }

@@ -22,6 +22,23 @@ impl Learner {
         self.joins_strings = !self.config.arguments.has("chain_hash");
     }
 
+    pub(super) fn is_untrained(&self) -> bool {
+        self.policies.linear.time == f64::from(self.config.rule.initial_t)
+    }
+
+    /// Until it has learned, it hashes the default namespace as VW does in the format that comes.
+    /// So VW reads that format as this learner does, once it has the model.
+    pub fn expect_format(&mut self, is_json: impl FnOnce() -> bool) {
+        if self.is_untrained() && self.config.picks_default_hash() {
+            self.config.hashes_as_json = is_json();
+        }
+    }
+
+    /// Makes its draws repeatable by `seed`, or else by the seed in its options, if there is one.
+    pub fn seed_draws(&mut self, seed: Option<u64>) {
+        self.chooser = seed.or(self.config.seed).map(Random::scrambled);
+    }
+
     /// How many actions or classes every event has, if that is fixed.
     pub fn fixed_actions(&self) -> Option<usize> {
         match self.config.task {
@@ -46,9 +63,10 @@ impl Learner {
                 takes. Pass its text instead.";
             return Err(Error::new(Code::WrongFormat, message));
         }
-        let ParseOptions { hash_seed, hash_all, chain_hash, .. } =
+        let ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, .. } =
             self.event_options(options.chain_hash);
-        let options = ParseOptions { hash_seed, hash_all, chain_hash, ..options.clone() };
+        let options =
+            ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, ..options.clone() };
         let mut event = Event::default();
         parse_event(text, &options, &mut event, &mut Notes::default())?;
         for (line, given) in event.examples_mut().iter_mut().zip(parsed.examples()) {

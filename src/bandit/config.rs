@@ -50,6 +50,8 @@ pub struct Config {
     pub(super) seed: Option<u64>,
     hash_seed: u32,
     hash_all: bool,
+    /// See [`ParseOptions::hashes_as_json`].
+    pub(super) hashes_as_json: bool,
 }
 
 impl Config {
@@ -127,12 +129,23 @@ impl Config {
             seed: given.whole("random_seed", 0, u64::MAX)?,
             hash_seed: given.whole("hash_seed", 0, u32::MAX.into())?.unwrap_or(0) as u32,
             hash_all: given.choice("hash", &[("strings", false), ("all", true)])?.unwrap_or(false),
+            hashes_as_json: false,
             arguments,
         })
     }
 
     pub fn is_bandit(&self) -> bool {
         !matches!(self.task, Task::Regression | Task::Classes(_))
+    }
+
+    /// Whether it must pick one of VW's two hashes of the default namespace.
+    pub(super) fn picks_default_hash(&self) -> bool {
+        self.corrected && (self.hash_all || self.hash_seed != 0)
+    }
+
+    /// The memory that its weights take.
+    pub fn table_bytes(&self) -> usize {
+        16 << self.bits
     }
 
     /// How many models share the table.
@@ -183,6 +196,7 @@ impl Config {
             hash_all: self.hash_all,
             chain_hash: has("chain_hash"),
             corrected: self.corrected,
+            hashes_as_json: self.hashes_as_json,
             ..ParseOptions::default()
         }
     }

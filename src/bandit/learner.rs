@@ -9,7 +9,7 @@ use super::linear::{GREATEST_SIZE, Linear};
 use super::loss::Loss;
 use super::policy::{Counts, Observed, Policies, Scored};
 use super::random::Random;
-use super::terms::{CONSTANT_HASH, Name, Terms};
+use super::terms::{Name, Terms};
 use super::trail::Trail;
 use crate::error::{Code, Error, Result, Warning, quote};
 use crate::example::{Event, Label, Notes, murmur};
@@ -166,13 +166,17 @@ impl Learner {
 
     fn run_actions(&mut self, event: &Event, seen: Option<Observed>, learns: bool) {
         self.check_features(event);
-        let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
-        let lesson = seen.filter(|_| learns);
-        if let Some(first) = lesson.filter(|_| policies.linear.span.is_empty()) {
-            start_at(first.cost, config, &mut policies.linear);
+        let mut lesson = seen.filter(|_| learns);
+        if let Some(lesson) = &mut lesson {
+            if self.policies.linear.span.is_empty() {
+                self.raise_level(lesson.cost);
+            }
+            lesson.cost = self.admit_cost(lesson.cost);
         }
+        let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
         if let Some(exploration) = config.exploration {
-            if let (Strategy::RegCb { low, high, .. }, Some(seen)) = (exploration.strategy, lesson)
+            if let (Strategy::RegCb { low, high, .. }, Some(seen)) =
+                (exploration.strategy, seen.filter(|_| learns))
                 && !(low..=high).contains(&seen.cost)
             {
                 self.notes.add("cost-out-of-range", event.line, || {
@@ -228,16 +232,6 @@ impl Learner {
             warnings.push(Warning::new("unused-interaction", message).counting(idle.len()));
         }
         warnings
-    }
-}
-
-/// Steps are sized to the differences between costs, so they would be slow to climb to their level.
-fn start_at(cost: f32, config: &Config, linear: &mut Linear) {
-    if linear.rule.is_relative && config.has_constant && config.task == Task::ActionLines {
-        for model in 0..config.models() {
-            let slot = linear.slot(CONSTANT_HASH.wrapping_mul(config.layout().0), model);
-            linear.weights[slot] = cost.clamp(-GREATEST_SIZE, GREATEST_SIZE);
-        }
     }
 }
 

@@ -58,7 +58,7 @@ pub struct Linear {
     pub totals: Vec<Totals>,
     /// Predictions are clipped to the labels seen.
     pub range: [f32; 2],
-    /// Kept only for a relative rule.
+    /// Of the costs, in a bandit with the corrected rules.
     pub span: Span,
     /// L1 and L2 are applied lazily: a weight counts as shrunk by `gravity`, times `contraction`.
     pub gravity: f64,
@@ -92,9 +92,9 @@ impl Linear {
         // As in VW, only the first model starts as if it had seen `initial_t` examples.
         let mut totals = vec![Totals { weight: 0.0, norm: 0.0 }; models];
         totals[0] = Totals { weight: start, norm: start };
-        Ok(Self {
-            histories: filled(bits, rule.fresh_history())?,
-            weights: filled(bits, 0.0)?,
+        let mut linear = Self {
+            histories: Vec::new(),
+            weights: Vec::new(),
             totals,
             range: rule.range,
             span: Span::default(),
@@ -102,7 +102,15 @@ impl Linear {
             contraction: 1.0,
             time: start,
             rule,
-        })
+        };
+        linear.allocate(bits).map(|()| linear)
+    }
+
+    /// Gives it a fresh table.
+    pub fn allocate(&mut self, bits: u32) -> Result<()> {
+        (self.histories, self.weights) =
+            (filled(bits, self.rule.fresh_history())?, filled(bits, 0.0)?);
+        Ok(())
     }
 
     #[inline(always)]
@@ -159,9 +167,6 @@ impl Linear {
         let label = label.clamp(-GREATEST_SIZE, GREATEST_SIZE);
         if !self.rule.is_range_fixed {
             self.range = [self.range[0].min(label), self.range[1].max(label)];
-        }
-        if self.rule.is_relative {
-            self.span.add(label);
         }
         let score = self.predict(terms, model, initial);
         if importance > 0.0 && self.rule.loss.value(score.clipped, label) > 0.0 {

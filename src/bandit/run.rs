@@ -7,7 +7,7 @@ use super::printing::{progress_cells, write_prediction};
 use super::tally::{Interval, Progress, Tally};
 use super::terms::Terms;
 use crate::error::{Code, Error, Place, Result, Warning};
-use crate::example::{Batch, CacheWriter, Event, Format, LogReader, ParseOptions};
+use crate::example::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
 /// The most bytes of cache or of predictions that a run holds.
 const MOST_HELD: usize = 1 << 29;
@@ -16,6 +16,7 @@ const MOST_HELD: usize = 1 << 29;
 #[serde(rename_all = "camelCase", default)]
 pub struct RunOptions {
     pub skip_bad: bool,
+    pub missing_outcome: MissingOutcome,
     pub names: bool,
     pub predictions: bool,
     pub cache: bool,
@@ -64,6 +65,9 @@ struct Pupil {
     /// From 1.
     pass: usize,
     events_this_pass: usize,
+    /// In a bandit's log, how many events have no cost, and the line of the first.
+    uncosted: (usize, usize),
+    has_zero_cost: bool,
     tally: Tally,
     progress: Vec<Progress>,
     predictions: Option<String>,
@@ -81,6 +85,10 @@ impl Run {
         // As in VW. It shows only in that L2 then no longer scales a label's initial score.
         if learner.config.arguments.has("testonly") {
             learner.policies.linear.fold_penalties();
+        }
+        if options.missing_outcome != MissingOutcome::Unstated && !learner.config.is_bandit() {
+            let message = "missingOutcome is an option of a bandit, not of a linear model.";
+            return Err(Error::new(Code::BadParameter, message));
         }
         let given = &learner.config.arguments;
         let whole = |name, default| {
@@ -102,6 +110,7 @@ impl Run {
         let parse_options = ParseOptions {
             skip_bad: options.skip_bad,
             keep_names: options.names,
+            missing_cost: options.missing_outcome.number(),
             ..learner.config.parse_options()
         };
         Ok(Self {
@@ -121,6 +130,8 @@ impl Run {
                     .then_some(period as usize),
                 pass: 1,
                 events_this_pass: 0,
+                uncosted: (0, 0),
+                has_zero_cost: false,
                 tally: Tally::new(interval.unwrap_or(Interval::Times(2.0))),
                 progress: Vec::new(),
                 predictions: options.predictions.then(String::new),
@@ -174,6 +185,10 @@ impl Run {
         self.finish()
     }
 
+    pub fn learner(&self) -> &Learner {
+        &self.pupil.learner
+    }
+
     /// The reports since the last call.
     pub fn take_progress(&mut self) -> Vec<Progress> {
         std::mem::take(&mut self.pupil.progress)
@@ -196,6 +211,7 @@ impl Run {
                     "No event has a label, so nothing was learned.",
                 ));
             }
+            warnings.extend(pupil.judge_uncosted()?);
             let (format, sample) = (self.reader.format(), self.reader.sample().map(str::to_owned));
             if pupil.learns && matches!(format, Some(Format::Json | Format::Dsjson)) {
                 pupil.learner.settle_hashing(false);
@@ -272,7 +288,43 @@ impl Pupil {
         Ok(())
     }
 
+    fn note_cost(&mut self, event: &Event) -> Result<()> {
+        match event.examples().iter().find_map(|line| line.label.observed()) {
+            Some((_, cost, _)) => self.has_zero_cost |= cost == 0.0,
+            None if self.options.missing_outcome.number().is_some() => {
+                return Err(MissingOutcome::unfillable());
+            }
+            None if self.uncosted.0 == 0 => self.uncosted = (1, event.line),
+            None => self.uncosted.0 += 1,
+        }
+        Ok(())
+    }
+
+    /// Where many events have no cost and none costs 0, only successes may have been logged.
+    fn judge_uncosted(&self) -> Result<Option<Warning>> {
+        let ((count, line), total) = (self.uncosted, self.events_this_pass);
+        if self.options.missing_outcome != MissingOutcome::Unstated
+            || self.has_zero_cost
+            || count == total
+            || !MissingOutcome::are_many(count, total)
+        {
+            return Ok(None);
+        }
+        let question = MissingOutcome::question(&format!(
+            "{count} of the {total} events have no cost, first at line {line}."
+        ));
+        // VW's options do what VW does.
+        if self.learns && self.learner.config.corrected {
+            return Err(question.at(Place::Line(line)));
+        }
+        let warning = Warning::new("missing-outcome", question.message);
+        Ok(Some(warning.at(Place::Line(line)).counting(count)))
+    }
+
     fn take(&mut self, event: &Event) -> Result<()> {
+        if self.pass == 1 && self.learner.config.is_bandit() {
+            self.note_cost(event)?;
+        }
         let is_held_out = self
             .holdout_period
             .is_some_and(|period| (self.events_this_pass + 1).is_multiple_of(period));

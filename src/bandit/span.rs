@@ -30,10 +30,18 @@ impl Span {
         }
     }
 
-    /// `None` while all labels are equal. Where only the freaks differ, they count.
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
     pub fn width(&self) -> Option<f32> {
+        self.bounds().map(|[low, high]| high - low)
+    }
+
+    /// `None` while all labels are equal. Where only the freaks differ, they count.
+    pub fn bounds(&self) -> Option<[f32; 2]> {
         let freaks = (self.count / LABELS_PER_FREAK).min(MOST_FREAKS as u64) as usize;
-        let mut widths = (0..=freaks).rev().map(|rank| -self.ends[1][rank] - self.ends[0][rank]);
-        widths.find(|width| *width > 0.0 && width.is_finite())
+        let mut bounds = (0..=freaks).rev().map(|rank| [self.ends[0][rank], -self.ends[1][rank]]);
+        bounds.find(|[low, high]| high > low && (high - low).is_finite())
     }
 }

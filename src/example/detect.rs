@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use super::Format;
 use super::context::error_at;
 use super::decode::{FAULT, trim_start};
+use super::json::CHECKPOINT;
 use super::parse::not_text;
 use crate::error::{Code, Error, Result};
 
@@ -19,6 +20,9 @@ pub(super) fn format_of_log(first: &str, given: Option<Format>, line: usize) -> 
     let other = match first.trim_end() {
         _ if first.as_bytes().contains(&FAULT) && !has_bar && !is_json => {
             return Err(not_text(line));
+        }
+        _ if first.starts_with(CHECKPOINT) && given.is_none_or(|it| it == Format::Dsjson) => {
+            return Ok(Format::Dsjson);
         }
         "{" => "JSON that is spread over lines. Write each event on one line",
         _ if first.starts_with('[') && (!has_bar || first.contains('{')) => {

@@ -48,13 +48,16 @@ impl<'a> Namespace<'a> {
     }
 
     pub fn default_of_text(options: &ParseOptions) -> Self {
+        if options.hashes_as_json {
+            return Self::default_of_json(options);
+        }
         let hash = murmur(b"", options.hash_seed);
         Self { group: DEFAULT_GROUP, hash, ..Self::named("", options) }
     }
 
     /// VW hashes it as a space, so with a seed it differs from that of text.
     pub fn default_of_json(options: &ParseOptions) -> Self {
-        if options.corrected {
+        if options.corrected && !options.hashes_as_json {
             return Self::default_of_text(options);
         }
         Self { name: "", ..Self::named(" ", options) }

@@ -36,6 +36,13 @@ pub struct ParseOptions {
     pub as_written: bool,
     /// Makes a probability outside 0 to 1 an error, where it would be clamped.
     pub strict_probabilities: bool,
+    /// VW hashes the default namespace one way in text and another in JSON. The corrected rules
+    /// use one way for both, and this picks JSON's.
+    #[serde(skip)]
+    pub hashes_as_json: bool,
+    /// The cost of a decision that names its action and probability, but no cost.
+    #[serde(skip)]
+    pub missing_cost: Option<f32>,
 }
 
 impl Format {

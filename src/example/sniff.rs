@@ -84,6 +84,14 @@ pub fn sniff_event(text: &str, format: Option<Format>) -> Result<(LabelKind, boo
     })
 }
 
+/// Whether the start of a log is JSON, or a cache that was hashed as JSON is.
+pub fn is_hashed_as_json(head: &[u8]) -> bool {
+    if head.starts_with(MAGIC) {
+        return CacheReader::options_of(head).is_ok_and(|it| it.hashes_as_json);
+    }
+    sniff(head).is_ok_and(|log| log.format != Format::Text)
+}
+
 fn sniff_cache(head: &[u8]) -> Result<Sniffed> {
     let options = CacheReader::options_of(head)?;
     let mut batch = Batch::default();

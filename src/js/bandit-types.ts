@@ -132,6 +132,8 @@ export interface LearnerOptions extends BanditOptions {
 export interface LearnControls extends Cancellable {
   /** Skips events that cannot be read, and counts them in a warning. The default is false. */
   skipBad?: boolean | undefined;
+  /** The cost of a bandit's event that has none, or `'unknown'` to learn nothing from it. */
+  missingOutcome?: number | 'unknown' | undefined;
   /** Keeps the features' names, for `learner.weights()`. It is slower. The default is false. */
   names?: boolean | undefined;
   /** Returns the predictions as text, in the layout of VW's `-p`. The default is false. */

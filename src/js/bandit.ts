@@ -1,11 +1,11 @@
 import type { Learner as Handle } from '#glue/plain';
 import type { Action, BanditEvent, BanditOptions, Choice, Outcome } from './bandit-types.js';
-import { guarded, SherwoodError } from './errors.js';
+import { badParameter, guarded, SherwoodError } from './errors.js';
 import { costOf, eventJson } from './events.js';
 import { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
 import { localEngine } from './local-engine.js';
-import { toJson } from './options.js';
+import { checkOptions, refuseOptions, toJson } from './options.js';
 import { readModelFile } from './sources.js';
 import type { Source } from './types.js';
 
@@ -36,14 +36,24 @@ export class Bandit extends Learner<BanditEvent> {
     return guarded(() => new Bandit(new engine.Learner(toJson(options))));
   }
 
-  /** Reads our own file or VW's. */
-  static async load(source: Source): Promise<Bandit> {
+  /** Reads our own file or VW's. Each copy draws for itself, unless a `seed` makes it repeatable. */
+  static async load(source: Source, options: { seed?: number | undefined } = {}): Promise<Bandit> {
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
-    return guarded(() => new Bandit(engine.Learner.load(bytes)));
+    checkOptions(engine, 'Bandit.load', options, ['seed']);
+    const { seed } = options;
+    if (seed != null && !(Number.isSafeInteger(seed) && seed >= 0)) {
+      throw badParameter('seed must be a whole number from 0 up.');
+    }
+    return guarded(() => {
+      const handle = engine.Learner.load(bytes);
+      if (seed != null) handle.seedDraws(seed);
+      return new Bandit(handle);
+    });
   }
 
   /** Draws an action. Keep the result, for `learn`. */
-  choose<A extends Action>(event: BanditEvent<A>): Choice<A> {
+  choose<A extends Action>(event: BanditEvent<A>, ...none: []): Choice<A> {
+    refuseOptions('choose', none);
     const json = this.toJson(event);
     return this.use((handle) => {
       handle.read(json, true, false);
@@ -61,7 +71,8 @@ export class Bandit extends Learner<BanditEvent> {
   }
 
   /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
-  learn(outcome: Outcome | string | Example): void {
+  learn(outcome: Outcome | string | Example, ...none: []): void {
+    refuseOptions('learn', none);
     this.about(outcome, false, (handle) => {
       if (typeof outcome !== 'string' && !(outcome instanceof Example)) {
         const cost = costOf(outcome);

@@ -108,7 +108,10 @@ function flatten(given: unknown, { actions }: Log): Float64Array {
     if (!isKeyed(given)) {
       throw badParameter('probabilities must be an array, or a plain object of shares by action.');
     }
-    const shares = new Map(Object.entries(given));
+    // The action 0 may be named '0.0', as its file had it.
+    const nameOf = (key: string): string =>
+      key.trim() && actions?.includes(Number(key)) ? String(Number(key)) : key;
+    const shares = new Map(Object.entries(given).map(([key, share]) => [nameOf(key), share]));
     const labels = actions?.map(String);
     const stray = [...shares.keys()].find((name) => !labels?.includes(name));
     if (stray !== undefined)

@@ -3,10 +3,20 @@
 import type { BanditEvent, Choice, Outcome } from './bandit-types.js';
 import { isList } from './cells.js';
 import { SherwoodError } from './errors.js';
-import { isRecord } from './options.js';
+import { checkKeys, isRecord } from './options.js';
 
 const MOST_DEPTH = 16;
-const EVENT_KEYS = ['actions', 'action'];
+/** An event may be a whole decision: itself, its choice and its outcome. */
+const EVENT_KEYS = new Set([
+  'context',
+  'actions',
+  'index',
+  'action',
+  'probability',
+  'probabilities',
+  'reward',
+  'cost',
+]);
 
 function badEvent(message: string): SherwoodError {
   return new SherwoodError('bad-event', message);
@@ -96,10 +106,15 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
   if (!isRecord(event) || !Array.isArray(event.actions) || event.actions.length === 0) {
     throw badEvent('An event is { context, actions }, with at least one action.');
   }
-  if (!('context' in event)) {
-    const entries = Object.entries(event).filter(([key]) => !EVENT_KEYS.includes(key));
-    const stray = entries.find(([, value]) => isPlain(value));
-    if (stray) throw badEvent(`The event has "${stray[0]}" but no "context", where features go.`);
+  for (const key in event) {
+    if (EVENT_KEYS.has(key)) continue;
+    if (!('context' in event) && isPlain(event[key])) {
+      throw badEvent(`The event has "${key}" but no "context", where features go.`);
+    }
+    const message =
+      `"${key}" is no part of an event, and would be ignored. An event is { context, actions }, ` +
+      'with its choice and a reward or a cost. Features go in context.';
+    throw new SherwoodError('unknown-parameter', message);
   }
   if (fixedActions === undefined) {
     const plain = {
@@ -162,7 +177,10 @@ export function costOf({
 }
 
 /** One line of DSJSON, without its line end. VW reads it with `--dsjson --chain_hash`. */
-export function toDsjson(decision: Decision, { eventId }: { eventId?: string } = {}): string {
+export function toDsjson(decision: Decision, options: { eventId?: string } = {}): string {
+  // `map` passes an index.
+  if (typeof options !== 'number') checkKeys('toDsjson', options, ['eventId']);
+  const { eventId } = options;
   const context = eventJson(decision, undefined);
   const cost = costOf(decision);
   const { index, probability, probabilities, actions } = decision;

@@ -11,7 +11,7 @@ export type { Log } from './log.js';
 export { Model } from './model.js';
 export { type FileLocator, locateFiles, type PackageFile } from './platform/locations.js';
 export { Policy } from './policy.js';
-export type { SqlOptions } from './policy-export.js';
+export type { SqlOptions } from './policy-sql.js';
 export { formatProgress } from './progress-table.js';
 export { QuantileSketch, type SketchOptions } from './sketch.js';
 export type { Value } from './store/stored.js';

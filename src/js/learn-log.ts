@@ -23,6 +23,7 @@ import type { Source } from './types.js';
 const CONTROLS = [
   'from',
   'skipBad',
+  'missingOutcome',
   'names',
   'predictions',
   'cache',
@@ -86,6 +87,7 @@ export async function learnLog(
     );
     const [saved, summary, cache] = await crew.call('finishLog', [id], { signal, onProgress });
     const handle = guarded(() => engine.Learner.load(saved));
+    handle.seedDraws();
     return withoutUndefined({
       ...summary,
       averageLoss: summary.averageLoss ?? null,

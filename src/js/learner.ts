@@ -5,18 +5,23 @@ import type { Audit, Weight, WeightedFeature } from './bandit-types.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from './errors.js';
 import { Example } from './example.js';
+import { LearnerSlot } from './learner-slot.js';
+import { checkKeys } from './options.js';
 import type { Warning } from './types.js';
+
+const forgotten = new FinalizationRegistry<LearnerSlot>((slot) => slot.free());
 
 /** `Event` is the plain object that it takes, besides VW's text, JSON, DSJSON and an `Example`. */
 export abstract class Learner<Event> extends Resource {
   /** Tells a `Bandit` from a `LinearModel`. */
   abstract readonly kind: 'bandit' | 'linear';
-  #handle: Handle | undefined;
+  #slot: LearnerSlot | undefined;
 
   /** @internal */
   constructor(handle: Handle) {
     super();
-    this.#handle = handle;
+    this.#slot = new LearnerSlot(handle);
+    forgotten.register(this, this.#slot, this);
   }
 
   /** The learner's options, as VW's string. */
@@ -40,12 +45,14 @@ export abstract class Learner<Event> extends Resource {
   }
 
   /** The largest weights, the strongest first. */
-  weights({ top = 20 }: { top?: number } = {}): Weight[] {
+  weights(options: { top?: number } = {}): Weight[] {
+    checkKeys('weights', options, ['top']);
+    const { top = 20 } = options;
     if (!(top >= 0)) throw badParameter(`top must be a count, not ${top}.`);
     return this.use((handle) => handle.strongest(Math.min(top, 2 ** 31)));
   }
 
-  /** Our own file, which keeps all state, or VW's binary model. */
+  /** Our own file, which keeps all that it has learned, or VW's binary model. */
   save(format: 'sherwood' | 'vw' = 'sherwood'): Uint8Array<ArrayBuffer> {
     if (format !== 'sherwood' && format !== 'vw') {
       throw badParameter(`A learner is saved as 'sherwood' or 'vw', not as "${format}".`);
@@ -55,8 +62,9 @@ export abstract class Learner<Event> extends Resource {
 
   /** Frees its weights now. Using it then throws. Doing so twice is harmless. */
   dispose(): void {
-    this.#handle?.free();
-    this.#handle = undefined;
+    forgotten.unregister(this);
+    this.#slot?.free();
+    this.#slot = undefined;
   }
 
   /** @internal */
@@ -64,8 +72,8 @@ export abstract class Learner<Event> extends Resource {
 
   /** @internal */
   protected use<T>(call: (handle: Handle) => T): T {
-    const handle = this.#handle;
-    if (handle) return guarded(() => call(handle));
+    const slot = this.#slot;
+    if (slot) return guarded(() => call(slot.open()));
     throw new SherwoodError('disposed', 'The learner has been disposed. Create or load it again.');
   }
 

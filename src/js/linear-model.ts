@@ -5,7 +5,7 @@ import { objectJson } from './events.js';
 import type { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
 import { localEngine } from './local-engine.js';
-import { isRecord, toJson } from './options.js';
+import { isRecord, refuseOptions, toJson } from './options.js';
 import { readModelFile } from './sources.js';
 import type { Source } from './types.js';
 
@@ -31,7 +31,8 @@ export class LinearModel extends Learner<object> {
   }
 
   /** Reads our own file or VW's. */
-  static async load(source: Source): Promise<LinearModel> {
+  static async load(source: Source, ...none: []): Promise<LinearModel> {
+    refuseOptions('LinearModel.load', none);
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
     return guarded(() => new LinearModel(engine.Learner.load(bytes)));
   }
@@ -45,7 +46,8 @@ export class LinearModel extends Learner<object> {
   }
 
   /** Learns from a labelled example in VW's text or JSON. */
-  learn(example: string | Example): void {
+  learn(example: string | Example, ...none: []): void {
+    refuseOptions('learn', none);
     this.about(example, false, (handle) => handle.process(true));
   }
 

@@ -57,6 +57,8 @@ export async function readLog(
   checkOptions(engine, 'readLog', options, [
     'name',
     'skipBad',
+    'missingOutcome',
+    'keep',
     'actions',
     'group',
     'signal',
@@ -84,7 +86,9 @@ export async function logFromTable(
     'reward',
     'cost',
     'probability',
+    'missingOutcome',
     'ignore',
+    'keep',
     'group',
     'signal',
   ]);

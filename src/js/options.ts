@@ -32,6 +32,20 @@ export function checkOptions(
   }
 }
 
+/** For a call that may have no engine at hand to suggest a spelling. */
+export function checkKeys(call: string, options: unknown, known: readonly string[]): void {
+  if (!isRecord(options)) throw badParameter(`The options of ${call} must be an object.`);
+  const unknown = Object.keys(options).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  const message = `"${unknown}" is not an option of ${call}. It takes ${known.join(', ') || 'none'}.`;
+  throw new SherwoodError('unknown-parameter', message);
+}
+
+/** An object after a call's last argument would be options, and ignored. `map`'s index is none. */
+export function refuseOptions(call: string, [options]: readonly unknown[]): void {
+  if (isRecord(options)) checkKeys(call, options, []);
+}
+
 export function checkIndex(noun: string, index: number, count: number): void {
   if (Number.isInteger(index) && index >= 0 && index < count) return;
   throw badParameter(`There is no ${noun} ${index}: they run from 0 to ${count - 1}.`);

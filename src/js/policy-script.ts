@@ -41,9 +41,20 @@ const toNumber = (cell) => {
   throw new TypeError('Expected a finite number, not ' + JSON.stringify(text) + '.');
 };`,
   fold: FOLD,
+  whole: String.raw`
+const whole = (text) => text.replace(/^([+-]?\d+)\.0$/, '$1');`,
   isLabel: `
-const isLabel = (cell, label) =>
-  cell != null && (fold(String(cell)) === label || cell === Number(label));`,
+const isLabel = (cell, label) => {
+  const text = fold(String(cell));
+  const digit = label === 'true' ? '1' : label === 'false' ? '0' : label;
+  return cell != null && (text === label || whole(text) === digit || cell === Number(label));
+};`,
+  loosen: String.raw`
+const loosen = (text) =>
+  whole(text.trim().replace(/\s+/g, ' ').toLowerCase()).replace(/^(true|yes)$/, '1').replace(/^(false|no)$/, '0');`,
+  isLike: `
+const isLike = (cell, label) =>
+  cell != null && (loosen(String(cell)) === loosen(label) || cell === Number(label));`,
 };
 
 const FOR_EVENTS: Helpers = {
@@ -98,6 +109,7 @@ function testOfRow(node: PolicySplit): string {
   const name = literal(node.column);
   const reader = node.column.includes('.') ? 'nested' : node.column in {} ? 'own' : undefined;
   const cell = reader ? `${reader}(row, ${name})` : `row[${name}]`;
+  if (node.kind === 'is' && node.ignoresCase) return `isLike(${cell}, ${literal(node.category)})`;
   if (node.kind === 'is') return `isLabel(${cell}, ${labelLiteral(node.category)})`;
   if (node.kind === 'missing') {
     return node.among === 'labels' ? `isMissing(${cell})` : `Number.isNaN(toNumber(${cell}))`;

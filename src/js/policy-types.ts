@@ -11,8 +11,19 @@ export type Measure = 'reward' | 'cost';
 /** `'better'` and `'worse'` need a 95% interval that excludes 0, from a log that supports it. */
 export type Verdict = 'better' | 'worse' | 'cannot-tell';
 
+/** What both ways of making a log take. */
+interface LogOptions extends Cancellable {
+  /**
+   * What an empty outcome stands for: a number such as 0, or `'unknown'` to leave the row out.
+   * Where many are empty it must be given.
+   */
+  missingOutcome?: number | 'unknown' | undefined;
+  /** Columns that a policy may use, though they look like ids or like results of the action. */
+  keep?: readonly string[] | undefined;
+}
+
 /** For `ws.readLog`, which detects the format and reads the outcomes as costs. */
-export interface ReadLogOptions extends Cancellable {
+export interface ReadLogOptions extends LogOptions {
   /** A label for the log. The default is the file's name. */
   name?: string | undefined;
   /** Leaves bad events out, and counts them in a warning. The default is false. */
@@ -29,7 +40,7 @@ export interface ReadLogOptions extends Cancellable {
 }
 
 /** Which columns make a table's rows decisions. Give either `reward` or `cost`. */
-export interface TableLogOptions extends Cancellable {
+export interface TableLogOptions extends LogOptions {
   /** A label for the log, and its name in the workspace. By default it has the table's label. */
   name?: string | undefined;
   /** The column of the action that each row got. */
@@ -43,7 +54,7 @@ export interface TableLogOptions extends Cancellable {
    * each action, or `'estimate'`.
    */
   probability: string | Readonly<Record<string, number>>;
-  /** Columns to leave out. All others must have been known before the action was chosen. */
+  /** Columns to leave out, such as any that were measured after the action. */
   ignore?: readonly string[] | undefined;
   /**
    * The column that names each row's user. Intervals, folds and verdicts then count users, and no
@@ -162,7 +173,12 @@ interface PolicySplitBase extends PolicyNodeBase {
 export type PolicySplit = PolicySplitBase &
   (
     | { readonly kind: 'below'; readonly threshold: number; readonly missingPasses: boolean }
-    | { readonly kind: 'is'; readonly category: string }
+    | {
+        readonly kind: 'is';
+        readonly category: string;
+        /** Whether other cases and spacings pass too, and for a truth its other spellings. */
+        readonly ignoresCase?: true;
+      }
     | {
         readonly kind: 'missing';
         /** Among numbers, `None` and `-` are missing too. Among flags, so are 0 and false. */

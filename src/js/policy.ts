@@ -6,10 +6,11 @@ import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError } from './errors.js';
 import { eventJson, objectJson } from './events.js';
 import { localEngine } from './local-engine.js';
-import { checkOptions } from './options.js';
+import { checkOptions, refuseOptions } from './options.js';
 import { classList } from './outputs.js';
-import { type SqlOptions, toRules, toSql } from './policy-export.js';
+import { toRules } from './policy-rules.js';
 import { toJavaScript } from './policy-script.js';
+import { type SqlOptions, toSql } from './policy-sql.js';
 import type { Classes } from './protocol.js';
 import { checkRow, refuseSlips } from './rows.js';
 import { readModelFile } from './sources.js';
@@ -21,6 +22,7 @@ const ACTION = '(action)';
 type Question =
   | { missing: 'labels' | 'numbers' | 'flags' }
   | { is: string }
+  | { isLike: string }
   | { below: { threshold: number; missingPasses: boolean } };
 
 type RawNode =
@@ -88,7 +90,8 @@ export class Policy extends Resource {
   }
 
   /** Reads what `save` wrote. It needs no workspace. */
-  static async load(source: Source): Promise<Policy> {
+  static async load(source: Source, ...none: []): Promise<Policy> {
+    refuseOptions('Policy.load', none);
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
     return guarded(() => new Policy(engine, engine.Policy.load(bytes)));
   }
@@ -129,7 +132,7 @@ export class Policy extends Resource {
   /** A tree as a `CASE` expression. */
   toSql(options: SqlOptions = {}): string {
     checkOptions(this.#engine, 'toSql', options, ['dialect']);
-    return toSql(this.#tree(), options);
+    return toSql(this.#tree(), this.#facts.readsEvents, options);
   }
 
   /** Frees it now. `choose` and `save` then throw. Doing so twice is harmless. */
@@ -152,6 +155,9 @@ export class Policy extends Resource {
     const { question, ...split } = node.split;
     if ('missing' in question) return { id, kind: 'missing', among: question.missing, ...split };
     if ('is' in question) return { id, kind: 'is', category: question.is, ...split };
+    if ('isLike' in question) {
+      return { id, kind: 'is', category: question.isLike, ignoresCase: true, ...split };
+    }
     return {
       id,
       kind: 'below',

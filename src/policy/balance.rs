@@ -8,12 +8,9 @@ use std::collections::BTreeSet;
 use super::diagnostics::LEAST_EFFECTIVE_ROWS;
 use super::log::Log;
 use crate::boost::validation::LeakTest;
-use crate::error::{Warning, quote};
 use crate::sketch::to_key;
 use crate::table::{Column, ColumnType, Values};
 use crate::task::Pace;
-
-pub(super) const LEAK: &str = "target-leak";
 
 const MOST_ROWS: usize = 20_000;
 const MAX_LEAK_ROWS_PER_USER: u8 = 4;
@@ -21,7 +18,7 @@ const LEVELS_TRIED: usize = 8;
 /// In standard errors. Many columns and actions are tried, so it is well above the usual 2.
 const BEYOND_CHANCE: f64 = 4.5;
 
-pub(super) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<Warning> {
+pub(super) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<String> {
     let mut sample: Vec<usize> =
         (0..log.decisions.len()).step_by(log.decisions.len().div_ceil(MOST_ROWS)).collect();
     if let Some(groups) = log.repeats() {
@@ -42,25 +39,20 @@ pub(super) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<Warning> {
         };
         greatest_shift(log, &sample, values).is_some_and(matters)
     };
-    let mut warnings = Vec::new();
+    let mut names = Vec::new();
     for column in
         log.context_columns().filter(|it| log.has_fixed_actions && it.kind != ColumnType::Date)
     {
         if views(&column.take(&rows)).iter().any(is_suspect) {
-            let name = quote(&column.name);
-            let message = format!(
-                "Column {name} differs between the actions by more than chance allows. If it was measured after the \
-                 action, it is a consequence, and using it makes every estimate wrong: leave it out with ignore: [{name}]."
-            );
-            warnings.push(Warning::new("consequence-column", message).in_column(&column.name));
+            names.push(column.name.clone());
         }
         pace.pause(0, 1).await;
     }
-    warnings
+    names
 }
 
 /// Columns that give the outcome away. The outcome model then credits them, and not the action.
-pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<Warning> {
+pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<String> {
     let mut sample: Vec<usize> =
         (0..log.decisions.len()).step_by(log.decisions.len().div_ceil(10 * MOST_ROWS)).collect();
     if let Some(groups) = log.repeats() {
@@ -85,7 +77,7 @@ pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<Warning> {
     } else {
         LeakTest::new(&outcomes, None)
     };
-    let mut warnings = Vec::new();
+    let mut names = Vec::new();
     for column in log.context_columns() {
         let value = |&row: &usize| match &column.values {
             _ if column.dates.is_some() => column.moment(row) as f32,
@@ -93,16 +85,11 @@ pub(super) async fn find_leaks(log: &Log, pace: &Pace) -> Vec<Warning> {
             _ => column.number(row),
         };
         if advisor.leaks(&Vec::from_iter(rows.iter().map(value))) {
-            let name = quote(&column.name);
-            let message = format!(
-                "Column {name} gives the outcome almost exactly by itself, so it was probably measured after the \
-                 action. No estimate can be trusted with it: leave it out with ignore: [{name}]."
-            );
-            warnings.push(Warning::new(LEAK, message).in_column(&column.name));
+            names.push(column.name.clone());
         }
         pace.pause(0, 1).await;
     }
-    warnings
+    names
 }
 
 /// A column as numbers with a mean of 0 and a variance of 1: its ranks, or its commonest levels.

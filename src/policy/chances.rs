@@ -28,6 +28,8 @@ pub enum Chances {
     Sure(Vec<Option<u32>>),
     /// For each offer.
     Each(Vec<f64>),
+    /// The same, from a bandit that learned other features than the log has.
+    Mismatched(Vec<f64>, Warning),
 }
 
 impl Chances {
@@ -43,7 +45,7 @@ impl Chances {
             Self::Logged => (offer, (offer == taken as usize).into()),
             Self::Uniform => (offer, even),
             Self::Sure(choices) => (offer, (choices[decision] == Some(offer as u32)).into()),
-            Self::Each(chances) => (offer, chances[offer]),
+            Self::Each(chances) | Self::Mismatched(chances, _) => (offer, chances[offer]),
         })
     }
 

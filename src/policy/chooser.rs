@@ -54,7 +54,9 @@ impl Chooser {
         for node in policy.nodes().unwrap_or_default() {
             let PolicyNode::Split { column, question, .. } = node else { continue };
             match question {
-                Question::Is(level) => note(column, std::slice::from_ref(level)),
+                Question::Is(level) | Question::IsLike(level) => {
+                    note(column, std::slice::from_ref(level))
+                }
                 Question::Missing(Among::Labels) => note(column, &[]),
                 _ => {}
             }

@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::balance::LEAK;
 use super::chances::Chances;
 use super::groups::Groups;
 use super::interval::Estimate;
 use super::log::Log;
+use super::screen::LEAK;
 use crate::error::{Warning, plural, quote};
 
 pub const WEAK: &str = "weak-log";
@@ -101,7 +101,10 @@ pub struct Support {
 
 impl Support {
     pub fn weakness(&self, log: &Log) -> Option<Warning> {
-        let leak = log.warnings.iter().find(|it| it.code == LEAK).and_then(|it| it.column.as_ref());
+        let leaks = log.warnings.iter().filter(|it| it.code == LEAK);
+        let leak = leaks
+            .filter_map(|it| it.column.as_ref())
+            .find(|&name| log.context_columns().any(|it| it.name == *name));
         let blame = |otherwise| match log.has_estimated_probabilities {
             true => {
                 ". The columns may nearly determine the action, so that its probabilities cannot be \

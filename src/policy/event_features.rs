@@ -12,6 +12,9 @@ const MOST_CELLS: usize = 1 << 27;
 /// Names that first come after this many are rare, and are passed over.
 const MOST_NAMES: usize = 1 << 20;
 
+/// A value with this share of the rows is worth a column, even among ids.
+const MIN_COMMON_SHARE: f64 = 0.01;
+
 /// Each `(row, value)` of a feature.
 pub type Entries = Vec<(u32, f32)>;
 
@@ -38,6 +41,11 @@ pub(super) fn write_name(text: &mut String, FeatureName { namespace, name }: &Fe
 /// `colour^red` and `colour=red` are a level of `colour`.
 pub(super) fn split_level(name: &str) -> Option<(&str, &str)> {
     name.split_once(['^', '=']).filter(|(column, _)| !column.is_empty())
+}
+
+/// The category or the namespace of which a feature is one value.
+pub(super) fn family(feature: &str) -> Option<&str> {
+    split_level(feature).or_else(|| feature.split_once('.')).map(|parts| parts.0)
 }
 
 pub(super) fn features(line: &Example) -> impl Iterator<Item = (&FeatureName, f32)> {
@@ -97,10 +105,34 @@ impl FeatureStore {
         zeros.chain(self.by_name.get(name).into_iter().flatten().copied())
     }
 
+    /// The families of flags that are ids, each with its number of values. No row has two of a
+    /// family's values, and they are too many for a category, or hardly repeat.
+    pub fn identifiers(&self) -> BTreeMap<&str, usize> {
+        let mut families: BTreeMap<&str, Vec<(&str, &Entries)>> = BTreeMap::new();
+        for (name, entries) in self.entries() {
+            family(name)
+                .into_iter()
+                .for_each(|it| families.entry(it).or_default().push((name, entries)));
+        }
+        families.retain(|_, members| {
+            let rows: usize = members.iter().map(|it| it.1.len()).sum();
+            let are_many = members.len() > Column::MAX_LEVELS
+                || (rows >= Column::MIN_TEXT_CELLS && 2 * members.len() > rows);
+            are_many && !is_category(members) && are_exclusive_flags(members)
+        });
+        families.into_iter().map(|(name, members)| (name, members.len())).collect()
+    }
+
     /// The commonest columns, in order of name, and how many others there were.
     pub fn to_columns(&self, prefix: &str, rows: usize) -> (Vec<Column>, usize) {
         let mut groups: BTreeMap<&str, Vec<(&str, &Entries)>> = BTreeMap::new();
+        let (identifiers, mut passed_over) = (self.identifiers(), 0);
         for (name, entries) in &self.by_name {
+            let is_rare = (entries.len() as f64) < MIN_COMMON_SHARE * rows as f64 + 2.0;
+            if is_rare && family(name).is_some_and(|it| identifiers.contains_key(it)) {
+                passed_over += 1;
+                continue;
+            }
             let column = split_level(name).map_or(name.as_str(), |parts| parts.0);
             groups.entry(column).or_default().push((name, entries));
         }
@@ -133,7 +165,7 @@ impl FeatureStore {
                 numbers(name, members[0].1, rows)
             }
         };
-        (order.iter().map(build).collect(), plans.len() - order.len())
+        (order.iter().map(build).collect(), passed_over + plans.len() - order.len())
     }
 }
 
@@ -147,10 +179,14 @@ fn append<T>(lists: &mut BTreeMap<String, Vec<T>>, name: &str, item: T) {
 
 /// Whether no row has two of the members, and each has a level and the value 1.
 fn is_category(members: &[(&str, &Entries)]) -> bool {
+    members.len() <= Column::MAX_LEVELS
+        && members.iter().all(|it| split_level(it.0).is_some())
+        && are_exclusive_flags(members)
+}
+
+fn are_exclusive_flags(members: &[(&str, &Entries)]) -> bool {
     let entries = || members.iter().flat_map(|member| member.1);
-    let has_levels =
-        members.len() <= Column::MAX_LEVELS && members.iter().all(|it| split_level(it.0).is_some());
-    has_levels && entries().all(|entry| entry.1 == 1.0) && {
+    entries().all(|entry| entry.1 == 1.0) && {
         let mut rows: Vec<u32> = entries().map(|entry| entry.0).collect();
         rows.sort_unstable();
         rows.is_sorted_by(|a, b| a < b)

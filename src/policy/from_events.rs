@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::balance::find_consequences;
 use super::event_features::{FeatureStore, identify};
 use super::groups::{GroupOption, TAG, group_events};
 use super::log::{
     ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, Source, check_name, check_size,
 };
+use super::screen::{IDENTIFIER, leave_out_consequences, leave_out_identifiers};
 use crate::boost::Classes;
-use crate::error::{Code, Error, Place, Result, Warning, plural};
+use crate::error::{Code, Error, Place, Result, Warning, plural, quote};
 use crate::example::{
-    Batch, Event, Example, Format, LabelKind, LogReader, Notes, ParseOptions, murmur, sniff,
+    Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, Notes, ParseOptions,
+    murmur, sniff,
 };
 use crate::table::{Column, Table};
 use crate::task::Pace;
@@ -30,6 +31,8 @@ pub struct ReadLogOptions {
     pub skip_bad: bool,
     pub actions: Option<usize>,
     pub group: GroupOption,
+    pub keep: Vec<String>,
+    pub missing_outcome: MissingOutcome,
 }
 
 #[derive(Default)]
@@ -92,10 +95,16 @@ impl EventLogReader {
         };
         let mut warnings = reader.notes().warnings();
         warnings.extend(self.gathered.notes.warnings());
+        if self.options.missing_outcome == MissingOutcome::Unstated {
+            self.gathered.check_costs()?;
+        }
         let mut log =
             self.gathered.into_log(&self.options, self.bytes, options, warnings, &pace).await?;
-        let consequences = find_consequences(&log, &pace).await;
-        log.warnings.extend(consequences);
+        for name in &self.options.keep {
+            log.contexts.require(name, "kept")?;
+        }
+        leave_out_identifiers(&mut log, &self.options.keep);
+        leave_out_consequences(&mut log, &self.options.keep, &pace).await;
         Ok(log)
     }
 
@@ -103,7 +112,10 @@ impl EventLogReader {
         let (reader, options) = match &mut self.parser {
             Some(parser) => parser,
             none => {
-                let options = choose_options(&self.bytes, self.options.skip_bad)?;
+                let options = ParseOptions {
+                    missing_cost: self.options.missing_outcome.number(),
+                    ..choose_options(&self.bytes, self.options.skip_bad)?
+                };
                 none.insert((LogReader::new(options.clone()), options))
             }
         };
@@ -111,7 +123,7 @@ impl EventLogReader {
         self.parsed_bytes = chunk.end;
         reader.read(&self.bytes[chunk.clone()], chunk.end == self.bytes.len(), &mut self.batch)?;
         for event in self.batch.events() {
-            match self.gathered.take(event, options.multiline) {
+            match self.gathered.take(event, options) {
                 Err(error) if options.skip_bad && error.code != Code::TooLarge => {
                     self.gathered.notes.add("skipped-event", event.line, || {
                         format!("Bad events are skipped. {error}")
@@ -156,7 +168,20 @@ fn choose_options(bytes: &[u8], skip_bad: bool) -> Result<ParseOptions> {
 }
 
 impl Gathered {
-    fn take(&mut self, event: &Event, is_multiline: bool) -> Result<()> {
+    fn check_costs(&self) -> Result<()> {
+        let lacking = self.notes.warnings().into_iter().find(|it| it.code == "missing-outcome");
+        let Some(Warning { count: Some(count), line: Some(line), .. }) = lacking else {
+            return Ok(());
+        };
+        let total = count + self.decisions.len();
+        if count == total || !MissingOutcome::are_many(count, total) {
+            return Ok(());
+        }
+        let finding = format!("{count} of the {total} events have no cost, first at line {line}.");
+        Err(MissingOutcome::question(&finding).at(Place::Line(line)))
+    }
+
+    fn take(&mut self, event: &Event, options: &ParseOptions) -> Result<()> {
         let (shared, lines) = event.split_shared();
         let refuse = |problem: &str| {
             Err(Error::new(Code::BadLabel, format!("Line {}: {problem}", event.line))
@@ -166,7 +191,12 @@ impl Gathered {
             line.label.costs.iter().filter_map(move |it| Some((at, it, it.cost?)))
         });
         let Some((position, entry, outcome)) = costed.next() else {
-            self.notes.add("missing-outcome", event.line, || "Events with no cost are left out. If they cost 0, say so in the log: leaving them out biases every estimate.".into());
+            if options.missing_cost.is_some() {
+                return refuse(&MissingOutcome::unfillable().message);
+            }
+            self.notes.add("missing-outcome", event.line, || {
+                "Events with no cost are left out, as their outcome is unknown.".into()
+            });
             return Ok(());
         };
         if entry.probability <= 0.0 {
@@ -178,7 +208,7 @@ impl Gathered {
             );
         }
         let (row, first_offer) = (self.decisions.len(), self.offers.len() as u32);
-        let (taken, named) = if is_multiline {
+        let (taken, named) = if options.multiline {
             shared.inspect(|shared| self.contexts.add(row, shared));
             lines.iter().for_each(|line| self.offer(line));
             (first_offer + position as u32, None)
@@ -334,6 +364,17 @@ impl Gathered {
         let tags = self.tags.unwrap_or_default();
         dropped -=
             group_events(&mut log, &given.group, &self.contexts, &tags, pace).await?.min(dropped);
+        let group = log.groups.as_ref().map(|it| it.name.as_str());
+        for (name, count) in
+            self.contexts.identifiers().into_iter().filter(|it| Some(it.0) != group)
+        {
+            let message = format!(
+                "The feature {} has {count} values, like an id. Only those of 1% of the events are used.",
+                quote(name)
+            );
+            log.warnings.push(Warning::new(IDENTIFIER, message).in_column(name));
+            dropped -= count.min(dropped);
+        }
         log.warnings.extend((dropped > 0).then(|| {
             let message = format!(
                 "Trees use only the commonest features, and leave out {}.",

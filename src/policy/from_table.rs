@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::balance::{find_consequences, find_leaks};
 use super::groups::{GroupOption, Groups, Propensities, group_table};
 use super::log::{ACTION_COLUMN, Decision, Log, MOST_ACTIONS, Measure, check_name, check_size};
 use super::propensity::estimate_probabilities;
+use super::screen::{leave_out_consequences, leave_out_identifiers};
 use crate::boost::{Classes, Encoder, Feature};
 use crate::error::{Code, Error, Result, Warning, plural, quote};
+use crate::example::MissingOutcome;
 use crate::table::{Column, ColumnType, Table, Values, read_boolean};
 use crate::task::Pace;
 
@@ -25,14 +26,16 @@ pub enum Design {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(rename_all = "camelCase", default)]
 pub struct TableLogOptions {
     pub action: Option<String>,
     pub reward: Option<String>,
     pub cost: Option<String>,
     pub probability: Option<Design>,
     pub ignore: Vec<String>,
+    pub keep: Vec<String>,
     pub group: GroupOption,
+    pub missing_outcome: MissingOutcome,
 }
 
 fn bad(message: impl Into<String>) -> Error {
@@ -75,7 +78,17 @@ pub async fn log_from_table(
     let roles: Vec<usize> = [action, outcome].into_iter().chain(probability).collect();
     unused.extend(&roles);
 
-    let mut log = gather(&table, [action, outcome], measure, &unused, design)?;
+    for name in &options.keep {
+        if unused.contains(&table.require(name, "kept")?) {
+            return Err(bad(format!(
+                "keep names {}, which is ignored, or is the action, the outcome or the probability.",
+                quote(name)
+            )));
+        }
+    }
+
+    let mut log =
+        gather(&table, [action, outcome], measure, &unused, design, options.missing_outcome)?;
     log.context_columns().try_for_each(check_name)?;
     let propensities = match (design, probability) {
         (_, Some(column)) => {
@@ -86,6 +99,7 @@ pub async fn log_from_table(
         _ => Propensities::Stated,
     };
     group_table(&mut log, &options.group, &roles, propensities, &pace).await?;
+    leave_out_identifiers(&mut log, &options.keep);
     match (design, probability) {
         (_, Some(_)) => {}
         (Design::Shares(shares), _) => state_shares(&mut log, shares)?,
@@ -97,9 +111,7 @@ pub async fn log_from_table(
         }
         _ => estimate_probabilities(&mut log, &pace).await?,
     }
-    let consequences = find_consequences(&log, &pace).await;
-    let leaks = find_leaks(&log, &pace).await;
-    log.warnings.extend(leaks.into_iter().chain(consequences));
+    leave_out_consequences(&mut log, &options.keep, &pace).await;
     Ok(log)
 }
 
@@ -110,9 +122,17 @@ fn gather(
     measure: Measure,
     unused: &[usize],
     design: &Design,
+    missing: MissingOutcome,
 ) -> Result<Log> {
     let (actions, codes) = read_actions(table, action, design)?;
-    let (count, outcomes) = (actions.count(), read_outcomes(table, outcome)?);
+    let (count, mut outcomes) = (actions.count(), read_outcomes(table, outcome)?);
+    match missing {
+        MissingOutcome::Unstated => check_outcomes(table, outcome, &codes, &outcomes)?,
+        MissingOutcome::Is(number) => {
+            outcomes.iter_mut().filter(|it| it.is_nan()).for_each(|it| *it = number)
+        }
+        MissingOutcome::Unknown => {}
+    }
     let (rows, lacking): (Vec<usize>, Vec<usize>) =
         (0..table.rows()).partition(|&row| !(codes[row] + outcomes[row]).is_nan());
     if rows.is_empty() {
@@ -121,10 +141,7 @@ fn gather(
     check_size(rows.len().saturating_mul(count))?;
     let mut warnings = Vec::from_iter(lacking.first().map(|&row| {
         let (count, place) = (plural(lacking.len(), "row"), table.place(row));
-        let message = format!(
-            "Left out {count} with no action or no outcome, first at {place}. If an empty outcome means 0, fill \
-             it in: leaving such rows out biases every estimate."
-        );
+        let message = format!("Left out {count} with no action or no outcome, first at {place}.");
         Warning::new("missing-outcome", message).at(place).counting(lacking.len())
     }));
     let (texts, columns): (Vec<usize>, Vec<usize>) = (0..table.columns().len())
@@ -170,6 +187,33 @@ fn gather(
     })
 }
 
+/// Asks what an empty outcome means, if they are many or the actions have unlike shares of them.
+fn check_outcomes(table: &Table, position: usize, actions: &[f32], outcomes: &[f32]) -> Result<()> {
+    let rows = || (0..table.rows()).filter(|&row| !actions[row].is_nan());
+    let Some(first) = rows().find(|&row| outcomes[row].is_nan()) else { return Ok(()) };
+    let mut tallies = vec![(0, 0); MOST_ACTIONS];
+    for row in rows() {
+        let (lacking, total) = &mut tallies[actions[row] as usize];
+        (*lacking, *total) = (*lacking + usize::from(outcomes[row].is_nan()), *total + 1);
+    }
+    let (lacking, total) = tallies.iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    let share = lacking as f64 / total as f64;
+    let is_uneven = |&(own, rows): &(usize, usize)| {
+        let (expected, others) = (share * rows as f64, 1.0 - rows as f64 / total as f64);
+        (own as f64 - expected).abs() > 4.0 * (expected * others).sqrt() + 2.0
+    };
+    let is_in_doubt = MissingOutcome::are_many(lacking, total) || tallies.iter().any(is_uneven);
+    if lacking == total || !is_in_doubt {
+        return Ok(());
+    }
+    let (name, place) = (&table.columns()[position].name, table.place(first));
+    let finding = format!(
+        "The outcome {} is empty in {lacking} of the {total} rows, first at {place}.",
+        quote(name)
+    );
+    Err(MissingOutcome::question(&finding).in_column(name).at(place))
+}
+
 /// The actions, and each row's position among them or NaN.
 fn read_actions(table: &Table, position: usize, design: &Design) -> Result<(Classes, Vec<f32>)> {
     let column = &table.columns()[position];
@@ -186,7 +230,17 @@ fn read_actions(table: &Table, position: usize, design: &Design) -> Result<(Clas
         return Err(Error::new(Code::BadValue, message).in_column(&column.name));
     }
     let labels = (0..actions.count()).map(|action| actions.label(action)).collect();
-    let codes = Encoder::new(Feature::new(&column.name, Some(labels))).read_all(table)?;
+    let mut codes = Encoder::new(Feature::new(&column.name, Some(labels))).read_all(table)?;
+    // An action that is a number is that number, however it was spelt.
+    if let Classes::Numbers(numbers) = &actions {
+        let values = Encoder::new(Feature::new(&column.name, None)).read_all(table)?;
+        for (code, value) in codes.iter_mut().zip(values).filter(|it| it.0.is_nan()) {
+            let at = numbers.partition_point(|&it| (it as f32) < value);
+            if numbers.get(at).is_some_and(|&it| it as f32 == value) {
+                *code = at as f32;
+            }
+        }
+    }
     Ok((actions, codes))
 }
 
@@ -235,9 +289,11 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
             "The shares in probability look like percentages. Divide them by 100, so that they sum to 1.",
         ));
     }
+    let by_action: BTreeMap<usize, f64> =
+        given.iter().filter_map(|(label, &share)| Some((log.find_action(label)?, share))).collect();
     let share_of = |action: usize| {
         let label = log.actions.label(action);
-        let share = given.get(&label).copied().filter(|&share| share > 0.0 && share <= 1.0);
+        let share = by_action.get(&action).copied().filter(|&share| share > 0.0 && share <= 1.0);
         share.ok_or_else(|| {
             bad(format!(
                 "probability needs a share above 0 and at most 1 for the action {}.",

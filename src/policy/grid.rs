@@ -1,5 +1,8 @@
 //! A log's columns as the codes that the search takes, and its plans back in terms of the columns.
 
+use std::collections::BTreeSet;
+
+use super::labels::fold;
 use super::log::Log;
 use super::search::{Axis, Plan, Problem, Test};
 use super::tree::{Among, PolicyNode, Question};
@@ -10,6 +13,8 @@ use crate::tree::Cuts;
 enum Scale {
     Thresholds(Vec<f32>),
     Levels(Vec<String>),
+    /// Levels of a table that differ in more than case and spacing.
+    FoldedLevels(Vec<String>),
     /// An event's feature that is there or not.
     Flag,
 }
@@ -38,6 +43,13 @@ impl Grid {
                 && (0..column.len()).all(|row| [0.0, 1.0].contains(&column.number(row)))
             {
                 scale = Scale::Flag;
+            }
+            if let (Scale::Levels(names), Values::Labels { levels, .. }) =
+                (&mut scale, &column.values)
+                && log.source.is_none()
+                && BTreeSet::from_iter(levels.iter().map(|it| fold(it))).len() == levels.len()
+            {
+                scale = Scale::FoldedLevels(std::mem::take(names));
             }
             codes[position..]
                 .iter_mut()
@@ -85,7 +97,10 @@ impl Grid {
             (Test::Is(code), Scale::Levels(levels)) if code != axis.missing => {
                 Question::Is(levels[usize::from(code)].clone())
             }
-            (_, Scale::Levels(_)) => Question::Missing(Among::Labels),
+            (Test::Is(code), Scale::FoldedLevels(levels)) if code != axis.missing => {
+                Question::IsLike(levels[usize::from(code)].clone())
+            }
+            (_, Scale::Levels(_) | Scale::FoldedLevels(_)) => Question::Missing(Among::Labels),
             (_, Scale::Thresholds(_)) => Question::Missing(Among::Numbers),
             (_, Scale::Flag) => Question::Missing(Among::Flags),
         };

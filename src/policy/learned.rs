@@ -11,13 +11,15 @@ use super::fingerprint::Fingerprint;
 use super::log::{ACTION_COLUMN, Log, Measure};
 use super::outcome_model::OutcomeModel;
 use super::search::best_of;
-use super::tree::{PolicyNode, leaves};
+use super::tree::{PolicyNode, Question, leaves};
 use crate::boost::{Classes, Model, ModelColumn};
 use crate::envelope::Envelope;
 use crate::error::{Code, Error, Result, quote};
 use crate::task::Pace;
 
 const FILE: Envelope = Envelope { magic: b"SHWDPOL", version: 1, noun: "policy" };
+/// Version 2 is version 1 with [`Question::IsLike`], and is written only for trees that ask it.
+const WITH_LIKENESS: Envelope = Envelope { version: 2, ..FILE };
 
 /// Those of a tree of depth 6.
 const MOST_NODES: usize = 127;
@@ -80,13 +82,17 @@ impl Rule {
 /// What the log called its users, so that a context with one is familiar. No user's own name is
 /// among them, since policies are handed out.
 fn user_features(log: &Log) -> BTreeSet<String> {
-    let namespace = log.groups.as_ref().map_or(String::new(), |it| format!("{}.", it.name));
-    let stem = |name: &str| match split_level(name) {
-        _ if name.starts_with(&namespace) => namespace.clone(),
-        Some((column, _)) => column.to_owned(),
-        None => name.to_owned(),
+    let group = log.groups.as_ref().map(|it| it.name.as_str());
+    let namespace = group.map(|name| format!("{name}."));
+    let stem = |name: &str| match (&namespace, split_level(name)) {
+        (Some(namespace), _) if name.starts_with(namespace) => namespace.clone(),
+        (_, Some((column, _))) => column.to_owned(),
+        _ => name.to_owned(),
     };
-    log.withheld_columns().map(|it| stem(&it.name)).collect()
+    let families = group.into_iter().chain(log.screened_names());
+    let columnless = families.filter(|name| log.contexts.position(name).is_none());
+    let stems = columnless.flat_map(|name| [name.to_owned(), format!("{name}.")]);
+    log.withheld_columns().map(|it| stem(&it.name)).chain(stems).collect()
 }
 
 impl Policy {
@@ -194,7 +200,10 @@ impl Policy {
             }
         };
         let nodes = self.nodes().unwrap_or_default().to_vec();
-        FILE.seal(&Version1 {
+        let asks_likeness =
+            |it: &PolicyNode| matches!(it, PolicyNode::Split { question: Question::IsLike(_), .. });
+        let file = if nodes.iter().any(asks_likeness) { WITH_LIKENESS } else { FILE };
+        file.seal(&Version1 {
             measure: self.measure,
             actions: self.actions.clone(),
             event_columns: self.event_columns.clone(),
@@ -206,6 +215,7 @@ impl Policy {
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {
+        let is_later = FILE.version_of(bytes) == Some(WITH_LIKENESS.version);
         let Version1 {
             measure,
             actions,
@@ -214,7 +224,7 @@ impl Policy {
             nodes,
             model: (trees, offset, scale),
             action_costs,
-        } = FILE.open(bytes)?;
+        } = if is_later { WITH_LIKENESS } else { FILE }.open(bytes)?;
         let mut parents = vec![0; nodes.len()];
         let mut fits = |(id, node): (usize, &PolicyNode)| match *node {
             PolicyNode::Leaf { action, .. } => {

@@ -1,15 +1,17 @@
 //! Decisions that were made: what was known, what was on offer, what was taken and what came of it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::groups::{Clusters, Groups};
+use super::screen::FINDINGS;
 use crate::boost::Classes;
 use crate::error::{Code, Error, Result, Warning, closest, plural, quote};
 use crate::example::ParseOptions;
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, read_number};
 
 /// The column of the action's name. Those of its features begin with this and a space.
 pub const ACTION_COLUMN: &str = "(action)";
@@ -97,9 +99,19 @@ impl Log {
         self.columns.iter().map(|&at| &self.contexts.columns()[at])
     }
 
-    /// The columns that name users, which only a policy from elsewhere may read.
+    /// The ids and consequences that were left out, which only a policy from elsewhere may read.
     pub(super) fn withheld_columns(&self) -> impl Iterator<Item = &Column> {
-        self.groups.iter().flat_map(|it| &it.withheld).map(|&at| &self.contexts.columns()[at])
+        let screened = self.screened_names().filter_map(|name| self.contexts.position(name));
+        let users = self.groups.iter().flat_map(|it| it.withheld.iter().copied());
+        let withheld: BTreeSet<usize> =
+            screened.filter(|at| !self.columns.contains(at)).chain(users).collect();
+        withheld.into_iter().map(|at| &self.contexts.columns()[at])
+    }
+
+    /// What was found to be an id or a consequence.
+    pub(super) fn screened_names(&self) -> impl Iterator<Item = &str> {
+        let findings = self.warnings.iter().filter(|it| FINDINGS.contains(&&*it.code));
+        findings.filter_map(|it| it.column.as_deref())
     }
 
     /// Its users, if any of them has several decisions.
@@ -131,7 +143,18 @@ impl Log {
     }
 
     pub fn find_action(&self, label: &str) -> Option<usize> {
-        (0..self.actions.count()).find(|&action| self.actions.label(action) == label)
+        match &self.actions {
+            Classes::Numbers(numbers) => {
+                let number = read_number(label)?;
+                numbers.iter().position(|&it| it == number)
+            }
+            Classes::Texts(texts) => texts.iter().position(|it| it == label).or_else(|| {
+                // A number cannot say whether it was written `0` or `0.0`.
+                let number = read_number(label).filter(|it| it.to_string() == label)?;
+                let mut equal = (0..texts.len()).filter(|&at| texts[at].parse() == Ok(number));
+                equal.next().filter(|_| equal.next().is_none())
+            }),
+        }
     }
 
     /// The action that `option` names.

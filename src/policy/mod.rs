@@ -16,13 +16,16 @@ mod grid;
 mod groups;
 mod grow;
 mod interval;
+mod labels;
 mod learned;
 mod log;
+mod mismatch;
 mod outcome_model;
 mod propensity;
 mod prune;
 mod replay;
 mod sample;
+mod screen;
 pub mod search;
 mod tree;
 

@@ -230,7 +230,10 @@ impl<'a> Sample<'a> {
         let outcomes_vary = self.range[0] < self.range[1];
         let support =
             Support { effective_sample_size, mean_weight, weight_error, untried, outcomes_vary };
-        let weakness = support.weakness(log);
+        let weakness = match chances {
+            Chances::Mismatched(_, warning) => Some(warning.clone()),
+            _ => support.weakness(log),
+        };
         let report = |linear: &Linear| {
             let estimate = linear.estimate(self.range, self.users.as_ref());
             if weakness.is_some() { estimate.spanning(self.range) } else { estimate }

@@ -98,6 +98,7 @@ impl Example {
             corrected,
             skip_bad: false,
             keep_names: true,
+            ..ParseOptions::default()
         };
         let (mut event, mut exact, mut notes) =
             (Event::default(), Event::default(), Notes::default());

@@ -42,6 +42,24 @@ impl Learner {
         bandit::Learner::load(bytes).map(Self::from)
     }
 
+    #[wasm_bindgen(js_name = seedDraws)]
+    pub fn seed_draws(&mut self, seed: Option<f64>) {
+        self.learner.seed_draws(seed.map(|seed| seed as u64));
+    }
+
+    #[wasm_bindgen(js_name = tableBytes)]
+    pub fn table_bytes(&self) -> usize {
+        self.learner.config().table_bytes()
+    }
+
+    pub fn park(&mut self) -> Vec<u32> {
+        self.learner.park()
+    }
+
+    pub fn unpark(&mut self, words: &[u32]) -> Result<()> {
+        self.learner.unpark(words)
+    }
+
     pub fn save(&self, for_vw: bool) -> Vec<u8> {
         if for_vw { self.learner.save_for_vw() } else { self.learner.save() }
     }
@@ -65,6 +83,7 @@ impl Learner {
     }
 
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
+        self.learner.expect_format(|| text.starts_with('{'));
         let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
         parse_event(text, &options, &mut self.event, &mut self.learner.notes)?;
         self.json_is_object = text.starts_with('{').then_some(is_object);
@@ -75,6 +94,7 @@ impl Learner {
 
     #[wasm_bindgen(js_name = readExample)]
     pub fn read_example(&mut self, example: &Example) -> Result<()> {
+        self.learner.expect_format(|| example.text.starts_with('{'));
         self.event = self.learner.adopt(&example.text, &example.options, &example.event)?;
         self.json_is_object = example.text.starts_with('{').then_some(example.options.chain_hash);
         self.event.line = 0;
@@ -134,6 +154,16 @@ impl Learning {
     pub fn new(options: &str, controls: &str, from: Option<Vec<u8>>) -> Result<Learning> {
         let (options, controls) = (from_json(options)?, options_from_json(controls)?);
         Ok(Self { options, controls, from, waiting: Vec::new(), run: None })
+    }
+
+    /// The memory that starting will take or, once it has started, that finishing will.
+    pub fn need(&self) -> f64 {
+        let table = || bandit::Learner::table_bytes(&self.options, self.from.as_deref());
+        match &self.run {
+            Some(run) => run.learner().saving_bytes(),
+            // Bad options are refused once the log has shown what kind of learner they are for.
+            None => table().unwrap_or(0) as f64,
+        }
     }
 
     /// Returns the progress that the bytes made.

@@ -90,8 +90,7 @@ proptest! {
             for _ in 0..25 {
                 let text = simulated_event(&mut random, false);
                 let [a, b] = [&mut steady, &mut reloaded].map(|bandit| {
-                    let probabilities = process(bandit, &text, true).unwrap();
-                    (bandit.draw(&probabilities, || unreachable!("it has a seed")), probabilities)
+                    process(bandit, &text, true).unwrap()
                 });
                 assert_eq!(a, b, "{explorer}");
                 reloaded = Learner::load(&reloaded.save()).unwrap();

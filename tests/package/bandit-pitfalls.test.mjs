@@ -11,6 +11,7 @@ import {
   toDsjson,
 } from 'sherwood-ml';
 import { play, tastes } from '../../benches/worlds.mjs';
+import { failure } from '../support/data.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
@@ -101,4 +102,69 @@ test('slips in events and options are refused', async () => {
   await assert.rejects(Bandit.create({ ignore: ['id'] }), /first letters/);
   await assert.rejects(LinearModel.create({ explorer: 'bag' }), /option of a bandit/);
   assert.deepEqual(teach(await Bandit.create({ testOnly: true })).predict(event), [0.5, 0.5]);
+});
+
+test('a huge reward, first, early or late, leaves each explorer about as good', async () => {
+  const world = tastes(4, 0.2, 0.8);
+  const afterwards = async (options, at, freak) => {
+    const bandit = await Bandit.create({ seed: 1, ...options });
+    let round = 0;
+    const pay = (mean, uniform) => (round++ === at ? freak : Number(uniform() < mean));
+    play(bandit, { ...world, pay }, 3000, 1);
+    return play(bandit, world, 1000, 2);
+  };
+  for (const options of [{}, { explorer: 'epsilon' }, { explorer: 'bag' }, { explorer: 'cover' }]) {
+    const clean = await afterwards(options, -1);
+    for (const [at, freak] of [
+      [0, 1000],
+      [3, 1000],
+      [40, -1e6],
+      [2500, 100],
+    ]) {
+      const share = await afterwards(options, at, freak);
+      assert.ok(share > clean - 0.1, `${options.explorer}, ${freak} at ${at}: ${share}, ${clean}`);
+    }
+  }
+});
+
+test('large rewards that keep coming count in full', async () => {
+  const [bandit, actions] = [await Bandit.create(), ['clicks', 'sales']];
+  for (let round = 0; round < 8000; round++) {
+    const index = round % 2;
+    const reward = index ? 200 * (round % 100 === 1) : 1;
+    bandit.learn({ actions, index, probability: 0.5, reward });
+  }
+  const [clicks, sales] = bandit.audit({ actions });
+  assert.ok(sales.score < clicks.score, `${sales.score}, ${clicks.score}`);
+});
+
+test('copies of a saved bandit draw for themselves, unless they are given a seed', async () => {
+  const draws = (bandit) => Array.from({ length: 60 }, () => bandit.choose(event).index).join('');
+  for (const options of [{}, { seed: 1 }]) {
+    const bandit = await Bandit.create(options);
+    bandit.choose(event);
+    for (const file of [bandit.save(), bandit.save('vw')]) {
+      const copy = async (seed) => draws(await Bandit.load(file, { seed }));
+      assert.notEqual(await copy(), await copy());
+      assert.equal(await copy(7), await copy(7));
+      assert.notEqual(await copy(7), await copy(8));
+    }
+  }
+  const log = { text: toDsjson(outcome(0)) };
+  const learned = async () => draws((await ws.learn(log, { seed: 1 })).learner);
+  assert.equal(await learned(), await learned());
+});
+
+test('no call ignores an option', async () => {
+  const bandit = await Bandit.create();
+  const refusal = (key) => failure('unknown-parameter', new RegExp(`"${key}"`));
+  assert.throws(() => bandit.choose({ ...event, count: 3 }), refusal('count'));
+  assert.throws(() => bandit.choose(event, { epsilon: 0 }), refusal('epsilon'));
+  assert.throws(() => bandit.learn({ ...outcome(0), weight: 2 }), refusal('weight'));
+  assert.throws(() => bandit.weights({ limit: 2 }), refusal('limit'));
+  assert.throws(() => toDsjson(outcome(0), { id: 'e' }), refusal('id'));
+  await assert.rejects(Bandit.load(bandit.save(), { epsilon: 0 }), refusal('epsilon'));
+  await assert.rejects(Bandit.load(bandit.save(), { seed: 0.5 }), failure('bad-parameter', /seed/));
+  const file = (await LinearModel.create()).save();
+  await assert.rejects(LinearModel.load(file, { l2: 1 }), refusal('l2'));
 });

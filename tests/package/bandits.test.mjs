@@ -134,15 +134,19 @@ test('choices follow their probabilities, and repeat only with a seed', async ()
   assert.equal(firsts.size, 2);
 });
 
-test('a reloaded bandit chooses and learns as the original does', async () => {
+test('a reloaded bandit predicts and learns as the original does', async () => {
   for (const options of [...EXPLORERS.map((explorer) => ({ explorer })), { costType: 'dr' }]) {
     const bandit = await Bandit.create(options);
     play(bandit, tastes(3, 0.2, 0.7), 100, 1);
     const copy = await Bandit.load(bandit.save());
-    assert.equal(
-      play(copy, tastes(3, 0.2, 0.7), 100, 2),
-      play(bandit, tastes(3, 0.2, 0.7), 100, 2),
-    );
+    const both = {
+      choose(event) {
+        assert.deepEqual(copy.predict(event), bandit.predict(event));
+        return bandit.choose(event);
+      },
+      learn: (outcome) => [bandit, copy].map((each) => each.learn(outcome)),
+    };
+    play(both, tastes(3, 0.2, 0.7), 100, 2);
     assert.deepEqual(copy.save(), bandit.save());
   }
 });

@@ -84,7 +84,8 @@ test('a policy from VW text reads the objects that its lines stand for', async (
       [0, 1],
     );
     assert.match(found.tree.toRules(), rule);
-    if (words[1] === 'y') assert.match(found.tree.toSql(), /"User.x" IS NULL OR "User.x" = 0/);
+    if (words[1] === 'y')
+      assert.match(found.tree.toSql(), /"User.x" IS NULL OR .*"User.x".* IN \('false', '0'/);
   }
 });
 

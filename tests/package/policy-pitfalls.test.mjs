@@ -15,21 +15,22 @@ const bLessA = (log) => ws.evaluate(log, { action: 'B' }, { baseline: { action: 
 const drawX = (uniform) => ({ x: uniform() });
 const byX = ({ x, a }, uniform) => Number(x < 0.5 === (a === 'B')) + uniform();
 
-test('a column that gives the outcome away withholds the verdict until it is ignored', async () => {
+test('a column that gives the outcome away is left out, or else withholds the verdict', async () => {
   const rows = abTest(4000, 5, drawX, ({ a }, uniform) =>
     Number(uniform() < (a === 'B' ? 0.13 : 0.1)),
   );
   for (const leak of [({ r, x }) => r * (1 + 99 * x), ({ r }) => (r ? 'paid' : null)]) {
     const leaky = rows.map((row) => ({ ...row, revenue: leak(row) }));
     const log = await logOf(leaky);
-    const [{ supported, difference }, found] = [await bLessA(log), await ws.findPolicy(log)];
-    assert.deepEqual(
-      [log.warnings[0].code, log.warnings[0].column, supported, difference.verdict, found.verdict],
-      ['target-leak', 'revenue', false, 'cannot-tell', 'cannot-tell'],
-    );
     const clean = await bLessA(await logOf(leaky, { ignore: ['revenue'] }));
     assert.deepEqual([clean.supported, clean.warnings], [true, []]);
-    for (const { dr } of [difference, clean.difference]) assert.ok(dr.low < 0.03 && dr.high > 0.03);
+    assert.ok(clean.difference.dr.low < 0.03 && clean.difference.dr.high > 0.03);
+    assert.deepEqual(
+      [codes(log), log.warnings[0].column, (await bLessA(log)).difference],
+      [['target-leak'], 'revenue', clean.difference],
+    );
+    const observed = await bLessA(await logOf(leaky, { probability: 'estimate' }));
+    assert.deepEqual([observed.supported, observed.difference.verdict], [false, 'cannot-tell']);
   }
 });
 

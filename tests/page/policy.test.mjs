@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Policy } from 'sherwood-ml';
+import { Policy, toDsjson } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
 import { simulateTrial } from '../../benches/repeat-users.mjs';
+import { abTest } from '../support/policies.mjs';
 import {
   assertDrawnFrom,
   assertShows,
@@ -221,4 +222,39 @@ test('in the STAR experiment, another outcome is flagged and can be left out', {
   );
   await train(page, 'Search again without “treadssk”');
   assert.doesNotMatch(await verdict(page), /treadssk/);
+});
+
+test('the page asks what an empty outcome means, in a table and in a log', async (t) => {
+  const page = await visit(t);
+  const rows = abTest(
+    1500,
+    1,
+    (uniform) => ({ x: uniform() }),
+    ({ a }, uniform) => (uniform() < (a === 'B' ? 0.4 : 0.1) ? (a === 'B' ? 20 : 30) : ''),
+  );
+  const answer = async () => {
+    assert.match(await page.getByRole('alert').textContent(), /of the 1500 .* If that means 0/);
+    await page.getByLabel('What an empty outcome means').selectOption('0');
+  };
+  await upload(page, 'sales.csv', toCsv(['x', 'a', 'r'], rows.map(Object.values)));
+  await describeDesign(page, 'a', 'r', 'uniform');
+  await answer();
+  await find(page);
+  assert.match(await verdict(page), /beats what the log did.*gives everyone “B”/);
+
+  const line = ({ x, a, r }) =>
+    toDsjson({
+      context: { x },
+      actions: ['A', 'B'],
+      index: Number(a === 'B'),
+      probability: 0.5,
+      reward: r || undefined,
+    });
+  await upload(page, 'sales.dsjson', rows.map(line).join('\n'));
+  await answer();
+  await button(page, 'Download for Sherwood').waitFor();
+  await button(page, 'Choose actions').click();
+  await answer();
+  await find(page);
+  assert.match(await verdict(page), /beats what the log did.*gives everyone “B”/);
 });

@@ -49,3 +49,56 @@ export const abLog = async (ws, rows, options) =>
     probability: 'uniform',
     ...options,
   });
+
+/**
+ * Trees that each ask one question, with cells at its edges and the SQL type of their column `c`.
+ * @returns {Promise<{ tree: import('sherwood-ml').Policy, type: string, cells: unknown[] }[]>}
+ */
+export async function edgeCases(ws) {
+  const cases = [];
+  const grow = async (values, favoured, probes) => {
+    const rows = Array.from({ length: 120 * values.length }, (_, at) => {
+      const [c, a] = [values[(at >> 1) % values.length], at % 2 ? 'B' : 'A'];
+      return { c, a, r: Number(favoured.includes(c) === (a === 'B')) };
+    });
+    const { tree } = await ws.findPolicy(await abLog(ws, rows), { depth: 1, minLeafSize: 5 });
+    for (const [type, cells] of Object.entries(probes(tree.nodes[0]))) {
+      cases.push({ tree, type, cells: [...cells, null] });
+    }
+  };
+  const around = ({ threshold }) => {
+    const cells = Array.from({ length: 41 }, (_, at) => threshold * (1 + (at - 20) * 1e-8));
+    return { 'DOUBLE PRECISION': [...cells, Math.fround(threshold)] };
+  };
+  for (const values of [
+    [0.1, 0.2, 0.3, 0.4],
+    [-0.4, -0.3, -0.1, -0.05],
+    [1.7e9, 1.71e9, 1.72e9, 1.73e9],
+  ]) {
+    await grow(values, values.slice(0, 2), around);
+  }
+  const text =
+    (...cells) =>
+    () => ({ 'VARCHAR(40)': cells });
+  await grow(['Lyon', 'Nice', 'Metz'], ['Lyon'], text('Lyon', 'LYON', ' lyon ', 'Lyón', 'Nice'));
+  await grow(
+    ['Île de Ré', 'Nice', 'Metz'],
+    ['Île de Ré'],
+    text('Île de Ré', 'ÎLE DE RÉ', 'île  de   ré', 'Ile de Re'),
+  );
+  const codes = ['aB', 'Ab', 'AB', 'ab', 'cD', 'Cd', 'CD', 'cd'];
+  await grow(codes, ['aB'], text(...codes, 'aB '));
+  await grow(['Lyon', 'Nice', null], [null], text('Lyon', '', 'N/A', 'Na'));
+  const truths = () => ({
+    BOOLEAN: [true, false],
+    INTEGER: [1, 0],
+    'VARCHAR(40)': ['true', 'FALSE', 'Yes', 'no', '1', '0'],
+  });
+  for (const values of [
+    [true, false],
+    ['yes', 'no'],
+  ]) {
+    await grow(values, [values[0]], truths);
+  }
+  return cases;
+}

@@ -5,7 +5,7 @@ import { openWorkspace } from 'sherwood-ml';
 import { simulateLog } from '../../benches/experiments.mjs';
 import { assertClose } from '../support/data.mjs';
 import { python, skip } from '../support/judge.mjs';
-import { awkwardPolicy } from '../support/policies.mjs';
+import { awkwardPolicy, edgeCases, exported } from '../support/policies.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
@@ -53,4 +53,32 @@ print(json.dumps([action for action, in database.execute(f"SELECT {expression} F
     run(code, [tree.toSql(), rows]),
     rows.map((row) => tree.choose(row).action),
   );
+});
+
+test('SQLite and the exported function agree at thresholds, cases and booleans', {
+  skip,
+}, async () => {
+  const cases = await edgeCases(ws);
+  const code = `
+import json, sqlite3, sys
+def run(expression, kind, cells):
+    database = sqlite3.connect(":memory:")
+    database.execute(f"CREATE TABLE t (c {kind})")
+    database.executemany("INSERT INTO t VALUES (?)", [[cell] for cell in cells])
+    return [action for action, in database.execute(f"SELECT {expression} FROM t")]
+print(json.dumps([run(*case) for case in json.load(sys.stdin)]))`;
+  const found = run(
+    code,
+    cases.map(({ tree, type, cells }) => [tree.toSql(), type, cells]),
+  );
+  for (const [at, { tree, cells }] of cases.entries()) {
+    const expected = cells.map((c) => tree.choose({ c }).action);
+    assert.equal(new Set(expected).size, 2, tree.toRules());
+    assert.deepEqual(found[at], expected, tree.toSql());
+    assert.deepEqual(
+      cells.map((c) => exported(tree)({ c })),
+      expected,
+      tree.toJavaScript(),
+    );
+  }
 });

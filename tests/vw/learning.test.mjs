@@ -205,3 +205,54 @@ test('under -t, RegCB predicts as it does in training, which in VW it does not',
   assert.notEqual(firstEvent(testing), firstEvent(training));
   assert.equal(firstEvent(ours), firstEvent(training));
 });
+
+test('VW reads the default namespace as a bandit did, in JSON and in text', { skip }, async () => {
+  const uniform = seededUniform(9);
+  const events = Array.from({ length: 300 }, () => {
+    const [kind, index] = [Math.floor(3 * uniform()), Math.floor(3 * uniform())];
+    return { kind, index, cost: -Number(kind === index) };
+  });
+  const json = ({ kind, index, cost }) =>
+    `${JSON.stringify({
+      kind: `k${kind}`,
+      _multi: [0, 1, 2].map((item) => ({ item: `i${item}` })),
+      _labelIndex: index,
+      _label_cost: cost,
+      _label_probability: 0.25,
+    })}\n`;
+  const text = ({ kind, index, cost }) => {
+    const line = (item) => `${item === index ? `0:${cost}:0.25 ` : ''}| item:i${item}\n`;
+    return `shared | kind:k${kind}\n${[0, 1, 2].map(line).join('')}\n`;
+  };
+  for (const [write, other, flags] of [
+    [json, text, '--json --chain_hash'],
+    [text, json, ''],
+  ]) {
+    for (const options of [{}, { hashSeed: 5 }]) {
+      const log = saved('default.log', events.map(write).join(''));
+      const { learner, cache } = await ws.learn(log, { ...options, cache: true });
+      const single = await Bandit.create(options);
+      for (const event of events) single.learn(write(event));
+      for (const same of [single, (await ws.learn(cache, options)).learner]) {
+        assert.deepEqual(same.save(), learner.save());
+      }
+      assert.deepEqual(learner.predict(other(events[0])), learner.predict(write(events[0])));
+      assert.ok(Math.max(...learner.predict(write(events[0]))) > 0.9);
+      const model = saved('default.model', learner.save('vw'));
+      const [theirs] = inVw([`-d ${log} ${flags} -i ${model} -t`]);
+      const ours = await ws.learn(log, '-t', { from: learner, predictions: true });
+      assertAlike(ours.predictions, theirs.predictions, flags);
+    }
+  }
+});
+
+test('a model that VW saved with --sparse_weights loads', { skip }, async () => {
+  const model = join(folder, 'sparse');
+  const [, theirs] = inVw([
+    `-d ${first.lines} --cb_explore_adf -q UA --sparse_weights -f ${model}`,
+    `-d ${second.lines} -i ${model} -t`,
+  ]);
+  const from = await Bandit.load(model);
+  const ours = await ws.learn(second.lines, '-t', { from, predictions: true });
+  assertAlike(ours.predictions, theirs.predictions, 'sparse');
+});

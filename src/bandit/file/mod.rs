@@ -1,6 +1,7 @@
 //! A learner's two files: ours, which keeps all its state, and VW's.
 
 mod ours;
+mod parking;
 mod vw;
 
 use super::arguments::{Arguments, bad};
@@ -42,7 +43,8 @@ impl Learner {
         let old = &self.config;
         let mut arguments = old.arguments.clone();
         arguments.overlay(more);
-        let new = Config::new(arguments, old.corrected, old.crosses)?;
+        let mut new = Config::new(arguments, old.corrected, old.crosses)?;
+        new.hashes_as_json = old.hashes_as_json;
         if new.weight_meaning() != old.weight_meaning() {
             return Err(bad(format!(
                 "These options would change what the learner's weights mean. It was made with \"{}\".",
@@ -66,6 +68,21 @@ impl Learner {
         slots.map(|(slot, (&weight, history))| {
             (slot, weight, history.squared_gradients, history.scale)
         })
+    }
+
+    fn touched_records(&self) -> impl Iterator<Item = Record> {
+        let fresh = (0.0, self.config.rule.fresh_history().squared_gradients, 0.0);
+        self.records().filter(move |&(_, weight, sum, scale)| (weight, sum, scale) != fresh)
+    }
+
+    /// About the most memory that `save` takes: its records, and their bytes in a growing buffer.
+    pub fn saving_bytes(&self) -> f64 {
+        (3 * size_of::<Record>()) as f64 * self.touched_records().count() as f64
+    }
+
+    /// The options of a file that `save` wrote, read with no room taken for its weights.
+    pub(super) fn saved_config(bytes: &[u8]) -> Result<Config> {
+        ours::open(bytes).map(|opened| opened.0)
     }
 
     fn restore(&mut self, (slot, weight, squared_gradients, scale): Record) -> Result<()> {

@@ -13,10 +13,12 @@ use crate::error::Result;
 
 pub const MAGIC: &[u8] = b"SHWDLRN";
 const FILE: Envelope = Envelope { magic: MAGIC, version: 1, noun: "model" };
+/// Version 2 is version 1 with the default namespace hashed as in JSON, and is written only for that.
+const HASHED_AS_JSON: Envelope = Envelope { version: 2, ..FILE };
 
 /// Fields go by position, so any change here needs a new version.
 #[derive(Serialize, Deserialize)]
-struct Version1 {
+pub struct Version1 {
     options: String,
     corrected: bool,
     crosses: bool,
@@ -37,12 +39,12 @@ struct Version1 {
 }
 
 impl Learner {
-    /// Everything, so that the loaded learner goes on bit for bit.
+    /// All that it has learned, so that the loaded learner goes on bit for bit. The draws of
+    /// `choose` are left out, or every copy of the file would explore in step.
     pub fn save(&self) -> Vec<u8> {
         let (config, linear) = (&self.config, &self.policies.linear);
         let mut arguments = config.arguments.clone();
         arguments.keep_model_options();
-        let fresh = (0.0, linear.rule.fresh_history().squared_gradients, 0.0);
         let models = linear.totals.iter().zip(&self.policies.counts);
         let state = Version1 {
             options: arguments.to_string(),
@@ -58,26 +60,30 @@ impl Learner {
                 .collect(),
             explored_events: self.explorer.events,
             random: self.explorer.random.0,
-            chooser: self.chooser.map(|random| random.0),
-            records: self
-                .records()
-                .filter(|&(_, weight, sum, scale)| (weight, sum, scale) != fresh)
-                .collect(),
+            chooser: None,
+            records: self.touched_records().collect(),
             names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
             span: linear.span.clone(),
             trail: self.trail,
         };
-        FILE.seal(&state)
+        let is_settled = config.hashes_as_json && !self.is_untrained();
+        let file = if is_settled { HASHED_AS_JSON } else { FILE };
+        file.seal(&state)
     }
 }
 
+pub fn open(bytes: &[u8]) -> Result<(Config, Version1)> {
+    let hashes_as_json = FILE.version_of(bytes) == Some(HASHED_AS_JSON.version);
+    let state: Version1 = if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?;
+    let mut config =
+        Config::new(Arguments::parse(&state.options)?, state.corrected, state.crosses)?;
+    config.hashes_as_json = hashes_as_json;
+    Ok((config, state))
+}
+
 pub fn read(bytes: &[u8]) -> Result<Learner> {
-    let state: Version1 = FILE.open(bytes)?;
-    let mut learner = Learner::new(Config::new(
-        Arguments::parse(&state.options)?,
-        state.corrected,
-        state.crosses,
-    )?)?;
+    let (config, state) = open(bytes)?;
+    let mut learner = Learner::new(config)?;
     if state.models.len() != learner.policies.counts.len() {
         return Err(damaged("its options and its count of models disagree"));
     }
@@ -94,7 +100,9 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
         .unzip();
     (learner.explorer.events, learner.explorer.random) =
         (state.explored_events, Random(state.random));
-    (learner.chooser, learner.joins_strings) = (state.chooser.map(Random), state.joins_strings);
+    // Only a seed was ever a promise that the draws would repeat.
+    learner.chooser = learner.config.seed.and(state.chooser).map(Random);
+    learner.joins_strings = state.joins_strings;
     learner.trail = state.trail;
     learner.names.extend(state.names);
     state.records.into_iter().try_for_each(|record| learner.restore(record))?;

@@ -234,14 +234,15 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
             (file.number(f64::from_le_bytes)?, file.number(f64::from_le_bytes)?);
     }
     let (has_sum, has_scale) = (resumes && linear.rule.adaptive, resumes && linear.rule.normalized);
-    let mut last = None;
+    // Under --sparse_weights they come in no order.
+    let mut is_read = vec![false; linear.weights.len()];
     while !file.rest.is_empty() {
         let slot = file.number(u32::from_le_bytes)?;
         let mut float =
             |is_stored| if is_stored { file.number(f32::from_le_bytes) } else { Ok(0.0) };
         learner.restore((slot, float(true)?, float(has_sum)?, float(has_scale)?))?;
-        if last.replace(slot) >= Some(slot) {
-            return Err(damaged(format_args!("slot {slot} is out of order")));
+        if std::mem::replace(&mut is_read[slot as usize], true) {
+            return Err(damaged(format_args!("slot {slot} comes twice")));
         }
     }
     Ok(learner)

@@ -1,8 +1,10 @@
 //! Parsed events in binary form.
 //!
 //! A cache is `MAGIC`, a version, and blocks. A block is its length, the length's complement, a
-//! checksum and its bytes. Each checksum continues the one before, so blocks cannot be lost or
-//! swapped. The first block holds the options, and an empty one ends the file. Those numbers are
+//! checksum and its bytes. Each checksum continues the one before, or the version less 1, so blocks
+//! cannot be lost or swapped.
+//!
+//! The first block holds the options, and an empty one ends the file. Those numbers are
 //! 32 bits, little-endian. Inside blocks, features are raw and all else is in postcard's encoding.
 
 mod events;
@@ -16,7 +18,8 @@ pub(super) use read::CacheReader;
 pub use write::CacheWriter;
 
 pub(super) const MAGIC: &[u8] = b"\x89SWCACHE";
-const VERSION: u32 = 1;
+/// Version 2 is version 1 with [`ParseOptions::hashes_as_json`], and is written only for that.
+const MAX_VERSION: u32 = 2;
 const BLOCK_HEADER_BYTES: usize = 12;
 
 /// The options that shaped the events.
@@ -29,6 +32,8 @@ struct Shape {
     chain_hash: bool,
     corrected: bool,
     keep_names: bool,
+    #[serde(skip)]
+    hashes_as_json: bool,
 }
 
 impl Shape {
@@ -41,14 +46,32 @@ impl Shape {
             chain_hash,
             corrected,
             keep_names,
+            hashes_as_json,
             ..
         } = options;
-        Self { label, multiline, hash_seed, hash_all, chain_hash, corrected, keep_names }
+        Self {
+            label,
+            multiline,
+            hash_seed,
+            hash_all,
+            chain_hash,
+            corrected,
+            keep_names,
+            hashes_as_json,
+        }
     }
 
     fn options(self) -> ParseOptions {
-        let Self { label, multiline, hash_seed, hash_all, chain_hash, corrected, keep_names } =
-            self;
+        let Self {
+            label,
+            multiline,
+            hash_seed,
+            hash_all,
+            chain_hash,
+            corrected,
+            keep_names,
+            hashes_as_json,
+        } = self;
         ParseOptions {
             label,
             multiline,
@@ -57,6 +80,7 @@ impl Shape {
             chain_hash,
             corrected,
             keep_names,
+            hashes_as_json,
             ..ParseOptions::default()
         }
     }

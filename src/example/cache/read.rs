@@ -1,5 +1,5 @@
 use super::events::take_event;
-use super::{BLOCK_HEADER_BYTES, MAGIC, Shape, VERSION, checksum};
+use super::{BLOCK_HEADER_BYTES, MAGIC, MAX_VERSION, Shape, checksum};
 use crate::error::{Code, Error, Result};
 use crate::example::{Batch, Notes, ParseOptions};
 
@@ -14,8 +14,9 @@ pub(in crate::example) struct CacheReader {
 impl CacheReader {
     /// The options with which a cache was made, from its first bytes.
     pub fn options_of(mut head: &[u8]) -> Result<ParseOptions> {
-        let block = Blocks::default().next(&mut head)?.ok_or_else(truncated)?;
-        Ok(read_shape(block)?.options())
+        let mut blocks = Blocks::default();
+        let block = blocks.next(&mut head)?.ok_or_else(truncated)?;
+        Ok(blocks.read_shape(block)?.options())
     }
 
     pub fn read(
@@ -32,7 +33,9 @@ impl CacheReader {
             && let Some(block) = self.blocks.next(&mut rest)?
         {
             match self.shape {
-                None => self.shape = Some(check_shape(read_shape(block)?, options, notes)?),
+                None => {
+                    self.shape = Some(check_shape(self.blocks.read_shape(block)?, options, notes)?)
+                }
                 Some(_) if block.is_empty() => self.has_ended = true,
                 Some(shape) => read_events(block, shape, options, batch)?,
             }
@@ -48,22 +51,23 @@ impl CacheReader {
 
 #[derive(Default)]
 struct Blocks {
-    has_version: bool,
+    /// 0 until it has been read.
+    version: u32,
     checksum: u32,
 }
 
 impl Blocks {
     /// Takes a checked block off `bytes`, if they hold all of it.
     fn next<'a>(&mut self, bytes: &mut &'a [u8]) -> Result<Option<&'a [u8]>> {
-        if !self.has_version {
+        if self.version == 0 {
             let Some(start) = bytes.split_off(..MAGIC.len() + 4) else { return Ok(None) };
             let version = word(&start[MAGIC.len()..], 0);
-            if version != VERSION {
+            if !(1..=MAX_VERSION).contains(&version) {
                 return Err(refuse(&format!(
-                    "has version {version}, and this release reads {VERSION}"
+                    "has version {version}, and this release reads up to {MAX_VERSION}"
                 )));
             }
-            self.has_version = true;
+            (self.version, self.checksum) = (version, version - 1);
         }
         let Some((header, rest)) = bytes.split_at_checked(BLOCK_HEADER_BYTES) else {
             return Ok(None);
@@ -80,14 +84,15 @@ impl Blocks {
         *bytes = rest;
         Ok(Some(block))
     }
+
+    fn read_shape(&self, block: &[u8]) -> Result<Shape> {
+        let shape = postcard::from_bytes(block).map_err(|_| corrupt())?;
+        Ok(Shape { hashes_as_json: self.version == 2, ..shape })
+    }
 }
 
 fn word(bytes: &[u8], index: usize) -> u32 {
     u32::from_le_bytes(bytes.as_chunks().0[index])
-}
-
-fn read_shape(block: &[u8]) -> Result<Shape> {
-    postcard::from_bytes(block).map_err(|_| corrupt())
 }
 
 fn check_shape(made: Shape, options: &ParseOptions, notes: &mut Notes) -> Result<Shape> {
@@ -102,6 +107,10 @@ fn check_shape(made: Shape, options: &ParseOptions, notes: &mut Notes) -> Result
         (made.hash_seed != options.hash_seed, "--hash_seed"),
         (made.hash_all != options.hash_all, "--hash"),
         (made.chain_hash != options.chain_hash, "setting of --chain_hash"),
+        (
+            made.hashes_as_json != options.hashes_as_json,
+            "hashing of the default namespace, which a learner takes from its first log",
+        ),
     ];
     if let Some((_, option)) = differences.into_iter().find(|&(differs, _)| differs) {
         return Err(refuse(&format!("was made with another {option}")));

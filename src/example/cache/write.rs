@@ -1,5 +1,5 @@
 use super::events::{put, put_event};
-use super::{BLOCK_HEADER_BYTES, MAGIC, Shape, VERSION, checksum};
+use super::{BLOCK_HEADER_BYTES, MAGIC, Shape, checksum};
 use crate::example::{Event, ParseOptions};
 
 /// A block ends with the event that takes it past this size.
@@ -15,8 +15,10 @@ pub struct CacheWriter {
 impl CacheWriter {
     /// `options` are those with which the events are parsed.
     pub fn new(options: &ParseOptions) -> Self {
-        let bytes = [MAGIC, &VERSION.to_le_bytes()].concat();
-        let mut writer = Self { shape: Shape::of(options), bytes, block: Vec::new(), checksum: 0 };
+        let version = 1 + u32::from(options.hashes_as_json);
+        let bytes = [MAGIC, &version.to_le_bytes()].concat();
+        let mut writer =
+            Self { shape: Shape::of(options), bytes, block: Vec::new(), checksum: version - 1 };
         put(&mut writer.block, &writer.shape);
         writer.end_block();
         writer

@@ -74,6 +74,7 @@ impl Reader<'_, '_> {
     }
 
     pub fn finish_label(&mut self) -> Result<()> {
+        self.fill_in_cost();
         let fields = self.current.label;
         if fields.value.or(fields.weight).or(fields.initial).is_some() {
             self.finish_value(fields)?;
@@ -85,6 +86,21 @@ impl Reader<'_, '_> {
             self.move_label_to_action(fields.index)?;
         }
         Ok(())
+    }
+
+    fn fill_in_cost(&mut self) {
+        let Some(cost) = self.context.options.missing_cost else { return };
+        let is_labelled = || self.event.examples().iter().any(|it| it.label.has_outcome());
+        let fields = &mut self.current.label;
+        if fields.cost.is_some() {
+            return;
+        }
+        if self.current.index == 0 && self.record.first_action.is_some() && !is_labelled() {
+            fields.probability = fields.probability.or(self.record.first_probability);
+            fields.action = fields.action.or(self.record.first_action);
+            fields.index = fields.index.or(fields.action.map(|action| action - 1.0));
+        }
+        fields.cost = fields.probability.map(|_| cost.into());
     }
 
     fn finish_value(&mut self, fields: LabelFields) -> Result<()> {

@@ -27,6 +27,16 @@ impl Reader<'_, '_> {
             (Role::Label, _) => Role::LabelField(self.field_named(key, key)?),
             (Role::Record, "c") => Role::RecordContext,
             (Role::Record, "a") => Role::Ranking,
+            (Role::Record, "p") if self.context.options.missing_cost.is_some() => {
+                Role::Probabilities
+            }
+            (_, "_slots") => {
+                let problem = format_args!(
+                    "\"_slots\" belongs to a log of slates or conditional contextual bandits (CCB), \
+                     in which an event has several decisions. Only logs with one are read."
+                );
+                return Err(self.context.error(Code::WrongFormat, problem));
+            }
             (Role::Record, "pdrop") => Role::DropProbability,
             (Role::Record, "_skipLearn") => Role::SkipLearn,
             (Role::Record, "_multi" | "_label") => {
@@ -121,7 +131,16 @@ impl Reader<'_, '_> {
             (Role::LabelField(field), Scalar::Number(number)) => {
                 self.current.label.set(field, number)
             }
-            (Role::RankedAction, _) => self.record.has_ranking = true,
+            (Role::RankedAction, action) => {
+                if let (false, Scalar::Number(action)) = (self.record.has_ranking, action) {
+                    self.record.first_action = Some(action);
+                }
+                self.record.has_ranking = true;
+            }
+            (Role::RankedProbability, Scalar::Number(probability)) => {
+                self.record.first_probability.get_or_insert(probability);
+            }
+            (Role::Probabilities | Role::RankedProbability, _) => {}
             (Role::SkipLearn, Scalar::Flag(flag)) => self.record.skips_learning = flag,
             (Role::DropProbability, Scalar::Number(chance @ 0.0..=1.0)) => {
                 self.record.drop_probability = chance as f32;

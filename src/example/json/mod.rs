@@ -14,6 +14,9 @@ use crate::error::{Code, Error, Result};
 use labels::LabelFields;
 use visit::{Role, Visit};
 
+/// How a line of a DSJSON log starts that only marks a place.
+pub(super) const CHECKPOINT: &str = "[CHECKPOINT";
+
 /// What belongs to the example that is being read.
 #[derive(Default)]
 struct Current {
@@ -28,6 +31,9 @@ struct Current {
 struct Record {
     has_context: bool,
     has_ranking: bool,
+    /// The first of "a" and of "p" are the action that was taken, from 1, and its probability.
+    first_action: Option<f64>,
+    first_probability: Option<f64>,
     skips_learning: bool,
     drop_probability: f32,
 }
@@ -51,6 +57,10 @@ pub(super) fn read_json(
     event: &mut Event,
     context: &mut Context,
 ) -> Result<bool> {
+    if format == Format::Dsjson && text.starts_with(CHECKPOINT) {
+        context.warn("not-an-event", format_args!("a checkpoint is not an event, and is skipped."));
+        return Ok(false);
+    }
     event.push().label.kind = context.options.label;
     let mut reader = Reader {
         default_namespace: Namespace::default_of_json(context.options),
@@ -85,6 +95,10 @@ impl Reader<'_, '_> {
         }
         match (self.has_actions, self.context.options.multiline) {
             (true, false) => return Err(needs_multiline("\"_multi\"", self.context)),
+            (false, true) if self.format == Format::Dsjson && !self.record.has_ranking => {
+                self.event.clear();
+                return Ok(self.finish_record());
+            }
             (false, true) => {
                 let problem = format_args!(
                     "there is no \"_multi\" list of actions. For a log without one, use a learner \

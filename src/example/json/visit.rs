@@ -17,6 +17,9 @@ pub(super) enum Role<'a> {
     RecordContext,
     Ranking,
     RankedAction,
+    /// The probabilities of the ranked actions.
+    Probabilities,
+    RankedProbability,
     DropProbability,
     SkipLearn,
     /// A JSON line or an action, and its members.
@@ -113,7 +116,7 @@ impl<'de> Visitor<'de> for Visit<'_, '_, '_> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<(), A::Error> {
         let namespace = match self.role {
             Role::Member(_, key) => Some(Namespace::named(key, self.reader.context.options)),
-            Role::Ignored | Role::Ranking | Role::Actions => None,
+            Role::Ignored | Role::Ranking | Role::Probabilities | Role::Actions => None,
             _ => return self.refuse(),
         };
         let Visit { reader, role } = self;
@@ -123,6 +126,7 @@ impl<'de> Visitor<'de> for Visit<'_, '_, '_> {
             let item = match (&namespace, &role) {
                 (Some(namespace), _) => Role::Item(namespace, &mut position),
                 (_, Role::Ranking) => Role::RankedAction,
+                (_, Role::Probabilities) => Role::RankedProbability,
                 (_, Role::Actions) => Role::Action,
                 _ => Role::Ignored,
             };

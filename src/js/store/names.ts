@@ -1,7 +1,8 @@
 /** One set of names, each of which keeps its value alive. */
 
 import { Held } from '../remote.js';
-import { itemsOf, type Stored } from './stored.js';
+import { Inventory } from './inventory.js';
+import { type Item, itemsOf, type Stored } from './stored.js';
 
 export interface Entry {
   readonly stored: Stored;
@@ -10,6 +11,7 @@ export interface Entry {
 
 export class Names {
   readonly entries = new Map<string, Entry>();
+  readonly inventory = new Inventory();
   readonly #holds = new Map<string, (() => void)[]>();
 
   /** Those that name nothing new keep their places in the order. */
@@ -17,10 +19,9 @@ export class Names {
     // Letting go comes last, since a value may be moving from one of these names to another.
     const replaced = [...entries].flatMap(([name, entry]) => {
       const before = this.#holds.get(name) ?? [];
-      const held = [...itemsOf([entry.stored])].filter((item) => item instanceof Held);
       this.#holds.set(
         name,
-        held.map((item) => item.hold()),
+        Array.from(itemsOf([entry.stored]), (item) => this.#hold(item)),
       );
       this.entries.set(name, entry);
       return before;
@@ -36,5 +37,14 @@ export class Names {
 
   clear(): void {
     for (const name of this.entries.keys()) this.remove(name);
+  }
+
+  #hold(item: Item): () => void {
+    const letGo = item instanceof Held ? item.hold() : undefined;
+    this.inventory.add(item);
+    return () => {
+      this.inventory.remove(item);
+      letGo?.();
+    };
   }
 }

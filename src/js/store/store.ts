@@ -14,18 +14,10 @@ import type {
   SetOptions,
   Source,
 } from '../types.js';
+import { Inventory } from './inventory.js';
 import { type Entry, Names } from './names.js';
 import { restore, save } from './snapshot.js';
-import {
-  bytesOf,
-  capture,
-  type Item,
-  isLost,
-  itemsOf,
-  kindOf,
-  revive,
-  type Value,
-} from './stored.js';
+import { bytesOf, capture, isLost, itemsOf, kindOf, revive, type Value } from './stored.js';
 
 const forgotten = new FinalizationRegistry<Names>((names) => names.clear());
 let lastId = 0;
@@ -68,13 +60,15 @@ export abstract class Store extends Resource {
     const { crew, engine } = this.site;
     checkOptions(engine, 'set', options, ['output']);
     checkName(name);
-    const stored = capture(crew, value, this.#items());
-    const others = [...this.#entries].flatMap(([other, entry]) =>
-      other === name ? [] : [entry.stored],
-    );
-    const need = bytesOf(itemsOf([...others, stored]));
-    if (need > crew.budget)
-      throw toError(overBudget(`With "${name}", the workspace needs`, need, crew.budget));
+    const [{ inventory }, fresh] = [this.#names, new Inventory()];
+    const stored = capture(crew, value, (small) => {
+      const shared = inventory.findEqual(small) ?? fresh.findEqual(small) ?? small;
+      fresh.add(shared);
+      return shared;
+    });
+    const old = itemsOf([this.#entries.get(name)?.stored ?? []]);
+    const need = inventory.excess(old, itemsOf([stored]), crew.budget);
+    if (need) throw toError(overBudget(`With "${name}", the workspace needs`, need, crew.budget));
     const output = Boolean(options.output ?? this.#entries.get(name)?.output);
     this.#names.assign([[name, { stored, output }]]);
   }
@@ -140,8 +134,8 @@ export abstract class Store extends Resource {
 
   /** The sizes of the named values. */
   memory(): Memory {
-    const items = this.#items();
-    return { total: bytesOf(items), count: items.size, values: this.list() };
+    const { counts } = this.#names.inventory;
+    return { total: bytesOf(counts.keys()), count: counts.size, values: this.list() };
   }
 
   /** What the worker really holds, once the calls already made are over. */
@@ -187,10 +181,6 @@ export abstract class Store extends Resource {
   protected forgetNames(): void {
     this.#isClosed = true;
     this.#names.clear();
-  }
-
-  #items(): Set<Item> {
-    return itemsOf([...this.#entries.values()].map(({ stored }) => stored));
   }
 
   #chosen(names: readonly string[] | undefined): [string, Entry][] {

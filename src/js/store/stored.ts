@@ -63,17 +63,24 @@ export function isLost(item: Item): boolean {
   return item instanceof Held && item.isLost;
 }
 
-export function bytesOf(items: Iterable<Item>): number {
-  const bytes = (item: Item): number =>
-    item instanceof Held ? item.facts.bytes : item.file.length;
-  return [...items].reduce((total, item) => total + (isLost(item) ? 0 : bytes(item)), 0);
+export function sizeOf(item: Item): number {
+  return item instanceof Held ? item.facts.bytes : item.file.length;
 }
 
-/** A small thing is copied, unless `known` has the same already. New ones join `known`. */
-export function capture(crew: Crew, value: unknown, known: Set<Item>, depth = 0): Stored {
+export function bytesOf(items: Iterable<Item>): number {
+  return [...items].reduce((total, item) => total + (isLost(item) ? 0 : sizeOf(item)), 0);
+}
+
+/** A small thing is copied, and `share` gives an equal copy in its place if there is one. */
+export function capture(
+  crew: Crew,
+  value: unknown,
+  share: (small: Small) => Small,
+  depth = 0,
+): Stored {
   if (value instanceof Remote) return Remote.heldIn(crew, value, value.kind);
   if (Array.isArray(value)) {
-    if (depth < MOST_NESTING) return Array.from(value, (it) => capture(crew, it, known, depth + 1));
+    if (depth < MOST_NESTING) return Array.from(value, (it) => capture(crew, it, share, depth + 1));
     throw badParameter(`Lists may lie ${MOST_NESTING} deep at most, and never inside themselves.`);
   }
   const kind = (Object.keys(SMALL_KINDS) as Small['kind'][]).find(
@@ -93,17 +100,7 @@ export function capture(crew: Crew, value: unknown, known: Set<Item>, depth = 0)
           notes: { warnings: value.warnings, assessment: value.assessment },
         }
       : { kind, file: (value as Policy).save() };
-  for (const item of known) if ('file' in item && areEqual(item, small)) return item;
-  known.add(small);
-  return small;
-}
-
-function areEqual(a: Small, b: Small): boolean {
-  return (
-    a.file.length === b.file.length &&
-    a.notes?.assessment === b.notes?.assessment &&
-    a.file.every((byte, at) => byte === b.file[at])
-  );
+  return share(small);
 }
 
 /** New handles and copies, which the caller owns. Handles are taken before the first await. */

@@ -147,8 +147,9 @@ export const service: Service = {
     return run(context, engine.apply(kind, packedModel, await label(context, input), options));
   },
 
-  openLog: (_, id, options, controls, from) =>
-    void keep(id, new engine.Learning(options, controls, from)),
+  openLog(_, id, options, controls, from) {
+    afford('Learning', keep(id, new engine.Learning(options, controls, from)).need());
+  },
 
   pushLog: (context, id, bytes) =>
     pushing(id, (): undefined => {
@@ -161,9 +162,11 @@ export const service: Service = {
     const result = await complete(learning, async () => {
       context.report(learning.push(new Uint8Array(), true));
       while (!learning.isDone()) {
+        stayWithinBudget();
         await context.breathe();
         context.report(learning.advance(SLICE_MS));
       }
+      afford('Handing over the learner', learning.need());
     });
     return result as ReturnType<Calls['finishLog']>;
   },

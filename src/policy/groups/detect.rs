@@ -237,7 +237,7 @@ impl<'a> Detector<'a> {
 }
 
 /// Whole numbers, and labels that are not prose.
-fn may_be_names(column: &Column) -> bool {
+pub(super) fn may_be_names(column: &Column) -> bool {
     match &column.values {
         Values::Numbers(numbers) => numbers.iter().all(|it| it.is_nan() || it.fract() == 0.0),
         Values::Labels { levels, .. } => {

@@ -9,7 +9,7 @@ use super::json_field::read_field;
 use super::levels::Levels;
 use super::{Choice, GroupOption, apply};
 use crate::error::{Code, Error, Place, Result, closest, quote};
-use crate::policy::event_features::{Entries, FeatureStore, split_level};
+use crate::policy::event_features::{Entries, FeatureStore, family};
 use crate::policy::log::Log;
 use crate::table::{Column, MISSING_CODE, Values};
 use crate::task::Pace;
@@ -17,12 +17,7 @@ use crate::task::Pace;
 /// What `group` calls an event's tag.
 pub const TAG: &str = "_tag";
 
-/// The category or the namespace of which a feature is one value.
-fn family(feature: &str) -> Option<&str> {
-    split_level(feature).or_else(|| feature.split_once('.')).map(|parts| parts.0)
-}
-
-/// Where each user's name is a feature of its own, returns how many were too rare for a column.
+/// Where each user's name is a feature of its own, returns how many of those have no column.
 pub async fn group_events(
     log: &mut Log,
     option: &GroupOption,

@@ -17,7 +17,8 @@ pub(super) use from_events::{TAG, group_events};
 pub(super) use from_table::group_table;
 
 use super::log::Log;
-use crate::boost::validation::names::{plural_noun, suggests_entity};
+use super::screen::IDENTIFIER;
+use crate::boost::validation::names::{plural_noun, suggests_entity, suggests_key, suggests_time};
 use crate::error::{Warning, quote};
 use crate::table::{Column, ColumnType};
 use levels::Levels;
@@ -126,7 +127,7 @@ fn apply(log: &mut Log, choice: Choice, has_probabilities: bool, is_source: impl
     warnings.extend(others.filter(|it| !is_source(it)).map(|other| {
         let message =
             format!("Column {} is left out, as it also tells {noun} apart.", quote(other));
-        Warning::new("identifier-column", message).in_column(other)
+        Warning::new(IDENTIFIER, message).in_column(other)
     }));
     let largest = levels.largest();
     if count >= 50 && largest as f64 > MAX_USUAL_SHARE * rows as f64 {
@@ -162,5 +163,26 @@ fn identifies(log: &Log, column: &Column, users: &Levels) -> bool {
     may_be_a_name && {
         let own = Levels::of_column(log, column);
         2 * own.count > users.count && own.is_nested_in(users)
+    }
+}
+
+/// Whether a column names the rows, or something of which few have more than one row.
+pub(super) fn is_identifier(log: &Log, column: &Column) -> bool {
+    if column.kind == ColumnType::Date || !detect::may_be_names(column) {
+        return false;
+    }
+    let levels = Levels::of_column(log, column);
+    let rows = levels.present().count();
+    let is_named_so = suggests_entity(&column.name) || suggests_key(&column.name);
+    let rarely_repeats = 2 * levels.count > rows;
+    match &levels.numbers {
+        _ if rows < if is_named_so { 20 } else { Column::MIN_TEXT_CELLS } => false,
+        None => rarely_repeats,
+        Some(_) if is_named_so => rarely_repeats || levels.have_merged(),
+        // With no such name, only a counter is surely no measurement.
+        Some(numbers) => {
+            let has_no_gaps = numbers[levels.count - 1] - numbers[0] < 1.1 * rows as f32;
+            levels.count == rows && has_no_gaps && !suggests_time(&column.name)
+        }
     }
 }

@@ -25,7 +25,7 @@ export function LearnForm({ request, used, running, onLearn, onCancel }: Props) 
       class="run-form"
       onSubmit={(event) => {
         event.preventDefault();
-        onLearn({ options: typed?.trim() ?? request.options, skipBad });
+        onLearn({ ...request, options: typed?.trim() ?? request.options, skipBad });
       }}
     >
       <div class="field">

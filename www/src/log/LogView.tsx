@@ -1,5 +1,6 @@
 import { Deciding } from '../policy/Deciding';
 import { LogDesignForm } from '../policy/LogDesignForm';
+import { asksAboutOutcomes, MissingOutcomeField } from '../policy/MissingOutcomeField';
 import { useSearch } from '../policy/useSearch';
 import { DownloadButton } from '../shared/DownloadButton';
 import { formatBytes, stemOf } from '../shared/format';
@@ -25,6 +26,7 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
   const search = useSearch(item, picked);
   const { state, request, progress, learn, cancel } = useLearning(item.file);
   const run = state.status === 'done' ? state.result : undefined;
+  const error = state.status === 'failed' ? state.error : undefined;
   const stem = stemOf(item.file.name);
   const heading = (
     <Heading
@@ -67,12 +69,19 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
             )}
           </div>
           <div class="stack">
-            <LearnOutcome
-              options={request.options}
-              state={state}
-              progress={progress}
-              onSkipBad={request.skipBad ? undefined : () => learn({ ...request, skipBad: true })}
+            <MissingOutcomeField
+              value={request.missingOutcome}
+              error={error}
+              onChoose={(missingOutcome) => learn({ ...request, missingOutcome })}
             />
+            {!asksAboutOutcomes(error) && (
+              <LearnOutcome
+                options={request.options}
+                state={state}
+                progress={progress}
+                onSkipBad={request.skipBad ? undefined : () => learn({ ...request, skipBad: true })}
+              />
+            )}
           </div>
         </div>
       </div>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { LearnProgress, LearnResult } from 'sherwood-ml';
 import { engine } from '../engine';
+import type { MissingOutcome } from '../policy/MissingOutcomeField';
 import { useJob } from '../shared/useJob';
 
 export type Learner = LearnResult['learner'];
@@ -9,6 +10,7 @@ export interface Request {
   /** VW's option string. If it is empty, the package chooses from the log. */
   readonly options: string;
   readonly skipBad: boolean;
+  readonly missingOutcome?: MissingOutcome;
 }
 
 const AUTOMATIC: Request = { options: '', skipBad: false };
@@ -25,6 +27,7 @@ export function useLearning(file: File) {
       const run = await (await engine).learn(file, request.options || {}, {
         names: true,
         skipBad: request.skipBad,
+        missingOutcome: request.missingOutcome,
         signal,
         progressEvery: reportInterval(file),
         onProgress: (row) => progress.push(row),

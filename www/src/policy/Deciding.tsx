@@ -45,6 +45,7 @@ export function Deciding({ search, heading, data, children }: Props) {
           {policy && !running && (
             <PolicyVerdict
               item={policy}
+              onKeep={(columns) => search.findWith(policy.finding.request, columns)}
               onLeaveOut={(columns) => search.findWithout(policy.finding.request, columns)}
             />
           )}

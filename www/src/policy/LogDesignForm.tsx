@@ -5,6 +5,7 @@ import { plural } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
 import { useAnswer } from '../shared/useAnswer';
 import type { LogItem } from '../workspace/items';
+import { asksAboutOutcomes, type MissingOutcome, MissingOutcomeField } from './MissingOutcomeField';
 import { SearchForm } from './SearchForm';
 import { type Group, UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
@@ -14,19 +15,26 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
   const [today, setToday] = useState<ActionName>();
   const [skipBad, setSkipBad] = useState(false);
   const [group, setGroup] = useState<Group>();
+  const [missingOutcome, setMissingOutcome] = useState<MissingOutcome>();
   // A log omits its users from its columns, so the first reading gives the names on offer.
   const [names, setNames] = useState<readonly string[]>([]);
   const facts = useAnswer(
     async (signal) => {
-      const log = await (await engine).readLog(item.file, { skipBad, group, signal });
+      const log = await (await engine).readLog(item.file, {
+        skipBad,
+        missingOutcome,
+        group,
+        signal,
+      });
       log.dispose();
       const own = [log.group ?? [], log.columns.map(({ name }) => name)].flat();
       setNames((known) => (known.length > 0 ? known : own));
       return { rows: log.rows, actions: log.actions, group: log.group, groups: log.groups };
     },
-    [item.id, skipBad, group],
+    [item.id, skipBad, missingOutcome, group],
   );
   const { rows = 0, actions } = facts.value ?? {};
+  const isUnreadable = facts.failed && !asksAboutOutcomes(facts.error);
   const among = actions ? plural(actions.length, 'action') : 'actions that vary';
 
   return (
@@ -35,10 +43,17 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
       actions={actions ?? []}
       today={today}
       onToday={setToday}
-      source={() => ({ log: { skipBad, group } })}
+      source={() => ({ log: { skipBad, missingOutcome, group } })}
     >
+      <MissingOutcomeField
+        value={missingOutcome}
+        error={facts.error}
+        onChoose={setMissingOutcome}
+      />
       {facts.failed ? (
-        <ErrorNotice title="Could not read the log's decisions" error={facts.error} />
+        isUnreadable && (
+          <ErrorNotice title="Could not read the log's decisions" error={facts.error} />
+        )
       ) : (
         <p class="muted">
           {facts.value ? `${plural(rows, 'decision')}, among ${among}.` : 'Reading the decisions…'}
@@ -48,7 +63,7 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
         <UsersField group={group} names={names} onChoose={setGroup} />
       </div>
       {facts.value && <UsersNote group={group} users={facts.value} />}
-      {(facts.failed || skipBad) && (
+      {(isUnreadable || skipBad) && (
         <label class="check">
           <input
             type="checkbox"

@@ -1,4 +1,4 @@
-import type { Estimate, Verdict } from 'sherwood-ml';
+import type { Estimate, Verdict, Warning } from 'sherwood-ml';
 import { formatCount, formatNumber, formatSigned, plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 import type { PolicyItem } from '../workspace/items';
@@ -7,6 +7,8 @@ import { describeBaseline, type Finding, outcomeOf } from './finding';
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
 /** The warnings that a column looks like a result of the action, or of its outcome. */
 const CONSEQUENCES = ['consequence-column', 'target-leak'];
+/** It ends the warning of a column that was left out. A button takes its place. */
+const KEEP_ADVICE = / If a policy may use it, set keep: \[.*\]\.$/s;
 
 export function formatInterval({ low, high }: Estimate, format = formatNumber): string {
   return `${format(low)} to ${format(high)}`;
@@ -14,11 +16,12 @@ export function formatInterval({ low, high }: Estimate, format = formatNumber): 
 
 interface Props {
   item: PolicyItem;
+  onKeep?: (columns: readonly string[]) => void;
   onLeaveOut?: (columns: readonly string[]) => void;
 }
 
 /** Whether the policy beats what is done today, in plain words. */
-export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
+export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: Props) {
   const { verdict, comparisons, heldOutRows, warnings, request } = finding;
   const { dr } = comparisons.baseline;
   const baseline = describeBaseline(finding);
@@ -27,11 +30,14 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
     worse: `This policy does worse than ${baseline}. Keep to that.`,
     'cannot-tell': `This data cannot tell whether the policy beats ${baseline}.`,
   }[verdict];
-  const suspects = [
-    ...new Set(
-      warnings.flatMap(({ code, column }) => (CONSEQUENCES.includes(code) && column) || []),
-    ),
+  const isLeftOut = ({ message }: Warning) => KEEP_ADVICE.test(message);
+  const columnsOf = (some: readonly Warning[]) => [
+    ...new Set(some.flatMap(({ column }) => column ?? [])),
   ];
+  const leftOut = columnsOf(warnings.filter(isLeftOut));
+  const suspects = columnsOf(
+    warnings.filter((it) => CONSEQUENCES.includes(it.code) && !isLeftOut(it)),
+  );
   const { baseline: today, [finding.recommended]: proposed } = finding.values;
   const net = request.options.actionCosts ? ', net of the actions’ costs,' : '';
 
@@ -57,7 +63,18 @@ export function PolicyVerdict({ item: { name, finding }, onLeaveOut }: Props) {
           </button>
         )}
       </div>
-      <Warnings warnings={warnings} />
+      <Warnings
+        warnings={warnings.map((it) => ({ ...it, message: it.message.replace(KEEP_ADVICE, '') }))}
+      />
+      {onKeep && leftOut.length > 0 && (
+        <div class="controls">
+          {leftOut.map((column) => (
+            <button key={column} type="button" onClick={() => onKeep([column])}>
+              Search again with {quoted([column])}, as it was known beforehand
+            </button>
+          ))}
+        </div>
+      )}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { useAnswer } from '../shared/useAnswer';
 import type { TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { type Design, NO_DESIGN, rolesOf } from './design';
+import { asksAboutOutcomes, MissingOutcomeField } from './MissingOutcomeField';
 import { ActionFields, MOST_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
 import { UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
@@ -26,7 +27,7 @@ const MEASURES: readonly Option[] = [
 export function TableDesignForm(props: { item: TableItem; table: Table; search: Search }) {
   const { item, table, search } = props;
   const design = item.design ?? NO_DESIGN;
-  const { action, outcome, measure, chance, chanceColumn, group } = design;
+  const { action, outcome, measure, chance, chanceColumn, group, missingOutcome } = design;
   const change = (changes: Partial<Design>) =>
     shelf.change(item, { design: { ...design, ...changes } });
   const names = table.columns.map(({ name }) => name);
@@ -39,6 +40,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
         action,
         reward: outcome,
         probability: 'uniform',
+        missingOutcome,
         group: false as const,
         signal,
       };
@@ -46,7 +48,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       log.dispose();
       return log.actions;
     },
-    [table, action, outcome],
+    [table, action, outcome, missingOutcome],
   );
   const actions = listed.value ?? [];
 
@@ -59,18 +61,18 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       if (!action || !outcome || !stated) return undefined;
       // Users are found in the same way under any set shares.
       const probability = chance === 'shares' ? 'uniform' : stated;
-      const trial = { action, reward: outcome, probability, ignore, group, signal };
+      const trial = { action, reward: outcome, probability, missingOutcome, ignore, group, signal };
       const log = await (await engine).logFromTable(table, trial);
       log.dispose();
       return { rows: log.rows, group: log.group, groups: log.groups };
     },
-    [table, action, outcome, chance, stated, group, JSON.stringify(ignore)],
+    [table, action, outcome, chance, stated, missingOutcome, group, JSON.stringify(ignore)],
   );
   const failure = [listed, users].find(({ failed }) => failed);
 
   function source(form: FormData) {
     const probability = chance === 'shares' ? readByAction(form, 'share', actions, 100) : stated;
-    return { table: { action, [measure]: outcome, probability, ignore, group } };
+    return { table: { action, [measure]: outcome, probability, missingOutcome, ignore, group } };
   }
 
   const column = (label: string, key: 'action' | 'outcome' | 'chanceColumn') => (
@@ -79,7 +81,13 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       prompt="Choose a column"
       value={design[key]}
       options={names}
-      onChoose={(name) => change({ [key]: name, ...(key === 'action' && { today: undefined }) })}
+      onChoose={(name) =>
+        change({
+          [key]: name,
+          ...(key === 'action' && { today: undefined }),
+          ...(key === 'outcome' && { missingOutcome: undefined }),
+        })
+      }
     />
   );
 
@@ -121,11 +129,16 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
           onChoose={(chosen) => change({ group: chosen })}
         />
       </div>
-      {failure ? (
-        <ErrorNotice title="These columns do not make a log" error={failure.error} />
-      ) : (
-        action && outcome && stated && <UsersNote group={group} users={users.value} />
-      )}
+      <MissingOutcomeField
+        value={missingOutcome}
+        error={failure?.error}
+        onChoose={(chosen) => change({ missingOutcome: chosen })}
+      />
+      {failure
+        ? !asksAboutOutcomes(failure.error) && (
+            <ErrorNotice title="These columns do not make a log" error={failure.error} />
+          )
+        : action && outcome && stated && <UsersNote group={group} users={users.value} />}
     </SearchForm>
   );
 }

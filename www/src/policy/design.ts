@@ -10,6 +10,8 @@ export interface Design {
   readonly chanceColumn: string;
   /** The column of each row's user, or `false` for none. Without it, users are looked for. */
   readonly group?: string | false | undefined;
+  /** What an empty outcome means, once that has been asked. */
+  readonly missingOutcome?: number | 'unknown' | undefined;
   /** The action in use today. Without one, today is whatever the log did. */
   readonly today: ActionName | undefined;
 }

@@ -12,7 +12,7 @@ import type {
 export interface Request {
   /** One of these two says how the data becomes a log. */
   readonly table?: Omit<TableLogOptions, 'signal'>;
-  readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group'>;
+  readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group' | 'missingOutcome' | 'keep'>;
   readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'>;
 }
 

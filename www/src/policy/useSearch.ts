@@ -51,5 +51,11 @@ export function useSearch(item: TableItem | LogItem, picked: Item) {
     find({ ...request, table: { ...table, ignore: [...(table.ignore ?? []), ...columns] } });
   }
 
-  return { state, progress, policy, tab, setTab, find, findWithout, cancel };
+  /** The same search, with columns that were left out for looking like ids or consequences. */
+  function findWith({ table, log, options }: Request, columns: readonly string[]) {
+    const keep = [...((table ?? log)?.keep ?? []), ...columns];
+    find(table ? { table: { ...table, keep }, options } : { log: { ...log, keep }, options });
+  }
+
+  return { state, progress, policy, tab, setTab, find, findWith, findWithout, cancel };
 }

@@ -1,0 +1,26 @@
+//! Taking the table of weights out of a learner that is idle, and putting it back.
+
+use super::damaged;
+use crate::bandit::Learner;
+use crate::error::Result;
+
+impl Learner {
+    /// Frees the table and gives its touched slots. Nothing but `unpark` may be called next.
+    pub fn park(&mut self) -> Vec<u32> {
+        let words = self.touched_records().flat_map(|(slot, weight, sum, scale)| {
+            [slot, weight.to_bits(), sum.to_bits(), scale.to_bits()]
+        });
+        let words = words.collect();
+        let linear = &mut self.policies.linear;
+        (linear.weights, linear.histories) = Default::default();
+        words
+    }
+
+    pub fn unpark(&mut self, words: &[u32]) -> Result<()> {
+        let (records, []) = words.as_chunks() else { return Err(damaged("it is cut short")) };
+        self.policies.linear.allocate(self.config.bits)?;
+        records.iter().try_for_each(|&[slot, weight, sum, scale]| {
+            self.restore((slot, f32::from_bits(weight), f32::from_bits(sum), f32::from_bits(scale)))
+        })
+    }
+}

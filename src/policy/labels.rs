@@ -1,0 +1,26 @@
+//! When a cell is the label that a policy tree asks for. Its JavaScript and SQL follow these rules.
+
+use crate::table::{read_boolean, without_zero_fraction};
+
+/// Equal for labels that differ only in case or spacing, or that spell the same truth.
+pub(super) fn fold(text: &str) -> String {
+    let words: Vec<&str> = text.split_whitespace().collect();
+    let text = words.join(" ").to_lowercase();
+    match read_boolean(&text) {
+        Some(truth) => u8::from(truth).to_string(),
+        None => without_zero_fraction(&text).to_owned(),
+    }
+}
+
+/// For a column in which case matters. A database may still hold `true` and `false` as 1 and 0.
+pub(super) fn is_exactly(text: &str, label: &str) -> bool {
+    let (text, label) = (text.trim(), label.trim());
+    match read_boolean(label) {
+        Some(truth) => {
+            let is_literal = ["true", "false"].iter().any(|it| it.eq_ignore_ascii_case(label));
+            text.eq_ignore_ascii_case(label)
+                || (is_literal && without_zero_fraction(text) == if truth { "1" } else { "0" })
+        }
+        None => text == label || without_zero_fraction(text) == label,
+    }
+}
