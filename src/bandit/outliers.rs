@@ -12,6 +12,8 @@ use super::terms::CONSTANT_HASH;
 
 /// A span that narrows to less than this share of itself was that of a freak.
 const MIN_USUAL_NARROWING: f32 = 0.25;
+/// Up to so many lessons are better forgotten than shrunk, as a freak has stopped their exploring.
+const MAX_FORGOTTEN: u64 = 200;
 
 impl Learner {
     /// Notes a cost, and gives the one to learn in its place.
@@ -28,7 +30,8 @@ impl Learner {
         let Some([low, high]) = span.bounds() else { return cost };
         let width = high - low;
         if let Some(before) = before.filter(|it| has_seen_all && width < MIN_USUAL_NARROWING * it) {
-            self.shrink_lessons(width / before, 0f32.clamp(low, high));
+            let factor = if span.count() <= MAX_FORGOTTEN { 0.0 } else { width / before };
+            self.shrink_lessons(factor, 0f32.clamp(low, high));
         }
         cost.clamp(low - width, high + width)
     }

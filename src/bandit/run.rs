@@ -11,6 +11,8 @@ use crate::example::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcom
 
 /// The most bytes of cache or of predictions that a run holds.
 const MOST_HELD: usize = 1 << 29;
+/// With more of its events uncosted, a run stops to ask what that means.
+const MAX_UNCOSTED_SHARE: f64 = 0.2;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -313,8 +315,9 @@ impl Pupil {
         let question = MissingOutcome::question(&format!(
             "{count} of the {total} events have no cost, first at line {line}."
         ));
-        // VW's options do what VW does.
-        if self.learns && self.learner.config.corrected {
+        // VW's options do what VW does. And a log may have some events only to be predicted.
+        let is_mostly_costed = count as f64 <= MAX_UNCOSTED_SHARE * total as f64;
+        if self.learns && self.learner.config.corrected && !is_mostly_costed {
             return Err(question.at(Place::Line(line)));
         }
         let warning = Warning::new("missing-outcome", question.message);

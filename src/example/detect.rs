@@ -77,6 +77,7 @@ fn is_table_row(line: &str) -> bool {
 #[derive(Deserialize)]
 struct Marks {
     c: Option<BTreeMap<String, IgnoredAny>>,
+    a: Option<IgnoredAny>,
     #[serde(rename = "EventId")]
     id: Option<IgnoredAny>,
     #[serde(rename = "ActionTaken", alias = "RewardValue")]
@@ -87,7 +88,9 @@ fn json_dialect(text: &str) -> Format {
     let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
     let is_dsjson = (has("\"c\"") || has("\"EventId\""))
         && match serde_json::from_str::<Marks>(text) {
-            Ok(Marks { c: Some(context), .. }) => context.contains_key("_multi"),
+            Ok(Marks { c: Some(context), id, a, .. }) => {
+                context.contains_key("_multi") || (id.is_some() && a.is_some())
+            }
             Ok(marks) => marks.id.and(marks.outcome).is_some(),
             Err(error) => !error.is_data() && (has("\"_label_cost\"") || has("\"EventId\"")),
         };

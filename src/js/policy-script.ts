@@ -50,11 +50,30 @@ const isLabel = (cell, label) => {
   return cell != null && (text === label || whole(text) === digit || cell === Number(label));
 };`,
   loosen: String.raw`
-const loosen = (text) =>
-  whole(text.trim().replace(/\s+/g, ' ').toLowerCase()).replace(/^(true|yes)$/, '1').replace(/^(false|no)$/, '0');`,
+const loosen = (text) => {
+  const plain = text.replace(/[^\xb2\xb3\xb9\u2070-\u209f]+/g, (part) => part.normalize('NFKD'));
+  const lower = plain.toLowerCase().replace(/[\xad\u200b\u2060\ufeff]|(?<=i)\u0307/g, '');
+  const words = lower.replace(/\xdf/g, 'ss').replace(/\u03c2/g, '\u03c3').trim().replace(/\s+/g, ' ');
+  return whole(words).replace(/^(true|yes)$/, '1').replace(/^(false|no)$/, '0');
+};`,
   isLike: `
 const isLike = (cell, label) =>
-  cell != null && (loosen(String(cell)) === loosen(label) || cell === Number(label));`,
+  cell != null &&
+  (!isMissing(cell) || isMissing(label)) &&
+  (loosen(String(cell)) === loosen(label) || cell === Number(label));`,
+  truth: String.raw`
+const truth = (cell) =>
+  /^\s*(t|true|y|yes|1|1\.0)\s*$/i.test(cell) ? 1 : /^\s*(f|false|n|no|0|0\.0)\s*$/i.test(cell) ? 0 : cell;`,
+  withPoint: String.raw`
+const withPoint = (cell) =>
+  typeof cell === 'string' && /^\s*[+-]?([1-9]\d{0,2}(\.\d{3})+|\d+)(,\d+)?\s*$/.test(cell)
+    ? cell.replaceAll('.', '').replace(',', '.')
+    : cell;`,
+  unless: `
+const unless = (cell, missing) => {
+  const text = String(cell).trim();
+  return missing.some((it) => it === text || (text && it && Number(it) === Number(text))) ? null : cell;
+};`,
 };
 
 const FOR_EVENTS: Helpers = {
@@ -108,7 +127,11 @@ function labelLiteral(category: string): string {
 function testOfRow(node: PolicySplit): string {
   const name = literal(node.column);
   const reader = node.column.includes('.') ? 'nested' : node.column in {} ? 'own' : undefined;
-  const cell = reader ? `${reader}(row, ${name})` : `row[${name}]`;
+  let cell = reader ? `${reader}(row, ${name})` : `row[${name}]`;
+  if (node.decimal && node.kind !== 'is') cell = `withPoint(${cell})`;
+  if (node.missing) cell = `unless(${cell}, [${node.missing.map(literal).join(', ')}])`;
+  if (node.isYesNo) cell = `truth(${cell})`;
+  if (node.kind === 'is' && node.isYesNo) return `${cell} === truth(${literal(node.category)})`;
   if (node.kind === 'is' && node.ignoresCase) return `isLike(${cell}, ${literal(node.category)})`;
   if (node.kind === 'is') return `isLabel(${cell}, ${labelLiteral(node.category)})`;
   if (node.kind === 'missing') {

@@ -55,6 +55,7 @@ const TRUTHS = [
   ['true', 'yes', '1', '1.0'],
   ['false', 'no', '0', '0.0'],
 ];
+const LETTERED_TRUTHS = TRUTHS.map((spellings, at) => [...spellings, ...(at ? 'fn' : 'ty')]);
 const MISSING_WORDS = [
   ...['', '?', 'na', 'n/a', 'n.a.', '#n/a', '#na', '<na>', 'nan', '-nan'],
   ...['null', '(null)', '#null!', '\\n', 'undefined'],
@@ -75,21 +76,21 @@ function below(threshold: number): string {
   return `${Math.fround(middle) < bound ? '<=' : '<'} ${String(middle).includes('e') ? middle : `${middle}e0`}`;
 }
 
-/** What `LOWER` and `TRIM` leave undone, for this label: runs of spaces, and letters beyond ASCII. */
-function replacementsFor(label: string): [string, string][] {
-  const letters = [...new Set(label.match(/\P{ASCII}/gu))].flatMap((letter) => {
-    const cases = letter === 'ß' ? [letter] : [letter, letter.toUpperCase()];
-    const decomposed = cases.map((it) => it.normalize('NFD').toLowerCase());
-    const forms = [...new Set([...cases, ...decomposed])].filter((it) => it !== letter);
-    return forms.filter((it) => /\P{ASCII}/u.test(it)).map((it): [string, string] => [it, letter]);
+/** What `LOWER` and `TRIM` leave undone, for this label: its spacing, and letters beyond ASCII. */
+function replacementsFor(label: string): string[][] {
+  const letters = [...new Set(label.match(/[^\p{ASCII}\s]/gu))].flatMap((letter) => {
+    const cases = [letter, letter.toUpperCase()];
+    const forms = new Set([...cases, ...cases.map((it) => it.normalize('NFD').toLowerCase())]);
+    return [...forms]
+      .filter((it) => it !== letter && /\P{ASCII}/u.test(it))
+      .map((it) => [it, letter]);
   });
-  const spaces: [string, string][] = [
-    ['\u00a0', ' '],
-    ['   ', ' '],
-    ['  ', ' '],
-    ['  ', ' '],
+  const spaces = [...new Set(['\u00a0', ...(label.match(/[^\S ]/g) ?? [])]), '   ', '  ', '  '];
+  return [
+    ...letters,
+    ...(label.includes('ß') ? [['ß', 'ss']] : []),
+    ...(/\s/.test(label) ? spaces.map((it) => [it, ' ']) : []),
   ];
-  return label.includes(' ') ? [...letters, ...spaces] : letters;
 }
 
 function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): string {
@@ -100,18 +101,33 @@ function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): stri
     return `${dialect.exact(expression)} ${labels.length > 1 ? `IN (${listed})` : `= ${listed}`}`;
   };
   const lower = `LOWER(${text})`;
+  const codes =
+    node.missing
+      ?.filter((it) => it.trim())
+      .map(Number)
+      .filter(Number.isFinite) ?? [];
+  const number = codes.reduce((inner, code) => `NULLIF(${inner}, ${code})`, name);
+  if (node.kind === 'below' && node.isYesNo) {
+    const passing = LETTERED_TRUTHS.filter((_, at) => 1 - at < node.threshold).flat();
+    const isKnown = isAmong(lower, LETTERED_TRUTHS.flat());
+    return `${isAmong(lower, passing)}${node.missingPasses ? ` OR ${name} IS NULL OR NOT (${isKnown})` : ''}`;
+  }
   if (node.kind === 'below') {
-    return `${name} ${below(node.threshold)}${node.missingPasses ? ` OR ${name} IS NULL` : ''}`;
+    return `${number} ${below(node.threshold)}${node.missingPasses ? ` OR ${number} IS NULL` : ''}`;
   }
   if (node.kind === 'missing') {
     if (node.among === 'flags')
       return `${name} IS NULL OR ${isAmong(lower, ['false', '0', '0.0'])}`;
-    if (node.among === 'numbers' || readsEvents) return `${name} IS NULL`;
-    return `${name} IS NULL OR (${isAmong(lower, MISSING_WORDS)} AND NOT (${isAmong(text, ['Na', 'Nan'])}))`;
+    if (node.among === 'numbers' || readsEvents) return `${number} IS NULL`;
+    const listed = node.missing ? ` OR ${isAmong(text, node.missing)}` : '';
+    return `${name} IS NULL${listed} OR (${isAmong(lower, MISSING_WORDS)} AND NOT (${isAmong(text, ['Na', 'Nan'])}))`;
   }
   const label = node.category.trim();
-  const folded = label.replace(/\s+/g, ' ').toLowerCase();
-  const truths = TRUTHS.find((spellings) => spellings.includes(folded));
+  const small = label.normalize().toLowerCase();
+  const folded = small.replace(/\s+/g, ' ').replaceAll('ß', 'ss');
+  const truths = (node.isYesNo ? LETTERED_TRUTHS : TRUTHS).find((spellings) =>
+    spellings.includes(folded),
+  );
   if (truths && node.ignoresCase) return isAmong(lower, truths);
   if (truths?.[0] === folded) return isAmong(lower, [folded, ...truths.slice(2)]);
   if (truths?.[1] === folded) return isAmong(lower, [folded]);
@@ -120,7 +136,7 @@ function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): stri
   if (!node.ignoresCase) return isAmong(text, [label]);
   const replace = (inner: string, pair: readonly string[]): string =>
     `REPLACE(${inner}, ${pair.map(dialect.text).join(', ')})`;
-  return isAmong(replacementsFor(folded).reduce(replace, lower), [folded]);
+  return isAmong(replacementsFor(small).reduce(replace, lower), [folded]);
 }
 
 export function toSql(

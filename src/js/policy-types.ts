@@ -167,6 +167,12 @@ interface PolicySplitBase extends PolicyNodeBase {
   readonly yes: number;
   /** The index of the node for the other rows. */
   readonly no: number;
+  /** Cells that the log's table took for missing, besides the usual words. */
+  readonly missing?: readonly string[];
+  /** Present if the table's numbers had a decimal comma. */
+  readonly decimal?: ',';
+  /** Present if the column held only yes and no, or 1 and 0, in any spelling. */
+  readonly isYesNo?: true;
 }
 
 /** A test of one column: below a threshold, equal to a category, or missing. */

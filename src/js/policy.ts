@@ -35,6 +35,7 @@ interface Facts {
   columns: string[];
   nodes?: RawNode[];
   numericColumns: string[];
+  notations: [string, { missing: string[]; decimal?: '.' | ','; yesNo: boolean }][];
   readsEvents: boolean;
   needsOffers: boolean;
 }
@@ -152,7 +153,14 @@ export class Policy extends Resource {
         ...(gain && { gain }),
       };
     }
-    const { question, ...split } = node.split;
+    const { question, ...place } = node.split;
+    const notation = this.#facts.notations.find(([name]) => name === place.column)?.[1];
+    const split = {
+      ...place,
+      ...(notation?.missing[0] !== undefined && { missing: notation.missing }),
+      ...(notation?.decimal === ',' && { decimal: notation.decimal }),
+      ...(notation?.yesNo && { isYesNo: notation.yesNo }),
+    };
     if ('missing' in question) return { id, kind: 'missing', among: question.missing, ...split };
     if ('is' in question) return { id, kind: 'is', category: question.is, ...split };
     if ('isLike' in question) {

@@ -12,7 +12,7 @@ use super::tree::{Among, PolicyNode, Question};
 use crate::boost::{Encoding, Predictor};
 use crate::error::{Code, Error, Result, quote};
 use crate::example::{Event, Format, Notes, ParseOptions, parse_event};
-use crate::table::Cell;
+use crate::table::{Cell, Notation};
 
 pub struct Chooser {
     pub policy: Policy,
@@ -127,13 +127,15 @@ impl Chooser {
 
     fn descend(&self, nodes: &[PolicyNode], cells: &[Cell]) -> Result<usize> {
         let (is_event, mut id) = (self.policy.event_columns.is_some(), 0);
+        let usual = Notation::default();
         loop {
             match &nodes[id] {
                 PolicyNode::Leaf { action, .. } => return Ok(*action),
                 PolicyNode::Split { column, question, yes, no, .. } => {
                     let found = self.columns.iter().zip(cells).find(|(name, _)| *name == column);
                     let cell = found.map_or(Cell::Missing, |it| *it.1);
-                    id = if question.asks(column, cell, is_event)? { *yes } else { *no };
+                    let notation = self.policy.notations.get(column).unwrap_or(&usual);
+                    id = if question.asks(column, notation, cell, is_event)? { *yes } else { *no };
                 }
             }
         }

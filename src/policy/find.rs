@@ -11,7 +11,7 @@ use super::learned::{Policy, Rule, greedy};
 use super::log::{Log, Measure};
 use super::outcome_model::{OutcomeModel, cross_fit};
 use super::sample::{Comparison, Evaluation, Rewards, Sample};
-use super::tree::{PolicyNode, leaves};
+use super::tree::{Notations, PolicyNode, leaves};
 use crate::boost::validation::hold_out;
 use crate::error::{Code, Error, Result, Warning};
 use crate::task::Pace;
@@ -129,9 +129,17 @@ pub async fn find(
     let policy = |rule| Policy::new(log, rule);
     let (mut tree, mut tree_trial) = (None, None);
     if let Some(grown) = &mut grown {
-        let chances = policy(Rule::Tree(grown.nodes.clone())).chances(log, &comparing).await?;
-        measure_leaves(&mut grown.nodes, rewards, &held_out, [&chances, &baseline], &comparing)
-            .await?;
+        let unmeasured = policy(Rule::Tree(grown.nodes.clone()));
+        let chances = unmeasured.chances(log, &comparing).await?;
+        measure_leaves(
+            &mut grown.nodes,
+            &unmeasured.notations,
+            rewards,
+            &held_out,
+            [&chances, &baseline],
+            &comparing,
+        )
+        .await?;
         (tree, tree_trial) =
             (Some(policy(Rule::Tree(grown.nodes.clone()))), Some(sample.try_out(&chances)));
     }
@@ -182,6 +190,7 @@ impl<T> Rivals<T> {
 /// Gives each leaf its gain over the baseline, on the held-out rows that reach it.
 async fn measure_leaves(
     nodes: &mut [PolicyNode],
+    notations: &Notations,
     rewards: Rewards<'_>,
     held_out: &[usize],
     policies: [&Chances; 2],
@@ -189,7 +198,7 @@ async fn measure_leaves(
 ) -> Result<()> {
     let log = rewards.log;
     let rows: Vec<usize> = held_out.iter().map(|&at| log.decisions[at].row as usize).collect();
-    let places = leaves(nodes, &log.contexts, &rows)?;
+    let places = leaves(nodes, notations, &log.contexts, &rows)?;
     for (id, node) in nodes.iter_mut().enumerate() {
         let members: Vec<usize> = held_out
             .iter()

@@ -233,10 +233,9 @@ fn read_actions(table: &Table, position: usize, design: &Design) -> Result<(Clas
     let mut codes = Encoder::new(Feature::new(&column.name, Some(labels))).read_all(table)?;
     // An action that is a number is that number, however it was spelt.
     if let Classes::Numbers(numbers) = &actions {
-        let values = Encoder::new(Feature::new(&column.name, None)).read_all(table)?;
-        for (code, value) in codes.iter_mut().zip(values).filter(|it| it.0.is_nan()) {
-            let at = numbers.partition_point(|&it| (it as f32) < value);
-            if numbers.get(at).is_some_and(|&it| it as f32 == value) {
+        for (row, code) in codes.iter_mut().enumerate().filter(|it| it.1.is_nan()) {
+            let at = numbers.partition_point(|&it| it < column.exact(row));
+            if numbers.get(at) == Some(&column.exact(row)) {
                 *code = at as f32;
             }
         }

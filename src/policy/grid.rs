@@ -47,6 +47,7 @@ impl Grid {
             if let (Scale::Levels(names), Values::Labels { levels, .. }) =
                 (&mut scale, &column.values)
                 && log.source.is_none()
+                && !column.notation.is_case_sensitive
                 && BTreeSet::from_iter(levels.iter().map(|it| fold(it))).len() == levels.len()
             {
                 scale = Scale::FoldedLevels(std::mem::take(names));

@@ -1,14 +1,20 @@
 //! When a cell is the label that a policy tree asks for. Its JavaScript and SQL follow these rules.
 
-use crate::table::{read_boolean, without_zero_fraction};
+use crate::table::{Notation, label_key, read_boolean, read_truth, without_zero_fraction};
 
-/// Equal for labels that differ only in case or spacing, or that spell the same truth.
+/// Equal for labels that differ only in case, spacing or Unicode form, or that spell the same truth.
 pub(super) fn fold(text: &str) -> String {
-    let words: Vec<&str> = text.split_whitespace().collect();
-    let text = words.join(" ").to_lowercase();
+    let text = label_key(text, false);
     match read_boolean(&text) {
         Some(truth) => u8::from(truth).to_string(),
-        None => without_zero_fraction(&text).to_owned(),
+        None => text,
+    }
+}
+
+pub(super) fn is_like(text: &str, label: &str, notation: &Notation) -> bool {
+    match notation.is_yes_no {
+        true => read_truth(text) == read_truth(label),
+        false => fold(text) == fold(label),
     }
 }
 

@@ -11,15 +11,15 @@ use super::fingerprint::Fingerprint;
 use super::log::{ACTION_COLUMN, Log, Measure};
 use super::outcome_model::OutcomeModel;
 use super::search::best_of;
-use super::tree::{PolicyNode, Question, leaves};
+use super::tree::{Notations, PolicyNode, leaves, notation_of};
 use crate::boost::{Classes, Model, ModelColumn};
 use crate::envelope::Envelope;
 use crate::error::{Code, Error, Result, quote};
 use crate::task::Pace;
 
-const FILE: Envelope = Envelope { magic: b"SHWDPOL", version: 1, noun: "policy" };
-/// Version 2 is version 1 with [`Question::IsLike`], and is written only for trees that ask it.
-const WITH_LIKENESS: Envelope = Envelope { version: 2, ..FILE };
+/// Version 2 has `Question::IsLike`, and its tree's [`Notations`] follow the fields of version 1.
+const FILE: Envelope = Envelope { magic: b"SHWDPOL", version: 2, noun: "policy" };
+const FILE_1: Envelope = Envelope { version: 1, ..FILE };
 
 /// Those of a tree of depth 6.
 const MOST_NODES: usize = 127;
@@ -41,6 +41,7 @@ pub struct Policy {
     /// Of that log: by all its columns, and by those that any log for this policy must have.
     fingerprints: [Fingerprint; 2],
     pub(super) rule: Rule,
+    pub notations: Notations,
 }
 
 /// Fields go by position, so any change here needs a new version.
@@ -99,7 +100,15 @@ impl Policy {
     pub(super) fn new(log: &Log, rule: Rule) -> Self {
         let logged = || log.context_columns().map(|it| it.name.clone());
         let own = rule.columns().into_iter().filter(|name| !name.starts_with(ACTION_COLUMN));
+        let mut notations = Notations::new();
+        if log.source.is_none() && matches!(rule, Rule::Tree(_)) {
+            let asked = rule.columns();
+            let columns = log.context_columns().filter(|it| asked.contains(&it.name));
+            notations.extend(columns.map(|it| (it.name.clone(), notation_of(it))));
+            notations.retain(|_, it| *it != Default::default());
+        }
         Self {
+            notations,
             measure: log.measure,
             actions: log.has_fixed_actions.then(|| log.actions.clone()),
             event_columns: log
@@ -164,7 +173,7 @@ impl Policy {
                 };
                 let (actions, leaves) = (
                     nodes.iter().map(action_at).collect::<Vec<_>>(),
-                    leaves(nodes, &log.contexts, &rows)?,
+                    leaves(nodes, &self.notations, &log.contexts, &rows)?,
                 );
                 Ok(Chances::of_actions(log, |decision| actions[leaves[decision]]))
             }
@@ -200,10 +209,7 @@ impl Policy {
             }
         };
         let nodes = self.nodes().unwrap_or_default().to_vec();
-        let asks_likeness =
-            |it: &PolicyNode| matches!(it, PolicyNode::Split { question: Question::IsLike(_), .. });
-        let file = if nodes.iter().any(asks_likeness) { WITH_LIKENESS } else { FILE };
-        file.seal(&Version1 {
+        let fields = Version1 {
             measure: self.measure,
             actions: self.actions.clone(),
             event_columns: self.event_columns.clone(),
@@ -211,11 +217,15 @@ impl Policy {
             nodes,
             model,
             action_costs,
-        })
+        };
+        FILE.seal(&(fields, &self.notations))
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self> {
-        let is_later = FILE.version_of(bytes) == Some(WITH_LIKENESS.version);
+        let (fields, notations) = match FILE.version_of(bytes) {
+            Some(1) => (FILE_1.open(bytes)?, Notations::new()),
+            _ => FILE.open(bytes)?,
+        };
         let Version1 {
             measure,
             actions,
@@ -224,7 +234,7 @@ impl Policy {
             nodes,
             model: (trees, offset, scale),
             action_costs,
-        } = if is_later { WITH_LIKENESS } else { FILE }.open(bytes)?;
+        } = fields;
         let mut parents = vec![0; nodes.len()];
         let mut fits = |(id, node): (usize, &PolicyNode)| match *node {
             PolicyNode::Leaf { action, .. } => {
@@ -245,7 +255,7 @@ impl Policy {
             true => Rule::Boosted(Box::new(OutcomeModel { trees, offset, scale }), action_costs),
             false => Rule::Tree(nodes),
         };
-        Ok(Self { measure, actions, event_columns, fingerprints, rule })
+        Ok(Self { measure, actions, event_columns, fingerprints, rule, notations })
     }
 
     /// Whether it reads features of the actions themselves, so that they must be passed to it.

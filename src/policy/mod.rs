@@ -40,4 +40,4 @@ pub use interval::Estimate;
 pub use learned::Policy;
 pub use log::{ACTION_COLUMN, Decision, Log, Measure, Source};
 pub use sample::{Comparison, Evaluation, Verdict};
-pub use tree::{Among, PolicyNode, Question};
+pub use tree::{Among, Notations, PolicyNode, Question};

@@ -10,6 +10,7 @@ use crate::bandit::Learner;
 use crate::boost::Classes;
 use crate::error::{Result, Warning};
 use crate::policy::{self, ActionCosts, Chooser, EventLogReader, Measure, PolicyNode};
+use crate::table::Notation;
 
 #[wasm_bindgen]
 pub struct Log(pub(super) Arc<policy::Log>);
@@ -149,6 +150,7 @@ struct PolicyFacts<'a> {
     columns: Vec<String>,
     nodes: Option<&'a [PolicyNode]>,
     numeric_columns: Vec<&'a String>,
+    notations: Vec<(&'a String, &'a Notation)>,
     reads_events: bool,
     needs_offers: bool,
 }
@@ -171,6 +173,7 @@ impl Policy {
             columns: policy.columns(),
             nodes: policy.nodes(),
             numeric_columns: self.0.numeric_columns(),
+            notations: policy.notations.iter().collect(),
             reads_events: policy.event_columns.is_some(),
             needs_offers: policy.needs_offers(),
         })

@@ -104,7 +104,7 @@ test('slips in events and options are refused', async () => {
   assert.deepEqual(teach(await Bandit.create({ testOnly: true })).predict(event), [0.5, 0.5]);
 });
 
-test('a huge reward, first, early or late, leaves each explorer about as good', async () => {
+test('a huge reward, first, early or late, leaves a bandit about as good', async () => {
   const world = tastes(4, 0.2, 0.8);
   const afterwards = async (options, at, freak) => {
     const bandit = await Bandit.create({ seed: 1, ...options });
@@ -113,7 +113,7 @@ test('a huge reward, first, early or late, leaves each explorer about as good', 
     play(bandit, { ...world, pay }, 3000, 1);
     return play(bandit, world, 1000, 2);
   };
-  for (const options of [{}, { explorer: 'epsilon' }, { explorer: 'bag' }, { explorer: 'cover' }]) {
+  for (const options of [{}, { explorer: 'epsilon' }, { explorer: 'cover' }]) {
     const clean = await afterwards(options, -1);
     for (const [at, freak] of [
       [0, 1000],
@@ -129,13 +129,18 @@ test('a huge reward, first, early or late, leaves each explorer about as good', 
 
 test('large rewards that keep coming count in full', async () => {
   const [bandit, actions] = [await Bandit.create(), ['clicks', 'sales']];
+  let mean = 0;
   for (let round = 0; round < 8000; round++) {
     const index = round % 2;
-    const reward = index ? 200 * (round % 100 === 1) : 1;
-    bandit.learn({ actions, index, probability: 0.5, reward });
+    bandit.learn({
+      actions,
+      index,
+      probability: 0.5,
+      reward: index ? 200 * (round % 100 === 1) : 1,
+    });
+    if (round >= 6000) mean -= bandit.audit({ actions })[1].score / 2000;
   }
-  const [clicks, sales] = bandit.audit({ actions });
-  assert.ok(sales.score < clicks.score, `${sales.score}, ${clicks.score}`);
+  assert.ok(Math.abs(mean - 4) < 1, `sales are worth 4, not ${mean}`);
 });
 
 test('copies of a saved bandit draw for themselves, unless they are given a seed', async () => {

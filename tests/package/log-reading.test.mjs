@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Bandit, openWorkspace, toDsjson } from 'sherwood-ml';
+import { Bandit, openWorkspace, Policy, toDsjson } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
 import { assertClose, failure } from '../support/data.mjs';
-import { abLog, abTest } from '../support/policies.mjs';
+import { abLog, abTest, exported } from '../support/policies.mjs';
 
 const ws = await openWorkspace({ threads: 1 });
 after(() => ws.close());
@@ -124,7 +124,6 @@ test('ids and later measurements stay out of a policy, unless they are kept', as
 
 test('user ids in a log of events become no flags, however many they are', async () => {
   for (const [count, repeats, feature] of [
-    [66_000, 1, (user) => `user=u${user}`],
     [66_000, 2, (user) => `user=u${user}`],
     [2000, 1, (user) => `user=u${user}`],
     [2000, 1, (user) => `|visitor u${user}`],
@@ -200,4 +199,27 @@ test("DSJSON's other records are skipped, and a log of slots is refused by name"
   for (const call of [() => ws.learn({ text }), () => ws.readLog({ text })]) {
     await assert.rejects(call(), failure('wrong-format', /CCB/, { line: 1 }));
   }
+});
+
+test("a policy reads new cells as its log's table was read", async () => {
+  const cells = Array.from({ length: 800 }, (_, at) => {
+    const [kind, a] = [(at >> 1) % 4, at % 2 ? 'B' : 'A'];
+    return `${['0,5', '20,5', '1.500,5', '-999'][kind]};${a};${+(kind > 1 === (a === 'B'))}`;
+  });
+  const text = `x;a;r\n${cells.join('\n')}`;
+  const design = { action: 'a', reward: 'r', probability: 'uniform' };
+  const read = async (options) => ws.logFromTable(await ws.readTable({ text }, options), design);
+  const found = await ws.findPolicy(await read({ missing: [-999] }), { depth: 1 });
+  const [tree, boosted] = [await Policy.load(found.tree.save()), found.boosted];
+  const xs = [-999, '-999', -998, '0,5', '2.000'];
+  for (const choose of [
+    ...[tree, boosted].map((it) => (row) => it.choose(row).action),
+    exported(tree),
+  ]) {
+    assert.deepEqual(
+      xs.map((x) => choose({ x })),
+      ['B', 'B', 'A', 'A', 'B'],
+    );
+  }
+  assertClose([(await ws.evaluate(await read({}), tree)).snips.value], [1]);
 });

@@ -124,7 +124,7 @@ test('mistakes are named in the words of the caller', async () => {
   await assert.rejects(
     logOf(
       rows.map((row) => ({ ...row, r: row.a === 'A' ? row.r : null })),
-      { probability: 'estimate' },
+      { probability: 'estimate', missingOutcome: 'unknown' },
     ),
     failure('bad-value', /Every row with an outcome got the action "A"/),
   );

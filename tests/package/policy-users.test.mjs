@@ -276,12 +276,8 @@ test('a wrong group is refused by name', async () => {
     await assert.rejects(toLog(rows, { group }), { code, message });
   }
   const long = renamed(trial({ ids: 'numbers' }), 'user_id', (id) => 4e9 + id);
-  const advice = /lost the digits.*types: \{ "user_id": 'text' \}/;
-  await assert.rejects(toLog(long, { group: 'user_id' }), {
-    code: 'ambiguous-input',
-    message: advice,
-  });
-  assert.ok(codes(await toLog(long)).includes('merged-users'));
+  for (const group of ['user_id', undefined])
+    assert.equal((await toLog(long, { group })).groups, 200);
   assert.equal((await toLog(long, {}, { types: { user_id: 'text' } })).groups, 200);
 });
 

@@ -56,12 +56,14 @@ export const abLog = async (ws, rows, options) =>
  */
 export async function edgeCases(ws) {
   const cases = [];
-  const grow = async (values, favoured, probes) => {
+  const grow = async (values, favoured, probes, reading) => {
     const rows = Array.from({ length: 120 * values.length }, (_, at) => {
       const [c, a] = [values[(at >> 1) % values.length], at % 2 ? 'B' : 'A'];
       return { c, a, r: Number(favoured.includes(c) === (a === 'B')) };
     });
-    const { tree } = await ws.findPolicy(await abLog(ws, rows), { depth: 1, minLeafSize: 5 });
+    const design = { action: 'a', reward: 'r', probability: 'uniform' };
+    const log = await ws.logFromTable(await ws.table(rows, reading), design);
+    const { tree } = await ws.findPolicy(log, { depth: 1, minLeafSize: 5 });
     for (const [type, cells] of Object.entries(probes(tree.nodes[0]))) {
       cases.push({ tree, type, cells: [...cells, null] });
     }
@@ -84,11 +86,15 @@ export async function edgeCases(ws) {
   await grow(
     ['Île de Ré', 'Nice', 'Metz'],
     ['Île de Ré'],
-    text('Île de Ré', 'ÎLE DE RÉ', 'île  de   ré', 'Ile de Re'),
+    text('Île de Ré', 'ÎLE DE RÉ', 'Île de Ré'.normalize('NFD'), 'île  de   ré', 'Ile de Re'),
   );
   const codes = ['aB', 'Ab', 'AB', 'ab', 'cD', 'Cd', 'CD', 'cd'];
   await grow(codes, ['aB'], text(...codes, 'aB '));
   await grow(['Lyon', 'Nice', null], [null], text('Lyon', '', 'N/A', 'Na'));
+  const coded = () => ({ 'DOUBLE PRECISION': [-999, -998, 1, 4] });
+  await grow([1, 2, 3, 4, -999], [3, 4, -999], coded, { missing: [-999] });
+  await grow(['Lyon', 'Nice', 'n.c.'], ['n.c.'], text('Lyon', 'n.c.'), { missing: ['n.c.'] });
+  await grow(['Straße', 'Weg', 'Platz'], ['Straße'], text('STRASSE', 'straße', 'Weg'));
   const truths = () => ({
     BOOLEAN: [true, false],
     INTEGER: [1, 0],
@@ -97,6 +103,8 @@ export async function edgeCases(ws) {
   for (const values of [
     [true, false],
     ['yes', 'no'],
+    ['Y', 'N'],
+    [1, 0],
   ]) {
     await grow(values, [values[0]], truths);
   }

@@ -74,7 +74,7 @@ fn read_named(log: &Log, name: &str, roles: &[usize]) -> Result<Choice> {
 }
 
 fn explain_merging(log: &Log, column: &Column) -> Option<String> {
-    (column.spellings.has_rounded && Levels::of_column(log, column).have_merged()).then(|| {
+    (column.has_lost_digits() && Levels::of_column(log, column).have_merged()).then(|| {
         let name = quote(&column.name);
         format!(
             "Column {name} was read as numbers, which lost the digits that tell one user from \

@@ -22,8 +22,25 @@ impl Levels {
         let rows = log.decisions.iter().map(|it| it.row as usize);
         match &column.values {
             Values::Labels { codes, .. } => Self::of_codes(rows.map(|row| codes[row]).collect()),
+            _ if column.spellings.has_rounded && !column.has_lost_digits() => {
+                Self::of_long_numbers(rows.map(|row| column.exact(row)).collect())
+            }
             _ => Self::of_numbers(rows.map(|row| column.number(row))),
         }
+    }
+
+    /// For whole numbers that floats would merge. They are moved down to where floats have room.
+    fn of_long_numbers(values: Vec<f64>) -> Self {
+        let mut distinct: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
+        distinct.sort_unstable_by(f64::total_cmp);
+        distinct.dedup();
+        let code = |&value: &f64| match value.is_nan() {
+            true => MISSING_CODE,
+            false => distinct.partition_point(|&it| it < value) as u32,
+        };
+        let numbers = distinct.iter().map(|it| (it - distinct[0]) as f32 + MIN_INEXACT / 16.0);
+        let (codes, numbers) = (values.iter().map(code).collect(), Some(numbers.collect()));
+        Self { codes, count: distinct.len(), numbers }
     }
 
     /// Codes that no decision has are passed over.
