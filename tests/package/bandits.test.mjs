@@ -390,6 +390,18 @@ test('a version 1 learner opens whole', async () => {
   }
 });
 
+test('a version 2 learner and cache open whole', async () => {
+  const stored = (path) => readFileSync(new URL(`../formats/${path}`, import.meta.url));
+  for (const [folder, bandit] of [
+    ['learner-v2', await Bandit.load(stored('learner-v2/bandit.bin'))],
+    ['cache-v2', (await ws.learn(stored('cache-v2/events.cache'), { bits: 10 })).learner],
+  ]) {
+    for (const { event, probabilities } of JSON.parse(stored(`${folder}/expected.json`))) {
+      assert.deepEqual(bandit.predict(event), probabilities);
+    }
+  }
+});
+
 test('a bandit runs from a precompiled module where nothing may be fetched or compiled', () => {
   const script = `
     const module = new WebAssembly.Module((await import('node:fs')).readFileSync('dist/sherwood-plain.wasm'));

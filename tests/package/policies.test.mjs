@@ -168,3 +168,11 @@ test('version 1 policies open whole', async () => {
     choices,
   );
 });
+
+test('a version 2 policy opens whole', async () => {
+  const stored = (name) => readFileSync(new URL(`../formats/policy-v2/${name}`, import.meta.url));
+  const { nodes, choices } = JSON.parse(stored('expected.json'));
+  const tree = await Policy.load(stored('tree.bin'));
+  assert.deepEqual(tree.nodes, nodes);
+  for (const { row, action } of choices) assert.equal(tree.choose(row).action, action);
+});
