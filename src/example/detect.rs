@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 use super::Format;
 use super::context::error_at;
 use super::decode::{FAULT, trim_start};
+use super::json::CHECKPOINT;
 use super::parse::not_text;
 use crate::error::{Code, Error, Result};
 
@@ -19,6 +20,9 @@ pub(super) fn format_of_log(first: &str, given: Option<Format>, line: usize) -> 
     let other = match first.trim_end() {
         _ if first.as_bytes().contains(&FAULT) && !has_bar && !is_json => {
             return Err(not_text(line));
+        }
+        _ if first.starts_with(CHECKPOINT) && given.is_none_or(|it| it == Format::Dsjson) => {
+            return Ok(Format::Dsjson);
         }
         "{" => "JSON that is spread over lines. Write each event on one line",
         _ if first.starts_with('[') && (!has_bar || first.contains('{')) => {
@@ -73,6 +77,7 @@ fn is_table_row(line: &str) -> bool {
 #[derive(Deserialize)]
 struct Marks {
     c: Option<BTreeMap<String, IgnoredAny>>,
+    a: Option<IgnoredAny>,
     #[serde(rename = "EventId")]
     id: Option<IgnoredAny>,
     #[serde(rename = "ActionTaken", alias = "RewardValue")]
@@ -83,7 +88,9 @@ fn json_dialect(text: &str) -> Format {
     let has = |key: &str| memchr::memmem::find(text.as_bytes(), key.as_bytes()).is_some();
     let is_dsjson = (has("\"c\"") || has("\"EventId\""))
         && match serde_json::from_str::<Marks>(text) {
-            Ok(Marks { c: Some(context), .. }) => context.contains_key("_multi"),
+            Ok(Marks { c: Some(context), id, a, .. }) => {
+                context.contains_key("_multi") || (id.is_some() && a.is_some())
+            }
             Ok(marks) => marks.id.and(marks.outcome).is_some(),
             Err(error) => !error.is_data() && (has("\"_label_cost\"") || has("\"EventId\"")),
         };
