@@ -94,6 +94,10 @@ pub(super) fn is_units(row: &Row, below: &[Row]) -> bool {
         below.len() >= MIN_ROWS_TO_RECUR && cells_at(column, below).all(is_chosen_twice)
     };
     let is_bracketed = |(_, cell): (usize, &String)| cell.starts_with(['(', '[']);
+    // A dash is the unit of a pure number.
+    if row.filled < row.cells.len() && cells().all(|(_, cell)| cell == "-") {
+        return cells().filter(is_above_numbers).count() > 1;
+    }
     if !has_word_above_numbers(row, below) {
         return lacks_a_number(row, below) && cells().filter(is_above_choices).count() > 1;
     }

@@ -86,6 +86,7 @@ fn two_rows_may_name_the_columns() {
             "id: 'k'; 2019 m: 2; 2019 f: 3; 2020 m: 4; 2020 f: 5",
             "title-rows joined-header",
         ),
+        ("a,b,c\n,-,-\nx,1,4\ny,2,5\nz,3,6\n", "a: 'x' 'y' 'z'; b: 1 2 3; c: 4 5 6", "units-row"),
         ("a,b\n,(kg)\nx,1\ny,2\nz,3\n", "a: 'x' 'y' 'z'; b: 1 2 3", "units-row"),
         ("a,b\nAge?,Pay?\n{1},{2}\n1,2\n3,4\n5,6\n", "a: 1 3 5; b: 2 4 6", "units-row"),
     ]);
