@@ -55,8 +55,11 @@ impl Variants {
             Unpacked::Code(code) => Some((row, positions[code]?)),
             _ => None,
         });
-        let gap = gap.map_or("", |code| cells.text(code)).to_owned();
-        Some(Box::new(Self { cells: listed.collect(), texts, gap, has_guessed_mark }))
+        let listed: Vec<(u32, u32)> = listed.collect();
+        (has_guessed_mark || gap.is_some() || !listed.is_empty()).then(|| {
+            let gap = gap.map_or("", |code| cells.text(code)).to_owned();
+            Box::new(Self { cells: listed, texts, gap, has_guessed_mark })
+        })
     }
 
     /// `(row, position in texts)` for each listed cell.
