@@ -44,7 +44,7 @@ export interface ReadOptions extends TableOptions {
   header?: boolean | undefined;
   /** How many lines come before the table. By default titles are detected, and 0 stops that. */
   skipLines?: number | undefined;
-  /** A workbook's sheet, by name or by index from 0. The default is the first. */
+  /** A workbook's sheet, by name or by index from 0. The default is the first with a table. */
   sheet?: string | number | undefined;
   /** Where the table is in a JSON document, such as `'result.items'`. The default is detected. */
   key?: string | undefined;

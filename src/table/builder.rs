@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::cells::Cells;
 use super::decimal::Convention;
-use super::number::Mark;
+use super::number::{Mark, round_trips};
 use super::options::CellRules;
 use super::typed_text::TypedText;
 use super::typing::Surveyed;
@@ -150,7 +150,13 @@ impl TableBuilder {
         if !self.is_open {
             cells.expect_numbers(values.size_hint().0);
         }
-        values.try_for_each(|value| cells.push_number(value, &self.rules))
+        // A typed column of measurements cannot turn out to be labels, and spelling them is slow.
+        let is_typed = self.rules.is_typed && cells.given_type.is_none();
+        values.try_for_each(|value| {
+            cells.drops_spellings = cells.drops_spellings
+                || (is_typed && value.fract().abs() > 0.0 && !round_trips(value));
+            cells.push_number(value, &self.rules)
+        })
     }
 
     /// Makes room for so many rows in all.

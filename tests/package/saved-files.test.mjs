@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { tableFromArrays } from '@uwdata/flechette';
+import { tableFromArrays, utf8 } from '@uwdata/flechette';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { openWorkspace } from 'sherwood-ml';
 import { failure } from '../support/data.mjs';
@@ -63,7 +63,7 @@ test('text becomes numbers only where nothing is lost', async () => {
     [[...many, '007'], 'text', []],
     [['1,5', '2.5'], 'category', ['mixed-column']],
   ]) {
-    const table = await ws.table(tableFromArrays({ cells }));
+    const table = await ws.table(tableFromArrays({ cells }, { types: { cells: utf8() } }));
     assert.deepEqual([table.columns[0].type, codes(table)], [type, warnings], cells.at(-1));
     const [last] = await ws.rows(table, { start: cells.length - 1 });
     if (type !== 'number') assert.equal(last.cells, cells.at(-1));
@@ -98,7 +98,7 @@ test('one changed bit fails its checksum', async () => {
   ]) {
     const isGzip = file.includes('\x1f\x8b\x08', 0, 'latin1');
     // Deflate hides the text, so there the bit is in the first page's CRC.
-    const at = isGzip ? file.indexOf('\0\0\0\x15', 20, 'latin1') - 2 : file.indexOf('3.10');
+    const at = isGzip ? file.indexOf('\0\0\0\x15', 20, 'latin1') - 2 : file.indexOf('rich');
     file[at] ^= 1;
     await assert.rejects(ws.readTable(file), failure('malformed-file', /checksum/));
   }
@@ -129,5 +129,41 @@ test("a number's format decides whether it is a date, a time or hours", async ()
     const xml = styles.replace(/formatCode="[^"]*"/g, () => `formatCode="${code}"`);
     const table = await ws.readTable(zipSync({ ...parts, 'xl/styles.xml': strToU8(xml) }));
     assert.ok(Object.values((await ws.rows(table))[0]).includes(expected), code);
+  }
+});
+
+test('files of kinds that are easy to misread', async () => {
+  for (const [name, rows, column, ...start] of [
+    ['aligned.data', 12, 'f1', 'number', 11, 22],
+    ['cdata.xlsx', 2, 'note', 'category', 'fish & chips'],
+    ['chart-first.xlsx', 1, 'x', 'number', 5],
+    ['comments-padded.csv', 40, 'Area', 'number', 101.5],
+    ['comments.csv', 2, 'b', 'number', 2, 4],
+    ['date-1904.xlsx', 2, 'd', 'date', '2024-03-05'],
+    ['elapsed-hours.xlsx', 4, 'worked', 'number', 7.5, 17, 41, 65],
+    ['footer.csv', 2, 'a', 'number', 1, 4],
+    ['geography.parquet', 3, 'y', 'number', 1, 2, 3],
+    ['hidden-first-sheet.xlsx', 3, 'units', 'number', 10, 20, 30],
+    ['interval-in-struct.parquet', 3, 's.a', 'number', 1],
+    ['iso-time.xlsx', 2, 'opens', 'category', '09:30:00'],
+    ['long-durations.parquet', 200, 'wait', 'number', 0],
+    ['lz4-null-column.parquet', 3, 'n', 'number', null],
+    ['named-index.parquet', 3, 'year', 'number', 2001, 2002, 2003],
+    ['nan-attribute.parquet', 3, 'x', 'number', 1, 2, 3],
+    ['no-cell-references.xlsx', 2, 'zip', 'number', 2134, 10001],
+    ['padded-number-format.xlsx', 3, 'units', 'number', 1250, 38, 7],
+    ['polars-categorical.arrow', 3, 'size', 'category', 's', 'm', 's'],
+    ['polars-lz4.arrow', 3, 'x', 'number', 1, 2, 3],
+    ['r-row-names.tsv', 3, 'g1', 'number', 1.5, 2.5, 3.5],
+    ['short-rows.csv', 3, 'south', 'number', 5, 7, 9],
+    ['stray-quote.tsv', 4, 'y', 'number', 1, 2, 3, 4],
+    ['survey-two-headers.csv', 30, 'Which fruit do you buy? Pears', 'category', 'Pears', null],
+    ['two-members.csv.gz', 4, 'x', 'number', 1, 2, 3, 4],
+    ['typed-strings.parquet', 4, 'sku', 'category', '12E3', '12000'],
+    ['year-9999.arrow', 40, 'to', 'date'],
+    ['year-header.csv', 3, '2020', 'number', 2.5, 4.5, 2],
+  ]) {
+    const cells = (await read(`reported/${name}`))[column];
+    assert.deepEqual([cells?.length - 1, cells?.slice(0, start.length)], [rows, start], name);
   }
 });

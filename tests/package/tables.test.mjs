@@ -127,7 +127,7 @@ test('bad input names its cause and place, and the workspace goes on', async () 
   const refusal = new SherwoodError('bad-value', 'from the callback');
   const cases = [
     [() => ws.readTable({ text: '' }), 'empty-input', /empty/],
-    [() => ws.readTable({ text: 'a,b\n1,2\n3\n4,5\n' }), 'ragged-row', /3/, { line: 3 }],
+    [() => ws.readTable({ text: 'a,b\n1,2\n3,3,3\n4,5\n' }), 'ragged-row', /3/, { line: 3 }],
     [
       () => ws.readTable({ text: 'a,b\n1,2\n3,inf\n' }),
       'infinite-value',
@@ -182,7 +182,7 @@ test('reading reports its progress, and stops taking from a source that is bad o
       start: (controller) => controller.enqueue(new TextEncoder().encode(first)),
       cancel: () => cancelled.push(first.length),
     });
-  const ragged = `${text}1\n${text.repeat(40)}`;
+  const ragged = `${text}${'1,'.repeat(30)}\n${text.repeat(40)}`;
   await assert.rejects(ws.readTable(stalling(ragged)), failure('ragged-row', /302/, { line: 302 }));
   const abort = new AbortController();
   const options = {
