@@ -151,5 +151,8 @@ impl Feature {
             .filter(|it| !it.is_nan())
             .map(|it| it as i64)
             .collect();
+        // XGBoost looks a level up among them as text.
+        let levels: BTreeSet<String> = ids.iter().map(i64::to_string).collect();
+        vec![Self::like(column, Encoding::Levels(levels.into_iter().collect()))]
     }
 }
