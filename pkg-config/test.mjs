@@ -7,7 +7,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { installFirefox, useBrowser } from './browsers.mjs';
 import { buildPackage } from './bundle.mjs';
-import { LEAST_PYTHON, usePython } from './python.mjs';
+import { LEAST_PYTHON, useOtherXgboosts, usePython } from './python.mjs';
 import { main, nativeFeatures, root, run, SetupError, which } from './shell.mjs';
 import { testWasm } from './wasm-tests.mjs';
 
@@ -40,6 +40,8 @@ async function testAgainst(peer) {
   const python = await usePython();
   if (python) process.env.SHERWOOD_PYTHON = python;
   else skip(`the tests against ${peer}: they need Python ${LEAST_PYTHON} or later, with venv.`);
+  if (python && peer === 'xgboost')
+    process.env.SHERWOOD_XGBOOSTS = JSON.stringify(await useOtherXgboosts(python));
   await testInNode(peer);
 }
 

@@ -10,6 +10,11 @@ pub fn is_unseen(value: f32) -> bool {
     value.to_bits() == UNSEEN.to_bits()
 }
 
+/// What the trees take for a value, in a feature with this code for new categories, if any.
+pub fn with_unseen_code(value: f32, code: Option<u32>) -> f32 {
+    code.filter(|_| is_unseen(value)).map_or(value, |code| code as f32)
+}
+
 /// How one table's column gives a feature.
 pub struct Binding {
     pub(super) column: usize,
@@ -67,34 +72,54 @@ impl Binding {
 
     /// The rows whose cell is present, but is no level of the feature.
     pub fn unseen_rows(&self, table: &Table) -> Vec<usize> {
-        let mut unseen = Vec::new();
-        if !matches!(self.mapping, Mapping::Same | Mapping::Absent) {
-            let mut row = 0;
-            self.read(table, 0..table.rows(), |value| {
-                if is_unseen(value) {
-                    unseen.push(row);
-                }
-                row += 1;
-            });
+        match self.mapping {
+            Mapping::Same | Mapping::Absent => Vec::new(),
+            _ => self.rows_where(table, is_unseen),
         }
-        unseen
+    }
+
+    pub fn rows_where(&self, table: &Table, holds: impl Fn(f32) -> bool) -> Vec<usize> {
+        let (mut found, mut row) = (Vec::new(), 0);
+        self.read(table, 0..table.rows(), |value| {
+            if holds(value) {
+                found.push(row);
+            }
+            row += 1;
+        });
+        found
     }
 
     pub fn unseen_warning(&self, table: &Table) -> Option<Warning> {
-        let unseen = self.unseen_rows(table);
-        let place = table.place(*unseen.first()?);
-        let name = &table.columns()[self.column].name;
-        let message = format!(
-            "Column {} has categories that training never saw in {}, first at {place}. They count \
-             as missing.",
-            quote(name),
-            plural(unseen.len(), "row"),
-        );
-        Some(
-            Warning::new("unseen-category", message)
-                .in_column(name)
-                .at(place)
-                .counting(unseen.len()),
+        let rows = self.unseen_rows(table);
+        let name = &table.columns()[rows.first().map(|_| self.column)?].name;
+        warn_of_rows(
+            "unseen-category",
+            name,
+            "has categories that training never saw",
+            &rows,
+            table,
         )
     }
+
+    /// For a feature that had a value in every training row.
+    pub fn gap_warning(&self, name: &str, table: &Table) -> Option<Warning> {
+        let rows = self.rows_where(table, is_gap);
+        warn_of_rows("unseen-missing", name, "was never missing in training, but is", &rows, table)
+    }
+}
+
+pub fn is_gap(value: f32) -> bool {
+    value.is_nan() && !is_unseen(value)
+}
+
+fn warn_of_rows(
+    code: &'static str,
+    column: &str,
+    problem: &str,
+    rows: &[usize],
+    table: &Table,
+) -> Option<Warning> {
+    let (place, count) = (table.place(*rows.first()?), plural(rows.len(), "row"));
+    let message = format!("Column {} {problem} in {count}, first at {place}.", quote(column));
+    Some(Warning::new(code, message).in_column(column).at(place).counting(rows.len()))
 }

@@ -50,7 +50,7 @@ impl Calibration<'_> {
         let (mut matrix, mut values) = (Matrix::default(), Vec::new());
         Sweep::new(model, &features, table, Some(rows))?.read(0..sample.len(), &mut values);
         for (values, &feature) in values.chunks(sample.len()).zip(&features) {
-            matrix.push(values.to_vec(), model.features[feature].categories().map(<[String]>::len));
+            matrix.push(values.to_vec(), model.features[feature].code_count());
         }
         matrix.push(predictions, None);
         let timeless = Structure { time: None, ..self.structure.of_rows(&sample) };

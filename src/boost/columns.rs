@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DatePart, Encoding, Feature};
+use super::{DatePart, Encoding, Feature, Model};
 use crate::table::{ColumnType, DateOrder, Mark, Notation};
 
 /// A column and the features made from it, as a model file stores it.
@@ -32,6 +32,10 @@ pub struct ModelColumn {
     pub yes_no: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unseen_code: Option<u32>,
     pub features: Vec<usize>,
 }
 
@@ -46,6 +50,16 @@ pub fn column_of_each(features: &[Feature]) -> Vec<usize> {
         .enumerate()
         .flat_map(|(column, group)| group.iter().map(move |_| column))
         .collect()
+}
+
+/// Of the columns that had no gaps in training, each name with the first of its `used` features.
+pub fn complete_columns<'a>(
+    model: &'a Model,
+    used: &'a [usize],
+) -> impl Iterator<Item = (&'a str, usize)> {
+    let columns = used.chunk_by(|&a, &b| model.features[a].name == model.features[b].name);
+    let firsts = columns.map(|features| (&model.features[features[0]], features[0]));
+    firsts.filter(|it| it.0.is_complete).map(|(feature, at)| (feature.name.as_str(), at))
 }
 
 impl ModelColumn {
@@ -70,6 +84,8 @@ impl ModelColumn {
                 case_sensitive: notation.is_case_sensitive,
                 yes_no: notation.is_yes_no,
                 offset: (*offset != 0.0).then_some(*offset),
+                complete: group[0].is_complete,
+                unseen_code: group[0].unseen_code(),
                 features: indices.by_ref().take(group.len()).collect(),
             }
         };
@@ -84,7 +100,13 @@ impl ModelColumn {
             is_case_sensitive: self.case_sensitive,
             is_yes_no: self.yes_no,
         };
-        Feature { name: self.name.clone(), encoding, notation, offset: self.offset.unwrap_or(0.0) }
+        Feature {
+            notation,
+            offset: self.offset.unwrap_or(0.0),
+            is_complete: self.complete,
+            has_unseen_code: self.unseen_code.is_some(),
+            ..Feature::encoded(&self.name, encoding)
+        }
     }
 
     /// The error says what is wrong with the entries.

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use super::binding::Binding;
 use super::booster::Labels;
-use super::columns::by_column;
 use super::encoder::{Encoder, explain_merging};
 use super::feature::Source;
 use super::labelled::Examples;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
 use super::{Classes, Feature, Objective};
 use crate::error::{Result, Warning};
-use crate::table::{Notation, Table};
+use crate::table::{Column, Notation, Table};
 use crate::tree::{Cells, RawColumn};
 
 /// Some rows of one table, and how its columns give the features.
@@ -25,8 +24,6 @@ struct Part {
 
 pub struct Dataset {
     pub features: Vec<Feature>,
-    /// Whether each has a value in every training row. It is worked out only where it is needed.
-    pub complete: Vec<bool>,
     pub objective: Objective,
     pub classes: Option<Classes>,
     pub outputs: usize,
@@ -50,25 +47,19 @@ impl Dataset {
         let Problem { input, options, target, .. } = problem;
         let rows = || training.rows.iter().map(|&row| row as usize);
         let mut features = options.from.as_ref().map_or(Vec::new(), |model| model.features.clone());
+        let is_full = |column: &Column| !rows().any(|row| column.is_missing(row));
+        for feature in features.iter_mut().filter(|it| it.is_complete) {
+            let position = input.table.position(&feature.name);
+            feature.is_complete = position.is_some_and(|at| is_full(&input.whole_column(at)));
+        }
         let mut merging = Vec::new();
         for &Source { position, holds_ids } in columns.iter().filter(|_| options.from.is_none()) {
             let column = input.whole_column(position);
             merging.extend(explain_merging(&column).filter(|_| !holds_ids));
-            features
-                .extend(if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows()));
+            let own = if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows());
+            let is_complete = is_full(&column);
+            features.extend(own.into_iter().map(|feature| Feature { is_complete, ..feature }));
         }
-        let may_be_neutral = options.rounds.is_none()
-            || options.neutral_missing == Some(true)
-            || options.from.is_some();
-        let is_complete = |column: &[Feature]| {
-            let whole = input
-                .table
-                .position(&column[0].name)
-                .filter(|_| may_be_neutral)
-                .map(|at| input.whole_column(at));
-            vec![whole.is_some_and(|it| !rows().any(|row| it.is_missing(row))); column.len()]
-        };
-        let complete = by_column(&features).flat_map(is_complete).collect();
         let all = || [&training].into_iter().chain(&watched);
         let weights =
             |it: &Examples| it.weights.clone().unwrap_or_else(|| vec![1.0; it.rows.len()]);
@@ -87,7 +78,6 @@ impl Dataset {
         }
         Ok(Self {
             features,
-            complete,
             objective: target.objective,
             outputs: target.outputs(),
             classes: target.classes.clone(),

@@ -34,6 +34,8 @@ pub struct NodeView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub unseen: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub gain: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left: Option<usize>,
@@ -55,6 +57,7 @@ impl Model {
             ..NodeView::default()
         };
         let mut nodes: Vec<NodeView> = tree.nodes.iter().enumerate().map(leaf).collect();
+        let side = |goes_left| if goes_left { "left" } else { "right" };
         for (id, branch) in tree.branches() {
             let (view, feature) = (&mut nodes[id], &self.features[branch.feature]);
             match &branch.rule {
@@ -62,12 +65,15 @@ impl Model {
                     (view.kind, view.threshold) = ("number", Some(feature.number_at(*threshold)))
                 }
                 Rule::Among(codes) => {
-                    let names = codes.iter().map(|&code| feature.level(code));
+                    let unseen = feature.unseen_code();
+                    view.unseen = unseen.map(|code| side(branch.goes_left(code as f32)));
+                    let known = codes.iter().filter(|&&code| Some(code) != unseen);
+                    let names = known.map(|&code| feature.level(code));
                     (view.kind, view.categories) = ("category", Some(names.collect()));
                 }
             }
             (view.column, view.part) = (Some(feature.name.as_str()), feature.part());
-            view.missing = Some(if branch.missing_left { "left" } else { "right" });
+            view.missing = Some(side(branch.missing_left));
             view.gain = Some(widen(branch.gain));
             (view.left, view.right) = (Some(branch.left), Some(branch.left + 1));
         }

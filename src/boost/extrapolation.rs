@@ -60,14 +60,8 @@ impl TrainingRange {
         binding: &Binding,
         table: &Table,
     ) -> Option<Warning> {
-        let mut count = 0;
-        binding.read(table, 0..table.rows(), |value| count += usize::from(self.is_far(value)));
-        let is_far = |&row: &usize| {
-            let mut is_far = false;
-            binding.read(table, row..row + 1, |value| is_far = self.is_far(value));
-            is_far
-        };
-        let place = table.place((0..if count > 0 { table.rows() } else { 0 }).find(is_far)?);
+        let far = binding.rows_where(table, |value| self.is_far(value));
+        let (place, count) = (table.place(*far.first()?), far.len());
         let rows = format!(" in {}, first at {place}", plural(count, "row"));
         Some(self.warning(feature, &rows).at(place).counting(count))
     }

@@ -15,6 +15,10 @@ pub struct Feature {
     pub notation: Notation,
     /// Subtracted from a number before it is rounded to a float.
     pub offset: f64,
+    /// Whether it is known to have had a value in every training row.
+    pub is_complete: bool,
+    /// Whether a category that training never saw has the code after the last, and is no gap.
+    pub has_unseen_code: bool,
 }
 
 /// A column to learn from.
@@ -73,13 +77,14 @@ impl Feature {
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {
-        Self { name: name.to_owned(), encoding, notation: Notation::default(), offset: 0.0 }
+        let (notation, offset, is_complete, has_unseen_code) = Default::default();
+        Self { name: name.to_owned(), encoding, notation, offset, is_complete, has_unseen_code }
     }
 
     /// One that reads new cells as the column's own were read.
     fn like(column: &Column, encoding: Encoding) -> Self {
         let offset = if encoding == Encoding::Number { column.resolution.offset } else { 0.0 };
-        Self { name: column.name.clone(), encoding, notation: column.full_notation(), offset }
+        Self { notation: column.full_notation(), offset, ..Self::encoded(&column.name, encoding) }
     }
 
     /// The number that one of its values, such as a threshold, stands for.
@@ -92,6 +97,15 @@ impl Feature {
             Encoding::Levels(levels) => Some(levels),
             _ => None,
         }
+    }
+
+    pub fn unseen_code(&self) -> Option<u32> {
+        self.categories().filter(|_| self.has_unseen_code).map(|levels| levels.len() as u32)
+    }
+
+    /// How many codes its splits may list, if its categories are known.
+    pub fn code_count(&self) -> Option<usize> {
+        self.categories().map(|levels| levels.len() + usize::from(self.has_unseen_code))
     }
 
     /// A category's name or, where the model lacks it, its code.

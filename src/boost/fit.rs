@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
-use super::neutral::neutralise_missing;
+use super::neutral::{add_unseen_codes, neutralise_unseen};
 use super::shard::{Header, encode, share_out};
 use super::{Feature, Job, Model, Params, Prediction, Progress, Shard};
 use crate::error::{Code, Error, Result};
@@ -153,8 +153,11 @@ impl Fit {
         let Boosted { mut trees, report, half_curves } = self.boosted.expect("boosting is done");
         let (Setup { params, labels, .. }, mut model) = (self.setup, self.start);
         let (outputs, before) = (model.outputs(), model.trees.len());
+        model.features = self.data.features;
+        model.sorts_quantiles = params.quantile_alpha.is_some();
         if params.neutral_missing {
-            neutralise_missing(&mut trees, outputs, &self.data.complete);
+            add_unseen_codes(&mut model.features, &mut model.trees);
+            neutralise_unseen(&mut trees, outputs, &model.features);
         }
         model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
         model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));

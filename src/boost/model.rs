@@ -35,6 +35,8 @@ pub struct Model {
     pub attributes: Strings,
     /// The JSON of an XGBoost model's category names, which also holds their types.
     pub foreign_categories: Option<String>,
+    /// Whether each row's quantiles are put in order, as they are by XGBoost from 3.4 on.
+    pub sorts_quantiles: bool,
     /// The rest is known only for a model that Sherwood trained.
     pub target: Option<String>,
     pub target_notation: Notation,

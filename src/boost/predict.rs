@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::binding::is_unseen;
-use super::columns::column_of_each;
+use super::binding::{is_gap, is_unseen, with_unseen_code};
+use super::columns::{column_of_each, complete_columns};
 use super::encoder::Encoder;
 use super::extrapolation::TrainingRange;
 use super::forest::Forest;
@@ -12,7 +12,7 @@ use super::objective::Link;
 use super::quantiles::uncross;
 use super::scorer::{LOCKSTEP_ROWS, Scorer};
 use super::sweep::Sweep;
-use super::{Job, Model};
+use super::{Feature, Job, Model};
 use crate::error::{Result, Warning, quote};
 use crate::table::{Cell, Table};
 
@@ -23,6 +23,7 @@ pub struct Predictor {
     pub(super) forest: Forest,
     /// For each feature, with the position of its column.
     encoders: Vec<(Encoder, usize)>,
+    unseen_codes: Vec<Option<u32>>,
     link: Link,
     quantile_order: Vec<usize>,
 }
@@ -41,6 +42,7 @@ impl Predictor {
         Self {
             forest: Forest::new(model),
             encoders: encoders.collect(),
+            unseen_codes: model.features.iter().map(Feature::unseen_code).collect(),
             link: model.objective.link(),
             quantile_order: model.quantile_order(),
         }
@@ -55,13 +57,17 @@ impl Predictor {
     pub fn describe_row(&self, model: &Model, cells: &[Cell]) -> Result<RowPrediction> {
         let features = self.encode_all(cells)?;
         let values = self.values(&features);
-        let around = |it: &Interval| it.around(values[model.central_output()], |at| features[at]);
+        let around = |it: &Interval| {
+            it.around(values[model.central_output()], |at| self.for_trees(&features, at))
+        };
         let beyond =
             |it: &TrainingRange| it.check_cell(&model.features[it.feature], features[it.feature]);
         let unseen = self.encoders.iter().zip(&model.features).zip(&features);
         let unseen = unseen.filter(|(_, value)| is_unseen(**value));
         let unseen =
             unseen.map(|(((_, column), feature), _)| unseen_warning(&feature.name, cells[*column]));
+        let gaps = complete_columns(model, &self.forest.used).filter(|it| is_gap(features[it.1]));
+        let unseen = unseen.chain(gaps.map(|(name, _)| gap_warning(name)));
         let warnings = unseen.chain(model.ranges.iter().filter_map(beyond)).collect();
         Ok(RowPrediction { interval: model.interval.as_ref().map(around), values, warnings })
     }
@@ -83,7 +89,11 @@ impl Predictor {
     }
 
     fn narrow(&self, features: &[f32]) -> Vec<f32> {
-        self.forest.used.iter().map(|&feature| features[feature]).collect()
+        self.forest.used.iter().map(|&feature| self.for_trees(features, feature)).collect()
+    }
+
+    fn for_trees(&self, features: &[f32], feature: usize) -> f32 {
+        with_unseen_code(features[feature], self.unseen_codes[feature])
     }
 
     fn sums(&self, features: &[f32]) -> Vec<f32> {
@@ -111,6 +121,11 @@ fn unseen_warning(column: &str, cell: Cell) -> Warning {
     let message =
         format!("Column {} has {shown}, a category that training never saw.", quote(column));
     Warning::new("unseen-category", message).in_column(column).counting(1)
+}
+
+fn gap_warning(column: &str) -> Warning {
+    let message = format!("Column {} is missing, which it never was in training.", quote(column));
+    Warning::new("unseen-missing", message).in_column(column).counting(1)
 }
 
 /// A table being predicted.

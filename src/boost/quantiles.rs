@@ -1,6 +1,9 @@
 //! What is particular to models of quantiles.
 
+use std::collections::BTreeMap;
+
 use super::Model;
+use super::model::Strings;
 
 impl Model {
     /// The quantiles that the outputs aim at, if they do.
@@ -15,13 +18,20 @@ impl Model {
         alphas.min_by_key(off_centre).map_or(0, |(output, _)| output)
     }
 
-    /// The outputs from the lowest quantile up. None are listed for a model that XGBoost trained,
-    /// which is scored as it is there.
+    /// The outputs from the lowest quantile up. None are listed if they are not to be sorted.
     pub(super) fn quantile_order(&self) -> Vec<usize> {
-        let alphas = self.quantiles().filter(|_| self.params.is_some()).unwrap_or_default();
+        let alphas = self.quantiles().filter(|_| self.sorts_quantiles).unwrap_or_default();
         let mut order: Vec<usize> = (0..alphas.len()).collect();
         order.sort_by(|&a, &b| alphas[a].total_cmp(&alphas[b]));
         order
+    }
+}
+
+/// Writes them into the objective's settings.
+pub fn set_quantiles(settings: &mut BTreeMap<String, Strings>, alphas: impl Iterator<Item = f64>) {
+    let alphas: Vec<String> = alphas.map(|alpha| alpha.to_string()).collect();
+    for text in settings.values_mut().filter_map(|object| object.get_mut("quantile_alpha")) {
+        *text = format!("[{}]", alphas.join(","));
     }
 }
 

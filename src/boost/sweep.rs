@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::binding::Binding;
+use super::binding::{Binding, with_unseen_code};
+use super::columns::complete_columns;
 use super::encoder::Encoder;
 use super::extrapolation::TrainingRange;
 use super::{Feature, Model};
@@ -54,6 +55,9 @@ pub struct Sweep {
     pub bindings: Vec<Binding>,
     /// The features to read.
     used: Vec<usize>,
+    unseen_codes: Vec<Option<u32>>,
+    /// The name of each column that is read and had no gaps in training, with one of its features.
+    complete: Vec<(String, usize)>,
     /// The rows to read, if not all.
     rows: Option<Vec<u32>>,
     ranges: Vec<(TrainingRange, Feature)>,
@@ -72,7 +76,10 @@ impl Sweep {
         let bindings = bindings.collect::<Result<_>>()?;
         let ranges =
             model.ranges.iter().map(|&it| (it, model.features[it.feature].clone())).collect();
-        Ok(Self { table, bindings, used: used.to_vec(), rows, ranges, done: 0 })
+        let unseen_codes = used.iter().map(|&at| model.features[at].unseen_code()).collect();
+        let complete = complete_columns(model, used).map(|(name, at)| (name.to_owned(), at));
+        let (used, complete) = (used.to_vec(), complete.collect());
+        Ok(Self { table, bindings, used, unseen_codes, complete, rows, ranges, done: 0 })
     }
 
     pub fn len(&self) -> usize {
@@ -116,7 +123,8 @@ impl Sweep {
     /// Replaces `features` by those of some rows, feature by feature.
     pub fn read(&self, positions: Range<usize>, features: &mut Vec<f32>) {
         features.clear();
-        for binding in self.used.iter().map(|&feature| &self.bindings[feature]) {
+        for (&feature, &code) in self.used.iter().zip(&self.unseen_codes) {
+            let (binding, start) = (&self.bindings[feature], features.len());
             let put = |value| features.push(value);
             match &self.rows {
                 Some(rows) => binding.read(
@@ -125,6 +133,9 @@ impl Sweep {
                     put,
                 ),
                 None => binding.read(&self.table, positions.clone(), put),
+            }
+            if code.is_some() {
+                features[start..].iter_mut().for_each(|it| *it = with_unseen_code(*it, code));
             }
         }
     }
@@ -154,6 +165,8 @@ impl Sweep {
             range.check_table(feature, &self.bindings[range.feature], &self.table)
         };
         let unseen = self.bindings.iter().filter_map(|binding| binding.unseen_warning(&self.table));
+        let gaps = |(name, at): &(String, usize)| self.bindings[*at].gap_warning(name, &self.table);
+        let unseen = unseen.chain(self.complete.iter().filter_map(gaps));
         unseen.chain(self.ranges.iter().filter_map(beyond)).collect()
     }
 }

@@ -141,6 +141,8 @@ export interface NumberSplit extends SplitBase {
 export interface CategorySplit extends SplitBase {
   readonly kind: 'category';
   readonly categories: readonly string[];
+  /** Where a category that training never saw goes, in a column that does not send it with gaps. */
+  readonly unseen?: 'left' | 'right';
 }
 
 /** A leaf or a split. Its `kind` tells which. */

@@ -42,7 +42,12 @@ interface Facts {
   objective: Objective | ScoredObjective;
   target?: string;
   classes?: Classes;
-  columns: (ModelColumn & { features: number[]; yesNo?: boolean })[];
+  columns: (ModelColumn & {
+    features: number[];
+    yesNo?: boolean;
+    complete?: boolean;
+    unseenCode?: number;
+  })[];
   outputs: number;
   rounds: number;
   bestIteration?: number;
@@ -106,7 +111,7 @@ export class Model extends Resource {
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(
-      facts.columns.map(({ features: _, yesNo: __, ...column }) => column),
+      facts.columns.map(({ features, yesNo, complete, unseenCode, ...column }) => column),
     );
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;

@@ -53,7 +53,7 @@ export interface Params {
   gamma: number;
   /** A split must gain more than this too. The default is 1e-6, under `'auto'` in the data's units. */
   minGain: number;
-  /** Whether a gap in a column that had none gets a neutral prediction. True under `'auto'`. */
+  /** Whether a new category or a column's first gap is predicted neutrally. True under `'auto'`. */
   neutralMissing: boolean;
   /** The share of rows that each tree learns from. The default is 1, or 0.8 under `'auto'`. */
   subsample: number;

@@ -68,10 +68,15 @@ class Case:
         ours = learner["gradient_booster"]["model"]["trees"]
         rounds = self.booster.num_boosted_rounds()
         each = len(ours) // rounds
+        # Outputs that start apart have their starts in the leaves of the first round.
+        starts = self.ours.get("baseScores")
+        for tree in ours[:each] if starts else []:
+            for node in np.flatnonzero(np.array(tree["left_children"]) == -1):
+                tree["split_conditions"][node] = tree["base_weights"][node]
         for index in range(rounds):
             start = self.booster[:index] if index else None
             theirs = read_learner(xgboost.train(params, matrix, 1, xgb_model=start))
-            if not np.allclose(base_score(learner), base_score(theirs), rtol=1e-6, atol=1e-6):
+            if not np.allclose(starts if starts and not index else base_score(learner), base_score(theirs), rtol=1e-6, atol=1e-6):
                 tally["differences"].append(f"base score in round {index}")
             for tree in range(index * each, (index + 1) * each):
                 pair = ours[tree], theirs["gradient_booster"]["model"]["trees"][tree]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::boost::binding::with_unseen_code;
 use crate::boost::encoder::Encoder;
 use crate::boost::forest::Forest;
 use crate::boost::objective::Link;
@@ -109,7 +110,10 @@ fn encode(grid: Vec<GridValue>, features: &[&Feature]) -> Result<Vec<Point>> {
             GridValue::Text(text) => Cell::Text(text),
             GridValue::Missing => Cell::Missing,
         };
-        let encoded = encoders.iter().map(|encoder| encoder.cell(cell)).collect::<Result<_>>()?;
+        let encode = |(encoder, feature): (&Encoder, &&Feature)| {
+            Ok(with_unseen_code(encoder.cell(cell)?, feature.unseen_code()))
+        };
+        let encoded = encoders.iter().zip(features).map(encode).collect::<Result<_>>()?;
         Ok((value, encoded))
     };
     grid.into_iter().map(point).collect()

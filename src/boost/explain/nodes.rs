@@ -156,6 +156,7 @@ impl NodeCounting {
             let mut keys: Vec<u64> = tally
                 .counts
                 .iter()
+                .filter(|(code, _)| Some(**code) != feature.unseen_code())
                 .map(|(&code, &rows)| u64::from(!rows) << 32 | u64::from(code))
                 .collect();
             keys.sort_unstable();

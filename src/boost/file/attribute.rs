@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::schema::Ensemble;
 use super::{damaged, unsupported};
 use crate::boost::assess::Assessment;
 use crate::boost::extrapolation::TrainingRange;
@@ -33,6 +34,13 @@ pub struct Attribute {
     pub assessment: Option<Assessment>,
     #[serde(default)]
     pub warnings: Vec<Warning>,
+    #[serde(rename = "sortsQuantiles")]
+    sorts_quantiles: Option<bool>,
+    /// The quantiles in the model's order, if the file has them in another.
+    quantiles: Option<Vec<f64>>,
+    /// Each output's starting score, if the file has them in its first trees.
+    #[serde(rename = "baseScores")]
+    base_scores: Option<Vec<f32>>,
 }
 
 impl Attribute {
@@ -54,6 +62,9 @@ impl Attribute {
             // A file may be shared, and the sample holds rows' own targets.
             assessment: model.assessment.clone().map(|it| Assessment { sample: None, ..it }),
             warnings: model.warnings.clone(),
+            sorts_quantiles: Some(model.sorts_quantiles),
+            quantiles: model.quantiles().filter(|_| !model.file_order().is_sorted()),
+            base_scores: model.folds_base_scores().then(|| model.base_score.clone()),
         }
     }
 
@@ -72,7 +83,7 @@ impl Attribute {
     }
 
     /// Gives a model what XGBoost's own fields lack.
-    pub fn complete(self, model: Model) -> Result<Model> {
+    pub fn complete(self, model: Model, ensemble: &Ensemble) -> Result<Model> {
         let (features, classes) = (model.features.len(), model.classes.as_ref());
         let has_class = |class: usize| classes.is_some_and(|it| class < it.count());
         let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
@@ -84,7 +95,9 @@ impl Attribute {
         }
         let Self { target, params, positive, ranges, interval, assessment, warnings, .. } = self;
         let report = self.training;
+        let sorts_quantiles = self.sorts_quantiles.unwrap_or(params.is_some());
         let mut model = Model {
+            sorts_quantiles: model.sorts_quantiles || sorts_quantiles,
             target,
             params,
             report,
@@ -96,6 +109,8 @@ impl Attribute {
             warnings,
             ..model
         };
+        self.quantiles.inspect(|alphas| model.reorder_quantiles(alphas));
+        self.base_scores.inspect(|scores| model.unfold_base_scores(scores, ensemble));
         // XGBoost may have added rounds, or cut some off.
         if self.rows.len() != model.trees.len() {
             model.forget_assessment();

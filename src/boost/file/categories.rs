@@ -51,12 +51,21 @@ impl CategoryNames {
 
     /// How to read a categorical feature of a file that this release of XGBoost wrote.
     pub fn encoding(&self, feature: usize, release: [u32; 3]) -> Result<Encoding> {
-        let Some(Names { offsets, values, .. }) = self.enc.get(feature).filter(|it| it.is_used())
+        let Some(Names { offsets, values, number_type }) =
+            self.enc.get(feature).filter(|it| it.is_used())
         else {
             return Ok(Encoding::Codes);
         };
         let Some(offsets) = offsets else {
-            return Ok(Encoding::Levels(values.iter().map(i64::to_string).collect()));
+            // XGBoost stores unsigned numbers as the signed ones of the same bits.
+            let name = |&value: &i64| match number_type {
+                Some(10) => (value as u8).to_string(),
+                Some(12) => (value as u16).to_string(),
+                Some(14) => (value as u32).to_string(),
+                Some(16) => (value as u64).to_string(),
+                _ => value.to_string(),
+            };
+            return Ok(Encoding::Levels(values.iter().map(name).collect()));
         };
         let bytes: Vec<u8> = values.iter().map(|&value| value as u8).collect();
         // Earlier releases cut such names short, in a way that cannot be told from whole ones.

@@ -2,6 +2,8 @@
 
 mod attribute;
 mod categories;
+mod checksum;
+mod outputs;
 mod read;
 mod schema;
 mod tokens;

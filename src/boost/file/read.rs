@@ -20,6 +20,8 @@ const MOST_DECLARED: usize = SparseBuilder::MAX_COLUMNS;
 /// The scorer keeps a bit for each code up to a split's highest. These take 256 MB.
 const MOST_CATEGORY_BITS: u64 = 1 << 31;
 
+const SORTS_QUANTILES_FROM: [u32; 3] = [3, 4, 0];
+
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Self> {
         Self::read(bytes).map(|(model, _)| model)
@@ -44,7 +46,9 @@ impl Model {
 
     /// The model, and whether Sherwood saved it with all these trees.
     fn read(bytes: &[u8]) -> Result<(Self, bool)> {
-        let Document { mut learner, version } = parse(bytes)?;
+        let mut document = parse(bytes)?;
+        let has_changed = document.take_checksum_mismatch();
+        let Document { mut learner, version } = document;
         let ensemble = take_ensemble(&mut learner.gradient_booster)?;
         let name = &learner.objective.name;
         let objective = Objective::deserialize(&serde_json::Value::from(name.as_str()))
@@ -83,7 +87,7 @@ impl Model {
         let parallel_trees = count(&ensemble.gbtree_model_param, "num_parallel_tree")?;
         let classes = ours.as_ref().and_then(|it| it.classes.clone());
         let has_classes = objective.classifies() && (is_softmax || outputs == 1);
-        let model = Self {
+        let mut model = Self {
             objective,
             objective_settings: learner.objective.settings,
             base_score: base_score(params, outputs)?,
@@ -91,7 +95,8 @@ impl Model {
             round_ends: round_ends(&ensemble, parallel_trees.saturating_mul(outputs))?,
             foreign_categories: (to_json(&ensemble.cats) != to_json(&CategoryNames::of(&features)))
                 .then(|| to_json(&ensemble.cats)),
-            tree_outputs: ensemble.tree_info,
+            tree_outputs: ensemble.tree_info.clone(),
+            sorts_quantiles: objective == Objective::Quantile && version >= SORTS_QUANTILES_FROM,
             attributes: learner.attributes,
             features,
             trees,
@@ -101,13 +106,15 @@ impl Model {
         if !model.starting_margins().iter().all(|margin| margin.is_finite()) {
             return Err(damaged("base_score is not above 0, as its objective needs"));
         }
-        match ours {
-            Some(ours) => {
-                let is_ours = ours.rows.len() == model.trees.len();
-                Ok((ours.complete(model)?, is_ours))
-            }
-            None => Ok((model, false)),
+        let is_ours = ours.as_ref().is_some_and(|it| it.rows.len() == model.trees.len());
+        if let Some(ours) = ours {
+            model = ours.complete(model, &ensemble)?;
         }
+        // Last, so that damage that can be named is.
+        if has_changed {
+            return Err(damaged("it has changed since it was saved, as its checksum shows"));
+        }
+        Ok((model, is_ours))
     }
 
     /// What someone who has loaded the model should know of it.

@@ -135,7 +135,7 @@ impl TreeArrays {
             return (!feature.is_categorical()).then(|| Rule::Below(self.split_conditions[node]));
         }
         let coded = feature.is_categorical().then_some(EXACT_INTEGERS as usize);
-        let levels = feature.categories().map(<[String]>::len).or(coded)?;
+        let levels = feature.code_count().or(coded)?;
         let entry = self.categories_nodes.binary_search(&node).ok()?;
         let (start, size) =
             (self.categories_segments.get(entry)?, self.categories_sizes.get(entry)?);

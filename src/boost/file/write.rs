@@ -8,10 +8,11 @@ use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeAr
 use super::ubjson;
 use crate::boost::objective::Link;
 use crate::boost::options::name_of;
+use crate::boost::quantiles::set_quantiles;
 use crate::boost::{Feature, Model};
 
 /// The release whose layout we write.
-const XGBOOST_VERSION: [u32; 3] = [3, 2, 0];
+pub(super) const XGBOOST_VERSION: [u32; 3] = [3, 2, 0];
 
 impl Model {
     pub fn save_ubjson(&self) -> Vec<u8> {
@@ -24,53 +25,65 @@ impl Model {
         let kind = |feature: &Feature| if feature.is_categorical() { "c" } else { "float" };
         let mut attributes = self.attributes.clone();
         attributes.insert(KEY.to_owned(), to_json(&Attribute::of(self)));
+        let (order, mut settings) = (self.file_order(), self.objective_settings.clone());
+        if let Some(alphas) = self.quantiles().filter(|_| !order.is_sorted()) {
+            set_quantiles(&mut settings, order.iter().map(|&output| alphas[output]));
+        }
         let learner = Learner {
             attributes,
             feature_names: feature_names(&self.features),
             feature_types: self.features.iter().map(|feature| kind(feature).to_owned()).collect(),
             gradient_booster: Booster {
-                model: self.ensemble(),
+                model: self.ensemble(&order),
                 name: "gbtree".to_owned(),
                 ..Booster::default()
             },
             learner_model_param: strings(&[
-                ("base_score", &self.base_score_text()),
+                ("base_score", &self.base_score_text(&order)),
                 ("boost_from_average", &0),
                 ("num_class", &num_class),
                 ("num_feature", &self.features.len()),
                 ("num_target", &if is_softmax { 1 } else { self.outputs() }),
             ]),
-            objective: ObjectiveEntry {
-                name: name_of(self.objective),
-                settings: self.objective_settings.clone(),
-            },
+            objective: ObjectiveEntry { name: name_of(self.objective), settings },
         };
-        to_json(&Document { learner, version: XGBOOST_VERSION }).into_bytes()
+        let mut document = Document { learner, version: XGBOOST_VERSION };
+        document.add_checksum();
+        to_json(&document).into_bytes()
     }
 
-    fn ensemble(&self) -> Ensemble {
+    fn ensemble(&self, order: &[usize]) -> Ensemble {
         let arrays = |(id, tree)| TreeArrays::of(id, tree, self.features.len());
         let foreign = self
             .foreign_categories
             .as_ref()
             .and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
-        Ensemble {
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &output)| places[output] = place);
+        let mut ensemble = Ensemble {
             cats: foreign.unwrap_or_else(|| CategoryNames::of(&self.features)),
             gbtree_model_param: strings(&[
                 ("num_parallel_tree", &self.parallel_trees),
                 ("num_trees", &self.trees.len()),
             ]),
             iteration_indptr: [&[0], &self.round_ends[..]].concat(),
-            tree_info: self.tree_outputs.clone(),
+            tree_info: self.tree_outputs.iter().map(|&output| places[output]).collect(),
             trees: self.trees.iter().enumerate().map(arrays).collect(),
             weight_drop: None,
+        };
+        if self.folds_base_scores() {
+            self.fold_base_scores(&mut ensemble);
         }
+        ensemble
     }
 
     /// One number where that will do, since releases before 3.1 read no list.
-    fn base_score_text(&self) -> String {
+    fn base_score_text(&self, order: &[usize]) -> String {
+        if self.folds_base_scores() {
+            return format!("{:E}", self.null_base_score());
+        }
         let scores: Vec<String> =
-            self.base_score.iter().map(|score| format!("{score:E}")).collect();
+            order.iter().map(|&output| format!("{:E}", self.base_score[output])).collect();
         if scores.iter().all(|score| *score == scores[0]) {
             return scores[0].clone();
         }
