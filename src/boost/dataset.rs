@@ -10,7 +10,7 @@ use super::labelled::Examples;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
 use super::{Classes, Feature, Objective};
 use crate::error::{Result, Warning};
-use crate::table::{Column, Notation, Table};
+use crate::table::{Column, Notation, Table, Values};
 use crate::tree::{Cells, RawColumn};
 
 /// Some rows of one table, and how its columns give the features.
@@ -59,6 +59,14 @@ impl Dataset {
             let own = if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows());
             let is_complete = is_full(&column);
             features.extend(own.into_iter().map(|feature| Feature { is_complete, ..feature }));
+            // A sparse table leaves its zeros out, and a row to predict may well spell them.
+            let omits_zeros =
+                matches!(&column.values, Values::Sparse { numbers, .. } if !numbers.contains(&0.0));
+            if let Some(feature) = features.last_mut().filter(|_| omits_zeros && !is_complete)
+                && options.rounds.is_none()
+            {
+                feature.notation.missing.push("0".to_owned());
+            }
         }
         let all = || [&training].into_iter().chain(&watched);
         let weights =

@@ -97,6 +97,20 @@ export function objectJson(features: unknown, depth = 0): string {
   return `{${members}}`;
 }
 
+/** A log's JSON has a feature for each word of `_text`, so a policy of that log needs them too. */
+export function withWords(features: unknown, depth = 0): unknown {
+  if (!isPlain(features) || depth > MOST_DEPTH) return features;
+  const members = new Map(
+    Object.entries(features).map(([key, value]) => [key, withWords(value, depth + 1)]),
+  );
+  const { _text: text } = features;
+  for (const word of typeof text === 'string' ? (text.match(/[^ \t]+/g) ?? []) : []) {
+    const name = word.replace(/[:|]/g, '_');
+    members.set(name, Number(members.get(name) ?? 0) + 1);
+  }
+  return members.size > 0 ? Object.fromEntries(members) : features;
+}
+
 function featuresOf(action: unknown): unknown {
   return typeof action === 'object' || action === undefined ? action : { id: String(action) };
 }

@@ -90,6 +90,11 @@ const features = (value, space = '', key = '') => {
   if (typeof value === 'object') {
     return Object.entries(value).flatMap(([name, member]) => features(member, key, escape(name)));
   }
+  if (key === '._text' && typeof value === 'string') {
+    const words = value.match(/[^ \\t]+/g) ?? [];
+    const each = words.flatMap((word) => features(true, space, word.replace(/[:|]/g, '_')));
+    return [...each, ...features(true, space, key + '=' + value)];
+  }
   const name = ['', 'U', 'A'].includes(space) ? key : space + '.' + key;
   const isQuantity = typeof value === 'boolean' || (typeof value === 'number' && key !== 'id');
   if (isQuantity && !Number.isFinite(Number(value))) throw new TypeError(name + ' is not finite.');

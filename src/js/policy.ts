@@ -4,7 +4,7 @@ import type { Engine } from './builds.js';
 import { cellOf, isKeyed, type PlainCell, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError } from './errors.js';
-import { eventJson, objectJson } from './events.js';
+import { eventJson, objectJson, withWords } from './events.js';
 import { localEngine } from './local-engine.js';
 import { checkOptions, refuseOptions } from './options.js';
 import { classList } from './outputs.js';
@@ -189,7 +189,8 @@ export class Policy extends Resource {
     throw badParameter('The actions to choose among must be an array of at least one.');
   }
 
-  #eventJson(context: object, actions: Offers): string {
+  #eventJson(row: object, offered: Offers): string {
+    const [context, actions] = [withWords(row), offered.map((action) => withWords(action))];
     if (this.nodes) return `{"U":${objectJson(context)}}`;
     return eventJson({ context, actions } as BanditEvent, undefined);
   }

@@ -55,6 +55,14 @@ pub fn choose_columns<'a>(
         );
         Warning::new("date-column", message).in_column(name)
     }));
+    warnings.extend(columns.iter().filter(|it| it.resolution.is_coarse()).map(|column| {
+        let message = format!(
+            "A rule compares about 7 digits, and so cannot tell all the values of column {} apart. If \
+             such differences matter, subtract the column's least value.",
+            quote(&column.name)
+        );
+        Warning::new("rounded-numbers", message).in_column(&column.name)
+    }));
     if columns.len() > MOST_COLUMNS {
         let gains: std::collections::BTreeMap<&str, f64> = model
             .trees

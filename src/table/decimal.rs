@@ -70,12 +70,14 @@ impl Convention {
         self.given.or(own.or(shared).filter(|_| self.writes_commas))
     }
 
-    /// The mark of one column. `doubtful` is its first number that the mark would change.
+    /// The mark of one column. `doubtful` is its first number that the mark would change, and
+    /// `has_wholes` says whether others are written with no mark.
     pub fn mark(
         &self,
         column: &str,
         evidence: &Evidence,
         doubtful: Option<Example>,
+        has_wholes: bool,
         places: &Places,
     ) -> Result<Mark> {
         let ambiguous = |row, cause: String| {
@@ -95,20 +97,24 @@ impl Convention {
             }
             (_, [None, Some(_)], _) => Ok(Mark::Comma),
             (_, [Some(_), None], _) | (.., None) => Ok(Mark::Point),
-            (.., Some(cell)) => self.mark_without_evidence(&cell.text).ok_or_else(|| {
-                let cause = format!("{}, which may have decimals or thousands", show(&cell));
-                ambiguous(cell.row, cause)
-            }),
+            (.., Some(cell)) => {
+                self.mark_without_evidence(&cell.text, has_wholes).ok_or_else(|| {
+                    let cause = format!("{}, which may have decimals or thousands", show(&cell));
+                    ambiguous(cell.row, cause)
+                })
+            }
         }
     }
 
-    fn mark_without_evidence(&self, doubtful: &str) -> Option<Mark> {
+    fn mark_without_evidence(&self, doubtful: &str, has_wholes: bool) -> Option<Mark> {
         match (self.has_points, self.has_commas, self.delimiter) {
             // Commas between cells speak for the point: with decimal commas, few would choose them.
             (false, true, Some(b',')) => None,
             (true, false, _) | (_, _, Some(b',')) => Some(Mark::Point),
             (false, true, _) => Some(Mark::Comma),
             (true, true, _) | (_, _, Some(b';')) => None,
+            // Beside `790`, a file's `6.611` may well be thousands.
+            (false, false, Some(_)) if has_wholes => None,
             (false, false, _) => doubtful.contains('.').then_some(Mark::Point),
         }
     }

@@ -150,7 +150,9 @@ impl Surveyed {
         let Self { cells, census, .. } = self;
         let doubtful = census.first(Meaning::Doubtful, &cells);
         let is_guess = doubtful.is_some() && convention.is_guess() && !cells.has_given_fractions;
-        let mark = convention.mark(&cells.name, &cells.evidence, doubtful, places)?;
+        let has_wholes =
+            census.count(Meaning::Doubtful) < census.numbers && !cells.has_given_fractions;
+        let mark = convention.mark(&cells.name, &cells.evidence, doubtful, has_wholes, places)?;
         let decimal = convention.lasting_mark(&cells.evidence);
         let mut column = into_numbers(cells, rules, (mark, is_guess), places)?;
         column.notation.decimal = decimal;

@@ -223,3 +223,32 @@ test("a policy reads new cells as its log's table was read", async () => {
   }
   assertClose([(await ws.evaluate(await read({}), tree)).snips.value], [1]);
 });
+
+test('a policy reads the words of _text as its log did', async () => {
+  const uniform = generator(3);
+  const texts = ['cheap red shoes', 'red hat', 'blue hat hat', 'cheap a:b'];
+  const record = (_, at) => {
+    const [_text, _labelIndex] = [texts[at % 4], Number(uniform() < 0.5)];
+    const _label_cost = -Number(_labelIndex === Number(_text.includes('red')));
+    const _multi = [{ id: 'a' }, { id: 'b' }];
+    return JSON.stringify({ _text, _multi, _labelIndex, _label_cost, _label_probability: 0.5 });
+  };
+  const log = await ws.readLog({ text: Array.from({ length: 800 }, record).join('\n') });
+  const { tree, boosted } = await ws.findPolicy(log);
+  for (const choose of [
+    (row) => tree.choose(row).action,
+    (row) => boosted.choose(row, ['a', 'b']).action,
+    exported(tree),
+  ]) {
+    assert.deepEqual(
+      texts.map((_text) => choose({ _text })),
+      ['b', 'b', 'a', 'a'],
+    );
+  }
+});
+
+test('a policy says so where it cannot tell numbers apart', async () => {
+  const draw = (uniform) => ({ at: 1_700_000_000 + Math.floor(20 * uniform()) });
+  const log = await logOf(abTest(400, 1, draw, (_, uniform) => uniform()));
+  assert.ok(findings(await ws.findPolicy(log)).includes('rounded-numbers at'));
+});

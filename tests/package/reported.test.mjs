@@ -130,3 +130,21 @@ test('a model with any one digit changed is refused, or says the same', async ()
     failure('bad-model', /checksum/),
   );
 });
+
+test('beside whole numbers, a point before three digits is a question', async () => {
+  const tabbed = (...prices) => ({
+    text: `id\tprice\n${prices.map((it) => `a\t${it}\n`).join('')}`,
+  });
+  await assert.rejects(ws.readTable(tabbed('790', '6.611')), failure('ambiguous-input', /decimal/));
+  const [, { price }] = await ws.rows(await ws.readTable(tabbed('1.790', '6.611')));
+  assert.equal(price, 6.611);
+});
+
+test('a model of a sparse table takes a written 0 for an absent value', async () => {
+  const line = (_, row) => ['10 1:1', '0 0:1 1:1', '20 0:2 1:1', '10 1:2'][row % 4];
+  const text = Array.from({ length: 400 }, line).join('\n');
+  const model = await ws.train(await ws.readTable({ text }));
+  const rows = [0, 1, 2].map((f0) => ({ f0, f1: 1 }));
+  assert.deepEqual(await rounded(model, await ws.table(rows)), [10, 0, 20]);
+  near(model.predictRow(rows[0]).value, 10, 0.5);
+});
