@@ -42,7 +42,7 @@ fn train() -> Result<(), Box<dyn Error>> {
     while !trainer.is_done() {
         match trainer.waiting_fit() {
             Some(fit) => share_out(fit, &input.table)?,
-            None => drop(trainer.step()?),
+            None => _ = trainer.step()?,
         }
     }
     let model = trainer.finish()?;

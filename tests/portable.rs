@@ -63,6 +63,6 @@ fn training_gives_the_same_trees_on_every_platform() {
 
 #[test]
 fn a_ragged_row_names_its_line() {
-    let error = read(b"a,b\n1,2\n3\n4,5\n").unwrap_err();
+    let error = read(b"a,b\n1,2\n3,4,5\n6,7\n").unwrap_err();
     assert_eq!((error.code, error.line), (Code::RaggedRow, Some(3)));
 }

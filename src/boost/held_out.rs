@@ -4,6 +4,7 @@ use super::assess::{Assessment, Design, Judge};
 use super::labelled::Examples;
 use super::loss::quantile;
 use super::problem::Problem;
+use super::quantile_matching::match_quantiles;
 use super::rounds::Trial;
 use super::validation::{History, Structure, periods, pick};
 use super::{Job, Model, Prediction};
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::task::Pace;
 
 /// How many of its own training rows a fold's model is tried on.
-const TRAINING_SAMPLE: usize = 500;
+const TRAINING_SAMPLE: usize = 1000;
 
 pub struct HeldOut<'a> {
     problem: &'a Problem,
@@ -76,8 +77,9 @@ impl<'a> HeldOut<'a> {
         if let Some(last) = stands_for.filter(|it| it.classes.is_some()) {
             let wanted = margins_of(last, &problem.examples(&seen), pace).await?;
             self.unaligned.extend(&margins[..own]);
-            (0..last.outputs())
-                .for_each(|output| align(&mut margins, own, &wanted, (output, last.outputs())));
+            let (scored, seen) = margins.split_at_mut(own);
+            match_quantiles(scored, seen, &wanted, last.outputs());
+            seen.copy_from_slice(&wanted);
         }
         self.seen.0.extend(seen);
         self.seen.1.extend(margins.drain(own..));
@@ -177,20 +179,4 @@ pub fn quantile_shifts(
 /// Adds to each output of each row.
 pub fn shift(margins: &mut [f32], shifts: &[f32]) {
     margins.iter_mut().zip(shifts.iter().cycle()).for_each(|(margin, shift)| *margin += shift);
-}
-
-/// Gives one output of a fold's margins the centre and the spread of the final model's, judged by
-/// rows that both learned from, which follow the first `own`. A threshold then means the same for both.
-fn align(margins: &mut [f32], own: usize, wanted: &[f32], (output, outputs): (usize, usize)) {
-    let moments = |all: &[f32]| {
-        let values = || all[output..].iter().step_by(outputs).map(|&it| f64::from(it));
-        let mean = values().sum::<f64>() / values().len() as f64;
-        let squares: f64 = values().map(|it| (it - mean) * (it - mean)).sum();
-        (mean, (squares / values().len() as f64).sqrt())
-    };
-    let ((mean, spread), (new_mean, new_spread)) = (moments(&margins[own..]), moments(wanted));
-    let scale = if spread > 1e-6 { new_spread / spread } else { 1.0 };
-    for margin in margins[output..].iter_mut().step_by(outputs) {
-        *margin = (new_mean + scale * (f64::from(*margin) - mean)) as f32;
-    }
 }

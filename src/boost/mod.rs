@@ -35,6 +35,7 @@ mod plan;
 mod positive;
 mod predict;
 mod problem;
+mod quantile_matching;
 mod quantiles;
 mod random;
 mod report;

@@ -111,9 +111,13 @@ fn a_tree_past_the_limit_of_depth_is_refused() {
 fn damage(bytes: &[u8], replacements: &[u8]) {
     let mut random = Random(2);
     let mut loaded = 0;
+    // Other programs' files have no checksum to keep damage from the rest of the reader.
+    let mut bytes = bytes.to_vec();
+    let key = memchr::memmem::find(&bytes, b"sherwood_checksum").unwrap();
+    bytes[key] = b'x';
     for _ in 0..4000 {
         assert!(Model::load(&bytes[..random.below(bytes.len())]).is_err());
-        let mut damaged = bytes.to_vec();
+        let mut damaged = bytes.clone();
         for _ in 0..=random.below(3) {
             damaged[random.below(bytes.len())] = random.pick(replacements);
         }

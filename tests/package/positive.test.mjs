@@ -76,16 +76,18 @@ test('a threshold finds on fresh rows about what it found on held-out ones', asy
       const { train: rows, fresh } = simulate(kind, 6000, seed, 10_000);
       const model = await train(rows);
       const [{ classIndex, points }] = model.assessment.curves;
-      const { threshold, truePositiveRate } = points.find((it) => it.truePositiveRate >= 0.7);
       const members = fresh.filter(({ y }) => y === model.positive);
       const { values } = await ws.predict(model, await ws.table(members));
-      const found = mean(
-        Array.from(values, (it) => Number((classIndex ? it : 1 - it) >= threshold)),
-      );
-      assert.ok(
-        Math.abs(found - truePositiveRate) < 0.15,
-        `${kind}: ${found}, ${truePositiveRate}`,
-      );
+      for (const share of [0.3, 0.5, 0.7]) {
+        const { threshold, truePositiveRate } = points.find((it) => it.truePositiveRate >= share);
+        const found = mean(
+          Array.from(values, (it) => Number((classIndex ? it : 1 - it) >= threshold)),
+        );
+        assert.ok(
+          Math.abs(found - truePositiveRate) < 0.12,
+          `${kind}: ${found}, ${truePositiveRate}`,
+        );
+      }
     }
   }
 });

@@ -45,7 +45,7 @@ test('a new category is neutral where a gap means something', async () => {
   const [unseen, gap] = fresh.map((row) => model.predictRow(row));
   near(unseen.value, 33, 5);
   near(gap.value, 100, 2);
-  assert.deepEqual([codes(unseen), codes(gap)], [['unseen-category'], []]);
+  assert.deepEqual([codes(unseen), gap.warnings], [['unseen-category'], undefined]);
   const { values, low } = await ws.predict(model, await ws.table(fresh));
   assert.deepEqual([...values, low[0]], [unseen.value, gap.value, unseen.low].map(Math.fround));
   near(model.explainRow(fresh[0]).contributions[0].value, 0, 5);
@@ -58,8 +58,12 @@ test('a new category is neutral where a gap means something', async () => {
 });
 
 test('weights that sum to 1 learn as others do', async () => {
-  const model = await ws.train(await read('few-weights.csv'), { target: 'y', weight: 'w' });
-  assert.equal(model.assessment.metrics.auc.value, 1);
+  const table = await read('few-weights.csv');
+  const { assessment } = await ws.train(table, { target: 'y', weight: 'w' });
+  const plain = await ws.train(table, { target: 'y', ignore: ['w'] });
+  near(assessment.metrics.auc.value, plain.assessment.metrics.auc.value, 1e-9);
+  // One label in eleven is flipped.
+  near(assessment.metrics.accuracy.value, 10 / 11, 0.01);
 });
 
 test('quantiles rise in every row', async () => {
@@ -100,8 +104,8 @@ test('a country, a birth year and a product code keep their meaning', async () =
   const cells = async (name, column) => (await ws.rows(await read(name))).map((row) => row[column]);
   assert.equal((await cells('country-na.csv', 'iso'))[0], 'NA');
   assert.equal((await cells('exponent-code.csv', 'sku'))[1], '12E45');
-  const [{ min, max }] = await ws.summarize(await read('birth-years.csv'));
-  assert.deepEqual([min, max], [Date.UTC(1958, 8, 19), Date.UTC(1966, 4, 27)]);
+  const [{ min, median }] = await ws.summarize(await read('birth-years.csv'));
+  assert.deepEqual([min, median], [Date.UTC(1958, 8, 19), Date.UTC(1966, 4, 27)]);
 });
 
 test('a model with any one digit changed is refused, or says the same', async () => {

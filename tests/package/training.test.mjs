@@ -56,7 +56,8 @@ test('cross-validation predicts each row from a model that did not see it', asyn
 });
 
 test('a model is continued with its own settings, and stays as it was', async () => {
-  const first = await ws.train(table, aimedAt('grade', { rounds: 2, eta: 0.1, maxLeaves: 5 }));
+  const settings = { rounds: 2, eta: 0.1, maxLeaves: 5, growPolicy: 'lossguide' };
+  const first = await ws.train(table, aimedAt('grade', settings));
   const [before, longer] = [first.save(), await ws.train(table, { from: first, rounds: 3 })];
   const whole = await ws.train(table, aimedAt('grade', { ...first.params, rounds: 5 }));
   assert.deepEqual(

@@ -105,7 +105,15 @@ impl Sample {
     /// Spaces are in most text, so they separate cells only in an even run of rows that has a
     /// column of numbers, below a header that is as wide.
     fn is_aligned_table(&self) -> bool {
-        let rows: Vec<&Row> = self.rows.iter().filter(|row| !is_comment(&row.cells[0])).collect();
+        let mut rows: Vec<&Row> =
+            self.rows.iter().filter(|row| !is_comment(&row.cells[0])).collect();
+        // A few rows of numbers that lack one are faults in a table, and no sign of prose.
+        let has_gap = |row: &&Row| {
+            (2..self.width).contains(&row.cells.len()) && row.cells.iter().all(|it| is_number(it))
+        };
+        if 4 * rows.iter().copied().filter(has_gap).count() < rows.len() {
+            rows.retain(|row| !has_gap(row));
+        }
         let fits = |row: &&&Row| row.cells.len() == self.width;
         let start = rows.iter().position(|row| fits(&row)).unwrap_or(0);
         let run: Vec<&Row> = rows[start..].iter().take_while(fits).copied().collect();

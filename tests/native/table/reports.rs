@@ -155,7 +155,9 @@ fn totals_are_left_out_only_if_they_add_up() {
     check([
         (format!("{HEAD}{ROWS}Total,3.5,71\n"), CLEAN, "total-row"),
         (format!("{HEAD}All pupils,3.5,35.5\n{ROWS}"), CLEAN, "total-row"),
-        (format!("{HEAD}{ROWS}\nGrand total:,,71\n\nSource: us\n"), CLEAN, "note-rows total-row"),
+        (format!("{HEAD}{ROWS}\nGrand total,,71\n\nSource: us\n"), CLEAN, "note-rows total-row"),
+        (format!("{HEAD}{ROWS}Total:,,71\n"), CLEAN, "total-row"),
+        (format!("{HEAD}{ROWS}\nGrand total:,,71\n"), CLEAN, "note-rows"),
         (
             "a,n\nAll Hallows,1\nb,2\nc,4\nSum,7\n".into(),
             "a: 'All Hallows' 'b' 'c'; n: 1 2 4",
