@@ -48,7 +48,7 @@ test('a new category is neutral where a gap means something', async () => {
   assert.deepEqual([codes(unseen), gap.warnings], [['unseen-category'], undefined]);
   const { values, low } = await ws.predict(model, await ws.table(fresh));
   assert.deepEqual([...values, low[0]], [unseen.value, gap.value, unseen.low].map(Math.fround));
-  near(model.explainRow(fresh[0]).contributions[0].value, 0, 5);
+  near(model.explainRow(fresh[0]).contributions[0].contribution, 0, 5);
 
   const { nodes } = model.tree(0);
   assert.ok(nodes.flatMap((node) => node.categories ?? []).every((label) => label in targets));
