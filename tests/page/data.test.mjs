@@ -9,6 +9,7 @@ import {
   configure,
   downloadModel,
   downloadText,
+  enter,
   goTo,
   loadSample,
   openTab,
@@ -136,6 +137,104 @@ test('a reading problem offers the control that fixes it', async (t) => {
     await tableHeading(page, name).waitFor();
     await page.getByRole('tabpanel').getByText(cell).first().waitFor();
   }
+});
+
+const previewed = (page) => readRows(part(page, 'Preview').locator('table'));
+
+/** Changes the folded reading options, and waits for a cell that only the new reading has. */
+async function readAgain(page, change, cell) {
+  const closed = page.locator('.read-form details:not([open]) summary');
+  if (await closed.count()) await closed.click();
+  await change();
+  await button(page, 'Read again').click();
+  await part(page, 'Preview').getByText(cell, { exact: true }).first().waitFor();
+}
+
+test('cells that mean missing may hold a comma, and add to the usual words', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'cold.csv', 'low;days;kind\n-99,9;9;a\n1,5;-999;b\n2,5;3;NA\n3,5;4;a\n');
+  const field = page.getByLabel('Cells that mean missing');
+  await readAgain(page, () => field.fill('-99,9\n-999'), 'missing');
+  await part(page, 'Preview').getByText('-999').waitFor({ state: 'detached' });
+  await part(page, 'Preview').waitFor();
+  assert.deepEqual(await previewed(page), [
+    ['missing', '9', 'a'],
+    ['1.5', 'missing', 'b'],
+    ['2.5', '3', 'missing'],
+    ['3.5', '4', 'a'],
+  ]);
+  await readAgain(page, () => page.getByLabel('Also NA, null').uncheck(), 'NA');
+});
+
+test('the preview shows how dates were read, and a summary does not round codes', async (t) => {
+  const page = await visit(t);
+  await chooseFile(
+    page,
+    'days.csv',
+    'day,code\n01/12/2023,20240305\n02/11/2023,20240307\n03/10/2023,20240309\n',
+  );
+  await page.getByLabel('Order of dates').selectOption('Day first');
+  await button(page, 'Read again').click();
+  await page.getByText('20240305 to 20240309, median 20240307').waitFor();
+  await part(page, 'Preview').waitFor();
+  const days = async () => (await previewed(page)).map(([day]) => day);
+  assert.deepEqual(await days(), ['2023-12-01', '2023-11-02', '2023-10-03']);
+  await readAgain(
+    page,
+    () => page.getByLabel('Order of dates').selectOption('Month first'),
+    '2023-01-12',
+  );
+  assert.deepEqual(await days(), ['2023-01-12', '2023-02-11', '2023-03-10']);
+});
+
+test('changes of type all hold, and Train waits for them', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'rents.csv', rentsCsv());
+  await configure(page, { Rounds: 2 });
+  // No reading can end between these steps, as none would in a large file.
+  await page.evaluate(async () => {
+    for (const name of ['age', 'area']) {
+      const choice = document.querySelector(`[aria-label="Type of ${name}"]`);
+      choice.value = 'category';
+      choice.dispatchEvent(new Event('change', { bubbles: true }));
+      for (let turn = 0; turn < 10; turn++) await Promise.resolve();
+    }
+    document.querySelector('.run-form .primary').click();
+  });
+  await page.locator('.verdict').waitFor();
+  const model = await Model.load(await downloadModel(page));
+  assert.deepEqual(
+    model.columns.map(({ type }) => type),
+    ['category', 'category', 'category'],
+  );
+});
+
+test('a type is forgotten with its column, and a wrong sheet is refused in view', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'two.csv', 'a,b\n1,2\nc,d\n3,4\n5,6\n');
+  await page.getByLabel('Type of a').selectOption('text');
+  await page.getByText('Free text').waitFor();
+  await readAgain(page, () => enter(page.getByLabel('Lines to skip'), 2), 'c');
+  await page.getByLabel('Type of c').waitFor();
+
+  await upload(page, 'plain.xlsx', saved('plain.xlsx'));
+  await page.getByText('Reading options').click();
+  await page.getByLabel('Name of the sheet').fill('nowhere');
+  await button(page, 'Read again').click();
+  const field = page.getByRole('alert').getByLabel('Name of the sheet');
+  assert.equal(await field.inputValue(), 'nowhere');
+  const { y, height } = await field.boundingBox();
+  assert.ok(y > 0 && y + height < page.viewportSize().height, `it is at ${y}`);
+});
+
+test('a footer and a short row are no obstacle, and 6.611 beside 790 is asked about', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'noted.csv', 'a,b,c\n1,2,3\n4,5\n6,7,8\nSource: a survey\n');
+  await tableHeading(page, 'noted.csv 3 rows').waitFor();
+  await chooseFile(page, 'prices.tsv', 'item\tprice\nlamp\t790\nsofa\t6.611\n');
+  await page.getByRole('alert').getByLabel('Decimal mark').selectOption(',');
+  await button(page.getByRole('alert'), 'Read again').click();
+  await part(page, 'Preview').getByText('6611').waitFor();
 });
 
 test('Parquet, Excel and Arrow files open, by readers that load on demand', async (t) => {

@@ -5,6 +5,7 @@ import { simulate } from '../../benches/data.mjs';
 import {
   assertDrawnFrom,
   assertShows,
+  assertShowsShare,
   button,
   chooseFile,
   download,
@@ -95,6 +96,18 @@ test('an XGBoost model is drawn and explained with no data, and can borrow a tab
   assert.equal(png.toString('latin1', 1, 4), 'PNG');
   assert.equal(png.readUInt32BE(16), 2 * Number(/ width="([\d.]+)"/.exec(svg)[1]));
   assert.ok(png.length > 20_000, 'the picture is blank');
+});
+
+test('a classifier that XGBoost grew shows its cover, and does not call that rows', async (t) => {
+  const page = await visit(t);
+  const model = await ws.train(rents, { target: 'town', rounds: 1, maxDepth: 2 });
+  await upload(page, 'theirs.json', asXGBoost(model));
+  await page.locator('[data-node="1"]').click();
+  const [root, { cover }] = model.tree(0).nodes;
+  const words = await page.getByLabel('Selected branch').textContent();
+  assertShowsShare(/[\d.]+% of the cover/.exec(words)[0], cover / root.cover);
+  assert.doesNotMatch(words, /of rows/);
+  assert.match(await page.getByLabel('Legend').textContent(), /share of cover/);
 });
 
 test('a tree of depth 12 draws only what is in view, and the keyboard reaches the rest', async (t) => {

@@ -53,7 +53,7 @@ async function openPage(browser, { isolate = true, onServer, ...contextOptions }
   });
 
   const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(120_000);
   // From a sub-path, as many hosts will serve it.
   await page.goto(`${origin}/www/index.html`);
   return { page, problems, close: () => context.close().then(closeServer) };
@@ -61,9 +61,29 @@ async function openPage(browser, { isolate = true, onServer, ...contextOptions }
 
 async function wipe(page) {
   await goTo(page, 'Workspace');
-  await button(page, 'Wipe everything').click();
-  await button(page, 'Really wipe').click();
+  await page.getByRole('region', { name: 'Workspace' }).waitFor();
+  if (await button(page, 'Wipe everything').count()) await remove(page, 'Wipe everything');
+  for (const dismiss of (await button(page, 'Dismiss').all()).reverse()) await dismiss.click();
   await goTo(page, 'Start');
+}
+
+/** Presses a button that removes items, and agrees to its question. */
+export async function remove(page, name, within = page) {
+  await button(within, name).click();
+  await button(page, 'Yes, remove').click();
+}
+
+/** An item in the workspace's list. */
+export const itemRow = (page, name) =>
+  page.getByRole('listitem').filter({ has: page.getByLabel(`Name of ${name}`, { exact: true }) });
+
+/** Reloads once all is stored, and comes back to the same view. */
+export async function reload(page) {
+  const { hash } = new URL(page.url());
+  await goTo(page, 'Workspace');
+  await page.getByText('Your work is kept in this browser').waitFor();
+  await page.evaluate((to) => history.replaceState(null, '', to), hash);
+  await page.reload();
 }
 
 /** For a test that changes its tab for good. */
@@ -77,7 +97,7 @@ export const tableHeading = (page, name) => page.getByRole('heading', { name });
 export const openTab = (page, name) => page.getByRole('tab', { name }).click();
 export const goTo = (page, name) =>
   page.getByRole('navigation').getByRole('link', { name }).click();
-export const verdict = (page) => page.locator('.verdict').textContent();
+export const verdict = (page) => page.locator('.verdict:visible').textContent();
 
 export function chooseFile(page, name, text, label = 'Open a file') {
   const file = { name, mimeType: 'text/csv', buffer: Buffer.from(text) };
@@ -114,9 +134,9 @@ export async function configure(page, settings) {
 
 /** Presses a button, and waits for the verdict on a new run or policy. */
 export async function train(page, start = 'Train') {
-  const [last] = await page.locator('.verdict .tag').allTextContents();
+  const [last] = await page.locator('.verdict .tag:visible').allTextContents();
   await button(page, start).click();
-  const next = page.locator('.verdict .tag').filter(last ? { hasNotText: last } : {});
+  const next = page.locator('.verdict .tag:visible').filter(last ? { hasNotText: last } : {});
   await next.or(page.getByRole('alert')).waitFor();
   assert.deepEqual(await page.getByRole('alert').allTextContents(), []);
 }

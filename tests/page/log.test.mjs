@@ -100,6 +100,18 @@ test('other options learn again, and a wrong one is named', async (t) => {
   await assertMatchesPackage(page, textLog(), options);
 });
 
+test('a learner’s own downloads are named when opened, and not misread', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'clicks.vw', textLog());
+  for (const [start, name, words] of [
+    ['Download for Sherwood', 'clicks.sherwood', /saved learner/],
+    ['Download for Vowpal Wabbit', 'clicks.model', /Vowpal Wabbit model/],
+  ]) {
+    await chooseFile(page, name, await download(page, start));
+    assert.match(await page.getByRole('alert').filter({ hasText: name }).textContent(), words);
+  }
+});
+
 test('a bad event stops the run at its line, and can be skipped and counted', async (t) => {
   const page = await visit(t);
   const bad = 'shared |User ann\n0:junk:0.5 |Action news\n|Action sport\n\n';

@@ -5,12 +5,13 @@ import { test } from 'node:test';
 import { Policy, toDsjson } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
 import { simulateTrial } from '../../benches/repeat-users.mjs';
-import { abTest } from '../support/policies.mjs';
+import { abLog, abTest } from '../support/policies.mjs';
 import {
   assertDrawnFrom,
   assertShows,
   assertShowsShare,
   button,
+  chooseFile,
   configure,
   download,
   downloadText,
@@ -19,7 +20,9 @@ import {
   openTab,
   part,
   readAttribute,
+  readNumber,
   readRows,
+  reload,
   train,
   upload,
   useEngine,
@@ -54,8 +57,9 @@ async function assertShowsFinding(page, found) {
     if (column)
       assert.ok((await card.locator('+ ul .way').first().textContent()).startsWith(column));
     else assert.equal(await card.locator('.action').textContent(), String(action));
-    if (gain?.value)
-      assertShows((await card.locator('.gain').textContent()).split(' ')[1], gain.value);
+    // A leaf has the verdict's sign, so a gain is a fall in cost.
+    const change = gain?.value * (found.measure === 'cost' ? -1 : 1);
+    if (change) assertShows((await card.locator('.gain').textContent()).split(' ')[1], change);
   }
 
   const { tree, boosted, logged, uniform } = found.values;
@@ -117,6 +121,9 @@ test('the simulated A/B test gives up its known best policy, in every export', a
   }
   assert.equal(await exported('Rules'), policy.toRules());
   assert.equal(await exported('SQL'), policy.toSql());
+
+  await chooseFile(page, 'policy.sherwood', policy.save());
+  assert.match(await page.getByRole('alert').textContent(), /It is a saved policy/);
 });
 
 test('a table’s design is asked for, and the page shows the engine’s finding as text', async (t) => {
@@ -137,16 +144,29 @@ test('a table’s design is asked for, and the page shows the engine’s finding
 
   await page.getByLabel('How rows got').selectOption('shares');
   await enter(page.getByLabel(`Share (%) of ${actions[0]}`), 30);
+  await enter(page.getByLabel('Share (%) of wait'), 80);
+  assert.match(await page.getByRole('alert').textContent(), /add up to 110%\./);
+  assert.ok(await button(page, 'Find a policy').isDisabled());
   await enter(page.getByLabel('Share (%) of wait'), 70);
   await page.getByLabel('What is done today').selectOption({ label: 'Everyone gets wait' });
-  await configure(page, { [`Cost of ${actions[0]}`]: 1 });
+  await configure(page, { [`Cost of ${actions[0]}`]: 1, 'Deepest tree': 1 });
   await find(page);
+  const words = await verdict(page);
+  assert.match(words, /changes by −.*Costs: 1 for “<b>call<\/b>”/);
+
+  // The shares, the baseline, the cost and the depth all outlast a reload.
+  await reload(page);
+  await verdict(page);
+  await find(page);
+  assert.equal(await verdict(page), words.replace('Policy 1', 'Policy 2'));
+  assert.equal(await page.getByLabel('Deepest tree').inputValue(), '1');
 
   const design = { action: 'step', cost: 'days', probability: { [actions[0]]: 0.3, wait: 0.7 } };
   const log = await ws.logFromTable(await ws.readTable({ text }), design);
   const found = await ws.findPolicy(log, {
     baseline: { action: 'wait' },
     actionCosts: { [actions[0]]: 1 },
+    maxDepth: 1,
   });
   assert.equal(found.verdict, 'better');
   assert.match(await part(page, 'Policy tree').textContent(), /<s>size is.*<b>call<\/b>/);
@@ -233,8 +253,12 @@ test('the page asks what an empty outcome means, in a table and in a log', async
     ({ a }, uniform) => (uniform() < (a === 'B' ? 0.4 : 0.1) ? (a === 'B' ? 20 : 30) : ''),
   );
   const answer = async () => {
-    assert.match(await page.getByRole('alert').textContent(), /of the 1500 .* If that means 0/);
-    await page.getByLabel('What an empty outcome means').selectOption('0');
+    const empty = rows.filter(({ r }) => r === '').length.toLocaleString('en');
+    assert.match(
+      await page.getByRole('alert').textContent(),
+      new RegExp(`^${empty} of 1,500 .* Is that zero`),
+    );
+    await button(page, 'Zero: nothing came of it').click();
   };
   await upload(page, 'sales.csv', toCsv(['x', 'a', 'r'], rows.map(Object.values)));
   await describeDesign(page, 'a', 'r', 'uniform');
@@ -254,7 +278,75 @@ test('the page asks what an empty outcome means, in a table and in a log', async
   await answer();
   await button(page, 'Download for Sherwood').waitFor();
   await button(page, 'Choose actions').click();
-  await answer();
+  await page.getByText('1,500 decisions').waitFor();
   await find(page);
   assert.match(await verdict(page), /beats what the log did.*gives everyone “B”/);
+});
+
+async function searchRows(page, name, rows) {
+  await upload(page, name, toCsv(Object.keys(rows[0]), rows.map(Object.values)));
+  await describeDesign(page, 'a', 'r', 'uniform');
+  await page.getByText('No repeat users were found').waitFor();
+  await find(page);
+}
+
+test('outcomes near 250 are told apart, and an id and rows with no action are set aside', async (t) => {
+  const page = await visit(t);
+  const rows = abTest(
+    1000,
+    2,
+    (uniform, at) => ({ user_id: at + 1, x: uniform() }),
+    ({ a }, uniform) => 250 + (a === 'B' ? 0.2 : 0) + uniform() / 5,
+  );
+  await searchRows(
+    page,
+    'close.csv',
+    rows.map((row, at) => (at % 50 ? row : { ...row, a: '' })),
+  );
+  const [, from, to] = /from (\S+) to (\S+):/.exec(await verdict(page)).map(readNumber);
+  assert.ok(Math.abs(from - 250.2) < 0.02 && Math.abs(to - 250.3) < 0.02, `${from} to ${to}`);
+  await page.getByText('“a” is empty in 20 rows').waitFor();
+  await button(page, 'Search again with “user_id”, as it was known beforehand').waitFor();
+});
+
+test('a leaf that few rows judged gives no figure', async (t) => {
+  const page = await visit(t);
+  const outcome = ({ a }, uniform) => (a === 'B' ? 3 : 0) + uniform();
+  await searchRows(
+    page,
+    'few.csv',
+    abTest(50, 3, (uniform) => ({ x: uniform() }), outcome),
+  );
+  assert.deepEqual(await page.locator('.gain').allTextContents(), ['Too few rows to tell']);
+});
+
+test('where the boosted policy wins, it is what Use gives, and the tree is marked', async (t) => {
+  const page = await visit(t);
+  const draw = (uniform) =>
+    Object.fromEntries([...'uvwxyz'].map((name) => [name, uniform() - 0.5]));
+  const outcome = ({ a, u, v, w, x, y, z }, uniform) =>
+    (a === 'B' ? 1 : -1) * (u + v + w + x + y + z) + uniform() / 10;
+  const rows = abTest(1800, 4, draw, outcome);
+  await searchRows(page, 'sums.csv', rows);
+  // Some leaves hold over 30 rows, of which too few got the leaf's action.
+  const { tree, heldOutRows } = await ws.findPolicy(await abLog(ws, rows));
+  const weak = tree.nodes.filter(
+    ({ gain, share }) => gain && gain.low === -gain.high && share * heldOutRows > 30,
+  );
+  assert.ok(weak.length > 0);
+  for (const { id } of weak) {
+    assert.equal(
+      await page.locator(`[data-node="${id}"] .gain`).textContent(),
+      'Too few rows to tell',
+    );
+  }
+
+  const judged = / to (\S+):/.exec(await verdict(page))[1];
+  await openTab(page, 'Use');
+  assert.equal((await Policy.load(await download(page, 'Download policy'))).kind, 'boosted');
+  const note = await page.getByText('the verdict is not on it').textContent();
+  assert.ok(note.includes(`against ${judged} for the boosted policy`), note);
+  assert.equal(await part(page, 'SQL').count(), 0);
+  await page.getByText('Export the simpler tree instead').click();
+  assert.match(await downloadText(page, 'Download', part(page, 'SQL')), /^CASE/);
 });

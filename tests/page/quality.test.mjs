@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import {
   assertDrawnFrom,
   assertDrawsScores,
+  assertShows,
   assertShowsScore,
   assertShowsShare,
   configure,
@@ -18,8 +19,9 @@ import {
   upload,
   useEngine,
   usePage,
+  verdict,
 } from './harness.mjs';
-import { lettingsCsv, rentsCsv } from './tables.mjs';
+import { lettingsCsv, rentsCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
@@ -93,10 +95,35 @@ test('several classes get a whole confusion matrix, and curves for any one', asy
   assert.equal(missed + found, curves[1].positives);
 });
 
+test('long names of classes are cut to labels that differ', async (t) => {
+  const page = await visit(t);
+  const kinds = ['north', 'south', 'east'].map(
+    (end) => `Customers of the large shop in the ${end}`,
+  );
+  const text = toCsv(
+    ['size', 'label'],
+    Array.from({ length: 90 }, (_, row) => [row % 7, kinds[row % 3]]),
+  );
+  await upload(page, 'shops.csv', text);
+  await assess(page, text, 'label');
+  const rows = await readRows(part(page, 'Confusion matrix').locator('table'));
+  assert.deepEqual(rows.map(([name]) => /….* (\w+)$/.exec(name)[1]).sort(), [
+    'east',
+    'north',
+    'south',
+  ]);
+});
+
 test('a number gets predicted against actual, and residuals', async (t) => {
   const page = await visit(t);
   await upload(page, 'rents.csv', rentsCsv());
-  const { actual, predicted } = (await assess(page, rentsCsv(), 'rent')).sample;
+  const { sample, metrics } = await assess(page, rentsCsv(), 'rent');
+  const { actual, predicted } = sample;
+  const [, guess] = /against (\S+) for the baseline/.exec(await verdict(page));
+  assertShows(guess, metrics.rmse.baseline);
+  assert.ok(
+    (await page.locator('[data-metric="rmse"]').textContent()).includes(`Baseline ${guess},`),
+  );
   const dots = (title, axis) => readAttribute(part(page, title).locator('circle'), axis);
   assertDrawnFrom(await dots('Predicted against actual', 'cx'), predicted);
   assertDrawnFrom(await dots('Predicted against actual', 'cy'), actual);

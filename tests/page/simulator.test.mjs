@@ -44,10 +44,13 @@ test('every explorer has less regret than uniform choice', async (t) => {
   await assertFitsWidth(page);
 });
 
-test('a seed repeats its figures, even after a run was stopped', async (t) => {
+test('figures outlast a look elsewhere, and a seed repeats them even after a stop', async (t) => {
   const page = await visit(t, { isolate: false });
   await goTo(page, 'Simulator');
   const first = await simulate(page, { Visits: 500, Seed: 7 });
+  await goTo(page, 'Workspace');
+  await goTo(page, 'Simulator');
+  assert.deepEqual(await results(page), first);
 
   await start(page, { Visits: 1_000_000 });
   await button(page, 'Stop').click();

@@ -11,10 +11,12 @@ import {
   configure,
   downloadModel,
   goTo,
+  itemRow,
   loadSample,
   openTab,
   readCurve,
   readRows,
+  reload,
   tableHeading,
   targetChoice,
   train,
@@ -32,6 +34,9 @@ async function startEndlessRun(page) {
   await button(page, 'Train').click();
   await page.locator('.curve.validation').waitFor({ state: 'attached' });
 }
+
+const asksBeforeLeaving = (page) =>
+  page.evaluate(() => !dispatchEvent(new Event('beforeunload', { cancelable: true })));
 
 for (const [title, target, credit] of [
   ['Penguins', 'species', /Palmer Station LTER.*CC0/],
@@ -84,24 +89,36 @@ for (const isolate of [true, false]) {
   });
 }
 
-test('training again or loading another file replaces the run under way', async (t) => {
+test('a run is thrown away only on request, by training again or opening another file', async (t) => {
   const page = await visit(t);
+  await upload(page, 'other.csv', rentsCsv());
   await loadSample(page, 'Diamonds');
   await startEndlessRun(page);
   await configure(page, { Rounds: 2 });
-  await train(page);
+  await button(page, 'Train').click();
+  await button(page, 'No, leave it').click();
+  await page.getByText(/Training…/).waitFor();
+  assert.equal(await asksBeforeLeaving(page), true);
+
+  await button(page, 'Train').click();
+  await train(page, 'Yes, start again');
   assert.match(await page.getByRole('tree').getAttribute('aria-label'), /^Tree 1 of 2:/);
+  await goTo(page, 'Workspace');
+  await page.getByText('Your work is kept in this browser').waitFor();
+  assert.equal(await asksBeforeLeaving(page), false);
+  await goTo(page, 'diamonds.csv');
 
   await startEndlessRun(page);
   await goTo(page, 'Workspace');
-  await goTo(page, 'diamonds.csv');
+  await itemRow(page, 'other.csv').getByRole('link').click();
+  await page.getByRole('status').getByRole('link', { name: 'diamonds.csv' }).click();
   await page.getByText(/Training…/).waitFor();
   await chooseFile(page, 'rents.csv', rentsCsv());
   await button(page, 'Stop the run and open it').click();
   await tableHeading(page, 'rents.csv').waitFor();
-  assert.equal(await page.locator('.plot').count(), 0);
+  assert.equal(await page.locator('.plot:visible').count(), 0);
   await train(page);
-  assert.match(await page.locator('.verdict').textContent(), /predicts “rent” /);
+  assert.match(await verdict(page), /predicts “rent” /);
 });
 
 test("a model's warnings are shown", async (t) => {
@@ -145,6 +162,41 @@ test('runs are listed and compared, and any one can be looked at again', async (
 
   await page.getByRole('radio', { name: 'Run 1' }).check();
   assert.deepEqual(await downloadModel(page), models[1].save());
+
+  await reload(page);
+  assert.match(await verdict(page), /^Run 1/);
+  assert.equal(await page.getByLabel('Tree depth').inputValue(), '4');
+});
+
+test('runs on a table read another way are told apart, and each score has its own column', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'rents.csv', rentsCsv());
+  await configure(page, { Rounds: 3 });
+  await train(page);
+  await openTab(page, 'Data');
+  await page.getByLabel('Type of age').selectOption('category');
+  await page.getByText('Run 1 learned from the file as it was read before').waitFor();
+  assert.equal(await page.locator('.verdict').isVisible(), false);
+  await train(page);
+  assert.equal(await page.getByRole('img', { name: /of 2 runs/ }).count(), 0);
+  await targetChoice(page).selectOption('town');
+  await train(page);
+
+  const runs = page.getByRole('table', { name: 'Runs' });
+  const titles = await runs.locator('thead th').allTextContents();
+  assert.deepEqual(titles.slice(2, 4), ['Log loss', 'Typical error (RMSE)']);
+  assert.deepEqual(
+    (await readRows(runs)).map((cells) => [
+      cells[2] !== '',
+      cells[3] !== '',
+      cells.at(-1).split('; ').at(-1),
+    ]),
+    [
+      [true, false, 'age as category'],
+      [false, true, 'age as category'],
+      [false, true, 'held-out rows 20%'],
+    ],
+  );
 });
 
 test('the verdict is loud when a column leaks, and noise alone is not called a success', async (t) => {

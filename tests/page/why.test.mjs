@@ -139,6 +139,66 @@ test('a picked or edited row gets a waterfall, a chance, and its path in each tr
   }
 });
 
+test('the row that is explained is the one named, and its edits are marked and undone', async (t) => {
+  const page = await visit(t);
+  const text = rentsCsv().replace(
+    /^[\d.]+/gm,
+    (area) => `"$${(area * 1000).toLocaleString('en')}"`,
+  );
+  const table = await ws.readTable({ text });
+  const model = await ws.train(table, { target: 'rent', rounds: 8, maxDepth: 4 });
+  const other = 'area,town,age\n30000,Ayr,70\n110000,Ely,2\n';
+  await upload(page, 'rents.csv', text);
+  await upload(page, 'other.csv', other);
+  await upload(page, 'partial.csv', 'town,age\nAyr,70\nEly,2\n');
+  await upload(page, 'model.json', model.save());
+  const borrow = (label) => page.getByLabel('Rows to explain it with').selectOption({ label });
+  async function assertExplains(name, row) {
+    await lanes(page, 'Waterfall').getByText(name, { exact: true }).waitFor();
+    await assertWaterfall(page, model.explainRow(row));
+  }
+
+  await borrow('rents.csv');
+  await openTab(page, 'Why');
+  const [row] = await ws.rows(table, { start: 998, count: 1 });
+  await enter(page.getByLabel('Row, of 1,500'), 999);
+  await assertExplains('Row 999', row);
+  await enter(page.getByLabel('area', { exact: true }), '$45,000');
+  await assertExplains('Row 999, as edited', { ...row, area: 45_000 });
+  await button(page, 'Undo the edits').click();
+  await assertExplains('Row 999', row);
+
+  await button(page, 'Follow it in the trees').click();
+  await openTab(page, 'Why');
+  await borrow('other.csv');
+  await assertExplains('Row 1', { area: 30_000, town: 'Ayr', age: 70 });
+  await enter(page.getByLabel('Row, of 2'), 9);
+  await page.getByText('Type a row’s number, from 1 to 2.').waitFor();
+  assert.equal(await page.locator('.prediction').count(), 0);
+
+  await borrow('partial.csv');
+  assert.match(await page.getByRole('alert').textContent(), /lacks the model’s column “area”/);
+  assert.equal(await page.getByLabel('Row, of').count(), 0);
+});
+
+test('the class to plot is that of the waterfall and of the tree, under the file’s decimal mark', async (t) => {
+  const line = (_, row) => `${row % 3},${125 + (row % 7) * 50};${row % 2},5;${'abc'[row % 3]}\n`;
+  const text = `size;noise;label\n${Array.from({ length: 90 }, line).join('')}`;
+  const { page, model } = await visitWhy(t, text.replace('0,125', '1,125'));
+  await page.getByLabel('Class to plot').selectOption('c');
+  assert.match(await page.locator('.prediction').textContent(), /^Chance that label is c/);
+
+  const size = page.getByLabel('size', { exact: true });
+  assert.equal(await size.inputValue(), '1,125');
+  await size.press('End');
+  await size.press('Backspace');
+  await size.press('6');
+  const { probabilities } = model.predictRow({ size: 1.126, noise: 0.5 });
+  assertShowsShare(await page.locator('.prediction strong').textContent(), probabilities[2]);
+  await button(page, 'Follow it in the trees').click();
+  assert.match(await page.getByRole('tree').getAttribute('aria-label'), /round 1, class c$/);
+});
+
 test("a tree's number stays as typed while the page is drawn again", async (t) => {
   const { page } = await visitWhy(t, lettingsCsv());
   await openTab(page, 'Trees');

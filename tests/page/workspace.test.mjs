@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { QuantileSketch } from 'sherwood-ml';
 import { findChromium } from '../../pkg-config/browsers.mjs';
+import { scratchFolder } from '../support/data.mjs';
 import {
   button,
   chooseFile,
@@ -10,9 +13,12 @@ import {
   download,
   downloadModel,
   goTo,
+  itemRow,
   loadSample,
   OWN_TAB,
   openTab,
+  remove,
+  targetChoice,
   train,
   upload,
   useEngine,
@@ -25,8 +31,6 @@ import { rentsCsv } from './tables.mjs';
 const visit = usePage();
 const ws = await useEngine();
 const skip = !findChromium() && 'it needs Chromium';
-const row = (page, name) =>
-  page.getByRole('listitem').filter({ has: page.getByLabel(`Name of ${name}`, { exact: true }) });
 const names = (page) =>
   page.locator('.items input').evaluateAll((all) => all.map(({ value }) => value));
 
@@ -37,9 +41,13 @@ async function reloadWhenKept(page) {
   await page.getByText('Your work is kept in this browser').waitFor();
 }
 
-async function confirm(within, first, second) {
-  await button(within, first).click();
-  await button(within, second).click();
+/** Lists from other tabs take a moment to arrive. */
+function waitForNames(page, expected) {
+  return page.waitForFunction(
+    (list) =>
+      [...document.querySelectorAll('.items input')].map(({ value }) => value).join() === list,
+    expected.join(),
+  );
 }
 
 test('work survives a reload, and is renamed, exported, wiped, imported and removed', async (t) => {
@@ -52,9 +60,9 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   const [words, model] = [(await verdict(page)).replace('Run 1', ''), await downloadModel(page)];
 
   async function assertWhole() {
-    await row(page, 'Best').waitFor();
+    await itemRow(page, 'Best').waitFor();
     assert.deepEqual(await names(page), ['clicks.vw', 'rents.csv', 'Best']);
-    await row(page, 'Best').getByRole('link').click();
+    await itemRow(page, 'Best').getByRole('link').click();
     assert.equal(await verdict(page), `Best${words}`);
     assert.deepEqual(await downloadModel(page), model);
     await openTab(page, 'Quality');
@@ -67,7 +75,7 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   await goTo(page, 'Workspace');
   const size = (rentsCsv().length / 1000).toPrecision(3);
   assert.equal(
-    await row(page, 'rents.csv').locator('small').textContent(),
+    await itemRow(page, 'rents.csv').locator('small').textContent(),
     `Table, ${Number(size)} kB`,
   );
   await page.getByLabel('Name of Run 1').fill('Best');
@@ -76,7 +84,7 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   await assertWhole();
 
   const archive = await download(page, 'Export');
-  await confirm(page, 'Wipe everything', 'Really wipe');
+  await remove(page, 'Wipe everything');
   await reloadWhenKept(page);
   await chooseFile(page, 'cut.tar', archive.subarray(0, archive.length - 4000), 'Import');
   assert.match(await page.getByRole('alert').textContent(), /cut short/);
@@ -84,12 +92,99 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   await chooseFile(page, 'work.tar', archive, 'Import');
   await assertWhole();
 
-  await confirm(row(page, 'rents.csv'), 'Remove', 'Really remove');
+  await remove(page, 'Remove', itemRow(page, 'rents.csv'));
   await reloadWhenKept(page);
-  await row(page, 'Best').getByRole('link').click();
+  await itemRow(page, 'Best').getByRole('link').click();
   assert.deepEqual(await downloadModel(page), model);
   await goTo(page, 'Workspace');
   assert.deepEqual(await names(page), ['clicks.vw', 'Best']);
+});
+
+test('two tabs share one workspace, and neither undoes the other’s work', async (t) => {
+  const first = await visit(t);
+  await upload(first, 'rents.csv', rentsCsv());
+  await configure(first, { Rounds: 2 });
+  await train(first);
+  const second = await first.context().newPage();
+  t.after(() => second.close());
+  await second.goto(first.url());
+  await train(second);
+  assert.match(await verdict(second), /^Run 2/);
+  await upload(second, 'more.csv', rentsCsv());
+  await configure(second, { Rounds: 2 });
+  await train(second);
+  assert.match(await verdict(second), /^Run 1/);
+
+  await goTo(first, 'Workspace');
+  await first.getByLabel('Name of more.csv').fill('theirs');
+  await second.getByRole('heading', { name: 'theirs' }).waitFor();
+  await targetChoice(second).selectOption('area');
+  await remove(first, 'Remove', itemRow(first, 'Run 2'));
+  await goTo(second, 'Workspace');
+  const all = ['rents.csv', 'Run 1', 'theirs', 'Run 1'];
+  await waitForNames(second, all);
+  await second.getByText('Your work is kept in this browser').waitFor();
+
+  const archive = await download(first, 'Export');
+  await remove(first, 'Wipe everything');
+  await waitForNames(second, []);
+  await chooseFile(first, 'work.tar', archive, 'Import');
+  await waitForNames(second, all);
+  await itemRow(second, 'theirs').getByRole('link').click();
+  assert.equal(await targetChoice(second).inputValue(), 'area');
+  assert.match(await verdict(second), /^Run 1.*predicts “rent”/);
+});
+
+test('a double click removes nothing, and a removal can be undone', async (t) => {
+  const page = await visit(t);
+  await upload(page, 'rents.csv', rentsCsv());
+  await configure(page, { Rounds: 2 });
+  await train(page);
+  const model = await downloadModel(page);
+  await goTo(page, 'Workspace');
+  for (const [start, question] of [
+    [button(page, 'Wipe everything'), 'Remove 2 items?'],
+    [button(itemRow(page, 'Run 1'), 'Remove'), 'Remove “Run 1”?'],
+  ]) {
+    await start.dblclick();
+    await page.getByRole('dialog', { name: question }).waitFor();
+    await button(page, 'No, keep').click();
+    assert.deepEqual(await names(page), ['rents.csv', 'Run 1']);
+  }
+
+  await remove(page, 'Wipe everything');
+  await page.getByText('Your work is kept in this browser').waitFor();
+  assert.deepEqual(await names(page), []);
+  await button(page, 'Undo').click();
+  await reloadWhenKept(page);
+  await itemRow(page, 'Run 1').getByRole('link').click();
+  assert.deepEqual(await downloadModel(page), model);
+});
+
+test('a file outlives a change on disk, a name is kept as typed, and storage is asked to last', async (t) => {
+  const page = await visit(t, OWN_TAB);
+  await page.evaluate(() => {
+    navigator.storage.persist = async () => (window.asked = true);
+  });
+  const path = join(scratchFolder(), 'rents.csv');
+  writeFileSync(path, rentsCsv());
+  await page.getByLabel('Open a file').setInputFiles(path);
+  await page.getByRole('heading', { name: 'rents.csv' }).waitFor();
+  assert.equal(await page.evaluate(() => window.asked), true);
+  await chooseFile(page, 'rents.csv', 'a,b\n1,2\n3,4\n');
+  await page.getByRole('heading', { name: 'rents.csv (2)' }).waitFor();
+
+  await goTo(page, 'Workspace');
+  await page.getByLabel('Name of rents.csv (2)').fill('rents.csv');
+  await page.getByText('Another item is called “rents.csv”, so this one is still').waitFor();
+  await page.getByLabel('Name of rents.csv (2)').fill('tiny');
+  await page.getByText('Your work is kept in this browser').waitFor();
+  writeFileSync(path, 'changed\n');
+  await page.reload();
+  await waitForNames(page, ['rents.csv', 'tiny']);
+  assert.ok(Buffer.from(await download(page, 'Export')).includes(rentsCsv()));
+  await itemRow(page, 'rents.csv').getByRole('link').click();
+  await page.getByRole('heading', { name: 'rents.csv 1,500 rows' }).waitFor();
 });
 
 test('the tables and models that a program saved are imported, and the rest named', async (t) => {
@@ -107,11 +202,11 @@ test('the tables and models that a program saved are imported, and the rest name
   await page.getByText('left out “spread”').waitFor();
   assert.deepEqual(await names(page), ['flats', 'first']);
 
-  await row(page, 'first').getByRole('link').click();
+  await itemRow(page, 'first').getByRole('link').click();
   await page.getByRole('tree').waitFor();
   assert.deepEqual(await downloadModel(page), model.save());
   await goTo(page, 'Workspace');
-  await row(page, 'flats').getByRole('link').click();
+  await itemRow(page, 'flats').getByRole('link').click();
   await configure(page, { Rounds: 3 });
   await train(page);
   assert.deepEqual(await downloadModel(page), model.save());

@@ -9,12 +9,14 @@ import { LonePolicyView } from './policy/FindingView';
 import { FileButton } from './shared/FileButton';
 import { ErrorNotice } from './shared/Notices';
 import { useAnswer } from './shared/useAnswer';
+import { longJobs } from './shared/useLongJob';
 import { useRoute } from './shared/useRoute';
 import { SimulatorPanel } from './simulator/SimulatorPanel';
 import { OpeningStatus } from './start/OpeningStatus';
 import { StartView } from './start/StartView';
 import { useFileDrop } from './start/useFileDrop';
 import { useOpening } from './start/useOpening';
+import { BusyElsewhere } from './workspace/BusyElsewhere';
 import type { Item } from './workspace/items';
 import { useShelf } from './workspace/Shelf';
 import { WorkspaceView } from './workspace/WorkspaceView';
@@ -27,13 +29,20 @@ export function App() {
   const dragging = useFileDrop(opening.open);
   const started = useAnswer(() => engine, []);
 
-  // The last item stays mounted behind other views, so that a look elsewhere stops no training.
   const lastId = useRef(route);
   if (shelf.find(route)) lastId.current = route;
   const item = shelf.find(lastId.current);
   const subject = (item && shelf.find(item.sourceId)) ?? item;
   const isItem = item?.id === route;
   const isStart = !isItem && route !== 'workspace' && route !== 'simulator';
+
+  // Views stay mounted behind others, so that a look elsewhere stops no work and wipes no result.
+  const hasSimulated = useRef(false);
+  hasSimulated.current ||= route === 'simulator';
+  const leftBusy = useRef(new Set<string>()).current;
+  if (subject) leftBusy.delete(subject.id);
+  for (const id of longJobs.values()) leftBusy.add(id);
+  const mounted = shelf.items.filter((it) => it === subject || leftBusy.has(it.id));
 
   const link = (to: string, isCurrent: boolean, text: ComponentChildren) => (
     <a
@@ -70,12 +79,17 @@ export function App() {
           <StartView opening={opening} />
         )}
         {route === 'workspace' && <WorkspaceView onImport={opening.open} />}
-        {route === 'simulator' && <SimulatorPanel />}
-        {item && subject && (
-          <div class="stack" hidden={!isItem}>
-            <ItemView key={subject.id} subject={subject} picked={item} />
+        {hasSimulated.current && (
+          <div class="stack" hidden={route !== 'simulator'}>
+            <SimulatorPanel />
           </div>
         )}
+        {isItem && subject && <BusyElsewhere shown={subject} />}
+        {mounted.map((each) => (
+          <div key={each.id} class="stack" hidden={!isItem || each !== subject}>
+            <ItemView subject={each} picked={(each === subject && item) || each} />
+          </div>
+        ))}
       </main>
     </>
   );

@@ -1,6 +1,8 @@
 import { render } from 'preact';
 import { App } from './App';
 import { engine } from './engine';
+import { longJobs } from './shared/useLongJob';
+import { shelf } from './workspace/Shelf';
 import './styles/base.css';
 import './styles/frame.css';
 import './styles/controls.css';
@@ -19,6 +21,10 @@ import './styles/simulator.css';
 
 const root = document.getElementById('app');
 if (root) render(<App />, root);
+
+window.addEventListener('beforeunload', (event) => {
+  if (longJobs.size > 0 || !shelf.isSaved) event.preventDefault();
+});
 
 // After the engine, which should have the network to itself. Where the browser allows no service
 // worker the page still works, though only online, and App reports an engine that fails.

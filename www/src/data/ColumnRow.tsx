@@ -2,11 +2,11 @@ import type { ColumnInfo, ColumnSummary, ColumnType, Warning } from 'sherwood-ml
 import {
   formatCount,
   formatDay,
-  formatFloat32,
-  formatNumber,
+  formatExact,
   formatShare,
+  formatterFor,
   plural,
-  shorten,
+  shortenApart,
 } from '../shared/format';
 import { Histogram } from '../shared/Histogram';
 import { plainly } from '../shared/plainly';
@@ -17,6 +17,8 @@ const SIZE = { width: 120, height: 26 };
 interface Props {
   column: ColumnInfo;
   rows: number;
+  /** The type that was asked for, which may be still to come. */
+  chosenType: ColumnType | undefined;
   summary: ColumnSummary | undefined;
   /** Such as `target`. */
   part: string | undefined;
@@ -27,7 +29,8 @@ interface Props {
   onType: ((type: ColumnType) => void) | undefined;
 }
 
-export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, onType }: Props) {
+export function ColumnRow(props: Props) {
+  const { column, rows, chosenType, summary, part, used, warnings, onUse, onType } = props;
   const { name, type, missing } = column;
   const usable = part === undefined && type !== 'text';
   return (
@@ -52,7 +55,7 @@ export function ColumnRow({ column, rows, summary, part, used, warnings, onUse, 
       <td>
         <select
           aria-label={`Type of ${name}`}
-          value={type}
+          value={chosenType ?? type}
           disabled={!onType}
           onChange={(event) => onType?.(event.currentTarget.value as ColumnType)}
         >
@@ -80,12 +83,12 @@ function describeValues({ type, levels = 0 }: ColumnInfo, summary: ColumnSummary
   const { min, median, max, categories = [] } = summary;
   if (type === 'text') return 'Free text, which trees do not use';
   if (type === 'category') {
-    const commonest = categories.slice(0, 3).map((name) => shorten(name, 16));
+    const commonest = shortenApart(categories.slice(0, 3), 16);
     return `${plural(levels, 'category', 'categories')}: ${commonest.join(', ')}${levels > 3 ? '…' : ''}`;
   }
   if (min === undefined || median === undefined || max === undefined) return 'Empty';
-  // A year takes no comma.
-  const mayBeYears = min >= 1000 && max < 10_000 && Number.isInteger(median);
-  const format = type === 'date' ? formatDay : mayBeYears ? formatFloat32 : formatNumber;
+  // A year takes no comma, and a code such as 20240305 is not rounded.
+  const mayBeCodes = Number.isInteger(median) && min >= 1000 && (max < 10_000 || min >= 1e7);
+  const format = type === 'date' ? formatDay : mayBeCodes ? formatExact : formatterFor(max - min);
   return `${format(min)} to ${format(max)}, median ${format(median)}`;
 }

@@ -7,19 +7,19 @@ import { Part } from '../shared/Heading';
 import { ErrorNotice, Warnings } from '../shared/Notices';
 import { Scroller } from '../shared/Scroller';
 import { useAnswer } from '../shared/useAnswer';
-import { useJob } from '../shared/useJob';
-import type { ReadSettings, TableItem } from '../workspace/items';
+import type { TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { ColumnRow } from './ColumnRow';
 import { Preview } from './Preview';
 import { ReadForm } from './ReadForm';
-import { ReadProblem } from './ReadProblem';
+import type { Rereading } from './useRereading';
 
 const MOST_COLUMNS = 40;
 
 interface Props {
   item: TableItem;
   table: Table;
+  rereading: Rereading;
   /** By column, what it stands for where that is not something to learn from. */
   roles: ReadonlyMap<string, string>;
   /** What learning warned of. Those about a column are shown beside it. */
@@ -28,7 +28,7 @@ interface Props {
   identifiers: readonly string[];
 }
 
-export function ColumnsView({ item, table, roles, advice = [], identifiers }: Props) {
+export function ColumnsView({ item, table, rereading, roles, advice = [], identifiers }: Props) {
   const [sought, setSought] = useState('');
   const matches = useMemo(
     () => table.columns.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
@@ -42,20 +42,11 @@ export function ColumnsView({ item, table, roles, advice = [], identifiers }: Pr
     [matches],
   );
 
-  const rereading = useJob<object>();
-  const [tried, setTried] = useState(item.read);
-  function reread(read: ReadSettings) {
-    setTried(read);
-    rereading.start(async (signal) => {
-      shelf.hold(item.id, await (await engine).readTable(item.file, { ...read, signal }));
-      shelf.change(item, { read });
-      return {};
-    });
-  }
-
+  const { state, read, reread } = rereading;
+  const chosenTypes = new Map(Object.entries(read.types ?? {}));
   const canReread = item.savedAs === undefined;
   const retype = (name: string, type: ColumnType) =>
-    reread({ ...item.read, types: { ...item.read.types, [name]: type } });
+    reread({ ...read, types: { ...read.types, [name]: type } });
 
   const { leftOut, kept = [] } = item;
   const isSkipped = (name: string) => identifiers.includes(name) && !kept.includes(name);
@@ -67,28 +58,12 @@ export function ColumnsView({ item, table, roles, advice = [], identifiers }: Pr
     });
   }
 
-  const { state } = rereading;
   return (
     <>
       <Warnings warnings={table.warnings.filter(({ column }) => !names.includes(column ?? ''))} />
-      {state.status === 'failed' && (
-        <ReadProblem
-          title={`Could not read ${item.name} that way, so it stays as it was`}
-          error={state.error}
-          read={tried}
-          onRead={reread}
-          onDismiss={rereading.clear}
-        />
-      )}
       <Part
         title="Columns"
-        note={
-          <span role="status">
-            {state.status === 'running'
-              ? 'Reading the file again…'
-              : 'Untick any that would not be known at the time of the prediction or decision.'}
-          </span>
-        }
+        note="Untick any that would not be known at the time of the prediction or decision."
       >
         {table.columns.length > MOST_COLUMNS && (
           <Field
@@ -121,6 +96,7 @@ export function ColumnsView({ item, table, roles, advice = [], identifiers }: Pr
                   key={column.name}
                   column={column}
                   rows={table.rows}
+                  chosenType={chosenTypes.get(column.name)}
                   summary={summaries.value?.[index]}
                   part={roles.get(column.name)}
                   used={!leftOut.includes(column.name) && !isSkipped(column.name)}
@@ -136,7 +112,7 @@ export function ColumnsView({ item, table, roles, advice = [], identifiers }: Pr
         </Scroller>
       </Part>
       <Preview table={table} names={names} />
-      {canReread && state.status !== 'failed' && <ReadForm read={item.read} onRead={reread} />}
+      {canReread && state.status !== 'failed' && <ReadForm read={read} onRead={reread} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { Part } from '../shared/Heading';
 import { Waiting } from '../shared/Notices';
 import { Scroller } from '../shared/Scroller';
 import { useAnswer } from '../shared/useAnswer';
+import { withIsoDates } from './dates';
 
 const ROWS = 8;
 const LONGEST_CELL = 40;
@@ -15,12 +16,13 @@ export const WIDEST_ROW = 5000;
 export function Preview({ table, names }: { table: Table; names: readonly string[] }) {
   const fits = table.columns.length <= WIDEST_ROW;
   const rows = useAnswer(
-    async () => (fits ? (await engine).rows(table, { count: ROWS }) : []),
+    async () =>
+      fits ? withIsoDates(table, await (await engine).rows(table, { count: ROWS })) : [],
     [table],
   );
   if (!fits || names.length === 0) return null;
   return (
-    <Part title="First rows" note="As Sherwood read them.">
+    <Part title="First rows" note="As Sherwood read them, with dates as year, month and day.">
       {rows.value ? (
         <Scroller label="Preview" look="listing preview">
           <table>

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { Choice, Field, Folded } from '../shared/Fields';
+import { quoted } from '../shared/format';
 import type { ReadSettings } from '../workspace/items';
+import { MissingField, splitMissing } from './MissingField';
 
 /** For each option of the reader, its label and then its values with their words. */
 const CHOICES = {
@@ -38,20 +40,30 @@ const CHOICES = {
 /** For each option that is typed, its label, its placeholder and how its text becomes a value. */
 const TYPED = {
   skipLines: ['Lines to skip', 'Automatic', Number],
-  missing: [
-    'Cells that mean missing',
-    'NA, null, ?',
-    (text: string) => text.split(',').map((cell) => cell.trim()),
-  ],
   sheet: ['Name of the sheet', 'The first', String],
   key: ['JSON key of the table', 'Automatic', String],
 } as const;
 
 const isTyped = (name: string): name is keyof typeof TYPED => name in TYPED;
 
-export type ReadOption = keyof typeof CHOICES | keyof typeof TYPED;
+export type ReadOption = keyof typeof CHOICES | keyof typeof TYPED | 'missing';
 
-export const READ_OPTIONS = Object.keys({ ...CHOICES, ...TYPED }) as ReadOption[];
+export const READ_OPTIONS = [...Object.keys({ ...CHOICES, ...TYPED }), 'missing'] as ReadOption[];
+
+/** Each setting that was given, in the form's words. */
+export function describeReading(read: ReadSettings): string[] {
+  const options = READ_OPTIONS.filter((name) => read[name] !== undefined).map((name) => {
+    if (name === 'missing') {
+      const { own, hasUsual } = splitMissing(read.missing);
+      return `${hasUsual ? 'also' : 'only'} ${quoted(own) || 'empty cells'} missing`;
+    }
+    if (isTyped(name)) return `${TYPED[name][0]}: ${read[name]}`;
+    const [label, ...choices] = CHOICES[name];
+    return `${label}: ${choices.find(([to]) => to === read[name])?.[1] ?? read[name]}`;
+  });
+  const types = Object.entries(read.types ?? {}).map(([name, type]) => `${name} as ${type}`);
+  return [...options, ...types];
+}
 
 interface Props {
   read: ReadSettings;
@@ -101,6 +113,7 @@ export function ReadForm({ read, urgent = [], onRead, children }: Props) {
 
 function ReadField(props: { name: ReadOption; read: ReadSettings; onChange(to: unknown): void }) {
   const { name, read, onChange } = props;
+  if (name === 'missing') return <MissingField missing={read.missing} onChange={onChange} />;
   if (isTyped(name)) {
     const [label, placeholder, parse] = TYPED[name];
     return (
@@ -108,9 +121,9 @@ function ReadField(props: { name: ReadOption; read: ReadSettings; onChange(to: u
         {(ties) => (
           <input
             {...ties}
-            type="text"
+            {...(parse === Number ? { type: 'number', min: 0 } : { type: 'text' })}
             placeholder={placeholder}
-            defaultValue={String(read[name] ?? '')}
+            value={String(read[name] ?? '')}
             onInput={({ currentTarget: { value } }) => onChange(value ? parse(value) : undefined)}
           />
         )}

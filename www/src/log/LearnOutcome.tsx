@@ -51,5 +51,9 @@ export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
 }
 
 function isBadEvent(error: unknown): boolean {
-  return error instanceof SherwoodError && error.line !== undefined;
+  return (
+    error instanceof SherwoodError &&
+    ['bad-event', 'bad-label', 'bad-value', 'bad-encoding', 'too-large'].includes(error.code) &&
+    error.line !== undefined
+  );
 }

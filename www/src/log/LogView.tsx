@@ -1,11 +1,12 @@
 import { Deciding } from '../policy/Deciding';
 import { LogDesignForm } from '../policy/LogDesignForm';
-import { asksAboutOutcomes, MissingOutcomeField } from '../policy/MissingOutcomeField';
+import { asksAboutOutcomes, OutcomeQuestion } from '../policy/OutcomeQuestion';
 import { useSearch } from '../policy/useSearch';
 import { DownloadButton } from '../shared/DownloadButton';
 import { formatBytes, stemOf } from '../shared/format';
 import { AimSwitch, Heading } from '../shared/Heading';
 import type { Item, LogItem } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
 import { useAim } from '../workspace/useAim';
 import { AuditPanel } from './AuditPanel';
 import { LearnForm } from './LearnForm';
@@ -22,9 +23,9 @@ const FORMAT_NAMES: Record<LogItem['format'], string> = {
 
 /** Everything that follows from a log: a learner with its weights and an audit, or a policy. */
 export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
-  const [aim, setAim] = useAim(picked, 'learn');
+  const [aim, setAim] = useAim(item, picked, 'learn');
   const search = useSearch(item, picked);
-  const { state, request, progress, learn, cancel } = useLearning(item.file);
+  const { state, request, progress, learn, cancel } = useLearning(item);
   const run = state.status === 'done' ? state.result : undefined;
   const error = state.status === 'failed' ? state.error : undefined;
   const stem = stemOf(item.file.name);
@@ -69,10 +70,10 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
             )}
           </div>
           <div class="stack">
-            <MissingOutcomeField
-              value={request.missingOutcome}
+            <OutcomeQuestion
+              value={item.missingOutcome}
               error={error}
-              onChoose={(missingOutcome) => learn({ ...request, missingOutcome })}
+              onChoose={(missingOutcome) => shelf.change(item, { missingOutcome })}
             />
             {!asksAboutOutcomes(error) && (
               <LearnOutcome

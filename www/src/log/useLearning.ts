@@ -1,8 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { LearnProgress, LearnResult } from 'sherwood-ml';
 import { engine } from '../engine';
-import type { MissingOutcome } from '../policy/MissingOutcomeField';
 import { useJob } from '../shared/useJob';
+import type { LogItem } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
 
 export type Learner = LearnResult['learner'];
 
@@ -10,15 +11,16 @@ export interface Request {
   /** VW's option string. If it is empty, the package chooses from the log. */
   readonly options: string;
   readonly skipBad: boolean;
-  readonly missingOutcome?: MissingOutcome;
 }
 
-const AUTOMATIC: Request = { options: '', skipBad: false };
-
-/** Learns from a log at once, and again on request. */
-export function useLearning(file: File) {
+/** Learns from a log at once, as it last did, and again on request. */
+export function useLearning(item: LogItem) {
+  const { file, options = '', skipBad = false, missingOutcome } = item;
   const { state, start, cancel } = useJob<LearnResult & { dispose(): void }>();
-  const [latest, setLatest] = useState({ request: AUTOMATIC, progress: [] as LearnProgress[] });
+  const [latest, setLatest] = useState({
+    request: { options, skipBad },
+    progress: [] as LearnProgress[],
+  });
 
   function learn(request: Request) {
     const progress: LearnProgress[] = [];
@@ -27,16 +29,17 @@ export function useLearning(file: File) {
       const run = await (await engine).learn(file, request.options || {}, {
         names: true,
         skipBad: request.skipBad,
-        missingOutcome: request.missingOutcome,
+        missingOutcome,
         signal,
         progressEvery: reportInterval(file),
         onProgress: (row) => progress.push(row),
       });
+      if (request.options !== options || request.skipBad !== skipBad) shelf.change(item, request);
       return { ...run, dispose: () => run.learner.dispose() };
     });
   }
 
-  useLayoutEffect(() => learn(AUTOMATIC), []);
+  useLayoutEffect(() => learn(latest.request), [missingOutcome]);
 
   return { state, ...latest, learn, cancel };
 }

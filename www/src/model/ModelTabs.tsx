@@ -1,15 +1,17 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import { QualityView } from '../quality/QualityView';
-import { Waiting } from '../shared/Notices';
+import { ErrorNotice, Waiting } from '../shared/Notices';
 import { Tabs, type Views } from '../shared/Tabs';
 import { TreePanel } from '../tree/TreePanel';
 import { UseView } from '../use/UseView';
+import { useScoring } from '../use/useScoring';
 import type { PickedRow } from '../why/rows';
 import { WhyView } from '../why/WhyView';
 import type { ModelItem } from '../workspace/items';
 import { useModel } from '../workspace/useOpened';
+import { describeLack } from './lackedColumns';
 
 interface Props {
   item: ModelItem | undefined;
@@ -21,11 +23,25 @@ interface Props {
   onTab: (name: string) => void;
 }
 
-export function ModelTabs({ item, table, first, tab, onTab }: Props) {
+export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
   const opened = useModel(item);
-  const [row, setRow] = useState<PickedRow & { modelId: string | undefined }>();
-  const picked = row?.modelId === item?.id ? row : undefined;
-  const pick = (next: PickedRow | undefined) => setRow(next && { ...next, modelId: item?.id });
+  const lack = useMemo(
+    () => opened.value && offered && describeLack(opened.value, offered),
+    [opened.value, offered],
+  );
+  const table = lack ? undefined : offered;
+  const scoring = useScoring(item?.id);
+
+  // A row's number belongs to one table, while a row that was only typed suits any.
+  const pairing = useMemo(() => ({}), [item?.id, table]);
+  const [row, setRow] = useState<{
+    picked: PickedRow | undefined;
+    pairing: object;
+    id: string | undefined;
+  }>();
+  const isTyped = row?.id === item?.id && row?.picked?.index === undefined;
+  const picked = row?.pairing === pairing || isTyped ? row?.picked : undefined;
+  const pick = (next: PickedRow | undefined) => setRow({ picked: next, pairing, id: item?.id });
 
   const withModel = (view: (model: Model, item: ModelItem) => ComponentChildren) =>
     item &&
@@ -52,9 +68,9 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
         onForget={() => pick(undefined)}
       />
     )),
-    Why: withModel((model, { id, threshold }) => (
+    Why: withModel((model, { threshold }) => (
       <WhyView
-        key={id}
+        key={pairing}
         model={model}
         table={table}
         threshold={threshold}
@@ -63,11 +79,16 @@ export function ModelTabs({ item, table, first, tab, onTab }: Props) {
         onFollow={() => onTab('Trees')}
       />
     )),
-    Use: withModel((model, shown) => <UseView key={shown.id} model={model} item={shown} />),
+    Use: withModel((model, shown) => (
+      <UseView key={shown.id} model={model} item={shown} scoring={scoring} />
+    )),
   };
   // A model file that holds no scores never will.
   const { Quality: _, ...withoutQuality } = views;
   return (
-    <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />
+    <>
+      {lack && <ErrorNotice title="These rows cannot explain the model" error={lack} />}
+      <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />
+    </>
   );
 }

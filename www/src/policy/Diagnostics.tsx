@@ -3,23 +3,24 @@ import { formatCount, formatNumber, formatShare, plural } from '../shared/format
 import { Part } from '../shared/Heading';
 import { Warnings } from '../shared/Notices';
 import { Scroller } from '../shared/Scroller';
-import type { Finding } from './finding';
+import { type Finding, formatterOf } from './finding';
 import { type Contender, contenders } from './Intervals';
 import { formatInterval } from './PolicyVerdict';
 
 type Columns = Readonly<Record<string, (evaluation: Evaluation) => string>>;
 
-const estimate = (key: 'dr' | 'ips' | 'snips' | 'dm') => (evaluation: Evaluation) =>
-  evaluation.supported
-    ? `${formatNumber(evaluation[key].value)} (${formatInterval(evaluation[key])})`
-    : 'Too little data';
-
-const ESTIMATES: Columns = {
-  'Doubly robust': estimate('dr'),
-  IPS: estimate('ips'),
-  'Self-normalised IPS': estimate('snips'),
-  'Direct method': estimate('dm'),
-};
+function estimates(format: (value: number) => string): Columns {
+  const estimate = (key: 'dr' | 'ips' | 'snips' | 'dm') => (evaluation: Evaluation) =>
+    evaluation.supported
+      ? `${format(evaluation[key].value)} (${formatInterval(evaluation[key], format)})`
+      : 'Too little data';
+  return {
+    'Doubly robust': estimate('dr'),
+    IPS: estimate('ips'),
+    'Self-normalised IPS': estimate('snips'),
+    'Direct method': estimate('dm'),
+  };
+}
 
 const support = (unit: string): Columns => ({
   [`Effective ${unit}s`]: ({ effectiveSampleSize }) => formatCount(effectiveSampleSize),
@@ -36,6 +37,7 @@ export function Diagnostics({ finding }: { finding: Finding }) {
   const all = contenders(finding);
   const { fitRows, heldOutRows, depthValues, assumptions, values } = finding;
   const { fitGroups = fitRows, heldOutGroups = heldOutRows } = finding;
+  const format = formatterOf(finding);
   const unit = finding.group === undefined ? 'row' : 'user';
   const warnings = all.flatMap(({ name, evaluation }) =>
     evaluation.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })),
@@ -53,7 +55,7 @@ export function Diagnostics({ finding }: { finding: Finding }) {
         title="Four estimates"
         note={`Go by the first, and be wary if they disagree. On the direct method: ${values.boosted.dm.note}`}
       >
-        <Figures label="Estimates" rows={all} columns={ESTIMATES} />
+        <Figures label="Estimates" rows={all} columns={estimates(format)} />
       </Part>
       <div class="pair">
         <Part title="What this assumes">
@@ -71,7 +73,7 @@ export function Diagnostics({ finding }: { finding: Finding }) {
             <ul class="sentences">
               {depthValues.map((value, depth) => (
                 <li key={depth}>
-                  {depth === 0 ? 'No split' : `Depth ${depth}`}: {formatNumber(value)}
+                  {depth === 0 ? 'No split' : `Depth ${depth}`}: {format(value)}
                 </li>
               ))}
             </ul>

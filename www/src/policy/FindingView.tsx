@@ -6,6 +6,7 @@ import { Snippet } from '../shared/Snippet';
 import { Tabs, type Views } from '../shared/Tabs';
 import type { PolicyItem } from '../workspace/items';
 import { Diagnostics } from './Diagnostics';
+import { type Finding, formatterOf } from './finding';
 import { Intervals } from './Intervals';
 import { PolicyTree } from './PolicyTree';
 import { PolicyVerdict } from './PolicyVerdict';
@@ -48,11 +49,35 @@ export function LonePolicyView({ item }: { item: PolicyItem }) {
 
 function Exports({ item: { file, finding } }: { item: PolicyItem }) {
   const { tree, recommended } = finding;
+  const isTree = recommended === 'tree';
+  const [stem, what] = isTree ? ['policy', 'The tree'] : ['simpler-tree', 'The simpler tree'];
+  const snippets = tree && (
+    <>
+      <Snippet
+        title="Rules"
+        note={`${what}, in words.`}
+        fileName={`${stem}.txt`}
+        code={tree.rules}
+      />
+      <Snippet
+        title="JavaScript"
+        note={`${what}, as a function that needs no library.`}
+        fileName={`${stem}.js`}
+        code={tree.javaScript}
+      />
+      <Snippet
+        title="SQL"
+        note={`${what}, as an expression to select.`}
+        fileName={`${stem}.sql`}
+        code={tree.sql}
+      />
+    </>
+  );
   return (
     <div class="pair">
       <Part
         title="Take the policy"
-        note={`The ${recommended === 'tree' ? 'tree' : 'boosted policy'}, which the verdict is on. Policy.load in sherwood-ml reads it.`}
+        note={`The ${isTree ? 'tree' : 'boosted policy'}, which the verdict is on. Policy.load in sherwood-ml reads it.`}
       >
         <div class="controls">
           <DownloadButton fileName={file.name} content={() => file}>
@@ -60,28 +85,29 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
           </DownloadButton>
         </div>
       </Part>
-      {tree && (
-        <>
-          <Snippet
-            title="Rules"
-            note="The tree, in words."
-            fileName="policy.txt"
-            code={tree.rules}
-          />
-          <Snippet
-            title="JavaScript"
-            note="The tree, as a function that needs no library."
-            fileName="policy.js"
-            code={tree.javaScript}
-          />
-          <Snippet
-            title="SQL"
-            note="The tree, as an expression to select."
-            fileName="policy.sql"
-            code={tree.sql}
-          />
-        </>
-      )}
+      {isTree
+        ? snippets
+        : snippets && (
+            <div class="whole stack">
+              <p class="notice">{describeSimpler(finding)}</p>
+              <details>
+                <summary>Export the simpler tree instead</summary>
+                <div class="pair">{snippets}</div>
+              </details>
+            </div>
+          )}
     </div>
   );
+}
+
+function describeSimpler(finding: Finding): string {
+  const { tree, boosted, baseline } = finding.values;
+  const [theirs, ours, today] = [tree, boosted, baseline].map(
+    (evaluation) => evaluation?.supported && formatterOf(finding)(evaluation.dr.value),
+  );
+  const figures =
+    theirs && ours && today
+      ? ` It brings an average of ${theirs}, against ${ours} for the boosted policy and ${today} today.`
+      : '';
+  return `A boosted policy cannot be written as rules, JavaScript or SQL. The simpler tree can, but the verdict is not on it.${figures}`;
 }

@@ -1,9 +1,8 @@
 import type { Evaluation } from 'sherwood-ml';
 import { rangeAxis } from '../shared/axes';
-import { formatNumber } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { Lanes, Span } from '../shared/Lanes';
-import { type Finding, outcomeOf } from './finding';
+import { type Finding, formatterOf, outcomeOf } from './finding';
 import { formatInterval } from './PolicyVerdict';
 
 export interface Contender {
@@ -36,6 +35,7 @@ export function Intervals({ finding }: { finding: Finding }) {
   const all = contenders(finding);
   const estimates = all.flatMap(({ evaluation }) => (evaluation.supported ? evaluation.dr : []));
   const { baseline } = finding.values;
+  const format = formatterOf(finding);
   return (
     <Part
       title="What each policy would bring"
@@ -59,7 +59,7 @@ export function Intervals({ finding }: { finding: Finding }) {
           strong: tag === 'best found',
           figure: supported ? (
             <>
-              {formatNumber(dr.value)} <small>{formatInterval(dr)}</small>
+              {format(dr.value)} <small>{formatInterval(dr, format)}</small>
             </>
           ) : (
             <small>Too little data</small>

@@ -1,21 +1,20 @@
 import { useState } from 'preact/hooks';
-import type { ActionName } from 'sherwood-ml';
 import { engine } from '../engine';
 import { plural } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
 import { useAnswer } from '../shared/useAnswer';
+import { fieldsOf } from '../workspace/fieldsOf';
 import type { LogItem } from '../workspace/items';
-import { asksAboutOutcomes, type MissingOutcome, MissingOutcomeField } from './MissingOutcomeField';
+import { shelf } from '../workspace/Shelf';
+import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
 import { SearchForm } from './SearchForm';
-import { type Group, UsersField, UsersNote } from './UsersField';
+import { UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
 
 /** A log already says which action was taken, with what chance, and at what cost. */
 export function LogDesignForm({ item, search }: { item: LogItem; search: Search }) {
-  const [today, setToday] = useState<ActionName>();
-  const [skipBad, setSkipBad] = useState(false);
-  const [group, setGroup] = useState<Group>();
-  const [missingOutcome, setMissingOutcome] = useState<MissingOutcome>();
+  const { today, skipBad = false, group, missingOutcome } = item;
+  const change = (changes: Partial<LogItem>) => shelf.change(item, changes);
   // A log omits its users from its columns, so the first reading gives the names on offer.
   const [names, setNames] = useState<readonly string[]>([]);
   const facts = useAnswer(
@@ -40,15 +39,17 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
   return (
     <SearchForm
       search={search}
+      fields={fieldsOf(item)}
       actions={actions ?? []}
+      isReady={facts.value !== undefined}
       today={today}
-      onToday={setToday}
-      source={() => ({ log: { skipBad, missingOutcome, group } })}
+      onToday={(today) => change({ today })}
+      source={{ log: { skipBad, missingOutcome, group } }}
     >
-      <MissingOutcomeField
+      <OutcomeQuestion
         value={missingOutcome}
         error={facts.error}
-        onChoose={setMissingOutcome}
+        onChoose={(missingOutcome) => change({ missingOutcome })}
       />
       {facts.failed ? (
         isUnreadable && (
@@ -60,7 +61,7 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
         </p>
       )}
       <div class="controls">
-        <UsersField group={group} names={names} onChoose={setGroup} />
+        <UsersField group={group} names={names} onChoose={(group) => change({ group })} />
       </div>
       {facts.value && <UsersNote group={group} users={facts.value} />}
       {(isUnreadable || skipBad) && (
@@ -68,7 +69,7 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
           <input
             type="checkbox"
             checked={skipBad}
-            onChange={(event) => setSkipBad(event.currentTarget.checked)}
+            onChange={(event) => change({ skipBad: event.currentTarget.checked })}
           />
           Skip events that cannot be read
         </label>

@@ -2,11 +2,13 @@ import type { PolicyLeaf, PolicyNode, PolicySplit } from 'sherwood-ml';
 import { formatFloat32, formatShare, formatSigned } from '../shared/format';
 import { Part } from '../shared/Heading';
 import { Scroller } from '../shared/Scroller';
-import { describeBaseline, type Finding } from './finding';
+import { describeBaseline, type Finding, outcomeOf } from './finding';
 import { formatInterval } from './PolicyVerdict';
 
 /** Each action is named too, so colours may repeat. */
 const HUES = 4;
+/** The package too supports no estimate on fewer rows or users. */
+const MIN_JUDGES = 30;
 
 export function PolicyTree({ finding }: { finding: Finding }) {
   const nodes = finding.tree?.nodes;
@@ -39,7 +41,7 @@ export function PolicyTree({ finding }: { finding: Finding }) {
             </div>
             <div>
               <strong class="action">{node.action}</strong>{' '}
-              <small class="gain">{describeGain(node)}</small>
+              <small class="gain">{describeChange(node, finding)}</small>
             </div>
           </div>
         </li>
@@ -62,7 +64,7 @@ export function PolicyTree({ finding }: { finding: Finding }) {
   return (
     <Part
       title="Who gets which action"
-      note={`A gain is how far a leaf's held-out rows beat ${describeBaseline(finding)}, with its 95% interval.${aside}`}
+      note={`Each leaf has the change in “${outcomeOf(finding)}” on its held-out rows, against ${describeBaseline(finding)}, with its 95% interval.${aside}`}
     >
       <Scroller label="Policy tree" look="policy-tree">
         <ul>{draw(nodes[0], 'Everyone')}</ul>
@@ -83,8 +85,13 @@ function describeWays(split: PolicySplit): [yes: string, no: string] {
   return [`${column} < ${threshold}${yes}`, `${column} ≥ ${threshold}${no}`];
 }
 
-function describeGain({ gain }: PolicyLeaf): string {
-  if (!gain) return 'Too few held-out rows to tell';
-  if (gain.low === 0 && gain.high === 0) return 'The same as today';
-  return `Gain ${formatSigned(gain.value)} (${formatInterval(gain, formatSigned)})`;
+/** It has the verdict's sign, so in a log of costs a good one is negative. */
+function describeChange({ gain, share }: PolicyLeaf, finding: Finding): string {
+  if (gain?.low === 0 && gain.high === 0) return 'The same as today';
+  const judges = share * (finding.heldOutGroups ?? finding.heldOutRows);
+  // The package marks a leaf that it cannot support with the widest interval, the same either way.
+  if (!gain || gain.low === -gain.high || judges < MIN_JUDGES) return 'Too few rows to tell';
+  const isCost = finding.measure === 'cost';
+  const change = isCost ? { ...gain, value: -gain.value, low: -gain.high, high: -gain.low } : gain;
+  return `${isCost ? 'Cost' : 'Gain'} ${formatSigned(change.value)} (${formatInterval(change, formatSigned)})`;
 }

@@ -2,7 +2,7 @@ import type { Estimate, Verdict, Warning } from 'sherwood-ml';
 import { formatCount, formatNumber, formatSigned, plural, quoted } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 import type { PolicyItem } from '../workspace/items';
-import { describeBaseline, type Finding, outcomeOf } from './finding';
+import { describeBaseline, type Finding, formatterOf, outcomeOf } from './finding';
 
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
 /** The warnings that a column looks like a result of the action, or of its outcome. */
@@ -39,6 +39,8 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
     warnings.filter((it) => CONSEQUENCES.includes(it.code) && !isLeftOut(it)),
   );
   const { baseline: today, [finding.recommended]: proposed } = finding.values;
+  const format = formatterOf(finding);
+  const costs = Object.entries(request.options.actionCosts ?? {});
   const net = request.options.actionCosts ? ', net of the actions’ costs,' : '';
 
   return (
@@ -52,10 +54,15 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
         </strong>
         <p>
           {proposed?.supported && today.supported
-            ? `On ${plural(heldOutRows, 'row')} that played no part in finding it, the average of “${outcomeOf(finding)}”${net} goes from ${formatNumber(today.dr.value)} to ${formatNumber(proposed.dr.value)}: it changes by ${formatSigned(dr.value)} (95% interval: ${formatInterval(dr, formatSigned)}).`
+            ? `On ${plural(heldOutRows, 'row')} that played no part in finding it, the average of “${outcomeOf(finding)}”${net} goes from ${format(today.dr.value)} to ${format(proposed.dr.value)}: it changes by ${formatSigned(dr.value)} (95% interval: ${formatInterval(dr, formatSigned)}).`
             : 'The log holds too little on these choices to support an estimate. Diagnostics says why.'}{' '}
           {describePersonalising(finding)}
         </p>
+        {costs.length > 0 && (
+          <p class="costs">
+            Costs: {costs.map(([action, cost]) => `${cost} for “${action}”`).join(', ')}.
+          </p>
+        )}
         {finding.group !== undefined && <p>{describeUsers(finding)}</p>}
         {onLeaveOut && request.table && suspects.length > 0 && (
           <button type="button" onClick={() => onLeaveOut(suspects)}>

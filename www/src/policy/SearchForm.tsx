@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { ActionName } from 'sherwood-ml';
-import { Choice, Folded, NumberField, type NumberSpec } from '../shared/Fields';
+import { Choice, type Fields, Folded, NumberField, type NumberSpec } from '../shared/Fields';
 import { RunButtons } from '../shared/RunButtons';
 import type { Request } from './finding';
 import type { Search } from './useSearch';
@@ -10,29 +10,33 @@ export const MOST_ACTION_FIELDS = 40;
 
 interface Props {
   search: Search;
+  fields: Fields;
   actions: readonly ActionName[];
   today: ActionName | undefined;
   onToday: (action: ActionName | undefined) => void;
   /** How the data becomes a log. */
-  source: (form: FormData) => Omit<Request, 'options'>;
+  source: Omit<Request, 'options'>;
+  /** Until the actions are known, a search would go without their costs. */
+  isReady: boolean;
   children: ComponentChildren;
 }
 
 /** What a search of a table and of a log both ask for. */
-export function SearchForm({ search, actions, today, onToday, source, children }: Props) {
+export function SearchForm(props: Props) {
+  const { search, fields, actions, today, onToday, source, isReady, children } = props;
   // Today's action holds even while the list is still being read.
   const offered = today === undefined || actions.includes(today) ? actions : [today, ...actions];
   const place = today === undefined ? -1 : offered.indexOf(today);
+  const depth = fields.text('policyDepth');
+  const costs = readByAction(fields, 'cost', actions);
 
-  function submit(form: FormData) {
-    const depth = form.get('maxDepth');
-    const costs = readByAction(form, 'cost', actions);
+  function submit() {
     const options = {
       baseline: today === undefined ? ('logged' as const) : { action: today },
       maxDepth: depth ? Number(depth) : undefined,
       actionCosts: Object.keys(costs).length > 0 ? costs : undefined,
     };
-    search.find({ ...source(form), options });
+    search.find({ ...source, options });
   }
 
   return (
@@ -40,7 +44,7 @@ export function SearchForm({ search, actions, today, onToday, source, children }
       class="run-form"
       onSubmit={(event) => {
         event.preventDefault();
-        submit(new FormData(event.currentTarget));
+        submit();
       }}
     >
       {children}
@@ -56,13 +60,16 @@ export function SearchForm({ search, actions, today, onToday, source, children }
         />
         <RunButtons
           start="Find a policy"
+          atStake="search"
+          disabled={!isReady}
           running={search.state.status === 'running'}
           onStop={search.cancel}
         />
       </div>
-      <Folded title="Settings">
+      <Folded title="Settings" isFilled={depth !== '' || Object.keys(costs).length > 0}>
         <NumberField
-          name="maxDepth"
+          name="policyDepth"
+          fields={fields}
           label="Deepest tree"
           help="The most questions that the policy may ask."
           limits={{ min: 0, max: 6, step: 1 }}
@@ -75,6 +82,7 @@ export function SearchForm({ search, actions, today, onToday, source, children }
             help="In the outcome's units."
             limits={{ step: 'any' }}
             actions={actions}
+            fields={fields}
           />
         )}
       </Folded>
@@ -86,7 +94,7 @@ export function SearchForm({ search, actions, today, onToday, source, children }
 export function ActionFields({
   actions,
   ...spec
-}: NumberSpec & { actions: readonly ActionName[] }) {
+}: NumberSpec & { fields: Fields; actions: readonly ActionName[] }) {
   return (
     <>
       {actions.map((action) => (
@@ -103,14 +111,14 @@ export function ActionFields({
 
 /** Those that were filled in. */
 export function readByAction(
-  form: FormData,
+  fields: Fields,
   name: string,
   actions: readonly ActionName[],
   unit = 1,
 ) {
   return Object.fromEntries(
     actions.flatMap((action) => {
-      const text = form.get(`${name} ${action}`);
+      const text = fields.text(`${name} ${action}`);
       return text ? [[action, Number(text) / unit] as const] : [];
     }),
   );

@@ -1,15 +1,20 @@
 import type { Measure, Table } from 'sherwood-ml';
 import { engine } from '../engine';
 import { Choice, type Option } from '../shared/Fields';
+import { plural } from '../shared/format';
 import { ErrorNotice } from '../shared/Notices';
 import { useAnswer } from '../shared/useAnswer';
+import { fieldsOf } from '../workspace/fieldsOf';
 import type { TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
 import { type Design, NO_DESIGN, rolesOf } from './design';
-import { asksAboutOutcomes, MissingOutcomeField } from './MissingOutcomeField';
+import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
 import { ActionFields, MOST_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
 import { UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
+
+/** Three shares of 33% will do. */
+const SHARES_TOLERANCE = 0.011;
 
 const CHANCES: readonly Option[] = [
   ['uniform', 'At random, with equal chances'],
@@ -70,10 +75,16 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   );
   const failure = [listed, users].find(({ failed }) => failed);
 
-  function source(form: FormData) {
-    const probability = chance === 'shares' ? readByAction(form, 'share', actions, 100) : stated;
-    return { table: { action, [measure]: outcome, probability, missingOutcome, ignore, group } };
-  }
+  const fields = fieldsOf(item);
+  const shares = readByAction(fields, 'share', actions, 100);
+  const total = Object.values(shares).reduce((sum, share) => sum + share, 0);
+  const isFilled = actions.length > 0 && Object.keys(shares).length === actions.length;
+  const missesTotal = chance === 'shares' && isFilled && Math.abs(total - 1) > SHARES_TOLERANCE;
+  const probability = chance === 'shares' ? shares : stated;
+  const source = {
+    table: { action, [measure]: outcome, probability, missingOutcome, ignore, group },
+  };
+  const unassigned = table.columns.find(({ name }) => name === action)?.missing ?? 0;
 
   const column = (label: string, key: 'action' | 'outcome' | 'chanceColumn') => (
     <Choice
@@ -93,7 +104,8 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
 
   return (
     <SearchForm
-      {...{ search, actions, source }}
+      {...{ search, fields, actions, source }}
+      isReady={listed.value !== undefined && !missesTotal}
       today={design.today}
       onToday={(today) => change({ today })}
     >
@@ -120,6 +132,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
             label="Share (%) of"
             placeholder=""
             limits={{ min: 0, max: 100, step: 'any', required: true }}
+            fields={fields}
             actions={actions.slice(0, MOST_ACTION_FIELDS)}
           />
         )}
@@ -129,7 +142,18 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
           onChoose={(chosen) => change({ group: chosen })}
         />
       </div>
-      <MissingOutcomeField
+      {missesTotal && (
+        <p class="notice error" role="alert">
+          The shares add up to {Number((total * 100).toPrecision(9))}%. Change them to make 100%.
+        </p>
+      )}
+      {unassigned > 0 && (
+        <p class="notice">
+          “{action}” is empty in {plural(unassigned, 'row')}, which will be left out. If those are
+          the control group, give it a name in the file, and open that.
+        </p>
+      )}
+      <OutcomeQuestion
         value={missingOutcome}
         error={failure?.error}
         onChoose={(chosen) => change({ missingOutcome: chosen })}

@@ -7,6 +7,7 @@ import type {
   ReadLogOptions,
   TableLogOptions,
 } from 'sherwood-ml';
+import { formatterFor } from '../shared/format';
 
 /** All that a search needs besides its data. */
 export interface Request {
@@ -59,4 +60,10 @@ export function outcomeOf({ request: { table }, measure }: Finding): string {
 export function describeBaseline({ request }: Finding): string {
   const { baseline } = request.options;
   return typeof baseline === 'object' ? `giving everyone “${baseline.action}”` : 'what the log did';
+}
+
+/** Shows outcomes with enough digits for the differences that the search could see. */
+export function formatterOf({ comparisons: { baseline } }: Finding): (value: number) => string {
+  const { value, low, high } = baseline.dr;
+  return formatterFor(Math.max((high - low) / 20, Math.min(Math.abs(value), high - low)));
 }

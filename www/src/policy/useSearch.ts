@@ -4,22 +4,26 @@ import { engine } from '../engine';
 import { useLongJob } from '../shared/useLongJob';
 import { type Item, type LogItem, newId, type TableItem } from '../workspace/items';
 import { shelf } from '../workspace/Shelf';
-import { nextName, useResults } from '../workspace/useResults';
+import { useResults } from '../workspace/useResults';
 import { type Request, toFinding } from './finding';
 
 export type Search = ReturnType<typeof useSearch>;
 
 /** The policies found in a table or a log, and the search under way. */
-export function useSearch(item: TableItem | LogItem, picked: Item) {
-  const { state, start, cancel } = useLongJob();
+export function useSearch(
+  item: TableItem | LogItem,
+  picked: Item,
+  settledTable?: () => Promise<Table>,
+) {
+  const { state, start, cancel } = useLongJob(item.id);
   const { current: policy, choose } = useResults(item, 'policy', picked);
   const [progress, setProgress] = useState<PolicyProgress[]>([]);
   const [tab, setTab] = useState('Policy');
 
   async function toLog({ table, log }: Request, signal: AbortSignal): Promise<Log> {
     const ws = await engine;
-    if (!table) return ws.readLog(item.file, { ...log, signal });
-    return ws.logFromTable(shelf.opened(item.id) as Table, { ...table, signal });
+    if (!table || !settledTable) return ws.readLog(item.file, { ...log, signal });
+    return ws.logFromTable(await settledTable(), { ...table, signal });
   }
 
   function find(request: Request) {
@@ -36,7 +40,7 @@ export function useSearch(item: TableItem | LogItem, picked: Item) {
       for (const each of [found.policy, found.tree, found.boosted]) each?.dispose();
 
       const id = newId();
-      shelf.add({ kind: 'policy', id, name: nextName('Policy'), file, sourceId: item.id, finding });
+      shelf.add({ kind: 'policy', id, name: 'Policy 1', file, sourceId: item.id, finding });
       choose(id);
       setTab((shown) => (shown === 'Data' ? 'Policy' : shown));
       return {};

@@ -1,4 +1,4 @@
-import { formatCount, shorten } from '../shared/format';
+import { formatCount, shortenApart } from '../shared/format';
 import { Scroller } from '../shared/Scroller';
 
 /** With more classes than this, only the commonest get a row and a column. */
@@ -14,8 +14,8 @@ interface Props {
 
 export function Confusion({ label, classes, counts }: Props) {
   const totals = counts.map((row) => row.reduce((sum, count) => sum + count, 0));
-  const shown = classes
-    .map((name, index) => ({ name: shorten(name, 24), index, total: totals[index] ?? 0 }))
+  const shown = shortenApart(classes, 24)
+    .map((name, index) => ({ name, index, total: totals[index] ?? 0 }))
     .sort((a, b) => b.total - a.total)
     .slice(0, MOST_CLASSES)
     .sort((a, b) => a.index - b.index);

@@ -42,12 +42,13 @@ export function hasVerdict(
 }
 
 /** The score to show first: the one that gave the verdict, or else the model's loss. */
+export function headlineName(assessment: Assessment | EarlyAssessment): ScoreName {
+  if (hasVerdict(assessment)) return assessment.metric;
+  return assessment.metrics.logloss ? 'logloss' : 'rmse';
+}
+
 export function headlineOf(assessment: Assessment | EarlyAssessment) {
-  const name = hasVerdict(assessment)
-    ? assessment.metric
-    : assessment.metrics.logloss
-      ? 'logloss'
-      : 'rmse';
+  const name = headlineName(assessment);
   const score = assessment.metrics[name];
   return score && { ...SCORES[name], score };
 }

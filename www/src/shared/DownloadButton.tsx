@@ -14,12 +14,17 @@ interface Props {
 /** Makes a file when pressed, and says so in place if it cannot. */
 export function DownloadButton({ fileName, content, children }: Props) {
   const [error, setError] = useState<unknown>();
+  const [isMaking, setMaking] = useState(false);
   async function save() {
+    if (isMaking) return;
     try {
+      setMaking(true);
       setError(undefined);
       download(fileName, await content());
     } catch (thrown) {
       setError(thrown);
+    } finally {
+      setMaking(false);
     }
   }
   return (
@@ -27,6 +32,11 @@ export function DownloadButton({ fileName, content, children }: Props) {
       <button type="button" onClick={save}>
         {children}
       </button>
+      {isMaking && (
+        <p class="toast" role="status">
+          Making {fileName}…
+        </p>
+      )}
       {error !== undefined && <ErrorNotice title={`Could not save ${fileName}`} error={error} />}
     </>
   );

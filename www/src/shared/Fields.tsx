@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useId, useRef } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 
 interface FieldProps {
   label: string;
@@ -71,22 +71,47 @@ export interface NumberSpec {
   readonly limits: { min?: number; max?: number; step: number | 'any'; required?: boolean };
 }
 
+/** The text of a form's fields, by their names. */
+export interface Fields {
+  text(name: string): string;
+  set(name: string, text: string): void;
+}
+
 /** A number that its form reads by name. */
-export function NumberField({ name, label, help, limits, placeholder = 'Automatic' }: NumberSpec) {
+export function NumberField(props: NumberSpec & { fields: Fields }) {
+  const { name, label, help, limits, placeholder = 'Automatic', fields } = props;
   return (
     <Field label={label} help={help}>
       {(ties) => (
-        <input {...ties} {...limits} name={name} type="number" placeholder={placeholder} />
+        <input
+          {...ties}
+          {...limits}
+          name={name}
+          type="number"
+          placeholder={placeholder}
+          value={fields.text(name)}
+          onInput={(event) => fields.set(name, event.currentTarget.value)}
+        />
       )}
     </Field>
   );
 }
 
+interface FoldedProps {
+  title: string;
+  /** Whether any field is filled in, which must not go unseen. */
+  isFilled?: boolean;
+  children: ComponentChildren;
+}
+
 /** Fields that most people can leave alone. */
-export function Folded({ title, children }: { title: string; children: ComponentChildren }) {
+export function Folded({ title, isFilled, children }: FoldedProps) {
   const fold = useRef<HTMLDetailsElement>(null);
-  // The browser can only point at a wrong value that is in view.
   const unfold = () => fold.current?.setAttribute('open', '');
+  useLayoutEffect(() => {
+    if (isFilled) unfold();
+  }, [isFilled]);
+  // The browser can only point at a wrong value that is in view.
   return (
     <details ref={fold} onInvalidCapture={unfold}>
       <summary>{title}</summary>

@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { Axis } from './axes';
-import { shorten } from './format';
+import { shorten, shortenApart } from './format';
 import { useWidth } from './useWidth';
 
 export type Point = readonly [x: number, y: number];
@@ -57,7 +57,7 @@ export function Plot({ title, description, xName, x, y, keys, height = 260, chil
   // Where labels would collide, only every second or third is written.
   const letters = (right - left) / x.ticks.length / LETTER_WIDTH;
   const most = Math.max(LONGEST_LABEL, Math.floor(letters) - 1);
-  const labels = x.ticks.map((tick) => shorten(x.label(tick), most));
+  const labels = shortenApart(x.ticks.map(x.label), most);
   const stride = Math.ceil(Math.max(1, ...labels.map(({ length }) => length)) / letters);
 
   return (

@@ -1,7 +1,7 @@
 /** What a split compares, in words. */
 
 import type { DatePart } from 'sherwood-ml';
-import { formatFloat32 } from './format';
+import { formatExact } from './format';
 
 const PART_NAMES: Record<DatePart, string> = {
   time: '',
@@ -23,9 +23,9 @@ export function formatValue(value: number, part?: DatePart): string {
   if (part === 'time' && !Number.isNaN(date.getTime())) {
     return date.toISOString().slice(0, -8).replace('T00:00', '').replace('T', ' ');
   }
-  return (part === 'weekday' && WEEKDAYS[value - 1]) || formatFloat32(value);
+  return (part === 'weekday' && WEEKDAYS[value - 1]) || formatExact(value);
 }
 
 export function formatCell(cell: number | string | null | undefined): string {
-  return typeof cell === 'number' ? formatFloat32(cell) : (cell ?? 'missing');
+  return typeof cell === 'number' ? formatExact(cell) : (cell ?? 'missing');
 }

@@ -20,6 +20,17 @@ export function formatNumber(value: number): string {
   return (size >= 100 ? whole : threeDigits).format(value).replace('-', '−');
 }
 
+/** With enough digits to tell apart values that are `gap` apart: 250.2 and 250.4, not 250 twice. */
+export function formatterFor(gap: number): (value: number) => string {
+  const order = (size: number) => Math.floor(Math.log10(Math.abs(size)));
+  return (value) => {
+    const digits = Math.min(15, order(value) - order(gap) + 2);
+    const usual = Math.abs(value) < 1e7 ? Math.max(3, order(value) + 1) : 3;
+    if (!(gap && digits > usual)) return formatNumber(value);
+    return value.toLocaleString('en', { maximumSignificantDigits: digits }).replace('-', '−');
+  };
+}
+
 export function formatSigned(value: number): string {
   if (value === 0) return '0';
   return `${value < 0 ? '−' : '+'}${formatNumber(Math.abs(value))}`;
@@ -41,6 +52,13 @@ export function formatFloat32(value: number): string {
     if (Math.fround(short) === exact) return String(short);
   }
   return String(Number(exact.toPrecision(9)));
+}
+
+/** A cell or a threshold with all of its digits, whether it has 32 bits or 64. */
+export function formatExact(value: number): string {
+  if (Number.isSafeInteger(value)) return String(value);
+  const isShort = Math.fround(value) === value;
+  return isShort ? formatFloat32(value) : String(Number(value.toPrecision(15)));
 }
 
 /** `812 bytes`, `1.2 MB`. */
@@ -75,4 +93,13 @@ export function stemOf(fileName: string): string {
 export function shorten(text: string, most: number): string {
   const characters = [...text];
   return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
+}
+
+/** Shortens each name, but never two to the same label. */
+export function shortenApart(names: readonly string[], most: number): string[] {
+  const half = Math.floor(most / 2);
+  const byEnds = (name: string) =>
+    [...name].length > most ? shorten(name, most - half) + [...name].slice(-half).join('') : name;
+  const ways = [names.map((name) => shorten(name, most)), names.map(byEnds)];
+  return ways.find((labels) => new Set(labels).size === new Set(names).size) ?? [...names];
 }

@@ -13,8 +13,8 @@ export interface Entrant {
 export const EXPLORERS: readonly Entrant[] = [
   {
     id: 'main',
-    name: 'Default',
-    idea: 'What Sherwood uses unless told otherwise',
+    name: 'SquareCB',
+    idea: 'The default. Tries close rivals, less and less often',
     options: {},
     usual: true,
   },
@@ -58,13 +58,6 @@ export const EXPLORERS: readonly Entrant[] = [
     name: 'RegCB',
     idea: 'Tries whatever could still be the best',
     options: { explorer: 'regcb' },
-    usual: false,
-  },
-  {
-    id: 'squarecb',
-    name: 'SquareCB',
-    idea: 'Tries close rivals, less and less often',
-    options: { explorer: 'squarecb' },
     usual: false,
   },
 ];

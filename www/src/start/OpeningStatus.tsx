@@ -28,7 +28,7 @@ export function OpeningStatus({ opening }: { opening: Opening }) {
         <button
           type="button"
           onClick={() => {
-            for (const cancel of longJobs) cancel();
+            for (const cancel of longJobs.keys()) cancel();
           }}
         >
           Stop the run and open it

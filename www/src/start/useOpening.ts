@@ -5,9 +5,10 @@ import { useJob } from '../shared/useJob';
 import { goTo } from '../shared/useRoute';
 import { importItems, isArchive } from '../workspace/archive';
 import { type Item, newId, type ReadSettings } from '../workspace/items';
+import { readingOf, readTable } from '../workspace/readings';
 import { shelf } from '../workspace/Shelf';
 import { importSnapshot, isSnapshot } from '../workspace/snapshots';
-import { isModelFile } from './isModelFile';
+import { isTreeModel } from './modelFiles';
 import type { Preset, Sample } from './samples';
 
 export type Opening = ReturnType<typeof useOpening>;
@@ -30,13 +31,14 @@ export function useOpening() {
     const base = { id: newId(), name: file.name, file };
     function show(item: Item, value?: Table | Model) {
       if (signal.aborted) return value?.dispose();
-      shelf.add(item, value);
+      shelf.add(item);
+      if (value) shelf.hold(item.id, value);
       goTo(item.id);
     }
 
     function list({ items, skipped }: { items: readonly Item[]; skipped?: readonly string[] }) {
       signal.throwIfAborted();
-      for (const item of items) shelf.add(item);
+      if (items.length > 0) shelf.add(...items);
       setAttempt({ name: file.name, progress: [], skipped });
       goTo('workspace');
     }
@@ -44,15 +46,15 @@ export function useOpening() {
     if (await isArchive(file)) return list({ items: await importItems(file) });
     if (await isSnapshot(file)) return list(await importSnapshot(file, signal));
     const ws = await engine;
-    if (await isModelFile(file)) return show({ ...base, kind: 'model' }, await Model.load(file));
+    if (await isTreeModel(file)) return show({ ...base, kind: 'model' }, await Model.load(file));
     const found = await ws.detect(file, { signal });
     if (found.kind === 'log') return show({ ...base, kind: 'log', format: found.format });
 
     const progress: ReadProgress[] = [];
     setAttempt({ name: file.name, table: { file, read }, progress });
     const onProgress = (step: ReadProgress) => void progress.push(step);
-    const table = await ws.readTable(file, { ...read, signal, onProgress });
-    show({ ...base, ...preset, kind: 'table', read, leftOut: [] }, table);
+    const table = await readTable(file, read, { signal, onProgress });
+    show({ ...base, ...preset, kind: 'table', read: readingOf(table), leftOut: [] }, table);
   }
 
   function begin(name: string, work: (signal: AbortSignal) => Promise<void>) {

@@ -3,7 +3,9 @@ import type { Table } from 'sherwood-ml';
 import { ModelTabs } from '../model/ModelTabs';
 import { Verdict } from '../quality/Verdict';
 import { ErrorNotice } from '../shared/Notices';
+import { fieldsOf } from '../workspace/fieldsOf';
 import type { Run, TableItem } from '../workspace/items';
+import { keyOf, readingOf } from '../workspace/readings';
 import { shelf } from '../workspace/Shelf';
 import { RunStatus } from './RunStatus';
 import { RunsView } from './RunsView';
@@ -27,6 +29,8 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
   const { state, run, runs } = training;
   const running = state.status === 'running';
   const report = running ? undefined : run?.run;
+  const isStale = report && keyOf(report.read) !== keyOf(readingOf(table));
+  const fields = fieldsOf(item);
   const split = splitFor(table.columns, target, item.split ?? {});
 
   function train(settings: Settings) {
@@ -48,14 +52,34 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
     training.train({ ...options, ignore: [...options.ignore, ...columns], keep });
   }
 
+  const verdict = run && report && (
+    <Verdict
+      name={run.name}
+      target={report.options.target}
+      assessment={report.assessment}
+      warnings={report.warnings}
+      onTrainAgain={(leftOut) => trainWithout(report, leftOut)}
+    >
+      <SplitChanger
+        key={run.id}
+        columns={table.columns}
+        options={report.options}
+        onTrain={(next) => trainWithSplit(report, next)}
+      />
+    </Verdict>
+  );
+
   return (
     <>
       <div class="panel">
         {heading}
         <TrainForm
-          {...{ table, target, split, running }}
+          {...{ table, target, split, fields, running }}
           onSplit={(next) => shelf.change(item, { split: next })}
-          onTarget={(name) => shelf.change(item, { target: name })}
+          onTarget={(name) => {
+            shelf.change(item, { target: name });
+            fields.set('positive', '');
+          }}
           onTrain={train}
           onCancel={training.cancel}
         />
@@ -63,21 +87,16 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
         <div role="status" class="stack">
           {running && <RunStatus progress={training.progress} />}
           {state.status === 'cancelled' && <p class="muted">Cancelled. No model was kept.</p>}
-          {run && report && (
-            <Verdict
-              name={run.name}
-              target={report.options.target}
-              assessment={report.assessment}
-              warnings={report.warnings}
-              onTrainAgain={(leftOut) => trainWithout(report, leftOut)}
-            >
-              <SplitChanger
-                key={run.id}
-                columns={table.columns}
-                options={report.options}
-                onTrain={(next) => trainWithSplit(report, next)}
-              />
-            </Verdict>
+          {isStale ? (
+            <details class="notice stale">
+              <summary>
+                {run?.name} learned from the file as it was read before, so its verdict is not on
+                this table. Train again for one that is.
+              </summary>
+              {verdict}
+            </details>
+          ) : (
+            verdict
           )}
         </div>
       </div>

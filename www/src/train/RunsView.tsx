@@ -1,4 +1,13 @@
-import { formatEnds, hasVerdict, headlineOf, VERDICT_NAMES } from '../quality/scores';
+import { useId } from 'preact/hooks';
+import { describeReading } from '../data/ReadForm';
+import {
+  formatEnds,
+  hasVerdict,
+  headlineName,
+  SCORES,
+  type ScoreName,
+  VERDICT_NAMES,
+} from '../quality/scores';
 import { scoreAxis } from '../shared/axes';
 import { Chart } from '../shared/Chart';
 import { formatCount, formatSeconds } from '../shared/format';
@@ -6,6 +15,7 @@ import { Part } from '../shared/Heading';
 import { Scroller } from '../shared/Scroller';
 import { useLive } from '../shared/useLive';
 import type { ModelItem, Run } from '../workspace/items';
+import { keyOf } from '../workspace/readings';
 import { byRound, Curves } from './Curves';
 import { METRIC_NAMES } from './metrics';
 import type { ProgressLog } from './ProgressLog';
@@ -14,13 +24,18 @@ import type { Training } from './useTraining';
 
 /** They differ in dashes as well as in colour. */
 const LOOKS = ['main', 'second', 'third', 'fourth', 'reference'];
-const HEADINGS = ['Run', 'Target', 'Score', 'Verdict', 'Rounds', 'Time', 'Settings'];
 
 type Listed = ModelItem & { run: Run };
 
 export function RunsView({ training }: { training: Training }) {
   const { state, progress, run: current, choose } = training;
   const runs = training.runs.filter((item): item is Listed => item.run !== undefined).toReversed();
+  const metrics = [
+    ...new Set(runs.flatMap(({ run }) => (run.assessment ? headlineName(run.assessment) : []))),
+  ];
+  const titles = metrics.map((name) => SCORES[name].title);
+  const headings = ['Run', 'Target', ...titles, 'Verdict', 'Rounds', 'Time', 'Settings'];
+  const radios = useId();
   return (
     <>
       <Part
@@ -41,13 +56,13 @@ export function RunsView({ training }: { training: Training }) {
       {runs.length > 0 && (
         <Part
           title="Runs"
-          note="Choose one to see it in the other tabs. Scores compare only where their split is the same."
+          note="Choose one to see it in the other tabs. Scores compare only where their target, rows and split are the same."
         >
           <Scroller label="All runs" look="listing runs">
             <table aria-label="Runs">
               <thead>
                 <tr>
-                  {HEADINGS.map((name) => (
+                  {headings.map((name) => (
                     <th key={name} scope="col">
                       {name}
                     </th>
@@ -61,7 +76,7 @@ export function RunsView({ training }: { training: Training }) {
                       <label class="check">
                         <input
                           type="radio"
-                          name="run"
+                          name={radios}
                           checked={id === current?.id}
                           onChange={() => choose(id)}
                         />
@@ -69,7 +84,7 @@ export function RunsView({ training }: { training: Training }) {
                       </label>
                     </th>
                     <td>{run.options.target}</td>
-                    <ScoreCells assessment={run.assessment} />
+                    <ScoreCells run={run} metrics={metrics} />
                     <td>{formatCount(run.rounds)}</td>
                     <td>{formatSeconds(run.seconds)}</td>
                     <td>{describeRun(run)}</td>
@@ -84,17 +99,20 @@ export function RunsView({ training }: { training: Training }) {
   );
 }
 
-function ScoreCells({ assessment }: Pick<Run, 'assessment'>) {
-  const headline = assessment && headlineOf(assessment);
-  if (!headline) return <td colSpan={2}>None held out</td>;
-  const { title, format, score } = headline;
+/** A column for each kind of score, so that none holds two. */
+function ScoreCells({ run: { assessment }, metrics }: { run: Run; metrics: readonly ScoreName[] }) {
+  if (!assessment) return <td colSpan={metrics.length + 1}>None held out</td>;
   return (
     <>
-      <td>
-        {format(score.value)}
-        {'low' in score && <span class="muted"> ({formatEnds(score, format)})</span>}{' '}
-        <small>{title}</small>
-      </td>
+      {metrics.map((name) => {
+        const [score, { format }] = [assessment.metrics[name], SCORES[name]];
+        return (
+          <td key={name}>
+            {score && format(score.value)}
+            {score && 'low' in score && <span class="muted"> ({formatEnds(score, format)})</span>}
+          </td>
+        );
+      })}
       {hasVerdict(assessment) ? (
         <td>
           {VERDICT_NAMES[assessment.verdict]} <small>{assessment.description}</small>
@@ -117,7 +135,7 @@ function LiveCurves({ progress }: { progress: ProgressLog }) {
 
 const splitOf = ({ assessment }: Run) => hasVerdict(assessment) && assessment.description;
 
-/** The chosen run beside the latest others that are scored the same way. */
+/** The chosen run beside the latest others that read the same rows and are scored the same way. */
 function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[] }) {
   const { options, training } = current.run;
   const others = runs.filter(
@@ -125,6 +143,7 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
       id !== current.id &&
       run.options.target === options.target &&
       run.training.metric === training.metric &&
+      keyOf(run.read) === keyOf(current.run.read) &&
       splitOf(run) === splitOf(current.run),
   );
   if (others.length === 0 || training.validationRows === 0) {
@@ -151,9 +170,11 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
   );
 }
 
-function describeRun({ options }: Run): string {
+function describeRun({ options, read }: Run): string {
   const list = (word: string, names: readonly string[] = []) =>
     names.length > 0 ? [`${word} ${names.join(', ')}`] : [];
   const columns = [...list('with', options.keep), ...list('without', options.ignore)];
-  return [...describeSettings(options), ...columns].join('; ') || 'Automatic';
+  return (
+    [...describeSettings(options), ...columns, ...describeReading(read)].join('; ') || 'Automatic'
+  );
 }

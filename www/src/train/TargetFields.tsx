@@ -1,22 +1,24 @@
-import { useState } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
 import { engine } from '../engine';
-import { Choice, Field, NumberField } from '../shared/Fields';
-import { formatFloat32 } from '../shared/format';
+import { Choice, type Fields, NumberField } from '../shared/Fields';
+import { formatExact } from '../shared/format';
 import { useAnswer } from '../shared/useAnswer';
 import { INTERVAL_FIELD } from './settings';
 
 const MAX_CLASSES = 100;
 
 /** The task, and then the class that matters or the range for a number. */
-export function TargetFields({ table, target }: { table: Table; target: string }) {
-  const [task, setTask] = useState('');
+export function TargetFields(props: { table: Table; target: string; fields: Fields }) {
+  const { table, target, fields } = props;
+  const [task, positive] = [fields.text('task'), fields.text('positive')];
   const { value: classes } = useAnswer(
     (signal) => listClasses(table, target, signal),
     [table, target],
   );
   const isNumber = table.columns.find(({ name }) => name === target)?.type === 'number';
-  const hasClasses = task ? task === 'classification' : !isNumber || classes?.length === 2;
+  // A class that was chosen holds while the list is still being read.
+  const isPair = classes ? classes.length === 2 : positive !== '';
+  const hasClasses = task ? task === 'classification' : !isNumber || isPair;
   return (
     <>
       <input type="hidden" name="task" value={task} />
@@ -29,27 +31,24 @@ export function TargetFields({ table, target }: { table: Table; target: string }
           ['regression', 'Predict a number'],
           ['classification', 'Predict a class'],
         ]}
-        onChoose={setTask}
+        onChoose={(chosen) => fields.set('task', chosen)}
       />
       {hasClasses ? (
-        <Field
-          key={target}
-          label="Class that matters"
-          help="Of two, automatic takes yes, 1 or true, or else the rarer."
-        >
-          {(ties) => (
-            <select {...ties} name="positive">
-              <option value="">Automatic</option>
-              {classes?.map((name) => (
-                <option key={name} value={name}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <>
+          <input type="hidden" name="positive" value={positive} />
+          <Choice
+            label="Class that matters"
+            help="Of two, automatic takes yes, 1 or true, or else the rarer."
+            value={positive}
+            options={[
+              ['', 'Automatic'],
+              ...new Set([...(classes ?? []), ...(positive ? [positive] : [])]),
+            ]}
+            onChoose={(name) => fields.set('positive', name)}
+          />
+        </>
       ) : (
-        <NumberField {...INTERVAL_FIELD} />
+        <NumberField {...INTERVAL_FIELD} fields={fields} />
       )}
     </>
   );
@@ -62,8 +61,7 @@ async function listClasses(table: Table, name: string, signal: AbortSignal) {
   const { categories = [], counts = [], min, median, max } = summary ?? {};
   if (min === undefined || max === undefined) return categories;
   const filled = [...counts.keys()].filter((bin) => counts[bin]);
-  if (filled.length === 2 && (median === min || median === max))
-    return [min, max].map(formatFloat32);
+  if (filled.length === 2 && (median === min || median === max)) return [min, max].map(formatExact);
   const width = (max - min) / counts.length;
   if (!Number.isInteger(min) || !Number.isInteger(max) || width >= 1) return [];
   return filled.map((bin) => String(Math.round(min + (bin + 0.5) * width)));

@@ -1,9 +1,15 @@
 import { useMemo } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
-import { Choice, Folded, NumberField } from '../shared/Fields';
+import { Choice, type Fields, Folded, NumberField } from '../shared/Fields';
 import { RunButtons } from '../shared/RunButtons';
 import { SplitFields } from './SplitFields';
-import { NUMBER_FIELDS, readSettings, type Settings, type SplitSettings } from './settings';
+import {
+  FIELD_NAMES,
+  NUMBER_FIELDS,
+  readSettings,
+  type Settings,
+  type SplitSettings,
+} from './settings';
 import { TargetFields } from './TargetFields';
 import { ThreadNote } from './ThreadNote';
 
@@ -11,6 +17,7 @@ interface Props {
   table: Table;
   target: string;
   split: SplitSettings;
+  fields: Fields;
   running: boolean;
   onTarget: (name: string) => void;
   onSplit: (split: SplitSettings) => void;
@@ -19,7 +26,7 @@ interface Props {
 }
 
 export function TrainForm(props: Props) {
-  const { table, target, split, running, onTarget, onSplit, onTrain, onCancel } = props;
+  const { table, target, split, fields, running, onTarget, onSplit, onTrain, onCancel } = props;
   const { columns } = table;
   const names = useMemo(() => columns.map(({ name }) => name), [columns]);
   return (
@@ -37,14 +44,14 @@ export function TrainForm(props: Props) {
           options={names}
           onChoose={onTarget}
         />
-        <RunButtons start="Train" running={running} onStop={onCancel} />
+        <RunButtons start="Train" atStake="run" running={running} onStop={onCancel} />
         <ThreadNote />
       </div>
-      <Folded title="Settings">
+      <Folded title="Settings" isFilled={FIELD_NAMES.some(fields.text)}>
         <SplitFields {...{ columns, target, split }} onChange={onSplit} />
-        <TargetFields table={table} target={target} />
+        <TargetFields {...{ table, target, fields }} />
         {NUMBER_FIELDS.map((field) => (
-          <NumberField key={field.name} {...field} />
+          <NumberField key={field.name} {...field} fields={fields} />
         ))}
       </Folded>
     </form>

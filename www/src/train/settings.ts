@@ -62,6 +62,8 @@ export const INTERVAL_FIELD = {
 
 const ALL_NUMBERS = [...NUMBER_FIELDS, INTERVAL_FIELD];
 
+export const FIELD_NAMES = ['task', 'positive', ...ALL_NUMBERS.map(({ name }) => name)];
+
 type NumberName = (typeof ALL_NUMBERS)[number]['name'];
 
 /** What the person set. Whatever is absent is the package's to choose. */

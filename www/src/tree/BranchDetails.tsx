@@ -1,6 +1,13 @@
 import type { Distribution, NodeStats, TreeNode } from 'sherwood-ml';
 import { formatFeature, formatValue } from '../shared/features';
-import { formatCount, formatNumber, formatSigned, plural, shorten } from '../shared/format';
+import {
+  formatCount,
+  formatNumber,
+  formatSigned,
+  formatterFor,
+  plural,
+  shortenApart,
+} from '../shared/format';
 import { Histogram } from '../shared/Histogram';
 import { type Branch, pathTo } from './branches';
 import { describeCondition, describeRows } from './labels';
@@ -63,7 +70,7 @@ function SplitFigure(props: { node: Split; rows: number; distribution: Distribut
   const end = (value = 0) =>
     node.kind === 'number' && node.part === 'time'
       ? formatValue(value, 'time')
-      : formatNumber(value);
+      : formatterFor((edges.at(-1) ?? 0) - (edges[0] ?? 0))(value);
   const step = SIZE.width / categories.length;
 
   return (
@@ -86,9 +93,9 @@ function SplitFigure(props: { node: Split; rows: number; distribution: Distribut
             </text>
           </g>
         ) : (
-          categories.map((name, bar) => (
-            <text key={name} x={(bar + 0.5) * step} y={SIZE.height + 15} text-anchor="middle">
-              {step > 20 && shorten(name, Math.floor(step / 7))}
+          shortenApart(categories, Math.max(2, Math.floor(step / 7))).map((name, bar) => (
+            <text key={bar} x={(bar + 0.5) * step} y={SIZE.height + 15} text-anchor="middle">
+              {step > 20 && [...name].length <= step / 7 && name}
             </text>
           ))
         )}

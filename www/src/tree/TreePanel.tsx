@@ -7,7 +7,7 @@ import { ErrorNotice } from '../shared/Notices';
 import { pause } from '../shared/pause';
 import { attempt, useAnswer } from '../shared/useAnswer';
 import { useWidth } from '../shared/useWidth';
-import type { PickedRow } from '../why/rows';
+import { nameRow, type PickedRow } from '../why/rows';
 import { follow, toBranches } from './branches';
 import { TreePicker } from './TreePicker';
 import { TreeView } from './TreeView';
@@ -31,7 +31,7 @@ export function TreePanel(props: Props) {
 function Trees({ model, table, row, onForget }: Props) {
   const panel = useRef<HTMLDivElement>(null);
   const width = useWidth(panel);
-  const [index, setIndex] = useState(0);
+  const [index, setIndex] = useState(() => firstTreeOf(model, row?.output ?? 0));
   const { tree, root } = useMemo(() => {
     const tree = model.tree(index);
     return { tree, root: toBranches(tree, model.columns) };
@@ -57,7 +57,9 @@ function Trees({ model, table, row, onForget }: Props) {
       {row && path && (
         <div class="notice good controls centred following">
           <span class="grow">
-            {nameRow(row)} takes the green path, and gets {formatSigned(path.value)} from this tree.
+            {nameRow(row)}
+            {row.edited && row.index !== undefined && ','} takes the green path, and gets{' '}
+            {formatSigned(path.value)} from this tree.
           </span>
           <button type="button" onClick={onForget}>
             Stop following
@@ -79,15 +81,16 @@ function Trees({ model, table, row, onForget }: Props) {
   );
 }
 
+function firstTreeOf(model: Model, output: number): number {
+  for (let index = 0; output > 0 && index < model.treeCount; index++) {
+    if (model.tree(index).output === output) return index;
+  }
+  return 0;
+}
+
 function nameTree(model: Model, { index, round, output }: Tree): string {
   const place = `Tree ${formatCount(index + 1)} of ${formatCount(model.treeCount)}`;
   const whose =
     model.outputs > 1 ? `, ${model.classes ? 'class ' : ''}${nameOutput(model, output)}` : '';
   return `${place}: round ${formatCount(round + 1)}${whose}`;
-}
-
-function nameRow({ index, edited }: PickedRow): string {
-  return index === undefined
-    ? 'Your row'
-    : `Row ${formatCount(index + 1)}${edited ? ', as edited,' : ''}`;
 }

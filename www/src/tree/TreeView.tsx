@@ -85,7 +85,12 @@ export function TreeView({ root, name, fileStem, output, followed, roomy, stats 
         <ul class="tree-legend" aria-label="Legend">
           <li class="raises">Raises {output}</li>
           <li class="lowers">Lowers it</li>
-          <li class="rows">Thickness and %: share of training rows</li>
+          <li class="rows">
+            Thickness and %: share of{' '}
+            {root.node.rows === undefined
+              ? 'cover, XGBoost’s weight of the training rows. It is not their count'
+              : 'training rows'}
+          </li>
           <li>
             <span>
               <i>or missing</i>: where empty cells go

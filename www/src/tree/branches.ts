@@ -17,7 +17,7 @@ export interface Branch {
   readonly parent: Branch | undefined;
   readonly children: Branch[];
   readonly condition: Condition | undefined;
-  /** Its share of the root's rows. */
+  /** Its share of the root's rows, or of its cover in a tree that XGBoost grew. */
   readonly share: number;
   /** Its value, from -1 to 1, against the largest in the tree. */
   readonly effect: number;

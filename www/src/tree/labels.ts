@@ -19,7 +19,7 @@ export function describeCondition(condition: Condition, most = Number.POSITIVE_I
 export function describeRows({ node, share }: Branch): string {
   const percent = formatShare(share);
   return node.rows === undefined
-    ? `${percent} of rows`
+    ? `${percent} of the cover`
     : `${plural(node.rows, 'row')} (${percent})`;
 }
 

@@ -8,8 +8,10 @@ import { Snippet } from '../shared/Snippet';
 import type { ModelItem } from '../workspace/items';
 import { Scoring } from './Scoring';
 import { javaScriptFor, MODEL_FILE, pythonFor } from './snippets';
+import type { ScoringJob } from './useScoring';
 
-export function UseView({ model, item }: { model: Model; item: ModelItem }) {
+export function UseView(props: { model: Model; item: ModelItem; scoring: ScoringJob }) {
+  const { model, item } = props;
   const { run, threshold } = item;
   const trains = run?.version !== undefined;
   const hasRange = model.interval !== undefined;
@@ -20,7 +22,7 @@ export function UseView({ model, item }: { model: Model; item: ModelItem }) {
         title="Score another file"
         note={`It needs the model's columns, by name and in any order.${rule}${hasRange ? ' Each row also gets a low and a high.' : ''}`}
       >
-        <Scoring model={model} threshold={threshold} read={run?.read ?? {}} />
+        <Scoring {...props} />
       </Part>
       <Part
         title="Take the model"

@@ -1,47 +1,125 @@
-import type { Cell, Model, Predictions, Table, Warning } from 'sherwood-ml';
+import type { Model, Predictions, Table, Warning } from 'sherwood-ml';
 import { WIDEST_ROW } from '../data/Preview';
 import { engine } from '../engine';
 import { givesChances, nameOutput, targetOf } from '../model/outputs';
 import { classAt, type Threshold } from '../model/threshold';
+import { formatFloat32 } from '../shared/format';
+import { cellOf } from '../why/rows';
 import type { ReadSettings } from '../workspace/items';
+import { toDelimited } from './delimited';
+import { dialectOf } from './dialect';
+import { predictFile } from './predictFile';
 
-export interface Scored {
-  readonly rows: number;
-  readonly csv: Blob;
-  readonly warnings: readonly Warning[];
+/** Few enough that writing them never holds the page up. */
+const BATCH_CELLS = 20_000;
+
+export interface Order {
+  readonly model: Model;
+  readonly threshold: Threshold | undefined;
+  readonly file: File;
+  readonly read: ReadSettings;
 }
 
 /** A file's own columns, and then the model's predictions. */
-export async function score(
-  model: Model,
-  threshold: Threshold | undefined,
-  file: File,
-  read: ReadSettings,
-  signal: AbortSignal,
-): Promise<Scored> {
-  const ws = await engine;
-  const table = await ws.readTable(file, { ...read, signal });
-  let copy: Table | undefined;
+export interface Sheet {
+  readonly rows: number;
+  readonly names: readonly string[];
+  /** Which columns hold numbers, though their cells may be text. */
+  readonly numeric: readonly boolean[];
+  batches(): AsyncIterable<(string | number | null)[][]>;
+}
+
+export interface Scored {
+  readonly rows: number;
+  readonly text: Blob;
+  readonly ending: 'csv' | 'tsv';
+  /** How many cells of `text` got an apostrophe. */
+  readonly guarded: number;
+  /** Whether the cells are the table's values, for want of the file's own spellings. */
+  readonly isRespelled: boolean;
+  readonly warnings: readonly Warning[];
+  toWorkbook(): Promise<Blob>;
+  dispose(): void;
+}
+
+export async function score(order: Order, signal: AbortSignal): Promise<Scored> {
+  const { model, threshold, file } = order;
+  const { table, read, predictions } = await predictFile(model, file, order.read, signal);
+  let copy = table;
   try {
-    const predictions = await ws.predict(model, table, { signal });
-    const append = predictionColumns(model, threshold, predictions, table);
-    if (table.columns.length > WIDEST_ROW) {
-      copy = await ws.table({
-        columns: { row: Float64Array.from({ length: table.rows }, (_, at) => at + 1) },
-      });
-    } else {
-      // Read as text, each cell keeps its spelling, such as `$1.50` or `NA`.
-      const types = Object.fromEntries(table.columns.map(({ name }) => [name, 'text' as const]));
-      copy = await ws
-        .readTable(file, { ...read, types, missing: [], signal })
-        .catch(() => undefined);
-    }
-    const csv = await ws.toCsv(copy?.rows === table.rows ? copy : table, { append });
-    return { rows: table.rows, csv, warnings: [...table.warnings, ...predictions.warnings] };
+    const isWide = table.columns.length > WIDEST_ROW;
+    copy = isWide ? await numberRows(table) : await readSpellings(table, file, read, signal);
+    const added = predictionColumns(model, threshold, predictions, table);
+    const sheet = toSheet(copy, isWide ? copy : table, added, signal);
+    const dialect = await dialectOf({ file, read, model }, table, await someNumbers(sheet));
+    return {
+      ...(await toDelimited(sheet, dialect)),
+      rows: table.rows,
+      ending: dialect.delimiter === '\t' ? 'tsv' : 'csv',
+      isRespelled: copy === table,
+      warnings: [...table.warnings, ...predictions.warnings],
+      toWorkbook: async () => (await import('./workbook')).toWorkbook(sheet, dialect.decimal),
+      dispose: () => copy.dispose(),
+    };
+  } catch (error) {
+    copy.dispose();
+    throw error;
   } finally {
-    table.dispose();
-    copy?.dispose();
+    if (copy !== table) table.dispose();
   }
+}
+
+async function numberRows({ rows: length }: Table): Promise<Table> {
+  return (await engine).table({
+    columns: { row: Float64Array.from({ length }, (_, at) => at + 1) },
+  });
+}
+
+/** Read as text, each cell keeps its spelling, such as `$1.50` or `NA`. Failing that, it gives the table. */
+async function readSpellings(table: Table, file: File, read: ReadSettings, signal: AbortSignal) {
+  const types = Object.fromEntries(table.columns.map(({ name }) => [name, 'text' as const]));
+  const copy = await (await engine)
+    .readTable(file, { ...read, types, missing: [], signal })
+    .catch(() => undefined);
+  if (copy?.rows === table.rows) return copy;
+  copy?.dispose();
+  return table;
+}
+
+type Added = ReadonlyMap<string, ArrayLike<string | number | undefined>>;
+
+function toSheet(cells: Table, { columns, rows }: Table, added: Added, signal: AbortSignal): Sheet {
+  const names = columns.map(({ name }) => name);
+  const count = Math.ceil(BATCH_CELLS / (names.length + added.size));
+  const addedTo = (row: number) =>
+    [...added.values()].map((values) =>
+      values instanceof Float32Array
+        ? Number(formatFloat32(values[row] ?? 0))
+        : (values[row] ?? null),
+    );
+  return {
+    rows,
+    names: [...names, ...added.keys()],
+    numeric: columns.map(({ type }) => type === 'number'),
+    async *batches() {
+      for (let start = 0; start < rows; start += count) {
+        const some = await (await engine).rows(cells, { start, count, signal });
+        yield some.map((row, at) => [
+          ...names.map((name) => cellOf(row, name)),
+          ...addedTo(start + at),
+        ]);
+      }
+    },
+  };
+}
+
+async function someNumbers({ batches, numeric }: Sheet): Promise<string[]> {
+  for await (const rows of batches()) {
+    return rows.flatMap((cells) =>
+      cells.filter((cell, at): cell is string => numeric[at] === true && typeof cell === 'string'),
+    );
+  }
+  return [];
 }
 
 function predictionColumns(
@@ -49,10 +127,10 @@ function predictionColumns(
   threshold: Threshold | undefined,
   { values, rows, outputs, labels, low, high }: Predictions,
   table: Table,
-) {
+): Added {
   const taken = new Set(table.columns.map(({ name }) => name));
-  const columns = new Map<string, ArrayLike<Cell>>();
-  function add(name: string, cells: ArrayLike<Cell>) {
+  const columns = new Map<string, ArrayLike<string | number | undefined>>();
+  function add(name: string, cells: ArrayLike<string | number | undefined>) {
     if (taken.has(name) || columns.has(name)) add(`${name}_new`, cells);
     else columns.set(name, cells);
   }
@@ -87,5 +165,5 @@ function predictionColumns(
   }
   if (low) add(`low_${target}`, low);
   if (high) add(`high_${target}`, high);
-  return Object.fromEntries(columns);
+  return columns;
 }

@@ -4,9 +4,11 @@ import type { Model } from 'sherwood-ml';
 import { givesChances } from '../model/outputs';
 import type { Threshold } from '../model/threshold';
 import type { ModelItem } from '../workspace/items';
+import recipe from './predict.py?raw';
 
 export const MODEL_FILE = 'model.json';
 const ROWS_FILE = 'rows.csv';
+const COLUMNS = 'json.loads(booster.attr("sherwood"))["columns"]';
 
 const quote = (value: unknown) => JSON.stringify(value);
 
@@ -84,69 +86,29 @@ print(labels)`;
 }
 
 export function pythonFor(model: Model, { run, threshold }: ModelItem): string {
-  const {
-    delimiter,
-    encoding = 'utf-8-sig',
-    header,
-    skipLines,
-    missing,
-    decimal,
-  } = run?.read ?? {};
-  const fileName = run && /\.[ct]sv(\.gz)?$/i.test(run.fileName) ? run.fileName : ROWS_FILE;
-  const reading = [
-    quote(fileName),
-    delimiter ? `sep=${quote(delimiter)}` : 'sep=None',
-    `encoding=${quote(encoding)}`,
-    ...(skipLines ? [`skiprows=${Number(skipLines)}`] : []),
-    ...(header === false ? ['header=None'] : []),
-  ];
-  const naming = header === false ? 'rows.add_prefix("f")' : 'rows.rename(columns=str.strip)';
-  const blanks = missing ? `\n    cells = cells.mask(cells.isin(${quote(missing)}), "")` : '';
-  const commas =
-    decimal === ',' ? '\n        cells = cells.str.replace(".", "").str.replace(",", ".")' : '';
+  // Other formats have to be saved as a CSV file first, which their settings say nothing about.
+  const isText = run !== undefined && /\.([ct]sv|txt)(\.gz)?$/i.test(run.fileName);
+  const { delimiter, encoding = 'utf-8-sig', skipLines = 0, missing } = isText ? run.read : {};
+  const hasHeader = !model.columns.every(({ name }) => /^f\d+$/.test(name));
   // Under softmax, XGBoost gives classes in place of their chances.
   const asChances =
     threshold && model.objective === 'multi:softmax'
       ? '\nbooster.set_param("objective", "multi:softprob")'
       : '';
+  // Models of version 1 do not remember how their cells were read.
+  const early = run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal };
 
-  return `import json
+  return `import csv, gzip, io, json, math, re, unicodedata
 import pandas as pd
 import xgboost
 
+ROWS_FILE = ${quote(isText ? run.fileName : ROWS_FILE)}
+ENCODING, DELIMITERS = ${quote(encoding)}, ${quote([...new Set([delimiter ?? ',', ...',;\t|'])])}
+SKIP_LINES, HAS_HEADER = ${Number(skipLines)}, ${hasHeader ? 'True' : 'False'}
+
 booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})${asChances}
-# As text, or pandas would retype labels such as 02134.
-rows = pd.read_csv(
-    ${reading.join(', ')},
-    engine="python", dtype=str, keep_default_na=False,
-)
-rows = ${naming}
+columns = ${quote(early) === '{}' ? COLUMNS : `[it | ${quote(early)} for it in ${COLUMNS}]`}
 
-def feature(column):
-    cells = rows[column["name"]].str.strip()${blanks}
-    present = cells.str.contains(r"\\d")
-    if column["type"] == "date":
-        dayfirst = column.get("dateOrder") == "dmy"
-        when = pd.to_datetime(cells.where(present), utc=True, format="mixed", dayfirst=dayfirst)
-        at, epoch = when.dt, pd.Timestamp(0, tz="UTC")
-        return pd.DataFrame(dict(
-            time=(when - epoch) / pd.Timedelta(days=1),
-            hour=(when - at.floor("D")) / pd.Timedelta(hours=1),
-            month=at.month, day=at.day, dayOfYear=at.day_of_year, weekday=at.day_of_week + 1,
-        ))[column["parts"]]
-    if not column.get("categories"):
-        # Plain numbers only: convert the likes of $5 first.${commas}
-        return pd.to_numeric(cells.where(present))
-    codes = {label: code for code, label in enumerate(column["categories"])}
-    booleans = cells.str.lower().where(lambda low: low.isin(["true", "false", "yes", "no"]))
-    return cells.map(codes).fillna(booleans.map(codes))
-
-columns = json.loads(booster.attr("sherwood"))["columns"]
-values = pd.concat(map(feature, columns), axis=1).to_numpy("float32")
-predictions = booster.predict(xgboost.DMatrix(
-    values, enable_categorical=True,
-    feature_names=booster.feature_names, feature_types=booster.feature_types,
-))
-${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
+${recipe}${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
 `;
 }

@@ -128,12 +128,11 @@ function scatterAbout(place: number, row: number): number {
   return place < 0 ? Number.NaN : place + (((row * 0.618) % 1) - 0.5) * 0.5;
 }
 
-/** Dates come as they were written, and the browser reads those with the year or month first. */
-function toNumber(cell: number | string | null, { type, dateOrder }: ModelColumn) {
+function toNumber(cell: number | string | null, { type }: ModelColumn) {
   if (typeof cell !== 'string' || type !== 'date') return Number(cell ?? Number.NaN);
-  const monthFirst =
-    dateOrder === 'dmy' ? cell.replace(/^(\d\d?)[./-](\d\d?)[./-]/, '$2/$1/') : cell;
-  return Date.parse(monthFirst);
+  if (!/^\d{4}-/.test(cell)) return Number.NaN;
+  // With no zone, the browser would take a time for a local one.
+  return Date.parse(/[T ][\d:.]+$/.test(cell) ? `${cell}Z` : cell);
 }
 
 function dateAxis(times: readonly number[]): Axis {

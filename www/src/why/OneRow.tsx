@@ -1,4 +1,4 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, ModelColumn, Table } from 'sherwood-ml';
 import type { Threshold } from '../model/threshold';
 import { Choice, Field } from '../shared/Fields';
@@ -8,7 +8,7 @@ import { Part } from '../shared/Heading';
 import { ErrorNotice } from '../shared/Notices';
 import { attempt, useAnswer } from '../shared/useAnswer';
 import { RowPrediction } from './RowPrediction';
-import { cellOf, fetchRows, type PickedRow } from './rows';
+import { cellOf, fetchRows, nameRow, type PickedRow } from './rows';
 import { Waterfall } from './Waterfall';
 
 const MOST_FIELDS = 24;
@@ -20,27 +20,36 @@ interface Props {
   table: Table | undefined;
   /** The columns that the trees use, most important first. */
   names: readonly string[];
+  output: number;
   threshold: Threshold | undefined;
   picked: PickedRow | undefined;
-  onPick: (row: PickedRow) => void;
+  onPick: (row: PickedRow | undefined) => void;
   onFollow: () => void;
 }
 
 /** A row to pick or edit, and why it gets its prediction. */
-export function OneRow({ model, table, names, threshold, picked, onPick, onFollow }: Props) {
-  const [index, setIndex] = useState(picked?.index ?? 0);
+export function OneRow(props: Props) {
+  const { model, table, names, output, threshold, picked, onPick, onFollow } = props;
+  const [typed, setTyped] = useState(String((picked?.index ?? 0) + 1));
+  const index = Number(typed) - 1;
+  const exists = !table || (Number.isInteger(index) && index >= 0 && index < table.rows);
   const fetched = useAnswer(async () => {
-    const [cells] = table ? await fetchRows(model, table, index) : [];
-    return cells ? { index, cells, edited: false } : BLANK;
-  }, [model, table, index]);
+    if (!table) return BLANK;
+    const [cells] = exists ? await fetchRows(model, table, index) : [];
+    return cells && { index, cells, edited: false };
+  }, [model, table, typed]);
 
-  // The last row stays in view until the next has come, so that nothing jumps.
-  const [last] = useState({ row: BLANK });
-  const isPicked = picked !== undefined && (picked.index ?? index) === index;
-  last.row = isPicked ? picked : (fetched.value ?? last.row);
-  const { row } = last;
+  // The last row stays in view, under its own name, until the next has come, so that nothing jumps.
+  const last = useRef<PickedRow | undefined>(undefined);
+  const isOwn = picked !== undefined && picked.index === undefined;
+  const isPicked = isOwn || picked?.index === index;
+  last.current = isPicked ? picked : (fetched.value ?? last.current);
+  const row = exists ? last.current : undefined;
 
-  const explained = useMemo(() => attempt(() => model.explainRow(row.cells)), [model, row.cells]);
+  const explained = useMemo(
+    () => attempt(() => row && model.explainRow(row.cells, { output })),
+    [model, row?.cells, output],
+  );
   const columns = useMemo(
     () =>
       names
@@ -65,9 +74,10 @@ export function OneRow({ model, table, names, threshold, picked, onPick, onFollo
                     type="number"
                     min={1}
                     max={table.rows}
-                    defaultValue={index + 1}
-                    onInput={({ currentTarget: input }) => {
-                      if (input.value && input.checkValidity()) setIndex(input.valueAsNumber - 1);
+                    value={isOwn ? '' : typed}
+                    onInput={(event) => {
+                      setTyped(event.currentTarget.value);
+                      if (isOwn) onPick(undefined);
                     }}
                   />
                 )}
@@ -75,29 +85,41 @@ export function OneRow({ model, table, names, threshold, picked, onPick, onFollo
             )}
             <button
               type="button"
+              disabled={!row}
               onClick={() => {
-                onPick(row);
+                onPick(row && { ...row, output });
                 onFollow();
               }}
             >
               Follow it in the trees
             </button>
+            {row?.edited && (
+              <button type="button" onClick={() => onPick(undefined)}>
+                Undo the edits
+              </button>
+            )}
           </div>
-          <div class="fields cells" key={row.index}>
-            {columns.map((column) => (
-              <CellField
-                key={column.name}
-                column={column}
-                cell={cellOf(row.cells, column.name)}
-                onEdit={(text) =>
-                  onPick({
-                    ...row,
-                    edited: true,
-                    cells: { ...row.cells, [column.name]: text || null },
-                  })
-                }
-              />
-            ))}
+          {!exists && (
+            <p class="notice" role="status">
+              Type a row’s number, from 1 to {formatCount(table.rows)}.
+            </p>
+          )}
+          <div class="fields cells" key={row?.index}>
+            {row &&
+              columns.map((column) => (
+                <CellField
+                  key={column.name}
+                  column={column}
+                  cell={cellOf(row.cells, column.name)}
+                  onEdit={(text) =>
+                    onPick({
+                      ...row,
+                      edited: true,
+                      cells: { ...row.cells, [column.name]: text || null },
+                    })
+                  }
+                />
+              ))}
           </div>
         </div>
         {fetched.failed || explained.failed ? (
@@ -108,9 +130,10 @@ export function OneRow({ model, table, names, threshold, picked, onPick, onFollo
             />
           </div>
         ) : (
+          row &&
           explained.value && (
             <div class="stack waterfall">
-              <Waterfall model={model} explanation={explained.value} />
+              <Waterfall model={model} name={nameRow(row)} explanation={explained.value} />
               <RowPrediction model={model} explanation={explained.value} threshold={threshold} />
             </div>
           )
@@ -126,8 +149,10 @@ interface CellProps {
   onEdit: (text: string) => void;
 }
 
-function CellField({ column: { name, type, categories }, cell, onEdit }: CellProps) {
-  const text = cell === null ? '' : formatCell(cell);
+function CellField({ column, cell, onEdit }: CellProps) {
+  const { name, type, categories, decimal = '.' } = column;
+  // An edit is read with the model's decimal mark, under which 1.235 may be thousands.
+  const text = typeof cell === 'number' ? formatCell(cell).replace('.', decimal) : (cell ?? '');
   if (categories && categories.length <= MOST_LISTED_CATEGORIES) {
     const unseen = text && !categories.includes(text) ? [text] : [];
     return (

@@ -1,7 +1,7 @@
 import type { Model, RowExplanation } from 'sherwood-ml';
 import { describePrediction, formatPrediction, givesChances, targetOf } from '../model/outputs';
 import { classAt, describeThreshold, type Threshold } from '../model/threshold';
-import { formatNumber, formatShare } from '../shared/format';
+import { formatShare, formatterFor } from '../shared/format';
 import { Warnings } from '../shared/Notices';
 
 interface Props {
@@ -29,10 +29,7 @@ export function RowPrediction({ model, explanation: { prediction, output }, thre
         {interval !== undefined && low !== undefined && high !== undefined && (
           <p class="consequence">
             Its {Number((interval * 100).toPrecision(6))}% range is{' '}
-            <strong>
-              {formatNumber(low)} to {formatNumber(high)}
-            </strong>
-            .
+            <strong>{[low, high].map(formatterFor(high - low)).join(' to ')}</strong>.
           </p>
         )}
         {givesChances(model) && (

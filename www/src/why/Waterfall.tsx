@@ -2,13 +2,20 @@ import type { Model, RowExplanation } from 'sherwood-ml';
 import { describeMargin } from '../model/outputs';
 import { rangeAxis } from '../shared/axes';
 import { formatCell } from '../shared/features';
-import { formatNumber, formatSigned, plural, shorten } from '../shared/format';
+import { formatSigned, formatterFor, plural, shorten } from '../shared/format';
 import { type Across, type Lane, Lanes, Span } from '../shared/Lanes';
 
 const MOST_STEPS = 9;
 
+interface Props {
+  model: Model;
+  /** The row, in words. */
+  name: string;
+  explanation: RowExplanation;
+}
+
 /** From the average row's prediction to this one's, a column at a time. */
-export function Waterfall({ model, explanation }: { model: Model; explanation: RowExplanation }) {
+export function Waterfall({ model, name: rowName, explanation }: Props) {
   const { bias, margin, output } = explanation;
   const sorted = explanation.contributions
     .filter(({ contribution }) => contribution !== 0)
@@ -46,7 +53,7 @@ export function Waterfall({ model, explanation }: { model: Model; explanation: R
   });
   const total = (name: string, value: number): Lane => ({
     name,
-    figure: formatNumber(value),
+    figure: formatterFor(steps[0]?.amount ?? 0)(value),
     strong: true,
     draw: (across: Across) => <circle class="point" cx={across(value)} cy="50%" r="5" />,
   });
@@ -57,7 +64,7 @@ export function Waterfall({ model, explanation }: { model: Model; explanation: R
       axis={rangeAxis(totals, 4)}
       axisName={`Steps in ${describeMargin(model, output)}`}
       rule={bias}
-      lanes={[total('An average row', bias), ...lanes, total('This row', margin)]}
+      lanes={[total('An average row', bias), ...lanes, total(rowName, margin)]}
     />
   );
 }

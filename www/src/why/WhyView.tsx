@@ -20,7 +20,7 @@ interface Props {
   table: Table | undefined;
   threshold: Threshold | undefined;
   picked: PickedRow | undefined;
-  onPick: (row: PickedRow) => void;
+  onPick: (row: PickedRow | undefined) => void;
   onFollow: () => void;
 }
 
@@ -28,10 +28,11 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
   const table = anyTable && anyTable.columns.length <= WIDEST_ROW ? anyTable : undefined;
   const importance = useMemo(() => model.importance().filter(({ count }) => count > 0), [model]);
   const names = importance.map(({ column }) => column);
-  const [output, setOutput] = useState(() =>
-    model.outputs > 1 && model.positive !== undefined
-      ? (model.classes?.indexOf(model.positive) ?? 0)
-      : 0,
+  const [output, setOutput] = useState(
+    picking.picked?.output ??
+      (model.outputs > 1
+        ? Math.max(0, model.classes?.indexOf(model.positive ?? Number.NaN) ?? 0)
+        : 0),
   );
 
   if (names.length === 0)
@@ -39,7 +40,7 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
   const axis = rangeAxis([0, importance[0]?.share ?? 1], 4);
   return (
     <>
-      {model.outputs > 1 && table && (
+      {model.outputs > 1 && (
         <div class="controls">
           <Choice
             label={model.classes ? 'Class to plot' : 'Output to plot'}
@@ -79,7 +80,7 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
           </p>
         )}
       </div>
-      <OneRow model={model} table={table} names={names} {...picking} />
+      <OneRow model={model} table={table} names={names} output={output} {...picking} />
     </>
   );
 }

@@ -1,15 +1,22 @@
 /** Rows brought from a table to the page, to explain one by one or to plot. */
 
 import type { ColumnType, Model, Table } from 'sherwood-ml';
+import { type Cells, withIsoDates } from '../data/dates';
 import { engine } from '../engine';
-
-export type Cells = Readonly<Record<string, number | string | null>>;
+import { formatCount } from '../shared/format';
 
 export interface PickedRow {
   /** Its place in the table, from 0. Absent for a row that was only typed. */
   readonly index: number | undefined;
   readonly cells: Cells;
   readonly edited: boolean;
+  /** The class or output that was being explained. */
+  readonly output?: number;
+}
+
+export function nameRow({ index, edited }: PickedRow): string {
+  if (index === undefined) return 'Your row';
+  return `Row ${formatCount(index + 1)}${edited ? ', as edited' : ''}`;
 }
 
 export interface ExplainedRows {
@@ -31,7 +38,8 @@ export function cellOf(cells: Cells, name: string): number | string | null {
 }
 
 export async function fetchRows(model: Model, table: Table, start: number, count = 1, step = 1) {
-  const rows = await (await engine).rows(table, { start, count, step });
+  // The model might read a date in another order than this table did.
+  const rows = await withIsoDates(table, await (await engine).rows(table, { start, count, step }));
   const names = new Set(model.columns.map(({ name }) => name));
   return rows.map(
     (row): Cells => Object.fromEntries(Object.entries(row).filter(([name]) => names.has(name))),

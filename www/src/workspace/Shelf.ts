@@ -1,36 +1,61 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import type { Item } from './items';
-import { eraseAll, eraseItem, readItems, writeItem } from './storage';
+import { withFreeName } from './names';
+import { STORAGE_NAME, updateItems, withOwnBytes } from './storage';
 
 type Opened = Table | Model;
 
-/** The page's items, mirrored in the browser's storage, and the tables and models opened from them. */
+/** It shows at once, and is then applied to whatever is in storage by that time. */
+interface Edit {
+  readonly ids: Set<string>;
+  readonly apply: (items: readonly Item[]) => readonly Item[];
+  readonly prepare?: () => Promise<void>;
+  error?: unknown;
+}
+
+/** The stored items, which all tabs share, and the tables and models that this tab opened from them. */
 class Shelf {
   items: readonly Item[] = [];
   /** Whether what earlier visits left has been read. */
   restored = false;
-  /** The items whose latest state is not in storage, with the failure if there was one. */
-  readonly unsaved = new Map<string, { item: Item; error?: unknown }>();
+  /** Whether the browser has agreed never to clear the storage by itself. */
+  isPersistent = false;
+  /** What each removal took, for as long as it can be undone. */
+  removals: readonly (readonly Item[])[] = [];
   readonly listeners = new Set<() => void>();
   readonly #opened = new Map<string, Opened>();
+  readonly #otherTabs = new BroadcastChannel(STORAGE_NAME);
+  #stored: readonly Item[] = [];
+  #unsaved: Edit[] = [];
+  #queue = Promise.resolve();
   #failure: unknown;
+  #hasAskedToPersist = false;
 
   constructor() {
-    this.#restore();
+    this.refresh();
+    this.#otherTabs.onmessage = () => this.refresh();
+    // A tab that was frozen heard nothing.
+    document.addEventListener('visibilitychange', () => document.hidden || this.refresh());
+    navigator.storage?.persisted().then(this.#notePersistence, () => {});
+  }
+
+  get isSaved(): boolean {
+    return this.#unsaved.length === 0;
   }
 
   /** Why something could not be stored or erased, in words. */
   get problem(): string | undefined {
-    const failed = [...this.unsaved.values()].filter(({ error }) => error);
+    const failed = this.#unsaved.filter(({ error }) => error);
     const error = failed[0]?.error ?? this.#failure;
     if (!error) return undefined;
     const cause =
       error instanceof Error && error.name === 'QuotaExceededError'
         ? 'The disk, or this site’s share of it, is full.'
         : `The browser’s storage failed (${error}).`;
-    if (failed.length === 0) return cause;
-    const names = failed.map(({ item }) => item.name).join(', ');
+    const lost = this.items.filter(({ id }) => failed.some(({ ids }) => ids.has(id)));
+    if (lost.length === 0) return cause;
+    const names = lost.map(({ name }) => name).join(', ');
     return `${cause} You can go on working, but a reload would lose ${names}. In the workspace, export your work or remove something.`;
   }
 
@@ -52,90 +77,115 @@ class Shelf {
 
   /** Takes over an item's table or model, in place of any that it had. */
   hold(id: string, value: Opened): void {
-    this.#release(id);
-    if (this.find(id)) this.#opened.set(id, value);
-    else value.dispose();
-    this.#announce();
+    this.#opened.get(id)?.dispose();
+    this.#opened.set(id, value);
+    this.#update();
   }
 
-  /** A name that is taken gets a number. */
-  add(item: Item, value?: Opened): void {
-    let { name } = item;
-    for (let copy = 2; this.isTaken(name); copy++) name = `${item.name} (${copy})`;
-    const named = { ...item, name };
-    this.items = [...this.items, named];
-    if (value) this.#opened.set(item.id, value);
-    this.#save(named);
-  }
-
-  isTaken(name: string): boolean {
-    return this.items.some((item) => item.name === name);
+  add(...added: Item[]): void {
+    const ids = new Set(added.map(({ id }) => id));
+    this.#edit({
+      ids,
+      prepare: async () => {
+        added = await Promise.all(added.map(withOwnBytes));
+      },
+      apply(items) {
+        const all = items.filter(({ id }) => !ids.has(id));
+        for (const item of added) if (ids.has(item.id)) all.push(withFreeName(item, all));
+        return all.sort((a, b) => (a.id < b.id ? -1 : 1));
+      },
+    });
+    if (!this.#hasAskedToPersist)
+      navigator.storage?.persist().then(this.#notePersistence, () => {});
+    this.#hasAskedToPersist = true;
   }
 
   change<Changed extends Item>({ id }: Changed, changes: Partial<Changed>): void {
-    const current = this.find(id);
-    if (!current) return;
-    const changed = { ...current, ...changes };
-    this.items = this.items.map((item) => (item === current ? changed : item));
-    this.#save(changed);
+    this.#edit({
+      ids: new Set([id]),
+      apply: (items) =>
+        items.map((item) => {
+          if (item.id !== id) return item;
+          const changed = { ...item, ...changes };
+          return changes.name === undefined ? changed : withFreeName(changed, items);
+        }),
+    });
   }
 
-  async remove(id: string): Promise<void> {
-    this.#forget(id);
-    await this.#erase(eraseItem(id));
+  remove(removed: readonly Item[]): void {
+    const ids = new Set(removed.map(({ id }) => id));
+    this.removals = [...this.removals, removed];
+    for (const edit of this.#unsaved) for (const id of ids) edit.ids.delete(id);
+    this.#unsaved = this.#unsaved.filter((edit) => edit.ids.size > 0);
+    const waiting = [...this.#unsaved];
+    this.#edit({ ids, apply: (items) => items.filter(({ id }) => !ids.has(id)) });
     // There may be room now for what did not fit.
-    for (const { item, error } of [...this.unsaved.values()]) if (error) this.#save(item);
+    for (const edit of waiting) this.#save(edit);
   }
 
-  async wipe(): Promise<void> {
-    for (const { id } of this.items) this.#forget(id);
-    await this.#erase(eraseAll());
+  undoRemoval(): void {
+    const removed = this.removals.at(-1) ?? [];
+    this.removals = this.removals.slice(0, -1);
+    this.add(...removed);
   }
 
-  async #restore(): Promise<void> {
-    try {
-      const earlier = await readItems();
-      this.items = [...earlier.filter(({ id }) => !this.find(id)), ...this.items];
-    } catch (error) {
-      this.#failure = error;
+  forgetRemovals(): void {
+    this.removals = [];
+    this.#update();
+  }
+
+  /** Ends once this tab's edits have been tried, and those of other tabs read. */
+  refresh(): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        this.#stored = await updateItems((items) => items);
+        this.#failure = undefined;
+      } catch (error) {
+        this.#failure = error;
+      }
+      this.restored = true;
+    });
+  }
+
+  #edit(edit: Edit): void {
+    this.#unsaved.push(edit);
+    this.#update();
+    this.#save(edit);
+  }
+
+  #save(edit: Edit): void {
+    this.#inTurn(async () => {
+      // One item's edits are stored in order, so they wait behind one that failed.
+      const first = this.#unsaved.find(({ ids }) => [...edit.ids].some((id) => ids.has(id)));
+      if (first !== edit) return;
+      try {
+        await edit.prepare?.();
+        this.#stored = await updateItems(edit.apply);
+        this.#unsaved = this.#unsaved.filter((other) => other !== edit);
+        this.#otherTabs.postMessage('changed');
+      } catch (error) {
+        edit.error = error ?? 'it was cut short';
+      }
+    });
+  }
+
+  #inTurn(work: () => Promise<void>): Promise<void> {
+    this.#queue = this.#queue.then(work).then(() => this.#update());
+    return this.#queue;
+  }
+
+  readonly #notePersistence = (isPersistent: boolean): void => {
+    this.isPersistent = isPersistent;
+    this.#update();
+  };
+
+  #update(): void {
+    this.items = this.#unsaved.reduce((items, edit) => edit.apply(items), this.#stored);
+    for (const [id, value] of this.#opened) {
+      if (this.find(id)) continue;
+      value.dispose();
+      this.#opened.delete(id);
     }
-    this.restored = true;
-    this.#announce();
-  }
-
-  async #save(item: Item): Promise<void> {
-    this.unsaved.set(item.id, { item });
-    this.#announce();
-    const isLatest = () => this.unsaved.get(item.id)?.item === item;
-    try {
-      const file = (await writeItem(item)) ?? item.file;
-      if (!isLatest()) return;
-      this.items = this.items.map((other) => (other === item ? { ...item, file } : other));
-      this.unsaved.delete(item.id);
-    } catch (error) {
-      if (isLatest()) this.unsaved.set(item.id, { item, error: error ?? 'it was cut short' });
-    }
-    this.#announce();
-  }
-
-  async #erase(erasing: Promise<void>): Promise<void> {
-    this.#announce();
-    this.#failure = await erasing.catch((error: unknown) => error);
-    this.#announce();
-  }
-
-  #forget(id: string): void {
-    this.items = this.items.filter((item) => item.id !== id);
-    this.unsaved.delete(id);
-    this.#release(id);
-  }
-
-  #release(id: string): void {
-    this.#opened.get(id)?.dispose();
-    this.#opened.delete(id);
-  }
-
-  #announce(): void {
     for (const listener of this.listeners) listener();
   }
 }

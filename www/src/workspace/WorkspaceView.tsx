@@ -3,12 +3,18 @@ import { DownloadButton } from '../shared/DownloadButton';
 import { FileButton } from '../shared/FileButton';
 import { formatBytes, plural } from '../shared/format';
 import { Heading } from '../shared/Heading';
+import { Question } from '../shared/Question';
 import { exportItems } from './archive';
-import { type Item, KIND_NAMES } from './items';
+import { ItemRow } from './ItemRow';
+import type { Item } from './items';
 import { shelf } from './Shelf';
 
 export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) {
   const { items } = shelf;
+  // Only what the question names is removed, whatever another tab adds meanwhile.
+  const [doomed, setDoomed] = useState<readonly string[]>([]);
+  const asked = items.filter(({ id }) => doomed.includes(id));
+  const removed = shelf.removals.at(-1);
   const bytes = items.reduce((sum, { file }) => sum + file.size, 0);
   // Models and policies go under the data that they came from.
   const ordered = items
@@ -21,6 +27,19 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
       <p class="muted" role="status">
         {describeStorage()}
       </p>
+      {removed && (
+        <div class="notice controls centred">
+          <p class="grow" role="status">
+            Removed {nameAll(removed)}.
+          </p>
+          <button type="button" onClick={() => shelf.undoRemoval()}>
+            Undo
+          </button>
+          <button type="button" onClick={() => shelf.forgetRemovals()}>
+            Dismiss
+          </button>
+        </div>
+      )}
       {items.length === 0 ? (
         <p class="placeholder">
           The files that you open, and what you learn from them, appear here.
@@ -28,73 +47,66 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
       ) : (
         <ul class="items" aria-label="Items">
           {ordered.map((item) => (
-            <ItemRow key={item.id} item={item} />
+            <ItemRow key={item.id} item={item} onRemove={() => setDoomed([item.id])} />
           ))}
         </ul>
       )}
       <div class="controls centred">
         {items.length > 0 && (
-          <DownloadButton fileName="sherwood-workspace.tar" content={() => exportItems(items)}>
+          <DownloadButton fileName="sherwood-workspace.tar" content={exportAll}>
             Export
           </DownloadButton>
         )}
         <FileButton onFile={onImport}>Import</FileButton>
         <span class="grow" />
         {items.length > 0 && (
-          <Confirmed start="Wipe everything" finish="Really wipe" onConfirm={() => shelf.wipe()} />
+          <button type="button" onClick={() => setDoomed(items.map(({ id }) => id))}>
+            Wipe everything
+          </button>
         )}
       </div>
+      {asked.length > 0 && (
+        <Question
+          title={`Remove ${nameAll(asked)}?`}
+          yes="Yes, remove"
+          no="No, keep"
+          onYes={() => shelf.remove(asked)}
+          onClose={() => setDoomed([])}
+        >
+          {asked.length === items.length ? 'This empties' : 'This changes'} the workspace in every
+          tab. You can undo it until this tab is closed or reloaded.
+        </Question>
+      )}
     </section>
   );
 }
 
 function describeStorage(): string {
   if (shelf.problem) return 'Some of your work would not survive a reload.';
-  if (shelf.unsaved.size > 0) return 'Saving in this browser…';
-  return 'Your work is kept in this browser, on this device only, and survives a reload.';
+  if (!shelf.isSaved) return 'Saving in this browser…';
+  const risk = shelf.isPersistent
+    ? ''
+    : ' The browser may clear it when space runs low or a private window closes, so export what you need.';
+  return `Your work is kept in this browser, on this device only, and survives a reload.${risk}`;
 }
 
-function ItemRow({ item }: { item: Item }) {
-  function rename(input: HTMLInputElement) {
-    const name = input.value.trim();
-    const isTaken = name !== item.name && shelf.isTaken(name);
-    input.setCustomValidity(isTaken ? 'Another item has this name.' : '');
-    if (!input.reportValidity()) return;
-    if (name) shelf.change(item, { name });
-    else input.value = item.name;
+function nameAll(items: readonly Item[]): string {
+  return items.length === 1 ? `“${items[0]?.name}”` : plural(items.length, 'item');
+}
+
+async function exportAll(): Promise<Blob> {
+  await shelf.refresh();
+  const { items } = shelf;
+  // A download that meets an unreadable file fails without a word.
+  for (const { name, file } of items) {
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        throw new Error(
+          `The file of “${name}” can no longer be read. Remove it, and export again.`,
+        );
+      });
   }
-
-  return (
-    <li class={shelf.find(item.sourceId) ? 'derived' : undefined}>
-      <input
-        type="text"
-        aria-label={`Name of ${item.name}`}
-        title="Type to rename"
-        defaultValue={item.name}
-        onChange={(event) => rename(event.currentTarget)}
-      />
-      <small>
-        {KIND_NAMES[item.kind]}, {formatBytes(item.file.size)}
-      </small>
-      <a class="button" href={`#${item.id}`}>
-        Open
-      </a>
-      <Confirmed start="Remove" finish="Really remove" onConfirm={() => shelf.remove(item.id)} />
-    </li>
-  );
-}
-
-/** What cannot be undone takes a second press. */
-function Confirmed(props: { start: string; finish: string; onConfirm: () => void }) {
-  const [armed, setArmed] = useState(false);
-  return (
-    <button
-      type="button"
-      class={armed ? 'danger' : undefined}
-      onClick={() => (armed ? props.onConfirm() : setArmed(true))}
-      onBlur={() => setArmed(false)}
-    >
-      {armed ? props.finish : props.start}
-    </button>
-  );
+  return exportItems(items);
 }

@@ -12,6 +12,7 @@ import type {
 import type { Threshold } from '../model/threshold';
 import type { Design } from '../policy/design';
 import type { Finding } from '../policy/finding';
+import type { Aim } from '../shared/Heading';
 import type { Settings, SplitSettings } from '../train/settings';
 
 export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
@@ -24,9 +25,18 @@ interface Base {
   readonly savedAs?: string;
   /** The table or log that it was learned from. */
   readonly sourceId?: string;
+  /** When a model or a policy was last chosen among those of its source. */
+  readonly chosenAt?: number;
 }
 
-export interface TableItem extends Base {
+/** Data, and what was last asked of it. */
+interface Source extends Base {
+  readonly aim?: Aim;
+  /** The text in its forms' fields, by their names. */
+  readonly fields?: Readonly<Record<string, string>>;
+}
+
+export interface TableItem extends Source {
   readonly kind: 'table';
   readonly read: ReadSettings;
   readonly leftOut: readonly string[];
@@ -38,9 +48,14 @@ export interface TableItem extends Base {
   readonly design?: Design;
 }
 
-export interface LogItem extends Base {
+export interface LogItem
+  extends Source,
+    Partial<Pick<Design, 'today' | 'group' | 'missingOutcome'>> {
   readonly kind: 'log';
   readonly format: LearnResult['format'];
+  readonly skipBad?: boolean;
+  /** VW's options, as they were last learned with. */
+  readonly options?: string;
 }
 
 /** What runs of version 1 stored: scores on a random split, with no interval and no verdict. */

@@ -4,12 +4,14 @@ import type { Item } from './items';
 
 const STORES = ['notes', 'files'];
 
+/** Copies of the page in other folders of this host keep their own work. */
+export const STORAGE_NAME = `sherwood ${new URL('.', location.href).pathname}`;
+
 let connection: Promise<IDBDatabase> | undefined;
 
 function connect(): Promise<IDBDatabase> {
   connection ??= new Promise((resolve, reject) => {
-    // Copies of the page in other folders of this host keep their own work.
-    const request = indexedDB.open(`sherwood ${new URL('.', location.href).pathname}`);
+    const request = indexedDB.open(STORAGE_NAME);
     request.onupgradeneeded = () => {
       for (const name of STORES) request.result.createObjectStore(name);
     };
@@ -19,44 +21,42 @@ function connect(): Promise<IDBDatabase> {
   return connection;
 }
 
-/** All of the work is stored, or none of it. */
-async function transact<Result>(
-  work: (notes: IDBObjectStore, files: IDBObjectStore) => Result,
-): Promise<Result> {
+/**
+ * Edits what is stored now, whichever tab stored it, and gives the result. All of the edit is
+ * stored, or none of it. Items that it leaves alone must stay the same objects.
+ */
+export async function updateItems(
+  edit: (items: readonly Item[]) => readonly Item[],
+): Promise<readonly Item[]> {
   const transaction = (await connect()).transaction(STORES, 'readwrite');
-  const result = work(transaction.objectStore('notes'), transaction.objectStore('files'));
+  const [notes, files] = [transaction.objectStore('notes'), transaction.objectStore('files')];
+  const [allNotes, allFiles] = [notes.getAll(), files.getAll()];
+  let after: readonly Item[] = [];
+  allFiles.onsuccess = () => {
+    const before = allNotes.result.map(
+      (note, at): Item => ({ ...note, file: allFiles.result[at] }),
+    );
+    const unmatched = new Map(before.map((item) => [item.id, item]));
+    after = edit(before);
+    for (const item of after) {
+      const { file, ...note } = item;
+      if (unmatched.get(item.id) !== item) notes.put(note, item.id);
+      if (!unmatched.delete(item.id)) files.put(file, item.id);
+    }
+    for (const id of unmatched.keys()) {
+      notes.delete(id);
+      files.delete(id);
+    }
+  };
   return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(result);
+    transaction.oncomplete = () => resolve(after);
     transaction.onabort = () => reject(transaction.error);
   });
 }
 
-export async function readItems(): Promise<Item[]> {
-  const { notes, files } = await transact((notes, files) => ({
-    notes: notes.getAll(),
-    files: files.getAll(),
-  }));
-  return notes.result.map((note, index) => ({ ...note, file: files.result[index] }));
-}
-
-/** Gives the stored copy of its file, which outlives any change to the one on disk. */
-export async function writeItem({ file, ...note }: Item): Promise<File | undefined> {
-  await transact((notes, files) => {
-    notes.put(note, note.id);
-    const found = files.count(note.id);
-    found.onsuccess = () => found.result || files.put(file, note.id);
-  });
-  return (await transact((_, files) => files.get(note.id))).result;
-}
-
-export function eraseItem(id: string): Promise<void> {
-  return transact((...stores) => {
-    for (const store of stores) store.delete(id);
-  });
-}
-
-export function eraseAll(): Promise<void> {
-  return transact((...stores) => {
-    for (const store of stores) store.clear();
-  });
+/** A chosen file only points at the disk, and a private window would store just that pointer. */
+export async function withOwnBytes(item: Item): Promise<Item> {
+  const { name, type, lastModified } = item.file;
+  const bytes = await new Response(item.file.stream().pipeThrough(new TransformStream())).blob();
+  return { ...item, file: new File([bytes], name, { type, lastModified }) };
 }

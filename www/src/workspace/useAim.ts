@@ -1,15 +1,20 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Aim } from '../shared/Heading';
-import type { Item } from './items';
+import type { Item, LogItem, TableItem } from './items';
+import { shelf } from './Shelf';
 
 const AIMS: Partial<Record<Item['kind'], Aim>> = { model: 'learn', policy: 'decide' };
 
 /** What is being done with a table or a log. Opening one of its models or policies decides it. */
-export function useAim(picked: Item, usual: Aim) {
+export function useAim(source: TableItem | LogItem, picked: Item, usual: Aim) {
   const asked = AIMS[picked.kind];
-  const [aim, setAim] = useState<Aim>(asked ?? usual);
+  const [aim, setAim] = useState<Aim>(asked ?? source.aim ?? usual);
+  function choose(next: Aim) {
+    setAim(next);
+    shelf.change(source, { aim: next });
+  }
   useLayoutEffect(() => {
-    if (asked) setAim(asked);
+    if (asked) choose(asked);
   }, [picked.id]);
-  return [aim, setAim] as const;
+  return [aim, choose] as const;
 }

@@ -8,15 +8,24 @@ export function useResults<Kind extends 'model' | 'policy'>(
   kind: Kind,
   picked: Item,
 ) {
-  const [chosenId, choose] = useState(picked.id);
-  useLayoutEffect(() => choose(picked.id), [picked.id]);
+  const [chosenId, setChosenId] = useState(picked.id);
+  useLayoutEffect(() => {
+    if (picked.kind === kind) choose(picked.id);
+  }, [picked.id]);
   const all = shelf.madeFrom(source, kind);
-  return { all, current: all.find(({ id }: Item) => id === chosenId) ?? all.at(-1), choose };
-}
+  const current =
+    all.find(({ id }: Item) => id === chosenId) ??
+    all.toSorted((a: Item, b: Item) => (a.chosenAt ?? 0) - (b.chosenAt ?? 0)).at(-1);
 
-/** `Run 3`, or the next such name that is free. */
-export function nextName(word: string): string {
-  let number = 1;
-  while (shelf.isTaken(`${word} ${number}`)) number++;
-  return `${word} ${number}`;
+  function choose(id: string) {
+    setChosenId(id);
+    const chosen = shelf.find(id);
+    if (chosen) shelf.change(chosen, { chosenAt: Date.now() });
+    // A reload would go back to the one that the address names.
+    const named = shelf.find(location.hash.slice(1));
+    if (named?.sourceId === source.id && named.id !== id) {
+      history.replaceState(null, '', `#${source.id}`);
+    }
+  }
+  return { all, current, choose };
 }

@@ -1,0 +1,16 @@
+import { useLive } from '../shared/useLive';
+import { longJobs } from '../shared/useLongJob';
+import type { Item } from './items';
+import { shelf } from './Shelf';
+
+/** Why the item in view has to wait for the engine. */
+export function BusyElsewhere({ shown }: { shown: Item }) {
+  const busy = shelf.find([...longJobs.values()].find((id) => id !== shown.id));
+  useLive(busy !== undefined);
+  if (!busy) return null;
+  return (
+    <p class="notice busy" role="status">
+      Work on <a href={`#${busy.id}`}>{busy.name}</a> goes on, and anything here waits for it.
+    </p>
+  );
+}

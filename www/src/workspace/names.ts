@@ -1,0 +1,19 @@
+/** Names differ among the files, and among what was learned from one file. */
+
+import type { Item } from './items';
+
+const NUMBERED = /^(Run|Policy) \d+$/;
+
+export function isTaken(name: string, { id, sourceId }: Item, items: readonly Item[]): boolean {
+  return items.some((it) => it.id !== id && it.sourceId === sourceId && it.name === name);
+}
+
+/** A run or a policy whose name is taken gets the next free number, and anything else a `(2)`. */
+export function withFreeName(item: Item, items: readonly Item[]): Item {
+  const word = NUMBERED.exec(item.name)?.[1];
+  let { name } = item;
+  for (let number = 2; isTaken(name, item, items); number++) {
+    name = word ? `${word} ${number}` : `${item.name} (${number})`;
+  }
+  return { ...item, name };
+}
