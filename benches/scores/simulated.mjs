@@ -46,7 +46,7 @@ function headlineRows(trials) {
 
 /** @param {import('./report.mjs').Settings} settings */
 export async function simulated(settings) {
-  const { filter, sizes, count = 100 } = settings;
+  const { filter, sizes, count } = settings;
   printHead(
     'Simulated tables. Below and above are fresh scores outside the claimed 95% interval.',
     ['Kind', 'Rows', 'Signal', 'Tables', 'Right split', ...SCORE_HEAD, ...VERDICTS],
@@ -55,7 +55,7 @@ export async function simulated(settings) {
   for (const [name, kind] of Object.entries(KINDS).filter(([name]) => filter.test(name))) {
     for (const rows of sizes ?? kind.sizes) {
       const trials = [];
-      for (const seed of report.seedsUpTo(count)) {
+      for (const seed of report.seedsUpTo(count ?? (rows <= 1000 ? 100 : 50))) {
         trials.push(await runTrial(settings, name, rows, seed));
       }
       const title = [name, report.whole(rows)];

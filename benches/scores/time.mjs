@@ -3,13 +3,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { simulate } from '../../tests/support/structures.mjs';
 import { median, race } from '../compare.mjs';
-import { figure, printHead, printRow, whole } from './report.mjs';
+import { figure, printHead, printRow, seedsUpTo, whole } from './report.mjs';
 
-/** @typedef {{ ws: import('sherwood-ml').Workspace, table: import('sherwood-ml').Table }} Build */
+/** @typedef {{ ws: import('sherwood-ml').Workspace, tables: import('sherwood-ml').Table[] }} Build */
 
 const KINDS = ['clear-amounts', 'noise-classes', 'groups-labels', 'panel'];
-const SIZES = [300, 3000, 30_000, 100_000, 300_000];
+const SIZES = [300, 3000, 30_000, 120_000, 300_000];
 const ROUNDS = 100;
+/** Where early stopping ends is much a matter of luck on a small table, so several are timed. */
+const countTables = (/** @type {number} */ rows) => (rows <= 3000 ? 8 : 1);
 
 /**
  * Our median time, and its ratio to the other build's. The builds take turns after a cold run.
@@ -18,15 +20,13 @@ const ROUNDS = 100;
  * @param {number} repeats
  */
 async function timeCells(builds, options, repeats) {
-  const contestants = builds.map(({ ws, table }, at) => ({
+  const contestants = builds.map(({ ws, tables }, at) => ({
     name: String(at),
     close() {},
     async time() {
       const start = performance.now();
-      const model = await ws.train(table, options);
-      const seconds = (performance.now() - start) / 1000;
-      model.dispose();
-      return { seconds };
+      for (const table of tables) (await ws.train(table, options)).dispose();
+      return { seconds: (performance.now() - start) / 1000 / tables.length };
     },
   }));
   const [ours, theirs] = (await race(contestants, repeats)).map(([, ...warm]) =>
@@ -42,8 +42,8 @@ async function timeCells(builds, options, repeats) {
  */
 async function grow(builds, options) {
   const grown = [];
-  for (const { ws, table } of builds) {
-    const model = await ws.train(table, options);
+  for (const { ws, tables } of builds) {
+    const model = await ws.train(tables[0], options);
     const trees = Array.from({ length: model.treeCount }, (_, index) => model.tree(index));
     grown.push({ columns: model.columns.map(({ name }) => name), trees });
     model.dispose();
@@ -60,10 +60,10 @@ export async function time({ ws, other, filter, sizes = SIZES, count = 3 }) {
   );
   for (const name of KINDS.filter((name) => filter.test(name))) {
     for (const rows of sizes) {
-      const { train } = simulate(name, rows, 1, 0);
+      const drawn = seedsUpTo(countTables(rows)).map((seed) => simulate(name, rows, seed, 0).train);
       const builds = [];
       for (const each of other ? [ws, other] : [ws]) {
-        builds.push({ ws: each, table: await each.table(train) });
+        builds.push({ ws: each, tables: await Promise.all(drawn.map((it) => each.table(it))) });
       }
       // Builds may differ in what they take for an identifier, so both get the shared columns.
       const used = (await grow(builds, { target: 'y', rounds: 1 })).map(({ columns }) => columns);
@@ -72,13 +72,13 @@ export async function time({ ws, other, filter, sizes = SIZES, count = 3 }) {
       const [ours, theirs] = await grow(builds, fixed);
       printRow([
         name,
-        whole(train.length),
+        whole(drawn[0].length),
         ...(await timeCells(builds, { target: 'y' }, count)),
         ...(await timeCells(builds, fixed, count)),
         theirs ? (isDeepStrictEqual(ours, theirs) ? 'yes' : 'no') : '',
         ignore.join(', '),
       ]);
-      for (const { table } of builds) table.dispose();
+      for (const table of builds.flatMap(({ tables }) => tables)) table.dispose();
     }
   }
 }

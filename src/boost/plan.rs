@@ -1,5 +1,6 @@
 //! Which fits a call to train makes: as many as a table's size makes worthwhile.
 
+use super::Params;
 use super::problem::Problem;
 use super::validation::{Fold, Structure};
 use crate::error::{Code, Error, Result, Warning, plural};
@@ -20,7 +21,10 @@ const FOLDS: usize = 4;
 const FORWARD_FOLDS: usize = 5;
 
 /// The share of a large table's rows that a fit for a further score learns from.
-const THINNED_SHARE: f64 = 0.3;
+const THINNED_SHARE: f64 = 0.25;
+
+/// A shorter model costs little, and twice its steps would be too coarse.
+const MIN_ROUNDS_TO_HALVE: usize = 100;
 
 pub struct Plan {
     /// The folds that choose the rounds. One with no scored rows is a plain fit.
@@ -112,6 +116,15 @@ impl Plan {
         check.iter_mut().for_each(|fold| thin(fold, &checked_on, problem));
         let search = draw(&searched_on, false, share)?;
         Ok(Self { search, searched_on, check, checked_on, refits, ..plain })
+    }
+
+    /// Settings for the fits of `check`. Half the rounds at twice the step learn nearly the same.
+    pub fn check_params(problem: &Problem, chosen: &Params) -> Params {
+        let is_ours = problem.options.rounds.is_none() && problem.options.eta.is_none();
+        match is_ours && chosen.rounds >= MIN_ROUNDS_TO_HALVE && chosen.eta <= 0.1 {
+            true => Params { rounds: chosen.rounds / 2, eta: 2.0 * chosen.eta, ..chosen.clone() },
+            false => chosen.clone(),
+        }
     }
 
     /// The folds of the headline's split that a model without the leaking columns is scored on.

@@ -27,8 +27,9 @@ impl Scoring<'_> {
             searched.add(&trial, stands_for, &driver.pace).await?;
         }
         let mut checked = HeldOut::new(problem, &plan.checked_on, history.as_ref());
+        let params = Plan::check_params(problem, &search.params);
         for fold in plan.check.iter().cloned() {
-            let model = self.learner.fit(&fold.train, &search.params).await?;
+            let model = self.learner.fit(&fold.train, &params).await?;
             checked.add(&Trial { fold, model }, stands_for, &driver.pace).await?;
         }
         let (mut headline, mut random) = match plan.check.is_empty() {

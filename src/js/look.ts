@@ -22,20 +22,34 @@ export async function rowsOf(
   table: Table,
   options: RowsOptions,
 ): Promise<Record<string, number | string | null>[]> {
-  checkOptions(engine, 'rows', options, ['start', 'count', 'step', 'signal']);
+  checkOptions(engine, 'rows', options, ['start', 'count', 'step', 'dates', 'signal']);
   const [id, { start = 0, count = 20, step = 1, signal }] = [Table.idIn(crew, table), options];
+  const { dates = 'written' } = options;
+  if (dates !== 'written' && dates !== 'iso')
+    throw badParameter("dates must be 'written' or 'iso'.");
   checkCounts({ start, count }, 0);
   checkCounts({ step }, 1);
   const length = Math.max(0, Math.min(count, Math.ceil((table.rows - start) / step)));
   checkCounts({ 'count times the columns': length * table.columns.length }, 0, MOST_CELLS);
   const rows = await crew.call(
     'rows',
-    [id, Uint32Array.from({ length }, (_, index) => start + index * step)],
+    [id, Uint32Array.from({ length }, (_, index) => start + index * step), dates === 'iso'],
     { signal },
   );
   return rows.map((cells) =>
-    Object.fromEntries(table.columns.map(({ name }, at) => [name, cells[at] ?? null])),
+    Object.fromEntries(
+      table.columns.map(({ name, type }, at) => {
+        const cell = cells[at] ?? null;
+        return [name, type === 'date' && typeof cell === 'number' ? toIso(cell) : cell];
+      }),
+    ),
   );
+}
+
+/** A word among dates has no moment. */
+function toIso(moment: number): string | null {
+  if (Number.isNaN(moment)) return null;
+  return new Date(moment).toISOString().replace(/(T00:00:00)?\.000Z$|Z$/, '');
 }
 
 export async function summarize(

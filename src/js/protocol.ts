@@ -113,7 +113,7 @@ export interface Calls {
   finishTable(id: number, warnings: Warning[]): TableFacts;
   buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
   buildSparse(id: number, slab: SparseSlab): TableFacts;
-  rows(table: number, rows: Uint32Array): PlainCell[][];
+  rows(table: number, rows: Uint32Array, asMoments: boolean): PlainCell[][];
   summarize(table: number, columns: string[], bins: number): ColumnSummary[];
   toCsv(table: number, names: string[], slabs: Slab[]): Uint8Array<ArrayBuffer>[];
   release(id: number): undefined;

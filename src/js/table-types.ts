@@ -120,6 +120,8 @@ export interface RowsOptions extends Cancellable {
   count?: number | undefined;
   /** How far apart they are. The default is 1. */
   step?: number | undefined;
+  /** `'iso'` gives dates as they were understood, such as `2024-03-05`. The default is `'written'`. */
+  dates?: 'written' | 'iso' | undefined;
 }
 
 /** Which columns `ws.summarize` describes, and how finely. */

@@ -81,7 +81,7 @@ fn keep_namibia(cells: &mut Cells, rules: &CellRules) {
     let Some(na) = codes().find(|&code| cells.text(code) == "NA") else { return };
     let others = codes().filter(|&code| cells.meanings[code] != Meaning::Missing);
     let others: BTreeSet<&str> = others.map(|code| cells.text(code)).take(300).collect();
-    if !rules.lists_missing() && are_region_codes(&others) {
+    if rules.keeps_usual_words && are_region_codes(&others) {
         cells.meanings[na] = Meaning::Word;
     }
 }

@@ -63,8 +63,11 @@ pub(super) fn bad_option(option: &str, expected: &str, found: &str) -> Error {
 pub(super) struct CellRules {
     pub decimal: Option<Mark>,
     pub date_order: Option<DateOrder>,
-    /// The caller's words for missing, sorted. They replace the default ones.
-    missing_words: Option<Vec<String>>,
+    /// The caller's words for missing, sorted.
+    missing_words: Vec<String>,
+    /// A list with text in it replaces the usual words among labels, and an empty one everywhere.
+    pub keeps_usual_words: bool,
+    keeps_usual_among_numbers: bool,
     /// Those of them that are numbers, so that `-999` also covers `-999.0` and typed arrays.
     missing_numbers: Vec<f64>,
     /// The source has nulls of its own, so `NA` among its labels is a label.
@@ -86,11 +89,8 @@ impl CellRules {
             }
             MissingCell::Number(n) => n.to_string(),
         };
-        let missing_words = options.missing.as_ref().map(|cells| {
-            let mut words: Vec<String> = cells.iter().map(spell).collect();
-            words.sort_unstable();
-            words
-        });
+        let mut missing_words: Vec<String> = options.missing.iter().flatten().map(spell).collect();
+        missing_words.sort_unstable();
         let value_of = |word: &str| {
             let number = Spelling::read(word, decimal).filter(|number| !number.is_code())?;
             number.certain_value().or_else(|| super::read_number(word))
@@ -99,28 +99,36 @@ impl CellRules {
             MissingCell::Text(word) => value_of(word.trim()),
             MissingCell::Number(number) => Some(*number),
         };
-        let missing_numbers = options.missing.iter().flatten().filter_map(number_of).collect();
-        let (date_order, is_typed) = (options.date_order, options.typed);
-        Ok(Self { decimal, date_order, missing_words, missing_numbers, is_typed })
+        let missing_numbers: Vec<f64> =
+            options.missing.iter().flatten().filter_map(number_of).collect();
+        let keeps_usual_among_numbers = options.missing.as_ref().is_none_or(|it| !it.is_empty());
+        Ok(Self {
+            decimal,
+            date_order: options.date_order,
+            keeps_usual_words: keeps_usual_among_numbers
+                && missing_numbers.len() == missing_words.len(),
+            keeps_usual_among_numbers,
+            missing_words,
+            missing_numbers,
+            is_typed: options.typed,
+        })
     }
 
     /// Whether trimmed text means missing in any column.
     pub fn is_missing(&self, text: &str) -> bool {
-        match &self.missing_words {
-            Some(words) => words.binary_search_by(|word| word.as_str().cmp(text)).is_ok(),
-            None if self.is_typed => text.is_empty(),
-            None => super::is_missing_word(text),
-        }
+        let is_usual =
+            || if self.is_typed { text.is_empty() } else { super::is_missing_word(text) };
+        self.lists(text) || (self.keeps_usual_words && is_usual())
     }
 
     /// Whether trimmed text means missing in a column of numbers.
     pub fn is_missing_among_numbers(&self, text: &str) -> bool {
-        self.missing_words.is_none() && super::is_missing_number(text)
+        self.keeps_usual_among_numbers && super::is_missing_number(text)
     }
 
-    /// Whether the caller's words replace the usual ones.
-    pub fn lists_missing(&self) -> bool {
-        self.missing_words.is_some()
+    /// Whether the caller listed this text as missing.
+    pub fn lists(&self, text: &str) -> bool {
+        self.missing_words.binary_search_by(|word| word.as_str().cmp(text)).is_ok()
     }
 
     /// The caller's words, with numbers written as they print.
@@ -132,7 +140,7 @@ impl CellRules {
                         .is_some_and(|it| !it.is_code() && it.certain_value() == Some(number))
                 })
         };
-        let words = self.missing_words.iter().flatten().filter(is_word).cloned();
+        let words = self.missing_words.iter().filter(is_word).cloned();
         let mut listed: Vec<String> =
             words.chain(self.missing_numbers.iter().map(f64::to_string)).collect();
         listed.sort_unstable();

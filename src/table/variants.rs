@@ -29,7 +29,8 @@ impl Variants {
         is_variant: impl Fn(usize) -> bool,
     ) -> Option<Box<Self>> {
         // A word that the caller listed as missing can be nothing else.
-        let is_gap_word = |code| cells.meanings[code] == Meaning::Missing && !rules.lists_missing();
+        let is_gap_word =
+            |code| cells.meanings[code] == Meaning::Missing && !rules.lists(cells.text(code));
         let codes = 0..cells.meanings.len();
         if !has_guessed_mark && !codes.clone().any(|code| is_gap_word(code) || is_variant(code)) {
             return None;

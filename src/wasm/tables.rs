@@ -60,9 +60,11 @@ impl Table {
         table.warn(Warning { column, count, ..Warning::new(code, message) });
     }
 
-    pub fn row(&self, row: usize) -> Vec<JsValue> {
+    /// With `as_moments`, a date is its milliseconds since 1970.
+    pub fn row(&self, row: usize, as_moments: bool) -> Vec<JsValue> {
         let cell = |column: &Column| match column.cell(row) {
             Cell::Missing => JsValue::NULL,
+            _ if as_moments && column.dates.is_some() => column.moment(row).into(),
             Cell::Number(number) => number.into(),
             Cell::Text(text) => text.into(),
         };

@@ -38,6 +38,14 @@ test('rows come back as they went in, and summaries count them', async () => {
   );
 });
 
+test('dates come back as written, or as they were understood', async () => {
+  const table = await ws.readTable({ text: 'day,n\n25/03/2024,1\n05/04/2024 14:30,2\n,3\n' });
+  const days = async (dates) => (await ws.rows(table, { dates })).map(({ day }) => day);
+  assert.deepEqual(await days(), ['25/03/2024', '05/04/2024 14:30', null]);
+  assert.deepEqual(await days('iso'), ['2024-03-25', '2024-04-05T14:30:00', null]);
+  await assert.rejects(days('utc'), failure('bad-parameter', /'iso'/));
+});
+
 test('no text of a CSV export can run as a formula', async () => {
   const table = await ws.table({
     columns: {

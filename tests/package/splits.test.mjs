@@ -44,6 +44,12 @@ test('numbered groups are categories, however a whole number is spelt', async ()
   assert.deepEqual([values[0], warnings], [model.predictRow(rows[0]).value, []]);
 });
 
+test('ages are no groups, even as a category', async () => {
+  const { train: rows } = simulate('plain-whole-numbers', 1500, 1, 1);
+  const table = await ws.table(rows, { types: { age: 'category' } });
+  assert.equal((await ws.train(table, { target: 'y' })).assessment.split.kind, 'random');
+});
+
 test('a column that is ignored still names groups', async () => {
   const model = await train(patients.train, { ignore: ['patient'] });
   assert.deepEqual(model.assessment.split.groups, ['patient']);

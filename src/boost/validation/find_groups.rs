@@ -11,7 +11,7 @@ use super::{Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_k
 use crate::boost::problem::Problem;
 use crate::boost::random::{Draws, Purpose};
 use crate::error::Result;
-use crate::table::{Column, ColumnType};
+use crate::table::{Column, ColumnType, Values, read_number};
 use crate::task::Pace;
 
 const MAX_PILOTS: usize = 5;
@@ -85,6 +85,14 @@ fn could_be_entity(profile: &Profile) -> bool {
         && (tally.levels < tally.rows || profile.is_sampled)
 }
 
+/// A category may, such as ages that were typed so.
+fn holds_numbers(column: &Column) -> bool {
+    match &column.values {
+        Values::Labels { levels, .. } => levels.iter().all(|it| read_number(it).is_some()),
+        _ => true,
+    }
+}
+
 impl<'a> Candidate<'a> {
     /// The tests that need no model.
     fn screen(problem: &Problem, profile: &'a Profile, structure: &Structure) -> Option<Self> {
@@ -110,7 +118,7 @@ impl<'a> Candidate<'a> {
         let alike = pairs(&keys, 0, &known);
         let raw = Dependence::of(&pilot.responses, &alike, &known);
         // A quantity's effect carries over to the next value, and an id's does not.
-        let is_smooth = profile.kind == ColumnType::Number && {
+        let is_smooth = holds_numbers(&column) && {
             let next = Dependence::of(&pilot.responses, &pairs(&keys, 1, &known), &known);
             next.correlation > 0.4 * raw.correlation
         };
@@ -119,7 +127,7 @@ impl<'a> Candidate<'a> {
             _ if is_panel || names::suggests_key(&profile.name) => true,
             ColumnType::Number if is_named => !is_smooth || raw.z < 2.0 || tally.is_balanced,
             ColumnType::Number => !is_smooth && raw.z >= 2.0,
-            _ => is_named || are_many || raw.z >= 2.0,
+            _ => is_named || (!is_smooth && (are_many || raw.z >= 2.0)),
         };
         is_worth_a_pilot.then(|| Self {
             profile,

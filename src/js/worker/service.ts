@@ -101,7 +101,8 @@ export const service: Service = {
     return keep(id, await buildSparse(engine, context, slab)).facts();
   },
 
-  rows: (context, id, rows) => mapPatiently(context, rows, (row) => find<Table>(id).row(row)),
+  rows: (context, id, rows, asMoments) =>
+    mapPatiently(context, rows, (row) => find<Table>(id).row(row, asMoments)),
 
   summarize: (context, id, columns, bins) =>
     mapPatiently(context, columns, (name) => find<Table>(id).summary(name, bins)),

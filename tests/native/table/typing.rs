@@ -136,6 +136,19 @@ fn missing_replaces_the_default_words() {
 }
 
 #[test]
+fn listing_a_code_for_missing_keeps_the_usual_words_where_they_are_no_labels() {
+    let file = "n,kind\n1,a\n-999,NA\nNA,b\n-,-999\nNone,?\n2,a\n";
+    for (list, expected) in [
+        ("[-999]", "n: 1 _ _ _ _ 2; kind: 'a' _ 'b' _ _ 'a'"),
+        (r#"["?", -999]"#, "n: 1 _ _ _ _ 2; kind: 'a' 'NA' 'b' _ _ 'a'"),
+        ("[]", "n: '1' '-999' 'NA' '-' 'None' '2'; kind: 'a' 'NA' 'b' '-999' '?' 'a'"),
+    ] {
+        let table = read_with(file, &format!(r#"{{"missing": {list}}}"#)).unwrap();
+        assert_eq!(contents(&table), expected, "{list}");
+    }
+}
+
+#[test]
 fn likely_slips_are_pointed_out() {
     for (given, code) in [
         (["Good", "Fair", "good."], "similar-labels"),

@@ -4,7 +4,7 @@ import type { ReadSettings } from '../workspace/items';
 
 type Missing = ReadSettings['missing'];
 
-/** The reader's `missing` replaces its usual words and matches by case, so they are listed again. */
+/** Text in `missing` replaces the usual words among labels, so they are listed again. */
 const USUAL = [
   ...new Set(
     'NA N/A n.a. #N/A #NA <NA> NaN -nan null Null (null) #NULL! \\N undefined ?'
@@ -15,7 +15,7 @@ const USUAL = [
 
 /** The cells that a person listed, and whether the usual words are missing too. */
 export function splitMissing(missing: Missing) {
-  const cells = (missing ?? USUAL).map(String);
+  const cells = (missing ?? USUAL).map(String).filter(Boolean);
   const hasUsual = USUAL.every((word) => cells.includes(word));
   return { own: hasUsual ? cells.filter((cell) => !USUAL.includes(cell)) : cells, hasUsual };
 }
@@ -28,7 +28,9 @@ export function MissingField(props: { missing: Missing; onChange: (missing: Miss
   function change(next: string, withUsual: boolean) {
     const cells = next.split('\n').flatMap((line) => line.trim() || []);
     setTyped(next);
-    props.onChange(!withUsual ? cells : cells.length > 0 ? [...cells, ...USUAL] : undefined);
+    if (cells.length === 0) props.onChange(withUsual ? undefined : []);
+    // The empty text keeps a list of numbers from adding to the usual words.
+    else props.onChange([...cells, ...(withUsual ? USUAL : [''])]);
   }
 
   return (

@@ -6,7 +6,6 @@ import { Part } from '../shared/Heading';
 import { Waiting } from '../shared/Notices';
 import { Scroller } from '../shared/Scroller';
 import { useAnswer } from '../shared/useAnswer';
-import { withIsoDates } from './dates';
 
 const ROWS = 8;
 const LONGEST_CELL = 40;
@@ -16,8 +15,7 @@ export const WIDEST_ROW = 5000;
 export function Preview({ table, names }: { table: Table; names: readonly string[] }) {
   const fits = table.columns.length <= WIDEST_ROW;
   const rows = useAnswer(
-    async () =>
-      fits ? withIsoDates(table, await (await engine).rows(table, { count: ROWS })) : [],
+    async () => (fits ? (await engine).rows(table, { count: ROWS, dates: 'iso' }) : []),
     [table],
   );
   if (!fits || names.length === 0) return null;

@@ -1,9 +1,10 @@
 /** Rows brought from a table to the page, to explain one by one or to plot. */
 
 import type { ColumnType, Model, Table } from 'sherwood-ml';
-import { type Cells, withIsoDates } from '../data/dates';
 import { engine } from '../engine';
 import { formatCount } from '../shared/format';
+
+type Cells = Readonly<Record<string, number | string | null>>;
 
 export interface PickedRow {
   /** Its place in the table, from 0. Absent for a row that was only typed. */
@@ -39,7 +40,7 @@ export function cellOf(cells: Cells, name: string): number | string | null {
 
 export async function fetchRows(model: Model, table: Table, start: number, count = 1, step = 1) {
   // The model might read a date in another order than this table did.
-  const rows = await withIsoDates(table, await (await engine).rows(table, { start, count, step }));
+  const rows = await (await engine).rows(table, { start, count, step, dates: 'iso' });
   const names = new Set(model.columns.map(({ name }) => name));
   return rows.map(
     (row): Cells => Object.fromEntries(Object.entries(row).filter(([name]) => names.has(name))),
