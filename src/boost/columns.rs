@@ -34,6 +34,8 @@ pub struct ModelColumn {
     pub offset: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub complete: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub empty: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unseen_code: Option<u32>,
     pub features: Vec<usize>,
@@ -85,6 +87,7 @@ impl ModelColumn {
                 yes_no: notation.is_yes_no,
                 offset: (*offset != 0.0).then_some(*offset),
                 complete: group[0].is_complete,
+                empty: group[0].is_empty,
                 unseen_code: group[0].unseen_code(),
                 features: indices.by_ref().take(group.len()).collect(),
             }
@@ -104,6 +107,7 @@ impl ModelColumn {
             notation,
             offset: self.offset.unwrap_or(0.0),
             is_complete: self.complete,
+            is_empty: self.empty,
             has_unseen_code: self.unseen_code.is_some(),
             ..Feature::encoded(&self.name, encoding)
         }

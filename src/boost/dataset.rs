@@ -48,17 +48,21 @@ impl Dataset {
         let rows = || training.rows.iter().map(|&row| row as usize);
         let mut features = options.from.as_ref().map_or(Vec::new(), |model| model.features.clone());
         let is_full = |column: &Column| !rows().any(|row| column.is_missing(row));
-        for feature in features.iter_mut().filter(|it| it.is_complete) {
-            let position = input.table.position(&feature.name);
-            feature.is_complete = position.is_some_and(|at| is_full(&input.whole_column(at)));
+        let is_void = |column: &Column| {
+            matches!(column.values, Values::Numbers(_)) && rows().all(|row| column.is_missing(row))
+        };
+        for feature in features.iter_mut().filter(|it| it.is_complete || it.is_empty) {
+            let column = input.table.position(&feature.name).map(|at| input.whole_column(at));
+            feature.is_complete &= column.as_ref().is_some_and(|it| is_full(it));
+            feature.is_empty &= column.as_ref().is_none_or(|it| is_void(it));
         }
         let mut merging = Vec::new();
         for &Source { position, holds_ids } in columns.iter().filter(|_| options.from.is_none()) {
             let column = input.whole_column(position);
             merging.extend(explain_merging(&column).filter(|_| !holds_ids));
             let own = if holds_ids { Feature::of_ids } else { Feature::all_of }(&column, rows());
-            let is_complete = is_full(&column);
-            features.extend(own.into_iter().map(|feature| Feature { is_complete, ..feature }));
+            let (is_complete, is_empty) = (is_full(&column), is_void(&column));
+            features.extend(own.into_iter().map(|it| Feature { is_complete, is_empty, ..it }));
             // A sparse table leaves its zeros out, and a row to predict may well spell them.
             let omits_zeros =
                 matches!(&column.values, Values::Sparse { numbers, .. } if !numbers.contains(&0.0));

@@ -8,8 +8,8 @@ use super::{DatePart, Encoding, Feature};
 use crate::error::{Code, Error, Result, Warning, quote};
 pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
 use crate::table::{
-    Cell, Column, DateOrder, DateText, Mark, Table, USUAL_FIRST_YEAR, Values, is_missing_number,
-    is_missing_word, narrow_from, shift_point,
+    Cell, Column, DateOrder, DateText, Mark, Resolution, Table, USUAL_FIRST_YEAR, Values,
+    is_missing_number, is_missing_word, narrow_from, shift_point,
 };
 
 /// Reads cells as one feature. Missing cells are NaN, and so is [`UNSEEN`].
@@ -50,6 +50,7 @@ impl Encoder {
             Encoding::Date(part, order) => self.date(text, part, order),
             _ => match self.feature.notation.read_number(text) {
                 Some(number) => self.number(number),
+                None if self.feature.is_empty => Ok(f32::NAN),
                 None => Err(self.refuse_number(Code::BadValue, &quote(text))),
             },
         }
@@ -275,13 +276,27 @@ pub fn lost_labels(name: &str) -> Error {
     Error::new(Code::AmbiguousInput, message).in_column(name)
 }
 
-/// Says so where training cannot tell a column's numbers apart.
+/// Says so where training cannot tell a column's numbers apart, or shifts them so that it can.
 pub fn explain_merging(column: &Column) -> Option<Warning> {
-    let [low, high] = column.resolution.merged?;
-    let message = format!(
-        "Training cannot tell {low} from {high} in column {}: trees compare about 7 digits, and its \
-         values spread over more. If such differences matter, give them a column of their own.",
-        quote(&column.name)
-    );
-    Some(Warning::new("rounded-numbers", message).in_column(&column.name))
+    let (name, Resolution { offset, merged }) = (quote(&column.name), column.resolution);
+    let (code, message) = match merged {
+        None if offset != 0.0 => (
+            "shifted-numbers",
+            format!(
+                "Column {name} has numbers too close for trees, which compare about 7 \
+                 digits, so the model subtracts {offset} first. To predict in XGBoost, \
+                 subtract it there too."
+            ),
+        ),
+        Some([low, high]) => (
+            "rounded-numbers",
+            format!(
+                "Training cannot tell {low} from {high} in column {name}: trees compare about 7 \
+             digits, and its values spread over more. If such differences matter, give them a \
+             column of their own."
+            ),
+        ),
+        None => return None,
+    };
+    Some(Warning::new(code, message).in_column(&column.name))
 }

@@ -17,6 +17,8 @@ pub struct Feature {
     pub offset: f64,
     /// Whether it is known to have had a value in every training row.
     pub is_complete: bool,
+    /// Whether it had none in any, and so may turn out to hold words.
+    pub is_empty: bool,
     /// Whether a category that training never saw has the code after the last, and is no gap.
     pub has_unseen_code: bool,
 }
@@ -77,8 +79,9 @@ impl Feature {
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {
-        let (notation, offset, is_complete, has_unseen_code) = Default::default();
-        Self { name: name.to_owned(), encoding, notation, offset, is_complete, has_unseen_code }
+        let (notation, offset, is_complete, is_empty, has_unseen_code) = Default::default();
+        let name = name.to_owned();
+        Self { name, encoding, notation, offset, is_complete, is_empty, has_unseen_code }
     }
 
     /// One that reads new cells as the column's own were read.

@@ -31,7 +31,8 @@ export class Bandit extends Learner<BanditEvent> {
   }
 
   /** With no options, it crosses the context with the actions and explores by SquareCB. */
-  static async create(options: BanditOptions | string = {}): Promise<Bandit> {
+  static async create(options: BanditOptions | string = {}, ...none: []): Promise<Bandit> {
+    refuseOptions('Bandit.create', none);
     const engine = await localEngine();
     return guarded(() => new Bandit(new engine.Learner(toJson(options))));
   }

@@ -4,7 +4,7 @@ import { cellOf, type PlainCell, plainCell } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError, toError, withoutUndefined } from './errors.js';
 import { localEngine } from './local-engine.js';
-import { checkIndex, checkOptions } from './options.js';
+import { checkIndex, checkOptions, refuseOptions } from './options.js';
 import { classList, rowPrediction } from './outputs.js';
 import type { Classes } from './protocol.js';
 import { checkRow, refuseSlips } from './rows.js';
@@ -46,6 +46,7 @@ interface Facts {
     features: number[];
     yesNo?: boolean;
     complete?: boolean;
+    empty?: boolean;
     unseenCode?: number;
   })[];
   outputs: number;
@@ -111,7 +112,7 @@ export class Model extends Resource {
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(
-      facts.columns.map(({ features, yesNo, complete, unseenCode, ...column }) => column),
+      facts.columns.map(({ features, yesNo, complete, empty, unseenCode, ...column }) => column),
     );
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
@@ -177,7 +178,8 @@ export class Model extends Resource {
   }
 
   /** Predicts one row of cells by column name. A column that the row lacks is missing. */
-  predictRow(row: object): RowPrediction {
+  predictRow(row: object, ...none: []): RowPrediction {
+    refuseOptions('predictRow', none);
     const cells = this.#cells('predictRow', row);
     const found = guarded(() => this.#live().predictRow(cells));
     const values = found.subarray(0, this.outputs);

@@ -126,7 +126,8 @@ export class Policy extends Resource {
   }
 
   /** A tree as the source of `function choose(row)`, which needs no library. */
-  toJavaScript(): string {
+  toJavaScript(...none: []): string {
+    refuseOptions('toJavaScript', none);
     return toJavaScript(this.#tree(), this.#facts.readsEvents);
   }
 

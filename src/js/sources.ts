@@ -142,7 +142,12 @@ async function open(source: Source, signal: AbortSignal): Promise<Opened> {
   if (source instanceof ReadableStream) return { chunks: chunksOf(source, signal) };
   if (source instanceof ArrayBuffer) return open(new Uint8Array(source), signal);
   if (ArrayBuffer.isView(source)) return { chunks: [source], totalBytes: source.byteLength };
-  if (isText(source)) return open(new TextEncoder().encode(source.text), signal);
+  if (isText(source)) {
+    const other = Object.keys(source).find((key) => key !== 'text');
+    if (other)
+      throw badParameter(`"${other}" is no part of a source. Options go in the next argument.`);
+    return open(new TextEncoder().encode(source.text), signal);
+  }
   throw badParameter(
     'A source is a File, Blob, Response, ReadableStream, Uint8Array, URL or { text }. For rows ' +
       'or columns in memory, use ws.table.',

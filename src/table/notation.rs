@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::number::{Mark, Spelling, strip_limit};
 use super::words::trim;
-use super::{Column, Values, is_missing_number, read_boolean, read_number};
+use super::{Column, Values, is_missing_number, read_number, read_truth};
 
 /// A column with more kinds of stray word is unlikely to repeat them.
 const MAX_STRAYS: usize = 32;
@@ -41,7 +41,7 @@ impl Notation {
         let text = strip_limit(trim(text)).unwrap_or(text);
         let marked =
             |mark| Spelling::read(trim(text), None)?.value(mark).filter(|it| it.is_finite());
-        let truth = || read_boolean(text).filter(|_| self.is_yes_no).map(f64::from);
+        let truth = || read_truth(text).filter(|_| self.is_yes_no).map(f64::from);
         self.decimal.and_then(marked).or_else(|| read_number(text)).or_else(truth)
     }
 }

@@ -6,6 +6,9 @@ use super::{Column, MIN_INEXACT_WHOLE, Values, exact::is_shortest};
 
 const SAMPLE_SIZE: usize = 1024;
 
+/// Trees put a column's values into this many bins, so more floats would tell no more apart.
+const USUAL_BINS: usize = 256;
+
 /// Fractions that are closer than this, for their size, differ by the errors of arithmetic.
 const MAX_NOISE: f64 = 1e-13;
 
@@ -91,7 +94,11 @@ fn resolve(sorted: &[f64], may_shift: bool) -> Resolution {
     let (plain, shifted) = (count_floats(sorted, 0.0), count_floats(sorted, middle));
     // Whoever runs the model elsewhere must subtract it too, so it has to be worth that.
     let (offset, kept) =
-        if may_shift && is_much_fewer(plain, shifted) { (middle, shifted) } else { (0.0, plain) };
+        if may_shift && plain < USUAL_BINS && 3 * (plain - 1) < shifted && plain < shifted {
+            (middle, shifted)
+        } else {
+            (0.0, plain)
+        };
     let matters = |&[low, high]: &[f64; 2]| {
         narrow_from(offset, low) == narrow_from(offset, high)
             && (is_much_fewer(kept, sorted.len()) || (low.fract() == 0.0 && high.fract() == 0.0))

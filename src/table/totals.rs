@@ -12,8 +12,9 @@ const WORDS: [&str; 25] = [
     "zwischensumme", "gesamtergebnis", "итого", "всего", "合計", "合计", "总计", "小計",
 ];
 const MAX_LABEL_BYTES: usize = 80;
-/// Published figures are rounded, each by itself.
+/// How far off a sum may be, and how far where rounding explains it.
 const TOLERANCE: f64 = 2e-3;
+const MAX_TOLERANCE: f64 = 0.015;
 /// How many other totals a total may reach over, unless it reaches the table's end.
 const MAX_REACH: usize = 64;
 
@@ -55,7 +56,11 @@ pub(super) fn remove(columns: &mut [Cells], places: &mut Places) -> Option<Warni
     }
     candidates.retain(|it| {
         let (all, proved, has_sum) = tallies[it.label.0];
-        it.is_grand || (is_proved(it) && has_sum && proved * 2 >= all + usize::from(all > 2))
+        // "All" may be an answer beside "some", and then must be a sum wherever it stands.
+        let is_plain = !columns[it.label.0].text(it.label.1).eq_ignore_ascii_case("all");
+        let needed = if is_plain { all + usize::from(all > 2) } else { 2 * all };
+        (it.is_grand && (is_plain || all == 1))
+            || (is_proved(it) && has_sum && proved * 2 >= needed)
     });
     let Candidate { row, label: (column, code), .. } = *candidates.first()?;
     let (place, count) = (places.of(row), candidates.len());
@@ -136,6 +141,14 @@ fn numbers(cells: &Cells) -> impl Iterator<Item = f64> {
     })
 }
 
+/// The unit that the numbers were rounded to, such as 0.1.
+fn last_place(cells: &Cells) -> f64 {
+    let fits = |place: f64| {
+        numbers(cells).all(|it| (it / place - (it / place).round()).abs() < 0.01 || it.is_nan())
+    };
+    [1.0, 0.1, 0.01].into_iter().find(|&it| fits(it)).unwrap_or(0.001)
+}
+
 /// A total sums the other rows from itself up or down to another total, or to the table's end.
 fn check_sums(cells: &Cells, candidates: &mut [Candidate]) {
     // The sum and count of the ordinary numbers above the start, each candidate and the end.
@@ -149,20 +162,26 @@ fn check_sums(cells: &Cells, candidates: &mut [Candidate]) {
         }
     }
     marks.push(running);
+    let (place, has_debits) = (last_place(cells), numbers(cells).any(|it| it < 0.0));
     let whole = running.0 + values.iter().filter(|value| value.is_finite()).sum::<f64>();
     for ((at, candidate), value) in (1usize..).zip(candidates).zip(values) {
-        if !value.is_finite() || value == 0.0 {
+        let is_at_end = candidate.row == 0 || candidate.row + 1 == cells.packed.len();
+        if !value.is_finite() || (value == 0.0 && !(is_at_end && has_debits)) {
             continue;
         }
+        // Published figures are rounded, each by itself.
+        let slack = |rows: usize| {
+            let rounding = if is_at_end { place * rows as f64 / 2.0 } else { 0.0 };
+            rounding.clamp(TOLERANCE * value.abs(), MAX_TOLERANCE * value.abs()).max(place * 1e-3)
+        };
         let near = at.saturating_sub(MAX_REACH)..marks.len().min(at + MAX_REACH);
         let rows_summed = |other: usize| {
             let (above, below) = (marks[at.min(other)], marks[at.max(other)]);
-            let is_sum = (below.0 - above.0 - value).abs() <= TOLERANCE * value.abs();
+            let is_sum = (below.0 - above.0 - value).abs() <= slack(below.1 - above.1);
             is_sum.then_some(below.1 - above.1)
         };
         let rows = near.chain([0, marks.len() - 1]).filter_map(rows_summed).max();
-        let is_at_end = candidate.row == 0 || candidate.row + 1 == cells.packed.len();
-        let is_half = (whole - 2.0 * value).abs() <= TOLERANCE * value.abs();
+        let is_half = (whole - 2.0 * value).abs() <= slack(running.1);
         candidate.is_grand |= is_at_end && is_half && running.1 > 1;
         candidate.numbers += 1;
         candidate.sums += usize::from(rows > Some(1));

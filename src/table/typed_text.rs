@@ -13,6 +13,7 @@ use crate::error::{Result, Warning, quote};
 /// With more distinct texts than this, those so far decide.
 const MAX_WAITING_TEXTS: usize = 1 << 20;
 const MAX_WAITING_BYTES: usize = 1 << 26;
+const MAX_VERSIONS: usize = 50;
 
 #[derive(Default)]
 pub(super) struct TypedText {
@@ -90,7 +91,11 @@ impl TypedText {
         let has_codes = numbers.iter().any(|(number, _)| number.is_code());
         let show = |code| quote(self.texts.text(code));
         let loss = first_word.map(|code| (code, show(code))).or_else(|| {
-            let (one, other) = find_clash(&numbers)?;
+            let texts = || numbers.iter().map(|&(_, code)| (self.texts.text(code), code));
+            if let Some((_, code)) = texts().find(|it| is_code_like(it.0)) {
+                return Some((code, show(code)));
+            }
+            let (one, other) = find_clash(&numbers).or_else(|| find_versions(texts()))?;
             Some((other, format!("both {} and {}", show(one), show(other))))
         });
         if count > words && (loss.is_some() || has_codes) {
@@ -111,6 +116,23 @@ impl TypedText {
         let (texts, codes) = (std::mem::take(&mut self.texts), std::mem::take(&mut self.codes));
         codes.into_iter().try_for_each(|code| cells.push_text(texts.text(code as usize), rules))
     }
+}
+
+/// A telephone number such as `+4420794601`, or a product code such as `12E4`.
+fn is_code_like(text: &str) -> bool {
+    let are_digits = |text: &str| text.bytes().all(|it| it.is_ascii_digit());
+    text.strip_prefix('+').is_some_and(|rest| rest.len() > 6 && are_digits(rest))
+        || text.split_once('E').is_some_and(|(a, b)| a.len() > 1 && are_digits(a) && are_digits(b))
+}
+
+/// Among a few texts, such as `3.9` and `3.10`. Amounts have either no closing zeros, or all as many places.
+fn find_versions<'a>(
+    texts: impl ExactSizeIterator<Item = (&'a str, usize)> + Clone,
+) -> Option<(usize, usize)> {
+    let places = |text: &str| text.split_once('.').map_or(0, |it| it.1.len());
+    let (long, padded) = texts.clone().find(|it| places(it.0) > 1 && it.0.ends_with('0'))?;
+    let (_, short) = texts.clone().find(|it| (1..places(long)).contains(&places(it.0)))?;
+    (texts.len() <= MAX_VERSIONS).then_some((short, padded))
 }
 
 /// The codes of two texts that are the same number, or that need different decimal marks.

@@ -27,7 +27,7 @@ proptest! {
         };
         let (groups, mut time) = ((0..groupings).map(|_| draw()).collect(), has_time.then(&mut draw));
         time.iter_mut().for_each(|time| time.keys[0] = UNRANKED);
-        let structure = Structure { groups, time, copies: None };
+        let structure = Structure { groups, time, ..Structure::default() };
         let labels: Vec<f32> = (0..rows).map(|_| random.below(3) as f32).collect();
         let strata = Strata { labels: &labels, classes: Some(3), seed: 1 };
         let folds: Vec<Fold> = structure.folds(strata, 4, 1).iter().collect();

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
-import { Model, openWorkspace } from 'sherwood-ml';
+import { Bandit, Model, openWorkspace } from 'sherwood-ml';
 import { failure } from '../support/data.mjs';
 
 const ws = await openWorkspace();
@@ -149,6 +149,40 @@ test('a limit is the number at it, and a stray word stays missing', async () => 
   await assertPredicts(model, ['<3', 3, '≥ 100', 5], [10, 10, 30, 20]);
   const strays = await trainOn([...range(20, (x) => x), 'broken'], [...Array(20).fill(10), 50]);
   await assertPredicts(strays, ['broken', 4], [50, 10]);
+});
+
+test('a column that was empty in training may hold anything later', async () => {
+  const model = await train(await read(['x,fee,y', ...range(40, (x) => `${x},,${x}`)]));
+  const { values } = await ws.predict(model, await read(['x,fee', '7,$70/mo', '7,']));
+  assert.deepEqual(
+    [values[0], model.predictRow({ x: 7, fee: 'n.c.' }).value],
+    [values[1], values[1]],
+  );
+  assert.throws(() => model.predictRow({ x: 'n.c.' }), failure('bad-value', /"x"/));
+});
+
+test('a model shifts numbers only where floats leave few apart, and says so', async () => {
+  const every = async (seconds) => {
+    const rows = range(600, (row) => ({ t: 1.7e9 + seconds * row, y: row }));
+    const model = await train(await ws.table(rows));
+    return [model.columns[0].offset, model.warnings.find(({ code }) => /numbers/.test(code)).code];
+  };
+  assert.deepEqual(await every(1), [1.7e9 + 300, 'shifted-numbers']);
+  assert.deepEqual(await every(60), [undefined, 'rounded-numbers']);
+});
+
+test('an option in the wrong place is refused', async () => {
+  const model = await train(await read(['x,y', ...range(40, (x) => `${x % 2},${x % 2}`)]));
+  assert.equal(model.predictRow({ x: 'Y' }).value, model.predictRow({ x: 1 }).value);
+  assert.throws(() => model.predictRow({ x: 1 }, { margin: true }), failure('unknown-parameter'));
+  await assert.rejects(
+    Bandit.create('--cb_explore_adf', { seed: 1 }),
+    failure('unknown-parameter'),
+  );
+  await assert.rejects(
+    ws.readTable({ text: 'a\n1', header: false }),
+    failure('bad-parameter', /"header"/),
+  );
 });
 
 test('a target in several spellings has one class for each label', async () => {

@@ -259,6 +259,27 @@ function panel(random, rows) {
   };
 }
 
+/** Twelve random walks, each named by two columns. @type {Generator} */
+function walks(random, rows) {
+  const days = Math.round(rows / 12);
+  const levels = times(12, () => 5 * random.normal());
+  const onDay = (/** @type {number} */ day) =>
+    times(12, (at) => {
+      levels[at] += random.normal();
+      const names = { region: `R${at % 4}`, brand: `B${at >> 2}` };
+      return { date: dateOf(day), ...names, ...features(random), y: levels[at] };
+    });
+  const all = times(days + Math.ceil(days / 5), onDay);
+  return { train: all.slice(0, days).flat(), fresh: all.slice(days).flat() };
+}
+
+/** @type {Generator} */
+function unnamedPatients(random, rows, freshRows) {
+  const { train, fresh } = shuffled(patients)(random, rows, freshRows);
+  const unnamed = (/** @type {Row[]} */ some) => some.map(({ patient, ...row }) => row);
+  return { train: unnamed(train), fresh: unnamed(fresh) };
+}
+
 const SIZES = [300, 2000];
 const FROM_TINY = [30, 100, 300, 3000];
 const CUSTOMERS = { sizes: SIZES, groups: ['customer'] };
@@ -267,6 +288,7 @@ const WALK = /** @type {const} */ ({ sizes: SIZES, signal: 'none', time: 'date' 
 /** @type {Record<string, Kind>} */
 export const KINDS = {
   patients: { generate: patients, sizes: [240, 1600], signal: 'none', groups: ['patient'] },
+  'patients-unnamed': { generate: unnamedPatients, sizes: [240, 1600], signal: 'none' },
   'groups-labels': { generate: effects('customer', label), ...CUSTOMERS },
   'groups-numbers': { generate: effects('customer', (index) => 1001 + index), ...CUSTOMERS },
   'groups-uneven': { generate: effects('customer', label, unevenSize), ...CUSTOMERS },
@@ -286,6 +308,7 @@ export const KINDS = {
   walk: { generate: datedWalk, ...WALK },
   'walk-shuffled': { generate: shuffled(datedWalk), ...WALK },
   'walk-numbered': { generate: walk((day) => ({ n: day + 1 })), ...WALK, time: 'n' },
+  walks: { generate: walks, ...WALK },
   series: { generate: series, sizes: SIZES, time: 'date' },
   panel: { generate: panel, sizes: [600, 3000], time: 'date', optionalGroups: ['shop'] },
   'plain-low-noise': { generate: regression(0.3), sizes: FROM_TINY },

@@ -167,7 +167,12 @@ impl Judge {
         };
         // Probabilities may be skewed, as by scalePosWeight, and still put the rows in good order.
         // The allowance keeps rounding from making a constant model better than a constant.
-        let winner = [self.loss, MetricName::Auc].into_iter().find(|&name| leads(name, 1e-6) > 1.0);
+        let metrics: Metrics = estimates.iter().map(score).collect();
+        // With a handful of positives, the area's own interval is the wider one.
+        let wins = |&name: &MetricName| {
+            leads(name, 1e-6) > 1.0 && (name != MetricName::Auc || metrics[&name].low > 0.5)
+        };
+        let winner = [self.loss, MetricName::Auc].into_iter().find(wins);
         // The constant has seen these rows, which gives it an edge that a model cannot be blamed for.
         let edge = 0.01 + 2.0 / independent.count(|_| true) as f64;
         let verdict = match winner {
@@ -175,8 +180,7 @@ impl Judge {
             None if leads(self.loss, edge) < -1.0 => Verdict::Worse,
             None => Verdict::CannotTell,
         };
-        let (metrics, metric) =
-            (estimates.iter().map(score).collect(), winner.unwrap_or(self.loss));
+        let metric = winner.unwrap_or(self.loss);
         Assessment { rows, metrics, verdict, metric, baseline: *baseline, ..plots }
     }
 

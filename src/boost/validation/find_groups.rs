@@ -60,6 +60,10 @@ pub async fn find_groups(
         {
             let column = problem.input.whole_column(candidate.profile.position);
             structure.groups.push(Keyed::groups(&column, &problem.rows));
+            if structure.unplaced.is_none() && candidate.hides_in_blanks() {
+                let is_blank = |&row: &u32| sort_key(&column, row as usize).is_nan();
+                structure.unplaced = Some(problem.rows.iter().map(is_blank).collect());
+            }
             effects.push(effect);
         }
         pace.pause(0, 1).await;
@@ -71,18 +75,33 @@ fn could_be_entity(profile: &Profile) -> bool {
     let Profile { name, kind, tally, .. } = profile;
     let holds_names = match kind {
         ColumnType::Category | ColumnType::Text => true,
-        ColumnType::Number => tally.are_whole && !tally.could_be_years(),
+        // Decimals that repeat, such as a weight that was measured once, may mark an entity too.
+        ColumnType::Number => {
+            !tally.could_be_years() && (tally.are_whole || 2 * tally.levels <= tally.rows)
+        }
         ColumnType::Date => false,
     };
-    let is_named = names::suggests_entity(name);
+    let is_named = is_named(profile);
+    // One customer, or "guest", may have most of the rows. Among amounts, such a value is a 0.
+    let max_top_share = match (is_named || *kind != ColumnType::Number, is_named) {
+        (true, _) if tally.levels >= 40 => 0.8,
+        (_, true) => 0.5,
+        _ => 0.2,
+    };
     (holds_names || (is_named && tally.are_whole && *kind != ColumnType::Date))
         && !profile.is_sparse
         && !names::suggests_category(name)
+ && (is_named || *kind != ColumnType::Number || !tally.is_balanced || !names::suggests_quantity(name))
+ && !profile.has_periods
         && (is_named || !names::suggests_time(name))
         && tally.levels >= if is_named { 6 } else { 10 }
-        && tally.top_share <= if is_named { 0.5 } else { 0.2 }
+        && tally.top_share <= max_top_share
         // In a sample of a large table, small groups show no repeats.
         && (tally.levels < tally.rows || profile.is_sampled)
+}
+
+fn is_named(Profile { name, tally, .. }: &Profile) -> bool {
+    names::suggests_entity(name) && (tally.levels >= 20 || names::names_an_entity(name))
 }
 
 /// A category may, such as ages that were typed so.
@@ -103,10 +122,12 @@ impl<'a> Candidate<'a> {
         let (tally, keys) = (Tally::of(&values), dense_ranks(&values).1);
         let groups = tally.levels as f64 / share_of_groups;
         let size = problem.rows.len() as f64 / groups;
-        let is_named = names::suggests_entity(&profile.name);
+        let is_named = is_named(profile);
         let is_even = tally.top_share * tally.levels as f64 <= 2.2;
         // A panel lists each entity's rows together, and about as many for each.
-        let is_panel = tally.is_contiguous && tally.is_balanced && groups >= size.min(30.0);
+        let is_whole = profile.kind != ColumnType::Number || profile.tally.are_whole;
+        let is_panel =
+            is_whole && tally.is_contiguous && tally.is_balanced && groups >= size.min(30.0);
         let are_many = (groups >= 60.0 && groups >= size)
             || (groups >= 20.0 && groups >= size * if is_even { 2.0 } else { 4.0 });
         if tally.levels == tally.rows || !(is_named || groups >= 20.0 || tally.is_balanced) {
@@ -124,7 +145,7 @@ impl<'a> Candidate<'a> {
         };
         let is_worth_a_pilot = match profile.kind {
             // Its ids may well have been handed out in the order of the outcome.
-            _ if is_panel || names::suggests_key(&profile.name) => true,
+            _ if is_panel || (is_named && names::suggests_key(&profile.name)) => true,
             ColumnType::Number if is_named => !is_smooth || raw.z < 2.0 || tally.is_balanced,
             ColumnType::Number => !is_smooth && raw.z >= 2.0,
             _ => is_named || (!is_smooth && (are_many || raw.z >= 2.0)),
@@ -135,7 +156,9 @@ impl<'a> Candidate<'a> {
             pilot,
             keys,
             is_named,
-            needs_similarity: !(is_named || are_many || is_panel),
+            needs_similarity: !(is_named
+                || is_panel
+                || (are_many && is_whole && tally.top_share <= 0.2)),
         })
     }
 
@@ -169,6 +192,15 @@ impl<'a> Candidate<'a> {
         let effect = found.correlation * paired_share(&alike, keys.len());
         let (min_effect, min_z) = if self.is_named { (0.02, 2.5) } else { (0.1, 4.0) };
         Ok((effect >= min_effect && found.z >= min_z).then_some(effect))
+    }
+
+    /// Whether a model could tell from the other columns which group a row with a blank is of.
+    fn hides_in_blanks(&self) -> bool {
+        let Self { profile, pilot, keys, .. } = self;
+        let share = profile.tally.missing_share;
+        share > 0.0
+            && share <= 0.5
+            && pilot.similarity(&pairs(keys, 0, &[]), profile.position) >= 0.5
     }
 
     fn own_groups(&self) -> Keyed {

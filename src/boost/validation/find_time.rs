@@ -4,7 +4,8 @@ use super::dependence::{Dependence, Pair, pairs};
 use super::find_groups::known_groups;
 use super::pilot::Pilot;
 use super::profile::Profile;
-use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick};
+use super::series::{find_series, serial_dependence};
+use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
 use crate::boost::problem::Problem;
 use crate::error::Result;
 use crate::table::ColumnType;
@@ -31,10 +32,15 @@ pub fn time_candidates<'a>(profiles: &'a [Profile], structure: &Structure) -> Ve
         let is_regular = tally.is_consecutive && tally.is_balanced;
         let is_group = structure.groups.iter().any(|it| it.column == *name);
         match kind {
-            _ if names::suggests_origin(name) || profile.is_sparse => None,
-            _ if tally.levels < 5 || tally.missing_share > 0.1 => None,
-            ColumnType::Date => Some(0),
-            ColumnType::Category | ColumnType::Text => None,
+            _ if profile.is_sparse || tally.missing_share > 0.25 => None,
+            ColumnType::Date if tally.is_sorted && tally.levels >= 5 => Some(0),
+            _ if names::suggests_origin(name) => None,
+            _ if is_named && !parts_of_year(profile, profiles).is_empty() => Some(1),
+            ColumnType::Date if tally.levels >= 3 => Some(0),
+            _ if is_named && tally.could_be_years() && (3..5).contains(&tally.levels) => Some(3),
+            _ if tally.levels < 5 => None,
+            ColumnType::Category | ColumnType::Text => profile.has_periods.then_some(1),
+            _ if names::suggests_quantity(name) => None,
             _ if is_named && (profile.is_running || tally.could_be_timestamps()) => Some(1),
             _ if is_named && !tally.could_start_over() && (tally.is_sorted || is_regular) => {
                 Some(2)
@@ -42,7 +48,13 @@ pub fn time_candidates<'a>(profiles: &'a [Profile], structure: &Structure) -> Ve
             _ if tally.could_be_years() && (is_named || tally.is_sorted || is_regular) => Some(3),
             _ if profile.is_running => Some(4),
             _ if names::suggests_entity(name) || names::suggests_category(name) => None,
-            _ if is_regular && (tally.is_sorted || is_group) && tally.levels >= 20 => Some(5),
+            _ if tally.look_like_timestamps() => Some(4),
+            _ if is_regular
+                && (tally.is_sorted || is_group || tally.could_be_timestamps())
+                && tally.levels >= 20 =>
+            {
+                Some(5)
+            }
             _ => None,
         }
     };
@@ -51,19 +63,50 @@ pub fn time_candidates<'a>(profiles: &'a [Profile], structure: &Structure) -> Ve
     ranked.into_iter().map(|(_, profile)| profile).collect()
 }
 
+/// The columns that count months, days and so on within a column of years, the coarsest first.
+fn parts_of_year<'a>(years: &Profile, profiles: &'a [Profile]) -> Vec<&'a Profile> {
+    let is_count = |it: &&Profile| {
+        it.kind == ColumnType::Number
+            && it.tally.are_whole
+            && it.range.is_some_and(|it| it[1] <= 366.0)
+    };
+    let part = |size: usize| {
+        profiles.iter().filter(is_count).find(|it| names::part_of_year(&it.name) == Some(size))
+    };
+    let are_years = years.kind == ColumnType::Number && years.tally.could_be_years();
+    match part(1).or(part(0)).filter(|_| are_years) {
+        Some(first) => [Some(first), part(2), part(2).and(part(3))].into_iter().flatten().collect(),
+        None => Vec::new(),
+    }
+}
+
+/// Each row's rank in time.
+pub fn times_of(problem: &Problem, profile: &Profile, profiles: &[Profile]) -> Keyed {
+    let mut moments = vec![0.0; problem.rows.len()];
+    for part in [profile].into_iter().chain(parts_of_year(profile, profiles)) {
+        let column = problem.input.whole_column(part.position);
+        for (moment, &row) in moments.iter_mut().zip(&problem.rows) {
+            *moment = *moment * 400.0 + sort_key(&column, row as usize);
+        }
+    }
+    Keyed { column: profile.name.clone(), keys: dense_ranks(&moments).1 }
+}
+
 /// `pilot` has the features, and may have the column itself.
 pub fn test_order(
     problem: &Problem,
-    profile: &Profile,
+    (profile, time): (&Profile, &Keyed),
+    profiles: &[Profile],
     pilot: &Pilot,
     structure: &Structure,
 ) -> Result<Order> {
-    let times = dense_ranks(&pilot.read(problem, profile.position)).1;
+    let times = pick(&time.keys, &pilot.positions);
     let mut order: Vec<u32> =
         (0..times.len() as u32).filter(|&row| times[row as usize] != UNRANKED).collect();
     order.sort_by_key(|&row| times[row as usize]);
     let known = known_groups(structure, pilot);
     let says_time = profile.kind == ColumnType::Date
+        || profile.has_periods
         || names::suggests_time(&profile.name)
         || (profile.tally.could_be_years() && !profile.is_running);
 
@@ -99,14 +142,21 @@ pub fn test_order(
         }
     }
 
-    let time = Some(Keyed { column: profile.name.clone(), keys: times.clone() });
+    let in_sample = Some(Keyed { column: profile.name.clone(), keys: times.clone() });
     let forward: Vec<Fold> =
-        Structure { time, ..Structure::default() }.folds(strata, 2, 2).iter().collect();
+        Structure { time: in_sample, ..Structure::default() }.folds(strata, 2, 2).iter().collect();
     let later: Vec<u32> = forward.iter().flat_map(|fold| fold.test.clone()).collect();
     let ahead = pilot.residuals(&forward, &[profile.position])?;
     let drift = Dependence::of(&ahead, &pairs(&blocks(&times, &later), 0, &known), &known);
     if drift.correlation >= 0.1 && drift.z >= 3.5 {
         return Ok(Order::Time(drift.correlation));
+    }
+    // The series of a panel may each drift their own way.
+    if let Some(series) = find_series(problem, profiles, time) {
+        let drift = serial_dependence(problem, &series, &time.keys);
+        if drift.correlation >= 0.25 && drift.z >= 4.0 {
+            return Ok(Order::Time(drift.correlation));
+        }
     }
     // The target's level holds, but what predicts it may still change.
     let (hidden, z) = compare(&ahead, &pilot.residuals(&mixed, &[])?, &later, known.first());

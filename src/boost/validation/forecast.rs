@@ -1,12 +1,9 @@
 //! What scoring on later rows needs: stretches of time, and the last value that was known.
 
 use super::profile::Profile;
+use super::series::find_series;
 use super::{Fold, Keyed, UNRANKED, sort_key};
 use crate::boost::problem::Problem;
-use crate::table::ColumnType;
-
-/// How many columns are tried as the name of a row's series.
-const MAX_SERIES_TRIED: usize = 8;
 
 /// Each row's stretch of time: at most `count` of about equal size, numbered from 0 with no gaps.
 pub fn periods(times: &[u32], count: usize) -> Vec<u32> {
@@ -92,25 +89,4 @@ impl Latest {
             *self = Self { time, sum: self.sum + f64::from(label), rows: self.rows + 1.0, label };
         }
     }
-}
-
-/// The column with fewest values that tells apart the rows of one time.
-fn find_series(problem: &Problem, profiles: &[Profile], time: &Keyed) -> Option<Vec<u32>> {
-    let (rows, per_time) = (time.keys.len(), time.keys.len() as f64 / time.count() as f64);
-    let could_be = |it: &&Profile| {
-        (it.kind == ColumnType::Category || (it.kind == ColumnType::Number && it.tally.are_whole))
-            && per_time >= 1.5
-            && it.name != time.column
-            && it.tally.levels as f64 >= per_time.min(1000.0)
-            && it.tally.levels < it.tally.rows
-    };
-    let mut candidates: Vec<&Profile> = profiles.iter().filter(could_be).collect();
-    candidates.sort_by_key(|it| it.tally.levels);
-    candidates.into_iter().take(MAX_SERIES_TRIED).find_map(|profile| {
-        let keys = Keyed::groups(&problem.input.whole_column(profile.position), &problem.rows).keys;
-        let mut cells: Vec<(&u32, &u32)> = keys.iter().zip(&time.keys).collect();
-        cells.sort_unstable();
-        cells.dedup();
-        (50 * cells.len() >= 49 * rows).then(|| keys.clone())
-    })
 }

@@ -92,10 +92,14 @@ const CATEGORIES: &[&str] = &[
 ];
 
 const TIMES: &[&str] = &[
+    "created",
     "date",
     "datetime",
+    "datum",
     "day",
+    "dt",
     "epoch",
+    "fecha",
     "month",
     "period",
     "quarter",
@@ -110,6 +114,10 @@ const TIMES: &[&str] = &[
     "year",
     "yr",
 ];
+
+/// What is measured or set, however regular its values are.
+const QUANTITIES: &str = "age amount concentration depth distance dosage dose duration experience \
+    height length level pressure price rank score size speed temp temperature weight width";
 
 /// Dates that describe a row's subject, and do not say when the row was recorded.
 const ORIGINS: &[&str] = &[
@@ -175,12 +183,32 @@ pub fn suggests_entity(name: &str) -> bool {
 }
 
 pub fn suggests_category(name: &str) -> bool {
-    mentions(name, CATEGORIES)
+    let is_one_of_many = suggests_key(name) && mentions(name, &["job", "model"]);
+    mentions(name, CATEGORIES) && entity(name).is_none() && !is_one_of_many
+}
+
+/// `hospital_id` or `id`, of which even a few values are entities. `method_id` may be a category.
+pub fn names_an_entity(name: &str) -> bool {
+    entity(name).is_some() || matches!(&words(name)[..], [only] if only.ends_with("id"))
+}
+
+/// `dose` or `rank_2023`, but not `price_date` or `level_id`.
+pub fn suggests_quantity(name: &str) -> bool {
+    words(name).last().is_some_and(|last| QUANTITIES.split_whitespace().any(|it| it == last))
+}
+
+/// How fine a part of a year a column counts, from 0 for quarters to 3 for hours.
+pub fn part_of_year(name: &str) -> Option<usize> {
+    let parts: [&[&str]; 4] =
+        [&["quarter", "qtr"], &["month", "mo", "mnth", "week"], &["day"], &["hour", "hr"]];
+    let last = words(name).pop().filter(|_| !mentions(name, &["per", "of"]))?;
+    parts.iter().position(|it| it.contains(&last.as_str()))
 }
 
 /// `day`, `sale_year` or `week_no`, but not `hours_per_week` or `day_of_week`.
 pub fn suggests_time(name: &str) -> bool {
-    mentions(name, TIMES) && !mentions(name, &["per", "of"]) && !suggests_origin(name)
+    let is_rate_or_part = mentions(name, &["per", "of"]) && !mentions(name, &["date"]);
+    mentions(name, TIMES) && !is_rate_or_part && !suggests_origin(name)
 }
 
 pub fn suggests_origin(name: &str) -> bool {

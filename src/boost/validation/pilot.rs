@@ -109,7 +109,7 @@ impl Pilot {
 }
 
 /// From about -1/2 to 1/2, and 0 where missing. Ranks keep an outlier from deciding a test.
-fn centred_ranks(values: &[f32]) -> Vec<f32> {
+pub fn centred_ranks(values: &[f32]) -> Vec<f32> {
     let mut sorted: Vec<f32> = values.iter().copied().filter(|it| !it.is_nan()).collect();
     sorted.sort_unstable_by(f32::total_cmp);
     let rank = |&value: &f32| {

@@ -22,6 +22,8 @@ pub struct Profile {
     /// Whole numbers that differ in nearly every row and leave few gaps.
     pub is_running: bool,
     pub is_identifier: bool,
+    /// Whether its labels sort as times do.
+    pub has_periods: bool,
     /// Whether its cells are whole numbers that are held exactly, and are spelt plainly.
     pub has_plain_whole_numbers: bool,
     /// The share of the target that it explains by itself.
@@ -88,9 +90,15 @@ impl Tally {
         self.lies_in(0.0, 31.0) && !self.is_sorted
     }
 
-    /// As 202401, as 20240131, or as seconds or less since 1970.
+    /// As 202401, as 20240131, or as seconds or milliseconds since 1970 from this century.
+    pub fn look_like_timestamps(&self) -> bool {
+        let spans = [[190_001.0, 210_012.0], [1.9e7, 2.11e7], [0.9e9, 2.2e9], [0.9e12, 2.2e12]];
+        spans.iter().any(|&[min, max]| self.lies_in(min, max))
+    }
+
+    /// Also as a spreadsheet's days, or any long count.
     pub fn could_be_timestamps(&self) -> bool {
-        self.lies_in(190_001.0, 210_012.0) || self.lies_in(1.9e7, 2.11e7) || self.span[0] >= 1e8
+        self.look_like_timestamps() || self.lies_in(2e4, 6e4) || self.span[0] >= 1e8
     }
 
     fn lies_in(&self, min: f64, max: f64) -> bool {
@@ -116,6 +124,7 @@ impl Profile {
             is_sampled: sample.len() < rows.len(),
             is_running: false,
             is_identifier: false,
+            has_periods: column.has_periods(),
             has_plain_whole_numbers: false,
             association: 0.0,
         };
@@ -138,10 +147,15 @@ impl Profile {
                 column.len() < Column::MIN_TEXT_CELLS && 10 * levels > 9 * rows.len();
         } else if let (ColumnType::Number, Some([min, max])) = (column.kind, profile.range) {
             // Measurements that crowd a range so would repeat by chance.
-            let is_crowded = max - min < 4.0 * rows.len() as f64;
+            let is_crowded = max - min < 4.0 * rows.len() as f64
+                || (are_whole
+                    && profile.tally.is_sorted
+                    && has_small_steps(&read(rows))
+                    && !profile.tally.look_like_timestamps());
             let is_distinct =
                 |levels: usize, rows: &[u32]| levels as f64 >= 0.98 * rows.len() as f64;
             profile.is_identifier = are_whole
+                && !names::suggests_quantity(&column.name)
                 && (is_crowded || names::suggests_key(&column.name))
                 && is_distinct(levels, sample)
                 && (!profile.is_sampled || is_distinct(count_distinct(read(rows)), rows));
@@ -159,6 +173,30 @@ impl Profile {
         problem.may_learn_from(&self.name)
             && self.kind != ColumnType::Text
             && (!self.is_identifier || problem.options.insists_on(&self.name))
+    }
+}
+
+/// As invoice numbers with gaps. Sorted measurements have some long steps, and a grid equal ones.
+fn has_small_steps(sorted: &[f64]) -> bool {
+    let steps = || sorted.windows(2).map(|it| (it[1] - it[0]).abs());
+    let (mean, longest) =
+        (steps().sum::<f64>() / steps().len() as f64, steps().fold(0.0, f64::max));
+    longest > 1.2 * mean && longest < 2.5 * mean
+}
+
+impl Column {
+    /// Whether its labels are such as `2024Q1`, `2024-W05` or `2024/25`, and so sort as times do.
+    pub(super) fn has_periods(&self) -> bool {
+        let Values::Labels { levels, .. } = &self.values else { return false };
+        let is_period = |label: &String| {
+            let Some((year, rest)) = label.split_at_checked(4) else { return false };
+            let mark = rest.trim_end_matches(|it: char| it.is_ascii_digit());
+            year.parse().is_ok_and(|year: u16| (1700..=2100).contains(&year))
+                && label.len() == levels[0].len()
+                && (1..=2).contains(&mark.len())
+                && (1..=4).contains(&(rest.len() - mark.len()))
+        };
+        self.dates.is_none() && !levels.is_empty() && levels.iter().all(is_period)
     }
 }
 

@@ -7,7 +7,7 @@ use super::{Keyed, Structure};
 use crate::boost::labelled::Examples;
 use crate::boost::{Labelled, TrainOptions};
 use crate::error::{Code, Error, Result, quote};
-use crate::table::ColumnType;
+use crate::table::{Column, ColumnType};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -54,7 +54,7 @@ impl Structure {
         let groups = |name: &String| Ok(Keyed::groups(&*column(name, "group")?, rows));
         let time = |name: &String| {
             let column = column(name, "time")?;
-            if matches!(column.kind, ColumnType::Number | ColumnType::Date) {
+            if is_ordered(&column) {
                 return Ok(Keyed::time(&column, rows));
             }
             let message = format!(
@@ -66,7 +66,7 @@ impl Structure {
         Ok(Self {
             groups: options.group.iter().flatten().map(groups).collect::<Result<_>>()?,
             time: options.time.iter().flatten().next().map(time).transpose()?,
-            copies: None,
+            ..Self::default()
         })
     }
 
@@ -124,13 +124,12 @@ impl Split {
 
     /// Its groups and time in another table that has those columns, unless the options name others.
     pub fn find_in(&self, examples: &Examples, options: &TrainOptions) -> Result<Structure> {
-        let kind = |name: &String| {
-            let table = &examples.input.table;
-            table.position(name).map(|at| table.columns()[at].kind)
+        let input = &examples.input;
+        let has = |name: &&String| input.table.position(name).is_some();
+        let is_ordered = |name: &&String| {
+            input.table.position(name).is_some_and(|at| is_ordered(&input.whole_column(at)))
         };
-        let is_ordered =
-            |name: &&String| matches!(kind(name), Some(ColumnType::Number | ColumnType::Date));
-        let groups = || self.groups.iter().filter(|it| kind(it).is_some()).cloned().collect();
+        let groups = || self.groups.iter().filter(has).cloned().collect();
         let time = || self.time.iter().filter(is_ordered).cloned().collect();
         let named = TrainOptions {
             group: Some(options.group.clone().unwrap_or_else(groups)),
@@ -163,6 +162,10 @@ impl Split {
     fn nouns(&self) -> Option<String> {
         self.groups.iter().map(|it| plural_noun(it)).reduce(|a, b| format!("{a} and {b}"))
     }
+}
+
+fn is_ordered(column: &Column) -> bool {
+    matches!(column.kind, ColumnType::Number | ColumnType::Date) || column.has_periods()
 }
 
 fn group_reason(column: &str, origin: Origin) -> String {

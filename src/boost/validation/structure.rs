@@ -23,6 +23,8 @@ pub struct Structure {
     pub time: Option<Keyed>,
     /// Rows that are copies of each other have one number.
     pub copies: Option<Vec<u32>>,
+    /// Rows whose group is blank, and could be any. They are on neither side of a split.
+    pub unplaced: Option<Vec<bool>>,
 }
 
 /// Positions among the rows, in rising order.
@@ -36,6 +38,7 @@ pub struct Fold {
 pub struct Folds<'a> {
     count: usize,
     rule: Rule<'a>,
+    unplaced: Option<&'a [bool]>,
 }
 
 enum Rule<'a> {
@@ -142,6 +145,7 @@ impl Structure {
             groups: self.groups.iter().map(narrow).collect(),
             time: self.time.as_ref().map(narrow),
             copies: self.copies.as_ref().map(|copies| pick(copies, positions)),
+            unplaced: self.unplaced.as_ref().map(|rows| pick(rows, positions)),
         }
     }
 
@@ -154,7 +158,7 @@ impl Structure {
             let Strata { labels, classes, seed } = strata;
             let each = |(groups, seed)| deal(labels, classes.is_some(), groups, count, seed);
             let dealt = self.groupings_or_rows().into_iter().zip(seed..).map(each).collect();
-            Folds { count, rule: Rule::Dealt(dealt) }
+            Folds { count, rule: Rule::Dealt(dealt), unplaced: self.unplaced.as_deref() }
         })
     }
 
@@ -171,7 +175,7 @@ impl Structure {
                 marks.into_iter().map(|is_held| usize::from(!is_held)).collect()
             };
             let dealt = groupings.into_iter().zip(strata.seed..).map(each).collect();
-            Folds { count: 1, rule: Rule::Dealt(dealt) }
+            Folds { count: 1, rule: Rule::Dealt(dealt), unplaced: self.unplaced.as_deref() }
         })
     }
 
@@ -204,6 +208,7 @@ impl Structure {
         Some(Folds {
             count,
             rule: Rule::Forward { times, cuts, groupings: self.groupings(), draws },
+            unplaced: self.unplaced.as_deref(),
         })
     }
 }
@@ -212,7 +217,7 @@ impl Folds<'_> {
     /// `keys` number each row's fold from 0.
     pub fn given(keys: &Keyed) -> Self {
         let dealt = keys.keys.iter().map(|&key| key as usize).collect();
-        Self { count: keys.count(), rule: Rule::Dealt(vec![dealt]) }
+        Self { count: keys.count(), rule: Rule::Dealt(vec![dealt]), unplaced: None }
     }
 
     /// Those that have rows on both sides.
@@ -223,7 +228,10 @@ impl Folds<'_> {
 
     fn fold(&self, index: usize) -> Fold {
         let rows = |count: usize, is_in: &dyn Fn(usize) -> bool| -> Vec<u32> {
-            (0..count as u32).filter(|&row| is_in(row as usize)).collect()
+            let is_placed = |row: usize| self.unplaced.is_none_or(|it| !it[row]);
+            (0..count as u32)
+                .filter(|&row| is_in(row as usize) && is_placed(row as usize))
+                .collect()
         };
         match &self.rule {
             Rule::Dealt(dealt) => Fold {

@@ -4,8 +4,9 @@ use rayon::prelude::*;
 
 use super::copies::RowHashes;
 use super::find_groups::find_groups;
-use super::find_time::{MAX_PILOTS, Order, test_order, time_candidates};
+use super::find_time::{MAX_PILOTS, Order, test_order, time_candidates, times_of};
 use super::leaks::{LeakTest, leaks};
+use super::near_copies::find_near_copies;
 use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::Profile;
 use super::split::Origin;
@@ -202,6 +203,11 @@ impl Search<'_> {
         if problem.options.group.is_none() {
             let effects = find_groups(problem, profiles, &features, structure, pace).await?;
             group_effect = effects.into_iter().fold(0.0, f64::max);
+            if structure.groups.is_empty()
+                && let Some(copies) = find_near_copies(problem, &features, pace).await
+            {
+                structure.copies = Some(copies);
+            }
         }
 
         let mut quantities = Vec::new();
@@ -215,10 +221,10 @@ impl Search<'_> {
             for feature in features.iter().chain(candidate.is_identifier.then_some(&candidate)) {
                 pilot.add_column(problem, feature.position, feature.kind);
             }
-            match test_order(problem, candidate, &pilot, &timeless)? {
+            let time = times_of(problem, candidate, profiles);
+            match test_order(problem, (candidate, &time), profiles, &pilot, &timeless)? {
                 Order::Time(effect) if is_open => {
-                    let column = problem.input.whole_column(candidate.position);
-                    structure.time = Some(Keyed::time(&column, &problem.rows));
+                    structure.time = Some(time);
                     if problem.options.group.is_none() {
                         structure.groups.retain(|it| it.column != candidate.name);
                     }
@@ -237,6 +243,7 @@ impl Search<'_> {
         {
             structure.groups.pop();
         }
+        structure.unplaced.take_if(|_| structure.groups.is_empty());
         Ok(quantities)
     }
 }

@@ -11,21 +11,23 @@ import {
   type Part,
   slabOf,
 } from './batch.js';
-import { type Notes, namedRange } from './pandas.js';
+import { type Notes, namedRange, periodReaders } from './pandas.js';
+
+type Read = (value: unknown) => PlainCell;
 
 /** A field as its format describes it. One with neither `fields` nor `read` is left out. */
 export interface Field {
   name: string;
   fields?: Field[];
   /** Takes a value that is not null. */
-  read?: (value: unknown) => PlainCell;
+  read?: Read;
   isCategory?: boolean;
 }
 
 interface Leaf {
   name: string;
   isCategory: boolean;
-  read: (value: unknown) => PlainCell;
+  read: Read;
 }
 
 /** The next values of the top-level field with this index. */
@@ -69,7 +71,11 @@ export function* toBatches(
   warnings: Warning[],
 ): Generator<Batch> {
   const index = namedRange(notes, rows);
-  const fields: Field[] = index ? [...stored, { name: index.name, read: Number }] : stored;
+  const periods = periodReaders(notes);
+  const typed = stored.map((field) =>
+    periods.has(field.name) ? { ...field, read: periods.get(field.name) as Read } : field,
+  );
+  const fields: Field[] = index ? [...typed, { name: index.name, read: Number }] : typed;
   function* allRuns(wanted: number[]): Generator<Run> {
     yield* runs(wanted.filter((field) => field < stored.length));
     if (index) yield [stored.length, index.values];

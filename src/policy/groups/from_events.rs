@@ -9,9 +9,9 @@ use super::json_field::read_field;
 use super::levels::Levels;
 use super::{Choice, GroupOption, apply};
 use crate::error::{Code, Error, Place, Result, closest, quote};
-use crate::policy::event_features::{Entries, FeatureStore, family};
+use crate::policy::event_features::{self, Entries, FeatureStore};
 use crate::policy::log::Log;
-use crate::table::{Column, MISSING_CODE, Values};
+use crate::table::{Column, MIN_INEXACT_WHOLE, MISSING_CODE, Values};
 use crate::task::Pace;
 
 /// What `group` calls an event's tag.
@@ -46,6 +46,14 @@ pub async fn group_events(
     Ok(members.map_or(0, |it| it.len() - kept))
 }
 
+/// Also `user` for `user_17`.
+fn family(feature: &str) -> Option<&str> {
+    let stem = feature.trim_end_matches(|it: char| it.is_ascii_digit());
+    let numbered =
+        Some(stem.trim_end_matches(['_', '-'])).filter(|it| stem != feature && !it.is_empty());
+    event_features::family(feature).or(numbered)
+}
+
 async fn detect(
     log: &Log,
     features: &FeatureStore,
@@ -59,6 +67,14 @@ async fn detect(
         _ => read_numbers(features, &column.name, rows),
     };
     detector.consider_columns(read, pace).await;
+    for column in log.context_columns().filter(|it| matches!(it.values, Values::Numbers(_))) {
+        let is_long = |number: &f32| number.abs() >= MIN_INEXACT_WHOLE;
+        if let Some(source) = log.source.as_ref().filter(|_| column.floats().iter().any(is_long))
+            && read(column).have_merged()
+        {
+            detector.consider(&column.name, read_field(source, &column.name, pace).await);
+        }
+    }
     for (name, members) in families {
         let is_common = 10 * members.iter().map(|it| it.len()).sum::<usize>() >= rows;
         if is_common

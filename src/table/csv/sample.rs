@@ -107,11 +107,13 @@ impl Sample {
     fn is_aligned_table(&self) -> bool {
         let mut rows: Vec<&Row> =
             self.rows.iter().filter(|row| !is_comment(&row.cells[0])).collect();
-        // A few rows of numbers that lack one are faults in a table, and no sign of prose.
+        // Below a full header, a few rows that lack a cell are faults in a table, and no sign of prose.
         let has_gap = |row: &&Row| {
-            (2..self.width).contains(&row.cells.len()) && row.cells.iter().all(|it| is_number(it))
+            (2..self.width).contains(&row.cells.len()) && row.cells.iter().any(|it| is_number(it))
         };
-        if 4 * rows.iter().copied().filter(has_gap).count() < rows.len() {
+        if rows.first().is_some_and(|row| row.cells.len() == self.width)
+            && 3 * rows.iter().copied().filter(has_gap).count() < rows.len()
+        {
             rows.retain(|row| !has_gap(row));
         }
         let fits = |row: &&&Row| row.cells.len() == self.width;
@@ -126,12 +128,13 @@ impl Sample {
             let has_words = !run[0].cells.iter().all(|cell| !is_number(cell));
             has_words && (self.width < 3 || rows[0].cells.len() + 1 != self.width) && !has_quotes()
         };
+        let is_set_wide = self.delimiter == WIDE_SPACES && run.len() == rows.len() && run.len() > 2;
         let is_split_cell = |row: &&Row| row.cells.iter().any(|cell| cell.ends_with([',', ';']));
         self.width > 1
             && run.len() > 1.max(rows.len() / 2)
             && !is_one_column
             && !run.iter().all(is_split_cell)
-            && ((0..self.width).any(is_numeric) || has_quotes())
+            && ((0..self.width).any(is_numeric) || has_quotes() || is_set_wide)
             && rows[start + run.len()..].iter().filter(fits).count() == 0
     }
 

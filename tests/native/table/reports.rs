@@ -131,6 +131,13 @@ fn spaces_may_align_columns() {
         ("street\n1 High St\n2 Low Rd\n", "street: '1 High St' '2 Low Rd'", ""),
         ("full name\nAl Bo\nCy Di\n", "full name: 'Al Bo' 'Cy Di'", ""),
     ]);
+    check([(
+        "name  town\nAl Bo  Lyon\nCy     Nice\n",
+        "name: 'Al Bo' 'Cy'; town: 'Lyon' 'Nice'",
+        "",
+    )]);
+    let blank = "name  age  wt\nAnn    31  60\nBob        70\nCy     55  80\n";
+    assert_fails(read_with(blank, "{}"), Code::RaggedRow, Some(3), "2 cells");
     let gap = format!("a b c\n{}4   6\n7 8 9\n", "1 2 3\n".repeat(5));
     assert_fails(read_with(gap, "{}"), Code::RaggedRow, Some(7), "2 cells");
 }
@@ -162,6 +169,13 @@ fn totals_are_left_out_only_if_they_add_up() {
             "a,n\nAll Hallows,1\nb,2\nc,4\nSum,7\n".into(),
             "a: 'All Hallows' 'b' 'c'; n: 1 2 4",
             "total-row",
+        ),
+        ("k,n\na,33\nb,33\nc,33\nTotal,100\n".into(), "k: 'a' 'b' 'c'; n: 33 33 33", "total-row"),
+        ("k,n\na,-5\nb,8\nc,-3\nTotal,0\n".into(), "k: 'a' 'b' 'c'; n: -5 8 -3", "total-row"),
+        (
+            "k,n\na,0\nall,0\na,1\nb,0\nall,1\nb,2\n".into(),
+            "k: 'a' 'all' 'a' 'b' 'all' 'b'; n: 0 0 1 0 1 2",
+            "",
         ),
         ("id;n\n1;1,5\n2;2,25\nSumme;3,75\n".into(), "id: 1 2; n: 1.5 2.25", "total-row"),
         (
