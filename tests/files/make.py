@@ -93,3 +93,12 @@ long = pd.DataFrame({"n": np.arange(70_000) % 5})
 long.to_feather("long.feather", chunksize=70_000)
 long.to_parquet("long.parquet", use_dictionary=False, compression="zstd")
 pq.write_table(pa.table({"n": pa.nulls(2**25 + 1)}), "bomb.parquet", row_group_size=2**26, max_rows_per_page=2**26)
+
+
+periods = {name: pd.period_range("2020-01-08", periods=3, freq=name) for name in "YQMWD"}
+texts = {
+    "version": ["3.10", "3.9", "3.8"],
+    "phone": ["+4420794601", "+4420794602", "+3314268530"],
+    "price": ["1.50", "2.00", "19.99"],
+}
+pd.DataFrame(periods | texts).to_parquet("periods.parquet")

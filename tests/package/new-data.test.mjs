@@ -174,10 +174,13 @@ test('a model shifts numbers only where floats leave few apart, and says so', as
 test('an option in the wrong place is refused', async () => {
   const model = await train(await read(['x,y', ...range(40, (x) => `${x % 2},${x % 2}`)]));
   assert.equal(model.predictRow({ x: 'Y' }).value, model.predictRow({ x: 1 }).value);
-  assert.throws(() => model.predictRow({ x: 1 }, { margin: true }), failure('unknown-parameter'));
+  assert.throws(
+    () => model.predictRow({ x: 1 }, { margin: true }),
+    failure('unknown-parameter', /margin/),
+  );
   await assert.rejects(
     Bandit.create('--cb_explore_adf', { seed: 1 }),
-    failure('unknown-parameter'),
+    failure('unknown-parameter', /seed/),
   );
   await assert.rejects(
     ws.readTable({ text: 'a\n1', header: false }),

@@ -167,3 +167,14 @@ test('files of kinds that are easy to misread', async () => {
     assert.deepEqual([cells?.length - 1, cells?.slice(0, start.length)], [rows, start], name);
   }
 });
+
+test('periods are the dates on which they start, and versions and telephones stay labels', async () => {
+  const { Y, Q, M, W, D, version, phone, price } = await read('periods.parquet');
+  assert.deepEqual(
+    [Y, Q, M, W, D].map((column) => `${column[0]} ${column[2]}`),
+    ['2021-01-01', '2020-04-01', '2020-02-01', '2020-01-13', '2020-01-09'].map(
+      (it) => `date ${it}`,
+    ),
+  );
+  assert.deepEqual([version[1], phone[1], price[1]], ['3.10', '+4420794601', 1.5]);
+});
