@@ -51,7 +51,8 @@ export const INDEPENDENT = [
   { source: 'mosaicData/SaratogaHouses', target: 'price' },
   { source: 'openintro/bdims', target: 'wgt' },
   { source: 'openintro/births14', target: 'weight', drop: 'lowbirthweight' },
-  { source: 'openintro/duke_forest', target: 'price' },
+  // `hoa` has one value, on which the first release fails wherever it is held out.
+  { source: 'openintro/duke_forest', target: 'price', drop: 'hoa' },
   {
     source: 'openintro/loans_full_schema',
     target: 'interest_rate',
