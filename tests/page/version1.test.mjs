@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
+import { Policy } from 'sherwood-ml';
 import {
   button,
   chooseFile,
+  download,
   downloadScored,
   goTo,
   itemRow,
@@ -85,6 +87,21 @@ test('an exported run that held no rows out stays untested', async (t) => {
   assert.match(await verdict(page), /too few rows.*untested/);
   await openTab(page, 'Runs');
   assert.equal((await readRows(page.getByRole('table', { name: 'Runs' })))[0][2], 'None held out');
+});
+
+test('an exported policy opens with its figures, its tree and its file', async (t) => {
+  const page = await visit(t);
+  const archive = readFileSync(new URL('fixtures/policy-v1.tar.gz', import.meta.url));
+  await chooseFile(page, 'work.tar', gunzipSync(archive));
+  await itemRow(page, 'Policy 1').getByRole('link').click();
+  assert.match(await verdict(page), /320 rows.*7\.05 to 9\.11.*\+1\.67 to \+2\.45/);
+  assert.match(await page.locator('.policy-card').nth(1).textContent(), /age < 41.*A.*\+1\.85/);
+  await openTab(page, 'Use');
+  const policy = await Policy.load(await download(page, 'Download policy'));
+  assert.deepEqual(
+    [30, 50].map((age) => policy.choose({ age }).action),
+    ['A', 'B'],
+  );
 });
 
 /** The archive's items, each a note and its file's bytes. */
