@@ -11,7 +11,7 @@ import { LISTS } from './accuracy-tables.mjs';
 
 const PEERS = /** @type {const} */ (['xgboost', 'lightgbm']);
 /** As in accuracy_peer.py. */
-const LEAST_PROBABILITY = 1e-15;
+const MIN_PROBABILITY = 1e-15;
 
 /** @param {number[]} numbers */
 const mean = (numbers) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
@@ -34,7 +34,7 @@ function errorOf({ values, outputs }, classes, truth) {
     if (index < 0) throw new Error(`The model lacks the class "${label}".`);
     const ofTwo = index === 1 ? values[row] : 1 - values[row];
     const probability = outputs === 1 ? ofTwo : values[row * outputs + index];
-    return -Math.log(Math.max(probability, LEAST_PROBABILITY));
+    return -Math.log(Math.max(probability, MIN_PROBABILITY));
   });
   return mean(losses);
 }

@@ -18,7 +18,7 @@ SEED = 2016
 HELD_OUT_SHARE = 0.2
 # The scikit-learn classes of both packages train this many rounds, with the defaults used here.
 ROUNDS = 100
-LEAST_PROBABILITY = 1e-15
+MIN_PROBABILITY = 1e-15
 
 Choice = dict[str, Any]
 
@@ -89,7 +89,7 @@ def error(predicted: np.ndarray, labels: np.ndarray, classes: int) -> float:
     if classes == 2:
         predicted = np.column_stack([1 - predicted, predicted])
     of_truth = predicted[np.arange(len(labels)), labels]
-    return float(-np.log(np.maximum(of_truth, LEAST_PROBABILITY)).mean())
+    return float(-np.log(np.maximum(of_truth, MIN_PROBABILITY)).mean())
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { findChromium, launchBrowser } from '../pkg-config/browsers.mjs';
 import { buildPackage } from '../pkg-config/bundle.mjs';
-import { LEAST_PYTHON, usePython } from '../pkg-config/python.mjs';
+import { MIN_PYTHON, usePython } from '../pkg-config/python.mjs';
 import { serve } from '../pkg-config/serve.mjs';
 import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
 import { folder } from './compare.mjs';
@@ -28,7 +28,7 @@ await main(async () => {
   const asked = process.argv.slice(2);
   if (!asked.every((part) => PARTS.includes(part))) throw new SetupError(`The parts are ${PARTS}.`);
   const python = await usePython();
-  if (!python) throw new SetupError(`The benchmark needs Python ${LEAST_PYTHON} or later on PATH.`);
+  if (!python) throw new SetupError(`The benchmark needs Python ${MIN_PYTHON} or later on PATH.`);
   if (!findChromium()) throw new SetupError('The benchmark needs Chromium or Chrome on PATH.');
   await buildPackage();
   cpSync(join(root, 'dist'), join(folder, 'dist'), { recursive: true });

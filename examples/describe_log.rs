@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{BufWriter, Read, Write};
 use std::process::ExitCode;
 
-use sherwood::example::{Batch, CacheWriter, Event, LogReader, ParseOptions, sniff};
+use sherwood::vw::{Batch, CacheWriter, Event, LogReader, ParseOptions, sniff};
 
 const CHUNK_BYTES: u64 = 1 << 20;
 

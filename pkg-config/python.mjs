@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ask, cached, run, versions, which } from './shell.mjs';
 
 /** The pinned packages need it. */
-export const LEAST_PYTHON = '3.11';
+export const MIN_PYTHON = '3.11';
 
 const PIP_INSTALL = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check'];
 
@@ -18,7 +18,7 @@ function wheel(name) {
 
 /** @returns {Promise<string | undefined>} the interpreter, or nothing where there is no Python to start from */
 export async function usePython() {
-  const check = `import ensurepip, sys; assert sys.version_info >= (${LEAST_PYTHON.replace('.', ', ')})`;
+  const check = `import ensurepip, sys; assert sys.version_info >= (${MIN_PYTHON.replace('.', ', ')})`;
   const system = [which('python3'), which('python')].find(
     (path) => path && ask(path, ['-c', check]) === '',
   );

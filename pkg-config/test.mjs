@@ -7,7 +7,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { installFirefox, useBrowser } from './browsers.mjs';
 import { buildPackage } from './bundle.mjs';
-import { LEAST_PYTHON, useOtherXgboosts, usePython } from './python.mjs';
+import { MIN_PYTHON, useOtherXgboosts, usePython } from './python.mjs';
 import { main, nativeFeatures, root, run, SetupError, which } from './shell.mjs';
 import { testWasm } from './wasm-tests.mjs';
 
@@ -39,7 +39,7 @@ function testInNode(suite, together = 2) {
 async function testAgainst(peer) {
   const python = await usePython();
   if (python) process.env.SHERWOOD_PYTHON = python;
-  else skip(`the tests against ${peer}: they need Python ${LEAST_PYTHON} or later, with venv.`);
+  else skip(`the tests against ${peer}: they need Python ${MIN_PYTHON} or later, with venv.`);
   if (python && peer === 'xgboost')
     process.env.SHERWOOD_XGBOOSTS = JSON.stringify(await useOtherXgboosts(python));
   await testInNode(peer);

@@ -1,18 +1,16 @@
 //! Sherwood's engine. A module uses only those listed before it, and none does I/O of its own.
 
-pub mod error;
-
-mod envelope;
-
-pub mod task;
+pub mod base;
 
 pub mod sketch;
 
 pub mod table;
 
-pub mod example;
+pub mod vw;
 
 pub mod tree;
+
+pub mod model;
 
 pub mod boost;
 
@@ -20,9 +18,9 @@ pub mod bandit;
 
 pub mod policy;
 
-pub mod workspace;
+pub mod snapshot;
 
-pub use error::{Code, Error, Result, Warning};
+pub use base::error::{Code, Error, Result, Warning};
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;

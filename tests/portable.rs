@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use sherwood::Code;
-use sherwood::boost::{Job, Model, Prediction, TrainOptions, Trainer};
+use sherwood::boost::{TrainOptions, Trainer};
+use sherwood::model::{Job, Model, Prediction};
 use sherwood::sketch::Summary;
 use sherwood::table::{CsvReader, ReadOptions, Table};
 #[cfg(target_arch = "wasm32")]

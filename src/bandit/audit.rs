@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::config::Task;
 use super::learner::{Learner, expand};
-use super::terms::{Name, Terms};
-use crate::error::Result;
-use crate::example::{Event, Group};
+use super::linear::terms::{Name, Terms};
+use crate::base::error::Result;
+use crate::vw::{Event, Group};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -91,7 +91,7 @@ impl Learner {
         let linear = &self.policies.linear;
         let audit = |(position, &index): (usize, &usize)| {
             let (line, model) = if has_models { (0, index) } else { (position, 0) };
-            let describe = |(term, name): (&super::terms::Term, &String)| {
+            let describe = |(term, name): (&super::linear::terms::Term, &String)| {
                 let slot = linear.slot(term.index, model);
                 let (weight, effective_weight, value) =
                     (linear.weights[slot], linear.effective(slot), term.value);

@@ -3,8 +3,8 @@
 use super::config::Task;
 use super::learner::Learner;
 use super::random::Random;
-use crate::error::{Code, Error, Result};
-use crate::example::{Cost, Event, Label, Notes, ParseOptions, parse_event};
+use crate::base::error::{Code, Error, Result};
+use crate::vw::{Cost, Event, Label, Notes, ParseOptions, parse_event};
 
 impl Learner {
     /// How to read one event. An app's objects must hash as the log that it learned from did.

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::classes::rank_classes;
 use super::config::{Config, Task};
 use super::explore::{Explorer, Strategy, Turn};
+use super::linear::loss::Loss;
+use super::linear::terms::{Name, Terms};
 use super::linear::{GREATEST_SIZE, Linear};
-use super::loss::Loss;
-use super::policy::{Counts, Observed, Policies, Scored};
 use super::random::Random;
-use super::terms::{Name, Terms};
+use super::reductions::cb_adf::{Counts, Observed, Policies, Scored};
+use super::reductions::classes::rank_classes;
 use super::trail::Trail;
-use crate::error::{Code, Error, Result, Warning, quote};
-use crate::example::{Event, Label, Notes, murmur};
+use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::vw::{Event, Label, Notes, murmur};
 
 /// What a learner made of one event, before learning from it.
 #[derive(Clone, Debug, Default, PartialEq)]

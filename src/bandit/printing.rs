@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::config::{Config, Task};
 use super::learner::Outcome;
-use crate::example::Event;
+use crate::vw::Event;
 
 /// With at most `decimals` decimals, and no zeros at their end.
 fn trimmed(value: f32, decimals: usize) -> String {

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::learner::Learner;
+use super::linear::terms::Terms;
 use super::printing::{progress_cells, write_prediction};
-use super::tally::{Interval, Progress, Tally};
-use super::terms::Terms;
-use crate::error::{Code, Error, Place, Result, Warning};
-use crate::example::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
+use super::progress::{Interval, Progress, Tally};
+use crate::base::error::{Code, Error, Place, Result, Warning};
+use crate::vw::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
 /// The most bytes of cache or of predictions that a run holds.
-const MOST_HELD: usize = 1 << 29;
+const MAX_HELD: usize = 1 << 29;
 /// With more of its events uncosted, a run stops to ask what that means.
 const MAX_UNCOSTED_SHARE: f64 = 0.2;
 
@@ -283,7 +283,7 @@ impl Pupil {
             .as_ref()
             .map_or(0, CacheWriter::len)
             .max(self.predictions.as_ref().map_or(0, String::len));
-        if held > MOST_HELD {
+        if held > MAX_HELD {
             let message = "The cache or the predictions pass 512 MB. Make one pass without them, or split the log.";
             return Err(Error::new(Code::TooLarge, message));
         }

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::loss::{Loss, quantile};
 use super::margins::Margins;
-use super::options::TreeMethod;
-use super::random::{Draws, Purpose};
-use super::{Metric, Params, Report};
-use crate::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result};
+use crate::base::random::{Draws, Purpose};
+use crate::model::params::TreeMethod;
+use crate::model::{Metric, Params, Report};
 use crate::tree::{
     Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, Split, Tree, TreeParams, round_to_grid,
 };

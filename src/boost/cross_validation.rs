@@ -2,17 +2,19 @@
 
 use serde::Serialize;
 
-use super::assess::{AlternativeKind, Assessment, Judge, Metrics};
+use super::assess::Judge;
+use super::held_out::scoring::{quantiles_to_calibrate, without_leaks};
 use super::held_out::{HeldOut, shift};
 use super::plan::Plan;
 use super::problem::Problem;
 use super::rounds::{Learner, Reporting, Trial};
 use super::run::Driver;
-use super::scoring::{quantiles_to_calibrate, without_leaks};
 use super::trainer::no_splits;
-use super::validation::{Fold, Folds, Keyed, Split, Structure, Survey, pick};
-use super::{Classes, Labelled, Metric, Model, Report, Run, TrainOptions};
-use crate::error::{Code, Error, Result, Warning, plural};
+use super::validation::{Fold, Folds, Keyed, Structure, Survey, pick};
+use super::{Labelled, Run, TrainOptions};
+use crate::base::error::{Code, Error, Result, Warning, plural};
+use crate::model::assessment::{AlternativeKind, Assessment, Metrics, Split};
+use crate::model::{Classes, Metric, Model, Report};
 use crate::table::{Column, Table};
 
 const MAX_FOLDS: usize = 1000;

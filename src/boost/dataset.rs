@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::binding::Binding;
 use super::booster::Labels;
-use super::encoder::{Encoder, explain_merging};
-use super::feature::Source;
 use super::labelled::Examples;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
-use super::{Classes, Feature, Objective};
-use crate::error::{Result, Warning};
+use crate::base::error::{Result, Warning};
+use crate::model::features::Source;
+use crate::model::features::binding::Binding;
+use crate::model::features::encoder::{Encoder, explain_merging};
+use crate::model::{Classes, Feature, Objective};
 use crate::table::{Column, Notation, Table, Values};
 use crate::tree::{Cells, RawColumn};
 

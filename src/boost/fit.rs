@@ -9,8 +9,9 @@ use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
 use super::neutral::{add_unseen_codes, neutralise_unseen};
 use super::shard::{Header, encode, share_out};
-use super::{Feature, Job, Model, Params, Prediction, Progress, Shard};
-use crate::error::{Code, Error, Result};
+use super::{Progress, Shard};
+use crate::base::error::{Code, Error, Result};
+use crate::model::{Feature, Job, Model, Params, Prediction};
 use crate::tree::Prepared;
 
 /// About how many cells each thread bins in one step.

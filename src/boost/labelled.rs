@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::TrainOptions;
 use super::assess::Truth;
-use super::encoder::Encoder;
 use super::target::Target;
 use super::validation::pick;
-use super::{Feature, Model, TrainOptions};
-use crate::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::model::features::encoder::Encoder;
+use crate::model::{Feature, Model};
 use crate::table::{Column, Table};
 
 /// A table, with its target and weights where they were given as arrays and not by name.

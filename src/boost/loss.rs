@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::booster::Labels;
-use super::math::sigmoid;
-use super::model::Strings;
-use super::objective::clamp_probability;
-use super::{Metric, Objective, Params};
+use crate::base::math::sigmoid;
+use crate::model::objective::clamp_probability;
+use crate::model::{Metric, Objective, Params, Strings};
 
 /// Objectives that differ only in name or in a setting share a loss.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

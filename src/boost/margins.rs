@@ -2,13 +2,13 @@
 
 use rayon::prelude::*;
 
-use super::Params;
 use super::booster::Labels;
 use super::loss::Loss;
-use super::math::{exp_negative, sigmoid};
+use crate::base::math::{exp_negative, sigmoid};
+use crate::model::Params;
 use crate::tree::{BLOCK_ROWS, Gradient};
 
-const LEAST_HESSIAN: f32 = 1e-16;
+const MIN_HESSIAN: f32 = 1e-16;
 
 pub struct Margins {
     pub loss: Loss,
@@ -79,7 +79,7 @@ impl Margins {
         let (positive, labels) = (labels.positive, &labels.values[start..]);
         let alpha = params.quantile(output).unwrap_or_default();
         let rows = out.iter_mut().zip(self.outputs[output][start..].iter().zip(labels));
-        let floor = |h: f32| if h < LEAST_HESSIAN { LEAST_HESSIAN } else { h };
+        let floor = |h: f32| if h < MIN_HESSIAN { MIN_HESSIAN } else { h };
         match self.loss {
             Loss::Squared => rows.for_each(|(pair, (margin, label))| {
                 *pair = Gradient { g: margin - label, h: 1.0 };

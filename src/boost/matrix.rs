@@ -1,9 +1,9 @@
 //! Boosting in one call on a few thousand rows, for the small models that serve a larger one.
 
-use super::Params;
 use super::booster::{Booster, Labels, Setup};
 use super::validation::{Fold, pick};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::model::Params;
 use crate::tree::{Cells, RawColumn, Tree};
 
 /// Dense features, each with its number of categories if it has them.

@@ -3,33 +3,15 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::Params;
-use super::assess::{Ranking, rank};
+use super::assess::rank;
 use super::booster::Labels;
 use super::loss::Loss;
 use super::margins::Margins;
-use super::math::{pinball, sigmoid, softplus};
+use crate::base::math::{pinball, sigmoid, softplus};
+use crate::model::assessment::Ranking;
+use crate::model::{Metric, Params};
 use crate::tree::BLOCK_ROWS;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Metric {
-    Rmse,
-    Mae,
-    Logloss,
-    Mlogloss,
-    Error,
-    Merror,
-    Auc,
-    /// Average precision.
-    Aucpr,
-    Quantile,
-    PoissonNloglik,
-    TweedieNloglik,
-    GammaDeviance,
-}
 
 /// Rows scored at a time, into a buffer on the stack.
 const STRIP: usize = 512;

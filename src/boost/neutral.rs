@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Feature;
+use crate::model::Feature;
 use crate::table::Column;
 use crate::tree::{Branch, Rule, Tree};
 

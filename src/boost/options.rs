@@ -5,11 +5,12 @@ use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::given::Given;
-use super::{Metric, Model, Objective};
-use crate::error::{Code, Error, Result, closest, quote};
+use super::user_params::UserParam;
+use crate::base::error::{Code, Error, Result, closest, quote};
+use crate::model::params::{GrowPolicy, TreeMethod};
+use crate::model::{Metric, Model, Objective};
 
-pub const MOST_ROUNDS: usize = 100_000;
+pub const MAX_ROUNDS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,28 +19,13 @@ pub enum Task {
     Classification,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum TreeMethod {
-    #[serde(alias = "auto")]
-    Hist,
-    Exact,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum GrowPolicy {
-    Depthwise,
-    Lossguide,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Monotone {
     Named(BTreeMap<String, i8>),
     Listed(Vec<i8>),
 }
 
-/// What the user gave, checked one by one. [`Params`](super::Params) fills in the rest.
+/// What the user gave, checked one by one. [`Params`](crate::model::Params) fills in the rest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TrainOptions {
     pub target: Option<String>,
@@ -92,7 +78,7 @@ pub struct TrainOptions {
     pub from: Option<Arc<Model>>,
 }
 
-type Setter = fn(&mut TrainOptions, Given) -> Result<()>;
+type Setter = fn(&mut TrainOptions, UserParam) -> Result<()>;
 
 /// Each option's spellings, ours first, and how to read it.
 #[rustfmt::skip]
@@ -123,7 +109,7 @@ const OPTIONS: &[(&[&str], Setter)] = &[
     (&["maxCatThreshold", "max_cat_threshold"], |o, v| set(&mut o.max_cat_threshold, v.whole(1, 1 << 28))),
     (&["seed", "random_state", "randomState"], |o, v| set(&mut o.seed, v.seed())),
     (&["evalMetric", "eval_metric"], |o, v| set(&mut o.eval_metric, v.metric())),
-    (&["earlyStoppingRounds", "early_stopping_rounds"], |o, v| set(&mut o.early_stopping_rounds, v.whole(1, MOST_ROUNDS))),
+    (&["earlyStoppingRounds", "early_stopping_rounds"], |o, v| set(&mut o.early_stopping_rounds, v.whole(1, MAX_ROUNDS))),
     (&["baseScore", "base_score"], |o, v| set(&mut o.base_score, v.number("a finite number", |_| true))),
     (&["treeMethod", "tree_method"], |o, v| set(&mut o.tree_method, v.parse("'hist' or 'exact'"))),
     (&["growPolicy", "grow_policy"], |o, v| set(&mut o.grow_policy, v.parse("'depthwise' or 'lossguide'"))),
@@ -206,7 +192,7 @@ impl TrainOptions {
                 );
                 return Err(Error::new(Code::BadParameter, message));
             }
-            setter(&mut parsed, Given { name, value })?;
+            setter(&mut parsed, UserParam { name, value })?;
         }
         Ok(parsed)
     }
@@ -230,9 +216,4 @@ fn unknown(name: &str) -> Error {
         Code::UnknownParameter,
         format!("{} is not a training option. {advice}", quote(name)),
     )
-}
-
-/// An objective's or a metric's name, as users write it.
-pub fn name_of(variant: impl Serialize) -> String {
-    serde_json::to_string(&variant).unwrap_or_default().replace('"', "")
 }

@@ -1,104 +1,24 @@
-//! The settings that a run really uses.
+//! From the options that a user gave to the settings that a run really uses.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
+use super::TrainOptions;
 use super::booster::Labels;
-use super::columns::by_column;
 use super::dataset::Dataset;
 use super::loss::Loss;
-use super::options::{GrowPolicy, Monotone, TreeMethod, name_of};
-use super::{Encoding, Feature, Metric, Model, Objective, TrainOptions};
-use crate::error::{Code, Error, Result, closest, plural, quote};
-use crate::tree::{MOST_DEPTH, TreeParams};
+use super::options::Monotone;
+use crate::base::error::{Code, Error, Result, closest, plural, quote};
+use crate::base::variant_names::name_of;
+use crate::model::features::columns::by_column;
+use crate::model::params::{GrowPolicy, MIN_GAIN, TreeMethod, UNWATCHED_ROUNDS};
+use crate::model::{Encoding, Feature, Metric, Model, Objective, Params};
+use crate::tree::{MAX_DEPTH, TreeParams};
 
 /// `rounds: 'auto'` runs at most this many rounds, and waits this many for a better score.
 const AUTO_ROUNDS: usize = 2000;
 const AUTO_PATIENCE: usize = 30;
-/// What it runs on a table too small to hold rows out.
-const UNWATCHED_ROUNDS: usize = 100;
 /// With fewer, a node would too often be left with no useful feature.
-const LEAST_FEATURES_TO_SAMPLE: usize = 6;
-/// XGBoost's.
-const MIN_GAIN: f64 = 1e-6;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Params {
-    pub objective: Objective,
-    pub rounds: usize,
-    pub eta: f64,
-    pub tree_method: TreeMethod,
-    pub grow_policy: GrowPolicy,
-    pub max_depth: usize,
-    pub max_leaves: usize,
-    pub min_child_weight: f64,
-    pub lambda: f64,
-    pub alpha: f64,
-    pub gamma: f64,
-    pub min_gain: f64,
-    pub neutral_missing: bool,
-    pub max_delta_step: f64,
-    pub scale_pos_weight: f64,
-    pub subsample: f64,
-    pub colsample_bytree: f64,
-    pub colsample_bylevel: f64,
-    pub colsample_bynode: f64,
-    pub max_bin: usize,
-    pub max_cat_to_onehot: usize,
-    pub max_cat_threshold: usize,
-    pub cat_smoothing: f64,
-    /// 1 or -1, by column.
-    pub monotone_constraints: BTreeMap<String, i8>,
-    pub quantile_alpha: Option<Vec<f64>>,
-    pub tweedie_variance_power: Option<f64>,
-    pub seed: i64,
-    pub eval_metric: Metric,
-    pub early_stopping_rounds: Option<usize>,
-    /// Whether the rounds that were kept are trained again, with the held-out rows too.
-    pub refit: bool,
-    pub base_score: Option<f64>,
-}
-
-/// XGBoost's.
-impl Default for Params {
-    fn default() -> Self {
-        Self {
-            objective: Objective::SquaredError,
-            rounds: UNWATCHED_ROUNDS,
-            eta: 0.3,
-            tree_method: TreeMethod::Hist,
-            grow_policy: GrowPolicy::Depthwise,
-            max_depth: 6,
-            max_leaves: 0,
-            min_child_weight: 1.0,
-            lambda: 1.0,
-            alpha: 0.0,
-            gamma: 0.0,
-            min_gain: MIN_GAIN,
-            neutral_missing: false,
-            max_delta_step: 0.0,
-            scale_pos_weight: 1.0,
-            subsample: 1.0,
-            colsample_bytree: 1.0,
-            colsample_bylevel: 1.0,
-            colsample_bynode: 1.0,
-            max_bin: 256,
-            max_cat_to_onehot: 4,
-            max_cat_threshold: 64,
-            cat_smoothing: 0.0,
-            monotone_constraints: BTreeMap::new(),
-            quantile_alpha: None,
-            tweedie_variance_power: None,
-            seed: 0,
-            eval_metric: Metric::Rmse,
-            early_stopping_rounds: None,
-            refit: false,
-            base_score: None,
-        }
-    }
-}
+const MIN_FEATURES_TO_SAMPLE: usize = 6;
 
 impl Params {
     pub(super) fn resolve(given: &TrainOptions, data: &Dataset) -> Result<Self> {
@@ -180,7 +100,7 @@ impl Params {
         Self {
             eta: if data.labels.training_rows < 10_000 { 0.05 } else { 0.1 },
             subsample: if is_sampled { 0.8 } else { 1.0 },
-            colsample_bynode: if is_sampled && data.features.len() >= LEAST_FEATURES_TO_SAMPLE {
+            colsample_bynode: if is_sampled && data.features.len() >= MIN_FEATURES_TO_SAMPLE {
                 0.5
             } else {
                 1.0
@@ -275,11 +195,7 @@ impl Params {
             alpha: narrow(self.alpha),
             gamma: self.gamma as f32,
             min_child_weight: narrow(self.min_child_weight),
-            max_depth: if self.max_depth == 0 {
-                MOST_DEPTH
-            } else {
-                self.max_depth.min(MOST_DEPTH)
-            },
+            max_depth: if self.max_depth == 0 { MAX_DEPTH } else { self.max_depth.min(MAX_DEPTH) },
             max_cat_to_onehot: self.max_cat_to_onehot,
             max_cat_threshold: self.max_cat_threshold,
         }

@@ -1,9 +1,9 @@
 //! Which fits a call to train makes: as many as a table's size makes worthwhile.
 
-use super::Params;
 use super::problem::Problem;
 use super::validation::{Fold, Structure};
-use crate::error::{Code, Error, Result, Warning, plural};
+use crate::base::error::{Code, Error, Result, Warning, plural};
+use crate::model::Params;
 
 /// With fewer rows, none are held out unless the user asks.
 const MIN_ROWS: usize = 20;

@@ -1,8 +1,8 @@
 //! The class that matters.
 
-use super::Classes;
 use super::target::Target;
-use crate::error::{Code, Error, Result, closest, quote};
+use crate::base::error::{Code, Error, Result, closest, quote};
+use crate::model::Classes;
 use crate::table::{read_boolean, read_number};
 
 /// What a label says, if it is one of those that mean yes or no.

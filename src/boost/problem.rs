@@ -1,11 +1,12 @@
 //! What one call is to learn: its rows, its target and its options, checked once for all its fits.
 
 use super::labelled::Examples;
-use super::options::name_of;
 use super::target::{Target, constant_target};
 use super::validation::{Strata, pick};
-use super::{Classes, Encoding, Feature, Labelled, Model, Objective, Task, TrainOptions};
-use crate::error::{Code, Error, Result, Warning, quote};
+use super::{Labelled, Task, TrainOptions};
+use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::variant_names::name_of;
+use crate::model::{Classes, Encoding, Feature, Model, Objective};
 use crate::table::Column;
 
 pub struct Problem {

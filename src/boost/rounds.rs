@@ -1,12 +1,13 @@
 //! Choosing the number of rounds on held-out rows, so that no row is scored at a number that it chose.
 
+use super::Fit;
 use super::dataset::Dataset;
-use super::feature::Source;
 use super::problem::Problem;
 use super::run::Driver;
 use super::validation::{Fold, Structure, deal, pick};
-use super::{Fit, Model, Params, Report};
-use crate::error::{Result, Warning};
+use crate::base::error::{Result, Warning};
+use crate::model::features::Source;
+use crate::model::{Model, Params, Report};
 
 /// What the fits of one model share.
 #[derive(Clone, Copy)]

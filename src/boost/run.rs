@@ -3,9 +3,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::{Fit, Model, Progress};
-use crate::error::Result;
-use crate::task::{Pace, Task};
+use super::{Fit, Progress};
+use crate::base::error::Result;
+use crate::base::task::{Pace, Task};
+use crate::model::Model;
 
 /// Holds a fit on its way to the driver, and again on its way back.
 type Handover = Arc<Mutex<Option<Fit>>>;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Progress;
 use super::booster::{Boosted, Booster, Setup};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::tree::{Prepared, RawColumn, Split};
 
 #[derive(Serialize, Deserialize)]

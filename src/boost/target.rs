@@ -2,29 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
-
-use super::binding::is_unseen;
-use super::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
 use super::loss::Loss;
-use super::options::name_of;
-use super::{Feature, Labelled, Model, Objective, Task, TrainOptions};
-use crate::error::{Code, Error, Result, Warning, quote};
+use super::{Labelled, Task, TrainOptions};
+use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::variant_names::name_of;
+use crate::model::features::binding::is_unseen;
+use crate::model::features::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
+use crate::model::{Classes, Feature, Model, Objective};
 use crate::table::{Cell, Column, ColumnType, Notation, Table, Values, read_number, widen};
 
-const MOST_CLASSES: usize = 1000;
+const MAX_CLASSES: usize = 1000;
 
 /// Up to this many whole numbers may well be classes.
 const FEW_VALUES: usize = 10;
-
-/// Numbers in order of value, or texts in order of code point. Of two, one that the user names as
-/// positive is second.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Classes {
-    Numbers(Vec<f64>),
-    Texts(Vec<String>),
-}
 
 impl Classes {
     /// A column's different values, or over 1,000 of them. Words among numbers make them all texts.
@@ -32,13 +22,6 @@ impl Classes {
         match distinct_values(column, column.spellings.has_words()) {
             Self::Numbers(_) if column.has_lost_digits() => Err(lost_labels(&column.name)),
             classes => Ok(classes),
-        }
-    }
-
-    pub fn label(&self, index: usize) -> String {
-        match self {
-            Self::Numbers(numbers) => numbers[index].to_string(),
-            Self::Texts(texts) => texts[index].clone(),
         }
     }
 
@@ -52,12 +35,6 @@ impl Classes {
                 texts.insert(texts.partition_point(|it| it.as_str() < label), label.to_owned());
             }
             _ => {}
-        }
-    }
-    pub fn count(&self) -> usize {
-        match self {
-            Self::Numbers(numbers) => numbers.len(),
-            Self::Texts(texts) => texts.len(),
         }
     }
 }
@@ -164,10 +141,10 @@ impl Target {
             });
         }
 
-        if count > MOST_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
+        if count > MAX_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
             let message = format!(
                 "The target {name} has too many different values to be classes: the limit is \
-                 {MOST_CLASSES}, and they must repeat. Choose another target, or for a quantity, \
+                 {MAX_CLASSES}, and they must repeat. Choose another target, or for a quantity, \
                  read it as numbers and set task: 'regression'."
             );
             return refuse(Code::BadTarget, message);
@@ -299,7 +276,7 @@ fn chosen_task(options: &TrainOptions) -> Result<Option<Task>> {
 fn distinct_values(column: &Column, as_texts: bool) -> Classes {
     match &column.values {
         Values::Labels { levels, .. } => {
-            Classes::Texts(levels.iter().take(MOST_CLASSES + 1).cloned().collect())
+            Classes::Texts(levels.iter().take(MAX_CLASSES + 1).cloned().collect())
         }
         Values::Numbers(_) if as_texts => {
             let spell = |(bits, texts): (u64, Vec<String>)| {
@@ -313,7 +290,7 @@ fn distinct_values(column: &Column, as_texts: bool) -> Classes {
             let mut seen = BTreeSet::new();
             for row in (0..column.len()).filter(|&row| !column.is_missing(row)) {
                 let key = class_key(column.number(row), || column.exact(row));
-                if seen.insert(key) && seen.len() > MOST_CLASSES {
+                if seen.insert(key) && seen.len() > MAX_CLASSES {
                     break;
                 }
             }

@@ -3,17 +3,18 @@
 //! The rounds are chosen on a random split, so the model is as good as it can be on the groups that
 //! it knows. Where that split flatters, models of the same rounds are scored on a cautious one.
 
-use super::calibration::too_few_rows;
-use super::extrapolation::TrainingRange;
-use super::feature::Source;
+use super::held_out::conformal::too_few_rows;
+use super::held_out::scoring::Scoring;
 use super::plan::Plan;
 use super::problem::Problem;
 use super::rounds::{Learner, Reporting};
 use super::run::Driver;
-use super::scoring::Scoring;
 use super::validation::{Structure, Survey};
-use super::{Labelled, Model, Run, TrainOptions};
-use crate::error::{Result, Warning};
+use super::{Labelled, Run, TrainOptions};
+use crate::base::error::{Result, Warning};
+use crate::model::Model;
+use crate::model::features::Source;
+use crate::model::features::extrapolation::TrainingRange;
 
 pub type Trainer = Run<Model>;
 

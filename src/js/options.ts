@@ -1,7 +1,7 @@
 /** Checking options that are handled here, and passing the rest to the engine. */
 
-import type { Engine } from './builds.js';
 import { badParameter, describe, SherwoodError } from './errors.js';
+import type { Engine } from './runtime/builds.js';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

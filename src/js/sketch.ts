@@ -1,10 +1,10 @@
 import type { Sketch as Handle } from '#glue/plain';
-import { isList } from './cells.js';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError } from './errors.js';
-import { localEngine } from './local-engine.js';
 import { checkOptions } from './options.js';
-import { readModelFile } from './sources.js';
+import { localEngine } from './runtime/local-engine.js';
+import { readModelFile } from './runtime/sources.js';
+import { isList } from './table/cells.js';
 import type { Source } from './types.js';
 
 /** How many values are copied into wasm at once, so that its memory stays small. */

@@ -1,12 +1,12 @@
 /** The plain data that the API takes and gives. */
 
-export type * from './assess-types.js';
-export type * from './explain-types.js';
-export type * from './model-types.js';
-export type * from './policy-types.js';
-export type * from './store-types.js';
-export type * from './table-types.js';
-export type * from './train-types.js';
+export type * from './model/assess-types.js';
+export type * from './model/explain-types.js';
+export type * from './model/train-types.js';
+export type * from './model/types.js';
+export type * from './policy/types.js';
+export type * from './table/types.js';
+export type * from './workspace/types.js';
 
 /** A string is a URL (in Node, also a path), never content: pass content as `{ text }`. */
 export type Source =

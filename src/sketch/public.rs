@@ -3,13 +3,13 @@
 use std::cell::OnceCell;
 
 use super::{QuantileStream, Summary};
-use crate::envelope::Envelope;
-use crate::error::{Code, Error, Place, Result, plural};
+use crate::base::envelope::Envelope;
+use crate::base::error::{Code, Error, Place, Result, plural};
 
 const FILE: Envelope = Envelope { magic: b"SHWDSKT", version: 1, noun: "sketch" };
 
 /// Sums of ranks stay finite below this.
-const MOST_WEIGHT: f64 = 1e300;
+const MAX_WEIGHT: f64 = 1e300;
 
 const ERRORS: std::ops::RangeInclusive<f64> = 1e-6..=0.5;
 
@@ -119,7 +119,7 @@ impl QuantileSketch {
     }
 
     fn check_total(&self, added: f64) -> Result<()> {
-        if self.weight + added <= MOST_WEIGHT {
+        if self.weight + added <= MAX_WEIGHT {
             return Ok(());
         }
         Err(Error::new(Code::TooLarge, "The weights would sum to over 1e300. Scale them down."))

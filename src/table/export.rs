@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::number::strip_limit;
+use super::infer::number::strip_limit;
 use super::{Cell, Column, Values, is_missing_number, read_number};
 
 /// Appends a cell of text. One that a spreadsheet would take for a formula gets a quote in front.

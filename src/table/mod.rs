@@ -1,65 +1,36 @@
 //! Typed columns, and the readers that make them.
 
-mod builder;
-mod cells;
-mod century;
 mod column;
-mod csv;
-mod date;
-mod dating;
-mod decimal;
-mod decode;
-mod dictionary;
-mod digits;
-mod exact;
 mod export;
-mod folding;
-mod labels;
-mod libsvm;
+mod infer;
 mod names;
-mod notation;
-mod number;
-mod oddities;
-mod options;
-mod reader;
-mod reading;
-mod resolution;
-mod sparse;
-mod spellings;
-mod stored;
-mod summary;
-mod totals;
-mod typed_text;
-mod typing;
-mod usual;
-mod variants;
-mod words;
+mod read;
 
-pub use builder::{Cell, TableBuilder};
+pub use column::exact::{MIN_INEXACT_WHOLE, Remainders, widen};
+pub use column::notation::Notation;
+pub use column::resolution::{Resolution, narrow_from};
+pub use column::spellings::{Spellings, without_zero_fraction};
+pub use column::stored::{ColumnVersion1, TableHead};
+pub use column::summary::ColumnSummary;
+pub use column::variants::Variants;
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
-pub use csv::CsvReader;
-pub use date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
-pub use dating::Dates;
-pub use exact::{MIN_INEXACT_WHOLE, Remainders, widen};
 pub use export::write_line;
-pub use folding::label_key;
-pub use notation::Notation;
-pub use number::{Mark, read_number, shift_point};
-pub use options::{MissingCell, ReadOptions, Share};
-pub use reader::TableReader;
-pub use resolution::{Resolution, narrow_from};
-pub use sparse::{SparseBuilder, sparse_index};
-pub use spellings::{Spellings, without_zero_fraction};
-pub use stored::{ColumnVersion1, TableHead};
-pub use summary::ColumnSummary;
-pub use variants::Variants;
-pub use words::{is_missing_number, is_missing_word, read_boolean, read_truth};
+pub use infer::date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
+pub use infer::date_inference::Dates;
+pub use infer::folding::label_key;
+pub use infer::number::{Mark, read_number, shift_point};
+pub use infer::words::{is_missing_number, is_missing_word, read_boolean, read_truth};
+pub use read::builder::{Cell, TableBuilder};
+pub use read::csv::CsvReader;
+pub use read::options::{MissingCell, ReadOptions, Share};
+pub use read::reader::TableReader;
+pub use read::sparse::{SparseBuilder, sparse_index};
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Code, Error, Place, Result, Warning, quote};
+use crate::base::error::{Code, Error, Place, Result, Warning, quote};
 
 /// Columns of equal length with distinct names.
 #[derive(Debug, PartialEq)]
@@ -154,7 +125,7 @@ impl Table {
 
 /// The line that each row starts on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Places {
+pub(crate) struct Places {
     /// `(row, line)` wherever a row is not on the line after the row before. Empty without a file.
     jumps: Vec<(usize, usize)>,
 }

@@ -1,7 +1,7 @@
 //! Column names: making them distinct, and helping with a wrong one.
 
-use super::dictionary::Dictionary;
-use crate::error::{Warning, closest, plural, quote};
+use super::column::dictionary::Dictionary;
+use crate::base::error::{Warning, closest, plural, quote};
 
 /// Names each unnamed column `f` and its index, and numbers repeats as `x_2`, `x_3` and so on.
 pub(super) fn make_distinct(given: &[String]) -> Vec<String> {

@@ -1,10 +1,10 @@
 //! Where a numeric column is cut into bins.
 
-use super::{Ladder, STRIP};
+use super::{BinSearch, STRIP};
 use crate::sketch::{QuantileStream, Summary};
 
 /// The most bins whose codes, with one for missing values, fit 16 bits.
-const MOST_BINS: usize = u16::MAX as usize;
+const MAX_BINS: usize = u16::MAX as usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cuts {
@@ -27,7 +27,7 @@ impl Cuts {
         let training = &values[..training_rows];
         // Giving up one bin in 256 keeps the missing code within a byte.
         let byte_is_full = max_bin == 256 && training.iter().any(|value| value.is_nan());
-        let max_bin = if byte_is_full { 255 } else { max_bin.min(MOST_BINS) };
+        let max_bin = if byte_is_full { 255 } else { max_bin.min(MAX_BINS) };
 
         let summary = summarise(training, weights, 0.5 / max_bin.max(256) as f64);
         let edges = summary.boundaries(max_bin);
@@ -58,12 +58,12 @@ impl Cuts {
 
     /// Each value's bin, with `self.bins` for a missing one.
     pub fn assign(&self, values: &[f32], codes: &mut [u16]) {
-        let ladder = Ladder::new(&self.thresholds[..self.bins - 1]);
+        let search = BinSearch::new(&self.thresholds[..self.bins - 1]);
         for (values, codes) in values.chunks(STRIP).zip(codes.chunks_mut(STRIP)) {
             let padded = || std::array::from_fn(|lane| *values.get(lane).unwrap_or(&0.0));
             let strip = values.first_chunk().copied().unwrap_or_else(padded);
             for (code, (rank, value)) in
-                codes.iter_mut().zip(ladder.ranks(&strip).iter().zip(strip))
+                codes.iter_mut().zip(search.ranks(&strip).iter().zip(strip))
             {
                 *code = if value.is_nan() { self.bins as u16 } else { *rank as u16 };
             }

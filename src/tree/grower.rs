@@ -4,8 +4,8 @@ use rayon::prelude::*;
 
 use super::bins::BinnedMatrix;
 use super::growth::{Growth, constrain_leaves};
+use super::partition::Rows;
 use super::route::Router;
-use super::rows::Rows;
 use super::search::HistogramSearch;
 use super::sorted::SortedSearch;
 use super::{Branch, Gradient, OpenNode, Prepared, Split, Tree, TreeParams};

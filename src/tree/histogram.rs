@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bins::{BinnedMatrix, Codes, Group, TILE_WIDTH, TileRow};
-use super::rows::Block;
+use super::partition::Block;
 use super::{Gradient, Sums};
 
 /// Slots for each column of a tile. At just 256, equal bins of different columns would lie 4 KB

@@ -4,7 +4,9 @@
 //! find each one's best split on any subset of the columns, apply it, and move the rows.
 //! [`Grower`] holds the steps, and runs them all itself where it has every column.
 
+mod bin_search;
 mod bins;
+mod bitmap_partition;
 mod categories;
 mod columns;
 mod cuts;
@@ -12,24 +14,22 @@ mod gradient;
 mod grower;
 mod growth;
 mod histogram;
-mod ladder;
 mod node;
+mod partition;
 mod route;
-mod rows;
 mod search;
-mod sift;
 mod smoothing;
 mod sorted;
 mod split;
 mod thresholds;
 
+pub use bin_search::{BinSearch, STRIP};
 pub use bins::BinnedColumn;
 pub use columns::{Binning, Cells, Prepared, RawColumn};
 pub use cuts::Cuts;
 pub use gradient::{Gradient, Sums, round_to_grid};
 pub use grower::{Grower, LeafFit, Narrowing};
 pub use growth::OpenNode;
-pub use ladder::{Ladder, STRIP};
-pub use node::{Branch, MOST_DEPTH, Node, Rule, Tree};
-pub use rows::BLOCK_ROWS;
+pub use node::{Branch, MAX_DEPTH, Node, Rule, Tree};
+pub use partition::BLOCK_ROWS;
 pub use split::{Bounds, Split, TreeParams};

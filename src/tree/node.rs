@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// No tree grows deeper, and a file with a deeper one is refused.
-pub const MOST_DEPTH: usize = 512;
+pub const MAX_DEPTH: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Rule {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::bins::Codes;
-use super::sift::mark;
+use super::bitmap_partition::mark;
 use super::{BLOCK_ROWS, Branch};
 
 pub enum Router<'a> {

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::bins::BinnedMatrix;
 use super::categories::best_categories;
 use super::histogram::{Histogram, Layout, SPAN, fill};
-use super::rows::Rows;
-use super::split::Contest;
+use super::partition::Rows;
+use super::split::SplitEvaluator;
 use super::thresholds::best_threshold;
 use super::{Gradient, OpenNode, Split, Sums, TreeParams};
 
@@ -23,7 +23,7 @@ const BATCH_BYTES: usize = 32 << 20;
 const SMALLEST_PART: usize = 8192;
 
 /// The most nodes that take turns at a tile. Their histograms fit the second cache beside it.
-const MOST_TOGETHER: usize = 16;
+const MAX_TOGETHER: usize = 16;
 
 /// With fewer rows in a block, bringing a node's sums back for each turn costs more than it saves.
 const SMALLEST_TURN: usize = 256;
@@ -165,7 +165,7 @@ impl HistogramSearch {
             if parts > 1 { (summed_rows / parts).max(SMALLEST_PART) } else { usize::MAX };
         let blocks = rows.blocks.len();
         let take_turns = blocks > SPAN && summed_rows >= SMALLEST_TURN * blocks * count;
-        let together = if take_turns { (count / parts).clamp(1, MOST_TOGETHER) } else { 1 };
+        let together = if take_turns { (count / parts).clamp(1, MAX_TOGETHER) } else { 1 };
 
         let mut tasks: Vec<Vec<Task>> = (0..groups).map(|_| Vec::with_capacity(count)).collect();
         for Job { summed: (index, histograms), derived } in jobs {
@@ -223,7 +223,7 @@ impl HistogramSearch {
     }
 
     fn scan(&self, layout: Layout, histogram: &Histogram, node: &OpenNode) -> Option<Split> {
-        let mut contest = Contest::new(&self.params, node);
+        let mut evaluator = SplitEvaluator::new(&self.params, node);
         let mut order = Vec::new();
         let mut best = None;
         for (&position, slots) in layout.group.columns.iter().zip(layout.slots()) {
@@ -234,9 +234,9 @@ impl HistogramSearch {
             let (bins, missing) = histogram.sums()[slots].split_at(column.bins);
             let missing = missing.first().copied().unwrap_or_default();
             let leader = match &column.cuts {
-                Some(cuts) => best_threshold(&mut contest, column.feature, cuts, bins, missing),
+                Some(cuts) => best_threshold(&mut evaluator, column.feature, cuts, bins, missing),
                 None => best_categories(
-                    &mut contest,
+                    &mut evaluator,
                     column.feature,
                     bins,
                     missing,

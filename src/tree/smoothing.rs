@@ -7,20 +7,20 @@
 
 use super::Sums;
 use super::categories::{Choice, sort_ends};
-use super::split::Contest;
+use super::split::SplitEvaluator;
 use super::thresholds::scan;
 use crate::sketch::to_key;
 
 /// `noise` is the variance of the node's gradients for each unit of hessian. Missing values count
 /// as a level. The side with fewer levels is the listed one, so unseen levels go with the many.
 pub(super) fn smoothed(
-    contest: &mut Contest,
+    evaluator: &mut SplitEvaluator,
     levels: &[Sums],
     missing: Sums,
     noise: f64,
     order: &mut Vec<u64>,
 ) -> Option<Choice> {
-    let (params, mean) = (contest.params, contest.total.g / contest.total.h);
+    let (params, mean) = (evaluator.params, evaluator.total.g / evaluator.total.h);
     let level = |code: u32| levels.get(code as usize).copied().unwrap_or(missing);
     let present = || (0..=levels.len() as u32).filter(|&code| level(code).h > 0.0);
 
@@ -28,7 +28,7 @@ pub(super) fn smoothed(
     for Sums { g, h } in present().map(level) {
         let (residual, damping) = (g - h * mean, 1.0 / (h + params.lambda));
         // Taking the node's own mean away removes this share of a level's variance.
-        let free = h * (1.0 - h / contest.total.h);
+        let free = h * (1.0 - h / evaluator.total.h);
         excess += (residual * residual - params.cat_smoothing * noise * free) * damping;
         scale += free * h * damping;
     }
@@ -49,8 +49,8 @@ pub(super) fn smoothed(
         let sums = level(key as u32);
         Sums { g: sums.h * (mean + effect(sums)), ..sums }
     };
-    let lowest = scan(contest, order[..reach].iter().map(expected), 0);
-    let taken = match scan(contest, order.iter().rev().take(reach).map(expected), 0) {
+    let lowest = scan(evaluator, order[..reach].iter().map(expected), 0);
+    let taken = match scan(evaluator, order.iter().rev().take(reach).map(expected), 0) {
         Some((count, _)) => &order[order.len() - count..],
         None => &order[..lowest?.0],
     };
@@ -60,7 +60,7 @@ pub(super) fn smoothed(
     let codes: Vec<u32> = taken.iter().map(|&key| key as u32).filter(is_level).collect();
     if codes.is_empty() {
         // XGBoost cannot store an empty list, so missing values alone go left.
-        return Some(((0..levels.len() as u32).collect(), contest.total - right, true));
+        return Some(((0..levels.len() as u32).collect(), evaluator.total - right, true));
     }
     let missing_left = codes.len() == taken.len();
     Some((codes, right, missing_left))

@@ -5,9 +5,9 @@
 
 use rayon::prelude::*;
 
+use super::partition::{Rows, Seat};
 use super::route::Router;
-use super::rows::{Rows, Seat};
-use super::split::Contest;
+use super::split::SplitEvaluator;
 use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
 use crate::sketch::{from_key, to_key};
 
@@ -114,7 +114,7 @@ impl SortedSearch {
 /// One node's progress along a column.
 struct Walker<'a> {
     node: &'a OpenNode,
-    contest: Contest<'a>,
+    evaluator: SplitEvaluator<'a>,
     passed: Sums,
     /// NaN before its first entry.
     last: f32,
@@ -134,7 +134,7 @@ impl<'a> Scan<'a> {
     fn new(open: &'a [OpenNode], params: &'a TreeParams) -> Self {
         let walker = |node| Walker {
             node,
-            contest: Contest::new(params, node),
+            evaluator: SplitEvaluator::new(params, node),
             passed: Sums::default(),
             last: f32::NAN,
             best: None,
@@ -189,13 +189,13 @@ impl<'a> Scan<'a> {
 impl Walker<'_> {
     #[inline(always)]
     fn enter(&mut self, column: &SortedColumn, is_rising: bool, trend: i8, next: Option<f32>) {
-        if self.node.allows(column.feature) && self.contest.enter(self.passed, trend) {
+        if self.node.allows(column.feature) && self.evaluator.enter(self.passed, trend) {
             self.best = column.threshold(is_rising, self.last, next).map(|threshold| Split {
                 feature: column.feature,
                 rule: Rule::Below(threshold),
                 missing_left: !is_rising,
-                gain: self.contest.gain,
-                left: if is_rising { self.passed } else { self.contest.total - self.passed },
+                gain: self.evaluator.gain,
+                left: if is_rising { self.passed } else { self.evaluator.total - self.passed },
             });
         }
     }

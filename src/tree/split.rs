@@ -128,7 +128,7 @@ impl Split {
 }
 
 /// Judges one node's candidates in turn. Among equal gains, the first keeps the lead.
-pub(super) struct Contest<'a> {
+pub(super) struct SplitEvaluator<'a> {
     pub params: &'a TreeParams,
     pub total: Sums,
     bounds: Bounds,
@@ -139,7 +139,7 @@ pub(super) struct Contest<'a> {
     bar: f64,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> SplitEvaluator<'a> {
     pub fn new(params: &'a TreeParams, node: &OpenNode) -> Self {
         let (total, bounds) = (node.sums, node.bounds);
         let parent_score = params.score(total, bounds);
@@ -162,7 +162,7 @@ impl<'a> Contest<'a> {
     }
 
     /// Adds pairs of `bins` to `side` for as long as neither could take the lead, and counts them.
-    /// It is the test in [`Contest::enter`], for two candidates at once and with no L1 penalty.
+    /// It is the test in [`SplitEvaluator::enter`], for two candidates at once and with no L1 penalty.
     #[inline(always)]
     pub fn pass_over(&self, side: &mut Sums, pairs: impl Iterator<Item = [Sums; 2]>) -> usize {
         let [g, h, lambda, bar] =

@@ -1,31 +1,31 @@
 //! The best threshold on a numeric column.
 
-use super::split::Contest;
+use super::split::SplitEvaluator;
 use super::{Cuts, Rule, Split, Sums};
 
-/// The column's best split, if it takes the lead in `contest`.
+/// The column's best split, if it takes the lead in `evaluator`.
 pub(super) fn best_threshold(
-    contest: &mut Contest,
+    evaluator: &mut SplitEvaluator,
     feature: usize,
     cuts: &Cuts,
     bins: &[Sums],
     missing: Sums,
 ) -> Option<Split> {
-    let (trend, thresholds) = (contest.params.trend(feature), &cuts.thresholds);
+    let (trend, thresholds) = (evaluator.params.trend(feature), &cuts.thresholds);
     // Rising, with missing values on the right.
-    let rising = scan_bins::<true>(contest, &bins[..thresholds.len()], trend);
+    let rising = scan_bins::<true>(evaluator, &bins[..thresholds.len()], trend);
     let mut best = rising.map(|(taken, left)| (thresholds[taken - 1], left, false));
     if missing != Sums::default() {
         // Falling, with them on the left. Parting present from missing again matters under a trend.
-        if let Some((taken, right)) = scan_bins::<false>(contest, bins, -trend) {
-            best = Some((cuts.lower_edge(bins.len() - taken), contest.total - right, true));
+        if let Some((taken, right)) = scan_bins::<false>(evaluator, bins, -trend) {
+            best = Some((cuts.lower_edge(bins.len() - taken), evaluator.total - right, true));
         }
     }
     best.map(|(threshold, left, missing_left)| Split {
         feature,
         rule: Rule::Below(threshold),
         missing_left,
-        gain: contest.gain,
+        gain: evaluator.gain,
         left,
     })
 }
@@ -33,23 +33,23 @@ pub(super) fn best_threshold(
 /// [`scan`] from either end of a slice, which hurries over the candidates that have no chance.
 #[inline(never)]
 fn scan_bins<const RISING: bool>(
-    contest: &mut Contest,
+    evaluator: &mut SplitEvaluator,
     bins: &[Sums],
     trend: i8,
 ) -> Option<(usize, Sums)> {
     let (mut side, mut taken, mut best) = (Sums::default(), 0, None);
     while taken < bins.len() {
         taken += if RISING {
-            contest.pass_over(&mut side, bins[taken..].as_chunks().0.iter().copied())
+            evaluator.pass_over(&mut side, bins[taken..].as_chunks().0.iter().copied())
         } else {
             let pairs = bins[..bins.len() - taken].as_rchunks().1.iter().rev();
-            contest.pass_over(&mut side, pairs.map(|&[a, b]| [b, a]))
+            evaluator.pass_over(&mut side, pairs.map(|&[a, b]| [b, a]))
         };
         let end = bins.len().min(taken + 2);
         while taken < end {
             side += bins[if RISING { taken } else { bins.len() - 1 - taken }];
             taken += 1;
-            if contest.enter(side, trend) {
+            if evaluator.enter(side, trend) {
                 best = Some((taken, side));
             }
         }
@@ -59,7 +59,7 @@ fn scan_bins<const RISING: bool>(
 
 /// Enters each leading run of `bins`. Returns the length and sums of the last to take the lead.
 pub(super) fn scan(
-    contest: &mut Contest,
+    evaluator: &mut SplitEvaluator,
     bins: impl Iterator<Item = Sums>,
     trend: i8,
 ) -> Option<(usize, Sums)> {
@@ -67,7 +67,7 @@ pub(super) fn scan(
     let mut best = None;
     for (index, bin) in bins.enumerate() {
         side += bin;
-        if contest.enter(side, trend) {
+        if evaluator.enter(side, trend) {
             best = Some((index + 1, side));
         }
     }

@@ -10,10 +10,11 @@ use super::convert::{options_from_json, to_js};
 use super::jobs::Labelled;
 use super::models::unpack;
 use super::tasks::Working;
+use crate::base::error::Result;
 use crate::boost::assess::Assessing;
-use crate::boost::explain::{Explaining, LeafFinding, NodeCounting, Varying};
-use crate::boost::{Job, Prediction, TrainOptions, predict_table};
-use crate::error::Result;
+use crate::boost::{NodeCounting, TrainOptions};
+use crate::model::explain::{Explaining, LeafFinding, Varying};
+use crate::model::{Job, Prediction, predict_table};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -2,8 +2,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::convert::{options_from_json, to_js};
-use crate::error::Result;
-use crate::example::{self, Event, Format, Label, LabelKind, Notes, ParseOptions};
+use crate::base::error::Result;
+use crate::vw;
+use crate::vw::{Event, Format, Label, LabelKind, Notes, ParseOptions};
 
 #[wasm_bindgen]
 pub struct Example {
@@ -54,8 +55,7 @@ fn widen(number: f32) -> f64 {
 }
 
 fn label_facts(label: &Label) -> LabelFacts {
-    let cost =
-        |entry: &example::Cost| (entry.action, entry.cost.map(widen), widen(entry.probability));
+    let cost = |entry: &vw::Cost| (entry.action, entry.cost.map(widen), widen(entry.probability));
     LabelFacts {
         kind: label.kind,
         value: label.value.map(widen),
@@ -74,7 +74,7 @@ pub fn parse_label(text: &str, request: &str) -> Result<JsValue> {
     let label = options_from_json::<Request>(request)?.kind.unwrap_or_default();
     let options = ParseOptions { label, corrected: true, ..ParseOptions::default() };
     let mut notes = Notes::default();
-    let label = example::parse_label(text, &options, &mut notes)?;
+    let label = vw::parse_label(text, &options, &mut notes)?;
     Ok(to_js(&(label_facts(&label), notes.warnings())))
 }
 
@@ -83,7 +83,7 @@ impl Example {
     pub fn parse(text: &str, request: &str) -> Result<Example> {
         let Request { kind, format, multiline, chain_hash, hash_seed, hash_all, corrected } =
             options_from_json(request)?;
-        let (found, has_lines) = example::sniff_event(text, format)?;
+        let (found, has_lines) = vw::sniff_event(text, format)?;
         let label = kind.unwrap_or(if multiline == Some(true) { LabelKind::Bandit } else { found });
         let multiline = multiline.unwrap_or(has_lines && label == LabelKind::Bandit);
         let options = ParseOptions {
@@ -102,10 +102,10 @@ impl Example {
         };
         let (mut event, mut exact, mut notes) =
             (Event::default(), Event::default(), Notes::default());
-        example::parse_event(text, &options, &mut event, &mut Notes::default())?;
+        vw::parse_event(text, &options, &mut event, &mut Notes::default())?;
         // Costs compare exactly, and VW's rounding would give 0.123 other bits in text than in JSON.
         let exact_options = ParseOptions { corrected: true, keep_names: false, ..options };
-        example::parse_event(text, &exact_options, &mut exact, &mut notes)?;
+        vw::parse_event(text, &exact_options, &mut exact, &mut notes)?;
         for (line, exact) in event.examples_mut().iter_mut().zip(exact.examples_mut()) {
             std::mem::swap(&mut line.label, &mut exact.label);
         }
@@ -134,12 +134,12 @@ impl Example {
     pub fn set_label(&mut self, index: usize, text: &str, request: &str) -> Result<()> {
         let kind = match options_from_json::<Request>(request)?.kind {
             Some(kind) => kind,
-            None => example::sniff_event(&format!("{text} |"), None)?.0,
+            None => vw::sniff_event(&format!("{text} |"), None)?.0,
         };
         let options = ParseOptions { label: kind, corrected: true, ..self.options };
         let mut notes = Notes::default();
-        let label = example::parse_label(text, &options, &mut notes)?;
-        example::replace_label(&mut self.event, index, label, &options)?;
+        let label = vw::parse_label(text, &options, &mut notes)?;
+        vw::replace_label(&mut self.event, index, label, &options)?;
         self.options.label = kind;
         self.notes.merge(&notes);
         Ok(())
@@ -153,12 +153,12 @@ impl Example {
             name: &name.name,
             value: widen(feature.value),
             hash: feature.hash,
-            slot: example::slot_of(feature.hash, bits),
+            slot: vw::slot_of(feature.hash, bits),
         });
         to_js(&facts.collect::<Vec<_>>())
     }
 
     pub fn diff(&self, other: &Example, bits: u32) -> JsValue {
-        to_js(&example::diff_events(&self.event, &other.event, bits))
+        to_js(&vw::diff_events(&self.event, &other.event, bits))
     }
 }

@@ -8,8 +8,9 @@ use super::convert::{bytes_to_js, options_from_json, to_js};
 use super::models::{pack, unpack};
 use super::shards::Shard;
 use super::tables::Table;
-use crate::boost::{self, CrossValidator, Fit, FoldChoice, TrainOptions, Trainer};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::boost;
+use crate::boost::{CrossValidator, Fit, FoldChoice, TrainOptions, Trainer};
 
 #[wasm_bindgen]
 extern "C" {

@@ -3,9 +3,10 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{bytes_to_js, from_json, options_from_json, to_js};
 use super::examples::Example;
-use crate::bandit::{self, Run, RunOptions};
-use crate::error::{Code, Error, Result};
-use crate::example::{Event, ParseOptions, parse_event, sniff};
+use crate::bandit;
+use crate::bandit::{Run, RunOptions};
+use crate::base::error::{Code, Error, Result};
+use crate::vw::{Event, ParseOptions, parse_event, sniff};
 
 /// How much of a log decides what kind it is.
 const HEAD: usize = 1 << 20;

@@ -30,5 +30,5 @@ pub fn report_panics() {
 
 #[wasm_bindgen]
 pub fn closest(typed: &str, names: Vec<String>) -> Option<String> {
-    crate::error::closest(typed, names.iter().map(String::as_str)).map(str::to_owned)
+    crate::base::error::closest(typed, names.iter().map(String::as_str)).map(str::to_owned)
 }

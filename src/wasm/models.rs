@@ -4,15 +4,14 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{OwnedCell, to_js};
-use crate::boost::assess::Assessment;
-use crate::boost::{
-    self, Classes, ModelColumn, Objective, Params, Predictor, Report, RowPrediction,
-};
-use crate::error::{Result, Warning};
+use crate::base::error::{Result, Warning};
+use crate::model;
+use crate::model::assessment::Assessment;
+use crate::model::{Classes, ModelColumn, Objective, Params, Predictor, Report, RowPrediction};
 
 #[wasm_bindgen]
 pub struct Model {
-    model: boost::Model,
+    model: model::Model,
     predictor: OnceCell<Predictor>,
     /// Says so if loading left later rounds out.
     stopped: Option<Warning>,
@@ -39,21 +38,21 @@ struct Facts<'a> {
 }
 
 /// The quick form in which a model passes between two instances of one build.
-pub fn pack(model: &boost::Model) -> Vec<u8> {
+pub fn pack(model: &model::Model) -> Vec<u8> {
     let assessment = serde_json::to_vec(&model.assessment).expect("an assessment has a JSON form");
     postcard::to_allocvec(&(model, assessment)).expect("a model has a postcard form")
 }
 
-pub fn unpack(bytes: &[u8]) -> boost::Model {
+pub fn unpack(bytes: &[u8]) -> model::Model {
     let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
-    boost::Model {
+    model::Model {
         assessment: serde_json::from_slice(assessment).expect("`pack` wrote it"),
         ..model
     }
 }
 
-impl From<boost::Model> for Model {
-    fn from(model: boost::Model) -> Self {
+impl From<model::Model> for Model {
+    fn from(model: model::Model) -> Self {
         Self { model, predictor: OnceCell::new(), stopped: None }
     }
 }
@@ -62,9 +61,9 @@ impl From<boost::Model> for Model {
 impl Model {
     pub fn load(bytes: &[u8], stops_at_best: bool) -> Result<Model> {
         if !stops_at_best {
-            return boost::Model::load(bytes).map(Self::from);
+            return model::Model::load(bytes).map(Self::from);
         }
-        let (model, stopped) = boost::Model::load_to_best(bytes)?;
+        let (model, stopped) = model::Model::load_to_best(bytes)?;
         Ok(Self { stopped, ..model.into() })
     }
 

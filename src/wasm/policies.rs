@@ -7,9 +7,10 @@ use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
 use super::tables::{ColumnInfo, Table};
 use super::tasks::Working;
 use crate::bandit::Learner;
-use crate::boost::Classes;
-use crate::error::{Result, Warning};
-use crate::policy::{self, ActionCosts, Chooser, EventLogReader, Measure, PolicyNode};
+use crate::base::error::{Result, Warning};
+use crate::model::Classes;
+use crate::policy;
+use crate::policy::{ActionCosts, Chooser, EventLogReader, Measure, PolicyNode};
 use crate::table::Notation;
 
 #[wasm_bindgen]
@@ -50,7 +51,7 @@ impl Log {
     pub fn facts(&self) -> JsValue {
         let log = &self.0;
         to_js(&LogFacts {
-            bytes: crate::workspace::log_bytes(log),
+            bytes: crate::snapshot::log_bytes(log),
             rows: log.decisions.len(),
             measure: log.measure,
             actions: log.has_fixed_actions.then_some(&log.actions),

@@ -1,8 +1,8 @@
 use wasm_bindgen::prelude::*;
 
 use super::convert::to_js;
+use crate::base::error::Result;
 use crate::boost;
-use crate::error::Result;
 
 #[wasm_bindgen]
 pub struct Shard(pub(super) boost::Shard);

@@ -1,6 +1,6 @@
 use wasm_bindgen::prelude::*;
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::sketch::QuantileSketch;
 
 #[wasm_bindgen]

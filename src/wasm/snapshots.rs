@@ -6,8 +6,9 @@ use super::convert::bytes_to_js;
 use super::models::{Model, unpack};
 use super::policies::Log;
 use super::tables::Table;
-use crate::error::Result;
-use crate::workspace::{self, Value};
+use crate::base::error::Result;
+use crate::snapshot;
+use crate::snapshot::Value;
 
 #[wasm_bindgen]
 impl Table {
@@ -39,14 +40,14 @@ impl Saveable {
 }
 
 #[wasm_bindgen]
-pub struct SnapshotWriter(workspace::SnapshotWriter);
+pub struct SnapshotWriter(snapshot::SnapshotWriter);
 
 #[wasm_bindgen]
 impl SnapshotWriter {
     #[wasm_bindgen(constructor)]
     pub fn new(values: Vec<Saveable>, names: String) -> SnapshotWriter {
         let values: Vec<Value> = values.into_iter().map(|value| value.0).collect();
-        Self(workspace::SnapshotWriter::new(&values, names))
+        Self(snapshot::SnapshotWriter::new(&values, names))
     }
 
     pub fn pull(&mut self) -> Option<Vec<u8>> {
@@ -56,7 +57,7 @@ impl SnapshotWriter {
 
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct SnapshotReader(workspace::SnapshotReader);
+pub struct SnapshotReader(snapshot::SnapshotReader);
 
 #[wasm_bindgen]
 impl SnapshotReader {

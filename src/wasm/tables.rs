@@ -4,8 +4,9 @@ use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
-use crate::error::{Result, Warning};
-use crate::table::{self, Cell, Column, ColumnType, Values};
+use crate::base::error::{Result, Warning};
+use crate::table;
+use crate::table::{Cell, Column, ColumnType, Values};
 
 #[wasm_bindgen]
 pub struct Table(pub(super) Arc<table::Table>);

@@ -4,8 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::to_js;
 use super::jobs::run_slice;
-use crate::error::Result;
-use crate::task::{Pace, Standing, Task};
+use crate::base::error::Result;
+use crate::base::task::{Pace, Standing, Task};
 
 trait Erased: Send {
     fn step(&mut self) -> Result<()>;

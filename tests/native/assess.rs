@@ -1,9 +1,10 @@
 //! Metrics against their definitions.
 
 use proptest::prelude::*;
-use sherwood::boost::assess::MetricName::*;
-use sherwood::boost::assess::{Assessment, Design, Judge, Score, Truth, Verdict};
-use sherwood::boost::{Classes, Model, Objective};
+use sherwood::boost::assess::{Design, Judge, Truth};
+use sherwood::model::assessment::MetricName::*;
+use sherwood::model::assessment::{Assessment, Score, Verdict};
+use sherwood::model::{Classes, Model, Objective};
 
 use crate::support::{Random, seeded};
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
-use sherwood::example::{Event, Notes, parse_event};
+use sherwood::vw::{Event, Notes, parse_event};
 use sherwood::{Code, Result};
 
 use crate::support::{Random, seeded};

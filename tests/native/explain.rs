@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use sherwood::boost::{Feature, Job, Model, Prediction, Predictor};
+use sherwood::model::{Feature, Job, Model, Prediction, Predictor};
 use sherwood::table::Cell;
 use sherwood::tree::{Branch, Node, Rule, Tree};
 

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sherwood::boost::{Job, Model, Prediction, Predictor, TrainOptions, Trainer};
+use sherwood::boost::{TrainOptions, Trainer};
+use sherwood::model::{Job, Model, Prediction, Predictor};
 use sherwood::table::{Cell, Values};
 use sherwood::tree::Rule;
 

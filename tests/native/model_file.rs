@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 use sherwood::Code;
-use sherwood::boost::{Model, Predictor};
+use sherwood::model::{Model, Predictor};
 use sherwood::table::Cell;
-use sherwood::tree::{Branch, MOST_DEPTH, Node, Rule, Tree};
+use sherwood::tree::{Branch, MAX_DEPTH, Node, Rule, Tree};
 
 use crate::support::{Random, aimed_at, simulated, train};
 
@@ -96,7 +96,7 @@ fn a_tree_past_the_limit_of_depth_is_refused() {
         };
         Tree { nodes: (0..=2 * depth).map(node).collect() }
     };
-    model.trees[1] = chain(MOST_DEPTH);
+    model.trees[1] = chain(MAX_DEPTH);
     assert!(Model::load(&model.save()).is_ok());
     model.trees[1] = chain(100_000);
     assert!(Model::load(&model.save()).unwrap_err().message.contains("tree 1 is deeper"));

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
+use sherwood::base::task::Task;
+use sherwood::policy::find;
 use sherwood::policy::search::{Axis, Plan, Problem, Test};
-use sherwood::policy::{Candidate, Chooser, Clusters, FindOptions, Policy, find, log_from_table};
+use sherwood::policy::{Candidate, Chooser, Clusters, FindOptions, Policy, log_from_table};
 use sherwood::table::Cell;
-use sherwood::task::Task;
 
 use crate::support::{Random, read, seeded};
 
@@ -94,8 +95,8 @@ proptest! {
         let (case, rows) = (Case::new(seed, count), Vec::from_iter(0..count));
         let problem = Problem::new(case.axes.clone(), case.codes.concat(), &case.scores.concat(), case.scores[0].len(), case.least);
         let all = rows.clone();
-        let ladder = Task::new(|pace| async move { Ok(problem.ladder(&all, 4, &pace).await) }).finish().unwrap();
-        let worths: Vec<f64> = ladder.iter().enumerate().map(|(depth, plan)| case.worth(plan, &rows, depth)).collect();
+        let plans = Task::new(|pace| async move { Ok(problem.best_by_depth(&all, 4, &pace).await) }).finish().unwrap();
+        let worths: Vec<f64> = plans.iter().enumerate().map(|(depth, plan)| case.worth(plan, &rows, depth)).collect();
         assert_eq!(worths[..3], [0, 1, 2].map(|depth| case.best(&rows, depth)));
         assert!(worths.len() == 5 && worths.is_sorted());
     }

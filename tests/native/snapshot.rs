@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use serde_json::{from_value, json};
-use sherwood::policy::{Candidate, EventLogReader, Log, evaluate, log_from_table};
+use sherwood::base::task::Task;
+use sherwood::policy::evaluate;
+use sherwood::policy::{Candidate, EventLogReader, Log, log_from_table};
+use sherwood::snapshot::{Snapshot, SnapshotReader, SnapshotWriter, Value};
 use sherwood::table::Table;
-use sherwood::task::Task;
-use sherwood::workspace::{Snapshot, SnapshotReader, SnapshotWriter, Value};
 use sherwood::{Code, Result};
 
 use crate::support::{Random, read, simulated, train};

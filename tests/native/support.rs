@@ -1,6 +1,7 @@
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-use sherwood::boost::{Labelled, Model, TrainOptions, Trainer};
+use sherwood::boost::{Labelled, TrainOptions, Trainer};
+use sherwood::model::Model;
 use sherwood::table::{CsvReader, ReadOptions, Table};
 use sherwood::{Result, Warning};
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sherwood::boost::{Classes, Job, Model, Objective, Prediction};
+use sherwood::model::{Classes, Job, Model, Objective, Prediction};
 use sherwood::table::{ColumnType, Table, Values};
 use sherwood::{Code, Warning};
 

@@ -14,7 +14,7 @@ const SETS = [
 ];
 
 /** In CIELAB, where about 2 is the least difference that can be seen. */
-const LEAST_DISTANCE = 15;
+const MIN_DISTANCE = 15;
 
 function showSwatches(names) {
   const swatches = names.map((name, index) => {
@@ -54,7 +54,7 @@ for (const colorScheme of ['light', 'dark']) {
       const pairs = SETS.flatMap((set) =>
         set.flatMap((a, at) => set.slice(0, at).map((b) => [a, b])),
       );
-      for (const [a, b] of pairs.filter((pair) => !(distance(...pair) >= LEAST_DISTANCE)))
+      for (const [a, b] of pairs.filter((pair) => !(distance(...pair) >= MIN_DISTANCE)))
         confusions.push(`${a} and ${b} are ${distance(a, b).toFixed(1)} apart with ${type}`);
     }
     assert.deepEqual(confusions, []);

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { App } from './App';
 import { engine } from './engine';
-import { longJobs } from './shared/useLongJob';
+import { longJobs } from './hooks/useLongJob';
 import { shelf } from './workspace/Shelf';
 import './styles/base.css';
 import './styles/frame.css';

@@ -2,9 +2,9 @@
 
 use super::{Turn, fill, normalise};
 use crate::bandit::linear::Linear;
-use crate::bandit::loss::ln;
-use crate::bandit::policy::Scored;
-use crate::bandit::terms::Term;
+use crate::bandit::linear::loss::ln;
+use crate::bandit::linear::terms::Term;
+use crate::bandit::reductions::cb_adf::Scored;
 
 pub struct Bounds<'a> {
     linear: &'a Linear,

@@ -1,7 +1,7 @@
 //! Explorers in which several policies vote: bagging, and online cover (Agarwal and others, 2014).
 
 use super::{Explorer, Turn, floor};
-use crate::bandit::policy::{CostType, Policies, Scored};
+use crate::bandit::reductions::cb_adf::{CostType, Policies, Scored};
 
 impl Explorer {
     fn start_vote(&mut self, actions: usize) {

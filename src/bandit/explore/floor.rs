@@ -1,6 +1,6 @@
 //! A least probability for every action.
 
-use crate::bandit::policy::Scored;
+use crate::bandit::reductions::cb_adf::Scored;
 
 /// Projects onto the distributions in which every action has its share of `epsilon`: the small
 /// probabilities rise to it, and the others all give up the same amount. Unless `floors_all`, an

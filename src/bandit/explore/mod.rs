@@ -4,10 +4,10 @@ mod bounds;
 mod ensembles;
 mod floor;
 
-use super::loss::{exp, power};
-use super::policy::{Observed, Policies, Scored};
+use super::linear::loss::{exp, power};
+use super::linear::terms::Terms;
 use super::random::Random;
-use super::terms::Terms;
+use super::reductions::cb_adf::{Observed, Policies, Scored};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {

@@ -4,10 +4,10 @@ mod ours;
 mod parking;
 mod vw;
 
-use super::arguments::{Arguments, bad};
 use super::config::Config;
+use super::config::arguments::{Arguments, bad};
 use super::learner::Learner;
-use crate::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result};
 
 fn damaged(problem: impl std::fmt::Display) -> Error {
     Error::new(

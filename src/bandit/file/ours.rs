@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Record, damaged};
 use crate::bandit::linear::Totals;
-use crate::bandit::policy::Counts;
+use crate::bandit::linear::span::Span;
 use crate::bandit::random::Random;
-use crate::bandit::span::Span;
+use crate::bandit::reductions::cb_adf::Counts;
 use crate::bandit::{Arguments, Config, Learner, Trail};
-use crate::envelope::Envelope;
-use crate::error::Result;
+use crate::base::envelope::Envelope;
+use crate::base::error::Result;
 
 pub const MAGIC: &[u8] = b"SHWDLRN";
 const FILE: Envelope = Envelope { magic: MAGIC, version: 1, noun: "model" };

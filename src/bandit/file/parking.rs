@@ -2,7 +2,7 @@
 
 use super::damaged;
 use crate::bandit::Learner;
-use crate::error::Result;
+use crate::base::error::Result;
 
 impl Learner {
     /// Frees the table and gives its touched slots. Nothing but `unpark` may be called next.

@@ -3,10 +3,10 @@
 use super::damaged;
 use crate::bandit::explore::Strategy;
 use crate::bandit::linear::Totals;
-use crate::bandit::policy::Counts;
+use crate::bandit::reductions::cb_adf::Counts;
 use crate::bandit::{Arguments, Config, Learner, Task};
-use crate::error::{Code, Error, Result, quote};
-use crate::example::murmur;
+use crate::base::error::{Code, Error, Result, quote};
+use crate::vw::murmur;
 
 /// The release whose layout we write.
 const VERSION: &str = "9.11.9";

@@ -2,23 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use super::judge::{Forecast, Measured};
 use super::uncertainty::{Clusters, Estimate};
-use super::{Assessment, Judge, MetricName, Truth};
+use super::{Judge, Truth};
+use crate::base::math::pinball;
 use crate::boost::loss::quantile;
-use crate::boost::math::pinball;
+use crate::model::assessment::{Assessment, MetricName, Sample};
 use crate::table::widen;
 
 const SAMPLE_ROWS: usize = 1000;
-
-/// Evenly spaced rows, to plot.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Sample {
-    pub actual: Vec<f64>,
-    pub predicted: Vec<f64>,
-}
 
 /// What a prediction for a row aims at.
 #[derive(Clone, Copy)]

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::judge::{Forecast, Measured};
 use super::ranking::influences;
 use super::uncertainty::{Clusters, Estimate};
-use super::{Assessment, Judge, MetricName, Ranking, Truth, rank};
-use crate::boost::math::sigmoid;
-use crate::boost::objective::Link;
+use super::{Judge, Truth, rank};
+use crate::base::math::sigmoid;
+use crate::model::assessment::{Assessment, MetricName, Ranking};
+use crate::model::objective::Link;
 
 /// How much of a class a row is. With one output, a label may itself be a probability.
 fn share(judge: &Judge, label: f32, class: usize) -> f64 {

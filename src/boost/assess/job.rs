@@ -1,11 +1,13 @@
 //! Assessing a model on a table.
 
-use super::{Assessment, Design, Judge};
+use super::{Design, Judge};
+use crate::base::error::{Code, Error, Result, Warning};
 use crate::boost::labelled::Examples;
 use crate::boost::target::Target;
-use crate::boost::validation::{Split, Structure};
-use crate::boost::{Job, Labelled, Model, Prediction, TrainOptions};
-use crate::error::{Code, Error, Result, Warning};
+use crate::boost::validation::Structure;
+use crate::boost::{Labelled, TrainOptions};
+use crate::model::assessment::{Assessment, Split};
+use crate::model::{Job, Model, Prediction};
 
 pub struct Assessing {
     judge: Judge,

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::uncertainty::{Clusters, Estimate, StandardError, interval, next_period};
-use super::{Assessment, Baseline, MetricName, Metrics, Score, Verdict, amounts, classes};
-use crate::boost::objective::Link;
+use super::{amounts, classes};
 use crate::boost::validation::{Structure, periods, pick};
-use crate::boost::{Model, Objective};
+use crate::model::assessment::{Assessment, Baseline, MetricName, Metrics, Score, Verdict};
+use crate::model::objective::Link;
+use crate::model::{Model, Objective};
 
 /// A forecast's score is compared among about this many stretches of time.
 const PERIODS: usize = 10;
@@ -188,7 +189,7 @@ impl Judge {
         let mut predictions = margins.to_vec();
         for row in predictions.chunks_mut(self.outputs) {
             self.link.transform(row);
-            crate::boost::quantiles::uncross(row, &self.quantile_order);
+            crate::model::predict::quantiles::uncross(row, &self.quantile_order);
             row.iter_mut().for_each(|value| *value = value.clamp(f32::MIN, f32::MAX));
         }
         predictions

@@ -1,7 +1,6 @@
 //! How well scores rank one class above the rest, at every threshold.
 
-use serde::{Deserialize, Serialize};
-
+use crate::model::assessment::{CalibrationBin, Point, Ranking};
 use crate::sketch::{from_key, to_key};
 
 /// A curve has a point wherever the two rates have together risen by this much.
@@ -13,39 +12,6 @@ pub struct Tier {
     score: f32,
     positives: f64,
     negatives: f64,
-}
-
-/// What comes of calling every row at or above a probability positive.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Point {
-    pub threshold: f32,
-    pub true_positives: f64,
-    pub false_positives: f64,
-    pub true_positive_rate: f64,
-    pub false_positive_rate: f64,
-    pub precision: f64,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct CalibrationBin {
-    pub predicted: f64,
-    pub observed: f64,
-    pub weight: f64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Ranking {
-    pub class_index: usize,
-    pub positives: f64,
-    pub negatives: f64,
-    pub auc: f64,
-    pub average_precision: f64,
-    /// From the highest threshold down.
-    pub points: Vec<Point>,
-    /// Bins of about equal weight, from the lowest probability up.
-    pub calibration: Vec<CalibrationBin>,
 }
 
 /// The tiers from the highest score down, and each row's. `outcome` gives a row's share of the

@@ -1,7 +1,7 @@
 //! 95% intervals by the delta method, with each cluster's influence summed before it is squared.
 
-use super::MetricName;
 use crate::boost::validation::dense_ranks;
+use crate::model::assessment::MetricName;
 
 /// Clusters beyond this many are pooled, which keeps the variance unbiased and the sums small.
 const MAX_CLUSTERS: usize = 1 << 14;

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::sort_key;
-use crate::boost::random::{Draws, Purpose};
+use crate::base::random::{Draws, Purpose};
 use crate::table::{Column, Values};
 
 /// With fewer different rows, there is nothing to split.

@@ -8,11 +8,11 @@ use super::dependence::{Dependence, paired_share, pairs};
 use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::{Profile, Tally};
 use super::{Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
+use crate::base::error::Result;
+use crate::base::random::{Draws, Purpose};
+use crate::base::task::Pace;
 use crate::boost::problem::Problem;
-use crate::boost::random::{Draws, Purpose};
-use crate::error::Result;
 use crate::table::{Column, ColumnType, Values, read_number};
-use crate::task::Pace;
 
 const MAX_PILOTS: usize = 5;
 const MAX_GROUPINGS: usize = 3;

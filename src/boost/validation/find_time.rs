@@ -6,8 +6,8 @@ use super::pilot::Pilot;
 use super::profile::Profile;
 use super::series::{find_series, serial_dependence};
 use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
+use crate::base::error::Result;
 use crate::boost::problem::Problem;
-use crate::error::Result;
 use crate::table::ColumnType;
 
 pub const MAX_PILOTS: usize = 3;

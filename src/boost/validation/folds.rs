@@ -2,7 +2,7 @@
 //!
 //! `groups` has a number for each row. Rows with the same number stay together.
 
-use crate::boost::random::{Draws, Purpose};
+use crate::base::random::{Draws, Purpose};
 
 /// Marks about `share` of the rows. With `classes`, `labels` are class indices: each class gives up
 /// its share, and keeps at least one row, or one group, for training.

@@ -2,8 +2,8 @@
 
 use super::profile::Profile;
 use super::{Structure, pick, sort_key};
+use crate::base::random::{Draws, Purpose};
 use crate::boost::problem::Problem;
-use crate::boost::random::{Draws, Purpose};
 use crate::sketch::to_key;
 
 const SAMPLE_ROWS: usize = 2048;

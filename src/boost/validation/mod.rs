@@ -21,6 +21,5 @@ mod survey;
 pub use folds::{deal, hold_out};
 pub(super) use forecast::{History, periods};
 pub use leaks::LeakTest;
-pub use split::{Split, SplitKind};
 pub use structure::{Fold, Folds, Keyed, Strata, Structure, UNRANKED, dense_ranks, pick, sort_key};
 pub(super) use survey::Survey;

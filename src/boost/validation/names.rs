@@ -223,6 +223,6 @@ pub fn plural_noun(name: &str) -> String {
         Some(noun) if noun.ends_with('y') => format!("{}ies", &noun[..noun.len() - 1]),
         Some(noun) if noun.ends_with("ch") => format!("{noun}es"),
         Some(noun) => format!("{noun}s"),
-        None => format!("values of {}", crate::error::quote(name)),
+        None => format!("values of {}", crate::base::error::quote(name)),
     }
 }

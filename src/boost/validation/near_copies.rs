@@ -5,10 +5,10 @@
 
 use super::profile::Profile;
 use super::sort_key;
+use crate::base::random::{Draws, Purpose};
+use crate::base::task::Pace;
 use crate::boost::problem::Problem;
-use crate::boost::random::{Draws, Purpose};
 use crate::table::ColumnType;
-use crate::task::Pace;
 
 const MAX_COLUMNS: usize = 8;
 const NEIGHBOURS: usize = 24;

@@ -2,10 +2,10 @@
 
 use super::dependence::{Dependence, Pair};
 use super::{Fold, UNRANKED, dense_ranks, pick, sort_key};
-use crate::boost::Params;
+use crate::base::error::Result;
 use crate::boost::matrix::Matrix;
 use crate::boost::problem::Problem;
-use crate::error::Result;
+use crate::model::Params;
 use crate::table::ColumnType;
 
 pub const SAMPLE_ROWS: usize = 3000;

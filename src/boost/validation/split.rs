@@ -1,34 +1,12 @@
 //! The split that a user asks for, and how a split is told to them.
 
-use serde::{Deserialize, Serialize};
-
 use super::names::plural_noun;
 use super::{Keyed, Structure};
+use crate::base::error::{Code, Error, Result, quote};
 use crate::boost::labelled::Examples;
 use crate::boost::{Labelled, TrainOptions};
-use crate::error::{Code, Error, Result, quote};
+use crate::model::assessment::{Split, SplitKind};
 use crate::table::{Column, ColumnType};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum SplitKind {
-    Random,
-    Group,
-    Time,
-    #[default]
-    Given,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Split {
-    pub kind: SplitKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<String>,
-    pub groups: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub time: Option<String>,
-    pub reason: String,
-}
 
 /// Which parts of a structure the user decided.
 #[derive(Clone, Copy)]
@@ -142,7 +120,7 @@ impl Split {
     /// Words to follow a score on this split.
     pub fn description(&self) -> String {
         match (self.kind, self.nouns(), &self.time) {
-            (SplitKind::Given, ..) => "on the rows that you chose".to_owned(),
+            (SplitKind::UserParam, ..) => "on the rows that you chose".to_owned(),
             (_, Some(nouns), Some(_)) => format!("on later rows of {nouns} it has not seen"),
             (_, Some(nouns), None) => format!("on {nouns} it has not seen"),
             (_, None, Some(_)) => "on rows later than any it has seen".to_owned(),

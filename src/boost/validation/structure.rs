@@ -1,7 +1,7 @@
 //! How a table's rows depend on each other, and the folds that respect it.
 
 use super::{deal, hold_out};
-use crate::boost::random::{Draws, Purpose};
+use crate::base::random::{Draws, Purpose};
 use crate::table::{Column, Values};
 
 /// The rank of a missing value.

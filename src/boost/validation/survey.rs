@@ -10,13 +10,14 @@ use super::near_copies::find_near_copies;
 use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::Profile;
 use super::split::Origin;
-use super::{History, Keyed, Split, Structure, names, pick};
-use crate::boost::feature::Source;
+use super::{History, Keyed, Structure, names, pick};
+use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::random::{Draws, Purpose};
+use crate::base::task::Pace;
 use crate::boost::problem::Problem;
-use crate::boost::random::{Draws, Purpose};
-use crate::error::{Code, Error, Result, Warning, quote};
+use crate::model::assessment::Split;
+use crate::model::features::Source;
 use crate::table::ColumnType;
-use crate::task::Pace;
 
 /// About how many cells are looked at in one step.
 const CELLS_PER_STEP: usize = 1 << 21;

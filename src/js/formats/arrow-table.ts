@@ -1,7 +1,7 @@
 /** An Arrow table in memory, from apache-arrow or Flechette. Neither library is needed here. */
 
-import type { PlainCell } from '../cells.js';
 import { isRecord } from '../options.js';
+import type { PlainCell } from '../table/cells.js';
 import type { ArrowTable, Warning } from '../types.js';
 import { type Batch, checkDepth, dateText, timeText, toCell } from './batch.js';
 import { type Field, type Run, toBatches } from './leaves.js';

@@ -1,15 +1,15 @@
 /** Cells on their way from a file's own reader to the engine, a bounded number at a time. */
 
-import type { PlainCell, Slab } from '../cells.js';
 import { SherwoodError } from '../errors.js';
+import type { PlainCell, Slab } from '../table/cells.js';
 import type { ReadOptions, Warning } from '../types.js';
 
 export const CELLS_PER_BATCH = 1 << 16;
-export const MOST_DEPTH = 32;
+export const MAX_DEPTH = 32;
 /** At four bytes each, half of what wasm can address. */
-const MOST_CELLS = 500_000_000;
+const MAX_CELLS = 500_000_000;
 /** In a CSV, a whole number from here up is an identifier. */
-const LEAST_IDENTIFIER = 10n ** 15n;
+const MIN_IDENTIFIER = 10n ** 15n;
 
 export interface NewColumn {
   name: string;
@@ -44,16 +44,16 @@ export function tooLarge(message: string): SherwoodError {
 }
 
 export function checkSize(rows: number, columns: number): void {
-  if (rows * columns <= MOST_CELLS) return;
+  if (rows * columns <= MAX_CELLS) return;
   throw tooLarge(
-    `The table has ${rows} rows of ${columns} columns, and the limit is ${MOST_CELLS} cells. Use ` +
+    `The table has ${rows} rows of ${columns} columns, and the limit is ${MAX_CELLS} cells. Use ` +
       'fewer rows or columns.',
   );
 }
 
 export function checkDepth(depth: number, name: string): void {
-  if (depth <= MOST_DEPTH) return;
-  throw tooLarge(`"${name.slice(0, 60)}" is nested over ${MOST_DEPTH} levels deep. Flatten it.`);
+  if (depth <= MAX_DEPTH) return;
+  throw tooLarge(`"${name.slice(0, 60)}" is nested over ${MAX_DEPTH} levels deep. Flatten it.`);
 }
 
 /** For a message, which should stay short. */
@@ -87,8 +87,7 @@ export function toCell(value: unknown): PlainCell {
   if (typeof value === 'number' || typeof value === 'string') return value;
   if (value === null || value === undefined) return null;
   if (value instanceof Date) return dateText(value.getTime());
-  const isAmount =
-    typeof value === 'bigint' && value < LEAST_IDENTIFIER && value > -LEAST_IDENTIFIER;
+  const isAmount = typeof value === 'bigint' && value < MIN_IDENTIFIER && value > -MIN_IDENTIFIER;
   return isAmount ? Number(value) : String(value);
 }
 

@@ -1,11 +1,11 @@
 /** Where a table's bytes or cells go: straight to the engine, or through a converting worker. */
 
 import { spawnWorker } from '#platform';
-import type { Crew } from '../crew.js';
 import { SherwoodError, toError } from '../errors.js';
-import { foresight } from '../feed.js';
 import { toJson } from '../options.js';
-import type { Growth, TableFacts } from '../protocol.js';
+import { foresight } from '../runtime/feed.js';
+import type { Growth, TableFacts } from '../runtime/protocol.js';
+import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { ReadOptions, Warning } from '../types.js';
 import type { Batch, Piece } from './batch.js';
 import type { ConverterName } from './detect.js';
@@ -14,7 +14,7 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A table that is being made. */
 export interface Order {
-  crew: Crew;
+  pool: WorkerPool;
   id: number;
   options: Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
   signal: AbortSignal | undefined;
@@ -27,19 +27,19 @@ export interface Intake<Input> {
 }
 
 export function textIntake(
-  { crew, id, options, signal }: Order,
+  { pool, id, options, signal }: Order,
   expectedBytes?: number,
 ): Intake<Bytes> {
-  const opened = crew.call('openTable', [id, toJson({ ...options, expectedBytes })], { signal });
+  const opened = pool.call('openTable', [id, toJson({ ...options, expectedBytes })], { signal });
   return after(opened, {
-    push: (bytes) => crew.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
-    finish: (warnings = []) => crew.call('finishTable', [id, warnings], { signal }),
+    push: (bytes) => pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
+    finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
   });
 }
 
 /** `typed` says that the source knows its text from its numbers, and has nulls. */
 export function pieceIntake(order: Order, typed: boolean): Intake<Piece> {
-  const { crew, id, signal } = order;
+  const { pool, id, signal } = order;
   const options = {
     ...order.options,
     format: 'csv',
@@ -48,9 +48,9 @@ export function pieceIntake(order: Order, typed: boolean): Intake<Piece> {
     typed,
   } as const;
   const cells = (): Intake<Batch> =>
-    after(crew.call('openCells', [id, toJson(options)], { signal }), {
-      push: (batch) => crew.call('pushCells', [id, batch], { signal }),
-      finish: (warnings = []) => crew.call('finishTable', [id, warnings], { signal }),
+    after(pool.call('openCells', [id, toJson(options)], { signal }), {
+      push: (batch) => pool.call('pushCells', [id, batch], { signal }),
+      finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
     });
   let text: Intake<Bytes> | undefined;
   let batches: Intake<Batch> | undefined;

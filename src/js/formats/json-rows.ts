@@ -1,7 +1,7 @@
 /** Gathers row objects into columns, which may first appear in any row. */
 
-import type { PlainCell } from '../cells.js';
 import { isRecord } from '../options.js';
+import type { PlainCell } from '../table/cells.js';
 import type { Warning } from '../types.js';
 import {
   type Batch,
@@ -16,7 +16,7 @@ import {
 import { nameOf } from './json-text.js';
 
 /** With more columns than this, one cell in `CELLS_PER_VALUE` must have a key. */
-const MOST_THIN_COLUMNS = 2000;
+const MAX_THIN_COLUMNS = 2000;
 const CELLS_PER_VALUE = 100;
 
 /** One path of keys. */
@@ -49,7 +49,7 @@ export class JsonRows {
   flush(): Batch {
     const [rowsBefore, rows, width] = [this.#rowsBefore, this.#rows, this.#slots.length];
     checkSize(rowsBefore + rows, width);
-    if (width > MOST_THIN_COLUMNS && this.#values * CELLS_PER_VALUE < (rowsBefore + rows) * width) {
+    if (width > MAX_THIN_COLUMNS && this.#values * CELLS_PER_VALUE < (rowsBefore + rows) * width) {
       throw tooLarge(
         `The rows have ${width} different keys, such as "${this.#slots.at(-1)?.name}", and few of ` +
           'them each. If the keys are data, make them values, or pass sparse rows to ws.table.',

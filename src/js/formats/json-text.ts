@@ -6,7 +6,7 @@ import { tooLarge } from './batch.js';
 /** Goes before a key of only digits, which an object would move to the front and sort. */
 export const MARK = '\x7f';
 /** Each takes hundreds of bytes to parse. */
-const MOST_MARKS = 4_000_000;
+const MAX_MARKS = 4_000_000;
 /** No string can hold this, since its quotes would be escaped. */
 const NUMBER_KEYS = /([{,])\s*"(\d+)"(?=\s*:)/g;
 
@@ -36,9 +36,9 @@ function keepOrder(text: string): string {
     count++;
   }
   if (isInOrder) return text;
-  if (count <= MOST_MARKS) return text.replace(/[{,]\s*"(?=\d+"\s*:)/g, `$&${MARK}`);
+  if (count <= MAX_MARKS) return text.replace(/[{,]\s*"(?=\d+"\s*:)/g, `$&${MARK}`);
   throw tooLarge(
-    `The JSON has over ${MOST_MARKS} keys that are numbers. Save it as JSON Lines, with one row ` +
+    `The JSON has over ${MAX_MARKS} keys that are numbers. Save it as JSON Lines, with one row ` +
       'on each line.',
   );
 }

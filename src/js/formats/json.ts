@@ -10,8 +10,8 @@ import { rowsOf } from './json-shapes.js';
 import { parseJson } from './json-text.js';
 import { serve } from './serve.js';
 
-const MOST_DOCUMENT_LENGTH = 256 << 20;
-const MOST_LINE_LENGTH = 16 << 20;
+const MAX_DOCUMENT_LENGTH = 256 << 20;
+const MAX_LINE_LENGTH = 16 << 20;
 
 /** The text in parts, whose lines all end in `\n`. */
 async function* decode(chunks: AsyncIterable<Uint8Array>, encoding = 'utf-8') {
@@ -114,13 +114,13 @@ serve('JSON', async function* (chunks, options, warnings) {
       yield* rows.take(parseLines(lines, line));
       line += lines.length;
     }
-    if (isLines && text.length > MOST_LINE_LENGTH) {
-      const message = `Line ${line} is longer than the limit of ${MOST_LINE_LENGTH >> 20} MiB.`;
+    if (isLines && text.length > MAX_LINE_LENGTH) {
+      const message = `Line ${line} is longer than the limit of ${MAX_LINE_LENGTH >> 20} MiB.`;
       throw new SherwoodError('too-large', message, { line });
     }
-    if (text.length > MOST_DOCUMENT_LENGTH) {
+    if (text.length > MAX_DOCUMENT_LENGTH) {
       throw tooLarge(
-        `A JSON document is read whole, and may be ${MOST_DOCUMENT_LENGTH >> 20} MiB at most. ` +
+        `A JSON document is read whole, and may be ${MAX_DOCUMENT_LENGTH >> 20} MiB at most. ` +
           'Save it as JSON Lines or CSV, which are streamed.',
       );
     }

@@ -1,6 +1,6 @@
 /** The columns of a file that has a schema. Each field of a struct is a column of its own. */
 
-import type { PlainCell } from '../cells.js';
+import type { PlainCell } from '../table/cells.js';
 import type { Warning } from '../types.js';
 import {
   type Batch,

@@ -1,6 +1,6 @@
 /** What pandas notes beside a table that it saves as Parquet or Arrow. */
 
-import type { PlainCell } from '../cells.js';
+import type { PlainCell } from '../table/cells.js';
 import { dateText } from './batch.js';
 
 export interface Notes {

@@ -2,7 +2,7 @@
 
 import { listen, post } from '#worker-scope';
 import { describe, type Failure, SherwoodError } from '../errors.js';
-import { joinChunks } from '../streams.js';
+import { joinChunks } from '../runtime/streams.js';
 import type { Warning } from '../types.js';
 import { type Converter, type ConvertOptions, tooLarge } from './batch.js';
 

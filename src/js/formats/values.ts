@@ -1,6 +1,6 @@
 /** The values of typed columns as cells, with nothing lost on the way. */
 
-import type { PlainCell } from '../cells.js';
+import type { PlainCell } from '../table/cells.js';
 import { dateText, toCell } from './batch.js';
 
 /** Rounds down in integers: as a double, the last microsecond of a year is in the next one. */

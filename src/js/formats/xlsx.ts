@@ -5,11 +5,11 @@ import { listed } from './batch.js';
 import { crc32Verifier } from './codecs.js';
 import { gridToCsv } from './grid.js';
 import { serve, wholeFile } from './serve.js';
-import { chooseSheet } from './xlsx-choice.js';
-import { styleKinds } from './xlsx-formats.js';
-import { type Grid, readSheet, sharedStrings } from './xlsx-sheet.js';
-import { walk } from './xml.js';
-import { Zip } from './zip.js';
+import { styleKinds } from './workbook/number-formats.js';
+import { type Grid, readSheet, sharedStrings } from './workbook/sheet.js';
+import { chooseSheet } from './workbook/sheet-choice.js';
+import { walk } from './workbook/xml.js';
+import { Zip } from './workbook/zip.js';
 
 /** Of the file, and of the XML in it. */
 const MAX_MEBIBYTES = 256;

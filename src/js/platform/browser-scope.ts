@@ -1,6 +1,6 @@
 /** The inside of a browser's worker. `node-scope.ts` exports the same names. */
 
-import type { Reply, Request } from '../protocol.js';
+import type { Reply, Request } from '../runtime/protocol.js';
 
 export function post(reply: Reply, transfer: ArrayBuffer[] = []): void {
   self.postMessage(reply, { transfer });

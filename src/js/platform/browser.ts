@@ -1,7 +1,7 @@
 /** What differs in a browser. `node.ts` exports the same names. */
 
-import type { BuildName } from '../builds.js';
-import type { Reply, WorkerHandle, WorkerListeners } from '../protocol.js';
+import type { BuildName } from '../runtime/builds.js';
+import type { Reply, WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
 import { chosenLocation, type ScriptName } from './locations.js';
 
 export function coreCount(): number {

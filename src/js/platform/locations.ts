@@ -1,8 +1,8 @@
 /** Where an app says that the package's files are. */
 
-import type { BuildName } from '../builds.js';
 import { badParameter } from '../errors.js';
 import type { ConverterName } from '../formats/detect.js';
+import type { BuildName } from '../runtime/builds.js';
 
 export type ScriptName = ConverterName | 'worker';
 

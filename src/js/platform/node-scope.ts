@@ -2,7 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
-import type { Reply, Request } from '../protocol.js';
+import type { Reply, Request } from '../runtime/protocol.js';
 
 export function post(reply: Reply, transfer: ArrayBuffer[] = []): void {
   parentPort?.postMessage(reply, transfer);

@@ -5,9 +5,9 @@ import { readFile, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
-import type { BuildName } from '../builds.js';
-import type { WorkerHandle, WorkerListeners } from '../protocol.js';
-import { toStream } from '../streams.js';
+import type { BuildName } from '../runtime/builds.js';
+import type { WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
+import { toStream } from '../runtime/streams.js';
 import { chosenLocation, type ScriptName } from './locations.js';
 
 export const coreCount: () => number = availableParallelism;

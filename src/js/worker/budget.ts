@@ -1,8 +1,8 @@
 /** Keeping the worker within the workspace's memory budget. */
 
-import { overBudget } from '../budget.js';
-import type { Engine } from '../builds.js';
-import type { Growth } from '../protocol.js';
+import { overBudget } from '../runtime/budget.js';
+import type { Engine } from '../runtime/builds.js';
+import type { Growth } from '../runtime/protocol.js';
 import type { Heap } from '../types.js';
 
 let engine: Engine | undefined;

@@ -1,9 +1,9 @@
 /** Copying cells from memory into the engine. */
 
 import type { Table, TableBuilder } from '#glue/plain';
-import type { Engine } from '../builds.js';
-import type { Slab, SparseSlab } from '../cells.js';
 import type { Batch } from '../formats/batch.js';
+import type { Engine } from '../runtime/builds.js';
+import type { Slab, SparseSlab } from '../table/cells.js';
 import type { Warning } from '../types.js';
 import { afford } from './budget.js';
 import { type Context, complete } from './job.js';

@@ -2,7 +2,7 @@
 
 import { isWatched, listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
-import type { Request } from '../protocol.js';
+import type { Request } from '../runtime/protocol.js';
 import { stayWithinBudget } from './budget.js';
 import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';

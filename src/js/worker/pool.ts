@@ -9,7 +9,7 @@
 
 import { initSync, type wbg_rayon_PoolBuilder, wbg_rayon_start_worker } from '#glue/threads';
 import { listen, post } from '#worker-scope';
-import type { PoolSeat } from '../protocol.js';
+import type { PoolSeat } from '../runtime/protocol.js';
 
 /** The threads read from the builder, so it must never be collected. */
 const builders: wbg_rayon_PoolBuilder[] = [];

@@ -12,8 +12,8 @@ import type {
   Training,
 } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
-import { type Engine, instantiate } from '../builds.js';
-import type { Calls, LabelledTable, Plan } from '../protocol.js';
+import { type Engine, instantiate } from '../runtime/builds.js';
+import type { Calls, LabelledTable, Plan } from '../runtime/protocol.js';
 import { afford, heap, measureGrowth, setBudget, stayWithinBudget } from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';

@@ -1,8 +1,8 @@
 /** The worker's part in saving and restoring a workspace. */
 
 import type { Log, Model, SnapshotWriter, Table } from '#glue/plain';
-import type { Engine } from '../builds.js';
-import type { Restored, SmallFile } from '../protocol.js';
+import type { Engine } from '../runtime/builds.js';
+import type { Restored, SmallFile } from '../runtime/protocol.js';
 import { find, keep } from './values.js';
 
 export function startSaving(

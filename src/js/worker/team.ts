@@ -2,9 +2,9 @@
 
 import type { Shard, Training } from '#glue/plain';
 import { listen, post } from '#worker-scope';
-import { type Build, type Engine, instantiate } from '../builds.js';
 import { describe, type Failure, isFailure } from '../errors.js';
-import type { Request } from '../protocol.js';
+import { type Build, type Engine, instantiate } from '../runtime/builds.js';
+import type { Request } from '../runtime/protocol.js';
 import type { TrainProgress } from '../types.js';
 import { type Context, SLICE_MS } from './job.js';
 

@@ -1,4 +1,5 @@
-use sherwood::example::DifferenceKind::{self, ExtraFeature, FeatureValue, Lines, MissingFeature};
+use sherwood::vw::DifferenceKind;
+use sherwood::vw::DifferenceKind::{ExtraFeature, FeatureValue, Lines, MissingFeature};
 
 use super::*;
 

@@ -9,8 +9,8 @@ mod logs;
 mod properties;
 mod text;
 
-use sherwood::example::LabelKind::{self, *};
-use sherwood::example::*;
+use sherwood::vw::LabelKind::*;
+use sherwood::vw::{LabelKind, *};
 use sherwood::{Code, Result, Warning};
 
 fn single(label: LabelKind) -> ParseOptions {

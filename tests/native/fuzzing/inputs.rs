@@ -1,12 +1,12 @@
 //! Harnesses for tables, logs and caches. The first bytes of an input choose the options.
 
 use sherwood::Result;
-use sherwood::example::LabelKind::*;
-use sherwood::example::{
+use sherwood::table::{Table, TableReader, Values, write_line};
+use sherwood::vw::LabelKind::*;
+use sherwood::vw::{
     Batch, CacheWriter, Event, Format, LogReader, Notes, ParseOptions, parse_event, sniff,
     sniff_event,
 };
-use sherwood::table::{Table, TableReader, Values, write_line};
 
 const TABLE_OPTIONS: [&str; 8] = [
     "{}",

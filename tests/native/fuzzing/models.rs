@@ -1,13 +1,14 @@
 //! Harnesses for saved files. Whatever loads is then used, and saved and loaded again.
 
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
-use sherwood::boost::{Model, ModelColumn, Predictor};
-use sherwood::example::{Event, Notes, parse_event};
-use sherwood::policy::{Candidate, Chooser, Policy, evaluate};
+use sherwood::base::task::Task;
+use sherwood::model::{Model, ModelColumn, Predictor};
+use sherwood::policy::evaluate;
+use sherwood::policy::{Candidate, Chooser, Policy};
 use sherwood::sketch::QuantileSketch;
+use sherwood::snapshot::{SnapshotReader, Value};
 use sherwood::table::Cell;
-use sherwood::task::Task;
-use sherwood::workspace::{SnapshotReader, Value};
+use sherwood::vw::{Event, Notes, parse_event};
 
 pub const EVENTS: [&str; 4] = [
     "shared |U x\n0:1:0.5 |A a0 b\n|A a1:2",

@@ -1,12 +1,13 @@
 //! Each parser and loader, with sound inputs to mutate. The programs in `fuzz/` use these too.
 
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
-use sherwood::boost::{Model, TrainOptions, Trainer};
+use sherwood::base::task::Task;
+use sherwood::boost::{TrainOptions, Trainer};
+use sherwood::model::Model;
 use sherwood::policy::EventLogReader;
 use sherwood::sketch::QuantileSketch;
+use sherwood::snapshot::{SnapshotWriter, Value};
 use sherwood::table::{ReadOptions, TableReader};
-use sherwood::task::Task;
-use sherwood::workspace::{SnapshotWriter, Value};
 
 use super::{inputs, models};
 

@@ -1,6 +1,7 @@
 //! Real files, from the folder that `SHERWOOD_CORPUS` names.
 
-use sherwood::table::ColumnType::{self, Category, Date, Number};
+use sherwood::table::ColumnType;
+use sherwood::table::ColumnType::{Category, Date, Number};
 
 use super::*;
 

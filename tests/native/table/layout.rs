@@ -1,6 +1,6 @@
 //! Files as people save them.
 
-use sherwood::error::Place;
+use sherwood::base::error::Place;
 
 use super::*;
 

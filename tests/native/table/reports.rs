@@ -1,6 +1,6 @@
 //! Tables as reports, loggers, surveys and statistics packages lay them out.
 
-use sherwood::error::Place;
+use sherwood::base::error::Place;
 
 use super::*;
 use crate::support::Random;

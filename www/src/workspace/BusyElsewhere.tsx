@@ -1,5 +1,5 @@
-import { useLive } from '../shared/useLive';
-import { longJobs } from '../shared/useLongJob';
+import { useLive } from '../hooks/useLive';
+import { longJobs } from '../hooks/useLongJob';
 import type { Item } from './items';
 import { shelf } from './Shelf';
 

@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
-import { DownloadButton } from '../shared/DownloadButton';
-import { FileButton } from '../shared/FileButton';
+import { DownloadButton } from '../components/DownloadButton';
+import { FileButton } from '../components/FileButton';
+import { Heading } from '../components/Heading';
+import { Question } from '../components/Question';
 import { formatBytes, plural } from '../shared/format';
-import { Heading } from '../shared/Heading';
-import { Question } from '../shared/Question';
 import { exportItems } from './archive';
 import { ItemRow } from './ItemRow';
 import type { Item } from './items';

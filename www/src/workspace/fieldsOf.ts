@@ -1,4 +1,4 @@
-import type { Fields } from '../shared/Fields';
+import type { Fields } from '../components/Fields';
 import type { LogItem, TableItem } from './items';
 import { shelf } from './Shelf';
 

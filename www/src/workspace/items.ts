@@ -9,11 +9,11 @@ import type {
   TrainingReport,
   Warning,
 } from 'sherwood-ml';
-import type { Threshold } from '../model/threshold';
-import type { Design } from '../policy/design';
-import type { Finding } from '../policy/finding';
-import type { Aim } from '../shared/Heading';
-import type { Settings, SplitSettings } from '../train/settings';
+import type { Aim } from '../components/Heading';
+import type { Threshold } from '../views/model/threshold';
+import type { Design } from '../views/policy/design';
+import type { Finding } from '../views/policy/finding';
+import type { Settings, SplitSettings } from '../views/train/settings';
 
 export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
 

@@ -1,5 +1,5 @@
 import { Model, type Table } from 'sherwood-ml';
-import { type Answer, useAnswer } from '../shared/useAnswer';
+import { type Answer, useAnswer } from '../hooks/useAnswer';
 import type { Item, ModelItem, TableItem } from './items';
 import { keyOf, readingOf, readTable } from './readings';
 import { shelf } from './Shelf';

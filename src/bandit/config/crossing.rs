@@ -1,0 +1,64 @@
+//! Making sure that the context can change which action is best, and that features stay apart.
+
+use super::Task;
+use crate::bandit::learner::Learner;
+use crate::bandit::linear::interactions::{Pattern, write_groups};
+use crate::vw::{Event, Group};
+
+/// The shared line's groups or, in a log with no such line, those that every action repeats.
+fn context_groups(event: &Event) -> impl Iterator<Item = &Group> {
+    let (shared, lines) = event.split_shared();
+    let candidates = shared.or(lines.first().filter(|_| lines.len() > 1));
+    candidates.into_iter().flat_map(|line| line.groups()).filter(move |group| {
+        let is_same = |other: &Group| other.id == group.id && other.features == group.features;
+        shared.is_some() || lines[1..].iter().all(|line| line.groups().iter().any(is_same))
+    })
+}
+
+impl Learner {
+    /// A pair gets weights only by being learned, so adding it now changes no earlier prediction.
+    pub(crate) fn cross_new_groups(&mut self, event: &Event) {
+        let (shared, lines) = event.split_shared();
+        for context in context_groups(event) {
+            let actions = lines.iter().flat_map(|line| line.groups());
+            for action in actions.filter(|action| shared.is_some() || action.id != context.id) {
+                let pair = [context.id, action.id];
+                let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
+                if !self.config.patterns.iter().any(is_known) {
+                    self.config.patterns.push(Pattern(pair.to_vec()));
+                    self.config.arguments.set("quadratic", write_groups(&pair));
+                    self.terms.forget_interactions();
+                }
+            }
+        }
+    }
+
+    /// Warns of features that can have no effect of their own.
+    pub(crate) fn check_features(&mut self, event: &Event) {
+        let config = &self.config;
+        if config.patterns.is_empty() && !config.crosses && context_groups(event).next().is_some() {
+            self.notes.add("context-ignored", event.line, || {
+                "With no interaction, the shared context cannot change which action is best. Cross it \
+                 with the actions, as -q UA does."
+                    .into()
+            });
+        }
+        if !matches!(config.task, Task::ActionCopies(_)) {
+            return;
+        }
+        let (spread, kept_bits) = config.layout();
+        let groups = event.examples().iter().flat_map(|line| line.groups());
+        let merge = |first: u32, second: u32| {
+            first != second
+                && (first.wrapping_mul(spread) ^ second.wrapping_mul(spread)) & kept_bits == 0
+        };
+        let mut neighbours = groups.flat_map(|group| group.features.windows(2));
+        if neighbours.any(|pair| merge(pair[0].hash, pair[1].hash)) {
+            self.notes.add("merged-features", event.line, || {
+                "With a fixed number of actions, features with neighbouring numbers or places in an \
+                 array share a weight, as in VW. Give them names, or use --hash all for numbers."
+                    .into()
+            });
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Ranking actions that each have their own terms, and learning from the one that was tried.
+
+use crate::bandit::linear::Linear;
+use crate::bandit::linear::terms::Terms;
+
+/// How one observed cost becomes regression targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CostType {
+    /// Multi-task regression: only the tried action learns, weighted by 1 / probability.
+    Mtr,
+    /// Inverse propensity scores.
+    Ips,
+    /// The cost as it is, with 0 for the other actions.
+    Dm,
+    /// Doubly robust: a second model's estimates, corrected for the tried action.
+    Dr,
+}
+
+impl CostType {
+    pub fn models(self) -> usize {
+        if self == Self::Dr { 2 } else { 1 }
+    }
+}
+
+/// An action's position with its score or its probability.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scored {
+    pub action: usize,
+    pub score: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Observed {
+    pub action: usize,
+    pub cost: f32,
+    pub probability: f32,
+    /// The event's importance.
+    pub weight: f32,
+}
+
+impl Observed {
+    /// An unbiased estimate of an action's cost, given a guess at it.
+    pub fn correct(&self, action: usize, guess: f32, least_probability: f32) -> f32 {
+        if action != self.action {
+            return guess;
+        }
+        guess + (self.cost - guess) / self.probability.max(least_probability)
+    }
+}
+
+/// How many events a model has learned from by multi-task regression, and how many actions they had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub events: u64,
+    pub actions: u64,
+}
+
+pub struct Policies {
+    pub linear: Linear,
+    pub cost_type: CostType,
+    pub least_probability: f32,
+    /// By model.
+    pub counts: Vec<Counts>,
+    /// Each action's cost as last guessed, or 0 where the cost type makes no guess.
+    pub guesses: Vec<f32>,
+}
+
+impl Policies {
+    /// The cheapest action first, with exact ties in order of position.
+    pub fn rank(&self, terms: &Terms, model: usize, ranking: &mut Vec<Scored>) {
+        let scored = |action| Scored {
+            action,
+            score: self.linear.predict(terms.of(action), model, 0.0).raw + 0.0,
+        };
+        ranking.clear();
+        ranking.extend((0..terms.actions()).map(scored));
+        ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
+    }
+
+    /// Teaches the policy in `model`. Under `Dr`, the next model guesses costs for it.
+    pub fn learn(&mut self, terms: &Terms, model: usize, seen: Observed) {
+        self.guesses.clear();
+        self.guesses.resize(terms.actions(), 0.0);
+        if self.cost_type == CostType::Mtr {
+            let counts = &mut self.counts[model];
+            counts.events = counts.events.saturating_add(1);
+            counts.actions = counts.actions.saturating_add(terms.actions() as u64);
+            let share = counts.events as f32 / counts.actions as f32;
+            let importance =
+                seen.weight * (1.0 / seen.probability.max(self.least_probability) * share);
+            self.linear.learn(terms.of(seen.action), model, seen.cost, importance, 0.0);
+            return;
+        }
+        if self.cost_type == CostType::Dr {
+            self.guess_costs(terms, model + 1, Some(seen));
+        }
+        for action in 0..terms.actions() {
+            let least = if self.cost_type == CostType::Dm { 1.0 } else { self.least_probability };
+            let target = seen.correct(action, self.guesses[action], least);
+            self.linear.learn(terms.of(action), model, target, seen.weight, 0.0);
+        }
+    }
+
+    /// Fills `guesses` from `model`, which learns from `lesson` when it comes to that action.
+    pub fn guess_costs(&mut self, terms: &Terms, model: usize, lesson: Option<Observed>) {
+        self.guesses.clear();
+        for action in 0..terms.actions() {
+            let guess = guess_cost(
+                &mut self.linear,
+                terms.of(action),
+                model,
+                lesson.filter(|it| it.action == action),
+            );
+            self.guesses.push(guess);
+        }
+    }
+}
+
+pub fn guess_cost(
+    linear: &mut Linear,
+    terms: &[crate::bandit::linear::terms::Term],
+    model: usize,
+    lesson: Option<Observed>,
+) -> f32 {
+    let score = match lesson {
+        Some(seen) => linear.learn(terms, model, seen.cost, seen.weight / seen.probability, 0.0),
+        None => linear.predict(terms, model, 0.0),
+    };
+    linear.output(score)
+}

@@ -1,0 +1,74 @@
+//! Learners with one model for each class or action: `--csoaa`, legacy `--cb` and `--eval`.
+
+use super::cb_adf::{CostType, Observed, Policies, Scored, guess_cost};
+use crate::bandit::linear::Linear;
+use crate::bandit::linear::terms::Term;
+
+/// Scores each candidate, teaching it its cost if it has one, and lists them with the cheapest first.
+pub fn rank_classes(
+    linear: &mut Linear,
+    terms: &[Term],
+    candidates: impl Iterator<Item = (usize, Option<f32>)>,
+    ranking: &mut Vec<Scored>,
+) {
+    ranking.clear();
+    ranking.extend(candidates.map(|(action, cost)| {
+        let score = match cost {
+            Some(cost) => linear.learn(terms, action, cost, 1.0, 0.0),
+            None => linear.predict(terms, action, 0.0),
+        };
+        Scored { action, score: score.raw + 0.0 }
+    }));
+    ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
+}
+
+impl Policies {
+    /// Fills `guesses` for the `allowed` actions among `count`. `lesson` is by position in `allowed`.
+    pub fn guess_legacy_costs(
+        &mut self,
+        terms: &[Term],
+        count: usize,
+        allowed: &[usize],
+        lesson: Option<Observed>,
+    ) {
+        self.guesses.clear();
+        for (position, &action) in allowed.iter().enumerate() {
+            let lesson = lesson.filter(|it| it.action == position);
+            self.guesses.push(match self.cost_type {
+                CostType::Dr => guess_cost(&mut self.linear, terms, count + action, lesson),
+                CostType::Dm => guess_cost(&mut self.linear, terms, action, lesson),
+                _ => 0.0,
+            });
+        }
+    }
+
+    /// Ranks the allowed actions, by position, and then learns from `lesson`.
+    pub fn run_legacy(
+        &mut self,
+        terms: &[Term],
+        count: usize,
+        allowed: &[usize],
+        lesson: Option<Observed>,
+        ranking: &mut Vec<Scored>,
+    ) {
+        let is_direct = self.cost_type == CostType::Dm;
+        ranking.clear();
+        ranking.extend(allowed.iter().enumerate().map(|(position, &action)| {
+            let score = self.linear.predict(terms, action, 0.0);
+            Scored {
+                action: position,
+                score: if is_direct { self.linear.output(score) } else { score.raw } + 0.0,
+            }
+        }));
+        ranking.sort_unstable_by(|a, b| {
+            a.score.total_cmp(&b.score).then(allowed[a.action].cmp(&allowed[b.action]))
+        });
+
+        self.guess_legacy_costs(terms, count, allowed, lesson);
+        let Some(seen) = lesson.filter(|_| !is_direct) else { return };
+        for (position, &action) in allowed.iter().enumerate() {
+            let target = seen.correct(position, self.guesses[position], self.least_probability);
+            self.linear.learn(terms, action, target, 1.0, 0.0);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+import type { Learner as Handle } from '#glue/plain';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
+import { checkOptions, refuseOptions, toJson } from '../options.js';
+import { localEngine } from '../runtime/local-engine.js';
+import { readModelFile } from '../runtime/sources.js';
+import type { Source } from '../types.js';
+import { costOf, eventJson } from './events.js';
+import { Example } from './example.js';
+import { Learner, ofKind } from './learner.js';
+import type { Action, BanditEvent, BanditOptions, Choice, Outcome } from './types.js';
+
+/** The engine's are 32-bit floats, whose sum can be a little off 1. */
+function normalised(probabilities: Float32Array): number[] {
+  let total = 0;
+  for (const probability of probabilities) total += probability;
+  const shares = [];
+  for (const probability of probabilities) shares.push(probability / total);
+  return shares;
+}
+
+/** A contextual bandit. It lives with its caller and answers at once, with no workers. */
+export class Bandit extends Learner<BanditEvent> {
+  /** Tells it from a `LinearModel`, as in what `ws.learn` gives. */
+  readonly kind = 'bandit';
+  readonly #fixedActions: number | undefined;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    super(ofKind(handle, true));
+    this.#fixedActions = handle.fixedActions();
+  }
+
+  /** With no options, it crosses the context with the actions and explores by SquareCB. */
+  static async create(options: BanditOptions | string = {}, ...none: []): Promise<Bandit> {
+    refuseOptions('Bandit.create', none);
+    const engine = await localEngine();
+    return guarded(() => new Bandit(new engine.Learner(toJson(options))));
+  }
+
+  /** Reads our own file or VW's. Each copy draws for itself, unless a `seed` makes it repeatable. */
+  static async load(source: Source, options: { seed?: number | undefined } = {}): Promise<Bandit> {
+    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    checkOptions(engine, 'Bandit.load', options, ['seed']);
+    const { seed } = options;
+    if (seed != null && !(Number.isSafeInteger(seed) && seed >= 0)) {
+      throw badParameter('seed must be a whole number from 0 up.');
+    }
+    return guarded(() => {
+      const handle = engine.Learner.load(bytes);
+      if (seed != null) handle.seedDraws(seed);
+      return new Bandit(handle);
+    });
+  }
+
+  /** Draws an action. Keep the result, for `learn`. */
+  choose<A extends Action>(event: BanditEvent<A>, ...none: []): Choice<A> {
+    refuseOptions('choose', none);
+    const json = this.toJson(event);
+    return this.use((handle) => {
+      handle.read(json, true, false);
+      const chances = handle.process(false);
+      const index = handle.draw(chances);
+      const probabilities = normalised(chances);
+      const [action, probability] = [event.actions[index] as A, probabilities[index] as number];
+      return { index, action, probability, probabilities };
+    });
+  }
+
+  /** Each action's probability, in the order of the actions. */
+  predict(event: BanditEvent | string | Example): number[] {
+    return normalised(this.about(event, false, (handle) => handle.process(false)));
+  }
+
+  /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
+  learn(outcome: Outcome | string | Example, ...none: []): void {
+    refuseOptions('learn', none);
+    this.about(outcome, false, (handle) => {
+      if (typeof outcome !== 'string' && !(outcome instanceof Example)) {
+        const cost = costOf(outcome);
+        if (cost === undefined)
+          throw new SherwoodError('bad-label', 'learn needs a reward or a cost.');
+        handle.credit(outcome.index, cost, outcome.probability);
+      }
+      handle.process(true);
+    });
+  }
+
+  /** @internal */
+  protected toJson(event: BanditEvent): string {
+    return eventJson(event, this.#fixedActions);
+  }
+}

@@ -1,0 +1,217 @@
+import type { Example as Handle } from '#glue/plain';
+import { Resource } from '../disposable.js';
+import { badParameter, guarded, SherwoodError, withoutUndefined } from '../errors.js';
+import { checkOptions, isRecord, toJson } from '../options.js';
+import type { Engine } from '../runtime/builds.js';
+import { localEngine } from '../runtime/local-engine.js';
+import type { Warning } from '../types.js';
+import { eventJson } from './events.js';
+import { checkKind, labelOf, labelText } from './example-labels.js';
+import type {
+  Difference,
+  ExampleFeature,
+  ExampleLine,
+  ExampleOptions,
+  Label,
+  LabelInput,
+  LabelKind,
+} from './example-types.js';
+import type { BanditEvent } from './types.js';
+
+export { parseLabel } from './example-labels.js';
+export type * from './example-types.js';
+
+const OPTIONS = [
+  'kind',
+  'format',
+  'multiline',
+  'bits',
+  'chainHash',
+  'hashSeed',
+  'hashAll',
+  'corrected',
+];
+
+/** What the lines of an example share. */
+interface Owner {
+  readonly engine: Engine;
+  readonly bits: number;
+  /** Absent if each new label may have a kind of its own. */
+  readonly kind: LabelKind | undefined;
+  live(): Handle;
+}
+
+function namespacesOf(features: readonly ExampleFeature[]): string[] {
+  return [...new Set(features.map(({ namespace }) => namespace))];
+}
+
+class Line implements ExampleLine {
+  readonly tag: string;
+  readonly #owner: Owner;
+  readonly #index: number;
+  #features: readonly ExampleFeature[] | undefined;
+
+  constructor(owner: Owner, index: number, tag: string) {
+    this.tag = tag;
+    this.#owner = owner;
+    this.#index = index;
+  }
+
+  get label(): Label {
+    return labelOf(guarded(() => this.#owner.live().label(this.#index)));
+  }
+
+  set label(label: LabelInput) {
+    let { kind } = this.#owner;
+    let text: string;
+    if (typeof label === 'string') {
+      text = label;
+    } else if (isRecord(label)) {
+      const given = label.kind ?? this.label.kind;
+      checkKind(given);
+      if (kind && given !== kind) {
+        throw new SherwoodError('bad-label', `This example takes ${kind} labels, not ${given}.`);
+      }
+      kind = given;
+      text = labelText(this.#owner.engine, label, kind);
+    } else {
+      throw badParameter("A label is text or an object. Set it to '' to remove it.");
+    }
+    guarded(() => this.#owner.live().setLabel(this.#index, text, toJson({ kind })));
+  }
+
+  get features(): readonly ExampleFeature[] {
+    const handle = this.#owner.live();
+    this.#features ??= Object.freeze(
+      guarded((): ExampleFeature[] => handle.features(this.#index, this.#owner.bits)),
+    );
+    return this.#features;
+  }
+
+  get featureCount(): number {
+    return this.features.length;
+  }
+
+  get namespaces(): readonly string[] {
+    return namespacesOf(this.features);
+  }
+}
+
+/** One line of a log, or one event of several lines, as a learner sees it. */
+export class Example extends Resource implements ExampleLine {
+  /** The shared line, if there is one, and then the actions. A single line is its own only line. */
+  readonly lines: readonly ExampleLine[];
+  /** Whether it is an event with a line for each action. */
+  readonly multiline: boolean;
+  /** Slots are hashes modulo 2^bits. */
+  readonly bits: number;
+  /** The first line's. */
+  readonly tag: string;
+  #handle: Handle | undefined;
+  #features: readonly ExampleFeature[] | undefined;
+
+  /** @internal */
+  constructor(engine: Engine, handle: Handle, bits: number, kind: LabelKind | undefined) {
+    super();
+    this.#handle = handle;
+    this.multiline = handle.isMultiline();
+    this.bits = bits;
+    const owner: Owner = {
+      engine,
+      bits,
+      kind: kind ?? (this.multiline ? 'bandit' : undefined),
+      live: () => Example.handleOf(this),
+    };
+    this.lines = Object.freeze(handle.tags().map((tag, index) => new Line(owner, index, tag)));
+    this.tag = this.#first.tag;
+  }
+
+  /** @internal */
+  static handleOf(example: unknown): Handle {
+    if (!(example instanceof Example)) {
+      throw badParameter('Expected an example. Await parseExample to get one.');
+    }
+    if (example.#handle) return example.#handle;
+    throw new SherwoodError('disposed', 'The example has been disposed. Parse it again.');
+  }
+
+  /** For several lines, that of the action with a cost, or else of the first action. */
+  get label(): Label {
+    const actions = this.lines
+      .map((line) => line.label)
+      .filter((label) => !('shared' in label && label.shared));
+    const hasCost = (label: Label): boolean =>
+      'costs' in label && label.costs.some(({ cost }) => cost !== undefined);
+    return actions.find(hasCost) ?? actions[0] ?? this.#first.label;
+  }
+
+  set label(label: LabelInput) {
+    if (this.lines.length > 1) {
+      throw badParameter('This event has several lines. Set example.lines[index].label.');
+    }
+    this.#first.label = label;
+  }
+
+  /** Of all lines, each in the order in which a learner adds them up. */
+  get features(): readonly ExampleFeature[] {
+    Example.handleOf(this);
+    this.#features ??= Object.freeze(this.lines.flatMap((line) => line.features));
+    return this.#features;
+  }
+
+  /** Of all lines, without the constant, n-grams and interactions, which learners add. */
+  get featureCount(): number {
+    return this.features.length;
+  }
+
+  /** Those that have features in any line. The default namespace is `''`. */
+  get namespaces(): readonly string[] {
+    return namespacesOf(this.features);
+  }
+
+  /** From its text, and from labels that were set since. */
+  get warnings(): readonly Warning[] {
+    return guarded((): Warning[] => Example.handleOf(this).warnings()).map(withoutUndefined);
+  }
+
+  /** Frees it now. Reading its labels or features then throws. Doing so twice is harmless. */
+  dispose(): void {
+    this.#handle?.free();
+    this.#handle = undefined;
+  }
+
+  get #first(): ExampleLine {
+    return this.lines[0] as ExampleLine;
+  }
+}
+
+/** Reads one line or one event of VW text, JSON or DSJSON, or an event as an app serves it. */
+export async function parseExample(
+  text: string | BanditEvent,
+  options: ExampleOptions = {},
+): Promise<Example> {
+  if (typeof text !== 'string') {
+    return parseExample(eventJson(text, undefined), { chainHash: true, ...options });
+  }
+  const engine = await localEngine();
+  checkOptions(engine, 'parseExample', options, OPTIONS);
+  const { bits = 18, ...request } = options;
+  if (!Number.isInteger(bits) || bits < 1 || bits > 32) {
+    throw badParameter(`bits must be a whole number from 1 to 32, not ${String(bits)}.`);
+  }
+  return guarded(
+    () => new Example(engine, engine.Example.parse(text, toJson(request)), bits, options.kind),
+  );
+}
+
+/** What differs between two examples. The list is empty if they are equal. */
+export function diffExamples(first: Example, second: Example): Difference[] {
+  const [ours, theirs] = [Example.handleOf(first), Example.handleOf(second)];
+  if (first.bits !== second.bits) {
+    throw badParameter(
+      `The examples have ${first.bits} and ${second.bits} bits, so their slots cannot be ` +
+        'matched. Parse both with the same bits.',
+    );
+  }
+  return guarded((): Difference[] => ours.diff(theirs, first.bits)).map(withoutUndefined);
+}

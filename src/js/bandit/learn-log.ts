@@ -1,0 +1,114 @@
+/** Streaming a log to the workspace's learner. */
+
+import { badParameter, guarded, withoutUndefined } from '../errors.js';
+import { converterFor } from '../formats/detect.js';
+import { checkOptions, isRecord, toJson } from '../options.js';
+import type { Engine } from '../runtime/builds.js';
+import { feed } from '../runtime/feed.js';
+import { readHead } from '../runtime/sources.js';
+import { joinChunks } from '../runtime/streams.js';
+import type { WorkerPool } from '../runtime/worker-pool.js';
+import type { Source } from '../types.js';
+import { Bandit } from './bandit.js';
+import { Learner } from './learner.js';
+import { LinearModel } from './linear-model.js';
+import type {
+  Detected,
+  LearnControls,
+  LearnerOptions,
+  LearnProgress,
+  LearnSummary,
+} from './types.js';
+
+const CONTROLS = [
+  'from',
+  'skipBad',
+  'missingOutcome',
+  'names',
+  'predictions',
+  'cache',
+  'progressEvery',
+  'signal',
+  'onProgress',
+];
+
+/** Enough of a file to tell a log from a table, even one with long lines. */
+const HEAD_BYTES = 1 << 20;
+
+/** Any JSON object is a valid event, so only these tell a log from a table in JSON Lines. */
+const LOG_KEYS = /"_(label\w*|multi|text|tag)"\s*:/;
+
+/** The third argument of `ws.learn`. These may also go in its options object. */
+export interface LearnSettings extends LearnControls {
+  /** A learner to go on from, or with `-t` to test. It is copied, and stays as it is. */
+  from?: Bandit | LinearModel | undefined;
+}
+
+/** What `ws.learn` gives: a learner, which outlives the workspace, and how the run went. */
+export interface LearnResult extends LearnSummary {
+  /** Its `kind` tells which. */
+  readonly learner: Bandit | LinearModel;
+}
+
+/** An options object may hold the settings too. */
+function separate(options: unknown, settings: LearnSettings): [unknown, LearnSettings] {
+  if (!isRecord(options)) return [options, settings];
+  const part = (isControl: boolean): object =>
+    Object.fromEntries(
+      Object.entries(options).filter(([key]) => CONTROLS.includes(key) === isControl),
+    );
+  return [part(false), { ...part(true), ...settings }];
+}
+
+export async function learnLog(
+  pool: WorkerPool,
+  engine: Engine,
+  source: Source,
+  given: string | (LearnerOptions & LearnSettings),
+  settings: LearnSettings,
+): Promise<LearnResult> {
+  checkOptions(engine, 'learn', settings, CONTROLS);
+  const [options, merged] = separate(given, settings);
+  checkOptions(engine, 'learn', merged);
+  const { from, signal, onProgress: report, ...controls } = merged;
+  if (from !== undefined && !(from instanceof Learner)) {
+    throw badParameter('from must be a Bandit or a LinearModel.');
+  }
+  const progress: LearnProgress[] = [];
+  const onProgress = (row: LearnProgress): unknown => {
+    progress.push(row);
+    return report?.(row);
+  };
+  const id = pool.newId();
+  try {
+    await pool.call('openLog', [id, toJson(options), toJson(controls), from?.save()], { signal });
+    await feed(pool, source, { signal }, (bytes, signal) =>
+      pool.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
+    );
+    const [saved, summary, cache] = await pool.call('finishLog', [id], { signal, onProgress });
+    const handle = guarded(() => engine.Learner.load(saved));
+    handle.seedDraws();
+    return withoutUndefined({
+      ...summary,
+      averageLoss: summary.averageLoss ?? null,
+      warnings: summary.warnings.map(withoutUndefined),
+      progress,
+      ...(cache && { cache }),
+      learner: handle.isBandit() ? new Bandit(handle) : new LinearModel(handle),
+    });
+  } finally {
+    pool.release(id);
+  }
+}
+
+export async function detect(
+  engine: Engine,
+  source: Source,
+  signal?: AbortSignal,
+): Promise<Detected> {
+  const head = joinChunks(await readHead(source, HEAD_BYTES, signal)).subarray(0, HEAD_BYTES);
+  if ((converterFor(head) ?? 'json') !== 'json') return { kind: 'table' };
+  const format = guarded(() => engine.logFormat(head));
+  const isRows = format === 'json' && !LOG_KEYS.test(new TextDecoder().decode(head));
+  return format && !isRows ? { kind: 'log', format } : { kind: 'table' };
+}

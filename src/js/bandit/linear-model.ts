@@ -1,0 +1,58 @@
+import type { Learner as Handle } from '#glue/plain';
+import { guarded } from '../errors.js';
+import { isRecord, refuseOptions, toJson } from '../options.js';
+import { localEngine } from '../runtime/local-engine.js';
+import { readModelFile } from '../runtime/sources.js';
+import type { Source } from '../types.js';
+import { objectJson } from './events.js';
+import type { Example } from './example.js';
+import { Learner, ofKind } from './learner.js';
+import type { LinearOptions, LinearPrediction } from './types.js';
+
+/** An online regression, or with `--csoaa` a cost-sensitive classifier. */
+export class LinearModel extends Learner<object> {
+  /** Tells it from a `Bandit`, as in what `ws.learn` gives. */
+  readonly kind = 'linear';
+  readonly #hasClasses: boolean;
+
+  /** @internal */
+  constructor(handle: Handle) {
+    super(ofKind(handle, false));
+    this.#hasClasses = handle.fixedActions() !== undefined;
+  }
+
+  /** From options or VW's option string. It is a regression unless it is given classes. */
+  static async create(
+    options: (LinearOptions & { classes?: number }) | string = {},
+  ): Promise<LinearModel> {
+    const engine = await localEngine();
+    const given = isRecord(options) ? { kind: 'linear', ...options } : options;
+    return guarded(() => new LinearModel(new engine.Learner(toJson(given))));
+  }
+
+  /** Reads our own file or VW's. */
+  static async load(source: Source, ...none: []): Promise<LinearModel> {
+    refuseOptions('LinearModel.load', none);
+    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    return guarded(() => new LinearModel(engine.Learner.load(bytes)));
+  }
+
+  /** A plain object's features are in the default namespace, and a nested object names its own. */
+  predict(example: object | string | Example): LinearPrediction {
+    const values = [...this.about(example, false, (handle) => handle.process(false))];
+    if (!this.#hasClasses) return { value: values[0] as number };
+    const least = values.reduce((least, cost) => Math.min(least, cost));
+    return { value: values.indexOf(least) + 1, costs: values };
+  }
+
+  /** Learns from a labelled example in VW's text or JSON. */
+  learn(example: string | Example, ...none: []): void {
+    refuseOptions('learn', none);
+    this.about(example, false, (handle) => handle.process(true));
+  }
+
+  /** @internal */
+  protected toJson(features: object): string {
+    return objectJson(features);
+  }
+}

@@ -1,0 +1,127 @@
+/** Training calls, from the user's options to the worker's arguments. */
+
+import { badParameter, withoutUndefined } from '../errors.js';
+import { checkOptions, isRecord, toJson } from '../options.js';
+import type { LabelledTable } from '../runtime/protocol.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { columnSlab, isList } from '../table/cells.js';
+import { Table } from '../table/table.js';
+import type { CrossValidation, Metrics, Spread } from '../types.js';
+import { Model } from './model.js';
+import { classList } from './outputs.js';
+import type { CrossValidateOptions, TrainOptions } from './train-options.js';
+
+export async function train(runtime: Runtime, table: Table, options: TrainOptions): Promise<Model> {
+  const { pool, engine } = runtime;
+  checkOptions(engine, 'train', options);
+  const { validation, signal, onProgress } = options;
+  const { input, json, from } = separate(
+    runtime,
+    table,
+    isRecord(validation) ? { ...options, validation: undefined } : options,
+  );
+  const held = isRecord(validation) ? heldOut(runtime, validation, input) : undefined;
+  const [packed] = await pool.call('train', [input, held, json, from], {
+    signal,
+    onProgress,
+  });
+  return Model.unpack(engine, packed);
+}
+
+export async function crossValidate(
+  runtime: Runtime,
+  table: Table,
+  options: CrossValidateOptions,
+): Promise<CrossValidation> {
+  checkOptions(runtime.engine, 'crossValidate', options);
+  const { folds = 5, ...training } = options;
+  if (typeof folds !== 'string' && !isList(folds) && (folds as number) >>> 0 !== folds) {
+    throw badParameter(
+      `folds must be a whole number from 2 to 1000, a column's name or an array, not ${folds}.`,
+    );
+  }
+  const choice = isList(folds) ? columnSlab('folds', folds) : (folds as number | string);
+  if (isRecord(training.validation)) {
+    throw badParameter('crossValidate holds out its own rows. validation can only be a share.');
+  }
+  const { input, json, from } = separate(runtime, table, training);
+  const { signal, onProgress } = options;
+  const [result, values] = await runtime.pool.call('crossValidate', [input, choice, json, from], {
+    signal,
+    onProgress,
+  });
+  return withoutUndefined({
+    ...result,
+    classes: classList(result.classes),
+    metrics: spreads(
+      result.folds.map(({ metrics }) => metrics),
+      result.assessment.metrics,
+    ),
+    predictions: { values, rows: table.rows, outputs: values.length / table.rows },
+    warnings: result.warnings.map(withoutUndefined),
+  });
+}
+
+/** A metric that a fold lacks, as AUC with one class, is taken over the other folds. */
+function spreads(folds: Metrics[], pooled: Metrics): CrossValidation['metrics'] {
+  const mean = (numbers: number[]): number =>
+    numbers.reduce((sum, number) => sum + number) / numbers.length;
+  const names = new Set(folds.flatMap(Object.keys) as (keyof Metrics)[]);
+  const spread = (name: keyof Metrics): Spread => {
+    const scores = folds.flatMap((fold) => fold[name] ?? []);
+    const value = mean(scores.map((score) => score.value));
+    const deviation = Math.sqrt(mean(scores.map((score) => (score.value - value) ** 2)));
+    const baseline = mean(scores.map((score) => score.baseline));
+    const { low = value, high = value } = pooled[name] ?? {};
+    return { value, low: Math.min(low, value), high: Math.max(high, value), deviation, baseline };
+  };
+  return Object.fromEntries([...names].map((name) => [name, spread(name)]));
+}
+
+/** Arrays and the model to continue travel beside the rest of the options, which become JSON. */
+export function separate(
+  runtime: Runtime,
+  table: Table,
+  { target, weight, from, xgb_model, signal: _, onProgress: __, ...rest }: TrainOptions,
+): { input: LabelledTable; json: string; from: Uint8Array | undefined } {
+  const names = {
+    target: isList(target) ? undefined : target,
+    weight: isList(weight) ? undefined : weight,
+  };
+  const earlier = from ?? xgb_model;
+  return {
+    input: labelled(runtime, { table, target, weight }),
+    json: toJson({ ...rest, ...names }),
+    from: earlier == null ? undefined : Model.pack(earlier),
+  };
+}
+
+function labelled(
+  { pool }: Runtime,
+  { table, target, weight }: Record<string, unknown>,
+): LabelledTable {
+  return {
+    table: Table.idIn(pool, table),
+    target: isList(target) ? columnSlab('target', target) : undefined,
+    weight: isList(weight) ? columnSlab('weight', weight) : undefined,
+  };
+}
+
+function heldOut(
+  runtime: Runtime,
+  given: Record<string, unknown>,
+  training: LabelledTable,
+): LabelledTable {
+  const validation = 'table' in given ? given : { table: given };
+  checkOptions(runtime.engine, 'validation', validation, ['table', 'target', 'weight']);
+  const held = labelled(runtime, validation);
+  if ((['target', 'weight'] as const).some((name) => validation[name] != null && !held[name])) {
+    throw badParameter(
+      "A validation's target and weight are arrays. Columns go by training's names.",
+    );
+  }
+  if (training.target && !held.target) {
+    throw badParameter('The target is an array, so validation needs its own: { table, target }.');
+  }
+  return held;
+}

@@ -1,0 +1,230 @@
+/** The messages between a workspace and its workers. */
+
+import type { LearnProgress, LearnSummary } from '../bandit/types.js';
+import type { Failure } from '../errors.js';
+import type { Batch, ConvertOptions, Piece } from '../formats/batch.js';
+import type { PlainCell, Slab, SparseSlab } from '../table/cells.js';
+import type {
+  Assessment,
+  ClassLabel,
+  ColumnInfo,
+  ColumnSummary,
+  CrossValidation,
+  Evaluation,
+  Heap,
+  Measure,
+  NodeStats,
+  PolicyProgress,
+  PolicyReport,
+  TrainProgress,
+  Warning,
+} from '../types.js';
+import type { Build } from './builds.js';
+
+/** How a workspace works. In the plain build, `threads` is the most workers that share columns. */
+export interface Plan {
+  build: Build;
+  threads: number;
+  /** Whether they share even a small table's. */
+  alwaysSplits: boolean;
+  budget: number;
+}
+
+/** What a chunk added to the worker's memory, and what the budget still leaves. */
+export interface Growth {
+  grown: number;
+  room: number;
+}
+
+/** A packed model, or the saved file of another small thing. */
+export interface SmallFile {
+  kind: 'model' | 'file';
+  file: Uint8Array;
+}
+
+export type Restored = { kind: 'table' | 'log'; facts: TableFacts } | SmallFile;
+
+export interface TableFacts {
+  bytes: number;
+  rows: number;
+  columns: ColumnInfo[];
+  warnings: Warning[];
+}
+
+export interface LogFacts extends TableFacts {
+  measure: Measure;
+  actions?: Classes;
+  hasNumberedActions: boolean;
+  group?: string;
+  groups?: number;
+}
+
+/** The arguments of the engine's class of that name. */
+export type Candidate = [
+  kind: string,
+  action?: string | undefined,
+  saved?: Uint8Array | undefined,
+  chances?: Float64Array,
+];
+
+export interface Found
+  extends Omit<PolicyReport, 'verdict' | 'values' | 'bestAction' | 'assumptions'> {
+  prefersTree: boolean;
+  rivalValues: Omit<PolicyReport['values'], 'tree' | 'boosted'>;
+  treeValue: Evaluation | undefined;
+  boostedValue: Evaluation;
+  bestAction: number | undefined;
+}
+
+export interface LabelledTable {
+  table: number;
+  target?: Slab | undefined;
+  weight?: Slab | undefined;
+}
+
+/** As the engine has a model's classes. */
+export interface Classes {
+  numbers?: number[];
+  texts?: string[];
+}
+
+type ShapResult = [values: Float32Array, meanSizes: number[], warnings: Warning[]];
+
+/** The ways to work a model over a table, and what each gives. */
+export interface Applications {
+  predict: [values: Float32Array, warnings: Warning[], low?: Float32Array, high?: Float32Array];
+  leaves: [leaves: Uint32Array, warnings: Warning[]];
+  explain: ShapResult;
+  importance: ShapResult;
+  dependence: [{ grid: (ClassLabel | undefined)[]; values: number[]; rows: number }];
+  nodes: [NodeStats[]];
+  assess: [Assessment, warnings: Warning[]];
+}
+
+/** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
+export interface Calls {
+  start(plan: Plan): undefined;
+  openTable(id: number, options: string): undefined;
+  /** Gives the next bytes to a reader of a table, of decisions or of a snapshot. */
+  push(id: number, bytes: Uint8Array): Growth;
+  openCells(id: number, options: string): undefined;
+  pushCells(id: number, batch: Batch): Growth;
+  /** `warnings` are those of a file's converter. */
+  finishTable(id: number, warnings: Warning[]): TableFacts;
+  buildTable(id: number, options: string, names: string[], slabs: Slab[]): TableFacts;
+  buildSparse(id: number, slab: SparseSlab): TableFacts;
+  rows(table: number, rows: Uint32Array, asMoments: boolean): PlainCell[][];
+  summarize(table: number, columns: string[], bins: number): ColumnSummary[];
+  toCsv(table: number, names: string[], slabs: Slab[]): Uint8Array<ArrayBuffer>[];
+  release(id: number): undefined;
+  heap(): Heap;
+  openSave(id: number, values: (number | SmallFile)[], names: string): undefined;
+  /** Empty at the end. */
+  pullSave(id: number): [bytes?: Uint8Array<ArrayBuffer>];
+  openRestore(id: number): undefined;
+  finishRestore(id: number): { names: string; values: Restored[] };
+  /** Gives each restored value its id. */
+  claim(id: number, ids: number[]): undefined;
+  openDecisions(id: number, options: string): undefined;
+  finishDecisions(id: number): LogFacts;
+  logFromTable(id: number, table: number, options: string): LogFacts;
+  evaluate(
+    log: number,
+    policy: Candidate,
+    baseline: Candidate | undefined,
+    options: string,
+  ): [Evaluation];
+  findPolicy(
+    log: number,
+    baseline: Candidate,
+    options: string,
+  ): [Found, ...boostedAndTree: Uint8Array[]];
+  train(
+    input: LabelledTable,
+    validation: LabelledTable | undefined,
+    options: string,
+    from: Uint8Array | undefined,
+  ): [packedModel: Uint8Array];
+  crossValidate(
+    input: LabelledTable,
+    folds: number | string | Slab,
+    options: string,
+    from: Uint8Array | undefined,
+  ): [
+    result: Pick<CrossValidation, 'folds' | 'assessment' | 'curve' | 'warnings'> & {
+      classes?: Classes;
+    },
+    predictions: Float32Array,
+  ];
+  apply(
+    kind: keyof Applications,
+    packedModel: Uint8Array,
+    input: LabelledTable,
+    options: string,
+    resultBytes: number,
+  ): unknown[];
+  openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
+  pushLog(id: number, bytes: Uint8Array): undefined;
+  finishLog(
+    id: number,
+  ): [learner: Uint8Array, summary: LearnSummary, cache?: Uint8Array<ArrayBuffer>];
+}
+
+export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
+  ? TrainProgress
+  : Method extends 'evaluate' | 'findPolicy'
+    ? PolicyProgress
+    : LearnProgress;
+
+/** What a worker needs to become one of rayon's threads. */
+export interface PoolSeat {
+  module: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  receiver: number;
+}
+
+/** To a worker that converts a file. A chunk with no bytes ends the file. */
+type ConverterRequest =
+  | { kind: 'convert'; options: ConvertOptions }
+  | { kind: 'chunk'; bytes?: Uint8Array }
+  | { kind: 'piece-taken' };
+
+type ConverterReply =
+  | { kind: 'chunk-taken' }
+  | { kind: 'piece'; piece: Piece }
+  | { kind: 'converted'; warnings: Warning[] };
+
+export type Request =
+  | ConverterRequest
+  | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
+  | { kind: 'cancel'; call: number }
+  | { kind: 'join-pool'; seat: PoolSeat }
+  | { kind: 'pool-ready' }
+  /** Ports to the team's other workers, the coordinator first. Only its helpers get the build. */
+  | { kind: 'team'; ports: MessagePort[]; build?: Build }
+  | { kind: 'team-lost'; cause: string };
+
+export type Reply =
+  | ConverterReply
+  | { kind: 'result'; call: number; value: unknown }
+  | { kind: 'failure'; call: number; failure: Failure }
+  | { kind: 'progress'; call: number; rounds: object[] }
+  | { kind: 'need-pool'; seat: PoolSeat; threads: number }
+  | { kind: 'joined' }
+  /** A lock that the worker holds for as long as it lives. */
+  | { kind: 'alive'; lock: string }
+  | { kind: 'need-team'; size: number }
+  | { kind: 'crashed'; cause: string };
+
+/** A worker, as its owner sees it on either platform. */
+export interface WorkerHandle {
+  post(request: Request, transfer?: (ArrayBuffer | MessagePort)[]): void;
+  /** Whether the worker keeps a Node process running. */
+  holdProcess(hold: boolean): void;
+  terminate(): Promise<unknown>;
+}
+
+export interface WorkerListeners {
+  onReply(reply: Reply): void;
+  onDeath(cause: string): void;
+}

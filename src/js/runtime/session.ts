@@ -1,0 +1,159 @@
+/** One set of a workspace's workers: calling the coordinator, and watching over all of them. */
+
+import { spawnWorker } from '#platform';
+import { SherwoodError, toError, withoutUndefined } from '../errors.js';
+import type { Cancellable } from '../types.js';
+import { Helpers } from './helpers.js';
+import type { Calls, Plan, PoolSeat, ProgressOf, Reply, WorkerHandle } from './protocol.js';
+
+export interface CallOptions<Method extends keyof Calls> extends Cancellable {
+  onProgress?: ((progress: ProgressOf<Method>) => unknown) | undefined;
+  transfer?: ArrayBuffer[];
+}
+
+interface Pending {
+  resolve(value: unknown): void;
+  reject(reason: unknown): void;
+  onProgress: ((progress: never) => unknown) | undefined;
+}
+
+/** Calls a caller's callback. `fail` hears what it throws, even from an async function. */
+export function notify(callback: () => unknown, fail: (thrown: unknown) => void): void {
+  try {
+    Promise.resolve(callback()).catch(fail);
+  } catch (thrown) {
+    fail(thrown);
+  }
+}
+
+export class Session {
+  /** Settles once the engine runs. Calls may be made before that. */
+  readonly started: Promise<unknown>;
+  readonly #helpers: Helpers;
+  readonly #coordinator: WorkerHandle;
+  readonly #pool: WorkerHandle[] = [];
+  readonly #pending = new Map<number, Pending>();
+  readonly #end = new AbortController();
+  #stopped: Promise<unknown> | undefined;
+  #unjoined = 0;
+  #lastId = 0;
+
+  constructor(plan: Plan) {
+    this.#coordinator = this.#spawn();
+    this.#helpers = new Helpers(plan.build, this.#coordinator);
+    this.started = this.call('start', [plan]);
+    this.started.catch((thrown) => this.stop(toError(thrown)));
+  }
+
+  /** Aborts, with the cause, when the workers are stopped or lost. */
+  get ended(): AbortSignal {
+    return this.#end.signal;
+  }
+
+  /** Calls run one at a time, in the order they were made. */
+  call<Method extends keyof Calls>(
+    method: Method,
+    args: Parameters<Calls[Method]>,
+    { signal, onProgress, transfer }: CallOptions<Method> = {},
+  ): Promise<ReturnType<Calls[Method]>> {
+    const call = ++this.#lastId;
+    const cancel = (): void => this.#cancel(call, signal?.reason);
+    const answer = new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      this.ended.throwIfAborted();
+      this.#coordinator.post({ kind: 'call', call, method, args }, transfer);
+      this.#pending.set(call, { resolve, reject, onProgress });
+      this.#coordinator.holdProcess(true);
+      signal?.addEventListener('abort', cancel);
+    });
+    const cleanUp = (): void => signal?.removeEventListener('abort', cancel);
+    return answer.finally(cleanUp) as Promise<ReturnType<Calls[Method]>>;
+  }
+
+  /** Ends every worker. Pending and later calls reject with `reason`. */
+  stop(reason: SherwoodError): Promise<unknown> {
+    this.#end.abort(reason);
+    for (const call of this.#pending.keys()) this.#take(call)?.reject(reason);
+    this.#stopped ??= Promise.all(
+      [this.#coordinator, ...this.#pool, ...this.#helpers.dismiss()].map((worker) => {
+        worker.holdProcess(true);
+        return worker.terminate();
+      }),
+    );
+    return this.#stopped;
+  }
+
+  #spawn(): WorkerHandle {
+    return spawnWorker({
+      onReply: (reply) => this.ended.aborted || this.#hear(reply),
+      onDeath: (cause) => this.#fail(cause),
+    });
+  }
+
+  #hear(reply: Reply): void {
+    switch (reply.kind) {
+      case 'result':
+        this.#take(reply.call)?.resolve(reply.value);
+        break;
+      case 'failure':
+        this.#take(reply.call)?.reject(toError(reply.failure));
+        break;
+      case 'progress':
+        this.#report(reply.call, reply.rounds);
+        break;
+      case 'need-pool':
+        this.#startPool(reply.seat, reply.threads);
+        break;
+      case 'need-team':
+        this.#helpers.connect(reply.size);
+        break;
+      case 'joined':
+        if (--this.#unjoined === 0) this.#coordinator.post({ kind: 'pool-ready' });
+        break;
+      case 'crashed':
+        this.#fail(reply.cause);
+    }
+  }
+
+  #startPool(seat: PoolSeat, threads: number): void {
+    this.#unjoined = threads;
+    try {
+      while (this.#pool.length < threads) {
+        const worker = this.#spawn();
+        this.#pool.push(worker);
+        worker.holdProcess(false);
+        worker.post({ kind: 'join-pool', seat });
+      }
+    } catch (refusal) {
+      this.stop(toError(refusal));
+    }
+  }
+
+  #report(call: number, rounds: object[]): void {
+    for (const round of rounds) {
+      // The callback may cancel the call, and then hears no more of it.
+      notify(
+        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round) as never),
+        (thrown) => this.#cancel(call, thrown),
+      );
+    }
+  }
+
+  #cancel(call: number, reason: unknown): void {
+    if (this.#pending.has(call)) this.#coordinator.post({ kind: 'cancel', call });
+    this.#take(call)?.reject(reason);
+  }
+
+  #take(call: number): Pending | undefined {
+    const pending = this.#pending.get(call);
+    if (this.#pending.delete(call)) this.#coordinator.holdProcess(this.#pending.size > 0);
+    return pending;
+  }
+
+  #fail(cause: string): void {
+    const message =
+      `A worker failed: ${cause}. It may have run out of memory. The workspace starts again, without ` +
+      'its tables and logs. Models, bandits and policies are kept.';
+    this.stop(new SherwoodError('engine-failed', message));
+  }
+}

@@ -1,0 +1,188 @@
+/** Making a table in the workspace, from a file or from memory. */
+
+import { badParameter, describe, SherwoodError } from '../errors.js';
+import { arrowBatches, isArrowTable } from '../formats/arrow-table.js';
+import { converterFor, HEAD_BYTES } from '../formats/detect.js';
+import {
+  convertingIntake,
+  type Intake,
+  type Order,
+  pieceIntake,
+  textIntake,
+} from '../formats/intake.js';
+import { checkOptions, toJson } from '../options.js';
+import { feed } from '../runtime/feed.js';
+import type { TableFacts } from '../runtime/protocol.js';
+import { Held } from '../runtime/remote.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { canReadTwice, isText, nameOf } from '../runtime/sources.js';
+import { joinChunks } from '../runtime/streams.js';
+import type { WorkerPool } from '../runtime/worker-pool.js';
+import type {
+  ArrowTable,
+  ReadOptions,
+  Source,
+  TableData,
+  TableOptions,
+  Warning,
+} from '../types.js';
+import { isSparse, toSlabs, toSparseSlab } from './cells.js';
+import { Table } from './table.js';
+
+const TABLE_OPTIONS = ['name', 'types', 'missing', 'decimal', 'dateOrder', 'signal'];
+const READ_OPTIONS = [
+  ...TABLE_OPTIONS,
+  'format',
+  'delimiter',
+  'encoding',
+  'header',
+  'skipLines',
+  'sheet',
+  'key',
+  'orient',
+  'onProgress',
+];
+
+/** The worker that converts each format, unless the engine reads it. */
+const FORMATS = {
+  csv: undefined,
+  tsv: undefined,
+  libsvm: undefined,
+  json: 'json',
+  jsonl: 'json',
+  parquet: 'parquet',
+  arrow: 'arrow',
+  xlsx: 'xlsx',
+} as const;
+
+export function readTable(
+  { pool, engine }: Runtime,
+  source: Source,
+  options: ReadOptions,
+): Promise<Table> {
+  checkOptions(engine, 'readTable', options, READ_OPTIONS);
+  checkFormat(options);
+  return makeTable(pool, options.name ?? nameOf(source), (id) =>
+    readFile(pool, id, source, options),
+  );
+}
+
+export function buildTable(
+  { pool, engine }: Runtime,
+  data: TableData,
+  options: TableOptions,
+): Promise<Table> {
+  checkOptions(engine, 'table', options, isSparse(data) ? ['name', 'signal'] : TABLE_OPTIONS);
+  const { name, signal, ...typing } = options;
+  if (isSparse(data)) {
+    const slab = toSparseSlab(data);
+    return makeTable(pool, name, (id) => pool.call('buildSparse', [id, slab], { signal }));
+  }
+  if (isArrowTable(data)) {
+    return makeTable(pool, name, (id) => copyArrow({ pool, id, options: typing, signal }, data));
+  }
+  const { names, slabs } = toSlabs(data);
+  return makeTable(pool, name, (id) =>
+    pool.call('buildTable', [id, toJson(typing), names, slabs], { signal }),
+  );
+}
+
+async function makeTable(
+  pool: WorkerPool,
+  name: string | undefined,
+  fill: (id: number) => Promise<TableFacts>,
+): Promise<Table> {
+  return new Table(await Held.make(pool, name ?? 'table', fill));
+}
+
+async function readFile(
+  pool: WorkerPool,
+  id: number,
+  source: Source,
+  options: ReadOptions,
+): Promise<TableFacts> {
+  try {
+    return await readOnce(pool, id, source, options);
+  } catch (error) {
+    const column =
+      error instanceof SherwoodError && error.code === 'late-type-change' && error.column;
+    if (!column || !canReadTwice(source) || Object.hasOwn(options.types ?? {}, column)) throw error;
+    return readFile(pool, id, source, {
+      ...options,
+      types: { ...options.types, [column]: 'text' },
+    });
+  }
+}
+
+async function readOnce(
+  pool: WorkerPool,
+  id: number,
+  source: Source,
+  { name: _, signal: cancelled, onProgress, ...options }: ReadOptions,
+): Promise<TableFacts> {
+  if (isText(source)) options.encoding = 'utf-8';
+  const stop = new AbortController();
+  const { signal } = stop;
+  for (const outer of cancelled ? [cancelled, pool.ended] : [pool.ended]) {
+    outer.throwIfAborted();
+    outer.addEventListener('abort', () => stop.abort(outer.reason), { signal });
+  }
+  const order = { pool, id, options, signal };
+  let totalBytes: number | undefined;
+  const report: typeof onProgress = (progress) => {
+    totalBytes = progress.totalBytes;
+    return onProgress?.(progress);
+  };
+  let head = new Uint8Array();
+  let intake: Intake<Uint8Array<ArrayBuffer>> | undefined;
+  const open = (): Intake<Uint8Array<ArrayBuffer>> => {
+    const { format, encoding } = options;
+    const name = format ? FORMATS[format] : converterFor(head, encoding);
+    return name ? convertingIntake(name, order, stop) : textIntake(order, totalBytes);
+  };
+  try {
+    await feed(pool, source, { signal, onProgress: report }, async (bytes) => {
+      if (intake) return intake.push(bytes);
+      head = joinChunks([head, bytes]);
+      if (head.length < HEAD_BYTES) return;
+      intake = open();
+      return intake.push(head);
+    });
+    if (!intake) {
+      intake = open();
+      await intake.push(head);
+    }
+    return await intake.finish();
+  } finally {
+    stop.abort();
+  }
+}
+
+/** The engine checks the other options. */
+function checkFormat({ format, sheet, key, orient }: ReadOptions): void {
+  if (format != null && !Object.hasOwn(FORMATS, format)) {
+    throw badParameter(
+      `format must be one of ${Object.keys(FORMATS).join(', ')}, not "${format}".`,
+    );
+  }
+  if (sheet !== undefined && typeof sheet !== 'string' && !Number.isInteger(sheet)) {
+    throw badParameter("sheet must be a sheet's name, or its index from 0.");
+  }
+  if (key !== undefined && typeof key !== 'string') throw badParameter('key must be a string.');
+  if (orient !== undefined && orient !== 'columns' && orient !== 'index') {
+    throw badParameter(`orient must be 'columns' or 'index', not "${orient}".`);
+  }
+}
+
+async function copyArrow(order: Order, table: ArrowTable): Promise<TableFacts> {
+  const [intake, warnings] = [pieceIntake(order, true), [] as Warning[]];
+  try {
+    for (const batch of arrowBatches(table, warnings)) await intake.push(batch);
+  } catch (cause) {
+    order.signal?.throwIfAborted();
+    if (cause instanceof SherwoodError) throw cause;
+    const message = `The Arrow table cannot be read: ${describe(cause)}.`;
+    throw new SherwoodError('bad-value', message, { cause });
+  }
+  return intake.finish(warnings);
+}

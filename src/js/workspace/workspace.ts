@@ -1,0 +1,240 @@
+import { detect, type LearnResult, type LearnSettings, learnLog } from '../bandit/learn-log.js';
+import type { Detected, LearnerOptions } from '../bandit/types.js';
+import * as apply from '../model/apply.js';
+import type { Model } from '../model/model.js';
+import { crossValidate, train } from '../model/train.js';
+import type {
+  AssessOptions,
+  CrossValidateOptions,
+  NodeStatsOptions,
+  TrainOptions,
+} from '../model/train-options.js';
+import { checkOptions } from '../options.js';
+import {
+  type AnyPolicy,
+  type EvaluateOptions,
+  evaluate,
+  type FoundPolicy,
+  findPolicy,
+} from '../policy/evaluate.js';
+import { type Log, logFromTable, readLog } from '../policy/log.js';
+import { localEngine } from '../runtime/local-engine.js';
+import { startCrew } from '../runtime/parallel.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { rowsOf, summarize, toCsv } from '../table/inspect.js';
+import { buildTable, readTable } from '../table/read.js';
+import type { Table } from '../table/table.js';
+import type {
+  Assessment,
+  Cancellable,
+  ColumnSummary,
+  CrossValidation,
+  CsvOptions,
+  Dependence,
+  DependenceOptions,
+  Evaluation,
+  Explanations,
+  FindPolicyOptions,
+  Leaves,
+  NodeStats,
+  Predictions,
+  PredictOptions,
+  ReadLogOptions,
+  ReadOptions,
+  RowsOptions,
+  ShapImportance,
+  Source,
+  SummarizeOptions,
+  TableData,
+  TableLogOptions,
+  TableOptions,
+  Warning,
+  WorkspaceInfo,
+  WorkspaceOptions,
+} from '../types.js';
+import { checkName, closed, Store } from './store.js';
+
+/** Starts the workers that hold tables and train on them. */
+export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
+  const { pool, info } = await startCrew({ ...options });
+  try {
+    const engine = await localEngine();
+    checkOptions(engine, 'openWorkspace', options, ['threads', 'parallel', 'memoryBudget']);
+    return new Workspace({ pool, engine }, info);
+  } catch (error) {
+    await pool.stop(closed());
+    throw error;
+  }
+}
+
+/** Big values and the work on them, in workers; and a set of names for values of every kind. */
+export class Workspace extends Store {
+  /** How work runs here, and why not on more threads. */
+  readonly info: WorkspaceInfo;
+  /** A fork has none: it borrows the workers. */
+  readonly #ownPool: Runtime['pool'] | undefined;
+
+  /** @internal */
+  constructor(runtime: Runtime, info: WorkspaceInfo, parent?: Workspace) {
+    super(runtime, parent);
+    this.info = info;
+    this.#ownPool = parent ? undefined : runtime.pool;
+  }
+
+  /** The same values under an independent set of names, with nothing copied. See `merge`. */
+  fork(): Workspace {
+    return new Workspace(this.runtime, this.info, this);
+  }
+
+  /** Reads CSV, TSV, LIBSVM, JSON, JSON Lines, Parquet, Arrow or xlsx, gzipped or not. */
+  async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
+    return this.#named(options, () => readTable(this.runtime, source, options));
+  }
+
+  /** Copies row objects, columns, a matrix, sparse rows or an Arrow table into typed columns. */
+  async table(data: TableData, options: TableOptions = {}): Promise<Table> {
+    return this.#named(options, () => buildTable(this.runtime, data, options));
+  }
+
+  /** Some of a table's rows, as objects. Dates are as they were written. */
+  async rows(
+    table: Table,
+    options: RowsOptions = {},
+  ): Promise<Record<string, number | string | null>[]> {
+    return rowsOf(this.runtime, table, options);
+  }
+
+  /** Each column's range and histogram, or its commonest labels. */
+  async summarize(table: Table, options: SummarizeOptions = {}): Promise<ColumnSummary[]> {
+    return summarize(this.runtime, table, options);
+  }
+
+  /** The table as CSV, in which no text can run as a spreadsheet's formula. */
+  async toCsv(table: Table, options: CsvOptions = {}): Promise<Blob> {
+    return toCsv(this.runtime, table, options);
+  }
+
+  /** Boosts trees to predict the target from the other columns. */
+  async train(table: Table, options: TrainOptions = {}): Promise<Model> {
+    return train(this.runtime, table, options);
+  }
+
+  /** Trains once for each fold, and scores each model on the rows that it did not see. */
+  async crossValidate(table: Table, options: CrossValidateOptions = {}): Promise<CrossValidation> {
+    return crossValidate(this.runtime, table, options);
+  }
+
+  /** Scores a model on a table that has the target, beside a constant prediction. */
+  async assess(
+    model: Model,
+    table: Table,
+    options: AssessOptions = {},
+  ): Promise<Assessment & { readonly warnings: readonly Warning[] }> {
+    return apply.assess(this.runtime, model, table, options);
+  }
+
+  /** Columns match by name. Their order and any extra ones do not matter. */
+  async predict(model: Model, table: Table, options: PredictOptions = {}): Promise<Predictions> {
+    return apply.predict(this.runtime, model, table, options);
+  }
+
+  /** Each column's exact SHAP value in each row. */
+  async explain(model: Model, table: Table, options: Cancellable = {}): Promise<Explanations> {
+    return apply.explain(this.runtime, model, table, options);
+  }
+
+  /** `model.importance()` with each column's mean absolute SHAP value on a table, largest first. */
+  async importance(
+    model: Model,
+    table: Table,
+    options: Cancellable = {},
+  ): Promise<ShapImportance[]> {
+    return apply.importance(this.runtime, model, table, options);
+  }
+
+  /** The mean prediction over a table's rows when one column is set to each of some values. */
+  async partialDependence(
+    model: Model,
+    table: Table,
+    options: DependenceOptions,
+  ): Promise<Dependence> {
+    return apply.dependence(this.runtime, model, table, options);
+  }
+
+  /** The leaf that each row reaches in each tree. */
+  async leaves(model: Model, table: Table, options: Cancellable = {}): Promise<Leaves> {
+    return apply.leaves(this.runtime, model, table, options);
+  }
+
+  /** For each node of one tree, how many of a table's rows reach it and what they look like. */
+  async nodeStats(model: Model, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
+    return apply.nodeStats(this.runtime, model, table, options);
+  }
+
+  /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
+  async learn(
+    source: Source,
+    options: string | (LearnerOptions & LearnSettings) = {},
+    settings: LearnSettings = {},
+  ): Promise<LearnResult> {
+    return learnLog(this.runtime.pool, this.runtime.engine, source, options, settings);
+  }
+
+  /** Reads the decisions in a VW, JSON or DSJSON log, to evaluate and find policies on. */
+  async readLog(source: Source, options: ReadLogOptions = {}): Promise<Log> {
+    return this.#named(options, () => readLog(this.runtime, source, options));
+  }
+
+  /** Takes a table's rows as decisions, such as those of an A/B test. */
+  async logFromTable(table: Table, options: TableLogOptions): Promise<Log> {
+    return this.#named(options, () => logFromTable(this.runtime, table, options));
+  }
+
+  /** The mean outcome that a policy would have had on a log, with intervals and diagnostics. */
+  async evaluate(
+    log: Log,
+    policy: AnyPolicy = 'labels',
+    options: EvaluateOptions = {},
+  ): Promise<Evaluation> {
+    return evaluate(this.runtime, log, policy, options);
+  }
+
+  /** Learns who should get which action, and judges that on rows that played no part in it. */
+  async findPolicy(log: Log, options: FindPolicyOptions = {}): Promise<FoundPolicy> {
+    return findPolicy(this.runtime, log, options);
+  }
+
+  /** Whether a source is a table or a log, from its start. A stream is used up by this. */
+  async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
+    checkOptions(this.runtime.engine, 'detect', options, ['signal']);
+    return detect(this.runtime.engine, source, options.signal);
+  }
+
+  /**
+   * Ends the workers and frees the tables. Pending calls reject. Models stay usable.
+   * Closing a fork only lets go of its names.
+   */
+  async close(): Promise<void> {
+    const stopped = this.#ownPool?.stop(closed());
+    this.forgetNames();
+    await stopped;
+  }
+
+  /** Starts `close()` and does not wait for it. Await `close()` to know that it is over. */
+  dispose(): void {
+    void this.close();
+  }
+
+  async #named<Made extends Table | Log>(
+    options: { name?: string | undefined } | undefined,
+    make: () => Promise<Made>,
+  ): Promise<Made> {
+    if (options?.name === undefined) return make();
+    const [name, made] = [checkName(options.name), await make()];
+    await this.set(name, made).catch((refusal: unknown) => {
+      made.dispose();
+      throw refusal;
+    });
+    return made;
+  }
+}

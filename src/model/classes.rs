@@ -1,0 +1,28 @@
+//! The classes that a model tells apart.
+
+use serde::{Deserialize, Serialize};
+
+/// Numbers in order of value, or texts in order of code point. Of two, one that the user names as
+/// positive is second.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Classes {
+    Numbers(Vec<f64>),
+    Texts(Vec<String>),
+}
+
+impl Classes {
+    pub fn label(&self, index: usize) -> String {
+        match self {
+            Self::Numbers(numbers) => numbers[index].to_string(),
+            Self::Texts(texts) => texts[index].clone(),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Texts(texts) => texts.len(),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Why a model predicts what it does. Explanations speak of columns, not of the features made from them.
+
+mod contributions;
+mod dependence;
+mod importance;
+mod paths;
+mod quadrature;
+mod shap;
+
+pub use contributions::{Contributions, Explaining};
+pub use dependence::{Dependence, DependenceOptions, Varying};
+pub use importance::Importance;
+pub use paths::{LeafFinding, Path};

@@ -1,0 +1,137 @@
+//! How a model's features are made from the user's columns.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{DatePart, Encoding, Feature, Model};
+use crate::table::{ColumnType, DateOrder, Mark, Notation};
+
+/// A column and the features made from it, as a model file stores it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ModelColumn {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: ColumnType,
+    /// A category without them takes XGBoost's codes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub categories: Option<Vec<String>>,
+    /// One for each of a date's features.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<DatePart>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date_order: Option<DateOrder>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<Mark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_year: Option<i16>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub case_sensitive: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub yes_no: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub complete: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub empty: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unseen_code: Option<u32>,
+    pub features: Vec<usize>,
+}
+
+/// The features of each column.
+pub fn by_column(features: &[Feature]) -> impl Iterator<Item = &[Feature]> {
+    features.chunk_by(|a, b| a.part().is_some() && b.part().is_some() && a.name == b.name)
+}
+
+/// For each feature, the position of its column.
+pub fn column_of_each(features: &[Feature]) -> Vec<usize> {
+    by_column(features)
+        .enumerate()
+        .flat_map(|(column, group)| group.iter().map(move |_| column))
+        .collect()
+}
+
+/// Of the columns that had no gaps in training, each name with the first of its `used` features.
+pub fn complete_columns<'a>(
+    model: &'a Model,
+    used: &'a [usize],
+) -> impl Iterator<Item = (&'a str, usize)> {
+    let columns = used.chunk_by(|&a, &b| model.features[a].name == model.features[b].name);
+    let firsts = columns.map(|features| (&model.features[features[0]], features[0]));
+    firsts.filter(|it| it.0.is_complete).map(|(feature, at)| (feature.name.as_str(), at))
+}
+
+impl ModelColumn {
+    pub fn all_of(features: &[Feature]) -> Vec<Self> {
+        let mut indices = 0..;
+        let column = |group: &[Feature]| {
+            let (kind, date_order) = match group[0].encoding {
+                Encoding::Number => (ColumnType::Number, None),
+                Encoding::Levels(_) | Encoding::Codes => (ColumnType::Category, None),
+                Encoding::Date(_, order) => (ColumnType::Date, order),
+            };
+            let Feature { notation, offset, .. } = &group[0];
+            Self {
+                name: group[0].name.clone(),
+                kind,
+                categories: group[0].categories().map(<[String]>::to_vec),
+                parts: group.iter().filter_map(Feature::part).collect(),
+                date_order,
+                missing: notation.missing.clone(),
+                decimal: notation.decimal,
+                first_year: notation.first_year,
+                case_sensitive: notation.is_case_sensitive,
+                yes_no: notation.is_yes_no,
+                offset: (*offset != 0.0).then_some(*offset),
+                complete: group[0].is_complete,
+                empty: group[0].is_empty,
+                unseen_code: group[0].unseen_code(),
+                features: indices.by_ref().take(group.len()).collect(),
+            }
+        };
+        by_column(features).map(column).collect()
+    }
+
+    fn feature(&self, encoding: Encoding) -> Feature {
+        let notation = Notation {
+            missing: self.missing.clone(),
+            decimal: self.decimal,
+            first_year: self.first_year,
+            is_case_sensitive: self.case_sensitive,
+            is_yes_no: self.yes_no,
+        };
+        Feature {
+            notation,
+            offset: self.offset.unwrap_or(0.0),
+            is_complete: self.complete,
+            is_empty: self.empty,
+            has_unseen_code: self.unseen_code.is_some(),
+            ..Feature::encoded(&self.name, encoding)
+        }
+    }
+
+    /// The error says what is wrong with the entries.
+    pub fn to_features(columns: &[Self]) -> Result<Vec<Feature>, String> {
+        let mut features = Vec::new();
+        for (index, column) in columns.iter().enumerate() {
+            let encodings = match (column.kind, &column.categories) {
+                (ColumnType::Date, _) => column
+                    .parts
+                    .iter()
+                    .map(|&part| Encoding::Date(part, column.date_order))
+                    .collect(),
+                (ColumnType::Category, Some(levels)) => vec![Encoding::Levels(levels.clone())],
+                (ColumnType::Category, None) => vec![Encoding::Codes],
+                _ => vec![Encoding::Number],
+            };
+            if !column.features.iter().copied().eq((features.len()..).take(encodings.len())) {
+                return Err(format!("the entry of column {index} is out of order"));
+            }
+            features.extend(encodings.into_iter().map(|encoding| column.feature(encoding)));
+        }
+        Ok(features)
+    }
+}

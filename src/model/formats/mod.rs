@@ -1,0 +1,3 @@
+//! Other libraries' model files.
+
+pub mod xgboost;

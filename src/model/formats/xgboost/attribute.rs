@@ -1,0 +1,126 @@
+//! The `sherwood` attribute: a JSON string with its own version.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::Ensemble;
+use super::{damaged, unsupported};
+use crate::base::error::{Result, Warning};
+use crate::model::assessment::Assessment;
+use crate::model::features::extrapolation::TrainingRange;
+use crate::model::predict::interval::Interval;
+use crate::model::{Classes, Feature, Model, ModelColumn, Params, Report};
+use crate::table::Notation;
+
+pub const KEY: &str = "sherwood";
+const VERSION: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub struct Attribute {
+    version: u32,
+    pub target: Option<String>,
+    pub classes: Option<Classes>,
+    columns: Vec<ModelColumn>,
+    pub params: Option<Params>,
+    pub training: Option<Report>,
+    /// For each tree, each node's row count. Empty for a tree that XGBoost grew.
+    pub rows: Vec<Vec<u32>>,
+    /// Version 1 has none of the rest.
+    pub positive: Option<usize>,
+    #[serde(default)]
+    pub ranges: Vec<TrainingRange>,
+    #[serde(default, rename = "targetNotation")]
+    target_notation: Notation,
+    pub interval: Option<Interval>,
+    pub assessment: Option<Assessment>,
+    #[serde(default)]
+    pub warnings: Vec<Warning>,
+    #[serde(rename = "sortsQuantiles")]
+    sorts_quantiles: Option<bool>,
+    /// The quantiles in the model's order, if the file has them in another.
+    quantiles: Option<Vec<f64>>,
+    /// Each output's starting score, if the file has them in its first trees.
+    #[serde(rename = "baseScores")]
+    base_scores: Option<Vec<f32>>,
+}
+
+impl Attribute {
+    pub fn of(model: &Model) -> Self {
+        let rows =
+            model.trees.iter().map(|tree| tree.nodes.iter().filter_map(|node| node.rows).collect());
+        Self {
+            version: VERSION,
+            target: model.target.clone(),
+            classes: model.classes.clone(),
+            columns: ModelColumn::all_of(&model.features),
+            params: model.params.clone(),
+            training: model.report.clone(),
+            rows: rows.collect(),
+            positive: model.positive,
+            ranges: model.ranges.clone(),
+            target_notation: model.target_notation.clone(),
+            interval: model.interval.clone(),
+            // A file may be shared, and the sample holds rows' own targets.
+            assessment: model.assessment.clone().map(|it| Assessment { sample: None, ..it }),
+            warnings: model.warnings.clone(),
+            sorts_quantiles: Some(model.sorts_quantiles),
+            quantiles: model.quantiles().filter(|_| !model.file_order().is_sorted()),
+            base_scores: model.folds_base_scores().then(|| model.base_score.clone()),
+        }
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let explain = |error| damaged(format_args!("in its {KEY} attribute, {error}"));
+        match serde_json::from_slice::<Versioned>(text.as_bytes()).map_err(explain)?.version {
+            1..=VERSION => serde_json::from_slice(text.as_bytes()).map_err(explain),
+            version => {
+                Err(unsupported(format_args!("format version {version}. Upgrade sherwood-ml")))
+            }
+        }
+    }
+
+    /// Gives a model what XGBoost's own fields lack.
+    pub fn complete(self, model: Model, ensemble: &Ensemble) -> Result<Model> {
+        let (features, classes) = (model.features.len(), model.classes.as_ref());
+        let has_class = |class: usize| classes.is_some_and(|it| class < it.count());
+        let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
+        if !self.positive.into_iter().chain(curves.map(|it| it.class_index)).all(has_class)
+            || self.ranges.iter().any(|range| range.feature >= features)
+            || self.interval.as_ref().is_some_and(|it| classes.is_some() || !it.is_valid(features))
+        {
+            return Err(damaged(format_args!("its {KEY} attribute does not match its trees")));
+        }
+        let Self { target, params, positive, ranges, interval, assessment, warnings, .. } = self;
+        let report = self.training;
+        let sorts_quantiles = self.sorts_quantiles.unwrap_or(params.is_some());
+        let mut model = Model {
+            sorts_quantiles: model.sorts_quantiles || sorts_quantiles,
+            target,
+            params,
+            report,
+            target_notation: self.target_notation,
+            positive,
+            ranges,
+            interval,
+            assessment,
+            warnings,
+            ..model
+        };
+        self.quantiles.inspect(|alphas| model.reorder_quantiles(alphas));
+        self.base_scores.inspect(|scores| model.unfold_base_scores(scores, ensemble));
+        // XGBoost may have added rounds, or cut some off.
+        if self.rows.len() != model.trees.len() {
+            model.forget_assessment();
+        }
+        let rounds = model.rounds();
+        model.params.iter_mut().for_each(|params| params.rounds = rounds);
+        Ok(model)
+    }
+
+    pub fn features(&self) -> Result<Vec<Feature>> {
+        ModelColumn::to_features(&self.columns).map_err(damaged)
+    }
+}

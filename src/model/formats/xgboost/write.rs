@@ -1,0 +1,118 @@
+//! Writing a model as XGBoost's JSON or UBJSON.
+
+use std::collections::BTreeSet;
+
+use super::attribute::{Attribute, KEY};
+use super::categories::CategoryNames;
+use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeArrays, strings};
+use super::ubjson;
+use crate::base::variant_names::name_of;
+use crate::model::objective::Link;
+use crate::model::predict::quantiles::set_quantiles;
+use crate::model::{Feature, Model};
+
+/// The release whose layout we write.
+pub(crate) const XGBOOST_VERSION: [u32; 3] = [3, 2, 0];
+
+impl Model {
+    pub fn save_ubjson(&self) -> Vec<u8> {
+        ubjson::from_json(&self.save())
+    }
+
+    pub fn save(&self) -> Vec<u8> {
+        let is_softmax = self.objective.link() == Link::Softmax;
+        let num_class = if is_softmax { self.outputs() } else { 0 };
+        let kind = |feature: &Feature| if feature.is_categorical() { "c" } else { "float" };
+        let mut attributes = self.attributes.clone();
+        attributes.insert(KEY.to_owned(), to_json(&Attribute::of(self)));
+        let (order, mut settings) = (self.file_order(), self.objective_settings.clone());
+        if let Some(alphas) = self.quantiles().filter(|_| !order.is_sorted()) {
+            set_quantiles(&mut settings, order.iter().map(|&output| alphas[output]));
+        }
+        let learner = Learner {
+            attributes,
+            feature_names: feature_names(&self.features),
+            feature_types: self.features.iter().map(|feature| kind(feature).to_owned()).collect(),
+            gradient_booster: Booster {
+                model: self.ensemble(&order),
+                name: "gbtree".to_owned(),
+                ..Booster::default()
+            },
+            learner_model_param: strings(&[
+                ("base_score", &self.base_score_text(&order)),
+                ("boost_from_average", &0),
+                ("num_class", &num_class),
+                ("num_feature", &self.features.len()),
+                ("num_target", &if is_softmax { 1 } else { self.outputs() }),
+            ]),
+            objective: ObjectiveEntry { name: name_of(self.objective), settings },
+        };
+        let mut document = Document { learner, version: XGBOOST_VERSION };
+        document.add_checksum();
+        to_json(&document).into_bytes()
+    }
+
+    fn ensemble(&self, order: &[usize]) -> Ensemble {
+        let arrays = |(id, tree)| TreeArrays::of(id, tree, self.features.len());
+        let foreign = self
+            .foreign_categories
+            .as_ref()
+            .and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, &output)| places[output] = place);
+        let mut ensemble = Ensemble {
+            cats: foreign.unwrap_or_else(|| CategoryNames::of(&self.features)),
+            gbtree_model_param: strings(&[
+                ("num_parallel_tree", &self.parallel_trees),
+                ("num_trees", &self.trees.len()),
+            ]),
+            iteration_indptr: [&[0], &self.round_ends[..]].concat(),
+            tree_info: self.tree_outputs.iter().map(|&output| places[output]).collect(),
+            trees: self.trees.iter().enumerate().map(arrays).collect(),
+            weight_drop: None,
+        };
+        if self.folds_base_scores() {
+            self.fold_base_scores(&mut ensemble);
+        }
+        ensemble
+    }
+
+    /// One number where that will do, since releases before 3.1 read no list.
+    fn base_score_text(&self, order: &[usize]) -> String {
+        if self.folds_base_scores() {
+            return format!("{:E}", self.null_base_score());
+        }
+        let scores: Vec<String> =
+            order.iter().map(|&output| format!("{:E}", self.base_score[output])).collect();
+        if scores.iter().all(|score| *score == scores[0]) {
+            return scores[0].clone();
+        }
+        format!("[{}]", scores.join(","))
+    }
+}
+
+pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("the model's maps have string keys")
+}
+
+/// XGBoost refuses these in names, or its JSON reader fails on their escapes or leaves them as is.
+fn is_forbidden(c: char) -> bool {
+    "[]<".contains(c) || (c < ' ' && !"\t\n\r".contains(c))
+}
+
+/// The true names are in our attribute.
+fn feature_names(features: &[Feature]) -> Vec<String> {
+    // With no names in the model, XGBoost takes a plain array too.
+    if features.iter().enumerate().all(|(index, feature)| feature.name == format!("f{index}")) {
+        return Vec::new();
+    }
+    let mut taken: BTreeSet<String> = features.iter().map(|feature| feature.name.clone()).collect();
+    let allowed = |feature: &Feature| {
+        let mut name = feature.label().replace(is_forbidden, "_");
+        while name != feature.name && !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        name
+    };
+    features.iter().map(allowed).collect()
+}

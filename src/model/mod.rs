@@ -1,0 +1,139 @@
+//! A trained model: its features, predictions, explanations and files. It needs nothing of training.
+
+pub mod assessment;
+mod classes;
+mod describe;
+pub mod explain;
+pub(crate) mod features;
+pub mod formats;
+mod metric;
+pub(crate) mod objective;
+pub(crate) mod params;
+pub(crate) mod predict;
+mod report;
+
+pub use classes::Classes;
+pub use describe::{NodeView, TreeView};
+pub use features::binding::is_unseen;
+pub use features::columns::ModelColumn;
+pub use features::encoder::Encoder;
+pub use features::{DatePart, Encoding, Feature};
+pub use metric::Metric;
+pub use objective::Objective;
+pub use params::Params;
+pub use predict::batch_predict::Job;
+pub use predict::interval::predict_table;
+pub use predict::{Prediction, Predictor, RowPrediction};
+pub use report::Report;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Code, Error, Result, Warning};
+use crate::table::Notation;
+use crate::tree::Tree;
+use assessment::Assessment;
+use features::extrapolation::TrainingRange;
+use predict::interval::Interval;
+
+pub type Strings = BTreeMap<String, String>;
+
+/// Its serde form passes between a worker and its caller, and is never stored: see [`Model::save`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    pub objective: Objective,
+    /// The objective's parameter objects in XGBoost's file, by their keys.
+    pub objective_settings: BTreeMap<String, Strings>,
+    /// One for each output, on the scale of XGBoost's `base_score`.
+    pub base_score: Vec<f32>,
+    pub features: Vec<Feature>,
+    pub classes: Option<Classes>,
+    pub trees: Vec<Tree>,
+    /// The output that each tree adds to.
+    pub tree_outputs: Vec<usize>,
+    /// How many trees there are at the end of each round.
+    pub round_ends: Vec<usize>,
+    /// XGBoost's `num_parallel_tree`.
+    pub parallel_trees: usize,
+    /// XGBoost's attributes besides ours, such as `best_iteration`.
+    pub attributes: Strings,
+    /// The JSON of an XGBoost model's category names, which also holds their types.
+    pub foreign_categories: Option<String>,
+    /// Whether each row's quantiles are put in order, as they are by XGBoost from 3.4 on.
+    pub sorts_quantiles: bool,
+    /// The rest is known only for a model that Sherwood trained.
+    pub target: Option<String>,
+    pub target_notation: Notation,
+    pub params: Option<Params>,
+    pub report: Option<Report>,
+    /// The index of the class that matters.
+    pub positive: Option<usize>,
+    /// Of the numbers and dates that the trees split on.
+    pub ranges: Vec<TrainingRange>,
+    pub interval: Option<Interval>,
+    /// Postcard cannot carry its absent fields, so it is packed apart.
+    #[serde(skip)]
+    pub assessment: Option<Assessment>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Model {
+    pub fn outputs(&self) -> usize {
+        self.base_score.len()
+    }
+
+    pub fn rounds(&self) -> usize {
+        self.round_ends.len()
+    }
+
+    pub fn starting_margins(&self) -> Vec<f32> {
+        self.base_score.iter().map(|&base| self.objective.link().starting_margin(base)).collect()
+    }
+
+    /// The round, from 0, that XGBoost's early stopping found best.
+    pub fn best_iteration(&self) -> Option<usize> {
+        self.attributes.get("best_iteration")?.parse().ok().filter(|&best| best < self.rounds())
+    }
+
+    /// The numbers in one of the objective's settings.
+    pub fn setting(&self, key: &str) -> Option<Vec<f64>> {
+        let text = self.objective_settings.values().find_map(|object| object.get(key))?;
+        let numbers = text.trim_matches(['[', ']', '(', ')']).split(',').map(str::trim);
+        numbers.filter(|it| !it.is_empty()).map(|it| fast_float2::parse(it).ok()).collect()
+    }
+
+    /// Keeps the first rounds.
+    pub fn truncate(&mut self, rounds: usize) -> Result<()> {
+        if !(1..=self.rounds()).contains(&rounds) {
+            let message =
+                format!("rounds must be from 1 to the model's {}, not {rounds}.", self.rounds());
+            return Err(Error::new(Code::BadParameter, message));
+        }
+        if rounds < self.rounds() {
+            self.forget_assessment();
+        }
+        self.round_ends.truncate(rounds);
+        self.trees.truncate(self.round_ends[rounds - 1]);
+        self.tree_outputs.truncate(self.trees.len());
+        if self.best_iteration().is_none() {
+            self.forget_best_iteration();
+        }
+        self.params.iter_mut().for_each(|params| params.rounds = rounds);
+        Ok(())
+    }
+
+    /// Of two classes there always is one.
+    pub fn positive_class(&self) -> Option<usize> {
+        self.positive.or(self.classes.as_ref().filter(|it| it.count() == 2).map(|_| 1))
+    }
+
+    /// What was measured holds only for the trees that it was measured on.
+    pub(crate) fn forget_assessment(&mut self) {
+        (self.assessment, self.interval) = (None, None);
+    }
+
+    pub(crate) fn forget_best_iteration(&mut self) {
+        self.attributes.retain(|key, _| !key.starts_with("best_"));
+    }
+}

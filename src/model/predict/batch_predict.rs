@@ -1,0 +1,172 @@
+//! Reading a table as a model's features, a block of rows at once. Columns match by name.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::task::Pace;
+use crate::model::features::binding::{Binding, with_unseen_code};
+use crate::model::features::columns::complete_columns;
+use crate::model::features::encoder::Encoder;
+use crate::model::features::extrapolation::TrainingRange;
+use crate::model::{Feature, Model};
+use crate::table::Table;
+
+/// The most numbers that one call gives: 1 GB.
+const MAX_VALUES: usize = 1 << 28;
+
+/// Work on a table, in steps short enough for the caller to yield and cancel between them.
+pub trait Job: Sized {
+    type Output;
+
+    fn is_done(&self) -> bool;
+    fn step(&mut self);
+    /// To be called once it is done.
+    fn result(self) -> Self::Output;
+
+    /// Runs it as a part of a task.
+    fn run(mut self, pace: &Pace) -> impl Future<Output = Self::Output> + Send
+    where
+        Self: Send,
+    {
+        async move {
+            while !self.is_done() {
+                self.step();
+                pace.pause(0, 1).await;
+            }
+            self.result()
+        }
+    }
+
+    /// Runs any steps that are left.
+    fn finish(mut self) -> Self::Output {
+        while !self.is_done() {
+            self.step();
+        }
+        self.result()
+    }
+}
+
+pub struct BatchReader {
+    pub table: Arc<Table>,
+    /// By the model's feature.
+    pub bindings: Vec<Binding>,
+    /// The features to read.
+    used: Vec<usize>,
+    unseen_codes: Vec<Option<u32>>,
+    /// The name of each column that is read and had no gaps in training, with one of its features.
+    complete: Vec<(String, usize)>,
+    /// The rows to read, if not all.
+    rows: Option<Vec<u32>>,
+    ranges: Vec<(TrainingRange, Feature)>,
+    done: usize,
+}
+
+impl BatchReader {
+    pub fn new(
+        model: &Model,
+        used: &[usize],
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+    ) -> Result<Self> {
+        let bindings =
+            model.features.iter().map(|feature| Encoder::new(feature.clone()).bind(&table));
+        let bindings = bindings.collect::<Result<_>>()?;
+        let ranges =
+            model.ranges.iter().map(|&it| (it, model.features[it.feature].clone())).collect();
+        let unseen_codes = used.iter().map(|&at| model.features[at].unseen_code()).collect();
+        let complete = complete_columns(model, used).map(|(name, at)| (name.to_owned(), at));
+        let (used, complete) = (used.to_vec(), complete.collect());
+        Ok(Self { table, bindings, used, unseen_codes, complete, rows, ranges, done: 0 })
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.as_ref().map_or(self.table.rows(), Vec::len)
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.done == self.len()
+    }
+
+    pub fn restart(&mut self) {
+        self.done = 0;
+    }
+
+    /// Room for `width` results in each row.
+    pub fn allocate<T: Clone + Default>(&self, width: usize) -> Result<Vec<T>> {
+        let (rows, mut values) = (self.len(), Vec::new());
+        let count = rows.saturating_mul(width);
+        if count > MAX_VALUES || values.try_reserve_exact(count).is_err() {
+            let message = format!(
+                "{rows} rows of {width} results each is over the limit of {MAX_VALUES}, or over the \
+                 memory left. Take the table in parts."
+            );
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        values.resize(count, T::default());
+        Ok(values)
+    }
+
+    /// Moves on by about `rows_each` for each thread, in whole blocks.
+    pub fn advance(&mut self, rows_each: usize, block: usize) -> Range<usize> {
+        self.advance_by(rows_each.max(1).next_multiple_of(block) * rayon::current_num_threads())
+    }
+
+    pub fn advance_by(&mut self, rows: usize) -> Range<usize> {
+        let start = self.done;
+        self.done = self.len().min(start + rows);
+        start..self.done
+    }
+
+    /// Replaces `features` by those of some rows, feature by feature.
+    pub fn read(&self, positions: Range<usize>, features: &mut Vec<f32>) {
+        features.clear();
+        for (&feature, &code) in self.used.iter().zip(&self.unseen_codes) {
+            let (binding, start) = (&self.bindings[feature], features.len());
+            let put = |value| features.push(value);
+            match &self.rows {
+                Some(rows) => binding.read(
+                    &self.table,
+                    rows[positions.clone()].iter().map(|&row| row as usize),
+                    put,
+                ),
+                None => binding.read(&self.table, positions.clone(), put),
+            }
+            if code.is_some() {
+                features[start..].iter_mut().for_each(|it| *it = with_unseen_code(*it, code));
+            }
+        }
+    }
+
+    /// Has `work` fill each block's part of `values`, which are `width` for each row from `rows.start`.
+    pub fn fill<T: Send>(
+        &self,
+        rows: Range<usize>,
+        (block, width): (usize, usize),
+        values: &mut [T],
+        work: impl Fn(&[f32], &mut [T]) + Sync,
+    ) {
+        let blocks = values[..rows.len() * width].par_chunks_mut(block * width).enumerate();
+        blocks.for_each_init(Vec::new, |features, (index, values)| {
+            let first = rows.start + index * block;
+            self.read(first..first + values.len() / width, features);
+            work(features, values);
+        });
+    }
+
+    /// There are none for a choice of rows, which only training makes.
+    pub fn warnings(&self) -> Vec<Warning> {
+        if self.rows.is_some() {
+            return Vec::new();
+        }
+        let beyond = |(range, feature): &(TrainingRange, Feature)| {
+            range.check_table(feature, &self.bindings[range.feature], &self.table)
+        };
+        let unseen = self.bindings.iter().filter_map(|binding| binding.unseen_warning(&self.table));
+        let gaps = |(name, at): &(String, usize)| self.bindings[*at].gap_warning(name, &self.table);
+        let unseen = unseen.chain(self.complete.iter().filter_map(gaps));
+        unseen.chain(self.ranges.iter().filter_map(beyond)).collect()
+    }
+}

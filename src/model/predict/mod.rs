@@ -1,0 +1,195 @@
+//! Predictions for one row at once, or for a table in steps.
+
+pub(crate) mod array_layout;
+pub(crate) mod batch_predict;
+pub(crate) mod forest;
+pub(crate) mod interval;
+pub(crate) mod quantiles;
+pub(crate) mod rank_tables;
+pub(crate) mod scorer;
+
+use std::sync::Arc;
+
+use super::features::binding::{is_gap, is_unseen, with_unseen_code};
+use super::features::columns::{column_of_each, complete_columns};
+use super::features::encoder::Encoder;
+use super::features::extrapolation::TrainingRange;
+use super::objective::Link;
+use super::{Feature, Job, Model};
+use crate::base::error::{Result, Warning, quote};
+use crate::table::{Cell, Table};
+use batch_predict::BatchReader;
+use forest::Forest;
+use interval::Interval;
+use quantiles::uncross;
+use scorer::{LOCKSTEP_ROWS, Scorer};
+
+/// About how many times each thread walks a row through a tree in one step.
+pub(crate) const WALKS_PER_STEP: usize = 1 << 19;
+
+pub struct Predictor {
+    pub(crate) forest: Forest,
+    /// For each feature, with the position of its column.
+    encoders: Vec<(Encoder, usize)>,
+    unseen_codes: Vec<Option<u32>>,
+    link: Link,
+    quantile_order: Vec<usize>,
+}
+
+/// All that a model says of one row.
+pub struct RowPrediction {
+    pub values: Vec<f32>,
+    pub interval: Option<[f32; 2]>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Predictor {
+    pub fn new(model: &Model) -> Self {
+        let encoders =
+            model.features.iter().cloned().map(Encoder::new).zip(column_of_each(&model.features));
+        Self {
+            forest: Forest::new(model),
+            encoders: encoders.collect(),
+            unseen_codes: model.features.iter().map(Feature::unseen_code).collect(),
+            link: model.objective.link(),
+            quantile_order: model.quantile_order(),
+        }
+    }
+
+    /// One prediction for each output. `cells` are in the order of the model's columns.
+    pub fn row(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        Ok(self.values(&self.encode_all(cells)?))
+    }
+
+    /// The same with its range and its warnings. `model` is the one that the predictor was made of.
+    pub fn describe_row(&self, model: &Model, cells: &[Cell]) -> Result<RowPrediction> {
+        let features = self.encode_all(cells)?;
+        let values = self.values(&features);
+        let around = |it: &Interval| {
+            it.around(values[model.central_output()], |at| self.for_trees(&features, at))
+        };
+        let beyond =
+            |it: &TrainingRange| it.check_cell(&model.features[it.feature], features[it.feature]);
+        let unseen = self.encoders.iter().zip(&model.features).zip(&features);
+        let unseen = unseen.filter(|(_, value)| is_unseen(**value));
+        let unseen =
+            unseen.map(|(((_, column), feature), _)| unseen_warning(&feature.name, cells[*column]));
+        let gaps = complete_columns(model, &self.forest.used).filter(|it| is_gap(features[it.1]));
+        let unseen = unseen.chain(gaps.map(|(name, _)| gap_warning(name)));
+        let warnings = unseen.chain(model.ranges.iter().filter_map(beyond)).collect();
+        Ok(RowPrediction { interval: model.interval.as_ref().map(around), values, warnings })
+    }
+
+    pub fn margins(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        Ok(self.sums(&self.encode_all(cells)?))
+    }
+
+    /// The forest's features. Cells that no tree reads are checked too.
+    pub(crate) fn encode(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        Ok(self.narrow(&self.encode_all(cells)?))
+    }
+
+    fn encode_all(&self, cells: &[Cell]) -> Result<Vec<f32>> {
+        let encode = |(encoder, column): &(Encoder, usize)| {
+            encoder.cell(cells.get(*column).copied().unwrap_or(Cell::Missing))
+        };
+        self.encoders.iter().map(encode).collect()
+    }
+
+    fn narrow(&self, features: &[f32]) -> Vec<f32> {
+        self.forest.used.iter().map(|&feature| self.for_trees(features, feature)).collect()
+    }
+
+    fn for_trees(&self, features: &[f32], feature: usize) -> f32 {
+        with_unseen_code(features[feature], self.unseen_codes[feature])
+    }
+
+    fn sums(&self, features: &[f32]) -> Vec<f32> {
+        let (used, mut margins) = (self.narrow(features), self.forest.starting_margins.clone());
+        for (tree, &output) in self.forest.trees.iter().zip(&self.forest.tree_outputs) {
+            margins[output] += tree.leaf_value(|feature| used[feature]);
+        }
+        margins
+    }
+
+    fn values(&self, features: &[f32]) -> Vec<f32> {
+        let mut values = self.sums(features);
+        self.link.transform(&mut values);
+        uncross(&mut values, &self.quantile_order);
+        values
+    }
+}
+
+fn unseen_warning(column: &str, cell: Cell) -> Warning {
+    let shown = match cell {
+        Cell::Number(number) => number.to_string(),
+        Cell::Text(text) => quote(text),
+        Cell::Missing => unreachable!("a gap is no category"),
+    };
+    let message =
+        format!("Column {} has {shown}, a category that training never saw.", quote(column));
+    Warning::new("unseen-category", message).in_column(column).counting(1)
+}
+
+fn gap_warning(column: &str) -> Warning {
+    let message = format!("Column {} is missing, which it never was in training.", quote(column));
+    Warning::new("unseen-missing", message).in_column(column).counting(1)
+}
+
+/// A table being predicted.
+pub struct Prediction {
+    batches: BatchReader,
+    scorer: Scorer,
+    link: Link,
+    quantile_order: Vec<usize>,
+    outputs: usize,
+    rows_per_step: usize,
+    values: Vec<f32>,
+}
+
+impl Prediction {
+    pub fn new(model: &Model, table: Arc<Table>) -> Result<Self> {
+        let (link, quantile_order) = (model.objective.link(), model.quantile_order());
+        Ok(Self { link, quantile_order, ..Self::margins(model, table, None)? })
+    }
+
+    /// The sums of the trees, for some rows or all.
+    pub fn margins(model: &Model, table: Arc<Table>, rows: Option<Vec<u32>>) -> Result<Self> {
+        let forest = Forest::new(model);
+        let batches = BatchReader::new(model, &forest.used, table, rows)?;
+        Ok(Self {
+            values: batches.allocate(model.outputs())?,
+            batches,
+            scorer: Scorer::new(&forest),
+            link: Link::Identity,
+            quantile_order: Vec::new(),
+            outputs: model.outputs(),
+            rows_per_step: WALKS_PER_STEP / (forest.trees.len() + forest.used.len()),
+        })
+    }
+}
+
+impl Job for Prediction {
+    /// The values are row by row, one for each output.
+    type Output = (Vec<f32>, Vec<Warning>);
+
+    fn is_done(&self) -> bool {
+        self.batches.is_done()
+    }
+
+    fn step(&mut self) {
+        let rows = self.batches.advance(self.rows_per_step, LOCKSTEP_ROWS);
+        let values = &mut self.values[rows.start * self.outputs..];
+        self.batches.fill(rows, (LOCKSTEP_ROWS, self.outputs), values, |features, values| {
+            self.scorer.score(features, values);
+            for row in values.chunks_mut(self.outputs) {
+                self.link.transform(row);
+                uncross(row, &self.quantile_order);
+            }
+        });
+    }
+
+    fn result(self) -> Self::Output {
+        (self.values, self.batches.warnings())
+    }
+}

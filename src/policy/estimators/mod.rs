@@ -1,0 +1,320 @@
+//! The estimators, on some of a log's decisions.
+
+pub(crate) mod diagnostics;
+pub(crate) mod evaluate;
+pub(crate) mod fit;
+pub(crate) mod interval;
+pub(crate) mod mismatch;
+pub(crate) mod outcome_model;
+pub(crate) mod propensities;
+pub(crate) mod replay;
+
+use serde::Serialize;
+
+use super::log::groups::Clusters;
+use super::log::{Log, Measure};
+use crate::base::error::Warning;
+use diagnostics::{
+    DISAGREE, Overlap, RareAction, Support, WEAK, WeightSummary, disagreement, explain_rare,
+    summarise,
+};
+use interval::{Estimate, Linear, Users};
+use propensities::Propensities;
+
+const DIRECT_NOTE: &str =
+    "This interval ignores the bias of the outcome model, which may be far larger.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Better,
+    Worse,
+    CannotTell,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison {
+    pub verdict: Verdict,
+    pub ips: Estimate,
+    pub snips: Estimate,
+    pub dr: Estimate,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Direct {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+    note: &'static str,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Evaluation {
+    pub measure: Measure,
+    pub rows: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub groups: Option<usize>,
+    pub ips: Estimate,
+    pub snips: Estimate,
+    pub dm: Direct,
+    pub dr: Estimate,
+    pub supported: bool,
+    pub effective_sample_size: f64,
+    pub weights: WeightSummary,
+    pub rare_actions: Vec<RareAction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Comparison>,
+    pub assumptions: Vec<String>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A log's outcomes as rewards, net of what each action costs.
+#[derive(Clone, Copy)]
+pub struct Rewards<'a> {
+    pub log: &'a Log,
+    /// For each offer, from a model that did not see its decision.
+    pub predictions: &'a [f32],
+    pub action_costs: &'a [f64],
+}
+
+impl Rewards<'_> {
+    fn net(self, outcome: f32, offer: usize) -> f64 {
+        self.log.measure.sign() * f64::from(outcome)
+            - self.action_costs[self.log.offers[offer] as usize]
+    }
+
+    pub fn observed(self, decision: usize) -> f64 {
+        self.net(self.log.decisions[decision].outcome, self.log.decisions[decision].taken as usize)
+    }
+
+    pub fn predicted(self, offer: usize) -> f64 {
+        self.net(self.predictions[offer], offer)
+    }
+
+    /// The doubly robust score: an unbiased guess at an offer's reward.
+    pub fn score(self, decision: usize, offer: usize) -> f64 {
+        let (logged, guess) = (self.log.decisions[decision], self.predicted(offer));
+        guess
+            + if offer == logged.taken as usize {
+                (self.observed(decision) - guess) / logged.probability
+            } else {
+                0.0
+            }
+    }
+
+    /// The furthest that any user's total lies from the mean, as a mean outcome. A small user's is
+    /// spread over the rows of a typical one, since a single row is extreme far more easily.
+    fn range_of_users(self, users: &Clusters) -> [f64; 2] {
+        let rows = self.log.decisions.len();
+        let totals = users.sums((0..rows).map(|at| (at, self.observed(at))));
+        let (mean, typical) = (totals.iter().sum::<f64>() / rows as f64, users.typical_size());
+        let spread =
+            |(total, &size): (&f64, &f64)| mean + (total - mean * size) / size.max(typical);
+        let means = totals.iter().zip(users.sizes()).map(spread);
+        means.fold([mean, mean], |[low, high], it| [low.min(it), high.max(it)])
+    }
+}
+
+/// At least one decision.
+pub struct Sample<'a> {
+    rewards: Rewards<'a>,
+    decisions: &'a [usize],
+    /// How many decisions each stands for, with a mean of 1.
+    counts: Vec<f64>,
+    range: [f64; 2],
+    users: Option<Users>,
+}
+
+/// One policy on a sample.
+pub struct Trial {
+    /// IPS, SNIPS and DR.
+    estimators: [Linear; 3],
+    pub evaluation: Evaluation,
+}
+
+impl<'a> Sample<'a> {
+    pub fn new(rewards: Rewards<'a>, decisions: &'a [usize]) -> Self {
+        let weights = decisions.iter().map(|&at| f64::from(rewards.log.decisions[at].weight));
+        let mean = weights.clone().sum::<f64>() / decisions.len() as f64;
+        // The whole log says more of what can happen than a part of it does.
+        let observed = (0..rewards.log.decisions.len()).map(|at| rewards.observed(at));
+        let range = observed.fold([f64::INFINITY, f64::NEG_INFINITY], |[low, high], it| {
+            [low.min(it), high.max(it)]
+        });
+        let users =
+            rewards.log.repeats().zip(rewards.log.clusters(decisions)).map(|(all, clusters)| {
+                Users { clusters, range: rewards.range_of_users(&Clusters::new(&all.of_decision)) }
+            });
+        let counts = weights.map(|weight| weight / mean).collect();
+        Self { rewards, decisions, counts, range, users }
+    }
+
+    fn clusters(&self) -> Option<&Clusters> {
+        self.users.as_ref().map(|users| &users.clusters)
+    }
+
+    /// The effective sample size of some weights, and the standard error of their mean.
+    fn weigh(&self, weights: &[f64], mean: f64) -> (f64, f64) {
+        let rows = self.decisions.len() as f64;
+        let counted = weights.iter().zip(&self.counts).map(|(weight, count)| count * weight);
+        let (squares, variance): (f64, f64) = match self.clusters() {
+            None => (
+                counted.map(|it| it * it).sum(),
+                self.mean(|at| (weights[at] - mean) * (weights[at] - mean)) / rows,
+            ),
+            Some(users) => {
+                let deviations =
+                    (0..weights.len()).map(|at| self.counts[at] * (weights[at] - mean));
+                let squares = users.sums(counted.enumerate()).iter().map(|it| it * it).sum();
+                (squares, users.variance(deviations) / (rows * rows))
+            }
+        };
+        (if squares > 0.0 { (mean * rows) * (mean * rows) / squares } else { 0.0 }, variance.sqrt())
+    }
+
+    fn mean(&self, term: impl Fn(usize) -> f64) -> f64 {
+        self.counts.iter().enumerate().map(|(at, count)| count * term(at)).sum::<f64>()
+            / self.counts.len() as f64
+    }
+
+    fn linear(
+        &self,
+        value: f64,
+        centre: f64,
+        deviation: impl Fn(usize) -> f64,
+        leverage: impl Fn(usize) -> f64,
+    ) -> Linear {
+        let each = |term: &dyn Fn(usize) -> f64| {
+            self.counts.iter().enumerate().map(|(at, count)| count * term(at)).collect()
+        };
+        Linear { value, centre, deviations: each(&deviation), leverages: each(&leverage) }
+    }
+
+    pub fn try_out(&self, chances: &Propensities) -> Trial {
+        let (rewards, log) = (self.rewards, self.rewards.log);
+        let taken = |at: usize| log.decisions[self.decisions[at]].taken as usize;
+        let reward = |at: usize| rewards.observed(self.decisions[at]);
+        let weights: Vec<f64> = self.decisions.iter().map(|&at| chances.weight(log, at)).collect();
+        let directs: Vec<f64> = self
+            .decisions
+            .iter()
+            .map(|&at| {
+                chances.of(log, at).map(|(offer, chance)| chance * rewards.predicted(offer)).sum()
+            })
+            .collect();
+        let robust =
+            |at: usize| directs[at] + weights[at] * (reward(at) - rewards.predicted(taken(at)));
+        let mean_weight = self.mean(|at| weights[at]);
+        let [ips, dm, dr] = [
+            self.mean(|at| weights[at] * reward(at)),
+            self.mean(|at| directs[at]),
+            self.mean(robust),
+        ];
+        // A policy that never matches the log has no weights to normalise, and gets the log's mean.
+        let (snips, divisor) = if mean_weight > 0.0 {
+            (ips / mean_weight, mean_weight)
+        } else {
+            (self.mean(reward), 1.0)
+        };
+        let estimators = [
+            self.linear(ips, 0.0, |at| weights[at] * reward(at) - ips, |at| weights[at]),
+            self.linear(
+                snips,
+                snips,
+                |at| weights[at] * (reward(at) - snips) / divisor,
+                |at| weights[at] / divisor,
+            ),
+            self.linear(
+                dr,
+                dr.clamp(self.range[0], self.range[1]),
+                |at| robust(at) - dr,
+                |at| weights[at],
+            ),
+        ];
+        let direct = self.linear(dm, dm, |at| directs[at] - dm, |_| 0.0);
+
+        let (effective_sample_size, weight_error) = self.weigh(&weights, mean_weight);
+        let Overlap { rare_actions, untried } = Overlap::new(log, self.decisions, chances);
+        let outcomes_vary = self.range[0] < self.range[1];
+        let support =
+            Support { effective_sample_size, mean_weight, weight_error, untried, outcomes_vary };
+        let weakness = match chances {
+            Propensities::Mismatched(_, warning) => Some(warning.clone()),
+            _ => support.weakness(log),
+        };
+        let report = |linear: &Linear| {
+            let estimate = linear.estimate(self.range, self.users.as_ref());
+            if weakness.is_some() { estimate.spanning(self.range) } else { estimate }
+                .times(log.measure.sign())
+        };
+        let (Estimate { value, low, high }, [ips, snips, dr]) =
+            (report(&direct), estimators.each_ref().map(report));
+        // Weights that fall short of their mean of 1 show that heavy rows are lacking, which IPS's own
+        // variance cannot know and SNIPS makes up for.
+        let ips = if mean_weight < 1.0 { ips.holding(snips) } else { ips };
+        let evaluation = Evaluation {
+            measure: log.measure,
+            rows: self.decisions.len(),
+            groups: log
+                .groups
+                .as_ref()
+                .map(|_| self.clusters().map_or(self.decisions.len(), Clusters::count)),
+            ips,
+            snips,
+            dm: Direct { value, low, high, note: DIRECT_NOTE },
+            dr,
+            supported: weakness.is_none(),
+            effective_sample_size,
+            weights: summarise(weights, mean_weight),
+            warnings: weakness
+                .into_iter()
+                .chain(disagreement(dr, snips))
+                .chain(explain_rare(log, &rare_actions))
+                .collect(),
+            rare_actions,
+            difference: None,
+            assumptions: log.assumptions.clone(),
+        };
+        Trial { estimators, evaluation }
+    }
+
+    pub fn compare(&self, policy: &Trial, baseline: &Trial) -> Comparison {
+        let is_supported = policy.evaluation.supported && baseline.evaluation.supported;
+        let width = self.range[1] - self.range[0];
+        let gains = [0, 1, 2].map(|kind| {
+            let gain = policy.estimators[kind]
+                .minus(&baseline.estimators[kind])
+                .estimate(self.range, self.users.as_ref());
+            if is_supported { gain } else { gain.spanning([-width, width]) }
+        });
+        let mut pairs = [&policy.evaluation, &baseline.evaluation]
+            .map(|it| (it.dr, it.snips))
+            .into_iter()
+            .chain([(gains[2], gains[1])]);
+        let is_in_doubt = pairs.any(|(dr, snips)| disagreement(dr, snips).is_some());
+        let verdict = match gains[2] {
+            _ if is_in_doubt => Verdict::CannotTell,
+            Estimate { low, .. } if low > 0.0 => Verdict::Better,
+            Estimate { high, .. } if high < 0.0 => Verdict::Worse,
+            _ => Verdict::CannotTell,
+        };
+        let [ips, snips, dr] = gains.map(|gain| gain.times(self.rewards.log.measure.sign()));
+        Comparison { verdict, ips, snips, dr }
+    }
+}
+
+impl Trial {
+    /// The warnings that bear on a verdict, each saying whose it is.
+    pub fn doubts(&self, whose: &str) -> Vec<Warning> {
+        let grave =
+            self.evaluation.warnings.iter().filter(|it| [WEAK, DISAGREE].contains(&&*it.code));
+        grave.map(|it| it.clone().about(whose)).collect()
+    }
+}
+
+impl Comparison {
+    pub(super) fn doubt(&self) -> Option<Warning> {
+        disagreement(self.dr, self.snips).map(|it| it.about("For the difference"))
+    }
+}

@@ -1,0 +1,161 @@
+//! Boosted trees that predict a decision's outcome under each of its offers.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::fit::{TrainingRows, fit_with_early_stopping};
+use crate::base::error::Result;
+use crate::base::task::Pace;
+use crate::boost::validation::deal;
+use crate::boost::{Labelled, TrainOptions};
+use crate::model::{Job, Model, Prediction};
+use crate::policy::log::Log;
+use crate::table::{Column, ColumnType, Table, Values};
+use crate::tree::Rule;
+
+pub const FOLDS: usize = 3;
+/// With fewer rows, the mean is as good as anything.
+const MIN_ROWS: usize = 50;
+const MIN_USERS: usize = 10;
+const MAX_ROUNDS: usize = 300;
+const CELLS_AT_ONCE: usize = 1 << 20;
+
+/// An outcome is `offset + scale * prediction`, or with no trees just the offset.
+#[derive(Clone)]
+pub struct OutcomeModel {
+    pub trees: Option<Model>,
+    pub offset: f64,
+    pub scale: f64,
+}
+
+impl OutcomeModel {
+    pub async fn fit(log: &Log, decisions: &[usize], seed: i64, pace: &Pace) -> Result<Self> {
+        let outcomes: Vec<f64> =
+            decisions.iter().map(|&at| log.decisions[at].outcome.into()).collect();
+        let rows = outcomes.len().max(1) as f64;
+        let mean = outcomes.iter().sum::<f64>() / rows;
+        let (low, high) =
+            outcomes.iter().fold((mean, mean), |(low, high), &it| (low.min(it), high.max(it)));
+        let spread =
+            (outcomes.iter().map(|it| (it - mean) * (it - mean)).sum::<f64>() / rows).sqrt();
+        let constant = |offset| Self { trees: None, offset, scale: 0.0 };
+        let are_few = decisions.len() < MIN_ROWS || log.count_users(decisions) < MIN_USERS;
+        if are_few || outcomes.iter().all(|&it| it == outcomes[0]) {
+            return Ok(constant(mean));
+        }
+        let is_binary = outcomes.iter().all(|&it| it == low || it == high);
+        let (offset, scale) = if is_binary { (low, high - low) } else { (mean, spread) };
+        let labels: Vec<f32> = outcomes.iter().map(|it| ((it - offset) / scale) as f32).collect();
+        let target = Some(Arc::new(Table::new(vec![Column::new(
+            "outcome".to_owned(),
+            ColumnType::Number,
+            Values::Numbers(labels.clone()),
+        )])));
+        let taken: Vec<(usize, usize)> =
+            decisions.iter().map(|&at| (at, log.decisions[at].taken as usize)).collect();
+        let options = TrainOptions::fixed(json!({
+            "objective": if is_binary { "reg:logistic" } else { "reg:squarederror" },
+            "rounds": MAX_ROUNDS, "earlyStoppingRounds": 10, "eta": 0.15, "maxDepth": 4,
+            "minChildWeight": if is_binary { 2 } else { 10 }, "lambda": 10, "maxBin": 64, "catSmoothing": 1, "seed": seed,
+        }));
+        let input = Labelled { target, ..log.join(&taken, &[]).into() };
+        let (rows, users) = (Vec::from_iter(0..decisions.len()), log.users(decisions));
+        let training =
+            TrainingRows { rows: &rows, labels: &labels, classes: None, users: users.as_deref() };
+        let Some(mut model) = fit_with_early_stopping(&input, training, &options, pace).await?
+        else {
+            // All but some of the held-out rows have one outcome.
+            let mut sorted = outcomes;
+            sorted.sort_unstable_by(f64::total_cmp);
+            return Ok(constant(sorted[sorted.len() / 2]));
+        };
+        if log.source.is_some() {
+            send_missing_with_zero(&mut model);
+        }
+        Ok(Self { trees: Some(model), offset, scale })
+    }
+
+    /// Fills in the outcome of each offer of some decisions.
+    pub async fn predict(
+        &self,
+        log: &Log,
+        decisions: &[usize],
+        outcomes: &mut [f32],
+        pace: &Pace,
+    ) -> Result<()> {
+        let mut pairs =
+            decisions.iter().flat_map(|&at| log.offers_of(at).map(move |offer| (at, offer)));
+        let Some(model) = &self.trees else {
+            pairs.for_each(|(_, offer)| outcomes[offer] = self.offset as f32);
+            return Ok(());
+        };
+        let is_read = |column: &&Column| model.features.iter().any(|it| it.name == column.name);
+        let withheld: Vec<&Column> = log.withheld_columns().filter(is_read).collect();
+        let size = CELLS_AT_ONCE / (log.columns.len() + log.offer_columns.len() + 16) + 1;
+        let total: usize = decisions.iter().map(|&at| log.offers_of(at).len()).sum();
+        for done in (0..total).step_by(size) {
+            let chunk: Vec<(usize, usize)> = pairs.by_ref().take(size).collect();
+            let prediction = Prediction::new(model, Arc::new(log.join(&chunk, &withheld)))?;
+            let (values, _) = prediction.run(&pace.part(done, total)).await;
+            chunk
+                .iter()
+                .zip(values)
+                .for_each(|(pair, value)| outcomes[pair.1] = self.outcome(value));
+        }
+        Ok(())
+    }
+
+    pub fn outcome(&self, prediction: f32) -> f32 {
+        ((self.offset + self.scale * f64::from(prediction)) as f32).clamp(f32::MIN, f32::MAX)
+    }
+}
+
+/// In an event, a feature that is absent is 0.
+fn send_missing_with_zero(model: &mut Model) {
+    for branch in model
+        .trees
+        .iter_mut()
+        .flat_map(|tree| &mut tree.nodes)
+        .filter_map(|node| node.branch.as_mut())
+    {
+        if let Rule::Below(threshold) = branch.rule {
+            branch.missing_left = 0.0 < threshold;
+        }
+    }
+}
+
+/// For each fold, the items outside it and those in it. The items of one user stay together.
+pub fn folds(items: &[usize], users: Option<&[u32]>, seed: i64) -> Vec<(Vec<usize>, Vec<usize>)> {
+    let fold_of = deal(&vec![0.0; items.len()], false, users, FOLDS, seed);
+    let part = |fold: usize, is_inside: bool| {
+        items
+            .iter()
+            .zip(&fold_of)
+            .filter(|(_, its)| (**its == fold) == is_inside)
+            .map(|(&item, _)| item)
+            .collect()
+    };
+    (0..FOLDS).map(|fold| (part(fold, false), part(fold, true))).collect()
+}
+
+/// Predicts each of some decisions from a model of the other folds' decisions.
+pub async fn cross_fit(
+    log: &Log,
+    decisions: &[usize],
+    seed: i64,
+    outcomes: &mut [f32],
+    pace: &Pace,
+) -> Result<()> {
+    let users = log.users(decisions);
+    for (fold, (outside, inside)) in
+        folds(decisions, users.as_deref(), seed).into_iter().enumerate()
+    {
+        let pace = pace.part(fold, FOLDS);
+        OutcomeModel::fit(log, &outside, seed, &pace.part(0, 2))
+            .await?
+            .predict(log, &inside, outcomes, &pace.part(1, 2))
+            .await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,286 @@
+//! Passes a file's rows of data to the table builder.
+
+use super::layout::Layout;
+use super::notes::{HeldRow, Role};
+use super::records::{Cursor, Field, MAX_RECORD_BYTES, Records, is_aligned};
+use super::sample::is_void;
+use super::{notes, plain};
+use crate::base::error::{Code, Error, Place, Result, Warning, plural};
+use crate::table::infer::words::trim;
+use crate::table::read::builder::Origin;
+use crate::table::{Cell, Places, ReadOptions, Table, TableBuilder, read_number};
+
+/// No footer is longer.
+const MAX_HELD_ROWS: usize = 1000;
+/// So early in a file, a fault may be in what was made of its layout.
+const FEW_ROWS: usize = 10;
+
+/// Rows of one unusual kind.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    count: usize,
+    first_line: Option<usize>,
+}
+
+impl Tally {
+    fn add(&mut self, line: usize) {
+        self.count += 1;
+        self.first_line.get_or_insert(line);
+    }
+
+    fn warning(self, code: &str, verb: &str, noun: &str) -> Option<Warning> {
+        let line = self.first_line?;
+        let message = format!("{verb} {}, first on line {line}.", plural(self.count, noun));
+        Some(Warning::new(code, message).at(Place::Line(line)).counting(self.count))
+    }
+}
+
+pub(crate) struct Body {
+    pub layout: Layout,
+    builder: TableBuilder,
+    rows: usize,
+    places: Places,
+    empty_rows: Tally,
+    /// Only those above a row of data shift the rows, which matters when matching predictions.
+    empty_rows_above_data: Tally,
+    repeated_headers: Tally,
+    notes: Tally,
+    short_rows: Tally,
+    /// The cells and line of the last row of data, if it is short.
+    last_short_row: Option<(usize, usize)>,
+    /// The footer, unless more data follows.
+    held: Vec<HeldRow>,
+    /// Runs of blank lines.
+    gaps: usize,
+    follows_gap: bool,
+    is_typed: bool,
+    scratch: String,
+    /// Where each field of some rows without quotes starts, and then the row after them.
+    starts: Vec<usize>,
+}
+
+impl Body {
+    pub fn new(options: ReadOptions, layout: Layout) -> Result<Self> {
+        Ok(Self {
+            is_typed: options.typed,
+            builder: TableBuilder::new(options, layout.names.clone())?,
+            layout,
+            rows: 0,
+            places: Places::default(),
+            empty_rows: Tally::default(),
+            empty_rows_above_data: Tally::default(),
+            repeated_headers: Tally::default(),
+            notes: Tally::default(),
+            short_rows: Tally::default(),
+            last_short_row: None,
+            held: Vec::new(),
+            gaps: 0,
+            follows_gap: false,
+            scratch: String::new(),
+            starts: Vec::new(),
+        })
+    }
+
+    /// Takes every whole record.
+    pub fn read(&mut self, records: &mut Records) -> Result<()> {
+        loop {
+            if !self.is_typed && !self.follows_gap && self.held.is_empty() {
+                self.read_plain_rows(records.text, &mut records.next)?;
+            }
+            let Some(line) = records.read()? else { return Ok(()) };
+            let fields = records.fields.as_slice();
+            if is_void(fields) {
+                self.gaps += usize::from(!std::mem::replace(&mut self.follows_gap, true));
+                let underlines = self.rows == 0 && !fields.iter().all(Field::is_blank);
+                if fields.len() == self.layout.width && !underlines {
+                    self.empty_rows.add(line);
+                }
+            } else if self.repeats_heading(fields) {
+                self.repeated_headers.add(line);
+            } else {
+                self.take(fields, line)?;
+            }
+        }
+    }
+
+    /// Takes rows for as long as they have no quotes and the right width, and are plainly data.
+    fn read_plain_rows(&mut self, text: &str, at: &mut Cursor) -> Result<()> {
+        let Layout { width, delimiter, ref names, ref heading, .. } = self.layout;
+        let (starts, mut rows, mut start) = (&mut self.starts, 0, at.offset);
+        starts.clear();
+        starts.push(start);
+        while width == names.len() && plain::split(text.as_bytes(), start, delimiter, width, starts)
+        {
+            let (first, next) =
+                (trim(&text[start..starts[rows * width + 1] - 1]), starts[starts.len() - 1]);
+            let is_alone = width > 1 && starts[rows * width + 1] + width - 1 == next;
+            let opens = |cells: &Vec<String>| {
+                first.trim_start_matches('\u{feff}').eq_ignore_ascii_case(&cells[0])
+            };
+            if first.is_empty()
+                || is_alone
+                || notes::may_open(first)
+                || heading.iter().any(opens)
+                || next - start > MAX_RECORD_BYTES
+            {
+                break;
+            }
+            (rows, start) = (rows + 1, next);
+        }
+        if rows > 0 {
+            let pushed = self.builder.push_rows(text, &starts[..=rows * width]);
+            pushed.map_err(|(row, error)| error.at(Place::Line(at.line + row)))?;
+            (at.line..at.line + rows).for_each(|line| self.count_row(line));
+            *at = Cursor { offset: start, line: at.line + rows };
+        }
+        Ok(())
+    }
+
+    /// Makes room for the whole file, of which this share has been read.
+    pub fn expect_rest(&mut self, share: f64) {
+        const MARGIN: f64 = 1.03;
+        self.builder.expect_rows((self.rows as f64 / share * MARGIN) as usize);
+    }
+
+    /// `lacks_line_end` is of the file's last line.
+    pub fn finish(mut self, lacks_line_end: bool) -> Result<Table> {
+        let is_always_short = self.short_rows.count == self.rows && self.rows > 1;
+        if let Some((found, line)) = self.last_short_row
+            && (self.short_rows.count == 1
+                || (lacks_line_end && self.held.is_empty() && !is_always_short))
+        {
+            let advice = "The file may be cut off. If it is whole, complete the row or remove it.";
+            return Err(self.ragged_row(found, line, advice));
+        }
+        self.held.iter().for_each(|row| self.notes.add(row.line));
+        let Layout { delimiter, has_header, mut warnings, .. } = self.layout;
+        let left_out = |rows: Tally, code, noun| rows.warning(code, "Left out", noun);
+        warnings.extend(left_out(self.empty_rows_above_data, "empty-rows", "empty row"));
+        warnings.extend(left_out(self.repeated_headers, "repeated-header", "repeated header"));
+        warnings.extend(left_out(self.notes, "note-rows", "note"));
+        let verb = "The last cells are missing in";
+        warnings.extend(self.short_rows.warning("short-rows", verb, "short row"));
+        let (delimiter, places) = (Some(delimiter), self.places);
+        self.builder.finish_from(Origin { delimiter, lacks_header: !has_header, places, warnings })
+    }
+
+    /// A row that may be a note waits, since only what follows shows whether the table has ended.
+    fn take(&mut self, fields: &[Field], line: usize) -> Result<()> {
+        // A blank line says nothing in a file that has one after each row.
+        let is_set_apart = std::mem::take(&mut self.follows_gap) && self.gaps <= self.rows / 2 + 1;
+        let role = notes::role(fields, &self.layout, is_set_apart, !self.held.is_empty());
+        if role == Role::Comment {
+            self.notes.add(line);
+            return Ok(());
+        }
+        if role == Role::Data || self.held.len() == MAX_HELD_ROWS {
+            for row in std::mem::take(&mut self.held) {
+                let fields: Vec<Field> = row.fields().collect();
+                match row.role {
+                    Role::Note => self.notes.add(row.line),
+                    _ => self.push_row(&fields, row.line)?,
+                }
+            }
+        }
+        if role == Role::Data {
+            return self.push_row(fields, line);
+        }
+        self.held.push(HeldRow::new(fields, line, role));
+        Ok(())
+    }
+
+    /// Reports and files that were joined end to end have this. A second file may bring its
+    /// byte-order mark. A row of numbers is data even if it matches the names.
+    fn repeats_heading(&mut self, fields: &[Field]) -> bool {
+        let Self { layout, scratch, .. } = self;
+        let mut is_repeat = |cells: &Vec<String>| {
+            let is_same = |(field, cell): (&Field, &String)| {
+                trim(field.text(scratch)).trim_start_matches('\u{feff}').eq_ignore_ascii_case(cell)
+            };
+            fields.iter().zip(cells).all(is_same)
+                && fields.iter().skip(cells.len()).all(Field::is_blank)
+                && cells.iter().skip(fields.len()).all(String::is_empty)
+                && !cells.iter().all(|cell| cell.is_empty() || read_number(cell).is_some())
+        };
+        layout.width > 1 && layout.heading.iter().any(&mut is_repeat)
+    }
+
+    fn push_row(&mut self, fields: &[Field], line: usize) -> Result<()> {
+        let columns = self.layout.names.len();
+        self.check_width(fields, line)?;
+        for column in 0..columns {
+            let cell = match fields.get(column) {
+                None => Cell::Missing,
+                Some(field) if self.is_typed && !field.is_quoted => {
+                    fast_float2::parse(field.glance()).map_or(Cell::Missing, Cell::Number)
+                }
+                Some(field) => Cell::Text(field.text(&mut self.scratch)),
+            };
+            self.builder.push(column, cell).map_err(|error| error.at(Place::Line(line)))?;
+        }
+        self.count_row(line);
+        if fields.len() < columns {
+            self.short_rows.add(line);
+            self.last_short_row = Some((fields.len(), line));
+        }
+        Ok(())
+    }
+
+    /// A row may leave out its last cells, if those that it has are plainly in their places.
+    fn check_width(&self, fields: &[Field], line: usize) -> Result<()> {
+        let Layout { width, delimiter, ref names, .. } = self.layout;
+        let found = fields.len();
+        if found > width || !fields.iter().skip(names.len()).all(Field::is_blank) {
+            let advice = format!("Put quotes around any cell that holds {}.", self.delimiter());
+            return Err(self.ragged_row(found, line, &advice));
+        }
+        if found >= names.len() {
+            return Ok(());
+        }
+        if let Some((before, its_line)) = self.last_short_row
+            && before + found == width + 1
+            && self.short_rows.count == 1
+            && self.rows > FEW_ROWS
+        {
+            let advice = "Put quotes around any cell that holds a line break.";
+            return Err(self.ragged_row(before, its_line, advice));
+        }
+        // Between spaces, nothing shows which cell is the empty one.
+        if is_aligned(delimiter) || !notes::fits(fields, &self.layout) {
+            return Err(self.ragged_row(found, line, "Complete the row, or remove it."));
+        }
+        Ok(())
+    }
+
+    fn count_row(&mut self, line: usize) {
+        self.places.record(self.rows, line);
+        self.rows += 1;
+        self.empty_rows_above_data = self.empty_rows;
+        self.last_short_row = None;
+    }
+
+    fn delimiter(&self) -> String {
+        match self.layout.delimiter {
+            delimiter if is_aligned(delimiter) => "white space".to_owned(),
+            delimiter => format!("{:?}", char::from(delimiter)),
+        }
+    }
+
+    fn ragged_row(&self, found: usize, line: usize, advice: &str) -> Error {
+        let Layout { width, first_line, .. } = self.layout;
+        let expected = if found == width { self.layout.names.len() } else { width };
+        let other_causes = if self.rows < FEW_ROWS {
+            format!(
+                " If the table does not start on line {first_line}, set `skipLines`; if {} does \
+                 not separate its cells, set `delimiter`.",
+                self.delimiter()
+            )
+        } else {
+            String::new()
+        };
+        let found = plural(found, "cell");
+        let message =
+            format!("Line {line} has {found} in place of {expected}. {advice}{other_causes}");
+        Error::new(Code::RaggedRow, message).at(Place::Line(line))
+    }
+}

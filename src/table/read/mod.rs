@@ -1,0 +1,9 @@
+//! From files and from memory to cells.
+
+pub(crate) mod builder;
+pub(crate) mod csv;
+pub(crate) mod decode;
+pub(crate) mod libsvm;
+pub(crate) mod options;
+pub(crate) mod reader;
+pub(crate) mod sparse;

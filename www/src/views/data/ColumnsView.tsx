@@ -1,0 +1,118 @@
+import { useMemo, useState } from 'preact/hooks';
+import type { ColumnType, Table, Warning } from 'sherwood-ml';
+import { Field } from '../../components/Fields';
+import { Part } from '../../components/Heading';
+import { ErrorNotice, Warnings } from '../../components/Notices';
+import { Scroller } from '../../components/Scroller';
+import { engine } from '../../engine';
+import { useAnswer } from '../../hooks/useAnswer';
+import { formatCount } from '../../shared/format';
+import type { TableItem } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
+import { ColumnRow } from './ColumnRow';
+import { Preview } from './Preview';
+import { ReadForm } from './ReadForm';
+import type { Rereading } from './useRereading';
+
+const MAX_COLUMNS = 40;
+
+interface Props {
+  item: TableItem;
+  table: Table;
+  rereading: Rereading;
+  /** By column, what it stands for where that is not something to learn from. */
+  roles: ReadonlyMap<string, string>;
+  /** What learning warned of. Those about a column are shown beside it. */
+  advice: readonly Warning[] | undefined;
+  /** The columns that learning left out by itself, which a tick puts back. */
+  identifiers: readonly string[];
+}
+
+export function ColumnsView({ item, table, rereading, roles, advice = [], identifiers }: Props) {
+  const [sought, setSought] = useState('');
+  const matches = useMemo(
+    () => table.columns.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
+    [table, sought],
+  );
+  const shown = matches.slice(0, MAX_COLUMNS);
+  const names = shown.map(({ name }) => name);
+  const summaries = useAnswer(
+    async (signal) =>
+      names.length > 0 ? (await engine).summarize(table, { columns: names, signal }) : [],
+    [matches],
+  );
+
+  const { state, read, reread } = rereading;
+  const chosenTypes = new Map(Object.entries(read.types ?? {}));
+  const canReread = item.savedAs === undefined;
+  const retype = (name: string, type: ColumnType) =>
+    reread({ ...read, types: { ...read.types, [name]: type } });
+
+  const { leftOut, kept = [] } = item;
+  const isSkipped = (name: string) => identifiers.includes(name) && !kept.includes(name);
+  function include(name: string, used: boolean) {
+    const others = leftOut.filter((other) => other !== name);
+    shelf.change(item, {
+      leftOut: used ? others : [...others, name],
+      kept: used && isSkipped(name) ? [...kept, name] : kept,
+    });
+  }
+
+  return (
+    <>
+      <Warnings warnings={table.warnings.filter(({ column }) => !names.includes(column ?? ''))} />
+      <Part
+        title="Columns"
+        note="Untick any that would not be known at the time of the prediction or decision."
+      >
+        {table.columns.length > MAX_COLUMNS && (
+          <Field
+            label="Find a column"
+            help={`Showing ${formatCount(shown.length)} of ${formatCount(matches.length)}.`}
+          >
+            {(ties) => (
+              <input
+                {...ties}
+                type="text"
+                onInput={(event) => setSought(event.currentTarget.value)}
+              />
+            )}
+          </Field>
+        )}
+        {summaries.failed && <ErrorNotice title="Could not summarise" error={summaries.error} />}
+        <Scroller label="All columns" look="listing columns">
+          <table aria-label="Columns">
+            <thead>
+              <tr>
+                <th scope="col">Learn from</th>
+                <th scope="col">Type</th>
+                <th scope="col">Missing</th>
+                <th scope="col">Values</th>
+              </tr>
+            </thead>
+            <tbody>
+              {shown.map((column, index) => (
+                <ColumnRow
+                  key={column.name}
+                  column={column}
+                  rows={table.rows}
+                  chosenType={chosenTypes.get(column.name)}
+                  summary={summaries.value?.[index]}
+                  part={roles.get(column.name)}
+                  used={!leftOut.includes(column.name) && !isSkipped(column.name)}
+                  warnings={[...table.warnings, ...advice].filter(
+                    (one) => one.column === column.name,
+                  )}
+                  onUse={(used) => include(column.name, used)}
+                  onType={canReread ? (type) => retype(column.name, type) : undefined}
+                />
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      </Part>
+      <Preview table={table} names={names} />
+      {canReread && state.status !== 'failed' && <ReadForm read={read} onRead={reread} />}
+    </>
+  );
+}

@@ -1,0 +1,53 @@
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { SherwoodError } from 'sherwood-ml';
+import { ErrorNotice } from '../../components/Notices';
+import type { ReadSettings } from '../../workspace/items';
+import { READ_OPTIONS, ReadForm, type ReadOption } from './ReadForm';
+
+interface Props {
+  title: string;
+  error: unknown;
+  read: ReadSettings;
+  onRead: (read: ReadSettings) => void;
+  /** Absent where there is nothing to go back to. */
+  onDismiss?: () => void;
+}
+
+/** Why a table could not be read, with the control that settles it. */
+export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
+  const known = error instanceof SherwoodError ? error : undefined;
+  const column = known && /\btypes\b/.test(known.message) ? known.column : undefined;
+  // The control that caused it may be far below.
+  const place = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void place.current?.scrollIntoView({ block: 'nearest' }), [error]);
+  return (
+    <div ref={place}>
+      <ErrorNotice title={title} error={error}>
+        <ReadForm read={read} urgent={known ? remedies(known) : []} onRead={onRead}>
+          {column !== undefined && (
+            <button
+              type="button"
+              onClick={() => onRead({ ...read, types: { ...read.types, [column]: 'category' } })}
+            >
+              Read “{column}” as categories
+            </button>
+          )}
+          {onDismiss && (
+            <button type="button" onClick={onDismiss}>
+              Dismiss
+            </button>
+          )}
+        </ReadForm>
+      </ErrorNotice>
+    </div>
+  );
+}
+
+function remedies({ code, message }: SherwoodError): ReadOption[] {
+  if (code === 'bad-encoding') return ['encoding'];
+  if (code === 'ragged-row') return ['delimiter', 'skipLines'];
+  if (code === 'infinite-value') return ['missing'];
+  if (message.startsWith('There is no sheet')) return ['sheet'];
+  // Otherwise the message names the option that is needed, if there is one.
+  return READ_OPTIONS.filter((option) => message.includes(`\`${option}\``));
+}

@@ -1,0 +1,85 @@
+import { useMemo } from 'preact/hooks';
+import type { Table } from 'sherwood-ml';
+import { AimSwitch, Heading } from '../../components/Heading';
+import { Waiting } from '../../components/Notices';
+import { plural } from '../../shared/format';
+import type { Item, Run, TableItem } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
+import { useAim } from '../../workspace/useAim';
+import { useTable } from '../../workspace/useOpened';
+import { Deciding } from '../policy/Deciding';
+import { NO_DESIGN, rolesOf } from '../policy/design';
+import { TableDesignForm } from '../policy/TableDesignForm';
+import { useSearch } from '../policy/useSearch';
+import { defaultTarget } from '../train/defaultTarget';
+import { Predicting } from '../train/Predicting';
+import { useTraining } from '../train/useTraining';
+import { ColumnsView } from './ColumnsView';
+import { ReadProblem } from './ReadProblem';
+import { RereadingStatus } from './RereadingStatus';
+import { useRereading } from './useRereading';
+
+interface Props {
+  item: TableItem;
+  /** The table itself, or the model or policy of it that was asked for. */
+  picked: Item;
+}
+
+export function TableView({ item, picked }: Props) {
+  const opened = useTable(item);
+  // A later release may ask about a stored file that an earlier one read by a guess.
+  if (opened.failed && item.savedAs === undefined) {
+    return (
+      <ReadProblem
+        title={`Could not read ${item.name}`}
+        error={opened.error}
+        read={item.read}
+        onRead={(read) => shelf.change(item, { read })}
+      />
+    );
+  }
+  if (!opened.value) return <Waiting answer={opened} doing={`Reading ${item.name}`} />;
+  return <OpenTable item={item} picked={picked} table={opened.value} />;
+}
+
+/** It holds both kinds of work, so that switching between them stops neither. */
+function OpenTable({ item, picked, table }: Props & { table: Table }) {
+  const [aim, setAim] = useAim(item, picked, item.design ? 'decide' : 'learn');
+  const rereading = useRereading(item);
+  const training = useTraining(item, picked, rereading.settled);
+  const search = useSearch(item, picked, rereading.settled);
+
+  // Reading the file another way can rename its columns.
+  const target = useMemo(
+    () => table.columns.find(({ name }) => name === item.target)?.name ?? defaultTarget(table),
+    [table, item.target],
+  );
+  const roles = aim === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
+  const advice = aim === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
+  const identifiers = aim === 'learn' ? identifiersOf(training.run?.run) : [];
+  const data = <ColumnsView {...{ item, table, rereading, roles, advice, identifiers }} />;
+  const heading = (
+    <>
+      <Heading
+        name={item.name}
+        facts={`${plural(table.rows, 'row')}, ${plural(table.columns.length, 'column')}`}
+      >
+        <AimSwitch learn="Predict a column" aim={aim} onAim={setAim} />
+      </Heading>
+      <RereadingStatus name={item.name} rereading={rereading} />
+    </>
+  );
+
+  if (aim === 'learn') return <Predicting {...{ item, table, target, training, heading, data }} />;
+  return (
+    <Deciding search={search} heading={heading} data={data}>
+      <TableDesignForm item={item} table={table} search={search} />
+    </Deciding>
+  );
+}
+
+function identifiersOf(run: Run | undefined): string[] {
+  // An earlier release gave the same warning, but learned from the column.
+  if (!run?.version) return [];
+  return run.warnings.flatMap(({ code, column }) => (code === 'identifier-column' && column) || []);
+}

@@ -1,0 +1,55 @@
+import { useState } from 'preact/hooks';
+import { Choice } from '../../components/Fields';
+import { Heading } from '../../components/Heading';
+import { ErrorNotice, Warnings } from '../../components/Notices';
+import { plural } from '../../shared/format';
+import type { ModelItem, TableItem } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
+import { useModel, useTable } from '../../workspace/useOpened';
+import { Verdict } from '../quality/Verdict';
+import { ModelTabs } from './ModelTabs';
+import { targetOf } from './outputs';
+
+/** A model from a file, or one whose table was removed. It needs no data, but can borrow some. */
+export function LoneModelView({ item }: { item: ModelItem }) {
+  const [tab, setTab] = useState('Trees');
+  const [tableId, setTableId] = useState('');
+  const tables = shelf.items.filter((other): other is TableItem => other.kind === 'table');
+  const table = useTable(tables.find(({ id }) => id === tableId));
+  const model = useModel(item).value;
+  const facts = model
+    ? `${plural(model.treeCount, 'tree')} on ${plural(model.columns.length, 'column')}, ${model.objective}`
+    : '';
+
+  return (
+    <>
+      <div class="panel">
+        <Heading name={item.name} facts={facts} />
+        {model && (item.run || model.assessment) ? (
+          <Verdict
+            name={item.name}
+            target={targetOf(model)}
+            assessment={(item.run ?? model).assessment}
+            warnings={(item.run ?? model).warnings}
+          />
+        ) : (
+          <Warnings warnings={model?.warnings ?? []} />
+        )}
+        {tables.length > 0 ? (
+          <div class="controls">
+            <Choice
+              label="Rows to explain it with"
+              value={tableId}
+              options={[['', 'None'], ...tables.map(({ id, name }) => [id, name] as const)]}
+              onChoose={setTableId}
+            />
+          </div>
+        ) : (
+          <small>Open a table with its columns too, to see the model through real rows.</small>
+        )}
+        {table.failed && <ErrorNotice title="Could not read the table" error={table.error} />}
+      </div>
+      <ModelTabs item={item} table={table.value} tab={tab} onTab={setTab} />
+    </>
+  );
+}

@@ -1,0 +1,168 @@
+import type { Measure, Table } from 'sherwood-ml';
+import { Choice, type Option } from '../../components/Fields';
+import { ErrorNotice } from '../../components/Notices';
+import { engine } from '../../engine';
+import { useAnswer } from '../../hooks/useAnswer';
+import { plural } from '../../shared/format';
+import { fieldsOf } from '../../workspace/fieldsOf';
+import type { TableItem } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
+import { type Design, NO_DESIGN, rolesOf } from './design';
+import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
+import { ActionFields, MAX_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
+import { UsersField, UsersNote } from './UsersField';
+import type { Search } from './useSearch';
+
+/** Three shares of 33% will do. */
+const SHARES_TOLERANCE = 0.011;
+
+const CHANCES: readonly Option[] = [
+  ['uniform', 'At random, with equal chances'],
+  ['shares', 'At random, in set shares'],
+  ['column', 'With the chance in a column'],
+  ['estimate', 'Not known: estimate the chances'],
+];
+
+const MEASURES: readonly Option[] = [
+  ['reward', 'More: it is a reward'],
+  ['cost', 'Less: it is a cost'],
+];
+
+/** Which columns make a table a record of decisions. */
+export function TableDesignForm(props: { item: TableItem; table: Table; search: Search }) {
+  const { item, table, search } = props;
+  const design = item.design ?? NO_DESIGN;
+  const { action, outcome, measure, chance, chanceColumn, group, missingOutcome } = design;
+  const change = (changes: Partial<Design>) =>
+    shelf.change(item, { design: { ...design, ...changes } });
+  const names = table.columns.map(({ name }) => name);
+
+  const listed = useAnswer(
+    async (signal) => {
+      if (!action || !outcome) return [];
+      // Only the actions' names are wanted, and no design changes those.
+      const trial = {
+        action,
+        reward: outcome,
+        probability: 'uniform',
+        missingOutcome,
+        group: false as const,
+        signal,
+      };
+      const log = await (await engine).logFromTable(table, trial);
+      log.dispose();
+      return log.actions;
+    },
+    [table, action, outcome, missingOutcome],
+  );
+  const actions = listed.value ?? [];
+
+  const roles = rolesOf(design);
+  const ignore = item.leftOut.filter((name) => names.includes(name) && !roles.has(name));
+  const stated = chance === 'column' ? chanceColumn : chance;
+
+  const users = useAnswer(
+    async (signal) => {
+      if (!action || !outcome || !stated) return undefined;
+      // Users are found in the same way under any set shares.
+      const probability = chance === 'shares' ? 'uniform' : stated;
+      const trial = { action, reward: outcome, probability, missingOutcome, ignore, group, signal };
+      const log = await (await engine).logFromTable(table, trial);
+      log.dispose();
+      return { rows: log.rows, group: log.group, groups: log.groups };
+    },
+    [table, action, outcome, chance, stated, missingOutcome, group, JSON.stringify(ignore)],
+  );
+  const failure = [listed, users].find(({ failed }) => failed);
+
+  const fields = fieldsOf(item);
+  const shares = readByAction(fields, 'share', actions, 100);
+  const total = Object.values(shares).reduce((sum, share) => sum + share, 0);
+  const isFilled = actions.length > 0 && Object.keys(shares).length === actions.length;
+  const missesTotal = chance === 'shares' && isFilled && Math.abs(total - 1) > SHARES_TOLERANCE;
+  const probability = chance === 'shares' ? shares : stated;
+  const source = {
+    table: { action, [measure]: outcome, probability, missingOutcome, ignore, group },
+  };
+  const unassigned = table.columns.find(({ name }) => name === action)?.missing ?? 0;
+
+  const column = (label: string, key: 'action' | 'outcome' | 'chanceColumn') => (
+    <Choice
+      label={label}
+      prompt="Choose a column"
+      value={design[key]}
+      options={names}
+      onChoose={(name) =>
+        change({
+          [key]: name,
+          ...(key === 'action' && { today: undefined }),
+          ...(key === 'outcome' && { missingOutcome: undefined }),
+        })
+      }
+    />
+  );
+
+  return (
+    <SearchForm
+      {...{ search, fields, actions, source }}
+      isReady={listed.value !== undefined && !missesTotal}
+      today={design.today}
+      onToday={(today) => change({ today })}
+    >
+      <div class="fields design">
+        {column('Action: what each row got', 'action')}
+        {column('Outcome: what came of it', 'outcome')}
+        <Choice
+          label="Which is better"
+          value={measure}
+          options={MEASURES}
+          onChoose={(chosen) => change({ measure: chosen as Measure })}
+        />
+        <Choice
+          label="How rows got their action"
+          prompt="Choose how"
+          value={chance}
+          options={CHANCES}
+          onChoose={(chosen) => change({ chance: chosen as Design['chance'] })}
+        />
+        {chance === 'column' && column('Chance of the action it got', 'chanceColumn')}
+        {chance === 'shares' && (
+          <ActionFields
+            name="share"
+            label="Share (%) of"
+            placeholder=""
+            limits={{ min: 0, max: 100, step: 'any', required: true }}
+            fields={fields}
+            actions={actions.slice(0, MAX_ACTION_FIELDS)}
+          />
+        )}
+        <UsersField
+          group={group}
+          names={names.filter((name) => name === group || !roles.has(name))}
+          onChoose={(chosen) => change({ group: chosen })}
+        />
+      </div>
+      {missesTotal && (
+        <p class="notice error" role="alert">
+          The shares add up to {Number((total * 100).toPrecision(9))}%. Change them to make 100%.
+        </p>
+      )}
+      {unassigned > 0 && (
+        <p class="notice">
+          “{action}” is empty in {plural(unassigned, 'row')}, which will be left out. If those are
+          the control group, give it a name in the file, and open that.
+        </p>
+      )}
+      <OutcomeQuestion
+        value={missingOutcome}
+        error={failure?.error}
+        onChoose={(chosen) => change({ missingOutcome: chosen })}
+      />
+      {failure
+        ? !asksAboutOutcomes(failure.error) && (
+            <ErrorNotice title="These columns do not make a log" error={failure.error} />
+          )
+        : action && outcome && stated && <UsersNote group={group} users={users.value} />}
+    </SearchForm>
+  );
+}

@@ -1,0 +1,65 @@
+import { useState } from 'preact/hooks';
+import type { Log, PolicyProgress, Table } from 'sherwood-ml';
+import { engine } from '../../engine';
+import { useLongJob } from '../../hooks/useLongJob';
+import { type Item, type LogItem, newId, type TableItem } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
+import { useResults } from '../../workspace/useResults';
+import { type Request, toFinding } from './finding';
+
+export type Search = ReturnType<typeof useSearch>;
+
+/** The policies found in a table or a log, and the search under way. */
+export function useSearch(
+  item: TableItem | LogItem,
+  picked: Item,
+  settledTable?: () => Promise<Table>,
+) {
+  const { state, start, cancel } = useLongJob(item.id);
+  const { current: policy, choose } = useResults(item, 'policy', picked);
+  const [progress, setProgress] = useState<PolicyProgress[]>([]);
+  const [tab, setTab] = useState('Policy');
+
+  async function toLog({ table, log }: Request, signal: AbortSignal): Promise<Log> {
+    const ws = await engine;
+    if (!table || !settledTable) return ws.readLog(item.file, { ...log, signal });
+    return ws.logFromTable(await settledTable(), { ...table, signal });
+  }
+
+  function find(request: Request) {
+    const steps: PolicyProgress[] = [];
+    setProgress(steps);
+    start(async (signal) => {
+      const log = await toLog(request, signal);
+      const onProgress = (step: PolicyProgress) => void steps.push(step);
+      const found = await (await engine)
+        .findPolicy(log, { ...request.options, signal, onProgress })
+        .finally(() => log.dispose());
+      const file = new File([found.policy.save()], 'policy.sherwood');
+      const finding = toFinding(found, log, request);
+      for (const each of [found.policy, found.tree, found.boosted]) each?.dispose();
+
+      const id = newId();
+      shelf.add({ kind: 'policy', id, name: 'Policy 1', file, sourceId: item.id, finding });
+      choose(id);
+      setTab((shown) => (shown === 'Data' ? 'Policy' : shown));
+      return {};
+    });
+  }
+
+  /** The same search, with more of a table's columns left out. */
+  function findWithout(request: Request, columns: readonly string[]) {
+    const { table } = request;
+    if (item.kind !== 'table' || !table) return;
+    shelf.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
+    find({ ...request, table: { ...table, ignore: [...(table.ignore ?? []), ...columns] } });
+  }
+
+  /** The same search, with columns that were left out for looking like ids or consequences. */
+  function findWith({ table, log, options }: Request, columns: readonly string[]) {
+    const keep = [...((table ?? log)?.keep ?? []), ...columns];
+    find(table ? { table: { ...table, keep }, options } : { log: { ...log, keep }, options });
+  }
+
+  return { state, progress, policy, tab, setTab, find, findWith, findWithout, cancel };
+}

@@ -1,0 +1,49 @@
+import type { Assessment } from 'sherwood-ml';
+import { rangeAxis } from '../../charts/axes';
+import { Lanes } from '../../charts/Lanes';
+import { MARKS_KEY, marksOf, ScoreMarks } from './ScoreMarks';
+import { formatEnds, SCORES, VERDICT_NAMES } from './scores';
+
+/** The headline beside the other ways of scoring, so that people can find their own case. */
+export function Alternatives({ assessment }: { assessment: Assessment }) {
+  const { metric, description, alternatives } = assessment;
+  const { title, perfect, format } = SCORES[metric];
+  const others = alternatives.map((other) =>
+    // It is scored on the headline's split, which its own words leave out.
+    other.kind === 'without-leak'
+      ? { ...other, description: `${description}, ${other.description}` }
+      : other,
+  );
+  const ways = [assessment, ...others].flatMap(({ description, verdict, metrics }) => {
+    const score = metrics[metric];
+    return score ? { description, verdict, score } : [];
+  });
+
+  return (
+    <div class="alternatives">
+      <Lanes
+        label="Ways of scoring"
+        axis={rangeAxis(
+          ways.flatMap(({ score }) => marksOf(score)),
+          4,
+        )}
+        axisName={`${title}; ${perfect ? 'more' : 'less'} is better. ${MARKS_KEY} Go by the case that is yours.`}
+        height={40}
+        lanes={ways.map(({ description, verdict, score }, index) => ({
+          name: (
+            <>
+              <span class="case">{description}</span> <small>{VERDICT_NAMES[verdict]}</small>
+            </>
+          ),
+          strong: index === 0,
+          figure: (
+            <>
+              {format(score.value)} <small>{formatEnds(score, format)}</small>
+            </>
+          ),
+          draw: (across) => <ScoreMarks score={score} across={across} />,
+        }))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import type { ComponentChildren } from 'preact';
+import type { Assessment, Warning } from 'sherwood-ml';
+import { Warnings } from '../../components/Notices';
+import { plural, quoted } from '../../shared/format';
+import type { EarlyAssessment } from '../../workspace/items';
+import { Alternatives } from './Alternatives';
+import { describeBaseline, formatEnds, hasVerdict, headlineOf, SCORES } from './scores';
+
+const LOOKS = { better: 'good', 'cannot-tell': 'doubtful', worse: 'loud' };
+
+interface Props {
+  name: string;
+  target: string;
+  assessment: Assessment | EarlyAssessment | undefined;
+  warnings: readonly Warning[];
+  /** Absent where there is no table to train on. */
+  onTrainAgain?: (leftOut: readonly string[]) => void;
+  /** What follows the sentence about the split. */
+  children?: ComponentChildren;
+}
+
+/** The engine's verdict in plain words, with the split that it rests on. */
+export function Verdict({ name, target, assessment, warnings, onTrainAgain, children }: Props) {
+  const leaks = warnings.flatMap(({ code, column }) => (code === 'target-leak' && column) || []);
+  const verdict = hasVerdict(assessment) ? assessment.verdict : undefined;
+  const isTooGood = verdict === 'better' && leaks.length > 0;
+  const isEarly = assessment !== undefined && !verdict;
+
+  return (
+    <>
+      <div class={`notice verdict ${isTooGood ? 'loud' : LOOKS[verdict ?? 'cannot-tell']}`}>
+        <span class="tag">{name}</span>
+        <strong>
+          {isTooGood
+            ? `This may be too good to be true: ${quoted(leaks)} alone nearly gives “${target}” away.`
+            : describeVerdict(assessment, `“${target}”`)}
+        </strong>
+        <p>{describeScore(assessment)}</p>
+        {hasVerdict(assessment) && (
+          <>
+            {assessment.alternatives.length > 0 && <Alternatives assessment={assessment} />}
+            <p class="split-reason">{assessment.split.reason}</p>
+            {children}
+          </>
+        )}
+        {onTrainAgain && (leaks.length > 0 || isEarly) && (
+          <button type="button" onClick={() => onTrainAgain(leaks)}>
+            Train again{leaks.length > 0 && ` without ${quoted(leaks)}`}
+          </button>
+        )}
+      </div>
+      <Warnings warnings={warnings} />
+    </>
+  );
+}
+
+function describeVerdict(assessment: Props['assessment'], target: string): string {
+  if (!assessment) return `There are too few rows to tell how well the model predicts ${target}.`;
+  if (!hasVerdict(assessment)) {
+    return `This model of ${target} has no verdict, since an earlier release trained it.`;
+  }
+  const { verdict, description } = assessment;
+  const baseline = describeBaseline(assessment);
+  return verdict === 'cannot-tell'
+    ? `This data cannot tell whether the model predicts ${target} better than ${baseline}, ${description}.`
+    : `The model predicts ${target} ${verdict} than ${baseline}, ${description}.`;
+}
+
+function describeScore(assessment: Props['assessment']): string {
+  const headline = assessment && headlineOf(assessment);
+  if (!assessment || !headline) return 'No rows were held out, so it is untested.';
+  const { name, format, score } = headline;
+  const start = `On ${plural(assessment.rows, 'held-out row')} its ${name} is ${format(score.value)}`;
+  if (!('low' in score)) {
+    return `${start}. They were picked at random, which flatters a model if rows share a customer or a time. Training again checks for that, and gives a verdict.`;
+  }
+  const { accuracy } = assessment.metrics;
+  const share = SCORES.accuracy.format;
+  const answers =
+    accuracy && accuracy !== score
+      ? ` It gets ${share(accuracy.value)} right, and the baseline ${share(accuracy.baseline)}.`
+      : '';
+  return `${start} (95% interval: ${formatEnds(score, format)}), against ${format(score.baseline)} for the baseline.${answers}`;
+}

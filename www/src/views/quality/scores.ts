@@ -1,0 +1,63 @@
+/** The engine's scores and verdicts, in words. */
+
+import type { Assessment, Metrics, Score, Verdict } from 'sherwood-ml';
+import { formatNumber, formatShare } from '../../shared/format';
+import type { EarlyAssessment } from '../../workspace/items';
+
+export type ScoreName = keyof Metrics;
+
+interface Kind {
+  readonly title: string;
+  /** The title within a sentence. */
+  readonly name: string;
+  readonly perfect: 0 | 1;
+  readonly format: (value: number) => string;
+}
+
+function kind(title: string, perfect: 0 | 1, format = formatNumber): Kind {
+  return { title, name: title.charAt(0).toLowerCase() + title.slice(1), perfect, format };
+}
+
+export const SCORES: Record<ScoreName, Kind> = {
+  rmse: kind('Typical error (RMSE)', 0),
+  mae: kind('Average error (MAE)', 0),
+  r2: kind('Variation explained (R²)', 1, formatShare),
+  pinball: kind('Quantile loss', 0),
+  accuracy: kind('Share of right answers', 1, formatShare),
+  logloss: kind('Log loss', 0),
+  auc: kind('Area under ROC', 1),
+  averagePrecision: kind('Average precision', 1),
+};
+
+export const VERDICT_NAMES: Record<Verdict, string> = {
+  better: 'Beats the baseline',
+  'cannot-tell': 'Cannot tell',
+  worse: 'Worse than the baseline',
+};
+
+export function hasVerdict(
+  assessment: Assessment | EarlyAssessment | undefined,
+): assessment is Assessment {
+  return assessment !== undefined && 'verdict' in assessment;
+}
+
+/** The score to show first: the one that gave the verdict, or else the model's loss. */
+export function headlineName(assessment: Assessment | EarlyAssessment): ScoreName {
+  if (hasVerdict(assessment)) return assessment.metric;
+  return assessment.metrics.logloss ? 'logloss' : 'rmse';
+}
+
+export function headlineOf(assessment: Assessment | EarlyAssessment) {
+  const name = headlineName(assessment);
+  const score = assessment.metrics[name];
+  return score && { ...SCORES[name], score };
+}
+
+export function formatEnds({ low, high }: Score, format: Kind['format']): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
+export function describeBaseline({ baseline, confusion }: Assessment): string {
+  if (baseline === 'last-value') return 'going by the last value seen';
+  return confusion ? 'guessing by how common each class is' : 'always guessing the same number';
+}

@@ -1,0 +1,70 @@
+import { RunButtons } from '../../components/RunButtons';
+import { EXPLORERS } from './explorers';
+import type { SimulationSettings } from './Simulation';
+import { MAX_READERS, MAX_TOPICS } from './world';
+
+interface Props {
+  running: boolean;
+  onRun: (settings: SimulationSettings) => void;
+  onStop: () => void;
+}
+
+const FIELDS = [
+  { name: 'visits', label: 'Visits', initial: 10_000, min: 100, max: 1_000_000 },
+  { name: 'readers', label: 'Kinds of reader', initial: 4, min: 2, max: MAX_READERS },
+  { name: 'topics', label: 'Topics', initial: 5, min: 2, max: MAX_TOPICS },
+  { name: 'seed', label: 'Seed', initial: 1, min: 0, max: 999_999_999 },
+] as const;
+
+export function SimulatorForm({ running, onRun, onStop }: Props) {
+  return (
+    <form
+      class="run-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onRun(readSettings(new FormData(event.currentTarget)));
+      }}
+    >
+      <div class="world-fields">
+        {FIELDS.map(({ name, label, initial, ...limits }) => (
+          <div key={name} class="field">
+            <label for={name}>{label}</label>
+            <input
+              id={name}
+              name={name}
+              type="number"
+              required
+              defaultValue={initial}
+              {...limits}
+            />
+          </div>
+        ))}
+      </div>
+      <fieldset class="explorers">
+        <legend>Explorers</legend>
+        {EXPLORERS.map(({ id, name, idea, usual }) => (
+          <label key={id} class="check">
+            <input type="checkbox" name={id} defaultChecked={usual} />
+            <span>
+              {name} <small>{idea}</small>
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      <div class="controls">
+        <RunButtons start="Simulate" stop="Stop" running={running} onStop={onStop} />
+      </div>
+    </form>
+  );
+}
+
+function readSettings(form: FormData): SimulationSettings {
+  const number = (name: (typeof FIELDS)[number]['name']) => Number(form.get(name));
+  return {
+    visits: number('visits'),
+    readers: number('readers'),
+    topics: number('topics'),
+    seed: number('seed'),
+    explorers: EXPLORERS.filter(({ id }) => form.has(id)),
+  };
+}

@@ -1,0 +1,92 @@
+/** A made-up news site: each kind of reader likes each topic to a different, hidden degree. */
+
+import { generator } from '../../shared/random';
+
+const READERS = [
+  'student',
+  'commuter',
+  'parent',
+  'retiree',
+  'tourist',
+  'farmer',
+  'nurse',
+  'trader',
+  'artist',
+  'teacher',
+  'driver',
+  'cook',
+];
+const TOPICS = [
+  'sport',
+  'politics',
+  'music',
+  'food',
+  'travel',
+  'science',
+  'film',
+  'money',
+  'health',
+  'books',
+  'weather',
+  'games',
+];
+const DEVICES = ['phone', 'tablet', 'laptop'];
+
+export const MAX_READERS = READERS.length;
+export const MAX_TOPICS = TOPICS.length;
+
+/** The chance of a click on a reader's favourite topic, and its range on the others. */
+const FAVOURITE = 0.6;
+const OTHERS = { least: 0.05, most: 0.35 };
+
+export interface WorldSettings {
+  readonly readers: number;
+  readonly topics: number;
+  readonly seed: number;
+}
+
+export interface Visit {
+  /** The device has no bearing on clicks, which a learner has to find out. */
+  readonly context: { readonly reader: string; readonly device: string };
+  /** Whether this visitor would click. Every explorer meets the same luck. */
+  clicks(topic: number): boolean;
+  /** The clicks that this topic is expected to lose against the reader's favourite. */
+  regret(topic: number): number;
+}
+
+export class World {
+  readonly topics: readonly string[];
+  readonly #chances: readonly (readonly number[])[];
+  readonly #random: () => number;
+
+  constructor({ readers, topics, seed }: WorldSettings) {
+    this.#random = generator(seed);
+    this.topics = TOPICS.slice(0, topics);
+    // Favourites go round the topics, so that no one topic is best for everybody.
+    const first = this.pick(topics);
+    this.#chances = Array.from({ length: readers }, (_, reader) =>
+      this.topics.map((_, topic) =>
+        topic === (first + reader) % topics
+          ? FAVOURITE
+          : OTHERS.least + this.#random() * (OTHERS.most - OTHERS.least),
+      ),
+    );
+  }
+
+  nextVisit(): Visit {
+    const reader = this.pick(this.#chances.length);
+    const device = this.pick(DEVICES.length);
+    const luck = this.#random();
+    const chance = (topic: number) => this.#chances[reader]?.[topic] ?? 0;
+    return {
+      context: { reader: READERS[reader] ?? '', device: DEVICES[device] ?? '' },
+      clicks: (topic) => luck < chance(topic),
+      regret: (topic) => FAVOURITE - chance(topic),
+    };
+  }
+
+  /** A whole number below `count`, each as likely as the next. */
+  pick(count: number): number {
+    return Math.floor(this.#random() * count);
+  }
+}

@@ -1,0 +1,80 @@
+import { useState } from 'preact/hooks';
+import { Model, type ReadProgress, type Table } from 'sherwood-ml';
+import { engine } from '../../engine';
+import { useJob } from '../../hooks/useJob';
+import { goTo } from '../../hooks/useRoute';
+import { importItems, isArchive } from '../../workspace/archive';
+import { type Item, newId, type ReadSettings } from '../../workspace/items';
+import { readingOf, readTable } from '../../workspace/readings';
+import { shelf } from '../../workspace/Shelf';
+import { importSnapshot, isSnapshot } from '../../workspace/snapshots';
+import { isTreeModel } from './modelFiles';
+import type { Preset, Sample } from './samples';
+
+export type Opening = ReturnType<typeof useOpening>;
+
+interface Attempt {
+  readonly name: string;
+  /** Set once the file is taken for a table, which other settings may then read. */
+  readonly table?: { readonly file: File; readonly read: ReadSettings };
+  readonly progress: ReadProgress[];
+  /** A snapshot's values that the page has no view for. */
+  readonly skipped?: readonly string[] | undefined;
+}
+
+/** Finds what a file is, puts it on the shelf and shows it. A failure leaves all else as it was. */
+export function useOpening() {
+  const { state, start, clear } = useJob<object>();
+  const [attempt, setAttempt] = useState<Attempt>({ name: '', progress: [] });
+
+  async function take(file: File, signal: AbortSignal, read: ReadSettings, preset?: Preset) {
+    const base = { id: newId(), name: file.name, file };
+    function show(item: Item, value?: Table | Model) {
+      if (signal.aborted) return value?.dispose();
+      shelf.add(item);
+      if (value) shelf.hold(item.id, value);
+      goTo(item.id);
+    }
+
+    function list({ items, skipped }: { items: readonly Item[]; skipped?: readonly string[] }) {
+      signal.throwIfAborted();
+      if (items.length > 0) shelf.add(...items);
+      setAttempt({ name: file.name, progress: [], skipped });
+      goTo('workspace');
+    }
+
+    if (await isArchive(file)) return list({ items: await importItems(file) });
+    if (await isSnapshot(file)) return list(await importSnapshot(file, signal));
+    const ws = await engine;
+    if (await isTreeModel(file)) return show({ ...base, kind: 'model' }, await Model.load(file));
+    const found = await ws.detect(file, { signal });
+    if (found.kind === 'log') return show({ ...base, kind: 'log', format: found.format });
+
+    const progress: ReadProgress[] = [];
+    setAttempt({ name: file.name, table: { file, read }, progress });
+    const onProgress = (step: ReadProgress) => void progress.push(step);
+    const table = await readTable(file, read, { signal, onProgress });
+    show({ ...base, ...preset, kind: 'table', read: readingOf(table), leftOut: [] }, table);
+  }
+
+  function begin(name: string, work: (signal: AbortSignal) => Promise<void>) {
+    setAttempt({ name, progress: [] });
+    start((signal) => work(signal).then(() => ({})));
+  }
+
+  function openSample({ fileName, content, preset }: Sample) {
+    begin(fileName, async (signal) => {
+      // No file of the user's is this old, so a sample that is already here can be told.
+      const earlier = shelf.items.find(({ file }) => file.name === fileName && !file.lastModified);
+      if (earlier) return goTo(earlier.id);
+      const file = new File([await content(signal)], fileName, { lastModified: 0 });
+      await take(file, signal, {}, preset);
+    });
+  }
+
+  function open(file: File, read: ReadSettings = {}) {
+    begin(file.name, (signal) => take(file, signal, read));
+  }
+
+  return { state, attempt, open, openSample, dismiss: clear };
+}

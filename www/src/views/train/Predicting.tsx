@@ -1,0 +1,115 @@
+import type { ComponentChildren } from 'preact';
+import type { Table } from 'sherwood-ml';
+import { ErrorNotice } from '../../components/Notices';
+import { fieldsOf } from '../../workspace/fieldsOf';
+import type { Run, TableItem } from '../../workspace/items';
+import { keyOf, readingOf } from '../../workspace/readings';
+import { shelf } from '../../workspace/Shelf';
+import { ModelTabs } from '../model/ModelTabs';
+import { Verdict } from '../quality/Verdict';
+import { RunStatus } from './RunStatus';
+import { RunsView } from './RunsView';
+import { SplitChanger } from './SplitChanger';
+import { splitFor } from './SplitFields';
+import type { Settings, SplitSettings } from './settings';
+import { TrainForm } from './TrainForm';
+import type { Training } from './useTraining';
+
+interface Props {
+  item: TableItem;
+  table: Table;
+  target: string;
+  training: Training;
+  heading: ComponentChildren;
+  data: ComponentChildren;
+}
+
+/** Training on a table, and all that follows from it. */
+export function Predicting({ item, table, target, training, heading, data }: Props) {
+  const { state, run, runs } = training;
+  const running = state.status === 'running';
+  const report = running ? undefined : run?.run;
+  const isStale = report && keyOf(report.read) !== keyOf(readingOf(table));
+  const fields = fieldsOf(item);
+  const split = splitFor(table.columns, target, item.split ?? {});
+
+  function train(settings: Settings) {
+    const isUsed = (name: string) =>
+      name !== target && table.columns.some((one) => one.name === name);
+    const ignore = item.leftOut.filter(isUsed);
+    const keep = (item.kept ?? []).filter((name) => isUsed(name) && !ignore.includes(name));
+    training.train({ target, ignore, keep, ...split, ...settings });
+  }
+
+  function trainWithSplit({ options }: Run, next: SplitSettings) {
+    shelf.change(item, { split: next });
+    training.train({ ...options, ...next });
+  }
+
+  function trainWithout({ options }: Run, columns: readonly string[]) {
+    shelf.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
+    const keep = (options.keep ?? []).filter((name) => !columns.includes(name));
+    training.train({ ...options, ignore: [...options.ignore, ...columns], keep });
+  }
+
+  const verdict = run && report && (
+    <Verdict
+      name={run.name}
+      target={report.options.target}
+      assessment={report.assessment}
+      warnings={report.warnings}
+      onTrainAgain={(leftOut) => trainWithout(report, leftOut)}
+    >
+      <SplitChanger
+        key={run.id}
+        columns={table.columns}
+        options={report.options}
+        onTrain={(next) => trainWithSplit(report, next)}
+      />
+    </Verdict>
+  );
+
+  return (
+    <>
+      <div class="panel">
+        {heading}
+        <TrainForm
+          {...{ table, target, split, fields, running }}
+          onSplit={(next) => shelf.change(item, { split: next })}
+          onTarget={(name) => {
+            shelf.change(item, { target: name });
+            fields.set('positive', '');
+          }}
+          onTrain={train}
+          onCancel={training.cancel}
+        />
+        {state.status === 'failed' && <ErrorNotice title="Could not train" error={state.error} />}
+        <div role="status" class="stack">
+          {running && <RunStatus progress={training.progress} />}
+          {state.status === 'cancelled' && <p class="muted">Cancelled. No model was kept.</p>}
+          {isStale ? (
+            <details class="notice stale">
+              <summary>
+                {run?.name} learned from the file as it was read before, so its verdict is not on
+                this table. Train again for one that is.
+              </summary>
+              {verdict}
+            </details>
+          ) : (
+            verdict
+          )}
+        </div>
+      </div>
+      <ModelTabs
+        item={run}
+        table={table}
+        first={{
+          Data: data,
+          Runs: (running || runs.length > 0) && <RunsView training={training} />,
+        }}
+        tab={training.tab}
+        onTab={training.setTab}
+      />
+    </>
+  );
+}

@@ -1,0 +1,54 @@
+import { useState } from 'preact/hooks';
+import type { Table } from 'sherwood-ml';
+import { engine } from '../../engine';
+import { useLongJob } from '../../hooks/useLongJob';
+import { type Item, newId, type Run, type TableItem } from '../../workspace/items';
+import { readingOf } from '../../workspace/readings';
+import { shelf } from '../../workspace/Shelf';
+import { toSnapshot } from '../../workspace/snapshots';
+import { useResults } from '../../workspace/useResults';
+import { ProgressLog } from './ProgressLog';
+
+export type Training = ReturnType<typeof useTraining>;
+
+/** A table's runs, the one under way, and the tab that follows it. */
+export function useTraining(item: TableItem, picked: Item, settledTable: () => Promise<Table>) {
+  const { state, start, cancel } = useLongJob(item.id);
+  const { all: runs, current: run, choose } = useResults(item, 'model', picked);
+  const [progress, setProgress] = useState(() => new ProgressLog());
+  const [tab, setTab] = useState(run ? 'Trees' : 'Data');
+
+  function train(options: Run['options']) {
+    const log = new ProgressLog(options.rounds === undefined);
+    setProgress(log);
+    setTab('Runs');
+    start(async (signal) => {
+      const table = await settledTable();
+      const model = await (await engine).train(table, { ...options, signal, onProgress: log.add });
+      const { rounds, training, assessment, warnings } = model;
+      const how = {
+        version: 2 as const,
+        fileName: item.file.name,
+        savedAs: item.savedAs,
+        read: readingOf(table),
+        options,
+        seconds: log.seconds,
+      };
+      const refitted = model.params?.refit === true;
+      const report = training && { ...how, refitted, rounds, training, assessment, warnings };
+
+      // A finished model is kept even if a waiting file now takes over, but not after a wipe.
+      const saved = await toSnapshot(model);
+      if (!shelf.find(item.id)) return model;
+      const made = { id: newId(), name: 'Run 1', sourceId: item.id, ...saved };
+      shelf.add({ ...made, kind: 'model', ...(report && { run: report }) });
+      shelf.hold(made.id, model);
+      choose(made.id);
+      // A first run leads to its trees. After that, people are comparing runs.
+      if (runs.length === 0) setTab((shown) => (shown === 'Runs' ? 'Trees' : shown));
+      return {};
+    });
+  }
+
+  return { state, progress, runs, run, choose, tab, setTab, train, cancel };
+}

@@ -1,0 +1,51 @@
+import type { Model } from 'sherwood-ml';
+import { DownloadButton } from '../../components/DownloadButton';
+import { Part } from '../../components/Heading';
+import { Snippet } from '../../components/Snippet';
+import { plural } from '../../shared/format';
+import type { ModelItem } from '../../workspace/items';
+import { givesChances } from '../model/outputs';
+import { describeThreshold } from '../model/threshold';
+import { Scoring } from './Scoring';
+import { javaScriptFor, MODEL_FILE, pythonFor } from './snippets';
+import type { ScoringJob } from './useScoring';
+
+export function UseView(props: { model: Model; item: ModelItem; scoring: ScoringJob }) {
+  const { model, item } = props;
+  const { run, threshold } = item;
+  const trains = run?.version !== undefined;
+  const hasRange = model.interval !== undefined;
+  const rule = givesChances(model) ? ` ${describeThreshold(model, threshold)}` : '';
+  return (
+    <div class="pair">
+      <Part
+        title="Score another file"
+        note={`It needs the model's columns, by name and in any order.${rule}${hasRange ? ' Each row also gets a low and a high.' : ''}`}
+      >
+        <Scoring {...props} />
+      </Part>
+      <Part
+        title="Take the model"
+        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load.${threshold ? ' The threshold is in the code below, and not in this file.' : ''}`}
+      >
+        <div class="controls">
+          <DownloadButton fileName={MODEL_FILE} content={() => model.save()}>
+            Download model
+          </DownloadButton>
+        </div>
+      </Part>
+      <Snippet
+        title="JavaScript"
+        note={`${trains ? 'Trains this model again' : 'Loads the downloaded model'}, in Node or a page, after npm install sherwood-ml.`}
+        fileName="model.mjs"
+        code={javaScriptFor(model, item, trains)}
+      />
+      <Snippet
+        title="Python"
+        note={`Loads the downloaded model in XGBoost, and predicts a CSV file.${hasRange ? ' XGBoost gives no low and high.' : ''}`}
+        fileName="predict.py"
+        code={pythonFor(model, item)}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import type { Model, RowExplanation } from 'sherwood-ml';
+import { Warnings } from '../../components/Notices';
+import { formatShare, formatterFor } from '../../shared/format';
+import { describePrediction, formatPrediction, givesChances, targetOf } from '../model/outputs';
+import { classAt, describeThreshold, type Threshold } from '../model/threshold';
+
+interface Props {
+  model: Model;
+  explanation: RowExplanation;
+  threshold: Threshold | undefined;
+}
+
+/** What a scored file would say of this row. */
+export function RowPrediction({ model, explanation: { prediction, output }, threshold }: Props) {
+  const { classes = [], interval } = model;
+  const { label, probabilities = [], low, high, warnings = [] } = prediction;
+  // The steps above are for one class, which need not be the one that matters.
+  const matters = threshold?.classIndex ?? classes.indexOf(model.positive ?? Number.NaN);
+  const chance = probabilities[matters];
+  const isExplained = matters === (model.outputs > 1 ? output : 1);
+
+  return (
+    <div class="stack" role="status">
+      <div class="notice good">
+        <p class="prediction">
+          {describePrediction(model, output)}{' '}
+          <strong class="figure">{formatPrediction(model, prediction, output)}</strong>
+        </p>
+        {interval !== undefined && low !== undefined && high !== undefined && (
+          <p class="consequence">
+            Its {Number((interval * 100).toPrecision(6))}% range is{' '}
+            <strong>{[low, high].map(formatterFor(high - low)).join(' to ')}</strong>.
+          </p>
+        )}
+        {givesChances(model) && (
+          <p class="consequence">
+            {chance !== undefined &&
+              !isExplained &&
+              `The chance of ${classes[matters]} is ${formatShare(chance)}. `}
+            {describeThreshold(model, threshold)} Predicted {targetOf(model)}:{' '}
+            <strong>{threshold ? classes[classAt(threshold, probabilities)] : label}</strong>.
+          </p>
+        )}
+      </div>
+      <Warnings warnings={warnings} />
+    </div>
+  );
+}

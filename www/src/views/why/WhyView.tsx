@@ -1,0 +1,103 @@
+import { useMemo, useState } from 'preact/hooks';
+import type { Model, Table } from 'sherwood-ml';
+import { rangeAxis } from '../../charts/axes';
+import { Lanes, Span } from '../../charts/Lanes';
+import { Choice } from '../../components/Fields';
+import { Part } from '../../components/Heading';
+import { Waiting } from '../../components/Notices';
+import { useAnswer } from '../../hooks/useAnswer';
+import { formatShare, plural } from '../../shared/format';
+import { WIDEST_ROW } from '../data/Preview';
+import { describeMargin, nameOutput } from '../model/outputs';
+import type { Threshold } from '../model/threshold';
+import { Beeswarm, MAX_LANES } from './Beeswarm';
+import { Dependence } from './Dependence';
+import { OneRow } from './OneRow';
+import { explainRows, type PickedRow } from './rows';
+
+interface Props {
+  model: Model;
+  table: Table | undefined;
+  threshold: Threshold | undefined;
+  picked: PickedRow | undefined;
+  onPick: (row: PickedRow | undefined) => void;
+  onFollow: () => void;
+}
+
+export function WhyView({ model, table: anyTable, ...picking }: Props) {
+  const table = anyTable && anyTable.columns.length <= WIDEST_ROW ? anyTable : undefined;
+  const importance = useMemo(() => model.importance().filter(({ count }) => count > 0), [model]);
+  const names = importance.map(({ column }) => column);
+  const [output, setOutput] = useState(
+    picking.picked?.output ??
+      (model.outputs > 1
+        ? Math.max(0, model.classes?.indexOf(model.positive ?? Number.NaN) ?? 0)
+        : 0),
+  );
+
+  if (names.length === 0)
+    return <p class="placeholder">No tree found a split, so no column matters.</p>;
+  const axis = rangeAxis([0, importance[0]?.share ?? 1], 4);
+  return (
+    <>
+      {model.outputs > 1 && (
+        <div class="controls">
+          <Choice
+            label={model.classes ? 'Class to plot' : 'Output to plot'}
+            value={String(output)}
+            options={Array.from({ length: model.outputs }, (_, at) => [
+              String(at),
+              nameOutput(model, at),
+            ])}
+            onChoose={(at) => setOutput(Number(at))}
+          />
+        </div>
+      )}
+      <div class="pair">
+        <Part
+          title="What matters most"
+          note={`The trees use ${plural(names.length, 'column')}. This shows what they lean on, and not what causes what.`}
+        >
+          <Lanes
+            label="Importance"
+            axis={{ ...axis, label: formatShare }}
+            axisName="Share of the gain from all splits"
+            height={32}
+            lanes={importance.slice(0, MAX_LANES).map(({ column, share }) => ({
+              name: column,
+              figure: formatShare(share),
+              draw: (across) => <Span across={across} from={0} to={share} look="amount" />,
+            }))}
+          />
+        </Part>
+        {table ? (
+          <Effects model={model} table={table} names={names} output={output} />
+        ) : (
+          <p class="placeholder">
+            {anyTable
+              ? 'This table is too wide for plots of its rows.'
+              : 'With a table of rows, this would show how each column moves the predictions.'}
+          </p>
+        )}
+      </div>
+      <OneRow model={model} table={table} names={names} output={output} {...picking} />
+    </>
+  );
+}
+
+function Effects(props: { model: Model; table: Table; names: readonly string[]; output: number }) {
+  const { model, table, names, output } = props;
+  const sample = useAnswer((signal) => explainRows(model, table, signal), [model, table]);
+  if (!sample.value) return <Waiting answer={sample} doing="Explaining a sample of rows" />;
+  return (
+    <>
+      <Part
+        title="How each column moves predictions"
+        note={`Each dot is one of ${plural(sample.value.rows.length, 'row')}. To the right, the column raises ${describeMargin(model, output)}.`}
+      >
+        <Beeswarm model={model} sample={sample.value} names={names} output={output} />
+      </Part>
+      <Dependence {...props} sample={sample.value} />
+    </>
+  );
+}
