@@ -18,6 +18,9 @@ const PERIODS: usize = 10;
 const INFLATION: f64 = 1.2;
 const INFLATION_IN_NOISE: f64 = 1.55;
 
+/// A few dozen rows or groups often lack the large errors that new ones bring, and so seem steady.
+const UNSEEN_TAIL: f64 = 4.0;
+
 /// A model that leads by fewer standard errors than this may have learned only noise.
 const CLEAR_LEAD: f64 = 6.0;
 
@@ -145,7 +148,10 @@ impl Judge {
         let score = |(&name, estimate): (&MetricName, &Estimate)| {
             let units = self.units(name, truth, &independent);
             // The spread of a regression's errors is mostly the target's own, whatever the model.
-            let error = error(estimate, self.classes.is_some() && !is_clear);
+            let mut error = error(estimate, self.classes.is_some() && !is_clear);
+            if design.has_folds && self.classes.is_none() {
+                error.size *= 1.0 + UNSEEN_TAIL / units;
+            }
             let [low, high] = interval(name, estimate.value, error, units);
             let mut score = Score { value: estimate.value, low, high, baseline: best[&name].value };
             let each: Vec<f64> = by_period.iter().filter_map(|it| it.get(&name)).copied().collect();
