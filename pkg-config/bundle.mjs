@@ -52,7 +52,9 @@ function redirects(platform) {
 const withoutPool = {
   name: 'without-pool',
   setup(build) {
-    build.onLoad({ filter: /worker.pool\.ts$/ }, () => ({ contents: 'export let startWorkers;' }));
+    build.onLoad({ filter: /worker[\\/]pool\.ts$/ }, () => ({
+      contents: 'export let startWorkers;',
+    }));
   },
 };
 

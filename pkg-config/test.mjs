@@ -47,7 +47,11 @@ async function testAgainst(peer) {
 
 /** @type {Record<string, () => Promise<void>>} */
 const SUITES = {
-  native: () => run('cargo', ['test', '--locked', ...nativeFeatures], { isReport: true }),
+  native() {
+    // The tests of public data are marked as ignored, so that without it they count as skipped.
+    const onCorpus = process.env.SHERWOOD_CORPUS ? ['--', '--include-ignored'] : [];
+    return run('cargo', ['test', '--locked', ...nativeFeatures, ...onCorpus], { isReport: true });
+  },
   async wasm() {
     await useBrowser();
     for (const name of await testWasm())

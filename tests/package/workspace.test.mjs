@@ -162,3 +162,9 @@ test('native, unthreaded wasm and threaded wasm at 1, 2 and 5 threads give the s
     await ws.close();
   }
 });
+
+test('disposing of a workspace asynchronously closes it', async () => {
+  const own = await openWorkspace({ threads: 1 });
+  await own[Symbol.asyncDispose]();
+  await assert.rejects(own.table([{ x: 1 }]), { message: /closed/ });
+});

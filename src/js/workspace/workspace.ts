@@ -220,6 +220,15 @@ export class Workspace extends Store {
     await stopped;
   }
 
+  /** Awaits `close`, so that `await using` ends the workers before the block is left. */
+  declare [Symbol.asyncDispose]: () => Promise<void>;
+
+  static {
+    // Where the symbol is missing, compilers that lower `await using` look for the registered one.
+    const key = Symbol.asyncDispose ?? Symbol.for('Symbol.asyncDispose');
+    Object.defineProperty(Workspace.prototype, key, { value: Workspace.prototype.close });
+  }
+
   /** Starts `close()` and does not wait for it. Await `close()` to know that it is over. */
   dispose(): void {
     void this.close();

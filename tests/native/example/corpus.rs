@@ -12,10 +12,9 @@ struct Run {
 }
 
 #[test]
+#[ignore = "needs SHERWOOD_CORPUS"]
 fn every_run_has_vws_count_of_examples() {
-    let Some(folder) = std::env::var_os("SHERWOOD_CORPUS") else {
-        return eprintln!("skipped: SHERWOOD_CORPUS is not set, so VW's logs are not read");
-    };
+    let folder = std::env::var_os("SHERWOOD_CORPUS").unwrap();
     let load =
         |name: &str| std::fs::read(std::path::Path::new(&folder).join("vw").join(name)).unwrap();
     for run in serde_json::from_slice::<Vec<Run>>(&load("runs.json")).unwrap() {

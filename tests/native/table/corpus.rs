@@ -5,12 +5,9 @@ use sherwood::table::ColumnType::{Category, Date, Number};
 
 use super::*;
 
-fn read_corpus(path: &str) -> Option<Table> {
-    let Some(folder) = std::env::var_os("SHERWOOD_CORPUS") else {
-        eprintln!("skipped: SHERWOOD_CORPUS is not set, so {path} is not read");
-        return None;
-    };
-    Some(read(std::fs::read(std::path::Path::new(&folder).join(path)).unwrap()))
+fn read_corpus(path: &str) -> Table {
+    let folder = std::env::var_os("SHERWOOD_CORPUS").unwrap();
+    read(std::fs::read(std::path::Path::new(&folder).join(path)).unwrap())
 }
 
 fn kinds(table: &Table) -> Vec<ColumnType> {
@@ -18,8 +15,9 @@ fn kinds(table: &Table) -> Vec<ColumnType> {
 }
 
 #[test]
+#[ignore = "needs SHERWOOD_CORPUS"]
 fn reads_penguins() {
-    let Some(table) = read_corpus("tables/penguins.csv") else { return };
+    let table = read_corpus("tables/penguins.csv");
     assert_eq!((table.rows(), table.warnings()), (344, &[][..]));
     assert_eq!(
         kinds(&table),
@@ -30,16 +28,18 @@ fn reads_penguins() {
 }
 
 #[test]
+#[ignore = "needs SHERWOOD_CORPUS"]
 fn reads_diamonds() {
-    let Some(table) = read_corpus("tables/diamonds.csv") else { return };
+    let table = read_corpus("tables/diamonds.csv");
     assert_eq!((table.rows(), table.warnings()), (53_940, &[][..]));
     let Values::Numbers(prices) = &table.columns()[6].values else { panic!("price is a number") };
     assert_eq!(prices.iter().map(|&price| f64::from(price)).sum::<f64>(), 212_135_217.0);
 }
 
 #[test]
+#[ignore = "needs SHERWOOD_CORPUS"]
 fn reads_a_log_saved_by_pandas() {
-    let Some(table) = read_corpus("obd/bts-men.csv") else { return };
+    let table = read_corpus("obd/bts-men.csv");
     assert_eq!((table.rows(), warning_codes(&table)), (10_000, vec!["renamed-columns"]));
     assert_eq!(kinds(&table)[..7], [Number, Date, Number, Number, Number, Number, Category]);
 }
