@@ -101,7 +101,7 @@ pub enum SplitKind {
     Group,
     Time,
     #[default]
-    UserParam,
+    Given,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

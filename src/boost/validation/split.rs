@@ -120,7 +120,7 @@ impl Split {
     /// Words to follow a score on this split.
     pub fn description(&self) -> String {
         match (self.kind, self.nouns(), &self.time) {
-            (SplitKind::UserParam, ..) => "on the rows that you chose".to_owned(),
+            (SplitKind::Given, ..) => "on the rows that you chose".to_owned(),
             (_, Some(nouns), Some(_)) => format!("on later rows of {nouns} it has not seen"),
             (_, Some(nouns), None) => format!("on {nouns} it has not seen"),
             (_, None, Some(_)) => "on rows later than any it has seen".to_owned(),
