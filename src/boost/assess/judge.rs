@@ -21,6 +21,11 @@ const INFLATION_IN_NOISE: f64 = 1.55;
 /// A few dozen rows or groups often lack the large errors that new ones bring, and so seem steady.
 const UNSEEN_TAIL: f64 = 4.0;
 
+/// With so many scored rows the learning curve has flattened: a loss falls by at most this share
+/// as the rows grow by a factor of e. The rest of the gap to training is groups learned by heart.
+const MANY_ROWS: usize = 10_000;
+const MAX_LATE_SLOPE: f64 = 0.08;
+
 /// A model that leads by fewer standard errors than this may have learned only noise.
 const CLEAR_LEAD: f64 = 6.0;
 
@@ -156,7 +161,9 @@ impl Judge {
             let mut score = Score { value: estimate.value, low, high, baseline: best[&name].value };
             let each: Vec<f64> = by_period.iter().filter_map(|it| it.get(&name)).copied().collect();
             score.widen(next_period(name, &each, units / each.len() as f64).into_iter().flatten());
-            score.widen(design.training.as_ref().and_then(|it| score.with_more_rows(name, it)));
+            score.widen(
+                design.training.as_ref().and_then(|it| score.with_more_rows(name, rows, it)),
+            );
             (name, score)
         };
 
@@ -269,10 +276,18 @@ impl Score {
 
     /// The good end, moved by what more rows may bring. That is a part of the way to the score on
     /// training rows, and nothing for a model that has learned nothing so far.
-    fn with_more_rows(&self, name: MetricName, (training, share): &(Metrics, f64)) -> Option<f64> {
+    fn with_more_rows(
+        &self,
+        name: MetricName,
+        rows: usize,
+        (training, share): &(Metrics, f64),
+    ) -> Option<f64> {
         let direction = name.direction();
         let (gap, skill) = (training.get(&name)?.value - self.value, self.value - self.baseline);
-        let gain = (0.5 * direction * gap).min(direction * skill).max(0.0) * -libm::log(*share);
+        let loss = if direction > 0.0 { 1.0 - self.value } else { self.value };
+        let steepest = if rows < MANY_ROWS { f64::INFINITY } else { MAX_LATE_SLOPE * loss };
+        let slope = (0.5 * direction * gap).min(direction * skill).min(steepest);
+        let gain = slope.max(0.0) * -libm::log(*share);
         Some(match name {
             _ if name.is_share() || name == MetricName::R2 => (self.high + gain).min(1.0),
             _ => (self.low - gain).max(0.0),
