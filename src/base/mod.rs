@@ -1,8 +1,22 @@
-//! What every part needs: errors, tasks, random numbers, arithmetic and the frame of a file.
+//! What every part needs: errors, options, tasks, random numbers, arithmetic and the frame of a file.
 
 pub(crate) mod envelope;
 pub mod error;
 pub(crate) mod math;
+pub mod options;
 pub(crate) mod random;
+pub mod string_enum;
 pub mod task;
 pub(crate) mod variant_names;
+
+/// Adds TypeScript to the generated declarations, for a type that no Rust type stands behind.
+macro_rules! typescript {
+    ($($text:expr),+ $(,)?) => {
+        #[cfg(target_arch = "wasm32")]
+        const _: () = {
+            #[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+            const DECLARATION: &str = concat!($($text),+);
+        };
+    };
+}
+pub(crate) use typescript;

@@ -1,21 +1,22 @@
 //! The metrics that training can watch.
 
-use serde::{Deserialize, Serialize};
+use crate::base::string_enum::string_enum;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Metric {
-    Rmse,
-    Mae,
-    Logloss,
-    Mlogloss,
-    Error,
-    Merror,
-    Auc,
-    /// Average precision.
-    Aucpr,
-    Quantile,
-    PoissonNloglik,
-    TweedieNloglik,
-    GammaDeviance,
+string_enum! {
+    /// A score for progress and early stopping, by XGBoost's name. It must suit the objective.
+    pub enum Metric {
+        Rmse = "rmse",
+        Mae = "mae",
+        Logloss = "logloss",
+        Mlogloss = "mlogloss",
+        Error = "error",
+        Merror = "merror",
+        Auc = "auc",
+        /// Average precision.
+        Aucpr = "aucpr",
+        Quantile = "quantile",
+        PoissonNloglik = "poisson-nloglik",
+        TweedieNloglik = "tweedie-nloglik",
+        GammaDeviance = "gamma-deviance",
+    }
 }
