@@ -184,7 +184,7 @@ impl Learner {
                 });
             }
             self.explorer.run(
-                Turn { exploration, corrected: config.corrected, terms, lesson },
+                Turn { exploration, rules: config.rules, terms, lesson },
                 policies,
                 ranking,
             );

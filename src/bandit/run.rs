@@ -315,9 +315,9 @@ impl Pupil {
         let question = MissingOutcome::question(&format!(
             "{count} of the {total} events have no cost, first at line {line}."
         ));
-        // VW's options do what VW does. And a log may have some events only to be predicted.
+        // A log may have some events only to be predicted.
         let is_mostly_costed = count as f64 <= MAX_UNCOSTED_SHARE * total as f64;
-        if self.learns && self.learner.config.corrected && !is_mostly_costed {
+        if self.learns && !self.learner.config.rules.allows_missing_costs && !is_mostly_costed {
             return Err(question.at(Place::Line(line)));
         }
         let warning = Warning::new("missing-outcome", question.message);

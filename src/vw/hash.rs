@@ -57,7 +57,7 @@ impl<'a> Namespace<'a> {
 
     /// VW hashes it as a space, so with a seed it differs from that of text.
     pub fn default_of_json(options: &ParseOptions) -> Self {
-        if options.corrected && !options.hashes_as_json {
+        if !options.rules.default_hash_by_format && !options.hashes_as_json {
             return Self::default_of_text(options);
         }
         Self { name: "", ..Self::named(" ", options) }

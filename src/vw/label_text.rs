@@ -129,7 +129,7 @@ pub(super) fn check_weight(weight: f32, context: &Context) -> Result<f32> {
 }
 
 fn read_finite(word: &str, role: &str, context: &Context) -> Result<f32> {
-    let number = read_number(word, context.options.corrected);
+    let number = read_number(word, !context.options.rules.inexact_decimals);
     number.filter(|number| number.is_finite()).ok_or_else(|| {
         let advice = match role {
             "label" if word.contains(':') => "A label with costs needs a learner for costs.",

@@ -19,6 +19,7 @@ mod number;
 mod options;
 mod parse;
 mod reader;
+mod rules;
 mod sniff;
 mod text;
 
@@ -34,4 +35,5 @@ pub use notes::Notes;
 pub use options::{Format, ParseOptions};
 pub use parse::{parse_event, parse_label, replace_label};
 pub use reader::LogReader;
+pub use rules::Rules;
 pub use sniff::{Sniffed, is_hashed_as_json, sniff, sniff_event};

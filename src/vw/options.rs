@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::LabelKind;
+use super::{LabelKind, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,8 +26,7 @@ pub struct ParseOptions {
     pub hash_all: bool,
     /// VW's `--chain_hash`, for JSON strings.
     pub chain_hash: bool,
-    /// Leaves out VW's quirks that only change numbers.
-    pub corrected: bool,
+    pub rules: Rules,
     /// Counts bad events in a warning, where they would be errors.
     pub skip_bad: bool,
     pub keep_names: bool,

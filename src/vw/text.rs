@@ -121,7 +121,7 @@ impl<'a> Sections<'a, '_> {
 
     #[inline(never)]
     fn read_features(&mut self, space: &Namespace, scale: f32, group: &mut Group) -> Result<()> {
-        let text_scale = if self.context.options.corrected { scale } else { 1.0 };
+        let text_scale = if self.context.options.rules.unscaled_categories { 1.0 } else { scale };
         let mut anonymous = 0;
         while self.skip_spaces() != b'|' {
             let name = self.take_name();
@@ -159,7 +159,7 @@ impl<'a> Sections<'a, '_> {
         if matches!(self.peek().to_ascii_lowercase(), b'a'..=b'h' | b'j'..=b'm' | b'o'..=b'z') {
             return Ok(Value::Text(self.take_word()));
         }
-        if !self.context.options.corrected
+        if self.context.options.rules.inexact_decimals
             && let Some((number, length)) = shortcut(&self.line.as_bytes()[self.at..])
         {
             self.at += length;
@@ -194,7 +194,7 @@ impl<'a> Sections<'a, '_> {
         }
         // VW takes no shortcut for a number that touches a bar.
         let touches_bar = self.line.as_bytes().get(self.at) == Some(&b'|');
-        match read_number(word, self.context.options.corrected || touches_bar) {
+        match read_number(word, !self.context.options.rules.inexact_decimals || touches_bar) {
             Some(number) => Ok(Value::Number(number)),
             None if looks_numeric(word) => Err(self.junk(name, word)),
             None => Ok(Value::Text(word)),

@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{options_from_json, to_js};
 use crate::base::error::Result;
 use crate::vw;
-use crate::vw::{Event, Format, Label, LabelKind, Notes, ParseOptions};
+use crate::vw::{Event, Format, Label, LabelKind, Notes, ParseOptions, Rules};
 
 #[wasm_bindgen]
 pub struct Example {
@@ -72,7 +72,7 @@ fn label_facts(label: &Label) -> LabelFacts {
 #[wasm_bindgen(js_name = parseLabel)]
 pub fn parse_label(text: &str, request: &str) -> Result<JsValue> {
     let label = options_from_json::<Request>(request)?.kind.unwrap_or_default();
-    let options = ParseOptions { label, corrected: true, ..ParseOptions::default() };
+    let options = ParseOptions { label, rules: Rules::CORRECTED, ..ParseOptions::default() };
     let mut notes = Notes::default();
     let label = vw::parse_label(text, &options, &mut notes)?;
     Ok(to_js(&(label_facts(&label), notes.warnings())))
@@ -95,7 +95,7 @@ impl Example {
             hash_seed,
             hash_all,
             chain_hash,
-            corrected,
+            rules: corrected.into(),
             skip_bad: false,
             keep_names: true,
             ..ParseOptions::default()
@@ -104,7 +104,7 @@ impl Example {
             (Event::default(), Event::default(), Notes::default());
         vw::parse_event(text, &options, &mut event, &mut Notes::default())?;
         // Costs compare exactly, and VW's rounding would give 0.123 other bits in text than in JSON.
-        let exact_options = ParseOptions { corrected: true, keep_names: false, ..options };
+        let exact_options = ParseOptions { rules: Rules::CORRECTED, keep_names: false, ..options };
         vw::parse_event(text, &exact_options, &mut exact, &mut notes)?;
         for (line, exact) in event.examples_mut().iter_mut().zip(exact.examples_mut()) {
             std::mem::swap(&mut line.label, &mut exact.label);
@@ -136,7 +136,7 @@ impl Example {
             Some(kind) => kind,
             None => vw::sniff_event(&format!("{text} |"), None)?.0,
         };
-        let options = ParseOptions { label: kind, corrected: true, ..self.options };
+        let options = ParseOptions { label: kind, rules: Rules::CORRECTED, ..self.options };
         let mut notes = Notes::default();
         let label = vw::parse_label(text, &options, &mut notes)?;
         vw::replace_label(&mut self.event, index, label, &options)?;

@@ -11,7 +11,7 @@ use super::linear::interactions::{Pattern, read_groups};
 use super::linear::loss::Loss;
 use super::reductions::cb_adf::CostType;
 use crate::base::error::{Code, Error, Result};
-use crate::vw::{Format, LabelKind, ParseOptions};
+use crate::vw::{Format, LabelKind, ParseOptions, Rules};
 use arguments::{Arguments, bad};
 
 /// A slot takes 16 bytes, so this is a table of 1 GB.
@@ -37,8 +37,7 @@ pub enum Task {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
     pub arguments: Arguments,
-    /// Leaves out VW's quirks that only change numbers.
-    pub corrected: bool,
+    pub rules: Rules,
     /// Whether each new pair of a shared and an action's namespace becomes an interaction.
     pub crosses: bool,
     pub task: Task,
@@ -62,10 +61,10 @@ pub struct Config {
 impl Config {
     /// From VW's option string, computing what VW would.
     pub fn parse(options: &str) -> Result<Self> {
-        Self::new(Arguments::parse(options)?, false, false)
+        Self::new(Arguments::parse(options)?, Rules::VW, false)
     }
 
-    pub fn new(arguments: Arguments, corrected: bool, crosses: bool) -> Result<Self> {
+    pub fn new(arguments: Arguments, rules: Rules, crosses: bool) -> Result<Self> {
         let given = &arguments;
         let task = read_task(given)?;
         let bits = given.whole("bit_precision", 1, 64)?.unwrap_or(18);
@@ -112,13 +111,16 @@ impl Config {
         if given.has("skips") && !given.has("ngram") {
             return Err(bad("--skips needs --ngram."));
         }
-        let mut rule = read_rule(given, corrected)?;
+        let mut rule = read_rule(given, rules)?;
         // Only then is the labels' range that of the costs, and a step in proportion to the rate.
         let learns_costs =
             exploration.is_some() && cost_type == CostType::Mtr && !given.has("cover");
-        rule.is_relative = corrected && learns_costs && rule.adaptive && rule.loss == Loss::Squared;
+        rule.is_relative = !rules.absolute_cost_scale
+            && learns_costs
+            && rule.adaptive
+            && rule.loss == Loss::Squared;
         Ok(Self {
-            corrected,
+            rules,
             crosses,
             task,
             bits: bits as u32,
@@ -145,7 +147,7 @@ impl Config {
 
     /// Whether it must pick one of VW's two hashes of the default namespace.
     pub(super) fn picks_default_hash(&self) -> bool {
-        self.corrected && (self.hash_all || self.hash_seed != 0)
+        !self.rules.default_hash_by_format && (self.hash_all || self.hash_seed != 0)
     }
 
     /// The memory that its weights take.
@@ -200,7 +202,7 @@ impl Config {
             hash_seed: self.hash_seed,
             hash_all: self.hash_all,
             chain_hash: has("chain_hash"),
-            corrected: self.corrected,
+            rules: self.rules,
             hashes_as_json: self.hashes_as_json,
             ..ParseOptions::default()
         }
@@ -297,7 +299,7 @@ fn read_exploration(given: &Arguments) -> Result<Option<Exploration>> {
     Ok(Some(Exploration { strategy, epsilon, shares_ties: !given.has("first_only") }))
 }
 
-fn read_rule(given: &Arguments, corrected: bool) -> Result<UpdateRule> {
+fn read_rule(given: &Arguments, rules: Rules) -> Result<UpdateRule> {
     let switches = ["adaptive", "normalized", "invariant"];
     let is_chosen = given.has("sgd") || switches.iter().any(|name| given.has(name));
     let [adaptive, normalized, invariant] = switches.map(|name| !is_chosen || given.has(name));
@@ -326,8 +328,7 @@ fn read_rule(given: &Arguments, corrected: bool) -> Result<UpdateRule> {
         invariant,
         rate: if is_plain { rate * super::linear::loss::power(initial_t, power_t) } else { rate },
         power_t,
-        // VW takes the adaptive figure whether or not the update is adaptive.
-        norm_power: if adaptive || !corrected { power_t - 1.0 } else { -1.0 },
+        norm_power: if adaptive || rules.adaptive_norm_power { power_t - 1.0 } else { -1.0 },
         initial_t,
         l1: size("l1")?.unwrap_or(0.0),
         l2: size("l2")?.unwrap_or(0.0),

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::arguments::{Arguments, bad};
 use super::{Config, MAX_ACTIONS};
 use crate::base::error::{Code, Error, Result, closest, quote};
-use crate::vw::{LabelKind, Sniffed};
+use crate::vw::{LabelKind, Rules, Sniffed};
 
 /// Options whose value is that of one of VW's.
 const DIRECT: [(&str, &str); 24] = [
@@ -77,7 +77,7 @@ impl Config {
             arguments.set("hash", "all");
         }
         arguments.overlay(given);
-        Self::new(arguments, true, crosses).map_err(in_object_terms)
+        Self::new(arguments, Rules::CORRECTED, crosses).map_err(in_object_terms)
     }
 }
 

@@ -108,7 +108,8 @@ impl Explorer {
             }
             for (rank, entry) in out.iter().enumerate() {
                 // VW sums these by rank. It only changes the order of equally likely actions.
-                self.scores[if turn.corrected { entry.action } else { rank }] += entry.score;
+                self.scores[if turn.rules.cover_sums_by_rank { rank } else { entry.action }] +=
+                    entry.score;
             }
             let tied = turn.exploration.tied(out);
             let added = share / tied as f32;

@@ -8,6 +8,7 @@ use super::linear::loss::{exp, power};
 use super::linear::terms::Terms;
 use super::random::Random;
 use super::reductions::cb_adf::{Observed, Policies, Scored};
+use crate::vw::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Strategy {
@@ -58,7 +59,7 @@ pub struct Explorer {
 #[derive(Clone, Copy)]
 pub struct Turn<'a> {
     pub exploration: Exploration,
-    pub corrected: bool,
+    pub rules: Rules,
     pub terms: &'a Terms,
     pub lesson: Option<Observed>,
 }
@@ -88,7 +89,8 @@ impl Explorer {
                 self.spread(turn, policies, out);
                 if let Some(mut seen) = turn.lesson {
                     // VW overlooks the last action here.
-                    let is_overlooked = !turn.corrected && seen.action + 1 == out.len();
+                    let is_overlooked =
+                        turn.rules.last_action_weighted && seen.action + 1 == out.len();
                     if strategy.is_regression_based() && !is_overlooked {
                         seen.probability = 1.0;
                     }
@@ -130,7 +132,7 @@ impl Explorer {
                 );
                 bounds.spread(turn, is_optimistic, ranking);
                 // VW's RegCB takes no notice of epsilon.
-                if !turn.corrected {
+                if turn.rules.regcb_ignores_epsilon {
                     return;
                 }
             }

@@ -43,7 +43,7 @@ impl Learner {
         let old = &self.config;
         let mut arguments = old.arguments.clone();
         arguments.overlay(more);
-        let mut new = Config::new(arguments, old.corrected, old.crosses)?;
+        let mut new = Config::new(arguments, old.rules, old.crosses)?;
         new.hashes_as_json = old.hashes_as_json;
         if new.weight_meaning() != old.weight_meaning() {
             return Err(bad(format!(

@@ -10,6 +10,7 @@ use crate::bandit::reductions::cb_adf::Counts;
 use crate::bandit::{Arguments, Config, Learner, Trail};
 use crate::base::envelope::Envelope;
 use crate::base::error::Result;
+use crate::vw::Rules;
 
 pub const MAGIC: &[u8] = b"SHWDLRN";
 const FILE: Envelope = Envelope { magic: MAGIC, version: 1, noun: "model" };
@@ -20,7 +21,7 @@ const HASHED_AS_JSON: Envelope = Envelope { version: 2, ..FILE };
 #[derive(Serialize, Deserialize)]
 pub struct Version1 {
     options: String,
-    corrected: bool,
+    rules: Rules,
     crosses: bool,
     joins_strings: bool,
     range: [f32; 2],
@@ -48,7 +49,7 @@ impl Learner {
         let models = linear.totals.iter().zip(&self.policies.counts);
         let state = Version1 {
             options: arguments.to_string(),
-            corrected: config.corrected,
+            rules: config.rules,
             crosses: config.crosses,
             joins_strings: self.joins_strings,
             range: linear.range,
@@ -75,8 +76,7 @@ impl Learner {
 pub fn open(bytes: &[u8]) -> Result<(Config, Version1)> {
     let hashes_as_json = FILE.version_of(bytes) == Some(HASHED_AS_JSON.version);
     let state: Version1 = if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?;
-    let mut config =
-        Config::new(Arguments::parse(&state.options)?, state.corrected, state.crosses)?;
+    let mut config = Config::new(Arguments::parse(&state.options)?, state.rules, state.crosses)?;
     config.hashes_as_json = hashes_as_json;
     Ok((config, state))
 }

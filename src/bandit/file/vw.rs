@@ -6,7 +6,7 @@ use crate::bandit::linear::Totals;
 use crate::bandit::reductions::cb_adf::Counts;
 use crate::bandit::{Arguments, Config, Learner, Task};
 use crate::base::error::{Code, Error, Result, quote};
-use crate::vw::murmur;
+use crate::vw::{Rules, murmur};
 
 /// The release whose layout we write.
 const VERSION: &str = "9.11.9";
@@ -197,7 +197,7 @@ fn read_header(file: &mut Reader) -> Result<(Config, [f32; 2])> {
     }
     let config = Arguments::parse(options).and_then(|mut arguments| {
         arguments.overlay(header);
-        Config::new(arguments, false, false)
+        Config::new(arguments, Rules::VW, false)
     });
     let config = config
         .map_err(|error| if error.code == Code::TooLarge { error } else { unsupported(error) })?;

@@ -18,7 +18,7 @@ const MAX_FORGOTTEN: u64 = 200;
 impl Learner {
     /// Notes a cost, and gives the one to learn in its place.
     pub(crate) fn admit_cost(&mut self, cost: f32) -> f32 {
-        if !self.config.corrected || self.config.rule.loss != Loss::Squared {
+        if self.config.rules.unclipped_outliers || self.config.rule.loss != Loss::Squared {
             return cost;
         }
         let cost = cost.clamp(-GREATEST_SIZE, GREATEST_SIZE);

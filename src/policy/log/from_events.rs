@@ -15,7 +15,7 @@ use crate::model::Classes;
 use crate::table::{Column, Table};
 use crate::vw::{
     Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, Notes, ParseOptions,
-    murmur, sniff,
+    Rules, murmur, sniff,
 };
 
 /// How much of a log decides what kind it is, and how much is parsed at once.
@@ -140,7 +140,7 @@ pub(crate) fn naming_options(multiline: bool) -> ParseOptions {
         label: LabelKind::Bandit,
         multiline,
         chain_hash: true,
-        corrected: true,
+        rules: Rules::CORRECTED,
         keep_names: true,
         as_written: true,
         strict_probabilities: true,

@@ -13,7 +13,7 @@ mod write;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LabelKind, ParseOptions};
+use super::{LabelKind, ParseOptions, Rules};
 pub(super) use read::CacheReader;
 pub use write::CacheWriter;
 
@@ -30,7 +30,7 @@ struct Shape {
     hash_seed: u32,
     hash_all: bool,
     chain_hash: bool,
-    corrected: bool,
+    rules: Rules,
     keep_names: bool,
     #[serde(skip)]
     hashes_as_json: bool,
@@ -38,49 +38,28 @@ struct Shape {
 
 impl Shape {
     fn of(options: &ParseOptions) -> Self {
-        let &ParseOptions {
-            label,
-            multiline,
-            hash_seed,
-            hash_all,
-            chain_hash,
-            corrected,
-            keep_names,
-            hashes_as_json,
-            ..
-        } = options;
         Self {
-            label,
-            multiline,
-            hash_seed,
-            hash_all,
-            chain_hash,
-            corrected,
-            keep_names,
-            hashes_as_json,
+            label: options.label,
+            multiline: options.multiline,
+            hash_seed: options.hash_seed,
+            hash_all: options.hash_all,
+            chain_hash: options.chain_hash,
+            rules: options.rules,
+            keep_names: options.keep_names,
+            hashes_as_json: options.hashes_as_json,
         }
     }
 
     fn options(self) -> ParseOptions {
-        let Self {
-            label,
-            multiline,
-            hash_seed,
-            hash_all,
-            chain_hash,
-            corrected,
-            keep_names,
-            hashes_as_json,
-        } = self;
         ParseOptions {
-            label,
-            multiline,
-            hash_seed,
-            hash_all,
-            chain_hash,
-            corrected,
-            keep_names,
-            hashes_as_json,
+            label: self.label,
+            multiline: self.multiline,
+            hash_seed: self.hash_seed,
+            hash_all: self.hash_all,
+            chain_hash: self.chain_hash,
+            rules: self.rules,
+            keep_names: self.keep_names,
+            hashes_as_json: self.hashes_as_json,
             ..ParseOptions::default()
         }
     }

@@ -1,7 +1,7 @@
 use super::events::take_event;
 use super::{BLOCK_HEADER_BYTES, MAGIC, MAX_VERSION, Shape, checksum};
 use crate::base::error::{Code, Error, Result};
-use crate::vw::{Batch, Notes, ParseOptions};
+use crate::vw::{Batch, Notes, ParseOptions, Rules};
 
 #[derive(Default)]
 pub(crate) struct CacheReader {
@@ -115,8 +115,8 @@ fn check_shape(made: Shape, options: &ParseOptions, notes: &mut Notes) -> Result
     if let Some((_, option)) = differences.into_iter().find(|&(differs, _)| differs) {
         return Err(refuse(&format!("was made with another {option}")));
     }
-    if made.corrected != options.corrected {
-        let rules = if made.corrected { "the corrected" } else { "Vowpal Wabbit's" };
+    if made.rules != options.rules {
+        let rules = if made.rules == Rules::VW { "Vowpal Wabbit's" } else { "the corrected" };
         let message =
             || format!("The cache's numbers were read by {rules} rules, unlike this learner's.");
         notes.add("cache-rules", 0, message);

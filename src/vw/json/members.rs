@@ -110,8 +110,7 @@ impl Reader<'_, '_> {
                 *position += 1;
             }
             (Role::Item(_, position), Scalar::Null) => {
-                // In VW a null shifts the numbers after it.
-                *position += u32::from(self.context.options.corrected);
+                *position += u32::from(!self.context.options.rules.null_shifts_array);
             }
             (Role::Words(space), Scalar::Text(text)) => {
                 for word in text.split([' ', '\t']).filter(|word| !word.is_empty()) {

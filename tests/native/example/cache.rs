@@ -64,7 +64,7 @@ fn refuses_other_options() {
 
 #[test]
 fn warns_of_other_rules_and_of_missing_names() {
-    let nameless = ParseOptions { corrected: true, ..ParseOptions::default() };
+    let nameless = ParseOptions { rules: Rules::CORRECTED, ..ParseOptions::default() };
     let log = read(cache_of(&[parse("|a x", &nameless)], &nameless), &single(Simple)).unwrap();
     assert_eq!(log.shown(), ["a^#3378043016:1"]);
     assert_eq!(log.warned(), [("cache-rules", 0, 1), ("cache-without-names", 0, 1)]);

@@ -39,7 +39,16 @@ fn mutated_log(most_events: usize) -> impl Strategy<Value = (Vec<u8>, ParseOptio
                 bytes.splice(start..(start + cut).min(bytes.len()), junk.iter().copied());
             }
             let multiline = multiline == (is_suited || skip_bad);
-            (bytes, ParseOptions { multiline, skip_bad, corrected, chain_hash, ..single(label) })
+            (
+                bytes,
+                ParseOptions {
+                    multiline,
+                    skip_bad,
+                    rules: corrected.into(),
+                    chain_hash,
+                    ..single(label)
+                },
+            )
         },
     )
 }

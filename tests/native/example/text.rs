@@ -27,13 +27,13 @@ fn reads_tags_scales_and_groups() {
 
 #[test]
 fn quirks_that_only_change_numbers_are_optional() {
-    let values = |corrected| {
-        let event = parse("|a:2 c:red |b x:0.123", &ParseOptions { corrected, ..single(Simple) });
+    let values = |rules| {
+        let event = parse("|a:2 c:red |b x:0.123", &ParseOptions { rules, ..single(Simple) });
         features(&event).iter().map(|it| it.value).collect::<Vec<_>>()
     };
-    assert_eq!(values(false), [1.0, 123.0 * (1.0 / 10.0 / 10.0 / 10.0)]);
-    assert_eq!(values(true), [2.0, 0.123]);
-    assert_ne!(values(false)[1], 0.123);
+    assert_eq!(values(Rules::VW), [1.0, 123.0 * (1.0 / 10.0 / 10.0 / 10.0)]);
+    assert_eq!(values(Rules::CORRECTED), [2.0, 0.123]);
+    assert_ne!(values(Rules::VW)[1], 0.123);
 }
 
 #[test]

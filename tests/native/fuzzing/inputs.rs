@@ -53,7 +53,7 @@ pub fn parse_options(kind: u8, flags: u8) -> ParseOptions {
         label: kinds[kind],
         multiline: kind == 5,
         skip_bad: flag(0),
-        corrected: flag(1),
+        rules: flag(1).into(),
         chain_hash: flag(2),
         hash_all: flag(3),
         keep_names: flag(4),
