@@ -62,7 +62,7 @@ fn describe() -> Result<(), Box<dyn Error>> {
     }
 
     writeln!(out, "{count} events, {found:?}")?;
-    for warning in reader.notes().warnings() {
+    for warning in reader.warnings().to_vec() {
         eprintln!("Warning ({} times): {}", warning.count.unwrap_or(1), warning.message);
     }
     if let Some((path, writer)) = cache {

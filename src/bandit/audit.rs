@@ -133,8 +133,8 @@ impl Learner {
         if terms.all(|term| is_named[linear.slot(term.index, 0)]) {
             return Ok(());
         }
-        if self.config.crosses {
-            named.forget_interactions();
+        if self.config.auto_interactions {
+            named.invalidate_interactions();
         }
         expand(named, &self.config, event, &self.allowed)?;
         for (term, name) in
@@ -150,13 +150,13 @@ impl Learner {
 
     /// Each line's own features, with the weights that the first model has for them.
     pub fn inspect<'a>(&self, event: &'a Event) -> Vec<WeightedFeature<'a>> {
-        let (linear, (spread, kept_bits)) = (&self.policies.linear, self.config.layout());
+        let (linear, (stride, kept_bits)) = (&self.policies.linear, self.config.layout());
         let mut features = Vec::new();
         for (line, example) in event.examples().iter().enumerate() {
             for (feature, named) in
                 example.groups().iter().flat_map(|group| group.features.iter().zip(&group.names))
             {
-                let slot = linear.slot(feature.hash.wrapping_mul(spread) & kept_bits, 0);
+                let slot = linear.slot(feature.hash.wrapping_mul(stride) & kept_bits, 0);
                 let (weight, effective_weight) = (linear.weights[slot], linear.effective(slot));
                 let (namespace, name, value, hash) =
                     (&named.namespace, &named.name, feature.value, feature.hash);
@@ -176,7 +176,7 @@ impl Learner {
     }
 
     /// The `top` largest effective weights that are not 0.
-    pub fn strongest(&self, top: usize) -> Vec<Weight> {
+    pub fn top_weights(&self, top: usize) -> Vec<Weight> {
         let linear = &self.policies.linear;
         let mut slots: Vec<usize> =
             (0..linear.weights.len()).filter(|&slot| linear.effective(slot) != 0.0).collect();

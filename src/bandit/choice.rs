@@ -1,10 +1,10 @@
-//! What an app asks of a bandit: probabilities in its own order, a draw, and credit for a choice.
+//! What an app asks of a bandit: probabilities in its own order, a draw, and a label for a choice.
 
 use super::config::Task;
 use super::learner::Learner;
 use super::random::Random;
 use crate::base::error::{Code, Error, Result};
-use crate::vw::{Cost, Event, Label, Notes, ParseOptions, parse_event};
+use crate::vw::{Cost, Event, Label, ParseOptions, WarningCounter, parse_event};
 
 impl Learner {
     /// How to read one event. An app's objects must hash as the log that it learned from did.
@@ -14,8 +14,8 @@ impl Learner {
         ParseOptions { format: None, chain_hash, ..options }
     }
 
-    /// The first JSON or object that it learns from settles how it hashes strings for good.
-    pub fn settle_hashing(&mut self, is_object: bool) {
+    /// The first JSON or object that it learns from decides whether strings are chain-hashed.
+    pub fn fix_string_hashing(&mut self, is_object: bool) {
         if is_object && !self.joins_strings {
             self.config.arguments.flag("chain_hash");
         }
@@ -36,7 +36,7 @@ impl Learner {
 
     /// Makes its draws repeatable by `seed`, or else by the seed in its options, if there is one.
     pub fn seed_draws(&mut self, seed: Option<u64>) {
-        self.chooser = seed.or(self.config.seed).map(Random::scrambled);
+        self.choice_random = seed.or(self.config.seed).map(Random::scrambled);
     }
 
     /// How many actions or classes every event has, if that is fixed.
@@ -68,7 +68,7 @@ impl Learner {
         let options =
             ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, ..options.clone() };
         let mut event = Event::default();
-        parse_event(text, &options, &mut event, &mut Notes::default())?;
+        parse_event(text, &options, &mut event, &mut WarningCounter::default())?;
         for (line, given) in event.examples_mut().iter_mut().zip(parsed.examples()) {
             line.label.clone_from(&given.label);
         }
@@ -95,13 +95,13 @@ impl Learner {
     /// Draws an action. `entropy` seeds the draws of a learner that was given no seed, as every
     /// device would otherwise explore in step, and the logged probabilities would be untrue.
     pub fn draw(&mut self, probabilities: &[f32], entropy: impl FnOnce() -> u64) -> usize {
-        self.chooser
+        self.choice_random
             .get_or_insert_with(|| Random::scrambled(entropy()))
             .pick(probabilities.iter().copied())
     }
 
     /// Labels an event with what came of the action at `index`.
-    pub fn credit(
+    pub fn set_outcome(
         &self,
         event: &mut Event,
         index: usize,

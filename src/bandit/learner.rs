@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use super::config::{Config, Task};
 use super::explore::{Explorer, Strategy, Turn};
+use super::label_digest::LabelDigest;
 use super::linear::loss::Loss;
 use super::linear::terms::{Name, Terms};
-use super::linear::{GREATEST_SIZE, Linear};
+use super::linear::{Linear, MAX_MAGNITUDE};
 use super::random::Random;
-use super::reductions::cb_adf::{Counts, Observed, Policies, Scored};
+use super::reductions::cb_adf::{ActionScore, Counts, Observed, Policies};
 use super::reductions::classes::rank_classes;
-use super::trail::Trail;
 use crate::base::error::{Code, Error, Result, Warning, quote};
-use crate::vw::{Event, Label, Notes, murmur};
+use crate::vw::{Event, Label, WarningCounter, murmur};
 
 /// What a learner made of one event, before learning from it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -21,7 +21,7 @@ pub struct Outcome {
     pub value: f32,
     /// Actions or classes from 0, the chosen one first: with an explorer their probabilities, and
     /// otherwise their scores.
-    pub ranking: Vec<Scored>,
+    pub ranking: Vec<ActionScore>,
     /// Already times the weight. `None` if the event has no label.
     pub loss: Option<f32>,
     pub weight: f32,
@@ -33,7 +33,7 @@ pub struct Learner {
     pub(super) policies: Policies,
     pub(super) explorer: Explorer,
     /// Draws for `choose`, apart from those of learning so that replaying a log gives the same model.
-    pub(super) chooser: Option<Random>,
+    pub(super) choice_random: Option<Random>,
     /// Whether it learned from JSON in which strings were joined to their keys and not chain-hashed.
     pub(super) joins_strings: bool,
     /// The name of the first term seen in each slot, where names were kept.
@@ -42,8 +42,8 @@ pub struct Learner {
     /// The actions or classes, from 0, that the current event allows.
     pub(super) allowed: Vec<usize>,
     pub(super) outcome: Outcome,
-    pub notes: Notes,
-    pub trail: Trail,
+    pub warnings: WarningCounter,
+    pub label_digest: LabelDigest,
 }
 
 impl Learner {
@@ -52,21 +52,21 @@ impl Learner {
         let policies = Policies {
             linear: Linear::new(config.rule.clone(), config.bits, models)?,
             cost_type: config.cost_type,
-            least_probability: config.least_probability,
+            min_probability: config.min_probability,
             counts: vec![Counts::default(); models],
-            guesses: Vec::new(),
+            estimates: Vec::new(),
         };
         Ok(Self {
             policies,
             explorer: Explorer::new(config.seed.unwrap_or(0)),
-            chooser: config.seed.map(Random::scrambled),
+            choice_random: config.seed.map(Random::scrambled),
             joins_strings: false,
             names: BTreeMap::new(),
             terms: Terms::default(),
             allowed: Vec::new(),
             outcome: Outcome::default(),
-            notes: Notes::default(),
-            trail: Trail::default(),
+            warnings: WarningCounter::default(),
+            label_digest: LabelDigest::default(),
             config,
         })
     }
@@ -89,7 +89,7 @@ impl Learner {
             return Err(Error::new(Code::WrongFormat, message));
         }
         let seen = self.read_label(event)?;
-        if learns && self.config.crosses && seen.is_some() {
+        if learns && self.config.auto_interactions && seen.is_some() {
             self.cross_new_groups(event);
         }
         expand(&mut self.terms, &self.config, event, &self.allowed)?;
@@ -105,7 +105,7 @@ impl Learner {
         }
         if learns && self.outcome.loss.is_some() {
             self.policies.linear.time += f64::from(self.outcome.weight);
-            seen.inspect(|seen| self.trail.add(seen.action, seen.cost, seen.probability));
+            seen.inspect(|seen| self.label_digest.add(seen.action, seen.cost, seen.probability));
         }
         Ok(&self.outcome)
     }
@@ -119,7 +119,7 @@ impl Learner {
         };
         if linear.rule.loss == Loss::Logistic && label.value.is_some_and(|value| value.abs() != 1.0)
         {
-            self.notes.add("logistic-label", line, || {
+            self.warnings.add("logistic-label", line, || {
                 "Logistic loss expects the labels -1 and 1. To it, 0 means an even chance.".into()
             });
         }
@@ -142,36 +142,38 @@ impl Learner {
             &mut self.outcome.ranking,
         );
         let chosen = self.allowed.iter().position(|&class| class == self.outcome.ranking[0].action);
-        let least = label.costs.iter().filter_map(|entry| entry.cost).reduce(f32::min);
-        self.outcome.loss = chosen.and_then(cost).zip(least).map(|(chosen, least)| chosen - least);
+        let lowest = label.costs.iter().filter_map(|entry| entry.cost).reduce(f32::min);
+        self.outcome.loss =
+            chosen.and_then(cost).zip(lowest).map(|(chosen, lowest)| chosen - lowest);
     }
 
     fn run_legacy(&mut self, count: usize, label: &Label, seen: Option<Observed>, learns: bool) {
-        let (terms, lesson, ranking) =
+        let (terms, feedback, ranking) =
             (self.terms.of(0), seen.filter(|_| learns), &mut self.outcome.ranking);
         match label.choice.and_then(|choice| {
             self.allowed.iter().position(|&action| action + 1 == choice as usize)
         }) {
             Some(action) => {
-                self.policies.guess_legacy_costs(terms, count, &self.allowed, lesson);
+                self.policies.estimate_legacy_costs(terms, count, &self.allowed, feedback);
                 ranking.clear();
-                ranking.push(Scored { action, score: self.policies.guesses[action] });
+                ranking.push(ActionScore { action, score: self.policies.estimates[action] });
             }
-            None => self.policies.run_legacy(terms, count, &self.allowed, lesson, ranking),
+            None => self.policies.run_legacy(terms, count, &self.allowed, feedback, ranking),
         }
         let top = ranking[0].action;
-        self.outcome.loss = seen.map(|seen| seen.correct(top, self.policies.guesses[top], 0.0));
+        self.outcome.loss =
+            seen.map(|seen| seen.unbiased_cost(top, self.policies.estimates[top], 0.0));
         ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
     }
 
     fn run_actions(&mut self, event: &Event, seen: Option<Observed>, learns: bool) {
         self.check_features(event);
-        let mut lesson = seen.filter(|_| learns);
-        if let Some(lesson) = &mut lesson {
-            if self.policies.linear.span.is_empty() {
-                self.raise_level(lesson.cost);
+        let mut feedback = seen.filter(|_| learns);
+        if let Some(feedback) = &mut feedback {
+            if self.policies.linear.cost_range.is_empty() {
+                self.shift_intercept(feedback.cost);
             }
-            lesson.cost = self.admit_cost(lesson.cost);
+            feedback.cost = self.clip_cost(feedback.cost);
         }
         let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
         if let Some(exploration) = config.exploration {
@@ -179,40 +181,40 @@ impl Learner {
                 (exploration.strategy, seen.filter(|_| learns))
                 && !(low..=high).contains(&seen.cost)
             {
-                self.notes.add("cost-out-of-range", event.line, || {
+                self.warnings.add("cost-out-of-range", event.line, || {
                     format!("RegCB assumes costs from {low} to {high}, but one is {}. Set its least and greatest cost.", seen.cost)
                 });
             }
             self.explorer.run(
-                Turn { exploration, rules: config.rules, terms, lesson },
+                Turn { exploration, rules: config.rules, terms, feedback },
                 policies,
                 ranking,
             );
             let expected = |seen: Observed| {
                 ranking
                     .iter()
-                    .map(|it| seen.correct(it.action, 0.0, 0.0) * it.score * seen.weight)
+                    .map(|it| seen.unbiased_cost(it.action, 0.0, 0.0) * it.score * seen.weight)
                     .sum()
             };
             *loss = seen.map(expected);
             if config.arguments.has("cb_sample") {
-                sample(&mut self.explorer.random, event, lesson, ranking);
+                sample(&mut self.explorer.random, event, feedback, ranking);
             }
         } else {
             policies.rank(terms, 0, ranking);
             let top = ranking[0].action;
-            let guess = lesson.map_or(0.0, |lesson| {
-                policies.learn(terms, 0, lesson);
-                policies.guesses[top]
+            let estimate = feedback.map_or(0.0, |feedback| {
+                policies.learn(terms, 0, feedback);
+                policies.estimates[top]
             });
-            *loss = seen.map(|seen| seen.correct(top, guess, 0.0));
+            *loss = seen.map(|seen| seen.unbiased_cost(top, estimate, 0.0));
         }
         ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
     }
 
     /// What the events so far have given cause to say.
     pub fn warnings(&self) -> Vec<Warning> {
-        let (mut warnings, seen) = (self.notes.warnings(), self.terms.seen_groups());
+        let (mut warnings, seen) = (self.warnings.to_vec(), self.terms.seen_groups());
         let idle = self
             .config
             .patterns
@@ -220,7 +222,7 @@ impl Learner {
             .filter(|pattern| !seen.is_empty() && !pattern.is_satisfied_by(seen));
         let idle: Vec<String> =
             idle.map(|pattern| quote(&String::from_utf8_lossy(&pattern.0))).collect();
-        if !idle.is_empty() && !self.config.crosses {
+        if !idle.is_empty() && !self.config.auto_interactions {
             let present = (32..127u8)
                 .filter(|&id| seen[usize::from(id)])
                 .map(|id| quote(&char::from(id).to_string()));
@@ -254,17 +256,22 @@ pub(super) fn expand<N: Name>(
         return Ok(());
     }
     let message = format!(
-        "A feature or an interaction is beyond ±{GREATEST_SIZE:e}. Scale it down, or pass it as text."
+        "A feature or an interaction is beyond ±{MAX_MAGNITUDE:e}. Scale it down, or pass it as text."
     );
     Err(Error::new(Code::BadValue, message))
 }
 
 /// `--cb_sample`: moves a drawn action to the front, or the logged one while learning.
-fn sample(random: &mut Random, event: &Event, lesson: Option<Observed>, ranking: &mut [Scored]) {
+fn sample(
+    random: &mut Random,
+    event: &Event,
+    feedback: Option<Observed>,
+    ranking: &mut [ActionScore],
+) {
     let seed = event.examples()[0].tag.strip_prefix("seed=");
     let mut own = seed.map(|seed| Random(murmur(seed.as_bytes(), 0).into()));
     let logged =
-        lesson.and_then(|seen| ranking.iter().position(|entry| entry.action == seen.action));
+        feedback.and_then(|seen| ranking.iter().position(|entry| entry.action == seen.action));
     let front = logged.unwrap_or_else(|| {
         own.as_mut().unwrap_or(random).pick(ranking.iter().map(|entry| entry.score))
     });

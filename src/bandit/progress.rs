@@ -57,7 +57,7 @@ pub enum Interval {
     Times(f64),
 }
 
-pub struct Tally {
+pub struct ProgressTracker {
     pub training: Losses,
     pub held_out: Losses,
     pub examples: usize,
@@ -66,7 +66,7 @@ pub struct Tally {
     next_report: f64,
 }
 
-impl Tally {
+impl ProgressTracker {
     pub fn new(interval: Interval) -> Self {
         let next_report = match interval {
             Interval::Every(step) => step,

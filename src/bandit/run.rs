@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::learner::Learner;
 use super::linear::terms::Terms;
 use super::printing::{progress_cells, write_prediction};
-use super::progress::{Interval, Progress, Tally};
+use super::progress::{Interval, Progress, ProgressTracker};
 use crate::base::error::{Code, Error, Place, Result, Warning};
 use crate::vw::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
 /// The most bytes of cache or of predictions that a run holds.
-const MAX_HELD: usize = 1 << 29;
-/// With more of its events uncosted, a run stops to ask what that means.
-const MAX_UNCOSTED_SHARE: f64 = 0.2;
+const MAX_BUFFERED_BYTES: usize = 1 << 29;
+/// If a larger share of its events has no cost, a run stops to ask what that means.
+const MAX_MISSING_COST_SHARE: f64 = 0.2;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -44,8 +44,8 @@ pub struct Run {
     parse_options: ParseOptions,
     /// Parsed and waiting to be learned, and the one that is being filled.
     batches: [Batch; 2],
-    pupil: Pupil,
-    most_passes: usize,
+    trainer: Trainer,
+    max_passes: usize,
     /// How many passes in a row may fail to lower the held-out loss.
     patience: usize,
     rate_decay: f32,
@@ -58,8 +58,8 @@ pub struct Run {
     is_done: bool,
 }
 
-/// The half of a run that takes parsed events.
-struct Pupil {
+/// The part of a run that learns from parsed events.
+struct Trainer {
     learner: Learner,
     options: RunOptions,
     learns: bool,
@@ -68,9 +68,9 @@ struct Pupil {
     pass: usize,
     events_this_pass: usize,
     /// In a bandit's log, how many events have no cost, and the line of the first.
-    uncosted: (usize, usize),
+    missing_costs: (usize, usize),
     has_zero_cost: bool,
-    tally: Tally,
+    tracker: ProgressTracker,
     progress: Vec<Progress>,
     predictions: Option<String>,
     writer: Option<CacheWriter>,
@@ -96,7 +96,7 @@ impl Run {
         let whole = |name, default| {
             Ok::<_, Error>(given.whole(name, 1, 1 << 20)?.unwrap_or(default) as usize)
         };
-        let (most_passes, period) =
+        let (max_passes, period) =
             (whole("passes", 1)?, given.whole("holdout_period", 2, 1 << 20)?.unwrap_or(10));
         let read_interval = |text: &str| match text.parse::<u32>() {
             Ok(step) => (step > 0).then_some(Interval::Every(step.into())),
@@ -118,7 +118,7 @@ impl Run {
         Ok(Self {
             reader: LogReader::new(parse_options.clone()),
             batches: Default::default(),
-            most_passes,
+            max_passes,
             patience: whole("early_terminate", 3)?,
             rate_decay: given.number("decay_learning_rate", 0.0, 1.0)?.unwrap_or(1.0),
             cache: Vec::new(),
@@ -126,19 +126,18 @@ impl Run {
             best: None,
             summary: None,
             is_done: false,
-            pupil: Pupil {
+            trainer: Trainer {
                 learns: !given.has("testonly"),
-                holdout_period: (most_passes > 1 && !given.has("holdout_off"))
+                holdout_period: (max_passes > 1 && !given.has("holdout_off"))
                     .then_some(period as usize),
                 pass: 1,
                 events_this_pass: 0,
-                uncosted: (0, 0),
+                missing_costs: (0, 0),
                 has_zero_cost: false,
-                tally: Tally::new(interval.unwrap_or(Interval::Times(2.0))),
+                tracker: ProgressTracker::new(interval.unwrap_or(Interval::Times(2.0))),
                 progress: Vec::new(),
                 predictions: options.predictions.then(String::new),
-                writer: (options.cache || most_passes > 1)
-                    .then(|| CacheWriter::new(&parse_options)),
+                writer: (options.cache || max_passes > 1).then(|| CacheWriter::new(&parse_options)),
                 is_named: Vec::new(),
                 named_terms: Terms::default(),
                 options,
@@ -150,13 +149,13 @@ impl Run {
 
     /// Takes the log's next bytes. After the last, call [`Run::step`] until it is done.
     pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<()> {
-        let Self { reader, pupil, batches: [waiting, next], .. } = self;
+        let Self { reader, trainer, batches: [waiting, next], .. } = self;
         let (learned, parsed) =
-            rayon::join(|| pupil.study(waiting), || reader.read(bytes, is_last, next));
+            rayon::join(|| trainer.learn_batch(waiting), || reader.read(bytes, is_last, next));
         learned.and(parsed)?;
         self.batches.swap(0, 1);
         if is_last {
-            self.pupil.study(&self.batches[0])?;
+            self.trainer.learn_batch(&self.batches[0])?;
             self.batches[0] = Batch::default();
             self.end_pass()?;
         }
@@ -188,38 +187,38 @@ impl Run {
     }
 
     pub fn learner(&self) -> &Learner {
-        &self.pupil.learner
+        &self.trainer.learner
     }
 
     /// The reports since the last call.
     pub fn take_progress(&mut self) -> Vec<Progress> {
-        std::mem::take(&mut self.pupil.progress)
+        std::mem::take(&mut self.trainer.progress)
     }
 
     fn end_pass(&mut self) -> Result<()> {
-        let pupil = &mut self.pupil;
-        if pupil.pass == 1 {
-            let mut warnings = self.reader.notes().warnings();
-            warnings.extend(pupil.learner.warnings());
-            if pupil.events_this_pass == 0 && warnings.is_empty() {
+        let trainer = &mut self.trainer;
+        if trainer.pass == 1 {
+            let mut warnings = self.reader.warnings().to_vec();
+            warnings.extend(trainer.learner.warnings());
+            if trainer.events_this_pass == 0 && warnings.is_empty() {
                 return Err(Error::new(
                     Code::EmptyInput,
                     "The log is empty. Check that it is the right file.",
                 ));
             }
-            if pupil.tally.training.overall.value().is_none() && pupil.learns {
+            if trainer.tracker.training.overall.value().is_none() && trainer.learns {
                 warnings.push(Warning::new(
                     "no-labels",
                     "No event has a label, so nothing was learned.",
                 ));
             }
-            warnings.extend(pupil.judge_uncosted()?);
+            warnings.extend(trainer.check_missing_costs()?);
             let (format, sample) = (self.reader.format(), self.reader.sample().map(str::to_owned));
-            if pupil.learns && matches!(format, Some(Format::Json | Format::Dsjson)) {
-                pupil.learner.settle_hashing(false);
+            if trainer.learns && matches!(format, Some(Format::Json | Format::Dsjson)) {
+                trainer.learner.fix_string_hashing(false);
             }
-            self.cache = pupil.writer.take().map(CacheWriter::finish).unwrap_or_default();
-            let examples = pupil.tally.examples;
+            self.cache = trainer.writer.take().map(CacheWriter::finish).unwrap_or_default();
+            let examples = trainer.tracker.examples;
             self.summary = Some(Summary {
                 format,
                 examples,
@@ -231,18 +230,18 @@ impl Run {
                 cache: None,
             });
         }
-        let held_out = std::mem::take(&mut pupil.tally.held_out.this_pass).value();
+        let held_out = std::mem::take(&mut trainer.tracker.held_out.this_pass).value();
         if let Some(loss) =
             held_out.filter(|&loss| self.best.as_ref().is_none_or(|best| loss < best.1))
         {
-            self.best = Some((pupil.pass, loss, pupil.learner.save()));
+            self.best = Some((trainer.pass, loss, trainer.learner.save()));
         }
         let has_stalled =
-            self.best.as_ref().is_some_and(|best| pupil.pass >= best.0 + self.patience);
-        self.is_done = pupil.pass == self.most_passes || has_stalled;
+            self.best.as_ref().is_some_and(|best| trainer.pass >= best.0 + self.patience);
+        self.is_done = trainer.pass == self.max_passes || has_stalled;
         if !self.is_done {
-            (pupil.pass, pupil.events_this_pass, self.cache_read) = (pupil.pass + 1, 0, 0);
-            pupil.learner.policies.linear.rule.rate *= self.rate_decay;
+            (trainer.pass, trainer.events_this_pass, self.cache_read) = (trainer.pass + 1, 0, 0);
+            trainer.learner.policies.linear.rule.rate *= self.rate_decay;
             self.reader = LogReader::new(self.parse_options.clone());
         }
         Ok(())
@@ -252,25 +251,25 @@ impl Run {
     pub fn finish(self) -> Result<(Vec<u8>, Summary)> {
         let unfinished =
             || Error::new(Code::EmptyInput, "The log's last bytes have not been pushed.");
-        let (pupil, mut summary) = (self.pupil, self.summary.ok_or_else(unfinished)?);
+        let (trainer, mut summary) = (self.trainer, self.summary.ok_or_else(unfinished)?);
         summary.average_loss =
-            self.best.as_ref().map(|best| best.1).or(pupil.tally.training.overall.value());
-        summary.passes = pupil.pass;
-        summary.predictions = pupil.predictions;
-        summary.cache = pupil.options.cache.then_some(self.cache);
-        Ok((self.best.map_or_else(|| pupil.learner.save(), |best| best.2), summary))
+            self.best.as_ref().map(|best| best.1).or(trainer.tracker.training.overall.value());
+        summary.passes = trainer.pass;
+        summary.predictions = trainer.predictions;
+        summary.cache = trainer.options.cache.then_some(self.cache);
+        Ok((self.best.map_or_else(|| trainer.learner.save(), |best| best.2), summary))
     }
 }
 
-impl Pupil {
-    fn study(&mut self, batch: &Batch) -> Result<()> {
+impl Trainer {
+    fn learn_batch(&mut self, batch: &Batch) -> Result<()> {
         for event in batch.events() {
-            match self.take(event) {
+            match self.learn_event(event) {
                 Ok(()) => {}
                 Err(error) if self.options.skip_bad && error.code != Code::WrongFormat => {
                     let message =
                         || format!("An event that the learner cannot use was skipped. {error}");
-                    self.learner.notes.add("unusable-event", event.line, message);
+                    self.learner.warnings.add("unusable-event", event.line, message);
                 }
                 Err(Error { code, message, .. }) => {
                     return Err(Error::new(code, format!("Line {}: {message}", event.line))
@@ -283,28 +282,28 @@ impl Pupil {
             .as_ref()
             .map_or(0, CacheWriter::len)
             .max(self.predictions.as_ref().map_or(0, String::len));
-        if held > MAX_HELD {
+        if held > MAX_BUFFERED_BYTES {
             let message = "The cache or the predictions pass 512 MB. Make one pass without them, or split the log.";
             return Err(Error::new(Code::TooLarge, message));
         }
         Ok(())
     }
 
-    fn note_cost(&mut self, event: &Event) -> Result<()> {
+    fn count_missing_cost(&mut self, event: &Event) -> Result<()> {
         match event.examples().iter().find_map(|line| line.label.observed()) {
             Some((_, cost, _)) => self.has_zero_cost |= cost == 0.0,
             None if self.options.missing_outcome.number().is_some() => {
                 return Err(MissingOutcome::unfillable());
             }
-            None if self.uncosted.0 == 0 => self.uncosted = (1, event.line),
-            None => self.uncosted.0 += 1,
+            None if self.missing_costs.0 == 0 => self.missing_costs = (1, event.line),
+            None => self.missing_costs.0 += 1,
         }
         Ok(())
     }
 
     /// Where many events have no cost and none costs 0, only successes may have been logged.
-    fn judge_uncosted(&self) -> Result<Option<Warning>> {
-        let ((count, line), total) = (self.uncosted, self.events_this_pass);
+    fn check_missing_costs(&self) -> Result<Option<Warning>> {
+        let ((count, line), total) = (self.missing_costs, self.events_this_pass);
         if self.options.missing_outcome != MissingOutcome::Unstated
             || self.has_zero_cost
             || count == total
@@ -316,28 +315,28 @@ impl Pupil {
             "{count} of the {total} events have no cost, first at line {line}."
         ));
         // A log may have some events only to be predicted.
-        let is_mostly_costed = count as f64 <= MAX_UNCOSTED_SHARE * total as f64;
-        if self.learns && !self.learner.config.rules.allows_missing_costs && !is_mostly_costed {
+        let has_few_missing = count as f64 <= MAX_MISSING_COST_SHARE * total as f64;
+        if self.learns && !self.learner.config.rules.allows_missing_costs && !has_few_missing {
             return Err(question.at(Place::Line(line)));
         }
         let warning = Warning::new("missing-outcome", question.message);
         Ok(Some(warning.at(Place::Line(line)).counting(count)))
     }
 
-    fn take(&mut self, event: &Event) -> Result<()> {
+    fn learn_event(&mut self, event: &Event) -> Result<()> {
         if self.pass == 1 && self.learner.config.is_bandit() {
-            self.note_cost(event)?;
+            self.count_missing_cost(event)?;
         }
         let is_held_out = self
             .holdout_period
             .is_some_and(|period| (self.events_this_pass + 1).is_multiple_of(period));
         self.learner.process(event, self.learns && !is_held_out)?;
-        // Passes that are chosen by these events have learned from them too.
+        // Held-out events choose the best pass, so they count as events that it learned from.
         if is_held_out
             && self.learns
             && let Some(seen) = self.learner.read_label(event)?
         {
-            self.learner.trail.add(seen.action, seen.cost, seen.probability);
+            self.learner.label_digest.add(seen.action, seen.cost, seen.probability);
         }
         self.events_this_pass += 1;
         if let Some(writer) = &mut self.writer {
@@ -348,11 +347,11 @@ impl Pupil {
             write_prediction(predictions, config, event, outcome);
         }
         if is_held_out && outcome.loss.is_some() {
-            self.tally.held_out.add(outcome);
-        } else if self.tally.count(outcome) {
+            self.tracker.held_out.add(outcome);
+        } else if self.tracker.count(outcome) {
             let shows_held_out = self.pass > 1 && self.holdout_period.is_some();
             let cells = progress_cells(config, event, outcome);
-            self.progress.push(self.tally.report(
+            self.progress.push(self.tracker.report(
                 cells,
                 outcome.features,
                 self.pass,
@@ -364,7 +363,7 @@ impl Pupil {
             if let Err(error) =
                 self.learner.keep_names(event, &mut self.is_named, &mut self.named_terms)
             {
-                self.learner.notes.add("unnamed-event", event.line, || error.message);
+                self.learner.warnings.add("unnamed-event", event.line, || error.message);
             }
         }
         Ok(())

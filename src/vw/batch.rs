@@ -13,7 +13,7 @@ pub(super) struct Slot {
     pub event: Event,
     pub is_kept: bool,
     /// The source size of the largest event that it has held.
-    most_bytes: usize,
+    max_bytes: usize,
 }
 
 impl Batch {
@@ -40,9 +40,9 @@ impl Batch {
 impl Slot {
     /// Gives back a rare large event's buffers, or in time every slot would grow to that size.
     pub fn fit(&mut self, bytes: usize) {
-        if self.most_bytes > (16 * bytes).max(1 << 12) {
+        if self.max_bytes > (16 * bytes).max(1 << 12) {
             *self = Self::default();
         }
-        self.most_bytes = self.most_bytes.max(bytes);
+        self.max_bytes = self.max_bytes.max(bytes);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::fmt::Arguments;
 
-use super::{Notes, ParseOptions};
+use super::{ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Place};
 
 pub(super) struct Context<'a> {
     pub options: &'a ParseOptions,
-    pub notes: &'a mut Notes,
+    pub warnings: &'a mut WarningCounter,
     pub line: usize,
 }
 
@@ -20,7 +20,7 @@ impl Context<'_> {
     #[cold]
     pub fn warn(&mut self, code: &'static str, problem: Arguments<'_>) {
         let line = self.line;
-        self.notes.add(code, line, || format!("Line {line}: {problem}"));
+        self.warnings.add(code, line, || format!("Line {line}: {problem}"));
     }
 }
 

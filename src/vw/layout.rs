@@ -13,7 +13,7 @@ pub(super) fn label_of(line: &str) -> &str {
 
 /// The labels in a run of lines with no empty one between them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Run {
+pub(super) struct LineRun {
     pub lines: usize,
     labelled: usize,
     pub costed: usize,
@@ -22,7 +22,7 @@ pub(super) struct Run {
     pub has_action_zero: bool,
 }
 
-impl Run {
+impl LineRun {
     pub fn add(&mut self, line: &str) {
         let label = label_of(line);
         let first = words(label).next();
@@ -50,7 +50,7 @@ impl Run {
 
 /// Looks at what a multi-line learner would take as the log's first event.
 pub(super) fn refuse_single_line_log(first: &str, line: usize, is_whole_log: bool) -> Result<()> {
-    let mut run = Run::default();
+    let mut run = LineRun::default();
     lines(first).for_each(|line| run.add(line));
     if !run.is_like_many_events(is_whole_log) {
         return Ok(());
@@ -65,13 +65,13 @@ pub(super) fn refuse_single_line_log(first: &str, line: usize, is_whole_log: boo
 
 /// Watches the start of a log that is read line by line, for events that have no `shared` line.
 #[derive(Default)]
-pub(super) struct MultilineWatch {
-    run: Run,
+pub(super) struct MultilineDetector {
+    run: LineRun,
     events: usize,
     pub is_over: bool,
 }
 
-impl MultilineWatch {
+impl MultilineDetector {
     pub fn add(&mut self, line: &str) {
         self.run.add(line);
         self.is_over |= self.run.costed > 1;

@@ -7,7 +7,7 @@ use super::framing::{MAX_EVENT_BYTES, MAX_EVENT_LINES, too_large};
 use super::json::read_json;
 use super::label_text::{needs_multiline, read_label};
 use super::text::read_line;
-use super::{Event, Format, Label, LabelKind, Notes, ParseOptions};
+use super::{Event, Format, Label, LabelKind, ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Result};
 
 /// Reads exactly one event. One that a log would skip comes back without its costs.
@@ -15,7 +15,7 @@ pub fn parse_event(
     text: &str,
     options: &ParseOptions,
     event: &mut Event,
-    notes: &mut Notes,
+    warnings: &mut WarningCounter,
 ) -> Result<()> {
     if text.len() > MAX_EVENT_BYTES {
         return Err(too_large(1));
@@ -23,7 +23,7 @@ pub fn parse_event(
     if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         let mut unix = String::new();
         LineEnds::default().copy(text, &mut unix);
-        return parse_event(&unix, options, event, notes);
+        return parse_event(&unix, options, event, warnings);
     }
     let body = trim_start(text);
     let line = lines(&text[..text.len() - body.len()]).count();
@@ -37,7 +37,7 @@ pub fn parse_event(
     // Spaces at the end of the last line stay: they tell a label from a tag.
     let last = body.trim_end().len();
     let body = &body[..body[last..].find('\n').map_or(body.len(), |end| last + end)];
-    let context = &mut Context { options, notes, line };
+    let context = &mut Context { options, warnings, line };
     if !read_event(body, format, event, context)? {
         if event.examples().is_empty() {
             let problem = format_args!("the record has no context \"c\", so it is not an event.");
@@ -49,9 +49,13 @@ pub fn parse_event(
 }
 
 /// Reads a label alone, with no tag or features.
-pub fn parse_label(text: &str, options: &ParseOptions, notes: &mut Notes) -> Result<Label> {
+pub fn parse_label(
+    text: &str,
+    options: &ParseOptions,
+    warnings: &mut WarningCounter,
+) -> Result<Label> {
     let (text, mut label) = (trim_start(text).trim_end(), Label::default());
-    let context = &mut Context { options, notes, line: 1 };
+    let context = &mut Context { options, warnings, line: 1 };
     if text.contains(['|', '\n', '\r']) {
         let problem =
             format_args!("a label is one line with no bar. Give only what precedes the bar.");
@@ -76,7 +80,8 @@ pub fn replace_label(
     let example = event.examples_mut().get_mut(index);
     let missing = || Error::new(Code::BadParameter, format!("The event has no line {index}."));
     let old = std::mem::replace(&mut example.ok_or_else(missing)?.label, label);
-    let context = &mut Context { options, notes: &mut Notes::default(), line: event.line };
+    let context =
+        &mut Context { options, warnings: &mut WarningCounter::default(), line: event.line };
     check_event(event, Format::Text, context)
         .inspect_err(|_| event.examples_mut()[index].label = old)
 }

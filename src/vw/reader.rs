@@ -6,19 +6,19 @@ use super::batch::Slot;
 use super::cache::{CacheReader, MAGIC};
 use super::context::Context;
 use super::framing::{Frame, Framer};
-use super::layout::{MultilineWatch, refuse_single_line_log};
+use super::layout::{MultilineDetector, refuse_single_line_log};
 use super::parse::read_event;
-use super::{Batch, Format, Notes, ParseOptions};
+use super::{Batch, Format, ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Result};
 
 /// How many events a thread takes at once.
-const SHARE: usize = 16;
+const EVENTS_PER_TASK: usize = 16;
 
 /// Events, warnings and the first error depend neither on the chunks nor on the threads.
 pub struct LogReader {
     options: ParseOptions,
     source: Source,
-    notes: Notes,
+    warnings: WarningCounter,
     failure: Option<Error>,
 }
 
@@ -34,7 +34,7 @@ impl LogReader {
         Self {
             options,
             source: Source::Unknown(Vec::new()),
-            notes: Notes::default(),
+            warnings: WarningCounter::default(),
             failure: None,
         }
     }
@@ -55,8 +55,8 @@ impl LogReader {
         result
     }
 
-    pub fn notes(&self) -> &Notes {
-        &self.notes
+    pub fn warnings(&self) -> &WarningCounter {
+        &self.warnings
     }
 
     /// Known once the first line has come.
@@ -77,10 +77,10 @@ impl LogReader {
     }
 
     fn read_source(&mut self, bytes: &[u8], is_last: bool, batch: &mut Batch) -> Result<()> {
-        let Self { options, notes, .. } = self;
+        let Self { options, warnings, .. } = self;
         match &mut self.source {
-            Source::Lines(reader) => reader.read(bytes, is_last, options, batch, notes),
-            Source::Cache(reader) => reader.read(bytes, is_last, options, batch, notes),
+            Source::Lines(reader) => reader.read(bytes, is_last, options, batch, warnings),
+            Source::Cache(reader) => reader.read(bytes, is_last, options, batch, warnings),
             Source::Unknown(start) => {
                 start.extend_from_slice(bytes);
                 if start.len() < MAGIC.len() && !is_last {
@@ -104,21 +104,21 @@ struct LineReader {
     reports: Vec<Report>,
     /// The line on which the first event starts.
     first_line: Option<usize>,
-    watch: MultilineWatch,
+    detector: MultilineDetector,
     sample: Option<String>,
 }
 
 /// What a thread found in its share of the events.
 #[derive(Default)]
 struct Report {
-    notes: Notes,
+    warnings: WarningCounter,
     failure: Option<Error>,
 }
 
 impl LineReader {
     fn new() -> Self {
-        let (framer, watch) = (Framer::new(), MultilineWatch::default());
-        Self { framer, reports: Vec::new(), first_line: None, watch, sample: None }
+        let (framer, detector) = (Framer::new(), MultilineDetector::default());
+        Self { framer, reports: Vec::new(), first_line: None, detector, sample: None }
     }
 
     fn read(
@@ -127,7 +127,7 @@ impl LineReader {
         is_last: bool,
         options: &ParseOptions,
         batch: &mut Batch,
-        notes: &mut Notes,
+        warnings: &mut WarningCounter,
     ) -> Result<()> {
         let framed = self.framer.push(bytes, is_last, options);
         let Some(format) = self.framer.format else { return framed };
@@ -136,15 +136,19 @@ impl LineReader {
         let Framer { text, frames, .. } = &self.framer;
         let parser = Parser { text, format, options, first_line: self.first_line };
         let slots = batch.extend(frames.len());
-        self.reports.resize_with(frames.len().div_ceil(SHARE), Report::default);
-        (slots.par_chunks_mut(SHARE), frames.par_chunks(SHARE), &mut self.reports)
+        self.reports.resize_with(frames.len().div_ceil(EVENTS_PER_TASK), Report::default);
+        (
+            slots.par_chunks_mut(EVENTS_PER_TASK),
+            frames.par_chunks(EVENTS_PER_TASK),
+            &mut self.reports,
+        )
             .into_par_iter()
             .for_each(|(slots, frames, report)| {
-                report.notes.clear();
-                report.failure = parser.parse(frames, slots, &mut report.notes).err();
+                report.warnings.clear();
+                report.failure = parser.parse(frames, slots, &mut report.warnings).err();
             });
         for report in &mut self.reports {
-            notes.merge(&report.notes);
+            warnings.merge(&report.warnings);
             report.failure.take().map_or(Ok(()), Err)?;
         }
 
@@ -160,12 +164,12 @@ impl LineReader {
         &mut self,
         format: Format,
         is_last: bool,
-        is_stuck: bool,
+        framing_failed: bool,
         options: &ParseOptions,
     ) -> Result<()> {
         let Framer { text, frames, open, .. } = &mut self.framer;
         if self.first_line.is_none()
-            && let Some(first) = frames.first().or(open.as_ref().filter(|_| is_stuck))
+            && let Some(first) = frames.first().or(open.as_ref().filter(|_| framing_failed))
         {
             self.first_line = Some(first.line);
             if options.multiline && format == Format::Text {
@@ -178,15 +182,15 @@ impl LineReader {
         }
         let first_line = self.first_line.unwrap_or(1);
         for index in 0..frames.len() {
-            if self.watch.is_over {
+            if self.detector.is_over {
                 return Ok(());
             }
             if frames[index].follows_gap {
-                self.watch.end_run(first_line).inspect_err(|_| frames.truncate(index))?;
+                self.detector.end_run(first_line).inspect_err(|_| frames.truncate(index))?;
             }
-            self.watch.add(&text[frames[index].range.clone()]);
+            self.detector.add(&text[frames[index].range.clone()]);
         }
-        if is_last && !is_stuck { self.watch.end_run(first_line) } else { Ok(()) }
+        if is_last && !framing_failed { self.detector.end_run(first_line) } else { Ok(()) }
     }
 }
 
@@ -198,16 +202,21 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn parse(&self, frames: &[Frame], slots: &mut [Slot], notes: &mut Notes) -> Result<()> {
+    fn parse(
+        &self,
+        frames: &[Frame],
+        slots: &mut [Slot],
+        warnings: &mut WarningCounter,
+    ) -> Result<()> {
         for (frame, slot) in frames.iter().zip(slots) {
             slot.fit(frame.range.len());
-            let context = &mut Context { options: self.options, notes, line: frame.line };
+            let context = &mut Context { options: self.options, warnings, line: frame.line };
             let text = &self.text[frame.range.clone()];
             slot.is_kept = match read_event(text, self.format, &mut slot.event, context) {
                 Ok(is_kept) => is_kept,
                 Err(error) if self.may_skip(&error, frame) => {
                     let message = || format!("Bad events are skipped. {}", error.message);
-                    notes.add("skipped-event", error.line.unwrap_or(frame.line), message);
+                    warnings.add("skipped-event", error.line.unwrap_or(frame.line), message);
                     false
                 }
                 Err(error) => return Err(error),

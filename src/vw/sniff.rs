@@ -6,9 +6,9 @@ use super::decode::{lines, trim_start};
 use super::detect::format_of_event;
 use super::framing::Framer;
 use super::label_text::words;
-use super::layout::{Run, label_of};
+use super::layout::{LineRun, label_of};
 use super::parse::read_event;
-use super::{Batch, Event, Format, LabelKind, Notes, ParseOptions};
+use super::{Batch, Event, Format, LabelKind, ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
@@ -20,7 +20,7 @@ pub struct Sniffed {
     pub label: LabelKind,
     pub multiline: bool,
     /// The largest action or class seen in a single-line log.
-    pub most_actions: u32,
+    pub max_action: u32,
 }
 
 /// Looks at up to the first 1 MB of a log, whose last line may be cut.
@@ -57,13 +57,13 @@ pub fn sniff(head: &[u8]) -> Result<Sniffed> {
     };
     let options = ParseOptions { label, ..ParseOptions::default() };
     let mut event = Event::default();
-    let mut most_actions = 0;
+    let mut max_action = 0;
     for (line, _) in &lines {
         if !multiline && try_line(line, format, &options, &mut event) {
-            most_actions = most_actions.max(largest_action(&event));
+            max_action = max_action.max(largest_action(&event));
         }
     }
-    Ok(Sniffed { format, label, multiline, most_actions })
+    Ok(Sniffed { format, label, multiline, max_action })
 }
 
 /// The kind of label in one event's text, and whether the event has a line for each action.
@@ -72,7 +72,7 @@ pub fn sniff_event(text: &str, format: Option<Format>) -> Result<(LabelKind, boo
     Ok(match format_of_event(text, format, 1)? {
         Format::Text if text.trim_end().contains(['\n', '\r']) => (LabelKind::Bandit, true),
         Format::Text => {
-            let mut run = Run::default();
+            let mut run = LineRun::default();
             lines(text).for_each(|line| run.add(line));
             if run.has_shared {
                 (LabelKind::Bandit, true)
@@ -95,10 +95,16 @@ pub fn is_hashed_as_json(head: &[u8]) -> bool {
 fn sniff_cache(head: &[u8]) -> Result<Sniffed> {
     let options = CacheReader::options_of(head)?;
     let mut batch = Batch::default();
-    CacheReader::default().read(head, false, &options, &mut batch, &mut Notes::default())?;
+    CacheReader::default().read(
+        head,
+        false,
+        &options,
+        &mut batch,
+        &mut WarningCounter::default(),
+    )?;
     let ParseOptions { label, multiline, .. } = options;
-    let most_actions = batch.events().filter(|_| !multiline).map(largest_action).max().unwrap_or(0);
-    Ok(Sniffed { format: Format::Cache, label, multiline, most_actions })
+    let max_action = batch.events().filter(|_| !multiline).map(largest_action).max().unwrap_or(0);
+    Ok(Sniffed { format: Format::Cache, label, multiline, max_action })
 }
 
 /// Whether a name or a bare cell stands where a label would, above lines with as many bars.
@@ -116,14 +122,15 @@ fn is_table_with_bars(lines: &[(&str, bool)]) -> bool {
 
 fn text_shape(lines: &[(&str, bool)]) -> (LabelKind, bool) {
     let run_of = |lines: &[(&str, bool)]| {
-        let mut run = Run::default();
+        let mut run = LineRun::default();
         lines.iter().for_each(|(line, _)| run.add(line));
         run
     };
-    let runs: Vec<Run> = lines.chunk_by(|_, (_, follows_gap)| !follows_gap).map(run_of).collect();
-    let count = |test: &dyn Fn(&Run) -> bool| runs.iter().filter(|run| test(run)).count();
+    let runs: Vec<LineRun> =
+        lines.chunk_by(|_, (_, follows_gap)| !follows_gap).map(run_of).collect();
+    let count = |test: &dyn Fn(&LineRun) -> bool| runs.iter().filter(|run| test(run)).count();
     let kind = kind_of(lines.iter().map(|(line, _)| *line));
-    let events = count(&Run::is_like_one_event);
+    let events = count(&LineRun::is_like_one_event);
     let is_unlabelled = lines.iter().all(|(line, _)| words(label_of(line)).next().is_none());
     let multiline = count(&|run| run.has_shared) > 0
         || (is_unlabelled && count(&|run| run.lines > 1) > 1)
@@ -187,7 +194,7 @@ fn json_shape<'a>(
 }
 
 fn try_line(line: &str, format: Format, options: &ParseOptions, event: &mut Event) -> bool {
-    let context = &mut Context { options, notes: &mut Notes::default(), line: 1 };
+    let context = &mut Context { options, warnings: &mut WarningCounter::default(), line: 1 };
     read_event(line, format, event, context) == Ok(true)
 }
 

@@ -4,14 +4,14 @@ use wasm_bindgen::prelude::*;
 use super::convert::{options_from_json, to_js};
 use crate::base::error::Result;
 use crate::vw;
-use crate::vw::{Event, Format, Label, LabelKind, Notes, ParseOptions, Rules};
+use crate::vw::{Event, Format, Label, LabelKind, ParseOptions, Rules, WarningCounter};
 
 #[wasm_bindgen]
 pub struct Example {
     pub(super) text: String,
     pub(super) event: Event,
     pub(super) options: ParseOptions,
-    notes: Notes,
+    warnings: WarningCounter,
 }
 
 #[derive(Default, Deserialize)]
@@ -73,9 +73,9 @@ fn label_facts(label: &Label) -> LabelFacts {
 pub fn parse_label(text: &str, request: &str) -> Result<JsValue> {
     let label = options_from_json::<Request>(request)?.kind.unwrap_or_default();
     let options = ParseOptions { label, rules: Rules::CORRECTED, ..ParseOptions::default() };
-    let mut notes = Notes::default();
-    let label = vw::parse_label(text, &options, &mut notes)?;
-    Ok(to_js(&(label_facts(&label), notes.warnings())))
+    let mut warnings = WarningCounter::default();
+    let label = vw::parse_label(text, &options, &mut warnings)?;
+    Ok(to_js(&(label_facts(&label), warnings.to_vec())))
 }
 
 #[wasm_bindgen]
@@ -100,16 +100,16 @@ impl Example {
             keep_names: true,
             ..ParseOptions::default()
         };
-        let (mut event, mut exact, mut notes) =
-            (Event::default(), Event::default(), Notes::default());
-        vw::parse_event(text, &options, &mut event, &mut Notes::default())?;
+        let (mut event, mut exact, mut warnings) =
+            (Event::default(), Event::default(), WarningCounter::default());
+        vw::parse_event(text, &options, &mut event, &mut WarningCounter::default())?;
         // Costs compare exactly, and VW's rounding would give 0.123 other bits in text than in JSON.
         let exact_options = ParseOptions { rules: Rules::CORRECTED, keep_names: false, ..options };
-        vw::parse_event(text, &exact_options, &mut exact, &mut notes)?;
+        vw::parse_event(text, &exact_options, &mut exact, &mut warnings)?;
         for (line, exact) in event.examples_mut().iter_mut().zip(exact.examples_mut()) {
             std::mem::swap(&mut line.label, &mut exact.label);
         }
-        Ok(Self { text: text.to_owned(), event, options, notes })
+        Ok(Self { text: text.to_owned(), event, options, warnings })
     }
 
     #[wasm_bindgen(js_name = isMultiline)]
@@ -122,7 +122,7 @@ impl Example {
     }
 
     pub fn warnings(&self) -> JsValue {
-        to_js(&self.notes.warnings())
+        to_js(&self.warnings.to_vec())
     }
 
     pub fn label(&self, index: usize) -> JsValue {
@@ -137,11 +137,11 @@ impl Example {
             None => vw::sniff_event(&format!("{text} |"), None)?.0,
         };
         let options = ParseOptions { label: kind, rules: Rules::CORRECTED, ..self.options };
-        let mut notes = Notes::default();
-        let label = vw::parse_label(text, &options, &mut notes)?;
+        let mut warnings = WarningCounter::default();
+        let label = vw::parse_label(text, &options, &mut warnings)?;
         vw::replace_label(&mut self.event, index, label, &options)?;
         self.options.label = kind;
-        self.notes.merge(&notes);
+        self.warnings.merge(&warnings);
         Ok(())
     }
 

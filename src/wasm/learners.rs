@@ -54,11 +54,11 @@ impl Learner {
     }
 
     pub fn park(&mut self) -> Vec<u32> {
-        self.learner.park()
+        self.learner.offload_table()
     }
 
     pub fn unpark(&mut self, words: &[u32]) -> Result<()> {
-        self.learner.unpark(words)
+        self.learner.restore_table(words)
     }
 
     pub fn save(&self, for_vw: bool) -> Vec<u8> {
@@ -86,7 +86,7 @@ impl Learner {
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
         self.learner.expect_format(|| text.starts_with('{'));
         let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
-        parse_event(text, &options, &mut self.event, &mut self.learner.notes)?;
+        parse_event(text, &options, &mut self.event, &mut self.learner.warnings)?;
         self.json_is_object = text.starts_with('{').then_some(is_object);
         // A lone event's line would only mislead.
         self.event.line = 0;
@@ -103,7 +103,7 @@ impl Learner {
     }
 
     pub fn credit(&mut self, index: usize, cost: f32, probability: f32) -> Result<()> {
-        self.learner.credit(&mut self.event, index, cost, probability)
+        self.learner.set_outcome(&mut self.event, index, cost, probability)
     }
 
     /// A bandit's probabilities, each class's cost, or a regression's one prediction.
@@ -111,13 +111,13 @@ impl Learner {
         let learns = learns && !self.learner.config().arguments.has("testonly");
         let has_label = self.learner.process(&self.event, learns)?.loss.is_some();
         if let Some(is_object) = self.json_is_object.filter(|_| learns && has_label) {
-            self.learner.settle_hashing(is_object);
+            self.learner.fix_string_hashing(is_object);
         }
         if learns && !has_label {
             let message = || {
                 "An event has no label, or no cost with a probability, and teaches nothing.".into()
             };
-            self.learner.notes.add("unlabelled-event", 0, message);
+            self.learner.warnings.add("unlabelled-event", 0, message);
         }
         Ok(self.learner.prediction())
     }
@@ -135,7 +135,7 @@ impl Learner {
     }
 
     pub fn strongest(&self, top: usize) -> JsValue {
-        to_js(&self.learner.strongest(top))
+        to_js(&self.learner.top_weights(top))
     }
 }
 

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use serde_json::json;
 use sherwood::bandit::{Config, Learner, Run, RunOptions};
-use sherwood::vw::{Event, Notes, parse_event};
+use sherwood::vw::{Event, WarningCounter, parse_event};
 use sherwood::{Code, Result};
 
 use crate::support::{Random, seeded};
@@ -29,7 +29,7 @@ fn learner(options: &str) -> Learner {
 
 fn process(learner: &mut Learner, text: &str, learns: bool) -> Result<Vec<f32>> {
     let mut event = Event::default();
-    parse_event(text, &learner.event_options(false), &mut event, &mut Notes::default())?;
+    parse_event(text, &learner.event_options(false), &mut event, &mut WarningCounter::default())?;
     learner.process(&event, learns)?;
     Ok(learner.prediction())
 }
@@ -128,7 +128,7 @@ fn a_cost_with_no_probability_teaches_nothing_and_spoils_nothing() {
 fn the_corrected_squarecb_does_not_weigh_the_last_action_by_its_probability() {
     let learned = |mut bandit: Learner, probability: f32| {
         process(&mut bandit, &format!("|A a\n0:1:{probability} |A b"), true).unwrap();
-        bandit.strongest(5)
+        bandit.top_weights(5)
     };
     let corrected = || Learner::from_options(&json!({}), None, None).unwrap();
     assert_eq!(learned(corrected(), 0.1), learned(corrected(), 1.0));

@@ -27,7 +27,7 @@ impl Learner {
                 if !self.config.patterns.iter().any(is_known) {
                     self.config.patterns.push(Pattern(pair.to_vec()));
                     self.config.arguments.set("quadratic", write_groups(&pair));
-                    self.terms.forget_interactions();
+                    self.terms.invalidate_interactions();
                 }
             }
         }
@@ -36,8 +36,11 @@ impl Learner {
     /// Warns of features that can have no effect of their own.
     pub(crate) fn check_features(&mut self, event: &Event) {
         let config = &self.config;
-        if config.patterns.is_empty() && !config.crosses && context_groups(event).next().is_some() {
-            self.notes.add("context-ignored", event.line, || {
+        if config.patterns.is_empty()
+            && !config.auto_interactions
+            && context_groups(event).next().is_some()
+        {
+            self.warnings.add("context-ignored", event.line, || {
                 "With no interaction, the shared context cannot change which action is best. Cross it \
                  with the actions, as -q UA does."
                     .into()
@@ -46,15 +49,15 @@ impl Learner {
         if !matches!(config.task, Task::ActionCopies(_)) {
             return;
         }
-        let (spread, kept_bits) = config.layout();
+        let (stride, kept_bits) = config.layout();
         let groups = event.examples().iter().flat_map(|line| line.groups());
         let merge = |first: u32, second: u32| {
             first != second
-                && (first.wrapping_mul(spread) ^ second.wrapping_mul(spread)) & kept_bits == 0
+                && (first.wrapping_mul(stride) ^ second.wrapping_mul(stride)) & kept_bits == 0
         };
         let mut neighbours = groups.flat_map(|group| group.features.windows(2));
         if neighbours.any(|pair| merge(pair[0].hash, pair[1].hash)) {
-            self.notes.add("merged-features", event.line, || {
+            self.warnings.add("merged-features", event.line, || {
                 "With a fixed number of actions, features with neighbouring numbers or places in an \
                  array share a weight, as in VW. Give them names, or use --hash all for numbers."
                     .into()

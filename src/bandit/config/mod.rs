@@ -39,12 +39,12 @@ pub struct Config {
     pub arguments: Arguments,
     pub rules: Rules,
     /// Whether each new pair of a shared and an action's namespace becomes an interaction.
-    pub crosses: bool,
+    pub auto_interactions: bool,
     pub task: Task,
     pub bits: u32,
     pub(super) rule: UpdateRule,
     pub(super) cost_type: CostType,
-    pub(super) least_probability: f32,
+    pub(super) min_probability: f32,
     pub(super) exploration: Option<Exploration>,
     pub(super) patterns: Vec<Pattern>,
     pub(super) ignored: Vec<bool>,
@@ -64,7 +64,7 @@ impl Config {
         Self::new(Arguments::parse(options)?, Rules::VW, false)
     }
 
-    pub fn new(arguments: Arguments, rules: Rules, crosses: bool) -> Result<Self> {
+    pub fn new(arguments: Arguments, rules: Rules, auto_interactions: bool) -> Result<Self> {
         let given = &arguments;
         let task = read_task(given)?;
         let bits = given.whole("bit_precision", 1, 64)?.unwrap_or(18);
@@ -121,12 +121,12 @@ impl Config {
             && rule.loss == Loss::Squared;
         Ok(Self {
             rules,
-            crosses,
+            auto_interactions,
             task,
             bits: bits as u32,
             rule,
             cost_type,
-            least_probability: given.number("clip_p", 0.0, 1.0)?.unwrap_or(0.0),
+            min_probability: given.number("clip_p", 0.0, 1.0)?.unwrap_or(0.0),
             exploration,
             patterns: Pattern::read_all(given)?,
             ignored: read_ignored(given),

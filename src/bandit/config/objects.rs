@@ -70,14 +70,15 @@ impl Config {
         let object = Object(options);
         let given = object.arguments()?;
         let mut arguments = object.learner(log)?;
-        let crosses = arguments.has("cb_explore_adf") && object.get("interactions").is_none();
+        let auto_interactions =
+            arguments.has("cb_explore_adf") && object.get("interactions").is_none();
         arguments.flag("chain_hash");
         if arguments.has("cb_explore_adf") || arguments.has("cb_explore") {
             // VW takes a name of digits for its slot, so long or padded ids would collide.
             arguments.set("hash", "all");
         }
         arguments.overlay(given);
-        Self::new(arguments, Rules::CORRECTED, crosses).map_err(in_object_terms)
+        Self::new(arguments, Rules::CORRECTED, auto_interactions).map_err(in_object_terms)
     }
 }
 
@@ -209,7 +210,7 @@ impl Object<'_> {
             .choice("kind", &["bandit", "linear"])?
             .map_or(suggests_bandit, |kind| kind == "bandit");
         // Past the limit, the label that names such an action is refused with its line.
-        let count = |log: &Sniffed| u64::from(log.most_actions).clamp(2, MAX_ACTIONS).to_string();
+        let count = |log: &Sniffed| u64::from(log.max_action).clamp(2, MAX_ACTIONS).to_string();
         let single_lines = log.filter(|log| !log.multiline).map(count);
         let mut arguments = Arguments::default();
         if !is_bandit {

@@ -4,7 +4,7 @@ use super::{Turn, fill, normalise};
 use crate::bandit::linear::Linear;
 use crate::bandit::linear::loss::ln;
 use crate::bandit::linear::terms::Term;
-use crate::bandit::reductions::cb_adf::Scored;
+use crate::bandit::reductions::cb_adf::ActionScore;
 
 pub struct Bounds<'a> {
     linear: &'a Linear,
@@ -29,7 +29,7 @@ impl<'a> Bounds<'a> {
         }
     }
 
-    pub fn spread(&self, turn: Turn, is_optimistic: bool, ranking: &mut [Scored]) {
+    pub fn spread(&self, turn: Turn, is_optimistic: bool, ranking: &mut [ActionScore]) {
         let mut bar = f32::MAX;
         for entry in ranking.iter_mut() {
             let terms = turn.terms.of(entry.action);

@@ -1,22 +1,23 @@
 //! Explorers in which several policies vote: bagging, and online cover (Agarwal and others, 2014).
 
 use super::{Explorer, Turn, floor};
-use crate::bandit::reductions::cb_adf::{CostType, Policies, Scored};
+use crate::bandit::reductions::cb_adf::{ActionScore, CostType, Policies};
 
 impl Explorer {
     fn start_vote(&mut self, actions: usize) {
         self.votes.clear();
-        self.votes.extend((0..actions).map(|action| Scored { action, score: 0.0 }));
+        self.votes.extend((0..actions).map(|action| ActionScore { action, score: 0.0 }));
         self.scores.clear();
         self.scores.resize(actions, 0.0);
     }
 
     /// The likeliest action first, and among equals the one with the lower summed score.
-    fn end_vote(&mut self, epsilon: f32, floors_all: bool, out: &mut Vec<Scored>) {
-        floor::raise(&mut self.votes, epsilon, floors_all, &mut self.sorted);
+    fn end_vote(&mut self, epsilon: f32, floors_all: bool, out: &mut Vec<ActionScore>) {
+        floor::enforce_min_probability(&mut self.votes, epsilon, floors_all, &mut self.sorted);
         out.clone_from(&self.votes);
-        let by_score =
-            |a: &Scored, b: &Scored| self.scores[a.action].total_cmp(&self.scores[b.action]);
+        let by_score = |a: &ActionScore, b: &ActionScore| {
+            self.scores[a.action].total_cmp(&self.scores[b.action])
+        };
         out.sort_unstable_by(|a, b| {
             b.score.total_cmp(&a.score).then(by_score(a, b)).then(a.action.cmp(&b.action))
         });
@@ -28,7 +29,7 @@ impl Explorer {
         count: usize,
         greedify: bool,
         policies: &mut Policies,
-        out: &mut Vec<Scored>,
+        out: &mut Vec<ActionScore>,
     ) {
         let width = policies.cost_type.models();
         self.start_vote(turn.terms.actions());
@@ -44,7 +45,7 @@ impl Explorer {
         super::fill(&mut self.votes, |votes| votes * (1.0 / total));
         self.end_vote(turn.exploration.epsilon.unwrap_or(0.0), true, out);
 
-        let Some(seen) = turn.lesson else { return };
+        let Some(seen) = turn.feedback else { return };
         for member in 0..count {
             let repeats = if greedify && member == 0 { 1 } else { self.random.poisson() };
             (0..repeats).for_each(|_| policies.learn(turn.terms, member * width, seen));
@@ -59,42 +60,47 @@ impl Explorer {
         psi: f32,
         floors_all: bool,
         policies: &mut Policies,
-        out: &mut Vec<Scored>,
+        out: &mut Vec<ActionScore>,
     ) {
         let (terms, actions) = (turn.terms, turn.terms.actions() as f32);
-        let least = match turn.exploration.epsilon {
+        let floor = match turn.exploration.epsilon {
             Some(epsilon) => epsilon / actions,
             None => {
                 (1.0 / actions).min((1.0 / (self.events as f64 * f64::from(actions)).sqrt()) as f32)
             }
         };
         let share = 1.0 / count as f32;
-        let mut norm = least * actions + (share - least);
+        let mut norm = floor * actions + (share - floor);
         self.start_vote(terms.actions());
 
-        // Model 1 guesses costs. Under `Dr` it learns along with the first policy, and else here.
+        // Model 1 estimates costs. Under `Dr` it learns along with the first policy, and else here.
         let mut targets = std::mem::take(&mut self.sorted);
         targets.clear();
-        if let Some(seen) = turn.lesson {
+        if let Some(seen) = turn.feedback {
             let cost_type = policies.cost_type;
-            let is_guessed = cost_type != CostType::Ips;
-            if is_guessed {
-                policies.guess_costs(terms, 1, turn.lesson.filter(|_| cost_type == CostType::Mtr));
+            let is_estimated = cost_type != CostType::Ips;
+            if is_estimated {
+                policies.estimate_costs(
+                    terms,
+                    1,
+                    turn.feedback.filter(|_| cost_type == CostType::Mtr),
+                );
             }
-            let guess = |action| if is_guessed { policies.guesses[action] } else { 0.0 };
+            let estimate = |action| if is_estimated { policies.estimates[action] } else { 0.0 };
             targets.extend(
-                (0..terms.actions()).map(|action| seen.correct(action, guess(action), 0.0)),
+                (0..terms.actions())
+                    .map(|action| seen.unbiased_cost(action, estimate(action), 0.0)),
             );
         }
         for member in 0..count {
             let model = if member == 0 { 0 } else { member + 1 };
             policies.rank(terms, model, out);
-            match turn.lesson {
+            match turn.feedback {
                 Some(seen) if member == 0 => policies.learn(terms, 0, seen),
                 Some(seen) => {
-                    for (Scored { action, score }, target) in self.votes.iter().zip(&targets) {
+                    for (ActionScore { action, score }, target) in self.votes.iter().zip(&targets) {
                         let bonus =
-                            if least > 0.0 { psi * least / (score.max(least) / norm) } else { 0.0 };
+                            if floor > 0.0 { psi * floor / (score.max(floor) / norm) } else { 0.0 };
                         policies.linear.learn(
                             terms.of(*action),
                             model,
@@ -116,12 +122,12 @@ impl Explorer {
             for entry in &out[..tied] {
                 let vote = &mut self.votes[entry.action].score;
                 if member > 0 {
-                    norm += if *vote < least { (added - (least - *vote)).max(0.0) } else { added };
+                    norm += if *vote < floor { (added - (floor - *vote)).max(0.0) } else { added };
                 }
                 *vote += added;
             }
         }
         self.sorted = targets;
-        self.end_vote(least * actions, floors_all, out);
+        self.end_vote(floor * actions, floors_all, out);
     }
 }

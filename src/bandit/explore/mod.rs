@@ -7,7 +7,7 @@ mod floor;
 use super::linear::loss::{exp, power};
 use super::linear::terms::Terms;
 use super::random::Random;
-use super::reductions::cb_adf::{Observed, Policies, Scored};
+use super::reductions::cb_adf::{ActionScore, Observed, Policies};
 use crate::vw::Rules;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,10 +37,11 @@ pub struct Exploration {
 
 impl Exploration {
     /// How many of the first actions count as tied for the best.
-    fn tied(&self, ranking: &[Scored]) -> usize {
+    fn tied(&self, ranking: &[ActionScore]) -> usize {
         let best = ranking[0].score;
-        let is_tied =
-            |next: &&Scored| (next.score - best).abs() <= 1e-4 * (next.score.abs() + best.abs());
+        let is_tied = |next: &&ActionScore| {
+            (next.score - best).abs() <= 1e-4 * (next.score.abs() + best.abs())
+        };
         if self.shares_ties { ranking.iter().take_while(is_tied).count() } else { 1 }
     }
 }
@@ -50,7 +51,7 @@ pub struct Explorer {
     /// How many events it has learned from.
     pub events: u64,
     pub random: Random,
-    votes: Vec<Scored>,
+    votes: Vec<ActionScore>,
     scores: Vec<f32>,
     sorted: Vec<f32>,
 }
@@ -61,7 +62,7 @@ pub struct Turn<'a> {
     pub exploration: Exploration,
     pub rules: Rules,
     pub terms: &'a Terms,
-    pub lesson: Option<Observed>,
+    pub feedback: Option<Observed>,
 }
 
 impl Explorer {
@@ -75,8 +76,8 @@ impl Explorer {
         }
     }
 
-    /// Gives the probabilities from before the lesson, in VW's order, and learns the lesson.
-    pub fn run(&mut self, turn: Turn, policies: &mut Policies, out: &mut Vec<Scored>) {
+    /// Gives the probabilities from before the feedback, in VW's order, and learns the feedback.
+    pub fn run(&mut self, turn: Turn, policies: &mut Policies, out: &mut Vec<ActionScore>) {
         match turn.exploration.strategy {
             Strategy::Bag { policies: count, greedify } => {
                 self.bag(turn, count, greedify, policies, out)
@@ -87,7 +88,7 @@ impl Explorer {
             strategy => {
                 policies.rank(turn.terms, 0, out);
                 self.spread(turn, policies, out);
-                if let Some(mut seen) = turn.lesson {
+                if let Some(mut seen) = turn.feedback {
                     // VW overlooks the last action here.
                     let is_overlooked =
                         turn.rules.last_action_weighted && seen.action + 1 == out.len();
@@ -98,11 +99,11 @@ impl Explorer {
                 }
             }
         }
-        self.events = self.events.saturating_add(turn.lesson.is_some().into());
+        self.events = self.events.saturating_add(turn.feedback.is_some().into());
     }
 
     /// Replaces one policy's scores by probabilities.
-    fn spread(&mut self, turn: Turn, policies: &Policies, ranking: &mut [Scored]) {
+    fn spread(&mut self, turn: Turn, policies: &Policies, ranking: &mut [ActionScore]) {
         let Exploration { strategy, epsilon, .. } = turn.exploration;
         let (count, best) = (ranking.len() as f32, ranking[0].score);
         let gap = |score: f32| ((score - best) / policies.linear.unit()).min(f32::MAX);
@@ -142,15 +143,15 @@ impl Explorer {
                 return fill(&mut ranking[..tied], |floor| floor + (1.0 - epsilon) / tied as f32);
             }
         }
-        floor::raise(ranking, epsilon.unwrap_or(0.0), true, &mut self.sorted);
+        floor::enforce_min_probability(ranking, epsilon.unwrap_or(0.0), true, &mut self.sorted);
     }
 }
 
-fn fill(entries: &mut [Scored], change: impl Fn(f32) -> f32) {
+fn fill(entries: &mut [ActionScore], change: impl Fn(f32) -> f32) {
     entries.iter_mut().for_each(|entry| entry.score = change(entry.score));
 }
 
-fn normalise(entries: &mut [Scored]) {
+fn normalise(entries: &mut [ActionScore]) {
     let total: f32 = entries.iter().map(|entry| entry.score).sum();
     fill(entries, |score| score / total);
 }

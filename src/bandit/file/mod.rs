@@ -1,7 +1,7 @@
 //! A learner's two files: ours, which keeps all its state, and VW's.
 
-mod ours;
-mod parking;
+mod offload;
+mod sherwood;
 mod vw;
 
 use super::config::Config;
@@ -22,8 +22,11 @@ type Record = (u32, f32, f32, f32);
 impl Learner {
     /// Reads either kind of file.
     pub fn load(bytes: &[u8]) -> Result<Self> {
-        let learner =
-            if bytes.starts_with(ours::MAGIC) { ours::read(bytes) } else { vw::read(bytes) }?;
+        let learner = if bytes.starts_with(sherwood::MAGIC) {
+            sherwood::read(bytes)
+        } else {
+            vw::read(bytes)
+        }?;
         let linear = &learner.policies.linear;
         let totals = linear.totals.iter().flat_map(|totals| [totals.weight, totals.norm]);
         let mut sizes = totals.chain([linear.gravity, linear.contraction, linear.time]);
@@ -43,7 +46,7 @@ impl Learner {
         let old = &self.config;
         let mut arguments = old.arguments.clone();
         arguments.overlay(more);
-        let mut new = Config::new(arguments, old.rules, old.crosses)?;
+        let mut new = Config::new(arguments, old.rules, old.auto_interactions)?;
         new.hashes_as_json = old.hashes_as_json;
         if new.weight_meaning() != old.weight_meaning() {
             return Err(bad(format!(
@@ -55,23 +58,21 @@ impl Learner {
             self.policies.linear.range = new.rule.range;
         }
         self.policies.linear.rule = new.rule.clone();
-        (self.policies.cost_type, self.policies.least_probability) =
-            (new.cost_type, new.least_probability);
-        self.terms.forget_interactions();
+        (self.policies.cost_type, self.policies.min_probability) =
+            (new.cost_type, new.min_probability);
+        self.terms.invalidate_interactions();
         self.config = new;
         Ok(())
     }
 
     fn records(&self) -> impl Iterator<Item = Record> {
         let linear = &self.policies.linear;
-        let slots = (0..).zip(linear.weights.iter().zip(&linear.histories));
-        slots.map(|(slot, (&weight, history))| {
-            (slot, weight, history.squared_gradients, history.scale)
-        })
+        let slots = (0..).zip(linear.weights.iter().zip(&linear.states));
+        slots.map(|(slot, (&weight, state))| (slot, weight, state.squared_gradients, state.scale))
     }
 
     fn touched_records(&self) -> impl Iterator<Item = Record> {
-        let fresh = (0.0, self.config.rule.fresh_history().squared_gradients, 0.0);
+        let fresh = (0.0, self.config.rule.initial_state().squared_gradients, 0.0);
         self.records().filter(move |&(_, weight, sum, scale)| (weight, sum, scale) != fresh)
     }
 
@@ -82,13 +83,13 @@ impl Learner {
 
     /// The options of a file that `save` wrote, read with no room taken for its weights.
     pub(super) fn saved_config(bytes: &[u8]) -> Result<Config> {
-        ours::open(bytes).map(|opened| opened.0)
+        sherwood::open(bytes).map(|opened| opened.0)
     }
 
     fn restore(&mut self, (slot, weight, squared_gradients, scale): Record) -> Result<()> {
         let linear = &mut self.policies.linear;
-        let history = linear
-            .histories
+        let state = linear
+            .states
             .get_mut(slot as usize)
             .ok_or_else(|| damaged(format_args!("slot {slot} is outside its table")))?;
         if !(weight.is_finite()
@@ -97,7 +98,7 @@ impl Learner {
         {
             return Err(damaged(format_args!("slot {slot} holds an impossible number")));
         }
-        (history.squared_gradients, history.scale, linear.weights[slot as usize]) =
+        (state.squared_gradients, state.scale, linear.weights[slot as usize]) =
             (squared_gradients, scale, weight);
         Ok(())
     }

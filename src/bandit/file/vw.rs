@@ -210,7 +210,7 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     let (counter, has_counts) = stored_counters(&config);
     let mut learner = Learner::new(config)?;
     // The stored seed is where VW's draws had got to. It should not make every device choose alike.
-    learner.chooser = None;
+    learner.choice_random = None;
     if let Some(strategy) = counter {
         learner.explorer.events = flip_counter(strategy, file.number(u64::from_le_bytes)?);
     }

@@ -7,7 +7,7 @@ use crate::base::error::{Code, Error, Result, quote};
 
 /// Stands for any group from the default one, a space, to `~`.
 const WILDCARD: u8 = b':';
-const LONGEST: usize = 16;
+const MAX_ORDER: usize = 16;
 const MAX_INTERACTIONS: usize = 200_000;
 
 /// An interaction as the user wrote it, perhaps with wildcards.
@@ -40,7 +40,7 @@ impl Pattern {
         for (name, lengths, expected) in [
             ("quadratic", 2..=2, "2"),
             ("cubic", 3..=3, "3"),
-            ("interactions", 2..=LONGEST, "2 to 16"),
+            ("interactions", 2..=MAX_ORDER, "2 to 16"),
         ] {
             for text in given.values(name) {
                 let groups = read_groups(text);
@@ -80,8 +80,8 @@ impl Pattern {
                 return Err(Error::new(Code::TooLarge, message));
             }
             // Wildcards take their groups in rising order, so that each combination comes once.
-            let extend = |(groups, least): (Vec<u8>, usize)| {
-                (least..seen.len()).map(move |choice| {
+            let extend = |(groups, first): (Vec<u8>, usize)| {
+                (first..seen.len()).map(move |choice| {
                     let mut groups = groups.clone();
                     groups[position] = seen[choice];
                     (groups, choice)

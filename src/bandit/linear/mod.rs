@@ -1,23 +1,23 @@
 //! The linear learner beneath every model: adaptive, normalised and importance-invariant updates
 //! on a table of hashed weights, which several models may share.
 
+pub(crate) mod cost_range;
 pub(crate) mod interactions;
 pub(crate) mod loss;
 pub(crate) mod outliers;
-pub(crate) mod span;
 pub(crate) mod terms;
 
 use crate::base::error::{Code, Error, Result};
+use cost_range::CostRange;
 use loss::{Loss, exp, power};
-use span::Span;
 use terms::Term;
 
 /// A value's square must neither vanish nor overflow.
-const MIN_SIZE: f32 = 1.084_202e-19;
-pub const GREATEST_SIZE: f32 = 1e18;
+const MIN_MAGNITUDE: f32 = 1.084_202e-19;
+pub const MAX_MAGNITUDE: f32 = 1e18;
 
 /// Past this, an importance could overflow the totals, and the model would never learn again.
-const GREATEST_IMPORTANCE: f32 = 1e15;
+const MAX_IMPORTANCE: f32 = 1e15;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct UpdateRule {
@@ -35,13 +35,13 @@ pub struct UpdateRule {
     pub has_logistic_link: bool,
     pub range: [f32; 2],
     pub is_range_fixed: bool,
-    /// Whether settings are per unit of the labels' span, so that cents and dollars learn alike.
+    /// Whether settings are per unit of the labels' range, so that cents and dollars learn alike.
     pub is_relative: bool,
 }
 
 /// What updates keep for a slot. It lies apart from the weights, which alone predictions read.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct History {
+pub struct SlotState {
     pub squared_gradients: f32,
     /// The largest size of value seen.
     pub scale: f32,
@@ -59,13 +59,13 @@ pub struct Totals {
 pub struct Linear {
     pub rule: UpdateRule,
     pub weights: Vec<f32>,
-    pub histories: Vec<History>,
+    pub states: Vec<SlotState>,
     /// By model.
     pub totals: Vec<Totals>,
     /// Predictions are clipped to the labels seen.
     pub range: [f32; 2],
     /// Of the costs, in a bandit with the corrected rules.
-    pub span: Span,
+    pub cost_range: CostRange,
     /// L1 and L2 are applied lazily: a weight counts as shrunk by `gravity`, times `contraction`.
     pub gravity: f64,
     pub contraction: f64,
@@ -99,11 +99,11 @@ impl Linear {
         let mut totals = vec![Totals { weight: 0.0, norm: 0.0 }; models];
         totals[0] = Totals { weight: start, norm: start };
         let mut linear = Self {
-            histories: Vec::new(),
+            states: Vec::new(),
             weights: Vec::new(),
             totals,
             range: rule.range,
-            span: Span::default(),
+            cost_range: CostRange::default(),
             gravity: 0.0,
             contraction: 1.0,
             time: start,
@@ -114,8 +114,8 @@ impl Linear {
 
     /// Gives it a fresh table.
     pub fn allocate(&mut self, bits: u32) -> Result<()> {
-        (self.histories, self.weights) =
-            (filled(bits, self.rule.fresh_history())?, filled(bits, 0.0)?);
+        (self.states, self.weights) =
+            (filled(bits, self.rule.initial_state())?, filled(bits, 0.0)?);
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Linear {
 
     /// The size of label that the rate and the explorer's settings are meant for.
     pub fn unit(&self) -> f32 {
-        self.span.width().filter(|_| self.rule.is_relative).unwrap_or(1.0)
+        self.cost_range.width().filter(|_| self.rule.is_relative).unwrap_or(1.0)
     }
 
     /// The weight that predictions use.
@@ -170,13 +170,13 @@ impl Linear {
         importance: f32,
         initial: f32,
     ) -> Score {
-        let label = label.clamp(-GREATEST_SIZE, GREATEST_SIZE);
+        let label = label.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
         if !self.rule.is_range_fixed {
             self.range = [self.range[0].min(label), self.range[1].max(label)];
         }
         let score = self.predict(terms, model, initial);
         if importance > 0.0 && self.rule.loss.value(score.clipped, label) > 0.0 {
-            self.update(terms, model, score.clipped, label, importance.min(GREATEST_IMPORTANCE));
+            self.update(terms, model, score.clipped, label, importance.min(MAX_IMPORTANCE));
         }
         score
     }
@@ -197,18 +197,14 @@ impl Linear {
             return;
         }
         let (size, rule) = (self.table().len(), self.rule.clone());
-        let (weights, histories) = (&mut self.weights[..size], &mut self.histories[..size]);
+        let (weights, states) = (&mut self.weights[..size], &mut self.states[..size]);
         // Touching the slots in a loop of its own lets their cache misses overlap.
-        terms.iter().for_each(|term| histories[slot(size, term.index, model)].rate = 1.0);
+        terms.iter().for_each(|term| states[slot(size, term.index, model)].rate = 1.0);
         let (mut norm, mut sensitivity) = (0.0, 0.0);
         for term in terms {
             let slot = slot(size, term.index, model);
-            let (own_norm, own_sensitivity) = rule.observe(
-                &mut weights[slot],
-                &mut histories[slot],
-                term.value,
-                squared_gradient,
-            );
+            let (own_norm, own_sensitivity) =
+                rule.observe(&mut weights[slot], &mut states[slot], term.value, squared_gradient);
             norm += own_norm;
             sensitivity += own_sensitivity;
         }
@@ -225,10 +221,10 @@ impl Linear {
             loss.plain_step(prediction, label, rate)
         };
         let step = self.regularise(step, gradient) * multiplier;
-        let (weights, histories) = (&mut self.weights[..size], &self.histories[..size]);
+        let (weights, states) = (&mut self.weights[..size], &self.states[..size]);
         for term in terms {
             let slot = slot(size, term.index, model);
-            let moved = weights[slot] + step * (term.value * histories[slot].rate);
+            let moved = weights[slot] + step * (term.value * states[slot].rate);
             if moved.is_finite() {
                 weights[slot] = moved;
             }
@@ -263,9 +259,9 @@ impl Linear {
         let gradient = self.rule.loss.gradient(prediction, label);
         let (mut norm, mut sensitivity) = (0.0, 0.0);
         for term in terms {
-            let mut history = self.histories[self.slot(term.index, 0)];
+            let mut state = self.states[self.slot(term.index, 0)];
             let (own_norm, own_sensitivity) =
-                self.rule.observe(&mut 0.0, &mut history, term.value, gradient * gradient);
+                self.rule.observe(&mut 0.0, &mut state, term.value, gradient * gradient);
             norm += own_norm;
             sensitivity += own_sensitivity;
         }
@@ -295,8 +291,8 @@ fn shrink(weight: f32, gravity: f32) -> f32 {
 }
 
 impl UpdateRule {
-    pub fn fresh_history(&self) -> History {
-        History {
+    pub fn initial_state(&self) -> SlotState {
+        SlotState {
             squared_gradients: if self.adaptive { self.initial_t } else { 0.0 },
             scale: 0.0,
             rate: 1.0,
@@ -308,27 +304,27 @@ impl UpdateRule {
     fn observe(
         &self,
         weight: &mut f32,
-        history: &mut History,
+        state: &mut SlotState,
         value: f32,
         squared_gradient: f32,
     ) -> (f32, f32) {
         // Wasm has no instruction for `f32::max`, which would be a call.
-        let size = if value.abs() > MIN_SIZE { value.abs() } else { MIN_SIZE };
+        let size = if value.abs() > MIN_MAGNITUDE { value.abs() } else { MIN_MAGNITUDE };
         let square = size * size;
         let is_root = self.power_t == 0.5;
         let (mut rate, mut norm) = (1.0, 0.0);
         if self.adaptive {
-            let sum = (history.squared_gradients + squared_gradient * square)
+            let sum = (state.squared_gradients + squared_gradient * square)
                 .clamp(f32::MIN_POSITIVE, f32::MAX);
-            history.squared_gradients = sum;
+            state.squared_gradients = sum;
             rate = if is_root { 1.0 / sum.sqrt() } else { power(sum, -self.power_t) };
         }
         if self.normalized {
-            if size > history.scale {
-                *weight *= self.rescaling(history.scale, size);
-                history.scale = size;
+            if size > state.scale {
+                *weight *= self.rescaling(state.scale, size);
+                state.scale = size;
             }
-            let (inverse, scale_squared) = (1.0 / history.scale, history.scale * history.scale);
+            let (inverse, scale_squared) = (1.0 / state.scale, state.scale * state.scale);
             norm = square / scale_squared;
             rate *= match (is_root, self.adaptive) {
                 (true, true) => inverse,
@@ -336,7 +332,7 @@ impl UpdateRule {
                 (false, _) => power(scale_squared, self.norm_power),
             };
         }
-        history.rate = rate;
+        state.rate = rate;
         (norm, square * rate)
     }
 

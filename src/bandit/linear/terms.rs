@@ -1,7 +1,7 @@
 //! From an event's features to the terms that each action's score sums: the features themselves,
 //! their n-grams, the constant and their interactions.
 
-use super::GREATEST_SIZE;
+use super::MAX_MAGNITUDE;
 use super::interactions::compile;
 use crate::bandit::config::{Config, Task};
 use crate::base::error::{Code, Error, Result};
@@ -90,11 +90,11 @@ impl<N: Name> Terms<N> {
     pub fn are_in_range(&self) -> bool {
         let longest = self.interactions.iter().flatten().map(Vec::len).max().unwrap_or(1);
         let bound = (0..longest).fold(1.0, |bound, _| bound * f32::from_bits(self.largest));
-        bound <= GREATEST_SIZE || self.terms.iter().all(|term| term.value.abs() <= GREATEST_SIZE)
+        bound <= MAX_MAGNITUDE || self.terms.iter().all(|term| term.value.abs() <= MAX_MAGNITUDE)
     }
 
     /// To be called when the configuration's interactions change.
-    pub fn forget_interactions(&mut self) {
+    pub fn invalidate_interactions(&mut self) {
         self.interactions = None;
     }
 
@@ -179,15 +179,15 @@ impl<N: Name> Terms<N> {
 
     /// Spreads the hashes out so that the models interleave, and moves a copy to its action's slots.
     fn place(&mut self, config: &Config, copy: usize) {
-        let (spread, kept_bits) = config.layout();
+        let (stride, kept_bits) = config.layout();
         let offset =
             matches!(config.task, Task::ActionCopies(_)).then(|| (copy * config.models()) as u32);
-        if (spread, kept_bits, offset) == (1, u32::MAX, None) {
+        if (stride, kept_bits, offset) == (1, u32::MAX, None) {
             return;
         }
         for &id in &self.order {
             for (term, name) in &mut self.groups[usize::from(id)] {
-                term.index = (term.index.wrapping_mul(spread) & kept_bits) + offset.unwrap_or(0);
+                term.index = (term.index.wrapping_mul(stride) & kept_bits) + offset.unwrap_or(0);
                 offset.inspect(|_| name.mark_action(copy));
             }
         }

@@ -24,7 +24,7 @@ impl CostType {
 
 /// An action's position with its score or its probability.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scored {
+pub struct ActionScore {
     pub action: usize,
     pub score: f32,
 }
@@ -39,12 +39,12 @@ pub struct Observed {
 }
 
 impl Observed {
-    /// An unbiased estimate of an action's cost, given a guess at it.
-    pub fn correct(&self, action: usize, guess: f32, least_probability: f32) -> f32 {
+    /// An unbiased estimate of an action's cost: a model's `estimate`, corrected if it was tried.
+    pub fn unbiased_cost(&self, action: usize, estimate: f32, min_probability: f32) -> f32 {
         if action != self.action {
-            return guess;
+            return estimate;
         }
-        guess + (self.cost - guess) / self.probability.max(least_probability)
+        estimate + (self.cost - estimate) / self.probability.max(min_probability)
     }
 }
 
@@ -58,17 +58,17 @@ pub struct Counts {
 pub struct Policies {
     pub linear: Linear,
     pub cost_type: CostType,
-    pub least_probability: f32,
+    pub min_probability: f32,
     /// By model.
     pub counts: Vec<Counts>,
-    /// Each action's cost as last guessed, or 0 where the cost type makes no guess.
-    pub guesses: Vec<f32>,
+    /// Each action's last estimated cost, or 0 where the cost type estimates none.
+    pub estimates: Vec<f32>,
 }
 
 impl Policies {
     /// The cheapest action first, with exact ties in order of position.
-    pub fn rank(&self, terms: &Terms, model: usize, ranking: &mut Vec<Scored>) {
-        let scored = |action| Scored {
+    pub fn rank(&self, terms: &Terms, model: usize, ranking: &mut Vec<ActionScore>) {
+        let scored = |action| ActionScore {
             action,
             score: self.linear.predict(terms.of(action), model, 0.0).raw + 0.0,
         };
@@ -77,52 +77,52 @@ impl Policies {
         ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
     }
 
-    /// Teaches the policy in `model`. Under `Dr`, the next model guesses costs for it.
+    /// Updates the policy in `model`. Under `Dr`, the next model estimates costs for it.
     pub fn learn(&mut self, terms: &Terms, model: usize, seen: Observed) {
-        self.guesses.clear();
-        self.guesses.resize(terms.actions(), 0.0);
+        self.estimates.clear();
+        self.estimates.resize(terms.actions(), 0.0);
         if self.cost_type == CostType::Mtr {
             let counts = &mut self.counts[model];
             counts.events = counts.events.saturating_add(1);
             counts.actions = counts.actions.saturating_add(terms.actions() as u64);
             let share = counts.events as f32 / counts.actions as f32;
             let importance =
-                seen.weight * (1.0 / seen.probability.max(self.least_probability) * share);
+                seen.weight * (1.0 / seen.probability.max(self.min_probability) * share);
             self.linear.learn(terms.of(seen.action), model, seen.cost, importance, 0.0);
             return;
         }
         if self.cost_type == CostType::Dr {
-            self.guess_costs(terms, model + 1, Some(seen));
+            self.estimate_costs(terms, model + 1, Some(seen));
         }
         for action in 0..terms.actions() {
-            let least = if self.cost_type == CostType::Dm { 1.0 } else { self.least_probability };
-            let target = seen.correct(action, self.guesses[action], least);
+            let floor = if self.cost_type == CostType::Dm { 1.0 } else { self.min_probability };
+            let target = seen.unbiased_cost(action, self.estimates[action], floor);
             self.linear.learn(terms.of(action), model, target, seen.weight, 0.0);
         }
     }
 
-    /// Fills `guesses` from `model`, which learns from `lesson` when it comes to that action.
-    pub fn guess_costs(&mut self, terms: &Terms, model: usize, lesson: Option<Observed>) {
-        self.guesses.clear();
+    /// Fills `estimates` from `model`, which learns from `feedback` when it comes to that action.
+    pub fn estimate_costs(&mut self, terms: &Terms, model: usize, feedback: Option<Observed>) {
+        self.estimates.clear();
         for action in 0..terms.actions() {
-            let guess = guess_cost(
+            let estimate = estimate_cost(
                 &mut self.linear,
                 terms.of(action),
                 model,
-                lesson.filter(|it| it.action == action),
+                feedback.filter(|it| it.action == action),
             );
-            self.guesses.push(guess);
+            self.estimates.push(estimate);
         }
     }
 }
 
-pub fn guess_cost(
+pub fn estimate_cost(
     linear: &mut Linear,
     terms: &[crate::bandit::linear::terms::Term],
     model: usize,
-    lesson: Option<Observed>,
+    feedback: Option<Observed>,
 ) -> f32 {
-    let score = match lesson {
+    let score = match feedback {
         Some(seen) => linear.learn(terms, model, seen.cost, seen.weight / seen.probability, 0.0),
         None => linear.predict(terms, model, 0.0),
     };

@@ -1,6 +1,6 @@
 //! Learners with one model for each class or action: `--csoaa`, legacy `--cb` and `--eval`.
 
-use super::cb_adf::{CostType, Observed, Policies, Scored, guess_cost};
+use super::cb_adf::{ActionScore, CostType, Observed, Policies, estimate_cost};
 use crate::bandit::linear::Linear;
 use crate::bandit::linear::terms::Term;
 
@@ -9,7 +9,7 @@ pub fn rank_classes(
     linear: &mut Linear,
     terms: &[Term],
     candidates: impl Iterator<Item = (usize, Option<f32>)>,
-    ranking: &mut Vec<Scored>,
+    ranking: &mut Vec<ActionScore>,
 ) {
     ranking.clear();
     ranking.extend(candidates.map(|(action, cost)| {
@@ -17,45 +17,45 @@ pub fn rank_classes(
             Some(cost) => linear.learn(terms, action, cost, 1.0, 0.0),
             None => linear.predict(terms, action, 0.0),
         };
-        Scored { action, score: score.raw + 0.0 }
+        ActionScore { action, score: score.raw + 0.0 }
     }));
     ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
 }
 
 impl Policies {
-    /// Fills `guesses` for the `allowed` actions among `count`. `lesson` is by position in `allowed`.
-    pub fn guess_legacy_costs(
+    /// Fills `estimates` for the `allowed` actions among `count`. `feedback` indexes `allowed`.
+    pub fn estimate_legacy_costs(
         &mut self,
         terms: &[Term],
         count: usize,
         allowed: &[usize],
-        lesson: Option<Observed>,
+        feedback: Option<Observed>,
     ) {
-        self.guesses.clear();
+        self.estimates.clear();
         for (position, &action) in allowed.iter().enumerate() {
-            let lesson = lesson.filter(|it| it.action == position);
-            self.guesses.push(match self.cost_type {
-                CostType::Dr => guess_cost(&mut self.linear, terms, count + action, lesson),
-                CostType::Dm => guess_cost(&mut self.linear, terms, action, lesson),
+            let feedback = feedback.filter(|it| it.action == position);
+            self.estimates.push(match self.cost_type {
+                CostType::Dr => estimate_cost(&mut self.linear, terms, count + action, feedback),
+                CostType::Dm => estimate_cost(&mut self.linear, terms, action, feedback),
                 _ => 0.0,
             });
         }
     }
 
-    /// Ranks the allowed actions, by position, and then learns from `lesson`.
+    /// Ranks the allowed actions, by position, and then learns from `feedback`.
     pub fn run_legacy(
         &mut self,
         terms: &[Term],
         count: usize,
         allowed: &[usize],
-        lesson: Option<Observed>,
-        ranking: &mut Vec<Scored>,
+        feedback: Option<Observed>,
+        ranking: &mut Vec<ActionScore>,
     ) {
         let is_direct = self.cost_type == CostType::Dm;
         ranking.clear();
         ranking.extend(allowed.iter().enumerate().map(|(position, &action)| {
             let score = self.linear.predict(terms, action, 0.0);
-            Scored {
+            ActionScore {
                 action: position,
                 score: if is_direct { self.linear.output(score) } else { score.raw } + 0.0,
             }
@@ -64,10 +64,11 @@ impl Policies {
             a.score.total_cmp(&b.score).then(allowed[a.action].cmp(&allowed[b.action]))
         });
 
-        self.guess_legacy_costs(terms, count, allowed, lesson);
-        let Some(seen) = lesson.filter(|_| !is_direct) else { return };
+        self.estimate_legacy_costs(terms, count, allowed, feedback);
+        let Some(seen) = feedback.filter(|_| !is_direct) else { return };
         for (position, &action) in allowed.iter().enumerate() {
-            let target = seen.correct(position, self.guesses[position], self.least_probability);
+            let target =
+                seen.unbiased_cost(position, self.estimates[position], self.min_probability);
             self.linear.learn(terms, action, target, 1.0, 0.0);
         }
     }

@@ -54,7 +54,7 @@ impl FeatureSurvey {
 
     /// Takes the event that the learner processed last, with its features' names.
     pub fn add(&mut self, decision: usize, taken: usize, event: &Event, learner: &Learner) {
-        learner.cover(taken, &mut self.coverage);
+        learner.add_coverage(taken, &mut self.coverage);
         if !decision.is_multiple_of(self.step) {
             return;
         }

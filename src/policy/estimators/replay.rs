@@ -4,13 +4,13 @@ use serde_json::{Map, Value, json};
 
 use super::mismatch::FeatureSurvey;
 use super::propensities::Propensities;
-use crate::bandit::{Learner, Trail};
+use crate::bandit::{LabelDigest, Learner};
 use crate::base::error::{Code, Error, Result};
 use crate::base::task::Pace;
 use crate::policy::log::from_events::CHUNK_BYTES;
 use crate::policy::log::{Log, Source};
 use crate::table::{Cell, Column, read_boolean, read_number};
-use crate::vw::{Batch, Event, LogReader, Notes, ParseOptions, parse_event};
+use crate::vw::{Batch, Event, LogReader, ParseOptions, WarningCounter, parse_event};
 
 const ROWS_PER_STEP: usize = 256;
 /// How many of a column's cells show in which form a bandit knows it.
@@ -54,11 +54,11 @@ pub(crate) async fn replay(
         Some(source) => replay_events(log, source, learner, &mut answers, pace).await?,
         None => replay_rows(log, learner, &mut answers, pace).await?,
     }
-    let mut trail = Trail::default();
+    let mut trail = LabelDigest::default();
     let has_seen_it = log.decisions.iter().any(|it| {
         let cost = -(log.measure.sign() as f32) * it.outcome;
         trail.add((it.taken - it.first_offer) as usize, cost, it.probability as f32);
-        trail == learner.trail
+        trail == learner.label_digest
     });
     let chances = match answers.survey.finish(learner) {
         Some(warning) => Propensities::Mismatched(answers.chances, warning),
@@ -148,7 +148,7 @@ async fn replay_rows(
             &format!("{{\"U\":{}{actions}}}", Value::Object(context)),
             &options,
             &mut event,
-            &mut Notes::default(),
+            &mut WarningCounter::default(),
         )?;
         ask(log, decision, learner, &event, answers)?;
         if decision % ROWS_PER_STEP == 0 {
@@ -167,7 +167,7 @@ fn known_form(log: &Log, column: &Column, learner: &Learner) -> Form {
         let members = sample.filter_map(|it| member(column, it.row as usize, form));
         let is_known = |(name, value): &(String, Value)| {
             let text = json!({ "U": { name: value } }).to_string();
-            parse_event(&text, &options, &mut event, &mut Notes::default()).is_ok() && {
+            parse_event(&text, &options, &mut event, &mut WarningCounter::default()).is_ok() && {
                 let groups = event.examples().iter().flat_map(|line| line.groups());
                 groups.flat_map(|it| &it.features).any(|it| learner.knows(it.hash))
             }

@@ -14,8 +14,8 @@ use crate::base::task::Pace;
 use crate::model::Classes;
 use crate::table::{Column, Table};
 use crate::vw::{
-    Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, Notes, ParseOptions,
-    Rules, murmur, sniff,
+    Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, ParseOptions, Rules,
+    WarningCounter, murmur, sniff,
 };
 
 /// How much of a log decides what kind it is, and how much is parsed at once.
@@ -56,7 +56,7 @@ struct Gathered {
     actions: FeatureStore,
     /// Kept only if they name the users.
     tags: Option<FeatureStore>,
-    notes: Notes,
+    notes: WarningCounter,
 }
 
 impl EventLogReader {
@@ -91,8 +91,8 @@ impl EventLogReader {
             }
             pace.pause(0, 1).await;
         };
-        let mut warnings = reader.notes().warnings();
-        warnings.extend(self.gathered.notes.warnings());
+        let mut warnings = reader.warnings().to_vec();
+        warnings.extend(self.gathered.notes.to_vec());
         if self.options.missing_outcome == MissingOutcome::Unstated {
             self.gathered.check_costs()?;
         }
@@ -167,7 +167,7 @@ fn choose_options(bytes: &[u8], skip_bad: bool) -> Result<ParseOptions> {
 
 impl Gathered {
     fn check_costs(&self) -> Result<()> {
-        let lacking = self.notes.warnings().into_iter().find(|it| it.code == "missing-outcome");
+        let lacking = self.notes.to_vec().into_iter().find(|it| it.code == "missing-outcome");
         let Some(Warning { count: Some(count), line: Some(line), .. }) = lacking else {
             return Ok(());
         };

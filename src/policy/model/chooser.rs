@@ -12,7 +12,7 @@ use crate::policy::log::event_row::{EventRow, logged_names, spellings};
 use crate::policy::log::from_events::naming_options;
 use crate::policy::search::best_of;
 use crate::table::{Cell, Notation};
-use crate::vw::{Event, Format, Notes, ParseOptions, parse_event};
+use crate::vw::{Event, Format, ParseOptions, WarningCounter, parse_event};
 
 pub struct Chooser {
     pub policy: Policy,
@@ -90,7 +90,7 @@ impl Chooser {
         let (nodes, mut event) = (self.policy.nodes(), Event::default());
         let options =
             ParseOptions { format: Some(Format::Json), ..naming_options(nodes.is_none()) };
-        parse_event(json, &options, &mut event, &mut Notes::default())?;
+        parse_event(json, &options, &mut event, &mut WarningCounter::default())?;
         let Some((context, actions)) = event.examples().split_first() else {
             return Err(Error::new(Code::BadEvent, "The event has no context."));
         };

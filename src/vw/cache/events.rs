@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Shape;
+use super::Header;
 use crate::vw::framing::MAX_EVENT_LINES;
 use crate::vw::{Cost, Event, Example, Feature, FeatureName, Label};
 
@@ -16,13 +16,13 @@ fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
     Some(value)
 }
 
-pub(super) fn put_event(bytes: &mut Vec<u8>, event: &Event, shape: Shape) {
+pub(super) fn put_event(bytes: &mut Vec<u8>, event: &Event, header: Header) {
     put(bytes, &(event.line, event.drop_probability, event.examples().len()));
     for example in event.examples() {
         put_label(bytes, &example.label);
         put(bytes, &(example.tag.as_str(), example.groups().len()));
         for group in example.groups() {
-            let names = if shape.keep_names { &group.names[..] } else { &[] };
+            let names = if header.keep_names { &group.names[..] } else { &[] };
             put(bytes, &(group.id, group.features.len(), names.len()));
             for feature in &group.features {
                 let both = u64::from(feature.hash) | u64::from(feature.value.to_bits()) << 32;
@@ -47,20 +47,20 @@ fn put_label(bytes: &mut Vec<u8>, label: &Label) {
 /// Gives `None` for anything that the parsers could not have made.
 pub(super) fn take_event(
     bytes: &mut &[u8],
-    shape: Shape,
+    header: Header,
     keep_names: bool,
     event: &mut Event,
 ) -> Option<()> {
     event.clear();
     let examples: usize;
     (event.line, event.drop_probability, examples) = take(bytes)?;
-    let most = if shape.multiline { MAX_EVENT_LINES } else { 1 };
-    require((1..=most).contains(&examples) && (0.0..1.0).contains(&event.drop_probability))?;
+    let max_lines = if header.multiline { MAX_EVENT_LINES } else { 1 };
+    require((1..=max_lines).contains(&examples) && (0.0..1.0).contains(&event.drop_probability))?;
     for _ in 0..examples {
         let example = event.push();
-        example.label.kind = shape.label;
+        example.label.kind = header.label;
         take_label(bytes, &mut example.label)?;
-        require(shape.multiline || !example.label.is_shared)?;
+        require(header.multiline || !example.label.is_shared)?;
         let (tag, groups): (&str, usize) = take(bytes)?;
         example.tag.push_str(tag);
         for _ in 0..groups {

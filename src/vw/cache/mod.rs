@@ -22,9 +22,9 @@ pub(super) const MAGIC: &[u8] = b"\x89SWCACHE";
 const MAX_VERSION: u32 = 2;
 const BLOCK_HEADER_BYTES: usize = 12;
 
-/// The options that shaped the events.
+/// The options with which the events were parsed.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Shape {
+struct Header {
     label: LabelKind,
     multiline: bool,
     hash_seed: u32,
@@ -36,7 +36,7 @@ struct Shape {
     hashes_as_json: bool,
 }
 
-impl Shape {
+impl Header {
     fn of(options: &ParseOptions) -> Self {
         Self {
             label: options.label,

@@ -1,13 +1,13 @@
 use super::events::take_event;
-use super::{BLOCK_HEADER_BYTES, MAGIC, MAX_VERSION, Shape, checksum};
+use super::{BLOCK_HEADER_BYTES, Header, MAGIC, MAX_VERSION, checksum};
 use crate::base::error::{Code, Error, Result};
-use crate::vw::{Batch, Notes, ParseOptions, Rules};
+use crate::vw::{Batch, ParseOptions, Rules, WarningCounter};
 
 #[derive(Default)]
 pub(crate) struct CacheReader {
     pending: Vec<u8>,
     blocks: Blocks,
-    shape: Option<Shape>,
+    header: Option<Header>,
     has_ended: bool,
 }
 
@@ -16,7 +16,7 @@ impl CacheReader {
     pub fn options_of(mut head: &[u8]) -> Result<ParseOptions> {
         let mut blocks = Blocks::default();
         let block = blocks.next(&mut head)?.ok_or_else(truncated)?;
-        Ok(blocks.read_shape(block)?.options())
+        Ok(blocks.read_header(block)?.options())
     }
 
     pub fn read(
@@ -25,19 +25,20 @@ impl CacheReader {
         is_last: bool,
         options: &ParseOptions,
         batch: &mut Batch,
-        notes: &mut Notes,
+        warnings: &mut WarningCounter,
     ) -> Result<()> {
         self.pending.extend_from_slice(bytes);
         let mut rest = &self.pending[..];
         while !self.has_ended
             && let Some(block) = self.blocks.next(&mut rest)?
         {
-            match self.shape {
+            match self.header {
                 None => {
-                    self.shape = Some(check_shape(self.blocks.read_shape(block)?, options, notes)?)
+                    self.header =
+                        Some(check_header(self.blocks.read_header(block)?, options, warnings)?)
                 }
                 Some(_) if block.is_empty() => self.has_ended = true,
-                Some(shape) => read_events(block, shape, options, batch)?,
+                Some(header) => read_events(block, header, options, batch)?,
             }
         }
         self.pending.drain(..self.pending.len() - rest.len());
@@ -85,9 +86,9 @@ impl Blocks {
         Ok(Some(block))
     }
 
-    fn read_shape(&self, block: &[u8]) -> Result<Shape> {
-        let shape = postcard::from_bytes(block).map_err(|_| corrupt())?;
-        Ok(Shape { hashes_as_json: self.version == 2, ..shape })
+    fn read_header(&self, block: &[u8]) -> Result<Header> {
+        let header = postcard::from_bytes(block).map_err(|_| corrupt())?;
+        Ok(Header { hashes_as_json: self.version == 2, ..header })
     }
 }
 
@@ -95,7 +96,11 @@ fn word(bytes: &[u8], index: usize) -> u32 {
     u32::from_le_bytes(bytes.as_chunks().0[index])
 }
 
-fn check_shape(made: Shape, options: &ParseOptions, notes: &mut Notes) -> Result<Shape> {
+fn check_header(
+    made: Header,
+    options: &ParseOptions,
+    warnings: &mut WarningCounter,
+) -> Result<Header> {
     if made.label != options.label {
         let (theirs, ours) = (made.label.name(), options.label.name());
         return Err(refuse(&format!(
@@ -119,29 +124,29 @@ fn check_shape(made: Shape, options: &ParseOptions, notes: &mut Notes) -> Result
         let rules = if made.rules == Rules::VW { "Vowpal Wabbit's" } else { "the corrected" };
         let message =
             || format!("The cache's numbers were read by {rules} rules, unlike this learner's.");
-        notes.add("cache-rules", 0, message);
+        warnings.add("cache-rules", 0, message);
     }
     if options.keep_names && !made.keep_names {
         let message = || "The cache was made without names, so features go by their hashes.".into();
-        notes.add("cache-without-names", 0, message);
+        warnings.add("cache-without-names", 0, message);
     }
     Ok(made)
 }
 
 fn read_events(
     mut block: &[u8],
-    shape: Shape,
+    header: Header,
     options: &ParseOptions,
     batch: &mut Batch,
 ) -> Result<()> {
     while !block.is_empty() {
         let slot = &mut batch.extend(1)[0];
         let start = block;
-        take_event(&mut block, shape, options.keep_names, &mut slot.event).ok_or_else(corrupt)?;
+        take_event(&mut block, header, options.keep_names, &mut slot.event).ok_or_else(corrupt)?;
         // The size is only known now, so an event that was too small for its slot is read again.
         slot.fit(start.len() - block.len());
         if slot.event.examples().is_empty() {
-            take_event(&mut &*start, shape, options.keep_names, &mut slot.event);
+            take_event(&mut &*start, header, options.keep_names, &mut slot.event);
         }
         slot.is_kept = true;
     }

@@ -1,12 +1,12 @@
 use super::events::{put, put_event};
-use super::{BLOCK_HEADER_BYTES, MAGIC, Shape, checksum};
+use super::{BLOCK_HEADER_BYTES, Header, MAGIC, checksum};
 use crate::vw::{Event, ParseOptions};
 
 /// A block ends with the event that takes it past this size.
 const BLOCK_BYTES: usize = 1 << 16;
 
 pub struct CacheWriter {
-    shape: Shape,
+    header: Header,
     bytes: Vec<u8>,
     block: Vec<u8>,
     checksum: u32,
@@ -18,14 +18,14 @@ impl CacheWriter {
         let version = 1 + u32::from(options.hashes_as_json);
         let bytes = [MAGIC, &version.to_le_bytes()].concat();
         let mut writer =
-            Self { shape: Shape::of(options), bytes, block: Vec::new(), checksum: version - 1 };
-        put(&mut writer.block, &writer.shape);
+            Self { header: Header::of(options), bytes, block: Vec::new(), checksum: version - 1 };
+        put(&mut writer.block, &writer.header);
         writer.end_block();
         writer
     }
 
     pub fn push(&mut self, event: &Event) {
-        put_event(&mut self.block, event, self.shape);
+        put_event(&mut self.block, event, self.header);
         if self.block.len() >= BLOCK_BYTES {
             self.end_block();
         }

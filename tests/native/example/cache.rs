@@ -11,8 +11,7 @@ fn reads_version_1() {
         log.events,
         read(include_str!("../../formats/cache-v1/log.txt"), &multiline()).unwrap().events
     );
-    let sniffed =
-        Sniffed { format: Format::Cache, label: Bandit, multiline: true, most_actions: 0 };
+    let sniffed = Sniffed { format: Format::Cache, label: Bandit, multiline: true, max_action: 0 };
     assert_eq!(sniff(V1), Ok(sniffed));
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 
 fn label(text: &str, kind: LabelKind) -> Label {
-    parse_label(text, &single(kind), &mut Notes::default()).unwrap()
+    parse_label(text, &single(kind), &mut WarningCounter::default()).unwrap()
 }
 
 #[test]
@@ -30,10 +30,10 @@ fn doubtful_labels_warn_and_may_teach_nothing() {
         ("shared:1", "shared", true, &["shared-cost"]),
         ("shared 0:1:0.5", "shared", true, &["shared-cost"]),
     ] {
-        let mut notes = Notes::default();
-        let label = parse_label(text, &single(Bandit), &mut notes).unwrap();
+        let mut warnings = WarningCounter::default();
+        let label = parse_label(text, &single(Bandit), &mut warnings).unwrap();
         assert_eq!((label.to_string().as_str(), label.is_test()), (expected, is_test));
-        assert_eq!(notes.warnings().iter().map(|it| &it.code).collect::<Vec<_>>(), codes);
+        assert_eq!(warnings.to_vec().iter().map(|it| &it.code).collect::<Vec<_>>(), codes);
     }
 }
 
@@ -61,13 +61,13 @@ fn bad_labels_are_errors_with_their_line() {
 
 #[test]
 fn merged_notes_add_up_and_keep_the_first_line() {
-    let (mut late, mut early) = (Notes::default(), Notes::default());
+    let (mut late, mut early) = (WarningCounter::default(), WarningCounter::default());
     late.add("kind", 9, || "late".into());
     late.add("kind", 10, || unreachable!());
     early.add("kind", 2, || "early".into());
     early.add("other", 0, || "nowhere".into());
     late.merge(&early);
-    let found = late.warnings().into_iter().map(|it| (it.message, it.line, it.count));
+    let found = late.to_vec().into_iter().map(|it| (it.message, it.line, it.count));
     let expected = [("early".into(), Some(2), Some(3)), ("nowhere".into(), None, Some(1))];
     assert_eq!(found.collect::<Vec<_>>(), expected);
 }

@@ -86,7 +86,7 @@ fn events_have_limits() {
 
 #[test]
 fn sniffs_the_kind_of_log() {
-    for (head, format, label, multiline, most_actions) in [
+    for (head, format, label, multiline, max_action) in [
         ("1 | a\n-1 2 | b\n0.", Format::Text, Simple, false, 0),
         ("1:0 4:2 | a\n1:0 2:1 | b", Format::Text, CostSensitive, false, 4),
         ("1:0:0.5 | a\n| b\n3:1:0.5 | b\n17", Format::Text, Bandit, false, 3),
@@ -98,7 +98,7 @@ fn sniffs_the_kind_of_log() {
         (r#"{"c":{"x":1},"_multi":[{}]}"#, Format::Json, Bandit, true, 0),
         (r#"{"a":[1],"c":{"_multi":[{}]}}"#, Format::Dsjson, Bandit, true, 0),
     ] {
-        let expected = Sniffed { format, label, multiline, most_actions };
+        let expected = Sniffed { format, label, multiline, max_action };
         assert_eq!(sniff(head.as_bytes()), Ok(expected), "{head}");
     }
 }

@@ -51,7 +51,11 @@ fn read_in_chunks(bytes: &[u8], size: usize, options: &ParseOptions) -> Result<L
         reader.read(chunk, chunk.is_empty(), &mut batch)?;
         events.extend(batch.events().cloned());
     }
-    Ok(Log { events, warnings: reader.notes().warnings(), sample: reader.sample().map(Into::into) })
+    Ok(Log {
+        events,
+        warnings: reader.warnings().to_vec(),
+        sample: reader.sample().map(Into::into),
+    })
 }
 
 fn read(bytes: impl AsRef<[u8]>, options: &ParseOptions) -> Result<Log> {
@@ -60,7 +64,7 @@ fn read(bytes: impl AsRef<[u8]>, options: &ParseOptions) -> Result<Log> {
 
 fn parse(text: &str, options: &ParseOptions) -> Event {
     let mut event = Event::default();
-    parse_event(text, options, &mut event, &mut Notes::default()).unwrap();
+    parse_event(text, options, &mut event, &mut WarningCounter::default()).unwrap();
     event
 }
 

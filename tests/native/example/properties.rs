@@ -65,7 +65,7 @@ proptest! {
     fn what_is_read_is_sound_and_survives_a_cache((bytes, options) in mutated_log(4)) {
         let text = String::from_utf8_lossy(&bytes);
         let _ = (sniff(&bytes), sniff_event(&text, None));
-        let _ = parse_event(&text, &options, &mut Event::default(), &mut Notes::default());
+        let _ = parse_event(&text, &options, &mut Event::default(), &mut WarningCounter::default());
         if let Ok(Log { events, .. }) = read(&bytes, &options) {
             let is_sound = |feature: Feature| feature.value.is_finite() && feature.value != 0.0;
             prop_assert!(events.iter().flat_map(features).all(is_sound));

@@ -4,7 +4,7 @@ use sherwood::Result;
 use sherwood::table::{Table, TableReader, Values, write_line};
 use sherwood::vw::LabelKind::*;
 use sherwood::vw::{
-    Batch, CacheWriter, Event, Format, LogReader, Notes, ParseOptions, parse_event, sniff,
+    Batch, CacheWriter, Event, Format, LogReader, ParseOptions, WarningCounter, parse_event, sniff,
     sniff_event,
 };
 
@@ -92,7 +92,7 @@ fn log(input: &[u8], formats: [Option<Format>; 2]) -> bool {
     let options = ParseOptions { format, ..parse_options(*kind, *flags) };
     let text = String::from_utf8_lossy(log);
     let _ = (sniff(log), sniff_event(&text, format));
-    let _ = parse_event(&text, &options, &mut Event::default(), &mut Notes::default());
+    let _ = parse_event(&text, &options, &mut Event::default(), &mut WarningCounter::default());
     let Ok(events) = read_log(log, 61, &options) else { return false };
     assert_finite(&events);
     assert_eq!(read_log(&cache_of(&events, &options), 1 << 20, &options).unwrap(), events);

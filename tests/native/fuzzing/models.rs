@@ -8,7 +8,7 @@ use sherwood::policy::{Candidate, Chooser, Policy};
 use sherwood::sketch::QuantileSketch;
 use sherwood::snapshot::{SnapshotReader, Value};
 use sherwood::table::Cell;
-use sherwood::vw::{Event, Notes, parse_event};
+use sherwood::vw::{Event, WarningCounter, parse_event};
 
 pub const EVENTS: [&str; 4] = [
     "shared |U x\n0:1:0.5 |A a0 b\n|A a1:2",
@@ -63,7 +63,7 @@ pub fn learner(input: &[u8]) -> bool {
 fn use_learner(mut learner: Learner) {
     for text in EVENTS {
         let (mut event, options) = (Event::default(), learner.event_options(false));
-        if parse_event(text, &options, &mut event, &mut Notes::default()).is_ok()
+        if parse_event(text, &options, &mut event, &mut WarningCounter::default()).is_ok()
             && learner.process(&event, true).is_ok()
             && learner.config().is_bandit()
         {
@@ -72,7 +72,7 @@ fn use_learner(mut learner: Learner) {
         }
     }
     if learner.config().bits <= 12 {
-        let _ = (learner.strongest(2), learner.save(), learner.save_for_vw());
+        let _ = (learner.top_weights(2), learner.save(), learner.save_for_vw());
         let _ = Run::new(learner, RunOptions::default());
     }
 }

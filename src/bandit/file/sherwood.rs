@@ -1,13 +1,13 @@
-//! Our own file.
+//! Sherwood's own file, which keeps all of a learner's state.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Record, damaged};
 use crate::bandit::linear::Totals;
-use crate::bandit::linear::span::Span;
+use crate::bandit::linear::cost_range::CostRange;
 use crate::bandit::random::Random;
 use crate::bandit::reductions::cb_adf::Counts;
-use crate::bandit::{Arguments, Config, Learner, Trail};
+use crate::bandit::{Arguments, Config, LabelDigest, Learner};
 use crate::base::envelope::Envelope;
 use crate::base::error::Result;
 use crate::vw::Rules;
@@ -22,7 +22,7 @@ const HASHED_AS_JSON: Envelope = Envelope { version: 2, ..FILE };
 pub struct Version1 {
     options: String,
     rules: Rules,
-    crosses: bool,
+    auto_interactions: bool,
     joins_strings: bool,
     range: [f32; 2],
     gravity: f64,
@@ -32,11 +32,11 @@ pub struct Version1 {
     models: Vec<(f64, f64, u64, u64)>,
     explored_events: u64,
     random: u64,
-    chooser: Option<u64>,
+    choice_random: Option<u64>,
     records: Vec<Record>,
     names: Vec<(u32, String)>,
-    span: Span,
-    trail: Trail,
+    cost_range: CostRange,
+    label_digest: LabelDigest,
 }
 
 impl Learner {
@@ -50,7 +50,7 @@ impl Learner {
         let state = Version1 {
             options: arguments.to_string(),
             rules: config.rules,
-            crosses: config.crosses,
+            auto_interactions: config.auto_interactions,
             joins_strings: self.joins_strings,
             range: linear.range,
             gravity: linear.gravity,
@@ -61,11 +61,11 @@ impl Learner {
                 .collect(),
             explored_events: self.explorer.events,
             random: self.explorer.random.0,
-            chooser: None,
+            choice_random: None,
             records: self.touched_records().collect(),
             names: self.names.iter().map(|(&slot, name)| (slot, name.clone())).collect(),
-            span: linear.span.clone(),
-            trail: self.trail,
+            cost_range: linear.cost_range.clone(),
+            label_digest: self.label_digest,
         };
         let is_settled = config.hashes_as_json && !self.is_untrained();
         let file = if is_settled { HASHED_AS_JSON } else { FILE };
@@ -76,7 +76,8 @@ impl Learner {
 pub fn open(bytes: &[u8]) -> Result<(Config, Version1)> {
     let hashes_as_json = FILE.version_of(bytes) == Some(HASHED_AS_JSON.version);
     let state: Version1 = if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?;
-    let mut config = Config::new(Arguments::parse(&state.options)?, state.rules, state.crosses)?;
+    let mut config =
+        Config::new(Arguments::parse(&state.options)?, state.rules, state.auto_interactions)?;
     config.hashes_as_json = hashes_as_json;
     Ok((config, state))
 }
@@ -90,7 +91,7 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     let linear = &mut learner.policies.linear;
     (linear.range, linear.gravity, linear.contraction, linear.time) =
         (state.range, state.gravity, state.contraction, state.time);
-    linear.span = state.span;
+    linear.cost_range = state.cost_range;
     (linear.totals, learner.policies.counts) = state
         .models
         .into_iter()
@@ -101,9 +102,9 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     (learner.explorer.events, learner.explorer.random) =
         (state.explored_events, Random(state.random));
     // Only a seed was ever a promise that the draws would repeat.
-    learner.chooser = learner.config.seed.and(state.chooser).map(Random);
+    learner.choice_random = learner.config.seed.and(state.choice_random).map(Random);
     learner.joins_strings = state.joins_strings;
-    learner.trail = state.trail;
+    learner.label_digest = state.label_digest;
     learner.names.extend(state.names);
     state.records.into_iter().try_for_each(|record| learner.restore(record))?;
     Ok(learner)

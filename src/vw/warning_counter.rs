@@ -3,7 +3,7 @@
 use crate::base::error::Warning;
 
 #[derive(Clone, Debug, PartialEq)]
-struct Note {
+struct Entry {
     code: &'static str,
     line: usize,
     message: String,
@@ -12,20 +12,20 @@ struct Note {
 
 /// Each kind keeps the message and the line of its first case.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Notes {
-    kinds: Vec<Note>,
+pub struct WarningCounter {
+    kinds: Vec<Entry>,
 }
 
-impl Notes {
+impl WarningCounter {
     /// Line 0 means no line. The message is only made the first time.
     pub fn add(&mut self, code: &'static str, line: usize, message: impl FnOnce() -> String) {
         match self.find(code) {
-            Some(note) => note.count = note.count.saturating_add(1),
-            None => self.kinds.push(Note { code, line, message: message(), count: 1 }),
+            Some(entry) => entry.count = entry.count.saturating_add(1),
+            None => self.kinds.push(Entry { code, line, message: message(), count: 1 }),
         }
     }
 
-    pub fn merge(&mut self, other: &Notes) {
+    pub fn merge(&mut self, other: &WarningCounter) {
         for theirs in &other.kinds {
             let Some(ours) = self.find(theirs.code) else {
                 self.kinds.push(theirs.clone());
@@ -33,7 +33,7 @@ impl Notes {
             };
             ours.count = ours.count.saturating_add(theirs.count);
             if (1..ours.line).contains(&theirs.line) {
-                *ours = Note { count: ours.count, ..theirs.clone() };
+                *ours = Entry { count: ours.count, ..theirs.clone() };
             }
         }
     }
@@ -43,15 +43,15 @@ impl Notes {
     }
 
     /// In the order in which the kinds first came.
-    pub fn warnings(&self) -> Vec<Warning> {
-        let warning = |note: &Note| Warning {
-            line: (note.line > 0).then_some(note.line),
-            ..Warning::new(note.code, note.message.as_str()).counting(note.count)
+    pub fn to_vec(&self) -> Vec<Warning> {
+        let warning = |entry: &Entry| Warning {
+            line: (entry.line > 0).then_some(entry.line),
+            ..Warning::new(entry.code, entry.message.as_str()).counting(entry.count)
         };
         self.kinds.iter().map(warning).collect()
     }
 
-    fn find(&mut self, code: &str) -> Option<&mut Note> {
-        self.kinds.iter_mut().find(|note| note.code == code)
+    fn find(&mut self, code: &str) -> Option<&mut Entry> {
+        self.kinds.iter_mut().find(|entry| entry.code == code)
     }
 }

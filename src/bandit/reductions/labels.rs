@@ -51,7 +51,7 @@ impl Learner {
                     format!("The label lists an action outside 1 to {count}."),
                 ));
             }
-            self.notes.add("unknown-action", event.line, message);
+            self.warnings.add("unknown-action", event.line, message);
         } else if is_list {
             self.allowed.extend(label.costs.iter().map(|entry| entry.action as usize - 1));
         }
