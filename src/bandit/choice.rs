@@ -1,10 +1,9 @@
-//! What an app asks of a bandit: probabilities in its own order, a draw, and a label for a choice.
+//! What an app asks of a bandit: how to read its events, probabilities in its order, and a draw.
 
 use super::config::Task;
 use super::learner::Learner;
 use super::random::Random;
-use crate::base::error::{Code, Error, Result};
-use crate::vw::{Cost, Event, Label, ParseOptions, WarningCounter, parse_event};
+use crate::vw::ParseOptions;
 
 impl Learner {
     /// How to read one event. An app's objects must hash as the log that it learned from did.
@@ -50,31 +49,6 @@ impl Learner {
         }
     }
 
-    /// Reads `text` again with this learner's hashing, and gives it the labels of `parsed`, which
-    /// `options` made of it.
-    pub fn adopt(&self, text: &str, options: &ParseOptions, parsed: &Event) -> Result<Event> {
-        let ours = self.config.parse_options();
-        let is_labelled = |label: &Label| {
-            label.value.is_some() || label.choice.is_some() || !label.costs.is_empty()
-        };
-        if options.label != ours.label && parsed.examples().iter().any(|it| is_labelled(&it.label))
-        {
-            let message = "The example was parsed with another kind of label than this learner \
-                takes. Pass its text instead.";
-            return Err(Error::new(Code::WrongFormat, message));
-        }
-        let ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, .. } =
-            self.event_options(options.chain_hash);
-        let options =
-            ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, ..options.clone() };
-        let mut event = Event::default();
-        parse_event(text, &options, &mut event, &mut WarningCounter::default())?;
-        for (line, given) in event.examples_mut().iter_mut().zip(parsed.examples()) {
-            line.label.clone_from(&given.label);
-        }
-        Ok(event)
-    }
-
     /// For the last event: a regression's one prediction, each class's cost, or each action's
     /// probability. A class that was not listed costs infinity, and with no explorer one action is sure.
     pub fn prediction(&self) -> Vec<f32> {
@@ -98,23 +72,5 @@ impl Learner {
         self.choice_random
             .get_or_insert_with(|| Random::scrambled(entropy()))
             .pick(probabilities.iter().copied())
-    }
-
-    /// Labels an event with what came of the action at `index`.
-    pub fn set_outcome(
-        &self,
-        event: &mut Event,
-        index: usize,
-        cost: f32,
-        probability: f32,
-    ) -> Result<()> {
-        let skipped = usize::from(event.split_shared().0.is_some());
-        let line = if self.fixed_actions().is_some() { 0 } else { skipped + index };
-        let refuse =
-            || Error::new(Code::BadLabel, format!("The event has no action at index {index}."));
-        let costs = &mut event.examples_mut().get_mut(line).ok_or_else(refuse)?.label.costs;
-        costs.clear();
-        costs.push(Cost { action: index as u32 + 1, cost: Some(cost), probability });
-        Ok(())
     }
 }

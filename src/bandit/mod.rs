@@ -17,6 +17,8 @@ mod progress;
 mod random;
 mod reductions;
 mod run;
+mod session;
+mod streamed_run;
 
 pub use audit::{Audit, AuditTerm, Weight, WeightedFeature};
 pub use config::arguments::Arguments;
@@ -27,3 +29,5 @@ pub use learner::{Learner, Outcome};
 pub use progress::Progress;
 pub use reductions::cb_adf::ActionScore;
 pub use run::{Run, RunOptions, Summary};
+pub use session::Session;
+pub use streamed_run::StreamedRun;

@@ -14,7 +14,7 @@ pub enum LabelKind {
 }
 
 /// One class of a cost-sensitive label, or one action of a bandit label.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cost {
     pub action: u32,
     pub cost: Option<f32>,
@@ -23,7 +23,7 @@ pub struct Cost {
 }
 
 /// One struct for every kind, so that a pooled example keeps its buffer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Label {
     pub kind: LabelKind,
     /// A simple label's value.

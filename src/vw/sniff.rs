@@ -11,7 +11,8 @@ use super::parse::read_event;
 use super::{Batch, Event, Format, LabelKind, ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Result};
 
-const MAX_BYTES: usize = 1 << 20;
+/// How much of a log decides what kind it is.
+pub const SNIFFED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sniffed {
@@ -25,7 +26,7 @@ pub struct Sniffed {
 
 /// Looks at up to the first 1 MB of a log, whose last line may be cut.
 pub fn sniff(head: &[u8]) -> Result<Sniffed> {
-    let head = &head[..head.len().min(MAX_BYTES)];
+    let head = &head[..head.len().min(SNIFFED_BYTES)];
     if head.starts_with(MAGIC) {
         return sniff_cache(head);
     }

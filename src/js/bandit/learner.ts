@@ -86,7 +86,7 @@ export abstract class Learner<Event> extends Resource {
     const text = typeof event === 'string' || event instanceof Example ? event : this.toJson(event);
     return this.use((handle) => {
       if (typeof text === 'string') handle.read(text, text !== event, keepNames);
-      else handle.readExample(Example.handleOf(text));
+      else handle.readPacked(Example.handleOf(text).pack());
       return call(handle);
     });
   }

@@ -1,0 +1,90 @@
+//! A learner as an app uses it: one call reads an event, and the next ones are about that event.
+
+use super::audit::{Audit, WeightedFeature};
+use super::learner::Learner;
+use crate::base::error::{Code, Error, Result};
+use crate::vw::{Cost, Event, Label, ParseOptions, ParsedExample, WarningCounter, parse_event};
+
+pub struct Session {
+    pub learner: Learner,
+    event: Event,
+    /// Whether the event's JSON was made from an app's object. `None` if it was not JSON.
+    json_is_object: Option<bool>,
+}
+
+impl Session {
+    pub fn new(learner: Learner) -> Self {
+        Self { learner, event: Event::default(), json_is_object: None }
+    }
+
+    pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
+        self.learner.expect_format(|| text.starts_with('{'));
+        let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
+        parse_event(text, &options, &mut self.event, &mut self.learner.warnings)?;
+        self.finish_reading(text, is_object);
+        Ok(())
+    }
+
+    /// Parses a packed example's text again with this learner's hashing, and keeps its labels.
+    pub fn read_packed(&mut self, bytes: &[u8]) -> Result<()> {
+        let (text, options, labels) = ParsedExample::unpack(bytes)?;
+        let is_object = options.chain_hash;
+        self.learner.expect_format(|| text.starts_with('{'));
+        let ParseOptions { label, hash_seed, hash_all, chain_hash, hashes_as_json, .. } =
+            self.learner.event_options(is_object);
+        let is_set = |it: &Label| it.value.is_some() || it.choice.is_some() || !it.costs.is_empty();
+        if options.label != label && labels.iter().any(is_set) {
+            let message = "The example was parsed with another kind of label than this learner \
+                takes. Pass its text instead.";
+            return Err(Error::new(Code::WrongFormat, message));
+        }
+        let options = ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, ..options };
+        parse_event(text, &options, &mut self.event, &mut WarningCounter::default())?;
+        for (line, label) in self.event.examples_mut().iter_mut().zip(labels) {
+            line.label = label;
+        }
+        self.finish_reading(text, is_object);
+        Ok(())
+    }
+
+    fn finish_reading(&mut self, text: &str, is_object: bool) {
+        self.json_is_object = text.starts_with('{').then_some(is_object);
+        // The event is in no file, so its warnings should name no line.
+        self.event.line = 0;
+    }
+
+    /// Labels the event with what came of the action at `index`.
+    pub fn set_outcome(&mut self, index: usize, cost: f32, probability: f32) -> Result<()> {
+        let skipped = usize::from(self.event.split_shared().0.is_some());
+        let line = if self.learner.fixed_actions().is_some() { 0 } else { skipped + index };
+        let refuse =
+            || Error::new(Code::BadLabel, format!("The event has no action at index {index}."));
+        let costs = &mut self.event.examples_mut().get_mut(line).ok_or_else(refuse)?.label.costs;
+        costs.clear();
+        costs.push(Cost { action: index as u32 + 1, cost: Some(cost), probability });
+        Ok(())
+    }
+
+    /// Returns [`Learner::prediction`] from before learning.
+    pub fn process(&mut self, learns: bool) -> Result<Vec<f32>> {
+        let learns = learns && !self.learner.config.arguments.has("testonly");
+        let has_label = self.learner.process(&self.event, learns)?.loss.is_some();
+        if let Some(is_object) = self.json_is_object.filter(|_| learns && has_label) {
+            self.learner.fix_string_hashing(is_object);
+        }
+        if learns && !has_label {
+            self.learner.warnings.add("unlabelled-event", 0, || {
+                "An event has no label, or no cost with a probability, and teaches nothing.".into()
+            });
+        }
+        Ok(self.learner.prediction())
+    }
+
+    pub fn audit(&mut self) -> Result<Vec<Audit>> {
+        self.learner.audit(&self.event)
+    }
+
+    pub fn inspect(&self) -> Vec<WeightedFeature<'_>> {
+        self.learner.inspect(&self.event)
+    }
+}

@@ -1,0 +1,167 @@
+//! An event that a user inspects and relabels, as `parseExample` gives it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Cost, Difference, Event, Format, Label, LabelKind, ParseOptions, Rules, WarningCounter,
+    diff_events, parse_event, parse_label, replace_label, slot_of, sniff_event,
+};
+use crate::base::error::{Code, Error, Result, Warning};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ExampleOptions {
+    pub kind: Option<LabelKind>,
+    pub format: Option<Format>,
+    pub multiline: Option<bool>,
+    pub chain_hash: bool,
+    pub hash_seed: u32,
+    pub hash_all: bool,
+    pub corrected: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LabelInfo {
+    kind: LabelKind,
+    value: Option<f64>,
+    weight: f64,
+    initial: f64,
+    choice: Option<u32>,
+    costs: Vec<(u32, Option<f64>, f64)>,
+    shared: bool,
+    is_test: bool,
+    text: String,
+}
+
+#[derive(Serialize)]
+pub struct FeatureInfo<'a> {
+    namespace: &'a str,
+    name: &'a str,
+    value: f64,
+    hash: u32,
+    slot: u32,
+}
+
+pub struct ParsedExample {
+    text: String,
+    event: Event,
+    options: ParseOptions,
+    warnings: WarningCounter,
+}
+
+/// The shortest decimal that rounds to the float, so that 0.1 comes back as 0.1.
+fn widen(number: f32) -> f64 {
+    fast_float2::parse(number.to_string()).unwrap_or(number.into())
+}
+
+impl LabelInfo {
+    fn of(label: &Label) -> Self {
+        let cost = |entry: &Cost| (entry.action, entry.cost.map(widen), widen(entry.probability));
+        Self {
+            kind: label.kind,
+            value: label.value.map(widen),
+            weight: widen(label.weight),
+            initial: widen(label.initial),
+            choice: label.choice,
+            costs: label.costs.iter().map(cost).collect(),
+            shared: label.is_shared,
+            is_test: label.is_test(),
+            text: label.to_string(),
+        }
+    }
+
+    pub fn parse(text: &str, label: LabelKind) -> Result<(Self, Vec<Warning>)> {
+        let options = ParseOptions { label, rules: Rules::CORRECTED, ..ParseOptions::default() };
+        let mut warnings = WarningCounter::default();
+        Ok((Self::of(&parse_label(text, &options, &mut warnings)?), warnings.to_vec()))
+    }
+}
+
+impl ParsedExample {
+    pub fn parse(text: &str, given: &ExampleOptions) -> Result<Self> {
+        let (found, has_lines) = sniff_event(text, given.format)?;
+        let implied = if given.multiline == Some(true) { LabelKind::Bandit } else { found };
+        let label = given.kind.unwrap_or(implied);
+        let options = ParseOptions {
+            format: given.format,
+            label,
+            multiline: given.multiline.unwrap_or(has_lines && label == LabelKind::Bandit),
+            hash_seed: given.hash_seed,
+            hash_all: given.hash_all,
+            chain_hash: given.chain_hash,
+            rules: given.corrected.into(),
+            keep_names: true,
+            ..ParseOptions::default()
+        };
+        let (mut event, mut exact, mut warnings) = Default::default();
+        parse_event(text, &options, &mut event, &mut WarningCounter::default())?;
+        // Costs compare exactly, and VW's rounding would give 0.123 other bits in text than in JSON.
+        let exact_options = ParseOptions { rules: Rules::CORRECTED, keep_names: false, ..options };
+        parse_event(text, &exact_options, &mut exact, &mut warnings)?;
+        for (line, exact) in event.examples_mut().iter_mut().zip(exact.examples_mut()) {
+            std::mem::swap(&mut line.label, &mut exact.label);
+        }
+        Ok(Self { text: text.to_owned(), event, options, warnings })
+    }
+
+    pub fn is_multiline(&self) -> bool {
+        self.options.multiline
+    }
+
+    pub fn tags(&self) -> Vec<String> {
+        self.event.examples().iter().map(|line| line.tag.clone()).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.warnings.to_vec()
+    }
+
+    pub fn label(&self, index: usize) -> LabelInfo {
+        LabelInfo::of(&self.event.examples()[index].label)
+    }
+
+    /// With no `kind`, it follows from the text.
+    pub fn set_label(&mut self, index: usize, text: &str, kind: Option<LabelKind>) -> Result<()> {
+        let kind = match kind {
+            Some(kind) => kind,
+            None => sniff_event(&format!("{text} |"), None)?.0,
+        };
+        let options = ParseOptions { label: kind, rules: Rules::CORRECTED, ..self.options };
+        let mut warnings = WarningCounter::default();
+        let label = parse_label(text, &options, &mut warnings)?;
+        replace_label(&mut self.event, index, label, &options)?;
+        self.options.label = kind;
+        self.warnings.merge(&warnings);
+        Ok(())
+    }
+
+    pub fn features(&self, index: usize, bits: u32) -> Vec<FeatureInfo<'_>> {
+        let groups = self.event.examples()[index].groups().iter();
+        let features = groups.flat_map(|group| group.features.iter().zip(&group.names));
+        let features = features.map(|(feature, name)| FeatureInfo {
+            namespace: &name.namespace,
+            name: &name.name,
+            value: widen(feature.value),
+            hash: feature.hash,
+            slot: slot_of(feature.hash, bits),
+        });
+        features.collect()
+    }
+
+    pub fn diff(&self, other: &Self, bits: u32) -> Vec<Difference> {
+        diff_events(&self.event, &other.event, bits)
+    }
+
+    /// The text, options and labels, which a learner in another wasm instance can read. The bytes
+    /// are never stored.
+    pub fn pack(&self) -> Vec<u8> {
+        let labels: Vec<&Label> = self.event.examples().iter().map(|line| &line.label).collect();
+        postcard::to_allocvec(&(&self.text, &self.options, labels)).expect("it has a postcard form")
+    }
+
+    pub fn unpack(bytes: &[u8]) -> Result<(&str, ParseOptions, Vec<Label>)> {
+        let message = "The example was made by another version of Sherwood. Pass its text instead.";
+        postcard::from_bytes(bytes).map_err(|_| Error::new(Code::BadParameter, message))
+    }
+}
