@@ -186,7 +186,7 @@ impl Learner {
 
     fn weight_in(&self, slot: usize) -> Weight {
         let linear = &self.policies.linear;
-        let models = slot.saturating_sub(self.config.models() - 1) as u32..=slot as u32;
+        let models = slot.saturating_sub(self.config.models - 1) as u32..=slot as u32;
         let name = self.names.range(models).next_back().map(|(&first, name)| {
             match slot - first as usize {
                 0 => name.clone(),

@@ -1,6 +1,7 @@
 //! What an app asks of a bandit: how to read its events, probabilities in its order, and a draw.
 
 use super::config::Task;
+use super::config::keys::CHAIN_HASH;
 use super::learner::Learner;
 use super::random::Random;
 use crate::vw::ParseOptions;
@@ -15,10 +16,11 @@ impl Learner {
 
     /// The first JSON or object that it learns from decides whether strings are chain-hashed.
     pub fn fix_string_hashing(&mut self, is_object: bool) {
-        if is_object && !self.joins_strings {
-            self.config.arguments.flag("chain_hash");
+        if is_object && !self.joins_strings && !self.config.chain_hash {
+            self.config.chain_hash = true;
+            self.config.settings.flag(&CHAIN_HASH);
         }
-        self.joins_strings = !self.config.arguments.has("chain_hash");
+        self.joins_strings = !self.config.chain_hash;
     }
 
     pub(super) fn is_untrained(&self) -> bool {

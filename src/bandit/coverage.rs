@@ -32,7 +32,7 @@ impl Learner {
         coverage.events += 1.0;
         for action in 0..self.terms.actions() {
             for term in self.terms.of(action) {
-                (0..self.config.models())
+                (0..self.config.models)
                     .for_each(|model| coverage.is_read[linear.slot(term.index, model)] = true);
                 if action == taken {
                     let scale = linear.states[linear.slot(term.index, 0)].scale;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::config::{Config, Task};
-use super::explore::{Explorer, Strategy, Turn};
+use super::explore::{ExplorerState, Round};
 use super::label_digest::LabelDigest;
 use super::linear::loss::Loss;
 use super::linear::terms::{Name, Terms};
@@ -31,7 +31,7 @@ pub struct Outcome {
 pub struct Learner {
     pub(super) config: Config,
     pub(super) policies: Policies,
-    pub(super) explorer: Explorer,
+    pub(super) explorer: ExplorerState,
     /// Draws for `choose`, apart from those of learning so that replaying a log gives the same model.
     pub(super) choice_random: Option<Random>,
     /// Whether it learned from JSON in which strings were joined to their keys and not chain-hashed.
@@ -48,7 +48,7 @@ pub struct Learner {
 
 impl Learner {
     pub fn new(config: Config) -> Result<Self> {
-        let models = config.models();
+        let models = config.models;
         let policies = Policies {
             linear: Linear::new(config.rule.clone(), config.bits, models)?,
             cost_type: config.cost_type,
@@ -58,7 +58,7 @@ impl Learner {
         };
         Ok(Self {
             policies,
-            explorer: Explorer::new(config.seed.unwrap_or(0)),
+            explorer: ExplorerState::new(config.seed.unwrap_or(0)),
             choice_random: config.seed.map(Random::scrambled),
             joins_strings: false,
             names: BTreeMap::new(),
@@ -176,20 +176,12 @@ impl Learner {
             feedback.cost = self.clip_cost(feedback.cost);
         }
         let Self { config, policies, terms, outcome: Outcome { ranking, loss, .. }, .. } = self;
-        if let Some(exploration) = config.exploration {
-            if let (Strategy::RegCb { low, high, .. }, Some(seen)) =
-                (exploration.strategy, seen.filter(|_| learns))
-                && !(low..=high).contains(&seen.cost)
-            {
-                self.warnings.add("cost-out-of-range", event.line, || {
-                    format!("RegCB assumes costs from {low} to {high}, but one is {}. Set its least and greatest cost.", seen.cost)
-                });
+        if let Some(exploration) = &config.exploration {
+            if let Some(seen) = seen.filter(|_| learns) {
+                exploration.explorer.check_cost(seen.cost, event.line, &mut self.warnings);
             }
-            self.explorer.run(
-                Turn { exploration, rules: config.rules, terms, feedback },
-                policies,
-                ranking,
-            );
+            let (rules, state) = (&config.rules, &mut self.explorer);
+            Round { exploration, rules, terms, feedback, policies, state, ranking }.run();
             let expected = |seen: Observed| {
                 ranking
                     .iter()
@@ -197,7 +189,7 @@ impl Learner {
                     .sum()
             };
             *loss = seen.map(expected);
-            if config.arguments.has("cb_sample") {
+            if exploration.samples {
                 sample(&mut self.explorer.random, event, feedback, ranking);
             }
         } else {
@@ -212,26 +204,26 @@ impl Learner {
         ranking.iter_mut().for_each(|entry| entry.action = self.allowed[entry.action]);
     }
 
-    /// What the events so far have given cause to say.
+    /// The warnings about the events so far.
     pub fn warnings(&self) -> Vec<Warning> {
         let (mut warnings, seen) = (self.warnings.to_vec(), self.terms.seen_groups());
-        let idle = self
+        let unused = self
             .config
             .patterns
             .iter()
             .filter(|pattern| !seen.is_empty() && !pattern.is_satisfied_by(seen));
-        let idle: Vec<String> =
-            idle.map(|pattern| quote(&String::from_utf8_lossy(&pattern.0))).collect();
-        if !idle.is_empty() && !self.config.auto_interactions {
+        let unused: Vec<String> =
+            unused.map(|pattern| quote(&String::from_utf8_lossy(&pattern.0))).collect();
+        if !unused.is_empty() && !self.config.auto_interactions {
             let present = (32..127u8)
                 .filter(|&id| seen[usize::from(id)])
                 .map(|id| quote(&char::from(id).to_string()));
             let message = format!(
                 "These interactions match nothing: {}. The namespaces seen begin with {}.",
-                idle.join(", "),
+                unused.join(", "),
                 present.collect::<Vec<_>>().join(", ")
             );
-            warnings.push(Warning::new("unused-interaction", message).counting(idle.len()));
+            warnings.push(Warning::new("unused-interaction", message).counting(unused.len()));
         }
         warnings
     }

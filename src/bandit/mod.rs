@@ -21,7 +21,7 @@ mod session;
 mod streamed_run;
 
 pub use audit::{Audit, AuditTerm, Weight, WeightedFeature};
-pub use config::arguments::Arguments;
+pub use config::options::{BanditOptions, LearnerOptions, LinearOptions};
 pub use config::{Config, Task};
 pub use coverage::Coverage;
 pub use label_digest::LabelDigest;

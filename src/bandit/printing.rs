@@ -20,21 +20,16 @@ fn two_digits(value: f32) -> String {
     fast_float2::parse(format!("{value:.1e}")).unwrap_or(value).to_string()
 }
 
-fn ranks_actions(config: &Config) -> bool {
-    matches!(config.task, Task::ActionLines | Task::ActionCopies(_))
-}
-
 /// Appends what `-p` would write for an event.
 pub fn write_prediction(out: &mut String, config: &Config, event: &Event, outcome: &Outcome) {
-    let is_list = config.exploration.is_some() || config.arguments.has("rank_all");
     // Writing to a string cannot fail.
     let _ = match outcome.ranking.first() {
         _ if config.task == Task::Regression => {
             write!(out, "{:.*}", if outcome.value.fract() == 0.0 { 0 } else { 6 }, outcome.value)
         }
         None => Ok(()),
-        Some(top) if !ranks_actions(config) => write!(out, "{}", top.action + 1),
-        Some(top) if !is_list => write!(out, "{}", top.action),
+        Some(top) if !config.task.ranks_actions() => write!(out, "{}", top.action + 1),
+        Some(top) if !config.ranks_all => write!(out, "{}", top.action),
         Some(_) => outcome.ranking.iter().enumerate().try_for_each(|(rank, entry)| {
             write!(
                 out,
@@ -48,7 +43,7 @@ pub fn write_prediction(out: &mut String, config: &Config, event: &Event, outcom
     if let Some(first) = event.examples().first().filter(|first| !first.tag.is_empty()) {
         out.extend([" ", &first.tag.replace(['\n', '\r'], " ")]);
     }
-    out.push_str(if ranks_actions(config) { "\n\n" } else { "\n" });
+    out.push_str(if config.task.ranks_actions() { "\n\n" } else { "\n" });
 }
 
 /// The label and prediction columns of the progress table.
@@ -74,7 +69,9 @@ pub fn progress_cells(config: &Config, event: &Event, outcome: &Outcome) -> (Str
     let prediction = match outcome.ranking.first() {
         _ if config.task == Task::Regression => format!("{:.4}", outcome.value),
         None => String::new(),
-        Some(top) if ranks_actions(config) => format!("{}:{}", top.action, trimmed(top.score, 2)),
+        Some(top) if config.task.ranks_actions() => {
+            format!("{}:{}", top.action, trimmed(top.score, 2))
+        }
         Some(top) => (top.action + 1).to_string(),
     };
     (label, prediction)

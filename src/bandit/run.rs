@@ -1,12 +1,16 @@
 //! Learning from a log. Other threads parse the next chunk while one learns from the last, in order.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::config::keys::{
+    EARLY_TERMINATE, HOLDOUT_OFF, HOLDOUT_PERIOD, PASSES, PROGRESS, RATE_DECAY,
+};
 use super::learner::Learner;
 use super::linear::terms::Terms;
 use super::printing::{progress_cells, write_prediction};
 use super::progress::{Interval, Progress, ProgressTracker};
 use crate::base::error::{Code, Error, Place, Result, Warning};
+use crate::base::options::{Cancellable, Given, options};
 use crate::vw::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
 /// The most bytes of cache or of predictions that a run holds.
@@ -14,15 +18,24 @@ const MAX_BUFFERED_BYTES: usize = 1 << 29;
 /// If a larger share of its events has no cost, a run stops to ask what that means.
 const MAX_MISSING_COST_SHARE: f64 = 0.2;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct RunOptions {
-    pub skip_bad: bool,
-    pub missing_outcome: MissingOutcome,
-    pub names: bool,
-    pub predictions: bool,
-    pub cache: bool,
-    pub progress_every: Option<std::num::NonZeroU32>,
+options! {
+    /// How `ws.learn` runs and what it gives back, as opposed to how the learner learns.
+    pub struct RunOptions("learn") {
+        ..control: Cancellable,
+        /// Skips events that cannot be read, and counts them in a warning. The default is false.
+        skip_bad: bool = Given::flag,
+        /// The cost of a bandit's event that has none, or `'unknown'` to learn nothing from it.
+        #[tsify(type = "number | 'unknown'")]
+        missing_outcome: MissingOutcome = MissingOutcome::read,
+        /// Keeps the features' names, for `learner.weights()`. It is slower. The default is false.
+        names: bool = Given::flag,
+        /// Returns the predictions as text, in the layout of VW's `-p`. The default is false.
+        predictions: bool = Given::flag,
+        /// Returns the parsed examples as a source that needs no parsing. The default is false.
+        cache: bool = Given::flag,
+        /// Reports after every so many events. By default the interval doubles, as in VW.
+        progress_every: Option<usize> = |it| it.whole(1, u32::MAX as usize),
+    }
 }
 
 #[derive(Debug, Serialize)]
@@ -78,6 +91,14 @@ struct Trainer {
     named_terms: Terms<String>,
 }
 
+fn read_interval(text: &str) -> Result<Interval> {
+    match (text.parse::<u32>(), fast_float2::parse(text)) {
+        (Ok(step @ 1..), _) => Ok(Interval::Every(step.into())),
+        (Err(_), Ok(factor)) if factor > 1.0 => Ok(Interval::Times(factor)),
+        _ => PROGRESS.refuse("a whole number, or a factor above 1.0", text),
+    }
+}
+
 impl Run {
     /// A good number of bytes to push at once: enough to share among threads, and few enough that
     /// their events stay in the cache.
@@ -85,30 +106,18 @@ impl Run {
 
     pub fn new(mut learner: Learner, options: RunOptions) -> Result<Self> {
         // As in VW. It shows only in that L2 then no longer scales a label's initial score.
-        if learner.config.arguments.has("testonly") {
+        if learner.config.is_test_only {
             learner.policies.linear.fold_penalties();
         }
         if options.missing_outcome != MissingOutcome::Unstated && !learner.config.is_bandit() {
             let message = "missingOutcome is an option of a bandit, not of a linear model.";
             return Err(Error::new(Code::BadParameter, message));
         }
-        let given = &learner.config.arguments;
-        let whole = |name, default| {
-            Ok::<_, Error>(given.whole(name, 1, 1 << 20)?.unwrap_or(default) as usize)
-        };
-        let (max_passes, period) =
-            (whole("passes", 1)?, given.whole("holdout_period", 2, 1 << 20)?.unwrap_or(10));
-        let read_interval = |text: &str| match text.parse::<u32>() {
-            Ok(step) => (step > 0).then_some(Interval::Every(step.into())),
-            Err(_) => fast_float2::parse(text)
-                .ok()
-                .filter(|&factor: &f64| factor > 1.0)
-                .map(Interval::Times),
-        };
-        let interval =
-            given.read("progress", "a whole number, or a factor above 1.0", read_interval)?;
-        let interval =
-            options.progress_every.map(|step| Interval::Every(step.get().into())).or(interval);
+        let given = &learner.config.settings;
+        let whole = |key, default| given.whole(key).map(|it| it.unwrap_or(default) as usize);
+        let (max_passes, period) = (whole(&PASSES, 1)?, whole(&HOLDOUT_PERIOD, 10)?);
+        let interval = given.word(&PROGRESS)?.map(read_interval).transpose()?;
+        let interval = options.progress_every.map(|step| Interval::Every(step as f64)).or(interval);
         let parse_options = ParseOptions {
             skip_bad: options.skip_bad,
             keep_names: options.names,
@@ -119,17 +128,16 @@ impl Run {
             reader: LogReader::new(parse_options.clone()),
             batches: Default::default(),
             max_passes,
-            patience: whole("early_terminate", 3)?,
-            rate_decay: given.number("decay_learning_rate", 0.0, 1.0)?.unwrap_or(1.0),
+            patience: whole(&EARLY_TERMINATE, 3)?,
+            rate_decay: given.number(&RATE_DECAY)?.unwrap_or(1.0),
             cache: Vec::new(),
             cache_read: 0,
             best: None,
             summary: None,
             is_done: false,
             trainer: Trainer {
-                learns: !given.has("testonly"),
-                holdout_period: (max_passes > 1 && !given.has("holdout_off"))
-                    .then_some(period as usize),
+                learns: !learner.config.is_test_only,
+                holdout_period: (max_passes > 1 && !given.has(&HOLDOUT_OFF)).then_some(period),
                 pass: 1,
                 events_this_pass: 0,
                 missing_costs: (0, 0),

@@ -67,7 +67,7 @@ impl Session {
 
     /// Returns [`Learner::prediction`] from before learning.
     pub fn process(&mut self, learns: bool) -> Result<Vec<f32>> {
-        let learns = learns && !self.learner.config.arguments.has("testonly");
+        let learns = learns && !self.learner.config.is_test_only;
         let has_label = self.learner.process(&self.event, learns)?.loss.is_some();
         if let Some(is_object) = self.json_is_object.filter(|_| learns && has_label) {
             self.learner.fix_string_hashing(is_object);

@@ -57,7 +57,7 @@ pub(super) fn format_of_event(text: &str, given: Option<Format>, line: usize) ->
 }
 
 fn contradiction(given: Format, found: Format, line: usize) -> Error {
-    let (given, found) = (given.name(), found.name());
+    let (given, found) = (given.description(), found.description());
     let problem = format_args!(
         "the options ask for {given}, but this is {found}. Leave the format out, and it is \
          recognised."

@@ -93,7 +93,7 @@ impl Diff {
         if let Some(part) = label_difference(first, second) {
             let show = |label: &Label| match label.to_string() {
                 text if text.is_empty() => "no label".to_owned(),
-                text => format!("the {} label {}", label.kind.name(), quote(&text)),
+                text => format!("the {} label {}", label.kind, quote(&text)),
             };
             let (first, second) = (show(first), show(second));
             let message = format!("The {part}: the first has {first} and the second has {second}.");

@@ -2,15 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum LabelKind {
-    #[default]
-    Simple,
-    Multiclass,
-    CostSensitive,
-    Bandit,
-    Evaluation,
+use crate::base::string_enum::string_enum;
+
+string_enum! {
+    /// The grammar by which a label's text is read.
+    #[derive(Default)]
+    pub enum LabelKind {
+        #[default]
+        Simple = "simple",
+        Multiclass = "multiclass",
+        CostSensitive = "cost-sensitive",
+        Bandit = "bandit",
+        Evaluation = "evaluation",
+    }
 }
 
 /// One class of a cost-sensitive label, or one action of a bandit label.
@@ -48,18 +52,6 @@ impl Default for Label {
             choice: None,
             costs: Vec::new(),
             is_shared: false,
-        }
-    }
-}
-
-impl LabelKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            LabelKind::Simple => "simple",
-            LabelKind::Multiclass => "multiclass",
-            LabelKind::CostSensitive => "cost-sensitive",
-            LabelKind::Bandit => "bandit",
-            LabelKind::Evaluation => "evaluation",
         }
     }
 }

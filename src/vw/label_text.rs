@@ -196,7 +196,7 @@ fn misshapen(text: &str, fault: &str, context: &Context) -> Error {
         LabelKind::Bandit => "action[:cost[:probability]] ...",
         LabelKind::Evaluation => "chosen action:cost:probability",
     };
-    let (kind, text) = (kind.name(), Quoted(text.trim()));
+    let text = Quoted(text.trim());
     let problem = format_args!("the {kind} label {text} {fault}. Write it as \"{grammar}\".");
     context.error(Code::BadLabel, problem)
 }

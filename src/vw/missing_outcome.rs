@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::base::error::{Code, Error};
+use crate::base::options::Given;
 
 /// Up to this share of decisions, or this many, are taken for outcomes that were lost.
 const MAX_LOST_SHARE: f64 = 0.05;
@@ -33,6 +34,11 @@ impl TryFrom<Value> for MissingOutcome {
 }
 
 impl MissingOutcome {
+    pub fn read(given: Given) -> Result<Self, Error> {
+        Self::try_from(given.value.clone())
+            .map_err(|_| given.refuse("a number, such as 0, or 'unknown'"))
+    }
+
     pub fn number(self) -> Option<f32> {
         if let Self::Is(number) = self { Some(number) } else { None }
     }

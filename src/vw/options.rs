@@ -3,14 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::{LabelKind, Rules};
+use crate::base::error::Result;
+use crate::base::options::Given;
+use crate::base::string_enum::{StringEnum, string_enum};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Text,
-    Json,
-    Dsjson,
-    Cache,
+string_enum! {
+    /// The form in which a log holds its events.
+    pub enum Format {
+        Text = "text",
+        Json = "json",
+        Dsjson = "dsjson",
+        Cache = "cache",
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +49,13 @@ pub struct ParseOptions {
 }
 
 impl Format {
-    pub(super) fn name(self) -> &'static str {
+    /// The `format` option. It cannot ask for a cache, which is known by its first bytes.
+    pub(crate) fn read(given: Given) -> Result<Self> {
+        let format = given.choice().ok().filter(|&it| it != Self::Cache);
+        format.ok_or_else(|| given.refuse_choice(&Self::NAMES[..Self::Cache as usize]))
+    }
+
+    pub(super) fn description(self) -> &'static str {
         match self {
             Format::Text => "VW text",
             Format::Json => "JSON",

@@ -1,23 +1,35 @@
 //! An event that a user inspects and relabels, as `parseExample` gives it.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
     Cost, Difference, Event, Format, Label, LabelKind, ParseOptions, Rules, WarningCounter,
     diff_events, parse_event, parse_label, replace_label, slot_of, sniff_event,
 };
 use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::options::{Given, options};
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct ExampleOptions {
-    pub kind: Option<LabelKind>,
-    pub format: Option<Format>,
-    pub multiline: Option<bool>,
-    pub chain_hash: bool,
-    pub hash_seed: u32,
-    pub hash_all: bool,
-    pub corrected: bool,
+options! {
+    /// How `parseExample` reads and hashes. Give a learner's settings to see what it sees.
+    pub struct ExampleOptions("parseExample") {
+        /// By default it follows from the label. A class looks like a value, so name 'multiclass'.
+        kind: Option<LabelKind> = Given::choice::<LabelKind>,
+        /// The default is detected from the text.
+        #[tsify(type = "'text' | 'json' | 'dsjson'")]
+        format: Option<Format> = Format::read,
+        /// Whether it is an event with a line for each action. By default, as the text shows.
+        multiline: Option<bool> = Given::flag,
+        /// `-b`: slots are hashes modulo 2^bits. The default is 18.
+        bits: Option<usize> = |it| it.whole(1, 32),
+        /// `--chain_hash`, for JSON strings. The default is false for text, and true for an object.
+        chain_hash: bool = Given::flag,
+        /// `--hash_seed`: changes the slots that features hash to. The default is 0.
+        hash_seed: usize = |it| it.whole(0, u32::MAX as usize),
+        /// `--hash all`: names of only digits are hashed like any other. The default is false.
+        hash_all: bool = Given::flag,
+        /// Reads without VW's quirks, as a learner made from an object does. The default is false.
+        corrected: bool = Given::flag,
+    }
 }
 
 #[derive(Serialize)]
@@ -87,7 +99,7 @@ impl ParsedExample {
             format: given.format,
             label,
             multiline: given.multiline.unwrap_or(has_lines && label == LabelKind::Bandit),
-            hash_seed: given.hash_seed,
+            hash_seed: given.hash_seed as u32,
             hash_all: given.hash_all,
             chain_hash: given.chain_hash,
             rules: given.corrected.into(),

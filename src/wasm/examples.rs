@@ -1,12 +1,13 @@
 use wasm_bindgen::prelude::*;
 
-use super::convert::{options_from_json, to_js};
+use super::convert::to_js;
 use crate::base::error::Result;
+use crate::base::options::Options;
 use crate::vw::{ExampleOptions, LabelInfo, ParsedExample};
 
 #[wasm_bindgen(js_name = parseLabel)]
 pub fn parse_label(text: &str, options: &str) -> Result<JsValue> {
-    let kind = options_from_json::<ExampleOptions>(options)?.kind.unwrap_or_default();
+    let kind = ExampleOptions::from_json(options)?.kind.unwrap_or_default();
     Ok(to_js(&LabelInfo::parse(text, kind)?))
 }
 
@@ -16,7 +17,7 @@ pub struct Example(ParsedExample);
 #[wasm_bindgen]
 impl Example {
     pub fn parse(text: &str, options: &str) -> Result<Example> {
-        ParsedExample::parse(text, &options_from_json(options)?).map(Self)
+        ParsedExample::parse(text, &ExampleOptions::from_json(options)?).map(Self)
     }
 
     #[wasm_bindgen(js_name = isMultiline)]
@@ -38,7 +39,7 @@ impl Example {
 
     #[wasm_bindgen(js_name = setLabel)]
     pub fn set_label(&mut self, index: usize, text: &str, options: &str) -> Result<()> {
-        self.0.set_label(index, text, options_from_json::<ExampleOptions>(options)?.kind)
+        self.0.set_label(index, text, ExampleOptions::from_json(options)?.kind)
     }
 
     pub fn features(&self, index: usize, bits: u32) -> JsValue {

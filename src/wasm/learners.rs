@@ -1,8 +1,9 @@
 use wasm_bindgen::prelude::*;
 
-use super::convert::{bytes_to_js, from_json, options_from_json, to_js};
-use crate::bandit::{self, Session, StreamedRun};
+use super::convert::{bytes_to_js, to_js};
+use crate::bandit::{self, RunOptions, Session, StreamedRun};
 use crate::base::error::Result;
+use crate::base::options::{Options, parse_json};
 use crate::vw::sniff;
 
 /// A log's format, or nothing if the bytes are no log's.
@@ -18,7 +19,7 @@ pub struct Learner(Session);
 impl Learner {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<Learner> {
-        bandit::Learner::from_options(&from_json(options)?, None, None).map(Session::new).map(Self)
+        bandit::Learner::from_options(&parse_json(options)?, None, None).map(Session::new).map(Self)
     }
 
     pub fn load(bytes: &[u8]) -> Result<Learner> {
@@ -58,7 +59,7 @@ impl Learner {
     }
 
     pub fn options(&self) -> String {
-        self.0.learner.config().arguments.to_string()
+        self.0.learner.config().vw_string()
     }
 
     pub fn warnings(&self) -> JsValue {
@@ -107,7 +108,7 @@ pub struct Learning(StreamedRun);
 impl Learning {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, controls: &str, from: Option<Vec<u8>>) -> Result<Learning> {
-        Ok(Self(StreamedRun::new(from_json(options)?, options_from_json(controls)?, from)))
+        Ok(Self(StreamedRun::new(parse_json(options)?, RunOptions::from_json(controls)?, from)))
     }
 
     /// The memory that starting will take or, once it has started, that finishing will.

@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use sherwood::bandit::{Config, Learner, Run, RunOptions};
-use sherwood::vw::{Event, WarningCounter, parse_event};
+use sherwood::bandit::{Config, Learner, Run, RunOptions, Session, StreamedRun};
+use sherwood::vw::{Event, ExampleOptions, ParsedExample, WarningCounter, parse_event};
 use sherwood::{Code, Result};
 
 use crate::support::{Random, seeded};
@@ -206,6 +206,57 @@ fn bad_options_are_refused_by_name() {
         let error = Learner::from_options(&options, None, None).err().unwrap();
         assert!(error.code == code && error.message.contains(mention), "{options}: {error:?}");
     }
+}
+
+#[test]
+fn options_are_printed_in_the_order_that_saved_files_hold() {
+    let cases = [
+        (json!("-l 0.50 --cb_adf -qUA --quiet"), "--learning_rate 0.50 --cb_adf --quadratic UA"),
+        (json!({}), "--cb_explore_adf --squarecb --chain_hash --hash all"),
+        (
+            json!({"explorer": "cover", "policies": 4, "l2": 1e-7, "bits": 8}),
+            "--cb_explore_adf --psi 0.1 --cover 4 --chain_hash --hash all --bit_precision 8 --l2 1e-7",
+        ),
+        (
+            json!({"actions": 3, "maxCost": 2, "minCost": 0.5}),
+            "--cb_explore 3 --regcb --mellowness 0.001 --chain_hash --hash all --cb_min_cost 0.5 \
+             --cb_max_cost 2",
+        ),
+    ];
+    for (options, expected) in cases {
+        let learner = Learner::from_options(&options, None, None).unwrap();
+        assert_eq!(learner.config().vw_string(), expected);
+    }
+}
+
+#[test]
+fn a_packed_example_teaches_what_its_text_with_its_new_label_does() {
+    let [mut packed, mut plain] =
+        [(); 2].map(|()| Session::new(learner("--cb_explore_adf -q UA --hash_seed 7")));
+    let mut example =
+        ParsedExample::parse("shared |U u\n|A a\n|A b", &ExampleOptions::default()).unwrap();
+    example.set_label(2, "0:-1:0.5", None).unwrap();
+    packed.read_packed(&example.pack()).unwrap();
+    plain.read("shared |U u\n|A a\n0:-1:0.5 |A b", false, false).unwrap();
+    assert_eq!(packed.process(true), plain.process(true));
+    assert_eq!(packed.learner.save(), plain.learner.save());
+    assert!(!packed.learner.top_weights(1).is_empty());
+
+    let simple = ParsedExample::parse("1 | x", &ExampleOptions::default()).unwrap().pack();
+    assert_eq!(packed.read_packed(&simple).unwrap_err().code, Code::WrongFormat);
+    assert_eq!(packed.read_packed(&simple[..3]).unwrap_err().code, Code::BadParameter);
+}
+
+#[test]
+fn a_streamed_run_does_not_depend_on_its_pieces() {
+    let log = simulated_log(1500);
+    let [small, whole] = [1000, log.len()].map(|size| {
+        let mut run = StreamedRun::new(json!({"bits": 8}), RunOptions::default(), None);
+        log.as_bytes().chunks(size).for_each(|piece| drop(run.push(piece, false).unwrap()));
+        run.push(&[], true).unwrap();
+        run.into_run().unwrap().finish().unwrap().0
+    });
+    assert_eq!(small, whole);
 }
 
 #[test]

@@ -2,10 +2,29 @@
 
 use serde_json::Value;
 
-use super::arguments::{Arguments, bad};
+use super::keys::CB_EXPLORE_ADF;
+use super::options::LearnerOptions;
+use super::settings::Settings;
 use crate::bandit::{Config, Learner};
 use crate::base::error::Result;
-use crate::vw::{is_hashed_as_json, sniff};
+use crate::base::options::bad_parameter;
+use crate::vw::{Rules, Sniffed, is_hashed_as_json, sniff};
+
+impl Config {
+    /// From VW's option string, computing what VW would.
+    pub fn parse(options: &str) -> Result<Self> {
+        Self::new(Settings::parse(options)?, Rules::VW, false)
+    }
+
+    /// From an options object, with the corrected rules. `log` is the one that it will learn from.
+    pub fn from_object(object: &Value, log: Option<&Sniffed>) -> Result<Self> {
+        let options = LearnerOptions::from_object(object)?;
+        let settings = options.new_settings(log)?;
+        let auto_interactions =
+            settings.has(&CB_EXPLORE_ADF) && options.bandit.linear.interactions.is_none();
+        Self::new(settings, Rules::CORRECTED, auto_interactions)
+    }
+}
 
 impl Learner {
     /// `head` is the start of the log that it will learn from, if there is one, and `from` a saved
@@ -17,12 +36,14 @@ impl Learner {
         };
         let mut learner = match (options, from) {
             (Value::String(text), None) => Self::new(Config::parse(text)?),
-            (Value::Object(object), None) => {
-                Self::new(Config::from_object(object, head.map(sniff).transpose()?.as_ref())?)
+            (Value::Object(_), None) => {
+                Self::new(Config::from_object(options, head.map(sniff).transpose()?.as_ref())?)
             }
-            (Value::String(text), Some(saved)) => resume(saved, Arguments::parse(text)?),
-            (Value::Object(object), Some(saved)) => resume(saved, Arguments::from_object(object)?),
-            _ => Err(bad("The options are an object, or a string as VW takes it.")),
+            (Value::String(text), Some(saved)) => resume(saved, Settings::parse(text)?),
+            (Value::Object(_), Some(saved)) => {
+                resume(saved, LearnerOptions::from_object(options)?.changed_settings()?)
+            }
+            _ => Err(bad_parameter("The options are an object, or a string as VW takes it.")),
         }?;
         learner.expect_format(|| head.is_some_and(is_hashed_as_json));
         Ok(learner)
@@ -33,10 +54,7 @@ impl Learner {
         let config = match (options, from) {
             (_, Some(saved)) => Self::saved_config(saved),
             (Value::String(text), _) => Config::parse(text),
-            _ => {
-                let bits = options.get("bits").map(|bits| ("bits".to_owned(), bits.clone()));
-                Config::from_object(&bits.into_iter().collect(), None)
-            }
+            _ => Config::from_object(&serde_json::json!({ "bits": options.get("bits") }), None),
         };
         config.ok().map(|it| it.table_bytes())
     }

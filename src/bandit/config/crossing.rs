@@ -1,6 +1,7 @@
 //! Making sure that the context can change which action is best, and that features stay apart.
 
 use super::Task;
+use super::keys::QUADRATIC;
 use crate::bandit::learner::Learner;
 use crate::bandit::linear::interactions::{Pattern, write_groups};
 use crate::vw::{Event, Group};
@@ -26,7 +27,7 @@ impl Learner {
                 let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
                 if !self.config.patterns.iter().any(is_known) {
                     self.config.patterns.push(Pattern(pair.to_vec()));
-                    self.config.arguments.set("quadratic", write_groups(&pair));
+                    self.config.settings.push(&QUADRATIC, &write_groups(&pair));
                     self.terms.invalidate_interactions();
                 }
             }

@@ -1,23 +1,25 @@
-//! What a list of arguments means.
+//! What a learner's settings mean.
 
-pub(crate) mod arguments;
-pub(crate) mod construction;
-pub(crate) mod crossing;
-pub(crate) mod objects;
+mod construction;
+mod crossing;
+pub(super) mod keys;
+pub(super) mod options;
+pub(super) mod settings;
+mod vw_string;
 
-use super::explore::{Exploration, Strategy};
+use super::explore::Exploration;
 use super::linear::UpdateRule;
-use super::linear::interactions::{Pattern, read_groups};
-use super::linear::loss::Loss;
+use super::linear::interactions::{MAX_ORDER, Pattern, read_groups};
+use super::linear::loss::{Link, Loss, power};
 use super::reductions::cb_adf::CostType;
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, quote};
+use crate::base::options::bad_parameter;
 use crate::vw::{Format, LabelKind, ParseOptions, Rules};
-use arguments::{Arguments, bad};
+use keys::*;
+use settings::Settings;
 
 /// A slot takes 16 bytes, so this is a table of 1 GB.
 const MAX_BITS: u64 = 26;
-pub(super) const MAX_ACTIONS: u64 = 1 << 16;
-const MAX_POLICIES: u64 = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
@@ -34,9 +36,16 @@ pub enum Task {
     Evaluation(usize),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+impl Task {
+    /// Whether each action has terms of its own, which one model ranks.
+    pub(super) fn ranks_actions(self) -> bool {
+        matches!(self, Self::ActionLines | Self::ActionCopies(_))
+    }
+}
+
 pub struct Config {
-    pub arguments: Arguments,
+    /// What the other fields were read from. It is kept to be printed, saved and added to.
+    pub(super) settings: Settings,
     pub rules: Rules,
     /// Whether each new pair of a shared and an action's namespace becomes an interaction.
     pub auto_interactions: bool,
@@ -52,6 +61,13 @@ pub struct Config {
     pub(super) ngram: usize,
     pub(super) skips: usize,
     pub(super) seed: Option<u64>,
+    /// How many models share the table.
+    pub(super) models: usize,
+    pub(super) is_test_only: bool,
+    /// Whether a prediction lists every action, and not only the best.
+    pub(super) ranks_all: bool,
+    pub(super) chain_hash: bool,
+    format: Option<Format>,
     hash_seed: u32,
     hash_all: bool,
     /// See [`ParseOptions::hashes_as_json`].
@@ -59,15 +75,10 @@ pub struct Config {
 }
 
 impl Config {
-    /// From VW's option string, computing what VW would.
-    pub fn parse(options: &str) -> Result<Self> {
-        Self::new(Arguments::parse(options)?, Rules::VW, false)
-    }
-
-    pub fn new(arguments: Arguments, rules: Rules, auto_interactions: bool) -> Result<Self> {
-        let given = &arguments;
+    pub(super) fn new(settings: Settings, rules: Rules, auto_interactions: bool) -> Result<Self> {
+        let given = &settings;
         let task = read_task(given)?;
-        let bits = given.whole("bit_precision", 1, 64)?.unwrap_or(18);
+        let bits = given.whole(&BITS)?.unwrap_or(18);
         if bits > MAX_BITS {
             let message = format!(
                 "-b {bits} needs {} GB for its weights, which a tab cannot hold. Use {MAX_BITS} or less.",
@@ -75,50 +86,41 @@ impl Config {
             );
             return Err(Error::new(Code::TooLarge, message));
         }
-        let types = [
-            ("mtr", CostType::Mtr),
-            ("ips", CostType::Ips),
-            ("dm", CostType::Dm),
-            ("dr", CostType::Dr),
-        ];
         let is_legacy = matches!(task, Task::Legacy(_) | Task::Evaluation(_));
-        let cost_type = given.choice("cb_type", &types)?.unwrap_or(if is_legacy {
-            CostType::Dr
-        } else {
-            CostType::Mtr
-        });
-        let exploration = read_exploration(given)?;
-        let needs_mtr = exploration.is_some_and(|it| it.strategy.is_regression_based());
+        let usual_type = if is_legacy { CostType::Dr } else { CostType::Mtr };
+        let cost_type = given.choice(&COST_TYPE)?.unwrap_or(usual_type);
+        let exploration = Exploration::read(given)?;
+        let explorer = exploration.as_ref().map(|it| &it.explorer);
         match (task, cost_type) {
             (_, CostType::Mtr) if is_legacy => {
-                return Err(bad("Legacy --cb and --eval have no --cb_type mtr."));
+                return Err(bad_parameter("Legacy --cb and --eval have no --cb_type mtr."));
             }
             (Task::Evaluation(_), CostType::Dm) => {
-                return Err(bad("--eval needs --cb_type ips or dr."));
+                return Err(bad_parameter("--eval needs --cb_type ips or dr."));
             }
-            _ if needs_mtr && cost_type != CostType::Mtr => {
-                return Err(bad("--squarecb and --regcb need --cb_type mtr."));
-            }
-            (_, CostType::Dm) if given.has("cover") => {
-                return Err(bad("--cover has no --cb_type dm."));
-            }
-            _ => {}
+            _ => explorer.map_or(Ok(()), |it| it.check_cost_type(cost_type))?,
         }
-        given.choice("csoaa_ldf", &[("multiline", ())])?;
-        if given.has("csoaa_ldf") && !matches!(task, Task::ActionLines | Task::ActionCopies(_)) {
-            return Err(bad("--csoaa_ldf is supported only beneath --cb_adf."));
+        if given.word(&CSOAA_LDF)?.is_some() && !task.ranks_actions() {
+            return Err(bad_parameter("--csoaa_ldf is supported only beneath --cb_adf."));
         }
-        if given.has("skips") && !given.has("ngram") {
-            return Err(bad("--skips needs --ngram."));
+        if given.has(&SKIPS) && !given.has(&NGRAM) {
+            return Err(bad_parameter("--skips needs --ngram."));
         }
         let mut rule = read_rule(given, rules)?;
         // Only then is the labels' range that of the costs, and a step in proportion to the rate.
         let learns_costs =
-            exploration.is_some() && cost_type == CostType::Mtr && !given.has("cover");
+            cost_type == CostType::Mtr && explorer.is_some_and(|it| it.learns_costs());
         rule.is_relative = !rules.absolute_cost_scale
             && learns_costs
             && rule.adaptive
             && rule.loss == Loss::Squared;
+        let models = match task {
+            Task::Regression => 1,
+            Task::Classes(count) => count,
+            Task::Legacy(count) | Task::Evaluation(count) => count * cost_type.models(),
+            _ => explorer.map_or(cost_type.models(), |it| it.models(cost_type)),
+        };
+        let json = given.has(&JSON).then_some(Format::Json);
         Ok(Self {
             rules,
             auto_interactions,
@@ -126,19 +128,36 @@ impl Config {
             bits: bits as u32,
             rule,
             cost_type,
-            min_probability: given.number("clip_p", 0.0, 1.0)?.unwrap_or(0.0),
-            exploration,
-            patterns: Pattern::read_all(given)?,
+            min_probability: given.number(&CLIP_P)?.unwrap_or(0.0),
+            patterns: read_patterns(given)?,
             ignored: read_ignored(given),
-            has_constant: !given.has("noconstant"),
-            ngram: given.whole("ngram", 1, 16)?.unwrap_or(1) as usize,
-            skips: given.whole("skips", 0, 64)?.unwrap_or(0) as usize,
-            seed: given.whole("random_seed", 0, u64::MAX)?,
-            hash_seed: given.whole("hash_seed", 0, u32::MAX.into())?.unwrap_or(0) as u32,
-            hash_all: given.choice("hash", &[("strings", false), ("all", true)])?.unwrap_or(false),
+            has_constant: !given.has(&NO_CONSTANT),
+            ngram: given.whole(&NGRAM)?.unwrap_or(1) as usize,
+            skips: given.whole(&SKIPS)?.unwrap_or(0) as usize,
+            seed: given.whole(&SEED)?,
+            models,
+            is_test_only: given.has(&TEST_ONLY),
+            ranks_all: exploration.is_some() || given.has(&RANK_ALL),
+            chain_hash: given.has(&CHAIN_HASH),
+            format: given.has(&DSJSON).then_some(Format::Dsjson).or(json),
+            hash_seed: given.whole(&HASH_SEED)?.unwrap_or(0) as u32,
+            hash_all: given.word(&HASH)? == Some("all"),
             hashes_as_json: false,
-            arguments,
+            exploration,
+            settings,
         })
+    }
+
+    /// The settings as VW's option string.
+    pub fn vw_string(&self) -> String {
+        self.settings.to_string()
+    }
+
+    /// The settings that are saved with a model.
+    pub(super) fn model_settings(&self) -> Settings {
+        let mut settings = self.settings.clone();
+        settings.remove(RUN_KEYS);
+        settings
     }
 
     pub fn is_bandit(&self) -> bool {
@@ -155,25 +174,10 @@ impl Config {
         16 << self.bits
     }
 
-    /// How many models share the table.
-    pub(super) fn models(&self) -> usize {
-        let each = self.cost_type.models();
-        match (self.task, self.exploration.map(|it| it.strategy)) {
-            (Task::Regression, _) => 1,
-            (Task::Classes(count), _) => count,
-            (Task::Legacy(count) | Task::Evaluation(count), _) => count * each,
-            (_, Some(Strategy::Bag { policies, .. })) => policies * each,
-            (_, Some(Strategy::Cover { policies, .. })) => {
-                (policies + 1) * if self.cost_type == CostType::Ips { 1 } else { 2 }
-            }
-            _ => each,
-        }
-    }
-
     /// What a hash is multiplied by to make room for the models, and which of its bits then stay.
     /// The others take the action's number, where one line is copied for each action.
     pub(super) fn layout(&self) -> (u32, u32) {
-        let models = self.models() as u32;
+        let models = self.models as u32;
         let cleared = match self.task {
             Task::ActionCopies(actions) => (actions as u32 * models).ilog2() + 1,
             _ => 0,
@@ -185,13 +189,12 @@ impl Config {
     pub(super) fn weight_meaning(&self) -> impl PartialEq + use<> {
         let (hashing, grams) =
             ((self.bits, self.hash_seed, self.hash_all), (self.ngram, self.skips));
-        (self.task, self.models(), hashing, grams, self.rule.adaptive, self.rule.normalized)
+        (self.task, self.models, hashing, grams, self.rule.adaptive, self.rule.normalized)
     }
 
     pub fn parse_options(&self) -> ParseOptions {
-        let has = |name| self.arguments.has(name);
         ParseOptions {
-            format: has("dsjson").then_some(Format::Dsjson).or(has("json").then_some(Format::Json)),
+            format: self.format,
             label: match self.task {
                 Task::Regression => LabelKind::Simple,
                 Task::Classes(_) => LabelKind::CostSensitive,
@@ -201,7 +204,7 @@ impl Config {
             multiline: self.task == Task::ActionLines,
             hash_seed: self.hash_seed,
             hash_all: self.hash_all,
-            chain_hash: has("chain_hash"),
+            chain_hash: self.chain_hash,
             rules: self.rules,
             hashes_as_json: self.hashes_as_json,
             ..ParseOptions::default()
@@ -210,13 +213,13 @@ impl Config {
 }
 
 /// A model file lists the reductions beneath the one that was asked for, so the outermost counts.
-fn read_task(given: &Arguments) -> Result<Task> {
-    let count = |name| Ok(given.whole(name, 1, MAX_ACTIONS)?.map(|count| count as usize));
-    let has_lines = given.has("cb_adf") || given.has("cb_explore_adf");
-    let (is_legacy, evaluates) = (given.has("cb_force_legacy"), given.has("eval"));
-    let task = match (count("cb_explore")?, count("cb")?, count("csoaa")?) {
+fn read_task(given: &Settings) -> Result<Task> {
+    let count = |key| Ok(given.whole(key)?.map(|count| count as usize));
+    let has_lines = given.has(&CB_ADF) || given.has(&CB_EXPLORE_ADF);
+    let (is_legacy, evaluates) = (given.has(&CB_FORCE_LEGACY), given.has(&EVAL));
+    let task = match (count(&CB_EXPLORE)?, count(&CB)?, count(&CSOAA)?) {
         (Some(_), ..) if is_legacy || evaluates => {
-            return Err(bad("--cb_explore has no legacy mode here."));
+            return Err(bad_parameter("--cb_explore has no legacy mode here."));
         }
         (Some(actions), _, None) => Task::ActionCopies(actions),
         (None, Some(actions), classes)
@@ -229,96 +232,40 @@ fn read_task(given: &Arguments) -> Result<Task> {
             }
         }
         (None, None, _) if is_legacy || evaluates => {
-            return Err(bad("--eval and --cb_force_legacy need --cb."));
+            return Err(bad_parameter("--eval and --cb_force_legacy need --cb."));
         }
         (None, Some(actions), None) if !is_legacy && !evaluates => Task::ActionCopies(actions),
         (None, None, None) if has_lines => Task::ActionLines,
         (None, None, None) => Task::Regression,
         (None, None, Some(classes)) if !has_lines => Task::Classes(classes),
-        _ => return Err(bad("The options name more than one kind of learner. Keep one.")),
+        _ => {
+            return Err(bad_parameter("The options name more than one kind of learner. Keep one."));
+        }
     };
-    let for_bandits = ["cb_type", "clip_p", "rank_all"].into_iter().find(|name| given.has(name));
-    match (task, for_bandits) {
+    match (task, given.first_of(&[&COST_TYPE, &CLIP_P, &RANK_ALL])) {
         (Task::Regression | Task::Classes(_), Some(name)) => {
-            Err(bad(format!("--{name} needs a bandit, such as --cb_adf.")))
+            Err(bad_parameter(format!("--{name} needs a bandit, such as --cb_adf.")))
         }
         _ => Ok(task),
     }
 }
 
-fn read_exploration(given: &Arguments) -> Result<Option<Exploration>> {
-    let names = ["first", "softmax", "bag", "cover", "squarecb", "regcb", "regcbopt"];
-    let mut named = names.into_iter().filter(|name| given.has(name));
-    let name = named.next();
-    if let (Some(first), Some(second)) =
-        (name, named.find(|&next| (name, next) != (Some("regcb"), "regcbopt")))
-    {
-        return Err(bad(format!("--{first} and --{second} are two explorers. Keep one.")));
-    }
-    if !given.has("cb_explore_adf") && !given.has("cb_explore") {
-        return match name.or(["epsilon", "cb_sample"].into_iter().find(|name| given.has(name))) {
-            Some(name) => Err(bad(format!("--{name} needs --cb_explore_adf or --cb_explore."))),
-            None => Ok(None),
-        };
-    }
-    let any = |name, default| Ok(given.number(name, f32::MIN, f32::MAX)?.unwrap_or(default));
-    let size = |name, default| Ok(given.number(name, 0.0, f32::MAX)?.unwrap_or(default));
-    let policies = |name| Ok(given.whole(name, 1, MAX_POLICIES)?.unwrap_or(1) as usize);
-    let strategy = match name {
-        None => Strategy::Greedy,
-        Some("first") => {
-            Strategy::First { events: given.whole("first", 0, u64::MAX)?.unwrap_or(0) }
-        }
-        Some("softmax") => Strategy::Softmax { lambda: any("lambda", 1.0)?.abs() },
-        Some("bag") => {
-            Strategy::Bag { policies: policies("bag")?, greedify: given.has("greedify") }
-        }
-        Some("cover") => Strategy::Cover {
-            policies: policies("cover")?,
-            psi: size("psi", 1.0)?,
-            floors_all: !given.has("nounif"),
-        },
-        Some("squarecb") => Strategy::SquareCb {
-            scale: size("gamma_scale", 10.0)?,
-            exponent: size("gamma_exponent", 0.5)?,
-        },
-        Some(_) => {
-            let (low, high) = (any("cb_min_cost", 0.0)?, any("cb_max_cost", 1.0)?);
-            if low >= high {
-                return Err(bad("--cb_min_cost must be below --cb_max_cost."));
-            }
-            Strategy::RegCb {
-                mellowness: size("mellowness", 0.1)?,
-                low,
-                high,
-                is_optimistic: given.has("regcbopt"),
-            }
-        }
-    };
-    let epsilon = given.number("epsilon", 0.0, 1.0)?;
-    Ok(Some(Exploration { strategy, epsilon, shares_ties: !given.has("first_only") }))
-}
-
-fn read_rule(given: &Arguments, rules: Rules) -> Result<UpdateRule> {
-    let switches = ["adaptive", "normalized", "invariant"];
-    let is_chosen = given.has("sgd") || switches.iter().any(|name| given.has(name));
-    let [adaptive, normalized, invariant] = switches.map(|name| !is_chosen || given.has(name));
-    let size = |name| given.number(name, 0.0, f32::MAX);
+fn read_rule(given: &Settings, rules: Rules) -> Result<UpdateRule> {
+    let parts = [&ADAPTIVE, &NORMALIZED, &INVARIANT];
+    let is_chosen = given.has(&SGD) || given.first_of(&parts).is_some();
+    let [adaptive, normalized, invariant] = parts.map(|key| !is_chosen || given.has(key));
     let is_plain = !adaptive && !normalized;
-    let power_t = given.number("power_t", 0.0, 1.0)?.unwrap_or(0.5);
-    let initial_t = size("initial_t")?.unwrap_or(if is_plain { 1.0 } else { 0.0 });
-    let rate = size("learning_rate")?.unwrap_or(if adaptive && normalized { 0.5 } else { 10.0 });
-    let loss = given
-        .choice("loss_function", &[("squared", Loss::Squared), ("logistic", Loss::Logistic)])?;
-    let loss = loss.unwrap_or(Loss::Squared);
-    let [low, high] =
-        ["min_prediction", "max_prediction"].map(|name| given.number(name, f32::MIN, f32::MAX));
-    let (low, high) = (low?, high?);
+    let power_t = given.number(&POWER_T)?.unwrap_or(0.5);
+    let initial_t = given.number(&INITIAL_T)?.unwrap_or(if is_plain { 1.0 } else { 0.0 });
+    let usual_rate = if adaptive && normalized { 0.5 } else { 10.0 };
+    let rate = given.number(&LEARNING_RATE)?.unwrap_or(usual_rate);
+    let loss = given.choice(&LOSS)?.unwrap_or(Loss::Squared);
+    let (low, high) = (given.number(&MIN_PREDICTION)?, given.number(&MAX_PREDICTION)?);
     let is_range_fixed = low.is_some() || high.is_some();
     let reach = if loss == Loss::Logistic && !is_range_fixed { 50.0 } else { 0.0 };
     let range = [low.unwrap_or(0.0 - reach), high.unwrap_or(reach)];
     if range[0] > range[1] {
-        return Err(bad(
+        return Err(bad_parameter(
             "--min_prediction must not be above --max_prediction, which is 0 unless given.",
         ));
     }
@@ -326,30 +273,44 @@ fn read_rule(given: &Arguments, rules: Rules) -> Result<UpdateRule> {
         adaptive,
         normalized,
         invariant,
-        rate: if is_plain { rate * super::linear::loss::power(initial_t, power_t) } else { rate },
+        rate: if is_plain { rate * power(initial_t, power_t) } else { rate },
         power_t,
         norm_power: if adaptive || rules.adaptive_norm_power { power_t - 1.0 } else { -1.0 },
         initial_t,
-        l1: size("l1")?.unwrap_or(0.0),
-        l2: size("l2")?.unwrap_or(0.0),
+        l1: given.number(&L1)?.unwrap_or(0.0),
+        l2: given.number(&L2)?.unwrap_or(0.0),
         loss,
-        has_logistic_link: given
-            .choice("link", &[("identity", false), ("logistic", true)])?
-            .unwrap_or(false),
+        has_logistic_link: given.choice(&LINK)? == Some(Link::Logistic),
         range,
         is_range_fixed,
         is_relative: false,
     })
 }
 
+fn read_patterns(given: &Settings) -> Result<Vec<Pattern>> {
+    let mut patterns = Vec::new();
+    for (key, lengths, expected) in
+        [(&QUADRATIC, 2..=2, "2"), (&CUBIC, 3..=3, "3"), (&INTERACTIONS, 2..=MAX_ORDER, "2 to 16")]
+    {
+        for text in given.texts(key) {
+            let groups = read_groups(text);
+            if !lengths.contains(&groups.len()) {
+                let (name, text) = (key.name, quote(text));
+                return Err(bad_parameter(format!(
+                    "--{name} takes the first letters of {expected} namespaces, such as UA, not {text}."
+                )));
+            }
+            patterns.push(Pattern(groups));
+        }
+    }
+    Ok(patterns)
+}
+
 /// Whether each of the 256 groups is left out.
-fn read_ignored(given: &Arguments) -> Vec<bool> {
-    let mut ignored = vec![given.has("keep"); 256];
-    for (name, is_ignored) in [("keep", false), ("ignore", true)] {
-        given
-            .values(name)
-            .flat_map(read_groups)
-            .for_each(|id| ignored[usize::from(id)] = is_ignored);
+fn read_ignored(given: &Settings) -> Vec<bool> {
+    let mut ignored = vec![given.has(&KEEP); 256];
+    for (key, is_ignored) in [(&KEEP, false), (&IGNORE, true)] {
+        given.texts(key).flat_map(read_groups).for_each(|id| ignored[usize::from(id)] = is_ignored);
     }
     ignored
 }

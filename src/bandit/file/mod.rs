@@ -5,9 +5,10 @@ mod sherwood;
 mod vw;
 
 use super::config::Config;
-use super::config::arguments::{Arguments, bad};
+use super::config::settings::Settings;
 use super::learner::Learner;
 use crate::base::error::{Code, Error, Result};
+use crate::base::options::bad_parameter;
 
 fn damaged(problem: impl std::fmt::Display) -> Error {
     Error::new(
@@ -42,16 +43,16 @@ impl Learner {
     }
 
     /// Applies more options, such as `-t` or another learning rate, to a learner that exists.
-    pub fn reconfigure(&mut self, more: Arguments) -> Result<()> {
+    pub(super) fn reconfigure(&mut self, more: Settings) -> Result<()> {
         let old = &self.config;
-        let mut arguments = old.arguments.clone();
-        arguments.overlay(more);
-        let mut new = Config::new(arguments, old.rules, old.auto_interactions)?;
+        let mut settings = old.settings.clone();
+        settings.overlay(more);
+        let mut new = Config::new(settings, old.rules, old.auto_interactions)?;
         new.hashes_as_json = old.hashes_as_json;
         if new.weight_meaning() != old.weight_meaning() {
-            return Err(bad(format!(
+            return Err(bad_parameter(format!(
                 "These options would change what the learner's weights mean. It was made with \"{}\".",
-                old.arguments
+                old.settings
             )));
         }
         if new.rule.range != old.rule.range {

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Record, damaged};
+use crate::bandit::config::settings::Settings;
 use crate::bandit::linear::Totals;
 use crate::bandit::linear::cost_range::CostRange;
 use crate::bandit::random::Random;
 use crate::bandit::reductions::cb_adf::Counts;
-use crate::bandit::{Arguments, Config, LabelDigest, Learner};
+use crate::bandit::{Config, LabelDigest, Learner};
 use crate::base::envelope::Envelope;
 use crate::base::error::Result;
 use crate::vw::Rules;
@@ -44,11 +45,9 @@ impl Learner {
     /// `choose` are left out, or every copy of the file would explore in step.
     pub fn save(&self) -> Vec<u8> {
         let (config, linear) = (&self.config, &self.policies.linear);
-        let mut arguments = config.arguments.clone();
-        arguments.keep_model_options();
         let models = linear.totals.iter().zip(&self.policies.counts);
         let state = Version1 {
-            options: arguments.to_string(),
+            options: config.model_settings().to_string(),
             rules: config.rules,
             auto_interactions: config.auto_interactions,
             joins_strings: self.joins_strings,
@@ -77,7 +76,7 @@ pub fn open(bytes: &[u8]) -> Result<(Config, Version1)> {
     let hashes_as_json = FILE.version_of(bytes) == Some(HASHED_AS_JSON.version);
     let state: Version1 = if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?;
     let mut config =
-        Config::new(Arguments::parse(&state.options)?, state.rules, state.auto_interactions)?;
+        Config::new(Settings::parse(&state.options)?, state.rules, state.auto_interactions)?;
     config.hashes_as_json = hashes_as_json;
     Ok((config, state))
 }

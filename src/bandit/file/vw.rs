@@ -1,29 +1,20 @@
 //! VW 9's binary model. It is little-endian and unpadded, and only its header has a checksum.
 
 use super::damaged;
-use crate::bandit::explore::Strategy;
+use crate::bandit::config::keys::{BITS, INITIAL_T, LEARNING_RATE, NGRAM, SEED, SKIPS};
+use crate::bandit::config::settings::Settings;
 use crate::bandit::linear::Totals;
 use crate::bandit::reductions::cb_adf::Counts;
-use crate::bandit::{Arguments, Config, Learner, Task};
+use crate::bandit::{Config, Learner};
 use crate::base::error::{Code, Error, Result, quote};
 use crate::vw::{Rules, murmur};
 
 /// The release whose layout we write.
 const VERSION: &str = "9.11.9";
 
-/// What the reductions store, which only the options reveal.
-fn stored_counters(config: &Config) -> (Option<Strategy>, bool) {
-    let counts_events = |strategy: &Strategy| {
-        matches!(strategy, Strategy::First { .. } | Strategy::Cover { .. })
-            || strategy.is_regression_based()
-    };
-    let ranks_actions = matches!(config.task, Task::ActionLines | Task::ActionCopies(_));
-    (config.exploration.map(|it| it.strategy).filter(counts_events), ranks_actions)
-}
-
-/// `--first` stores how many events remain, and the others how many have passed.
-fn flip_counter(strategy: Strategy, count: u64) -> u64 {
-    if let Strategy::First { events } = strategy { events.saturating_sub(count) } else { count }
+/// See `Explorer::vw_counter`.
+fn explorer_counter(config: &Config, events: u64) -> Option<u64> {
+    config.exploration.as_ref()?.explorer.vw_counter(events)
 }
 
 #[derive(Default)]
@@ -65,19 +56,14 @@ impl Learner {
                 out.field(format!("{size:\0<3}").as_bytes());
             }
         }
-        out.string(&format!(" {}", self.vw_arguments()));
+        out.string(&format!(" {}", self.vw_settings()));
         let Writer { mut bytes, checksum } = out;
         bytes.extend([4, checksum].into_iter().flat_map(u32::to_le_bytes));
 
-        let (counter, has_counts) = stored_counters(config);
         let Counts { events, actions } = self.policies.counts[0];
-        let counters = counter.map(|strategy| flip_counter(strategy, self.explorer.events));
-        bytes.extend(
-            counters
-                .into_iter()
-                .chain([events, actions].into_iter().filter(|_| has_counts))
-                .flat_map(u64::to_le_bytes),
-        );
+        let counts = [events, actions].into_iter().filter(|_| config.task.ranks_actions());
+        let counter = explorer_counter(config, self.explorer.events);
+        bytes.extend(counter.into_iter().chain(counts).flat_map(u64::to_le_bytes));
 
         // The zeros are VW's counters for its progress table, which it resets on loading.
         let Totals { weight, norm } = linear.totals[0];
@@ -107,28 +93,21 @@ impl Learner {
         bytes
     }
 
-    fn vw_arguments(&self) -> Arguments {
-        let mut arguments = self.config.arguments.clone();
-        arguments.keep_model_options();
+    fn vw_settings(&self) -> Settings {
+        let mut settings = self.config.model_settings();
         // The header and the state hold these, and the rate already has `initial_t` in it.
-        ["bit_precision", "ngram", "skips", "initial_t", "learning_rate", "random_seed"]
-            .into_iter()
-            .for_each(|name| arguments.remove(name));
+        settings.remove(&[&BITS, &NGRAM, &SKIPS, &INITIAL_T, &LEARNING_RATE, &SEED]);
         let unit = self.policies.linear.unit();
-        arguments.set("learning_rate", self.config.rule.rate * unit);
-        let sharpness = match self.config.exploration.map(|it| it.strategy) {
-            Some(Strategy::SquareCb { scale, .. }) => Some(("gamma_scale", scale)),
-            Some(Strategy::Softmax { lambda }) => Some(("lambda", lambda)),
-            _ => None,
-        };
-        if let Some((name, value)) = sharpness {
-            arguments.remove(name);
-            arguments.set(name, value / unit);
+        settings.push(&LEARNING_RATE, &(self.config.rule.rate * unit).to_string());
+        let exploration = self.config.exploration.as_ref();
+        if let Some((key, scale)) = exploration.and_then(|it| it.explorer.gap_scale()) {
+            settings.remove(&[key]);
+            settings.push(key, &(scale / unit).to_string());
         }
         if self.explorer.random.0 != 0 {
-            arguments.set("random_seed", self.explorer.random.0);
+            settings.push(&SEED, &self.explorer.random.0.to_string());
         }
-        arguments
+        settings
     }
 }
 
@@ -180,24 +159,24 @@ fn read_header(file: &mut Reader) -> Result<(Config, [f32; 2])> {
     file.string()?;
     file.take(1)?;
     let range = [file.number(f32::from_le_bytes)?, file.number(f32::from_le_bytes)?];
-    let mut header = Arguments::default();
-    header.set("bit_precision", file.number(u32::from_le_bytes)?);
+    let mut header = Settings::default();
+    header.push_number(&BITS, file.number(u32::from_le_bytes)?.into());
     let topics = file.number(u32::from_le_bytes)?;
-    for name in ["ngram", "skips"] {
+    for key in [&NGRAM, &SKIPS] {
         for _ in 0..file.number(u32::from_le_bytes)? {
-            header.set(name, file.text(3)?);
+            header.push(key, file.text(3)?);
         }
     }
     let (options, checksum) = (file.string()?, file.checksum);
     if [file.number(u32::from_le_bytes)?, file.number(u32::from_le_bytes)?] != [4, checksum] {
         return Err(damaged("its header is corrupt, as its checksum shows"));
     }
-    if topics > 0 || ["ngram", "skips"].iter().any(|name| header.values(name).count() > 1) {
+    if topics > 0 || [&NGRAM, &SKIPS].iter().any(|key| header.texts(key).count() > 1) {
         return Err(unsupported("It uses --lda, or several --ngram."));
     }
-    let config = Arguments::parse(options).and_then(|mut arguments| {
-        arguments.overlay(header);
-        Config::new(arguments, Rules::VW, false)
+    let config = Settings::parse(options).and_then(|mut settings| {
+        settings.overlay(header);
+        Config::new(settings, Rules::VW, false)
     });
     let config = config
         .map_err(|error| if error.code == Code::TooLarge { error } else { unsupported(error) })?;
@@ -207,14 +186,14 @@ fn read_header(file: &mut Reader) -> Result<(Config, [f32; 2])> {
 pub fn read(bytes: &[u8]) -> Result<Learner> {
     let file = &mut Reader { rest: bytes, checksum: 0 };
     let (config, range) = read_header(file)?;
-    let (counter, has_counts) = stored_counters(&config);
     let mut learner = Learner::new(config)?;
     // The stored seed is where VW's draws had got to. It should not make every device choose alike.
     learner.choice_random = None;
-    if let Some(strategy) = counter {
-        learner.explorer.events = flip_counter(strategy, file.number(u64::from_le_bytes)?);
+    if explorer_counter(&learner.config, 0).is_some() {
+        let counter = file.number(u64::from_le_bytes)?;
+        learner.explorer.events = explorer_counter(&learner.config, counter).unwrap_or(0);
     }
-    if has_counts {
+    if learner.config.task.ranks_actions() {
         learner.policies.counts[0] = Counts {
             events: file.number(u64::from_le_bytes)?,
             actions: file.number(u64::from_le_bytes)?,

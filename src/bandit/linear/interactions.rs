@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use crate::bandit::config::arguments::{Arguments, bad};
-use crate::base::error::{Code, Error, Result, quote};
+use crate::base::error::{Code, Error, Result};
 
 /// Stands for any group from the default one, a space, to `~`.
 const WILDCARD: u8 = b':';
-const MAX_ORDER: usize = 16;
+/// The most groups in one interaction.
+pub const MAX_ORDER: usize = 16;
 const MAX_INTERACTIONS: usize = 200_000;
 
 /// An interaction as the user wrote it, perhaps with wildcards.
@@ -35,27 +35,6 @@ pub fn write_groups(groups: &[u8]) -> String {
 }
 
 impl Pattern {
-    pub fn read_all(given: &Arguments) -> Result<Vec<Self>> {
-        let mut patterns = Vec::new();
-        for (name, lengths, expected) in [
-            ("quadratic", 2..=2, "2"),
-            ("cubic", 3..=3, "3"),
-            ("interactions", 2..=MAX_ORDER, "2 to 16"),
-        ] {
-            for text in given.values(name) {
-                let groups = read_groups(text);
-                if !lengths.contains(&groups.len()) {
-                    let text = quote(text);
-                    return Err(bad(format!(
-                        "--{name} takes the first letters of {expected} namespaces, such as UA, not {text}."
-                    )));
-                }
-                patterns.push(Self(groups));
-            }
-        }
-        Ok(patterns)
-    }
-
     pub fn is_satisfied_by(&self, seen: &[bool]) -> bool {
         self.0.iter().all(|&id| {
             if id == WILDCARD { seen[32..127].contains(&true) } else { seen[usize::from(id)] }

@@ -1,13 +1,25 @@
 //! The losses of the linear learner.
 
+use crate::base::string_enum::string_enum;
+
 /// Below this product of step and sensitivity, the invariant step is the plain one.
 const TINY_STEP: f32 = 1e-6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Loss {
-    Squared,
-    /// Labels are -1 and 1. One in between counts as a mixture of the two.
-    Logistic,
+string_enum! {
+    /// What the linear learner minimises.
+    pub enum Loss {
+        Squared = "squared",
+        /// Labels are -1 and 1. One in between counts as a mixture of the two.
+        Logistic = "logistic",
+    }
+}
+
+string_enum! {
+    /// How the linear learner's score becomes its prediction.
+    pub enum Link {
+        Identity = "identity",
+        Logistic = "logistic",
+    }
 }
 
 // Going through doubles rounds these correctly, as the C library beneath VW nearly always does.

@@ -58,7 +58,7 @@ impl Learner {
     pub(crate) fn shift_intercept(&mut self, amount: f32) {
         let (config, linear) = (&self.config, &mut self.policies.linear);
         if linear.rule.is_relative && config.has_constant && config.task == Task::ActionLines {
-            for model in 0..config.models() {
+            for model in 0..config.models {
                 let slot = linear.slot(CONSTANT_HASH.wrapping_mul(config.layout().0), model);
                 linear.weights[slot] += amount.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
             }

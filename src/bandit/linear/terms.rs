@@ -181,7 +181,7 @@ impl<N: Name> Terms<N> {
     fn place(&mut self, config: &Config, copy: usize) {
         let (stride, kept_bits) = config.layout();
         let offset =
-            matches!(config.task, Task::ActionCopies(_)).then(|| (copy * config.models()) as u32);
+            matches!(config.task, Task::ActionCopies(_)).then(|| (copy * config.models) as u32);
         if (stride, kept_bits, offset) == (1, u32::MAX, None) {
             return;
         }

@@ -1,19 +1,21 @@
 //! Ranking actions that each have their own terms, and learning from the one that was tried.
 
 use crate::bandit::linear::Linear;
-use crate::bandit::linear::terms::Terms;
+use crate::bandit::linear::terms::{Term, Terms};
+use crate::base::string_enum::string_enum;
 
-/// How one observed cost becomes regression targets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CostType {
-    /// Multi-task regression: only the tried action learns, weighted by 1 / probability.
-    Mtr,
-    /// Inverse propensity scores.
-    Ips,
-    /// The cost as it is, with 0 for the other actions.
-    Dm,
-    /// Doubly robust: a second model's estimates, corrected for the tried action.
-    Dr,
+string_enum! {
+    /// How one observed cost becomes regression targets.
+    pub enum CostType {
+        /// Multi-task regression: only the tried action learns, weighted by 1 / probability.
+        Mtr = "mtr",
+        /// Inverse propensity scores.
+        Ips = "ips",
+        /// The cost as it is, with 0 for the other actions.
+        Dm = "dm",
+        /// Doubly robust: a second model's estimates, corrected for the tried action.
+        Dr = "dr",
+    }
 }
 
 impl CostType {
@@ -118,7 +120,7 @@ impl Policies {
 
 pub fn estimate_cost(
     linear: &mut Linear,
-    terms: &[crate::bandit::linear::terms::Term],
+    terms: &[Term],
     model: usize,
     feedback: Option<Observed>,
 ) -> f32 {

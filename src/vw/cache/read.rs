@@ -102,7 +102,7 @@ fn check_header(
     warnings: &mut WarningCounter,
 ) -> Result<Header> {
     if made.label != options.label {
-        let (theirs, ours) = (made.label.name(), options.label.name());
+        let (theirs, ours) = (made.label, options.label);
         return Err(refuse(&format!(
             "holds {theirs} labels, and this learner reads {ours} labels"
         )));

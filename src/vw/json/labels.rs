@@ -168,7 +168,7 @@ impl Reader<'_, '_> {
     }
 
     fn wrong_kind(&self, found: &str) -> Error {
-        let kind = self.context.options.label.name();
+        let kind = self.context.options.label;
         let problem = format_args!(
             "the label has {found}, but this learner reads {kind} labels. Choose a learner that \
              suits the log."
