@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
 use std::process::ExitCode;
 
+use sherwood::base::options::Options;
 use sherwood::table::{Column, CsvReader, ReadOptions, Values};
 
 fn main() -> ExitCode {
@@ -23,7 +24,7 @@ fn describe() -> Result<(), Box<dyn Error>> {
     let (flags, arguments): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument == "--summary");
     let path = arguments.first().ok_or("Usage: describe_table FILE [OPTIONS_JSON] [--summary]")?;
-    let options: ReadOptions = serde_json::from_str(arguments.get(1).map_or("{}", |json| json))?;
+    let options = ReadOptions::from_json(arguments.get(1).map_or("{}", |json| json))?;
 
     let mut reader = CsvReader::new(options)?;
     let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);

@@ -4,14 +4,14 @@
 
 use std::error::Error;
 
-use sherwood::bandit::{Config, Learner, Run, RunOptions};
+use sherwood::bandit::{Config, LearnControls, Learner, Run};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, path, options, model_path @ ..] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("Usage: learn_log FILE VW_OPTIONS [MODEL]".into());
     };
     let learner = Learner::new(Config::parse(options)?)?;
-    let run = Run::new(learner, RunOptions { predictions: true, ..RunOptions::default() })?;
+    let run = Run::new(learner, LearnControls { predictions: true, ..LearnControls::default() })?;
     let (model, summary) = run.over(&std::fs::read(path)?)?;
     println!("{}", serde_json::to_string(&summary)?);
     Ok(model_path.iter().try_for_each(|path| std::fs::write(path, &model))?)

@@ -9,7 +9,9 @@ use mpi::collective::SystemOperation;
 use mpi::datatype::PartitionMut;
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, CommunicatorCollectives};
-use sherwood::boost::{Fit, Labelled, Shard, TrainOptions, Trainer};
+use sherwood::base::options::Options;
+use sherwood::base::task::Task;
+use sherwood::boost::{self, Fit, Labelled, Shard, TrainOptions};
 use sherwood::table::{Column, CsvReader, ReadOptions, Share, Table, Values};
 
 fn main() {
@@ -26,26 +28,24 @@ fn train() -> Result<(), Box<dyn Error>> {
     else {
         return Err("Usage: train_mpi FILE OPTIONS_JSON MODEL_FILE [READ_OPTIONS_JSON]".into());
     };
-    let (world, options) =
-        (SimpleCommunicator::world(), TrainOptions::parse(&serde_json::from_str(options)?)?);
+    let (world, options) = (SimpleCommunicator::world(), TrainOptions::from_json(options)?);
     let target = options.target.as_ref().ok_or("The options name no target.")?;
     let common =
         [target].into_iter().chain(&options.weight).chain(&options.ignore).cloned().collect();
     let share = Some(Share { rank: world.rank() as usize, ranks: world.size() as usize, common });
     let table = read(
         path,
-        ReadOptions { share, ..serde_json::from_str(rest.first().map_or("{}", String::as_str))? },
+        ReadOptions { share, ..ReadOptions::from_json(rest.first().map_or("{}", String::as_str))? },
     )?;
     let input = Labelled { pooling: Some(pool_column), ..table.into() };
 
-    let mut trainer = Trainer::new(&input, None, &options)?;
-    while !trainer.is_done() {
-        match trainer.waiting_fit() {
-            Some(fit) => share_out(fit, &input.table)?,
-            None => _ = trainer.step()?,
-        }
+    let (input, options) = (&input, &options);
+    let mut task = Task::new(|pace| async move { boost::train(input, None, options, &pace).await });
+    while !task.is_done() {
+        task.step()?;
+        task.with_lent(|fit| share_out(fit, &input.table)).transpose()?;
     }
-    let model = trainer.finish()?;
+    let model = task.finish()?;
     let is_ours = |column: &Option<String>| match column.as_ref().filter(|name| *name != target) {
         Some(name) => holds(&input.table, name),
         None => world.rank() == 0,

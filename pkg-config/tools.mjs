@@ -60,12 +60,12 @@ export async function useNodePackages() {
 
 async function useRustup() {
   const { rust } = versions;
-  const parts = ['clippy', 'rustfmt', 'rust-src', `rust-std-${WASM_TARGET}`];
+  const parts = ['clippy', 'rustfmt', 'rust-src', 'llvm-tools', `rust-std-${WASM_TARGET}`];
   const installed = ask('rustup', ['toolchain', 'list'])?.includes(`${rust}-`)
     ? ask('rustup', ['component', 'list', '--installed', '--toolchain', rust])
     : undefined;
   if (!parts.every((part) => installed?.includes(part))) {
-    const wanted = ['--profile', 'minimal', '-c', 'clippy,rustfmt,rust-src', '-t', WASM_TARGET];
+    const wanted = ['--profile', 'minimal', '-c', 'clippy,rustfmt,rust-src,llvm-tools', '-t', WASM_TARGET];
     await run('rustup', ['toolchain', 'install', rust, '--no-self-update', ...wanted]);
   }
   process.env.RUSTUP_TOOLCHAIN = rust;

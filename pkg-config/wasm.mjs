@@ -1,10 +1,12 @@
-/** The two wasm builds, each with its JavaScript glue, under build/. */
+/** The wasm modules, each with its JavaScript glue in a folder under build/. */
 
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { root, run, runPackage } from './shell.mjs';
+import { link, optimise } from './link.mjs';
+import { CORE_EXPORTS, SMALL_MODULES } from './modules.mjs';
+import { root, run } from './shell.mjs';
 import { WASM_TARGET } from './tools.mjs';
 
 const SHARED_MEMORY_LINK_ARGS = [
@@ -16,28 +18,30 @@ const SHARED_MEMORY_LINK_ARGS = [
   ),
 ];
 
+const FEATURES = ['SIMD128', 'BulkMemory', 'BulkMemoryOpt', 'SignExt', 'MutableGlobals', 'NontrappingFPToInt', 'ReferenceTypes', 'CallIndirectOverlong', 'Multivalue'];
+
 const BUILDS = {
-  plain: { flags: ['-Ctarget-feature=+simd128'], cargo: [], features: [] },
+  plain: { target: '+simd128', cargo: [], link: [], features: FEATURES },
   threads: {
-    flags: [
-      '-Ctarget-feature=+simd128,+atomics,+bulk-memory',
-      ...SHARED_MEMORY_LINK_ARGS.map((arg) => `-Clink-arg=${arg}`),
-    ],
+    target: '+simd128,+atomics,+bulk-memory',
     // The standard library that Rust ships for wasm has no atomics, so it is built again.
     cargo: ['--features', 'threads', '-Zbuild-std=panic_abort,std'],
-    features: ['threads'],
+    link: SHARED_MEMORY_LINK_ARGS,
+    features: [...FEATURES, 'Atomics'],
   },
 };
 
-const FEATURES = [
-  'simd',
-  'bulk-memory',
-  'sign-ext',
-  'mutable-globals',
-  'nontrapping-float-to-int',
-  'reference-types',
-  'multivalue',
-];
+/** Lets the glue take the exports of an `extras.wasm`, which imports from the running core. */
+const EXTRAS_GLUE = `
+const extrasImports = () => ({ ...__wbg_get_imports(wasm.memory), core: wasm });
+export async function addExtras(bytes) {
+  const { instance } = await WebAssembly.instantiate(bytes, extrasImports());
+  wasm = { ...wasm, ...instance.exports };
+}
+function addExtrasSync(bytes) {
+  new WebAssembly.Instance(new WebAssembly.Module(bytes.slice()), extrasImports());
+}
+`;
 
 export const BUILD_NAMES = /** @type {(keyof typeof BUILDS)[]} */ (Object.keys(BUILDS));
 
@@ -47,7 +51,7 @@ export const BUILD_NAMES = /** @type {(keyof typeof BUILDS)[]} */ (Object.keys(B
  */
 export function cargoEnvironment(name) {
   // Panic messages name source files, and should not carry the builder's home folder.
-  const flags = [...BUILDS[name].flags, `--remap-path-prefix=${homedir()}=~`];
+  const flags = [`-Ctarget-feature=${BUILDS[name].target}`, `--remap-path-prefix=${homedir()}=~`];
   return {
     // Allows the unstable options: building the standard library, and the next one.
     RUSTC_BOOTSTRAP: '1',
@@ -69,37 +73,77 @@ export function cargoForWasm(name, command, args) {
 }
 
 /**
- * @param {keyof typeof BUILDS} name
- * @returns {Promise<string>} the path of the optimised module
+ * Runs `make`, unless it last ran on the same inputs.
+ * @param {string} stamp a file that remembers them
+ * @param {string[]} inputs
+ * @param {() => Promise<void>} make
  */
-export async function buildWasm(name) {
-  await cargoForWasm(name, 'build', ['--release', '--lib']);
-  const compiled = join(
-    cargoEnvironment(name).CARGO_TARGET_DIR,
-    WASM_TARGET,
-    'release/sherwood.wasm',
-  );
-  const folder = join(root, 'build', name);
-  const [module, stamp] = [join(folder, 'sherwood_bg.wasm'), join(folder, 'stamp')];
-  const inputs = [compiled, new URL(import.meta.url), join(root, 'package-lock.json')];
+async function unlessFresh(stamp, inputs, make) {
   const digest = inputs
-    .reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'))
+    .reduce((hash, path) => hash.update(readFileSync(resolve(root, path))), createHash('sha256'))
     .digest('hex');
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return module;
-
-  rmSync(folder, { recursive: true, force: true });
-  await run('wasm-bindgen', [
-    compiled,
-    '--target',
-    'web',
-    '--omit-default-module-path',
-    '--out-dir',
-    folder,
-  ]);
-  const features = [...FEATURES, ...BUILDS[name].features].map((feature) => `--enable-${feature}`);
-  // The lowest addresses are the far end of the stack, so small offsets may move into the loads.
-  const passes = ['-O1', '--low-memory-unused'];
-  await runPackage('binaryen/bin/wasm-opt', [module, ...passes, ...features, '-o', module]);
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  rmSync(stamp, { force: true });
+  await make();
   writeFileSync(stamp, digest);
-  return module;
+}
+
+/**
+ * @param {keyof typeof BUILDS} name
+ * @returns {Promise<[string, string]>} the crate's optimised object, and its dependencies' library
+ */
+async function compile(name) {
+  const folder = join(cargoEnvironment(name).CARGO_TARGET_DIR, WASM_TARGET, 'release');
+  const [bitcode, object] = [join(folder, 'sherwood.bc'), join(folder, 'sherwood.o')];
+  await cargoForWasm(name, 'rustc', [
+    ...['--release', '--lib', '--crate-type=staticlib', '--'],
+    // rustc stops at bitcode, whose names then show the types that generic code is made for.
+    ...['-Clinker-plugin-lto', '-Cno-prepopulate-passes', '-Csymbol-mangling-version=v0'],
+    `--emit=llvm-bc=${bitcode}`,
+  ]);
+  const inputs = [bitcode, 'pkg-config/link.mjs', 'pkg-config/modules.mjs'];
+  await unlessFresh(`${object}.stamp`, inputs, () => optimise(bitcode, object));
+  return [object, join(folder, 'libsherwood.a')];
+}
+
+/**
+ * Makes `whole.wasm` and its glue, and given `coreExports` also `core.wasm` and `extras.wasm`.
+ * @param {string} name of the folder
+ * @param {(typeof BUILDS)[keyof typeof BUILDS]} build
+ * @param {string[]} objects
+ * @param {RegExp} exports
+ * @param {RegExp} [coreExports]
+ */
+function buildModule(name, build, objects, exports, coreExports) {
+  const folder = join(root, 'build', name);
+  const scripts = ['wasm', 'link', 'modules', 'split'].map((it) => `pkg-config/${it}.mjs`);
+  return unlessFresh(join(folder, 'stamp'), [...objects, ...scripts, 'package-lock.json'], async () => {
+    rmSync(folder, { recursive: true, force: true });
+    const linked = `${objects[0]}.${name}.wasm`;
+    const cold = coreExports && link(objects, coreExports, build.link, linked);
+    link(objects, exports, build.link, linked);
+    await run('wasm-bindgen', [
+      ...[linked, '--target', 'web', '--omit-default-module-path', '--no-demangle'],
+      ...['--out-dir', folder, '--out-name', 'sherwood'],
+    ]);
+    if (cold) {
+      writeFileSync(join(folder, 'cold.json'), JSON.stringify([...cold]));
+      appendFileSync(join(folder, 'sherwood.js'), EXTRAS_GLUE);
+    }
+    // In a process of its own, so that the two builds run side by side.
+    await run(process.execPath, ['pkg-config/split.mjs', folder, build.features.join()]);
+  });
+}
+
+/** @param {{ withSmallModules: boolean }} wanted */
+export async function buildWasm({ withSmallModules }) {
+  const buildOne = async (/** @type {keyof typeof BUILDS} */ name) => {
+    const objects = await compile(name);
+    await buildModule(name, BUILDS[name], objects, /./, CORE_EXPORTS);
+    if (name !== 'plain' || !withSmallModules) return;
+    for (const [small, exports] of Object.entries(SMALL_MODULES)) {
+      await buildModule(small, BUILDS.plain, objects, exports);
+    }
+  };
+  await Promise.all(BUILD_NAMES.map(buildOne));
 }

@@ -20,7 +20,7 @@ pub mod policy;
 
 pub mod snapshot;
 
-pub use base::error::{Code, Error, Result, Warning};
+pub use base::error::{Code, Error, Result, Warning, WarningCode};
 
 #[cfg(target_arch = "wasm32")]
 mod wasm;

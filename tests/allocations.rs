@@ -3,7 +3,7 @@
 
 use std::alloc::System;
 
-use sherwood::bandit::{Config, Learner, Run, RunOptions};
+use sherwood::bandit::{Config, LearnControls, Learner, Run};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -20,7 +20,7 @@ fn steady_learning_allocates_nothing() {
     {
         let config =
             Config::parse(&format!("--cb_explore_adf -q UA -P 1000000000 {options}")).unwrap();
-        let mut run = Run::new(Learner::new(config).unwrap(), RunOptions::default()).unwrap();
+        let mut run = Run::new(Learner::new(config).unwrap(), LearnControls::default()).unwrap();
         let chunk = event.repeat(2000);
         pool.install(|| {
             let mut push =

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use sherwood::Code;
-use sherwood::boost::{TrainOptions, Trainer};
-use sherwood::model::{Job, Model, Prediction};
+use sherwood::base::options::Options;
+use sherwood::base::task::Task;
+use sherwood::boost::{TrainOptions, train};
+use sherwood::model::Model;
 use sherwood::sketch::Summary;
 use sherwood::table::{CsvReader, ReadOptions, Table};
 #[cfg(target_arch = "wasm32")]
@@ -40,7 +42,9 @@ fn summaries_merge_entry_by_entry() {
 #[test]
 fn a_version_1_model_opens_whole() {
     let model = Model::load(STORED).unwrap();
-    let (values, _) = Prediction::new(&model, Arc::new(read(ROWS).unwrap())).unwrap().finish();
+    let (model, table) = (&model, Arc::new(read(ROWS).unwrap()));
+    let values =
+        Task::new(|pace| async move { model.predict(table, &pace).await }).finish().unwrap().values;
     let expected: Vec<f32> = serde_json::from_str(EXPECTED).unwrap();
     assert_eq!(values.len(), expected.len());
     assert!(values.iter().zip(expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6));
@@ -52,9 +56,10 @@ fn a_version_1_model_opens_whole() {
 
 #[test]
 fn training_gives_the_same_trees_on_every_platform() {
-    let options = TrainOptions::parse(&serde_json::from_str(OPTIONS).unwrap()).unwrap();
-    let model =
-        Trainer::new(&read(ROWS).unwrap().into(), None, &options).unwrap().finish().unwrap();
+    let (input, options) = (read(ROWS).unwrap().into(), TrainOptions::from_json(OPTIONS).unwrap());
+    let model = Task::new(|pace| async move { train(&input, None, &options, &pace).await })
+        .finish()
+        .unwrap();
     let stored = Model::load(STORED).unwrap();
     assert_eq!(
         (model.trees, model.base_score, model.report),

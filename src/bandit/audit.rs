@@ -1,6 +1,7 @@
 //! Weights by name, and why an event scored as it did.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::config::Task;
 use super::learner::{Learner, expand};
@@ -8,47 +9,68 @@ use super::linear::terms::{Name, Terms};
 use crate::base::error::Result;
 use crate::vw::{Event, Group};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// One entry in a learner's table. Features that hash to the same slot share it.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Weight {
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// As in VW's audit: `U^hour`, `U^device^phone*A^id^news`. Absent unless names were kept.
     pub name: Option<String>,
+    /// Its position in the table of weights.
     pub slot: usize,
+    /// As stored.
     pub weight: f32,
+    /// After L1 and L2: what a prediction uses.
     pub effective_weight: f32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// What one feature or interaction adds to a score.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct AuditTerm {
+    /// As in VW's audit: `U^hour`, `U^device^phone*A^id^news`.
     pub name: String,
     pub hash: u32,
+    /// Its position in the table of weights.
     pub slot: usize,
+    /// The feature's value in this event, or for an interaction the product of its parts'.
     pub value: f32,
+    /// As stored.
     pub weight: f32,
+    /// After L1 and L2: what a prediction uses.
     pub effective_weight: f32,
+    /// `value` times `effectiveWeight`.
     pub contribution: f32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// Why one action, class or prediction scored as it did.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Audit {
+    /// The action's position in the event, or the class less 1.
     pub index: usize,
+    /// The sum of the contributions. For a bandit it is a cost, so lower is better.
     pub score: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// A bandit's chance of choosing it.
     pub probability: Option<f32>,
+    /// The largest contribution first.
     pub terms: Vec<AuditTerm>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// One of an example's own features, with what a learner has learned of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct WeightedFeature<'a> {
+pub struct WeightedFeature {
+    /// Which line of the event it is on, from 0.
     pub line: usize,
-    pub namespace: &'a str,
-    pub name: &'a str,
+    pub namespace: String,
+    /// Without its namespace.
+    pub name: String,
     pub value: f32,
     pub hash: u32,
+    /// Its position in the table of weights.
     pub slot: usize,
+    /// As stored.
     pub weight: f32,
+    /// After L1 and L2: what a prediction uses.
     pub effective_weight: f32,
 }
 
@@ -149,7 +171,7 @@ impl Learner {
     }
 
     /// Each line's own features, with the weights that the first model has for them.
-    pub fn inspect<'a>(&self, event: &'a Event) -> Vec<WeightedFeature<'a>> {
+    pub fn inspect(&self, event: &Event) -> Vec<WeightedFeature> {
         let (linear, (stride, kept_bits)) = (&self.policies.linear, self.config.layout());
         let mut features = Vec::new();
         for (line, example) in event.examples().iter().enumerate() {
@@ -159,7 +181,7 @@ impl Learner {
                 let slot = linear.slot(feature.hash.wrapping_mul(stride) & kept_bits, 0);
                 let (weight, effective_weight) = (linear.weights[slot], linear.effective(slot));
                 let (namespace, name, value, hash) =
-                    (&named.namespace, &named.name, feature.value, feature.hash);
+                    (named.namespace.clone(), named.name.clone(), feature.value, feature.hash);
                 features.push(WeightedFeature {
                     line,
                     namespace,

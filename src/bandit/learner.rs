@@ -11,7 +11,7 @@ use super::linear::{Linear, MAX_MAGNITUDE};
 use super::random::Random;
 use super::reductions::cb_adf::{ActionScore, Counts, Observed, Policies};
 use super::reductions::classes::rank_classes;
-use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::vw::{Event, Label, WarningCounter, murmur};
 
 /// What a learner made of one event, before learning from it.
@@ -119,7 +119,7 @@ impl Learner {
         };
         if linear.rule.loss == Loss::Logistic && label.value.is_some_and(|value| value.abs() != 1.0)
         {
-            self.warnings.add("logistic-label", line, || {
+            self.warnings.add(WarningCode::LogisticLabel, line, || {
                 "Logistic loss expects the labels -1 and 1. To it, 0 means an even chance.".into()
             });
         }
@@ -223,7 +223,8 @@ impl Learner {
                 unused.join(", "),
                 present.collect::<Vec<_>>().join(", ")
             );
-            warnings.push(Warning::new("unused-interaction", message).counting(unused.len()));
+            warnings
+                .push(Warning::new(WarningCode::UnusedInteraction, message).counting(unused.len()));
         }
         warnings
     }

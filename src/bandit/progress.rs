@@ -1,23 +1,31 @@
 //! Running losses, and when to report them.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::learner::Outcome;
 
-/// One row of VW's progress table.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// One row of VW's progress table. A loss is absent where there was no label to score.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Progress {
-    #[serde(skip_serializing_if = "Option::is_none")]
+pub struct LearnProgress {
+    /// The mean loss so far, of predictions made before learning.
     pub average_loss: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// The mean loss since the row before.
     pub since_last: Option<f64>,
+    /// How many events so far, less those held out.
     pub examples: usize,
+    /// The sum of those events' importance weights.
     pub weight: f64,
+    /// The latest event's label, as VW prints it.
     pub label: String,
+    /// The latest event's prediction, as VW prints it.
     pub prediction: String,
+    /// How many features the latest event has.
     pub features: usize,
+    /// From 1.
     pub pass: usize,
+    /// Whether the losses are those of held-out events.
     pub held_out: bool,
 }
 
@@ -96,7 +104,7 @@ impl ProgressTracker {
         features: usize,
         pass: usize,
         held_out: bool,
-    ) -> Progress {
+    ) -> LearnProgress {
         let losses = if held_out { &mut self.held_out } else { &mut self.training };
         let (average_loss, since_last) =
             (losses.overall.value(), std::mem::take(&mut losses.since_report).value());
@@ -105,7 +113,7 @@ impl ProgressTracker {
             Interval::Times(factor) => self.weight * factor,
         };
         let (examples, weight) = (self.examples, self.weight);
-        Progress {
+        LearnProgress {
             average_loss,
             since_last,
             examples,

@@ -1,6 +1,7 @@
 //! Learning from a log. Other threads parse the next chunk while one learns from the last, in order.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::config::keys::{
     EARLY_TERMINATE, HOLDOUT_OFF, HOLDOUT_PERIOD, PASSES, PROGRESS, RATE_DECAY,
@@ -8,8 +9,8 @@ use super::config::keys::{
 use super::learner::Learner;
 use super::linear::terms::Terms;
 use super::printing::{progress_cells, write_prediction};
-use super::progress::{Interval, Progress, ProgressTracker};
-use crate::base::error::{Code, Error, Place, Result, Warning};
+use super::progress::{Interval, LearnProgress, ProgressTracker};
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode};
 use crate::base::options::{Cancellable, Given, options};
 use crate::vw::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
@@ -20,7 +21,7 @@ const MAX_MISSING_COST_SHARE: f64 = 0.2;
 
 options! {
     /// How `ws.learn` runs and what it gives back, as opposed to how the learner learns.
-    pub struct RunOptions("learn") {
+    pub struct LearnControls("learn") {
         ..control: Cancellable,
         /// Skips events that cannot be read, and counts them in a warning. The default is false.
         skip_bad: bool = Given::flag,
@@ -35,18 +36,33 @@ options! {
         cache: bool = Given::flag,
         /// Reports after every so many events. By default the interval doubles, as in VW.
         progress_every: Option<usize> = |it| it.whole(1, u32::MAX as usize),
+        /// Called with each row of progress. If it throws, the call rejects with that.
+        #[tsify(type = "(progress: LearnProgress) => void")]
+        on_progress: () = Given::ignore,
+        /// The package passes it apart.
+        #[serde(skip)]
+        from: () = Given::ignore,
     }
 }
 
-#[derive(Debug, Serialize)]
+/// How a run of `ws.learn` went.
+#[derive(Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(rename = "RunSummary")]
 pub struct Summary {
+    #[tsify(type = "LogFormat")]
     pub format: Option<Format>,
+    /// Events learned from or predicted, in one pass.
     pub examples: usize,
+    /// For a bandit, an estimate of its mean cost. Absent if no event had a label.
     pub average_loss: Option<f64>,
+    /// How many were made, which early stopping can leave short of those asked for.
     pub passes: usize,
+    /// One for each kind, with its count and its first line.
     pub warnings: Vec<Warning>,
+    /// The text of the log's first labelled event, to pass to `audit`.
     pub sample: Option<String>,
+    /// In the layout of VW's `-p`. Absent unless `predictions` was set.
     pub predictions: Option<String>,
     #[serde(skip)]
     pub cache: Option<Vec<u8>>,
@@ -74,7 +90,7 @@ pub struct Run {
 /// The part of a run that learns from parsed events.
 struct Trainer {
     learner: Learner,
-    options: RunOptions,
+    options: LearnControls,
     learns: bool,
     holdout_period: Option<usize>,
     /// From 1.
@@ -84,7 +100,7 @@ struct Trainer {
     missing_costs: (usize, usize),
     has_zero_cost: bool,
     tracker: ProgressTracker,
-    progress: Vec<Progress>,
+    progress: Vec<LearnProgress>,
     predictions: Option<String>,
     writer: Option<CacheWriter>,
     is_named: Vec<bool>,
@@ -104,7 +120,7 @@ impl Run {
     /// their events stay in the cache.
     pub const CHUNK: usize = 1 << 16;
 
-    pub fn new(mut learner: Learner, options: RunOptions) -> Result<Self> {
+    pub fn new(mut learner: Learner, options: LearnControls) -> Result<Self> {
         // As in VW. It shows only in that L2 then no longer scales a label's initial score.
         if learner.config.is_test_only {
             learner.policies.linear.fold_penalties();
@@ -199,7 +215,7 @@ impl Run {
     }
 
     /// The reports since the last call.
-    pub fn take_progress(&mut self) -> Vec<Progress> {
+    pub fn take_progress(&mut self) -> Vec<LearnProgress> {
         std::mem::take(&mut self.trainer.progress)
     }
 
@@ -216,7 +232,7 @@ impl Run {
             }
             if trainer.tracker.training.overall.value().is_none() && trainer.learns {
                 warnings.push(Warning::new(
-                    "no-labels",
+                    WarningCode::NoLabels,
                     "No event has a label, so nothing was learned.",
                 ));
             }
@@ -277,10 +293,11 @@ impl Trainer {
                 Err(error) if self.options.skip_bad && error.code != Code::WrongFormat => {
                     let message =
                         || format!("An event that the learner cannot use was skipped. {error}");
-                    self.learner.warnings.add("unusable-event", event.line, message);
+                    self.learner.warnings.add(WarningCode::UnusableEvent, event.line, message);
                 }
-                Err(Error { code, message, .. }) => {
-                    return Err(Error::new(code, format!("Line {}: {message}", event.line))
+                Err(error) => {
+                    return Err(error
+                        .about(&format!("Line {}", event.line))
                         .at(Place::Line(event.line)));
                 }
             }
@@ -325,9 +342,9 @@ impl Trainer {
         // A log may have some events only to be predicted.
         let has_few_missing = count as f64 <= MAX_MISSING_COST_SHARE * total as f64;
         if self.learns && !self.learner.config.rules.allows_missing_costs && !has_few_missing {
-            return Err(question.at(Place::Line(line)));
+            return Err(question.counting(count, total).at(Place::Line(line)));
         }
-        let warning = Warning::new("missing-outcome", question.message);
+        let warning = Warning::new(WarningCode::MissingOutcome, &question.message);
         Ok(Some(warning.at(Place::Line(line)).counting(count)))
     }
 
@@ -371,7 +388,9 @@ impl Trainer {
             if let Err(error) =
                 self.learner.keep_names(event, &mut self.is_named, &mut self.named_terms)
             {
-                self.learner.warnings.add("unnamed-event", event.line, || error.message);
+                self.learner
+                    .warnings
+                    .add(WarningCode::UnnamedEvent, event.line, || error.to_string());
             }
         }
         Ok(())

@@ -2,8 +2,8 @@
 
 use super::audit::{Audit, WeightedFeature};
 use super::learner::Learner;
-use crate::base::error::{Code, Error, Result};
-use crate::vw::{Cost, Event, Label, ParseOptions, ParsedExample, WarningCounter, parse_event};
+use crate::base::error::{Code, Error, Result, WarningCode};
+use crate::vw::{Cost, Event, Label, ParseOptions, ParsedExample, parse_event};
 
 pub struct Session {
     pub learner: Learner,
@@ -39,10 +39,7 @@ impl Session {
             return Err(Error::new(Code::WrongFormat, message));
         }
         let options = ParseOptions { hash_seed, hash_all, chain_hash, hashes_as_json, ..options };
-        parse_event(text, &options, &mut self.event, &mut WarningCounter::default())?;
-        for (line, label) in self.event.examples_mut().iter_mut().zip(labels) {
-            line.label = label;
-        }
+        self.event = ParsedExample::reparse(text, &options, labels)?;
         self.finish_reading(text, is_object);
         Ok(())
     }
@@ -73,7 +70,7 @@ impl Session {
             self.learner.fix_string_hashing(is_object);
         }
         if learns && !has_label {
-            self.learner.warnings.add("unlabelled-event", 0, || {
+            self.learner.warnings.add(WarningCode::UnlabelledEvent, 0, || {
                 "An event has no label, or no cost with a probability, and teaches nothing.".into()
             });
         }
@@ -84,7 +81,7 @@ impl Session {
         self.learner.audit(&self.event)
     }
 
-    pub fn inspect(&self) -> Vec<WeightedFeature<'_>> {
+    pub fn inspect(&self) -> Vec<WeightedFeature> {
         self.learner.inspect(&self.event)
     }
 }

@@ -2,14 +2,15 @@
 
 use serde_json::Value;
 
-use super::{Learner, Progress, Run, RunOptions};
-use crate::base::error::{Code, Error, Result};
+use super::{LearnControls, LearnProgress, Learner, Run, Summary};
+use crate::base::error::Result;
+use crate::base::task::Pace;
 use crate::vw::SNIFFED_BYTES;
 
 /// It starts once enough of the log has come to tell what kind of learner it is for.
 pub struct StreamedRun {
     learner_options: Value,
-    options: RunOptions,
+    options: LearnControls,
     /// A saved learner to go on from.
     from: Option<Vec<u8>>,
     pending: Vec<u8>,
@@ -17,22 +18,18 @@ pub struct StreamedRun {
 }
 
 impl StreamedRun {
-    pub fn new(learner_options: Value, options: RunOptions, from: Option<Vec<u8>>) -> Self {
+    pub fn new(learner_options: Value, options: LearnControls, from: Option<Vec<u8>>) -> Self {
         Self { learner_options, options, from, pending: Vec::new(), run: None }
     }
 
-    /// The memory that starting will take or, once it has started, that finishing will.
-    pub fn bytes_needed(&self) -> f64 {
-        match &self.run {
-            Some(run) => run.learner().saving_bytes(),
-            // Bad options are refused once the log has shown what kind of learner they are for.
-            None => Learner::table_bytes(&self.learner_options, self.from.as_deref()).unwrap_or(0)
-                as f64,
-        }
+    /// The memory that starting will take. Bad options are refused later, once the log has shown what
+    /// kind of learner they are for.
+    pub fn bytes_needed(&self) -> usize {
+        Learner::table_bytes(&self.learner_options, self.from.as_deref()).unwrap_or(0)
     }
 
     /// Returns the progress that the bytes made.
-    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<Vec<Progress>> {
+    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<Vec<LearnProgress>> {
         self.pending.extend(bytes);
         let has_head = is_last || self.pending.len() >= SNIFFED_BYTES;
         let run = match &mut self.run {
@@ -56,19 +53,16 @@ impl StreamedRun {
         Ok(run.take_progress())
     }
 
-    pub fn is_done(&self) -> bool {
-        self.run.as_ref().is_none_or(Run::is_done)
+    /// Ends the first pass, and makes any others. Gives what [`Run::finish`] does.
+    pub async fn finish(mut self, pace: Pace) -> Result<(Vec<u8>, Summary)> {
+        self.push(&[], true)?.into_iter().for_each(|row| pace.report(row));
+        let mut run = self.run.expect("the last push starts it");
+        while !run.is_done() {
+            pace.pause(0, 1).await;
+            run.step()?;
+            run.take_progress().into_iter().for_each(|row| pace.report(row));
+        }
+        pace.reserve("Handing over the learner", run.learner().saving_bytes()).await;
+        run.finish()
     }
-
-    pub fn run_mut(&mut self) -> Result<&mut Run> {
-        self.run.as_mut().ok_or_else(not_started)
-    }
-
-    pub fn into_run(self) -> Result<Run> {
-        self.run.ok_or_else(not_started)
-    }
-}
-
-fn not_started() -> Error {
-    Error::new(Code::EmptyInput, "No part of the log has been read.")
 }

@@ -7,7 +7,8 @@ pub mod options;
 pub(crate) mod random;
 pub mod string_enum;
 pub mod task;
-pub(crate) mod variant_names;
+pub mod text;
+mod warning;
 
 /// Adds TypeScript to the generated declarations, for a type that no Rust type stands behind.
 macro_rules! typescript {

@@ -100,6 +100,11 @@ pub fn bad_parameter(message: impl Into<String>) -> Error {
     Error::new(Code::BadParameter, message)
 }
 
+/// Reads an argument that names a variant.
+pub fn choose<E: StringEnum>(argument: &str, name: &str) -> Result<E> {
+    Given { name: argument, value: &name.into(), may_be_text: false }.choice()
+}
+
 pub fn parse_json(json: &str) -> Result<Value> {
     serde_json::from_slice(json.as_bytes())
         .map_err(|error| bad_parameter(format!("The options cannot be read: {error}.")))

@@ -1,13 +1,15 @@
 //! The boosting loop over some columns and every row. It knows nothing of tables.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
-use super::loss::{Loss, quantile};
 use super::margins::Margins;
+use super::objective::quantile;
 use crate::base::error::{Code, Error, Result};
 use crate::base::random::{Draws, Purpose};
+use crate::model::objective::Link;
 use crate::model::params::TreeMethod;
-use crate::model::{Metric, Params, Report};
+use crate::model::{Metric, Params, TrainingReport};
 use crate::tree::{
     Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, Split, Tree, TreeParams, round_to_grid,
 };
@@ -35,6 +37,20 @@ impl Labels {
 
     pub fn weight(&self, row: usize) -> f32 {
         self.weights.as_ref().map_or(1.0, |weights| weights[row])
+    }
+
+    /// Each training row's label and weight.
+    pub fn training(&self) -> impl Iterator<Item = (f32, f32)> {
+        (0..self.training_rows).map(|row| (self.values[row], self.weight(row)))
+    }
+
+    /// Over the training rows, weighted.
+    pub fn sum(&self, term: &dyn Fn(f64) -> f64) -> f64 {
+        self.training().map(|(label, weight)| f64::from(weight) * term(label.into())).sum()
+    }
+
+    pub fn mean(&self) -> f64 {
+        self.sum(&|label| label) / self.sum(&|_| 1.0)
     }
 }
 
@@ -66,27 +82,33 @@ impl Setup {
     }
 }
 
-/// One finished round.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Progress {
+/// What `onProgress` gets after each round of training.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct TrainProgress {
+    /// Rounds finished, from 1.
     pub round: usize,
+    /// The most rounds that will run.
     pub rounds: usize,
     pub metric: Metric,
+    /// The metric on the training rows.
     pub train: f64,
+    /// The metric on the held-out rows, if there are any.
     pub validation: Option<f64>,
     /// From 0, in cross-validation.
     pub fold: Option<usize>,
+    /// While workers share the columns: what they sent each other in this round.
+    pub bytes_sent: Option<usize>,
 }
 
 /// What boosting has come to, with the rounds after its best one too.
 pub struct Boosted {
     pub trees: Vec<Tree>,
-    pub report: Report,
+    pub report: TrainingReport,
     pub half_curves: [Vec<f64>; 2],
 }
 
 pub struct Booster {
-    setup: Setup,
+    pub setup: Setup,
     margins: Margins,
     /// Under `follows_mean`, each output's sum of the trees that fit the mean.
     means: Margins,
@@ -102,9 +124,9 @@ impl Booster {
     pub fn new(setup: Setup, margins: Vec<Vec<f32>>, columns: Vec<Prepared>) -> Self {
         let Setup { labels, params, .. } = &setup;
         let (rows, training) = (labels.values.len(), labels.training_rows);
-        let margins = Margins::new(params.loss(), margins);
+        let margins = Margins::new(params.objective.link(), margins);
         let judged = if rows > training { training..rows } else { 0..training };
-        let report = Report {
+        let report = TrainingReport {
             metric: params.eval_metric,
             train: Vec::new(),
             validation: Vec::new(),
@@ -112,11 +134,11 @@ impl Booster {
             train_rows: training,
             validation_rows: rows - training,
         };
-        let mean = Params::default().starting_scores(1, labels)[0];
+        let mean = labels.mean() as f32;
         let means =
             vec![vec![mean; rows]; if setup.follows_mean { margins.outputs.len() } else { 0 }];
         Self {
-            means: Margins::new(Loss::Squared, means),
+            means: Margins::new(Link::Identity, means),
             margins,
             gradients: vec![Gradient::default(); training],
             grower: Grower::new(columns, rows, setup.tree_params.clone()),
@@ -133,7 +155,7 @@ impl Booster {
     }
 
     /// Makes one level's splits, or one leaf's. Returns the round, if that finished one.
-    pub fn step(&mut self) -> Result<Option<Progress>> {
+    pub fn step(&mut self) -> Result<Option<TrainProgress>> {
         let splits = self.propose()?;
         self.grower.decide(splits);
         self.grower.route();
@@ -158,8 +180,11 @@ impl Booster {
         let draws =
             |purpose| Draws::new(params.seed, purpose, first_tree + self.result.trees.len());
         if !self.grower.is_growing() {
-            let margins = if self.fits_mean() { &self.means } else { &self.margins };
-            margins.gradients(self.output(), labels, params, &mut self.gradients);
+            let (margins, loss) = match self.fits_mean() {
+                true => (&self.means, Params::default().loss()),
+                false => (&self.margins, params.loss()),
+            };
+            margins.gradients(loss, self.output(), labels, params, &mut self.gradients);
             if !round_to_grid(&mut self.gradients) {
                 return Err(self.diverged());
             }
@@ -185,7 +210,7 @@ impl Booster {
     }
 
     /// Ends the tree and the round, if their time has come.
-    pub fn close(&mut self) -> Result<Option<Progress>> {
+    pub fn close(&mut self) -> Result<Option<TrainProgress>> {
         if self.grower.is_growing() {
             return Ok(None);
         }
@@ -193,7 +218,8 @@ impl Booster {
         if self.fits_mean() {
             self.grower.finish(&mut self.means.outputs[output], None);
         }
-        let fit = self.setup.params.quantile(output).filter(|_| !self.fits_mean()).map(|alpha| {
+        let alpha = self.setup.params.loss().leaf_quantile(&self.setup.params, output);
+        let fit = alpha.filter(|_| !self.fits_mean()).map(|alpha| {
             move |rows: &[usize], margins: &[f32]| {
                 let residuals =
                     rows.iter().map(|&row| (labels.values[row] - margins[row], labels.weight(row)));
@@ -207,13 +233,10 @@ impl Booster {
             return Err(self.diverged());
         }
         self.result.trees.push(grown);
-        Ok((self.output() == 0)
-            .then(|| self.end_round())
-            .transpose()?
-            .filter(|_| !self.setup.is_silent))
+        (self.output() == 0).then(|| self.end_round()).transpose()
     }
 
-    fn end_round(&mut self) -> Result<Progress> {
+    fn end_round(&mut self) -> Result<TrainProgress> {
         self.margins.end_round();
         let Setup { labels, params, .. } = &self.setup;
         let metric = params.eval_metric;
@@ -237,13 +260,14 @@ impl Booster {
         if validation.is_some_and(is_best) {
             self.best_round = round;
         }
-        Ok(Progress {
+        Ok(TrainProgress {
             round,
             rounds: params.rounds,
             metric,
             train,
             validation,
             fold: self.setup.fold,
+            bytes_sent: None,
         })
     }
 

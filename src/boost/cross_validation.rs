@@ -1,6 +1,7 @@
 //! Training once for each fold, and scoring each model on the rows that it did not see.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::assess::Judge;
 use super::held_out::scoring::{quantiles_to_calibrate, without_leaks};
@@ -8,13 +9,13 @@ use super::held_out::{HeldOut, shift};
 use super::plan::Plan;
 use super::problem::Problem;
 use super::rounds::{Learner, Reporting, Trial};
-use super::run::Driver;
 use super::trainer::no_splits;
 use super::validation::{Fold, Folds, Keyed, Structure, Survey, pick};
-use super::{Labelled, Run, TrainOptions};
+use super::{Labelled, TrainOptions};
 use crate::base::error::{Code, Error, Result, Warning, plural};
+use crate::base::task::Pace;
 use crate::model::assessment::{AlternativeKind, Assessment, Metrics, Split};
-use crate::model::{Classes, Metric, Model, Report};
+use crate::model::{Classes, Metric, Model, TrainingReport};
 use crate::table::{Column, Table};
 
 const MAX_FOLDS: usize = 1000;
@@ -28,7 +29,8 @@ pub enum FoldChoice {
     Labels(std::sync::Arc<Table>),
 }
 
-#[derive(Serialize)]
+/// A fold's number of scored rows, the rounds that its model kept, and its scores.
+#[derive(Serialize, Tsify)]
 pub struct FoldScore {
     pub rows: usize,
     pub rounds: usize,
@@ -36,7 +38,7 @@ pub struct FoldScore {
 }
 
 /// The metric's mean over the folds after each round.
-#[derive(Serialize)]
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Curve {
     pub metric: Metric,
@@ -45,13 +47,17 @@ pub struct Curve {
     pub best_rounds: usize,
 }
 
-#[derive(Serialize)]
+/// How the models of `ws.crossValidate` scored.
+#[derive(Serialize, Tsify)]
+#[tsify(rename = "FoldResults")]
 pub struct CrossValidation {
+    /// Each fold's number of scored rows, the rounds that its model kept, and its scores.
     pub folds: Vec<FoldScore>,
     /// Of all folds' predictions together.
     pub assessment: Assessment,
-    /// Only where every fold runs the same rounds.
+    /// With a number of rounds and no early stopping: the mean score after each round.
     pub curve: Option<Curve>,
+    #[serde(skip)]
     pub classes: Option<Classes>,
     pub warnings: Vec<Warning>,
     /// For each row of the table and each output. NaN in a row that was not scored.
@@ -59,40 +65,39 @@ pub struct CrossValidation {
     pub predictions: Vec<f32>,
 }
 
-pub type CrossValidator = Run<CrossValidation>;
-
-impl CrossValidator {
-    pub fn new(input: &Labelled, mut options: TrainOptions, choice: FoldChoice) -> Result<Self> {
-        if options.interval.is_some() {
-            let message = "crossValidate gives no model, and so no interval. Leave it out.";
-            return Err(Error::new(Code::BadParameter, message));
-        }
-        // Stopping on the fold itself would flatter its score.
-        if options.rounds.is_some() && options.early_stopping_rounds.is_some() {
-            options.validation.get_or_insert(0.2);
-        }
-        let mut problem = Problem::new(input, None, &options)?;
-        let (count, given) = match &choice {
-            FoldChoice::Count(count) => (*count, None),
-            FoldChoice::Column(name) => {
-                let position = input.table.require(name, "folds");
-                let position = position.map_err(|it| Error { code: Code::BadParameter, ..it })?;
-                problem.columns.retain(|&it| it != position);
-                read_folds(&problem, &input.table.columns()[position])?
-            }
-            FoldChoice::Labels(table) => read_folds(&problem, &table.columns()[0])?,
-        };
-        if !(2..=problem.rows.len().min(MAX_FOLDS)).contains(&count) {
-            let rows = plural(problem.rows.len(), "row");
-            let message = format!(
-                "folds must be from 2 to {MAX_FOLDS} and no more than the {rows}, not {count}."
-            );
-            return Err(Error::new(Code::BadParameter, message));
-        }
-        Ok(Self::start(move |driver| async move {
-            cross_validate(&problem, count, given, &driver).await
-        }))
+pub async fn cross_validate(
+    input: &Labelled,
+    mut options: TrainOptions,
+    choice: FoldChoice,
+    pace: &Pace,
+) -> Result<CrossValidation> {
+    if options.interval.is_some() {
+        let message = "crossValidate gives no model, and so no interval. Leave it out.";
+        return Err(Error::new(Code::BadParameter, message));
     }
+    // Stopping on the fold itself would flatter its score.
+    if options.params.rounds.is_some() && options.params.early_stopping_rounds.is_some() {
+        options.validation.get_or_insert(0.2);
+    }
+    let mut problem = Problem::new(input, None, &options)?;
+    let (count, given) = match &choice {
+        FoldChoice::Count(count) => (*count, None),
+        FoldChoice::Column(name) => {
+            let position = input.table.require(name, "folds");
+            let position = position.map_err(|it| it.with_code(Code::BadParameter))?;
+            problem.columns.retain(|&it| it != position);
+            read_folds(&problem, &input.table.columns()[position])?
+        }
+        FoldChoice::Labels(table) => read_folds(&problem, &table.columns()[0])?,
+    };
+    if !(2..=problem.rows.len().min(MAX_FOLDS)).contains(&count) {
+        let rows = plural(problem.rows.len(), "row");
+        let message = format!(
+            "folds must be from 2 to {MAX_FOLDS} and no more than the {rows}, not {count}."
+        );
+        return Err(Error::new(Code::BadParameter, message));
+    }
+    score_folds(&problem, count, given, pace).await
 }
 
 fn read_folds(problem: &Problem, column: &Column) -> Result<(usize, Option<Keyed>)> {
@@ -112,22 +117,22 @@ fn read_folds(problem: &Problem, column: &Column) -> Result<(usize, Option<Keyed
     Ok((keyed.count(), Some(keyed)))
 }
 
-async fn cross_validate(
+async fn score_folds(
     problem: &Problem,
     count: usize,
     given: Option<Keyed>,
-    driver: &Driver,
+    pace: &Pace,
 ) -> Result<CrossValidation> {
-    let survey = Survey::of(problem, true, &driver.pace).await?;
+    let survey = Survey::of(problem, true, pace).await?;
     let (structure, strata) = (&survey.structure, problem.strata(&problem.labels));
-    let learner = Learner { problem, columns: &survey.columns, driver };
+    let learner = Learner { problem, columns: &survey.columns, pace };
     let folds = given.as_ref().map_or_else(|| structure.folds(strata, count, 1), Folds::given);
     let history = survey.history(problem).filter(|_| given.is_none());
     let mut held_out = HeldOut::new(problem, structure, history.as_ref());
     let (mut scores, mut reports, mut last) = (Vec::new(), Vec::new(), None);
     for (index, fold) in folds.iter().enumerate() {
         let trial = train_fold(learner, fold, structure, Reporting::Aloud(Some(index))).await?;
-        held_out.add(&trial, None, &driver.pace).await?;
+        held_out.add(&trial, None, pace).await?;
         let Assessment { rows, metrics, .. } = held_out.assess_last_fold(&trial.model);
         scores.push(FoldScore { rows, rounds: trial.model.rounds(), metrics });
         reports.extend(trial.model.report.clone().filter(|_| watches_folds(problem)));
@@ -141,7 +146,7 @@ async fn cross_validate(
     if let Some(fold) = beside.filter(|_| given.is_none() && !structure.is_random()) {
         let mut held_out = HeldOut::new(problem, &random, None);
         let trial = train_fold(learner, fold, structure, Reporting::Silent).await?;
-        held_out.add(&trial, None, &driver.pace).await?;
+        held_out.add(&trial, None, pace).await?;
         let (found, description) =
             (held_out.assess(&model, problem.rows.len()), survey.split.random_description());
         alternatives.push(found.into_alternative(AlternativeKind::Random, description));
@@ -155,7 +160,7 @@ async fn cross_validate(
     let assessment = Assessment { alternatives, ..held_out.assess(&model, problem.rows.len()) };
 
     let curve = (!reports.is_empty()).then(|| {
-        let Report { metric, train, validation, .. } = Report::mean(&reports);
+        let TrainingReport { metric, train, validation, .. } = TrainingReport::mean(&reports);
         Curve { best_rounds: metric.best_round(&validation), metric, train, validation }
     });
     Ok(CrossValidation {
@@ -170,7 +175,7 @@ async fn cross_validate(
 
 /// With fixed rounds the fold is watched, which changes no tree.
 fn watches_folds(problem: &Problem) -> bool {
-    problem.options.rounds.is_some() && problem.options.validation.is_none()
+    problem.options.params.rounds.is_some() && problem.options.validation.is_none()
 }
 
 /// Any choice is made on a share of the fold's training rows.
@@ -201,7 +206,7 @@ async fn train_fold(
     if let Some(alphas) = quantiles_to_calibrate(problem, &model).filter(|_| holds_out) {
         let mut held_out = HeldOut::new(problem, &random, None);
         for trial in &search.trials {
-            held_out.add(trial, None, &learner.driver.pace).await?;
+            held_out.add(trial, None, learner.pace).await?;
         }
         shift(&mut model.base_score, &held_out.calibrate(&alphas));
     }

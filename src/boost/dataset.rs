@@ -67,7 +67,7 @@ impl Dataset {
             let omits_zeros =
                 matches!(&column.values, Values::Sparse { numbers, .. } if !numbers.contains(&0.0));
             if let Some(feature) = features.last_mut().filter(|_| omits_zeros && !is_complete)
-                && options.rounds.is_none()
+                && options.params.rounds.is_none()
             {
                 feature.notation.missing.push("0".to_owned());
             }

@@ -1,17 +1,18 @@
-//! Boosting once on some rows, in short steps so that the caller can report, yield and cancel.
+//! Boosting once on some rows.
 
 use std::mem::take;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::Shard;
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
 use super::neutral::{add_unseen_codes, neutralise_unseen};
 use super::shard::{Header, encode, share_out};
-use super::{Progress, Shard};
 use crate::base::error::{Code, Error, Result};
-use crate::model::{Feature, Job, Model, Params, Prediction};
+use crate::base::task::Pace;
+use crate::model::{Feature, Model, Params};
 use crate::tree::Prepared;
 
 /// About how many cells each thread bins in one step.
@@ -27,11 +28,9 @@ pub struct Fit {
     pub(super) setup: Setup,
     /// The model that the new trees join.
     start: Model,
-    /// Its margins for the run's rows, while they are being worked out.
-    priming: Vec<Prediction>,
-    /// The columns binned so far. Once they all are, they move into the booster.
-    prepared: Vec<Prepared>,
-    booster: Option<Booster>,
+    /// Its margins for the run's rows, row by row. Empty if it has no trees.
+    earlier_margins: Vec<f32>,
+    /// What shards made of it, if they took it over.
     boosted: Option<Boosted>,
 }
 
@@ -55,11 +54,6 @@ impl Fit {
             ..Model::default()
         };
         let start = earlier.cloned().unwrap_or_else(fresh);
-        let prime = |(table, rows): (&Arc<_>, &[u32])| {
-            Prediction::margins(&start, Arc::clone(table), Some(rows.to_vec()))
-        };
-        let priming =
-            data.parts().filter(|_| !start.trees.is_empty()).map(prime).collect::<Result<_>>()?;
         let setup = Setup {
             labels: data.labels.clone(),
             tree_params: params.for_trees(params.trends(&data.features)),
@@ -70,38 +64,44 @@ impl Fit {
             fold: None,
             is_silent: true,
         };
-        Ok(Self { data, setup, start, priming, prepared: Vec::new(), booster: None, boosted: None })
+        Ok(Self { data, setup, start, earlier_margins: Vec::new(), boosted: None })
     }
 
-    pub fn is_done(&self) -> bool {
-        self.boosted.is_some()
-    }
-
-    /// Bins a few columns or grows one level of a tree. Returns the round, if that finished one.
-    pub fn step(&mut self) -> Result<Option<Progress>> {
-        if let Some(booster) = &mut self.booster {
-            let progress = booster.step()?;
-            self.boosted = self.booster.take_if(|it| it.is_done()).map(Booster::finish);
-            return Ok(progress);
+    /// Gives the model with every round that ran, and the metric's curve on each half of the watched
+    /// rows. It first lends itself to the task's driver, which may give its columns to [`Shard`]s.
+    pub(super) async fn run(mut self, pace: &Pace) -> Result<(Model, [Vec<f64>; 2])> {
+        let parts: Vec<_> = self.data.parts().filter(|_| !self.start.trees.is_empty()).collect();
+        for (table, rows) in parts {
+            let found = self.start.margins(Arc::clone(table), Some(rows.to_vec()), pace).await?;
+            self.earlier_margins.extend(found.values);
         }
-        if let Some(prediction) = self.priming.iter_mut().find(|it| !it.is_done()) {
-            prediction.step();
-        } else if self.prepared.len() < self.setup.features {
-            self.bin_some_columns();
-        } else {
-            let (margins, columns) = (self.starting_margins(), take(&mut self.prepared));
-            self.booster = Some(Booster::new(self.setup.clone(), margins, columns));
-        }
-        Ok(None)
+        let reservation = pace.reserve("Training", self.need() as f64);
+        let mut fit = pace.lend(self, reservation).await;
+        let boosted = match fit.boosted.take() {
+            Some(boosted) => boosted,
+            None => fit.boost(pace).await?,
+        };
+        Ok(fit.finish(boosted))
     }
 
-    /// Whether it is about to bin its columns. A driver of [`Shard`]s may then take it over, in
-    /// place of calling `step`, and hand it back with [`Fit::accept`].
-    pub fn can_be_sharded(&self) -> bool {
-        self.prepared.is_empty()
-            && self.booster.is_none()
-            && self.boosted.is_none()
-            && self.priming.iter().all(Job::is_done)
+    async fn boost(&mut self, pace: &Pace) -> Result<Boosted> {
+        let (mut columns, mut round) = (Vec::new(), 0);
+        while columns.len() < self.setup.features {
+            self.bin_some_columns(&mut columns);
+            pace.pause(0, 1).await;
+        }
+        let mut booster = Booster::new(self.setup.clone(), self.starting_margins(), columns);
+        while !booster.is_done() {
+            if let Some(progress) = booster.step()? {
+                round = progress.round;
+                if !self.setup.is_silent {
+                    pace.report(progress);
+                }
+            }
+            // Early stopping may end it at any time, so the share done is a guess.
+            pace.pause(round, round + 30).await;
+        }
+        Ok(booster.finish())
     }
 
     pub fn features(&self) -> &[Feature] {
@@ -117,7 +117,7 @@ impl Fit {
     }
 
     /// About how many more bytes the fit will take.
-    pub fn need(&self) -> u64 {
+    fn need(&self) -> u64 {
         let binning = self.setup.binning();
         let columns = (0..self.setup.features).map(|feature| self.data.cell_count(feature));
         // Margins, and what the loss keeps beside them.
@@ -149,9 +149,7 @@ impl Fit {
         self.boosted = Some(shard.finish());
     }
 
-    /// The model with every round that ran, and the metric's curve on each half of the watched rows.
-    pub(super) fn finish(self) -> (Model, [Vec<f64>; 2]) {
-        let Boosted { mut trees, report, half_curves } = self.boosted.expect("boosting is done");
+    fn finish(self, Boosted { mut trees, report, half_curves }: Boosted) -> (Model, [Vec<f64>; 2]) {
         let (Setup { params, labels, .. }, mut model) = (self.setup, self.start);
         let (outputs, before) = (model.outputs(), model.trees.len());
         model.features = self.data.features;
@@ -166,7 +164,7 @@ impl Fit {
         model.forget_best_iteration();
         model.forget_assessment();
         model.parallel_trees = 1;
-        model.objective_settings = params.objective_settings(outputs, labels.positive);
+        model.objective_settings = params.objective_settings(outputs, &labels);
         model.target = self.data.target;
         model.target_notation = self.data.target_notation;
         model.positive = self.data.positive;
@@ -177,17 +175,17 @@ impl Fit {
 
     fn starting_margins(&mut self) -> Vec<Vec<f32>> {
         let (starts, rows) = (self.start.starting_margins(), self.setup.labels.values.len());
-        if self.priming.is_empty() {
+        if self.earlier_margins.is_empty() {
             return starts.iter().map(|&start| vec![start; rows]).collect();
         }
-        let by_row: Vec<f32> = self.priming.drain(..).flat_map(|it| it.finish().0).collect();
+        let by_row = take(&mut self.earlier_margins);
         (0..starts.len())
             .map(|output| by_row[output..].iter().step_by(starts.len()).copied().collect())
             .collect()
     }
 
-    fn bin_some_columns(&mut self) {
-        let first = self.prepared.len();
+    fn bin_some_columns(&self, binned: &mut Vec<Prepared>) {
+        let first = binned.len();
         let threads = rayon::current_num_threads();
         let mut cells = 0;
         let fits = |&feature: &usize| {
@@ -196,6 +194,6 @@ impl Fit {
         };
         let end = first + (first..self.setup.features).take_while(fits).count();
         let bin = |feature: usize| self.data.column(feature).prepare(self.setup.binning());
-        self.prepared.par_extend((first..end).into_par_iter().with_max_len(1).map(bin));
+        binned.par_extend((first..end).into_par_iter().with_max_len(1).map(bin));
     }
 }

@@ -7,7 +7,7 @@ use super::TrainOptions;
 use super::assess::Truth;
 use super::target::Target;
 use super::validation::pick;
-use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
 use crate::model::features::encoder::Encoder;
 use crate::model::{Feature, Model};
 use crate::table::{Column, Table};
@@ -134,7 +134,7 @@ impl Labelled {
             let (rows, name) = (plural(count, "row"), quote(&column.name));
             let message =
                 format!("Left out {rows} with no value for the target {name}, first at {place}.");
-            let warning = Warning::new("missing-target", message);
+            let warning = Warning::new(WarningCode::MissingTarget, message);
             warnings.push(warning.in_column(&column.name).at(place).counting(count));
         }
         let weights = self.weights(options, &labels)?;

@@ -3,15 +3,34 @@
 use rayon::prelude::*;
 
 use super::booster::Labels;
-use super::loss::Loss;
-use crate::base::math::{exp_negative, sigmoid};
+use super::objective::Loss;
+use crate::base::math::exp_negative;
 use crate::model::Params;
+use crate::model::objective::Link;
 use crate::tree::{BLOCK_ROWS, Gradient};
 
-const MIN_HESSIAN: f32 = 1e-16;
+/// The rows from `start` on, with all that a loss or a metric may read of them.
+#[derive(Clone, Copy)]
+pub struct Strip<'a> {
+    pub margins: &'a Margins,
+    pub labels: &'a Labels,
+    pub params: &'a Params,
+    pub start: usize,
+}
+
+impl Strip<'_> {
+    /// Fills `out` from each row's margin in one output, and its label.
+    #[inline(always)]
+    pub fn map<T>(self, output: usize, out: &mut [T], of: impl Fn(f32, f32) -> T) {
+        let margins = &self.margins.outputs[output][self.start..];
+        let rows = margins.iter().zip(&self.labels.values[self.start..]);
+        for (out, (&margin, &label)) in out.iter_mut().zip(rows) {
+            *out = of(margin, label);
+        }
+    }
+}
 
 pub struct Margins {
-    pub loss: Loss,
     /// By output, then by row.
     pub outputs: Vec<Vec<f32>>,
     /// For softmax, as the round began: each row's largest margin, and its sum of e^(margin - that).
@@ -21,9 +40,9 @@ pub struct Margins {
 }
 
 impl Margins {
-    pub fn new(loss: Loss, outputs: Vec<Vec<f32>>) -> Self {
-        let peaks = vec![0.0; if loss == Loss::Softmax { outputs[0].len() } else { 0 }];
-        let mut margins = Self { loss, outputs, totals: peaks.clone(), peaks };
+    pub fn new(link: Link, outputs: Vec<Vec<f32>>) -> Self {
+        let peaks = vec![0.0; if link == Link::Softmax { outputs[0].len() } else { 0 }];
+        let mut margins = Self { outputs, totals: peaks.clone(), peaks };
         margins.end_round();
         margins
     }
@@ -49,8 +68,9 @@ impl Margins {
     }
 
     /// Fills `gradients` for the first rows, which are those that train.
-    pub fn gradients(
+    pub(super) fn gradients(
         &self,
+        loss: &dyn Loss,
         output: usize,
         labels: &Labels,
         params: &Params,
@@ -58,64 +78,12 @@ impl Margins {
     ) {
         gradients.par_chunks_mut(BLOCK_ROWS).enumerate().for_each(|(block, gradients)| {
             let start = block * BLOCK_ROWS;
-            self.block_gradients(output, start, labels, params, gradients);
+            loss.gradients(Strip { margins: self, labels, params, start }, output, gradients);
             if let Some(weights) = &labels.weights {
                 for (pair, weight) in gradients.iter_mut().zip(&weights[start..]) {
                     *pair = Gradient { g: pair.g * weight, h: pair.h * weight };
                 }
             }
         });
-    }
-
-    fn block_gradients(
-        &self,
-        output: usize,
-        start: usize,
-        labels: &Labels,
-        params: &Params,
-        out: &mut [Gradient],
-    ) {
-        let (positive_weight, power) = (params.scale_pos_weight as f32, params.power());
-        let (positive, labels) = (labels.positive, &labels.values[start..]);
-        let alpha = params.quantile(output).unwrap_or_default();
-        let rows = out.iter_mut().zip(self.outputs[output][start..].iter().zip(labels));
-        let floor = |h: f32| if h < MIN_HESSIAN { MIN_HESSIAN } else { h };
-        match self.loss {
-            Loss::Squared => rows.for_each(|(pair, (margin, label))| {
-                *pair = Gradient { g: margin - label, h: 1.0 };
-            }),
-            Loss::Logistic => rows.for_each(|(pair, (&margin, &label))| {
-                let (p, weight) =
-                    (sigmoid(margin), if label == positive { positive_weight } else { 1.0 });
-                *pair = Gradient { g: (p - label) * weight, h: floor(p * (1.0 - p)) * weight };
-            }),
-            Loss::Absolute => rows.for_each(|(pair, (margin, label))| {
-                *pair =
-                    Gradient { g: f32::from(margin > label) - f32::from(margin < label), h: 1.0 };
-            }),
-            Loss::Quantile => rows.for_each(|(pair, (margin, label))| {
-                *pair = Gradient { g: f32::from(margin >= label) - alpha, h: 1.0 };
-            }),
-            // The larger hessian keeps the steps short where the counts are near 0.
-            Loss::Poisson => rows.for_each(|(pair, (&margin, label))| {
-                let h = libm::expf(margin + params.max_delta_step as f32);
-                *pair = Gradient { g: libm::expf(margin) - label, h };
-            }),
-            Loss::Tweedie => rows.for_each(|(pair, (&margin, label))| {
-                let (a, b) = (
-                    label * libm::expf((1.0 - power) * margin),
-                    libm::expf((2.0 - power) * margin),
-                );
-                *pair = Gradient { g: b - a, h: (2.0 - power) * b - (1.0 - power) * a };
-            }),
-            Loss::Softmax => {
-                let scales = self.peaks[start..].iter().zip(&self.totals[start..]);
-                rows.zip(scales).for_each(|((pair, (margin, &label)), (peak, total))| {
-                    let p = exp_negative(margin - peak) / total;
-                    let truth = if label == output as f32 { 1.0 } else { 0.0 };
-                    *pair = Gradient { g: p - truth, h: floor(2.0 * p * (1.0 - p)) };
-                });
-            }
-        }
     }
 }

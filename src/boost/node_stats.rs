@@ -4,46 +4,64 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::target::Target;
 use super::{Labelled, TrainOptions};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::Result;
+use crate::base::options::{Cancellable, Given, bad_parameter, options};
+use crate::base::task::Pace;
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::compact_features;
-use crate::model::{Feature, Job, Model};
-use crate::tree::Tree;
+use crate::model::{Feature, Model};
 
 const ROWS_PER_STEP: usize = 8192;
 
 /// Of nodes times bins or classes.
 const MAX_COUNTS: usize = 1 << 24;
 
-#[derive(Clone, Debug, Default, Serialize)]
+options! {
+    /// Which tree `ws.nodeStats` sends a table's rows through, and how it describes them.
+    pub struct NodeStatsOptions("nodeStats") {
+        ..control: Cancellable,
+        /// The tree's index. @required
+        tree: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        /// The most bins or categories in a distribution. The default is 20.
+        bins: Option<usize> = |it| it.whole(1, 256),
+        /// The default is the model's, if the table has it.
+        #[tsify(type = "Labels")]
+        target: Option<String> = Given::column,
+    }
+}
+
+/// The rows of a table that reach one node of a tree.
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct NodeStats {
+    /// The node's index in `model.tree(index).nodes`.
     pub id: usize,
+    /// How many reach it. Weights do not count.
     pub rows: u32,
-    /// At a split, the values of its feature.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Absent at a leaf.
     pub distribution: Option<Distribution>,
-    /// These two are known where the table has the target.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Of a regression, where the table has the target.
     pub target_mean: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// In the order of `model.classes`, where the table has the target.
     pub class_counts: Option<Vec<u32>>,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+/// The values that a split compares, in the rows that reach it.
+#[derive(Clone, Debug, Default, Serialize, Tsify)]
 pub struct Distribution {
-    /// Of numbers: bins of equal width from the node's least value to its greatest.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Of numbers: the edges of bins of equal width, from the least value to the greatest.
     pub edges: Option<Vec<f64>>,
     /// Of a category: the commonest levels.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub categories: Option<Vec<String>>,
+    /// The rows in each bin, or with each of `categories`. Weights do not count.
     pub counts: Vec<u32>,
     /// Rows with a level that is not listed.
     pub others: u32,
+    /// Rows with no value.
     pub missing: u32,
 }
 
@@ -60,63 +78,69 @@ struct Tally {
 }
 
 /// The first pass over the rows finds each node's range, and the second counts.
-pub struct NodeCounting {
-    /// Its features are positions in `features`.
-    tree: Tree,
-    features: Vec<Feature>,
-    batches: BatchReader,
-    labels: Option<Vec<f32>>,
+struct Counter {
     has_classes: bool,
     bins: usize,
     has_ranges: bool,
-    tallies: Vec<Tally>,
 }
 
-impl NodeCounting {
-    /// Of the options, only the target's name counts.
-    pub fn new(
-        model: &Model,
-        input: &Labelled,
-        options: &TrainOptions,
-        index: usize,
-        bins: usize,
-    ) -> Result<Self> {
-        let refuse = |message: String| Error::new(Code::BadParameter, message);
-        let mut tree = model
-            .trees
-            .get(index)
-            .cloned()
-            .ok_or_else(|| refuse(format!("There is no tree {index}.")))?;
-        let is_named = options.target.is_some();
-        let options = input.with_roles(options, Some(model));
-        let (mut labels, mut classes) = (None, None);
-        if is_named || input.target.is_some() || input.target_column(&options).is_ok() {
-            let (target, (table, position)) =
-                (Target::of(model, input, &options)?, input.target_column(&options)?);
-            labels = Some(target.labels(table, position, input.target.is_some())?);
-            classes = target.classes.filter(|_| target.is_indexed).map(|classes| classes.count());
-        }
-        if !(1..=256).contains(&bins)
-            || tree.nodes.len().saturating_mul(bins + classes.unwrap_or(0)) > MAX_COUNTS
-        {
-            return Err(refuse(format!(
-                "bins must be from 1 to 256, and give the tree at most {MAX_COUNTS} counts."
-            )));
-        }
-        let used = compact_features(std::slice::from_mut(&mut tree), model.features.len());
-        let tally = Tally { labelled: vec![0; classes.unwrap_or(1)], ..Tally::default() };
-        Ok(Self {
-            features: used.iter().map(|&feature| model.features[feature].clone()).collect(),
-            batches: BatchReader::new(model, &used, Arc::clone(&input.table), None)?,
-            tallies: vec![tally; tree.nodes.len()],
-            has_classes: classes.is_some(),
-            has_ranges: false,
-            tree,
-            labels,
-            bins,
-        })
+pub async fn node_stats(
+    model: &Model,
+    input: &Labelled,
+    options: NodeStatsOptions,
+    pace: &Pace,
+) -> Result<Vec<NodeStats>> {
+    let (bins, trees) = (options.bins.unwrap_or(20), model.trees.len());
+    let mut tree = options.tree.and_then(|at| model.trees.get(at)).cloned().ok_or_else(|| {
+        let index = options.tree.map_or("given".to_owned(), |at| at.to_string());
+        bad_parameter(format!("There is no tree {index}: they run from 0 to {}.", trees as i64 - 1))
+    })?;
+    let is_named = options.target.is_some();
+    let options = input
+        .with_roles(&TrainOptions { target: options.target, ..Default::default() }, Some(model));
+    let (mut labels, mut classes) = (None, None);
+    if is_named || input.target.is_some() || input.target_column(&options).is_ok() {
+        let (target, (table, position)) =
+            (Target::of(model, input, &options)?, input.target_column(&options)?);
+        labels = Some(target.labels(table, position, input.target.is_some())?);
+        classes = target.classes.filter(|_| target.is_indexed).map(|classes| classes.count());
     }
+    if tree.nodes.len().saturating_mul(bins + classes.unwrap_or(0)) > MAX_COUNTS {
+        return Err(bad_parameter(format!("bins must give the tree at most {MAX_COUNTS} counts.")));
+    }
+    let used = compact_features(std::slice::from_mut(&mut tree), model.features.len());
+    let batches = BatchReader::new(model, &used, Arc::clone(&input.table), None)?;
+    let split_at = |id: usize| tree.nodes[id].branch.as_ref().map(|branch| branch.feature);
+    let tally = Tally { labelled: vec![0; classes.unwrap_or(1)], ..Tally::default() };
+    let (mut tallies, mut values) = (vec![tally; tree.nodes.len()], Vec::new());
+    let mut counter = Counter { has_classes: classes.is_some(), bins, has_ranges: false };
+    for has_ranges in [false, true] {
+        counter.has_ranges = has_ranges;
+        for rows in batches.steps_of(ROWS_PER_STEP.min((1 << 22) / (used.len() + 1) + 1)) {
+            batches.read(rows.clone(), &mut values);
+            for (offset, row) in rows.clone().enumerate() {
+                let value_of = |feature: usize| values[feature * rows.len() + offset];
+                let label = labels.as_ref().map_or(f32::NAN, |labels| labels[row]);
+                for id in tree.path(value_of) {
+                    let split = split_at(id).map(|at| (&model.features[used[at]], value_of(at)));
+                    counter.visit(&mut tallies[id], split, label);
+                }
+            }
+            pace.pause(0, 1).await;
+        }
+    }
+    let stats = |(id, tally): (usize, &Tally)| NodeStats {
+        id,
+        rows: tally.rows,
+        distribution: split_at(id).map(|at| counter.distribution(&model.features[used[at]], tally)),
+        target_mean: (!counter.has_classes && tally.labelled[0] > 0)
+            .then(|| tally.label_sum / f64::from(tally.labelled[0])),
+        class_counts: counter.has_classes.then(|| tally.labelled.clone()),
+    };
+    Ok(tallies.iter().enumerate().map(stats).collect())
+}
 
+impl Counter {
     fn visit(&self, tally: &mut Tally, split: Option<(&Feature, f32)>, label: f32) {
         if !self.has_ranges {
             if let Some((_, value)) = split.filter(|split| !split.1.is_nan()) {
@@ -179,53 +203,5 @@ impl NodeCounting {
                 (0..bins).map(|bin| tally.counts.get(&bin).copied().unwrap_or(0)).collect();
         }
         found
-    }
-}
-
-impl Job for NodeCounting {
-    type Output = Vec<NodeStats>;
-
-    fn is_done(&self) -> bool {
-        self.has_ranges && self.batches.is_done()
-    }
-
-    fn step(&mut self) {
-        if self.batches.is_done() {
-            self.has_ranges = true;
-            self.batches.restart();
-        }
-        let (rows, mut values) = (
-            self.batches.advance_by(ROWS_PER_STEP.min((1 << 22) / (self.features.len() + 1) + 1)),
-            Vec::new(),
-        );
-        self.batches.read(rows.clone(), &mut values);
-        let mut tallies = std::mem::take(&mut self.tallies);
-        for (offset, row) in rows.clone().enumerate() {
-            let value_of = |feature: usize| values[feature * rows.len() + offset];
-            let label = self.labels.as_ref().map_or(f32::NAN, |labels| labels[row]);
-            for id in self.tree.path(value_of) {
-                let split = self.tree.nodes[id]
-                    .branch
-                    .as_ref()
-                    .map(|it| (&self.features[it.feature], value_of(it.feature)));
-                self.visit(&mut tallies[id], split, label);
-            }
-        }
-        self.tallies = tallies;
-    }
-
-    fn result(self) -> Vec<NodeStats> {
-        let stats = |(id, tally): (usize, &Tally)| NodeStats {
-            id,
-            rows: tally.rows,
-            distribution: self.tree.nodes[id]
-                .branch
-                .as_ref()
-                .map(|it| self.distribution(&self.features[it.feature], tally)),
-            target_mean: (!self.has_classes && tally.labelled[0] > 0)
-                .then(|| tally.label_sum / f64::from(tally.labelled[0])),
-            class_counts: self.has_classes.then(|| tally.labelled.clone()),
-        };
-        self.tallies.iter().enumerate().map(stats).collect()
     }
 }

@@ -1,22 +1,77 @@
-//! Reading a user's training options, in our spelling or XGBoost's.
+//! A user's training options, besides the parameters in [`ParamOptions`].
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::user_params::UserParam;
-use crate::base::error::{Code, Error, Result, closest, quote};
-use crate::model::params::{GrowPolicy, TreeMethod};
-use crate::model::{Metric, Model, Objective};
+use serde_json::Value;
 
-pub const MAX_ROUNDS: usize = 100_000;
+use crate::base::error::{Result, quote};
+use crate::base::options::{Cancellable, Given, Options, Reader, bad_parameter, options};
+use crate::base::string_enum::{StringEnum, string_enum};
+use crate::base::typescript;
+use crate::model::params::ParamOptions;
+use crate::model::{Model, Objective};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Task {
-    Regression,
-    Classification,
+string_enum! {
+    /// Whether a model predicts a quantity or a class.
+    pub enum Task {
+        Regression = "regression",
+        Classification = "classification",
+    }
+}
+
+typescript! {
+    "/** A column's name, or one value for each row of the table. */
+export type Labels = string | ArrayLike<Cell>;
+/** By name, or by position among the model's columns, also as XGBoost's `'(1,0,-1)'`. */
+export type Trends = Record<string, number | 'increasing' | 'decreasing'> | number[] | string;"
+}
+
+options! {
+    /// What `ws.train` predicts, and how. Most tables need only `target`.
+    pub struct TrainOptions("training") {
+        ..xgboost: XGBoostOptions,
+        ..params: ParamOptions,
+        ..control: Cancellable,
+        /// What to predict. It may be left out for a LIBSVM file, or if `from` knows it.
+        #[tsify(type = "Labels")]
+        target: Option<String> = |it| it.string("a column's name or an array of labels"),
+        /// How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights.
+        #[tsify(type = "Labels")]
+        weight: Option<String> = |it| it.string("a column's name or an array of numbers"),
+        /// Columns to leave out. Every other number, category and date is used, except identifiers.
+        ignore: Vec<String> = read_sorted,
+        /// Columns to use even though they look like identifiers.
+        keep: Vec<String> = read_sorted,
+        /// Columns whose rows stay on one side of a split. They are found by default; `false` is none.
+        #[tsify(type = "string | string[] | false")]
+        group: Option<Vec<String>> = read_groups,
+        /// The column by which only later rows are scored. It is found by default; `false` is none.
+        #[tsify(type = "string | false")]
+        time: Option<Vec<String>> = read_time,
+        /// The class that matters. Of two, the default is 1, true or yes, and otherwise the rarer.
+        #[tsify(type = "ClassLabel | boolean")]
+        positive: Option<String> = read_label,
+        /// A share, such as 0.9. Each regression prediction then has a `low` and a `high`.
+        interval: Option<f64> =
+            |it| it.number("a share above 0 and below 1, such as 0.9", |x| x > 0.0 && x < 1.0),
+        /// The default is classification for a text or two-valued target, and otherwise regression.
+        task: Option<Task> = Given::choice::<Task>,
+        /// Columns that predictions may only rise (1) or fall (-1) with. The default is none.
+        #[tsify(type = "Trends")]
+        monotone_constraints (monotone_constraints): Option<Monotone> = read_trends,
+        /// Called after each round. If it throws, training stops and the call rejects with that.
+        #[tsify(type = "(progress: TrainProgress) => void")]
+        on_progress: () = Given::ignore,
+        /// A share of the rows to hold out, or another table, with arrays if training has them. The
+        /// default is none, or under `'auto'` rounds some folds.
+        #[tsify(type = "number | Table | { table: Table; target?: ArrayLike<Cell>; weight?: ArrayLike<Cell> }")]
+        validation: Option<f64> =
+            |it| it.number("a table, or a share above 0 and below 1", |x| x > 0.0 && x < 1.0),
+        /// A model to add rounds to, whose settings are the defaults. It is copied, and not changed.
+        #[tsify(type = "Model")]
+        from (xgb_model): Option<Arc<Model>> = |_| Ok(None),
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,137 +80,26 @@ pub enum Monotone {
     Listed(Vec<i8>),
 }
 
-/// What the user gave, checked one by one. [`Params`](crate::model::Params) fills in the rest.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct TrainOptions {
-    pub target: Option<String>,
-    pub weight: Option<String>,
-    pub ignore: BTreeSet<String>,
-    pub keep: BTreeSet<String>,
-    /// `None` leaves them to be found, and an empty list is none.
-    pub group: Option<Vec<String>>,
-    /// Likewise, with one at most.
-    pub time: Option<Vec<String>>,
-    pub positive: Option<String>,
-    pub interval: Option<f64>,
-    pub task: Option<Task>,
-    /// The share of rows to hold out.
-    pub validation: Option<f64>,
-    pub objective: Option<Objective>,
-    pub num_class: Option<usize>,
-    /// `None` is `'auto'`.
-    pub rounds: Option<usize>,
-    pub eta: Option<f64>,
-    pub max_depth: Option<usize>,
-    pub min_child_weight: Option<f64>,
-    pub lambda: Option<f64>,
-    pub alpha: Option<f64>,
-    pub gamma: Option<f64>,
-    pub subsample: Option<f64>,
-    pub colsample_bytree: Option<f64>,
-    pub max_bin: Option<usize>,
-    pub max_cat_to_onehot: Option<usize>,
-    pub max_cat_threshold: Option<usize>,
-    pub seed: Option<i64>,
-    pub eval_metric: Option<Metric>,
-    pub early_stopping_rounds: Option<usize>,
-    pub refit: Option<bool>,
-    pub base_score: Option<f64>,
-    pub tree_method: Option<TreeMethod>,
-    pub grow_policy: Option<GrowPolicy>,
-    pub max_leaves: Option<usize>,
-    pub min_gain: Option<f64>,
-    pub neutral_missing: Option<bool>,
-    pub max_delta_step: Option<f64>,
-    pub scale_pos_weight: Option<f64>,
-    pub colsample_bylevel: Option<f64>,
-    pub colsample_bynode: Option<f64>,
-    pub cat_smoothing: Option<f64>,
-    pub monotone_constraints: Option<Monotone>,
-    pub quantile_alpha: Option<Vec<f64>>,
-    pub tweedie_variance_power: Option<f64>,
-    /// The model to continue.
-    pub from: Option<Arc<Model>>,
-}
-
-type Setter = fn(&mut TrainOptions, UserParam) -> Result<()>;
-
-/// Each option's spellings, ours first, and how to read it.
-#[rustfmt::skip]
-const OPTIONS: &[(&[&str], Setter)] = &[
-    (&["target"], |o, v| set(&mut o.target, v.parse("a column's name or an array of labels"))),
-    (&["weight"], |o, v| set(&mut o.weight, v.parse("a column's name or an array of numbers"))),
-    (&["ignore"], |o, v| v.parse("an array of column names").map(|names| o.ignore = names)),
-    (&["keep"], |o, v| v.parse("an array of column names").map(|names| o.keep = names)),
-    (&["group"], |o, v| set(&mut o.group, v.columns("a column's name, an array of up to 4, or false", 4))),
-    (&["time"], |o, v| set(&mut o.time, v.columns("a column's name, or false", 1))),
-    (&["positive"], |o, v| set(&mut o.positive, v.label())),
-    (&["interval"], |o, v| set(&mut o.interval, v.number("a share above 0 and below 1, such as 0.9", |x| x > 0.0 && x < 1.0))),
-    (&["task"], |o, v| set(&mut o.task, v.parse("'regression' or 'classification'"))),
-    (&["validation"], |o, v| set(&mut o.validation, v.number("a table, or a share above 0 and below 1", |x| x > 0.0 && x < 1.0))),
-    (&["objective"], |o, v| set(&mut o.objective, v.objective())),
-    (&["numClass", "num_class"], |o, v| set(&mut o.num_class, v.whole(1, 1 << 20))),
-    (&["rounds", "n_estimators", "nEstimators", "num_boost_round", "num_round"], |o, v| v.rounds().map(|rounds| o.rounds = rounds)),
-    (&["eta", "learning_rate", "learningRate"], |o, v| set(&mut o.eta, v.number("a number above 0", |x| x > 0.0))),
-    (&["maxDepth", "max_depth"], |o, v| set(&mut o.max_depth, v.whole(0, 1 << 20))),
-    (&["minChildWeight", "min_child_weight"], |o, v| set(&mut o.min_child_weight, v.size())),
-    (&["lambda", "reg_lambda", "regLambda"], |o, v| set(&mut o.lambda, v.size())),
-    (&["alpha", "reg_alpha", "regAlpha"], |o, v| set(&mut o.alpha, v.size())),
-    (&["gamma", "min_split_loss", "minSplitLoss"], |o, v| set(&mut o.gamma, v.size())),
-    (&["subsample"], |o, v| set(&mut o.subsample, v.share())),
-    (&["colsampleBytree", "colsample_bytree", "colsampleByTree"], |o, v| set(&mut o.colsample_bytree, v.share())),
-    (&["maxBin", "max_bin"], |o, v| set(&mut o.max_bin, v.whole(2, 65_535))),
-    (&["maxCatToOnehot", "max_cat_to_onehot"], |o, v| set(&mut o.max_cat_to_onehot, v.whole(1, 1 << 30))),
-    (&["maxCatThreshold", "max_cat_threshold"], |o, v| set(&mut o.max_cat_threshold, v.whole(1, 1 << 28))),
-    (&["seed", "random_state", "randomState"], |o, v| set(&mut o.seed, v.seed())),
-    (&["evalMetric", "eval_metric"], |o, v| set(&mut o.eval_metric, v.metric())),
-    (&["earlyStoppingRounds", "early_stopping_rounds"], |o, v| set(&mut o.early_stopping_rounds, v.whole(1, MAX_ROUNDS))),
-    (&["baseScore", "base_score"], |o, v| set(&mut o.base_score, v.number("a finite number", |_| true))),
-    (&["treeMethod", "tree_method"], |o, v| set(&mut o.tree_method, v.parse("'hist' or 'exact'"))),
-    (&["growPolicy", "grow_policy"], |o, v| set(&mut o.grow_policy, v.parse("'depthwise' or 'lossguide'"))),
-    (&["maxLeaves", "max_leaves"], |o, v| set(&mut o.max_leaves, v.whole(0, 1 << 20))),
-    (&["maxDeltaStep", "max_delta_step"], |o, v| set(&mut o.max_delta_step, v.size())),
-    (&["scalePosWeight", "scale_pos_weight"], |o, v| set(&mut o.scale_pos_weight, v.number("a number above 0", |x| x > 0.0))),
-    (&["colsampleBylevel", "colsample_bylevel", "colsampleByLevel"], |o, v| set(&mut o.colsample_bylevel, v.share())),
-    (&["colsampleBynode", "colsample_bynode", "colsampleByNode"], |o, v| set(&mut o.colsample_bynode, v.share())),
-    (&["refit"], |o, v| set(&mut o.refit, v.parse("true or false"))),
-    (&["minGain"], |o, v| set(&mut o.min_gain, v.size())),
-    (&["neutralMissing"], |o, v| set(&mut o.neutral_missing, v.parse("true or false"))),
-    (&["catSmoothing"], |o, v| set(&mut o.cat_smoothing, v.size())),
-    (&["monotoneConstraints", "monotone_constraints"], |o, v| set(&mut o.monotone_constraints, v.trends())),
-    (&["quantileAlpha", "quantile_alpha"], |o, v| set(&mut o.quantile_alpha, v.quantiles())),
-    (&["tweedieVariancePower", "tweedie_variance_power"], |o, v| set(&mut o.tweedie_variance_power, v.number("from 1 to below 2", |x| (1.0..2.0).contains(&(x as f32))))),
-    // The package handles these. They are here so that a slip on them gets a suggestion.
-    (&["from", "xgb_model"], |_, _| Ok(())),
-    (&["onProgress"], |_, _| Ok(())),
-    (&["signal"], |_, _| Ok(())),
-    // These never change the model.
-    (&["n_jobs", "nthread"], |_, _| Ok(())),
-    (&["verbosity"], |_, _| Ok(())),
-    (&["device"], |_, _| Ok(())),
-    (&["enable_categorical"], |_, _| Ok(())),
-    (&["importance_type"], |_, _| Ok(())),
-    (&["validate_parameters"], |_, _| Ok(())),
-    (&["use_label_encoder"], |_, _| Ok(())),
-    // Features of XGBoost that we lack pass only with the value that switches them off.
-    (&["booster"], |_, v| v.only(&["gbtree"])),
-    (&["num_parallel_tree"], |_, v| v.only(&["1"])),
-    (&["sampling_method"], |_, v| v.only(&["uniform"])),
-    (&["multi_strategy"], |_, v| v.only(&["one_output_per_tree"])),
-    (&["missing"], |_, v| v.only(&["NaN"])),
-    (&["interaction_constraints"], |_, v| v.only(&[])),
-    (&["feature_types"], |_, v| v.only(&[])),
-    (&["feature_weights"], |_, v| v.only(&[])),
-    (&["callbacks"], |_, v| v.only(&[])),
-];
-
 impl TrainOptions {
     /// Options that the engine itself has written.
     pub fn fixed(options: Value) -> Self {
-        options
-            .as_object()
-            .and_then(|options| Self::parse(options).ok())
-            .expect("our own options are valid")
+        Self::from_value(&options).expect("our own options are valid")
+    }
+
+    pub fn keeps(&self, name: &str) -> bool {
+        self.keep.binary_search_by(|kept| kept.as_str().cmp(name)).is_ok()
+    }
+
+    pub fn ignores(&self, name: &str) -> bool {
+        self.ignore.binary_search_by(|ignored| ignored.as_str().cmp(name)).is_ok()
+    }
+
+    pub(super) fn check_objective(&self) -> Result<()> {
+        let is_trained = |objective: &Objective| objective.loss().is_some();
+        let Some(given) = self.params.objective.filter(|it| !is_trained(it)) else { return Ok(()) };
+        let trained = Objective::ALL.iter().filter(|it| is_trained(it)).map(|it| it.name());
+        let trained = Vec::from_iter(trained).join(", ");
+        Err(bad_parameter(format!("objective must be one of {trained}, not \"{given}\".")))
     }
 
     /// Whether the user has asked for a column as a feature, whatever it looks like.
@@ -166,54 +110,119 @@ impl TrainOptions {
             Some(Monotone::Listed(trends)) => !trends.is_empty(),
             None => false,
         };
-        self.keep.contains(name) || self.from.is_some() || is_constrained
+        self.keeps(name) || self.from.is_some() || is_constrained
     }
 
     pub fn names_a_split(&self) -> bool {
         self.group.iter().chain(&self.time).any(|names| !names.is_empty())
     }
+}
 
-    /// A null, like Python's `None`, is the same as leaving the option out.
-    pub fn parse(options: &Map<String, Value>) -> Result<Self> {
-        let mut parsed = Self::default();
-        for (name, value) in options {
-            let (spellings, setter) = OPTIONS
-                .iter()
-                .find(|(spellings, _)| spellings.contains(&name.as_str()))
-                .ok_or_else(|| unknown(name))?;
-            if value.is_null() {
-                continue;
+/// What else a Python dict of XGBoost's parameters may hold.
+#[derive(Clone, Debug, Default)]
+pub struct XGBoostOptions {
+    pub num_class: Option<usize>,
+}
+
+typescript! {
+    "/** XGBoost's other parameters, so that a Python dict can be pasted. @options */
+export interface XGBoostOptions {
+    /** It may be left out. If given, it is checked against the target's classes. */
+    num_class: number;
+    /** It may be left out, since trees are the only booster. */
+    booster: 'gbtree';
+    /** It has no effect. The workspace sets the threads. */
+    n_jobs: number;
+    /** It has no effect. The workspace sets the threads. */
+    nthread: number;
+    /** It has no effect. Use `onProgress` to follow training. */
+    verbosity: number;
+    /** It has no effect. Training runs on the CPU. */
+    device: string;
+    /** It has no effect. Categories are always split natively. */
+    enable_categorical: boolean;
+}"
+}
+
+/// These never change the model.
+const IGNORED: &str = "n_jobs nthread verbosity device enable_categorical \
+    importance_type validate_parameters use_label_encoder";
+
+/// Features that we lack pass only with the value, if any, that switches them off.
+const UNSUPPORTED: [(&str, Option<&str>); 9] = [
+    ("booster", Some("gbtree")),
+    ("num_parallel_tree", Some("1")),
+    ("sampling_method", Some("uniform")),
+    ("multi_strategy", Some("one_output_per_tree")),
+    ("missing", Some("NaN")),
+    ("interaction_constraints", None),
+    ("feature_types", None),
+    ("feature_weights", None),
+    ("callbacks", None),
+];
+
+impl Options for XGBoostOptions {
+    const CALL: &str = "training";
+
+    fn read(&mut self, reader: &mut Reader) -> Result<()> {
+        reader.takes_numbers_as_text = true;
+        let classes = reader.take_spelt("numClass num_class")?;
+        self.num_class = classes.map(|it| it.whole(1, 1 << 20)).transpose()?;
+        IGNORED.split(' ').try_for_each(|name| reader.take_spelt(name).map(drop))?;
+        for (name, neutral) in UNSUPPORTED {
+            let text = reader.take_spelt(name)?.map(Given::text);
+            if let Some(text) = text.filter(|text| Some(text.as_str()) != neutral) {
+                let text = quote(&text);
+                let message = format!("Sherwood does not support {name} = {text}. Leave it out.");
+                return Err(bad_parameter(message));
             }
-            let differs =
-                |other: &&&str| options.get(**other).is_some_and(|v| !v.is_null() && v != value);
-            if let Some(other) = spellings.iter().find(differs) {
-                let message = format!(
-                    "{name} and {other} are one option, given two values. Keep one of them."
-                );
-                return Err(Error::new(Code::BadParameter, message));
-            }
-            setter(&mut parsed, UserParam { name, value })?;
         }
-        Ok(parsed)
+        Ok(())
     }
 }
 
-fn set<T>(option: &mut Option<T>, value: Result<T>) -> Result<()> {
-    value.map(|value| *option = Some(value))
+fn read_sorted(given: Given) -> Result<Vec<String>> {
+    let mut names = given.columns()?;
+    names.sort_unstable();
+    Ok(names)
 }
 
-fn unknown(name: &str) -> Error {
-    // Among spellings that are equally close, suggest the one in the style that was typed.
-    let mut names: Vec<&str> =
-        OPTIONS.iter().flat_map(|(names, _)| names.iter().copied()).collect();
-    names.retain(|known| known.contains('_') == name.contains('_'));
-    names.extend(OPTIONS.iter().flat_map(|(names, _)| names.iter().copied()));
-    let advice = match closest(name, names) {
-        Some(known) => format!("Did you mean {}?", quote(known)),
-        None => "The usual ones are target, rounds, eta, maxDepth and subsample.".to_owned(),
+/// One name or several, or `false` for none.
+fn read_columns(given: Given, expected: &str, max: usize) -> Result<Vec<String>> {
+    let names = match given.value {
+        Value::Bool(false) => Vec::new(),
+        Value::String(name) => vec![name.clone()],
+        _ => given.strings(expected)?,
     };
-    Error::new(
-        Code::UnknownParameter,
-        format!("{} is not a training option. {advice}", quote(name)),
-    )
+    if names.len() <= max { Ok(names) } else { Err(given.refuse(expected)) }
+}
+
+pub(super) fn read_groups(given: Given) -> Result<Vec<String>> {
+    read_columns(given, "a column's name, an array of up to 4, or false", 4)
+}
+
+pub(super) fn read_time(given: Given) -> Result<Vec<String>> {
+    read_columns(given, "a column's name, or false", 1)
+}
+
+fn read_label(given: Given) -> Result<String> {
+    let is_list = given.value.is_array() || given.value.is_object();
+    if is_list { Err(given.refuse("one of the target's classes")) } else { Ok(given.text()) }
+}
+
+/// By name, or by position in an array or in XGBoost's `(1,0,-1)`.
+fn read_trends(given: Given) -> Result<Monotone> {
+    let expected = "1, -1 or 0 for each column, as in { size: 1 }";
+    let trend = |text: &str| match text.trim() {
+        "1" | "+1" | "increasing" => Ok(1),
+        "-1" | "decreasing" => Ok(-1),
+        "0" => Ok(0),
+        _ => Err(given.refuse(expected)),
+    };
+    if given.value.is_object() {
+        return given.by_name(expected, |it| trend(&it.text())).map(Monotone::Named);
+    }
+    let text = given.text().replace('"', "");
+    let items = text.trim_matches(['(', ')', '[', ']', ' ']).split_terminator(',');
+    items.map(trend).collect::<Result<_>>().map(Monotone::Listed)
 }

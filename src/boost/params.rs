@@ -3,16 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::TrainOptions;
-use super::booster::Labels;
 use super::dataset::Dataset;
-use super::loss::Loss;
 use super::options::Monotone;
 use crate::base::error::{Code, Error, Result, closest, plural, quote};
-use crate::base::variant_names::name_of;
 use crate::model::features::columns::by_column;
-use crate::model::params::{GrowPolicy, MIN_GAIN, TreeMethod, UNWATCHED_ROUNDS};
+use crate::model::objective::Link;
+use crate::model::params::{MIN_GAIN, UNWATCHED_ROUNDS};
 use crate::model::{Encoding, Feature, Metric, Model, Objective, Params};
-use crate::tree::{MAX_DEPTH, TreeParams};
 
 /// `rounds: 'auto'` runs at most this many rounds, and waits this many for a better score.
 const AUTO_ROUNDS: usize = 2000;
@@ -23,49 +20,23 @@ const MIN_FEATURES_TO_SAMPLE: usize = 6;
 impl Params {
     pub(super) fn resolve(given: &TrainOptions, data: &Dataset) -> Result<Self> {
         let is_watched = data.labels.validation_rows() > 0;
-        let stops_by_itself = given.rounds.is_none() && is_watched;
+        let stops_by_itself = given.params.rounds.is_none() && is_watched;
         let earlier = given.from.as_deref();
         let base = earlier
             .and_then(|model| model.params.clone())
             .unwrap_or_else(|| Self::suited_to(given, data));
-        let params = Self {
+        let mut params = Self {
             objective: data.objective,
-            rounds: given.rounds.unwrap_or(if is_watched { AUTO_ROUNDS } else { UNWATCHED_ROUNDS }),
-            eta: given.eta.unwrap_or(base.eta),
-            tree_method: given.tree_method.unwrap_or(base.tree_method),
-            grow_policy: given.grow_policy.unwrap_or(base.grow_policy),
-            max_depth: given.max_depth.unwrap_or(base.max_depth),
-            max_leaves: given.max_leaves.unwrap_or(base.max_leaves),
-            min_child_weight: given.min_child_weight.unwrap_or(base.min_child_weight),
-            lambda: given.lambda.unwrap_or(base.lambda),
-            alpha: given.alpha.unwrap_or(base.alpha),
-            gamma: given.gamma.unwrap_or(base.gamma),
-            min_gain: given.min_gain.unwrap_or(base.min_gain),
-            neutral_missing: given.neutral_missing.unwrap_or(base.neutral_missing),
-            max_delta_step: given.max_delta_step.unwrap_or(base.max_delta_step),
-            scale_pos_weight: given.scale_pos_weight.unwrap_or(base.scale_pos_weight),
-            subsample: given.subsample.unwrap_or(base.subsample),
-            colsample_bytree: given.colsample_bytree.unwrap_or(base.colsample_bytree),
-            colsample_bylevel: given.colsample_bylevel.unwrap_or(base.colsample_bylevel),
-            colsample_bynode: given.colsample_bynode.unwrap_or(base.colsample_bynode),
-            max_bin: given.max_bin.unwrap_or(base.max_bin),
-            max_cat_to_onehot: given.max_cat_to_onehot.unwrap_or(base.max_cat_to_onehot),
-            max_cat_threshold: given.max_cat_threshold.unwrap_or(base.max_cat_threshold),
-            cat_smoothing: given.cat_smoothing.unwrap_or(base.cat_smoothing),
-            monotone_constraints: match &given.monotone_constraints {
-                Some(trends) => by_name(trends, &data.features)?,
-                None => base.monotone_constraints,
-            },
-            quantile_alpha: given.quantile_alpha.clone().or(base.quantile_alpha),
-            tweedie_variance_power: given.tweedie_variance_power.or(base.tweedie_variance_power),
-            seed: given.seed.unwrap_or(base.seed),
-            eval_metric: given.eval_metric.unwrap_or(base.eval_metric),
-            early_stopping_rounds: given
-                .early_stopping_rounds
-                .or(stops_by_itself.then_some(AUTO_PATIENCE)),
-            refit: false,
-            base_score: given.base_score.or(base.base_score),
-        };
+            rounds: if is_watched { AUTO_ROUNDS } else { UNWATCHED_ROUNDS },
+            early_stopping_rounds: stops_by_itself.then_some(AUTO_PATIENCE),
+            ..base
+        }
+        .overridden_by(&given.params);
+        // Whatever was asked for, it says whether this fit is the second one.
+        params.refit = false;
+        if let Some(trends) = &given.monotone_constraints {
+            params.monotone_constraints = by_name(trends, &data.features)?;
+        }
         let held_out = &data.labels.values[data.labels.training_rows..];
         let conflict = params.misfit(earlier).or_else(|| params.unwatchable(held_out));
         conflict.map_or(Ok(params), |message| Err(Error::new(Code::BadParameter, message)))
@@ -74,29 +45,25 @@ impl Params {
     /// The defaults, before any given setting.
     fn suited_to(given: &TrainOptions, data: &Dataset) -> Self {
         let objective = data.objective;
-        let stored = |key| given.from.as_ref().and_then(|model| model.setting(key));
-        let number =
-            |key, default| stored(key).and_then(|it| it.first().copied()).unwrap_or(default);
-        let xgboosts = Self {
-            eval_metric: objective.metrics()[0],
-            max_delta_step: if objective == Objective::Poisson {
-                number("max_delta_step", 0.7)
-            } else {
-                0.0
-            },
-            scale_pos_weight: number("scale_pos_weight", 1.0),
+        let stored = |key: &str| given.from.as_ref().and_then(|model| model.setting(key));
+        let number = |key: &str| stored(key)?.first().copied();
+        let mut xgboosts = Self {
+            objective,
+            scale_pos_weight: number("scale_pos_weight").unwrap_or(1.0),
             quantile_alpha: stored("quantile_alpha"),
-            tweedie_variance_power: (objective == Objective::Tweedie)
-                .then(|| number("tweedie_variance_power", 1.5)),
             ..Self::default()
         };
-        if given.rounds.is_some() {
+        let loss = xgboosts.loss();
+        xgboosts.eval_metric = loss.metrics(&xgboosts)[0];
+        loss.set_defaults(&mut xgboosts, &number);
+        if given.params.rounds.is_some() {
             return xgboosts;
         }
         // Chosen on the tuning tables of benches/accuracy-tables.mjs.
         let is_sampled = data.labels.validation_rows() > 0;
-        let power = given.tweedie_variance_power.or(xgboosts.tweedie_variance_power);
-        let (hessian, variance) = units(objective, power, &data.labels);
+        let (size, variance) =
+            loss.units(&data.labels, &xgboosts.clone().overridden_by(&given.params));
+        let hessian = data.labels.sum(&|_| 1.0) / data.labels.training_rows as f64 * size;
         Self {
             eta: if data.labels.training_rows < 10_000 { 0.05 } else { 0.1 },
             subsample: if is_sampled { 0.8 } else { 1.0 },
@@ -118,33 +85,30 @@ impl Params {
 
     /// What does not go with the objective, or with the model to continue.
     fn misfit(&self, earlier: Option<&Model>) -> Option<String> {
-        let (objective, loss) = (name_of(self.objective), self.loss());
+        let (objective, link) = (self.objective, self.objective.link());
         let alphas = self.quantile_alpha.as_deref().unwrap_or_default();
-        let suited = if alphas.len() > 1 { &[Metric::Quantile] } else { self.objective.metrics() };
+        let suited = self.loss().metrics(self);
         let needs = |option: &str, owner: &str| {
             Some(format!("{option} goes with the objective {owner}, not {objective}."))
         };
         let score = self.base_score.map(|score| score as f32);
         if !suited.contains(&self.eval_metric) {
-            let suited: Vec<String> = suited.iter().map(name_of).collect();
-            let (metric, suited) = (name_of(self.eval_metric), suited.join(", "));
+            let suited: Vec<String> = suited.iter().map(Metric::to_string).collect();
+            let (metric, suited) = (self.eval_metric, suited.join(", "));
             Some(format!("evalMetric {metric} does not suit {objective}. Use one of {suited}."))
-        } else if loss == Loss::Quantile && alphas.is_empty() {
+        } else if objective == Objective::Quantile && alphas.is_empty() {
             Some(format!("{objective} needs quantileAlpha, such as 0.9 or [0.1, 0.5, 0.9]."))
-        } else if loss != Loss::Quantile && self.quantile_alpha.is_some() {
+        } else if objective != Objective::Quantile && self.quantile_alpha.is_some() {
             needs("quantileAlpha", "reg:quantileerror")
         } else if self.objective != Objective::Tweedie && self.tweedie_variance_power.is_some() {
             needs("tweedieVariancePower", "reg:tweedie")
-        } else if loss != Loss::Logistic && self.scale_pos_weight != 1.0 {
+        } else if link != Link::Logit && self.scale_pos_weight != 1.0 {
             needs("scalePosWeight", "binary:logistic")
-        } else if loss == Loss::Logistic && score.is_some_and(|score| score <= 0.0 || score >= 1.0)
-        {
+        } else if link == Link::Logit && score.is_some_and(|score| score <= 0.0 || score >= 1.0) {
             Some(format!("baseScore must be above 0 and below 1 for {objective}, not {}.", score?))
-        } else if matches!(loss, Loss::Poisson | Loss::Tweedie)
-            && score.is_some_and(|score| score <= 0.0)
-        {
+        } else if link == Link::Log && score.is_some_and(|score| score <= 0.0) {
             Some(format!("baseScore must be above 0 for {objective}, not {}.", score?))
-        } else if loss != Loss::Softmax && earlier?.outputs() != alphas.len().max(1) {
+        } else if link != Link::Softmax && earlier?.outputs() != alphas.len().max(1) {
             Some(format!(
                 "The model to continue has {}, and this run would not.",
                 plural(earlier?.outputs(), "output")
@@ -167,7 +131,7 @@ impl Params {
             format!(
                 "evalMetric {} ranks one class against the other, but the validation rows hold only \
                  one. Give validation rows of both, or use logloss.",
-                name_of(self.eval_metric)
+self.eval_metric
             )
         })
     }
@@ -177,50 +141,6 @@ impl Params {
             .iter()
             .map(|it| self.monotone_constraints.get(&it.name).copied().unwrap_or(0))
             .collect()
-    }
-
-    pub(super) fn for_trees(&self, monotone: Vec<i8>) -> TreeParams {
-        // XGBoost holds these as 32-bit floats.
-        let narrow = |value: f64| f64::from(value as f32);
-        TreeParams {
-            prunes: self.tree_method == TreeMethod::Exact,
-            is_leaf_wise: self.grow_policy == GrowPolicy::Lossguide,
-            max_leaves: self.max_leaves,
-            max_delta_step: self.max_delta_step as f32,
-            monotone,
-            min_gain: self.min_gain as f32,
-            cat_smoothing: self.cat_smoothing,
-            eta: self.eta as f32,
-            lambda: narrow(self.lambda),
-            alpha: narrow(self.alpha),
-            gamma: self.gamma as f32,
-            min_child_weight: narrow(self.min_child_weight),
-            max_depth: if self.max_depth == 0 { MAX_DEPTH } else { self.max_depth.min(MAX_DEPTH) },
-            max_cat_to_onehot: self.max_cat_to_onehot,
-            max_cat_threshold: self.max_cat_threshold,
-        }
-    }
-}
-
-/// The size of one row's hessian and of its squared step. Penalties in these units give the same
-/// model whatever the units of the weights and the target.
-fn units(objective: Objective, power: Option<f64>, labels: &Labels) -> (f64, f64) {
-    let rows = || {
-        (0..labels.training_rows)
-            .map(|row| (f64::from(labels.values[row]), f64::from(labels.weight(row))))
-    };
-    let total: f64 = rows().map(|it| it.1).sum();
-    let mean = rows().map(|(label, weight)| label * weight).sum::<f64>() / total;
-    let squares: f64 = rows().map(|(label, weight)| (label - mean) * (label - mean) * weight).sum();
-    let weight = total / labels.training_rows as f64;
-    match (objective, power) {
-        (Objective::SquaredError, _) => (weight, (squares / total).min(1.0)),
-        (Objective::Tweedie, Some(power)) if mean > 0.0 => {
-            (weight * libm::pow(mean, 2.0 - power), 1.0)
-        }
-        // Counts have a unit of their own, but rates have none.
-        (Objective::Poisson, _) if rows().any(|it| it.0.fract() != 0.0) => (weight * mean, 1.0),
-        _ => (weight, 1.0),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::problem::Problem;
 use super::validation::{Fold, Structure};
-use crate::base::error::{Code, Error, Result, Warning, plural};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural};
 use crate::model::Params;
 
 /// With fewer rows, none are held out unless the user asks.
@@ -42,7 +42,7 @@ impl Plan {
     /// Whether the options call for a score.
     pub fn scores(problem: &Problem) -> bool {
         let options = &problem.options;
-        options.rounds.is_none()
+        options.params.rounds.is_none()
             || options.validation.is_some()
             || options.interval.is_some()
             || options.names_a_split()
@@ -61,13 +61,13 @@ impl Plan {
     /// Whether a search on a share of so many rows is followed by a fit on all of them.
     pub fn refits(problem: &Problem, rows: usize) -> bool {
         let options = &problem.options;
-        let is_worthwhile = rows < MANY_ROWS || options.rounds.is_some();
-        options.refit.unwrap_or(options.validation.is_none() && is_worthwhile)
+        let is_worthwhile = rows < MANY_ROWS || options.params.rounds.is_some();
+        options.params.refit.unwrap_or(options.validation.is_none() && is_worthwhile)
     }
 
     pub fn new(problem: &Problem, structure: &Structure) -> Result<Self> {
         let (options, rows) = (&problem.options, problem.rows.len());
-        if options.refit == Some(true) && problem.given.is_some() {
+        if options.params.refit == Some(true) && problem.given.is_some() {
             let message = "refit adds held-out rows of the table itself, and cannot add a validation table's.";
             return Err(Error::new(Code::BadParameter, message));
         }
@@ -80,8 +80,10 @@ impl Plan {
         let too_few = format!("With {}, there are too few to hold any out", plural(rows, "row"));
         let asked = options.names_a_split().then_some(0.2);
         let Some(share) = options.validation.or(Self::usual_share(rows)).or(asked) else {
-            let warning =
-                Warning::new("no-validation", format!("{too_few}, so the model is untested."));
+            let warning = Warning::new(
+                WarningCode::NoValidation,
+                format!("{too_few}, so the model is untested."),
+            );
             return Ok(Self { warnings: vec![warning], ..plain });
         };
 
@@ -120,7 +122,8 @@ impl Plan {
 
     /// Settings for the fits of `check`. Half the rounds at twice the step learn nearly the same.
     pub fn check_params(problem: &Problem, chosen: &Params) -> Params {
-        let is_ours = problem.options.rounds.is_none() && problem.options.eta.is_none();
+        let is_ours =
+            problem.options.params.rounds.is_none() && problem.options.params.eta.is_none();
         match is_ours && chosen.rounds >= MIN_ROUNDS_TO_HALVE && chosen.eta <= 0.1 {
             true => Params { rounds: chosen.rounds / 2, eta: 2.0 * chosen.eta, ..chosen.clone() },
             false => chosen.clone(),

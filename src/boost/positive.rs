@@ -23,7 +23,11 @@ impl Target {
         let labels = self.class_labels();
         let Some(classes) = &mut self.classes else {
             let advice = "Leave it out, or set task: 'classification'.";
-            return refuse(format!("positive names a class, but the target is a number. {advice}"));
+            let error = Error::new(
+                Code::BadParameter,
+                "positive names a class, but the target is a number.",
+            );
+            return Err(error.advising("task=classification", advice));
         };
         let only = |is_match: &dyn Fn(&str) -> bool| {
             let mut matches = (0..labels.len()).filter(|&at| is_match(&labels[at]));

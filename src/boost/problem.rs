@@ -4,8 +4,7 @@ use super::labelled::Examples;
 use super::target::{Target, constant_target};
 use super::validation::{Strata, pick};
 use super::{Labelled, Task, TrainOptions};
-use crate::base::error::{Code, Error, Result, Warning, quote};
-use crate::base::variant_names::name_of;
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::{Classes, Encoding, Feature, Model, Objective};
 use crate::table::Column;
 
@@ -31,6 +30,7 @@ impl Problem {
         validation: Option<&Labelled>,
         options: &TrainOptions,
     ) -> Result<Self> {
+        options.check_objective()?;
         let mut warnings = Vec::new();
         let earlier = options.from.as_deref();
         let options = input.with_roles(options, earlier);
@@ -54,11 +54,11 @@ impl Problem {
         target.positive = target.positive.or_else(|| target.usual_positive(&labels));
         if options.interval.is_some() && target.classes.is_some() {
             let message = format!(
-                "interval gives a range for a number, but the target {} has classes. Leave it out, \
-                 or set task: 'regression'.",
+                "interval gives a range for a number, but the target {} has classes.",
                 quote(&column.name)
             );
-            return Err(Error::new(Code::BadParameter, message));
+            let advice = "Leave it out, or set task: 'regression'.";
+            return Err(Error::new(Code::BadParameter, message).advising("task=regression", advice));
         }
         let read = |validation: &Labelled| {
             let mut noticed = Vec::new();
@@ -68,8 +68,8 @@ impl Problem {
         };
         let given = validation.map(read).transpose()?;
         if target.objective == Objective::SquaredError
-            && options.rounds.is_some()
-            && options.min_gain.is_none()
+            && options.params.rounds.is_some()
+            && options.params.min_gain.is_none()
         {
             warnings.extend(explain_tiny_spread(&labels, weights.as_deref(), &column.name));
         }
@@ -83,7 +83,7 @@ impl Problem {
     }
 
     pub fn seed(&self) -> i64 {
-        self.options.seed.unwrap_or(0)
+        self.options.params.seed.unwrap_or(0)
     }
 
     pub fn strata<'a>(&self, labels: &'a [f32]) -> Strata<'a> {
@@ -107,7 +107,7 @@ impl Problem {
     pub fn may_learn_from(&self, name: &str) -> bool {
         match &self.options.from {
             Some(model) => model.features.iter().any(|feature| feature.name == name),
-            None => !self.options.ignore.contains(name),
+            None => !self.options.ignores(name),
         }
     }
 }
@@ -115,7 +115,7 @@ impl Problem {
 pub const IN_VALIDATION: &str = "In the validation table";
 
 pub fn in_validation(error: Error) -> Error {
-    Error { message: format!("{IN_VALIDATION}: {}", error.message), ..error }
+    error.about(IN_VALIDATION)
 }
 
 fn other_columns(input: &Labelled, options: &TrainOptions) -> Result<Vec<usize>> {
@@ -130,7 +130,7 @@ fn other_columns(input: &Labelled, options: &TrainOptions) -> Result<Vec<usize>>
         let message = format!("Column {} is {problem}. Drop one of the two.", quote(name));
         Err(Error::new(Code::BadParameter, message).in_column(name))
     };
-    if let Some(name) = options.keep.intersection(&options.ignore).next() {
+    if let Some(name) = options.keep.iter().find(|name| options.ignores(name)) {
         return refuse(name, "both ignored and kept");
     }
     let mut splitting = options.group.iter().chain(&options.time).flatten();
@@ -144,16 +144,16 @@ fn other_columns(input: &Labelled, options: &TrainOptions) -> Result<Vec<usize>>
 }
 
 fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
-    let objective = name_of(model.objective);
+    let objective = model.objective;
     let task = if model.classes.is_some() { Task::Classification } else { Task::Regression };
     let is_unbinnable = |feature: &&Feature| {
         feature.encoding == Encoding::Codes
             || feature.categories().is_some_and(|it| it.len() > Column::MAX_LEVELS)
     };
-    let is_ignored = |feature: &&Feature| options.ignore.contains(&feature.name);
+    let is_ignored = |feature: &&Feature| options.ignores(&feature.name);
     let problem = if model.objective.loss().is_none() {
         format!("Sherwood scores {objective} but does not train it")
-    } else if options.objective.is_some_and(|it| it != model.objective)
+    } else if options.params.objective.is_some_and(|it| it != model.objective)
         || options.task.is_some_and(|it| it != task)
     {
         format!("its objective is {objective}. Leave objective and task out")
@@ -186,6 +186,6 @@ fn explain_tiny_spread(labels: &[f32], weights: Option<&[f32]>, name: &str) -> O
              stops the trees early. Set minGain: 0, or leave the rounds automatic.",
             quote(name)
         );
-        Warning::new("tiny-target", message).in_column(name)
+        Warning::new(WarningCode::TinyTarget, message).in_column(name)
     })
 }

@@ -3,18 +3,18 @@
 use super::Fit;
 use super::dataset::Dataset;
 use super::problem::Problem;
-use super::run::Driver;
 use super::validation::{Fold, Structure, deal, pick};
 use crate::base::error::{Result, Warning};
+use crate::base::task::Pace;
 use crate::model::features::Source;
-use crate::model::{Model, Params, Report};
+use crate::model::{Model, Params, TrainingReport};
 
 /// What the fits of one model share.
 #[derive(Clone, Copy)]
 pub struct Learner<'a> {
     pub problem: &'a Problem,
     pub columns: &'a [Source],
-    pub driver: &'a Driver,
+    pub pace: &'a Pace,
 }
 
 /// Whether the first fit of a search reports its rounds, and as which fold.
@@ -44,7 +44,7 @@ impl Learner<'_> {
     pub async fn fit(self, positions: &[u32], params: &Params) -> Result<Model> {
         let data =
             Dataset::new(self.problem, self.columns, self.problem.examples(positions), None)?;
-        Ok(self.driver.fit(self.prepare(data, params.clone())?).await.0)
+        Ok(self.prepare(data, params.clone())?.run(self.pace).await?.0)
     }
 
     /// Fits each fold, watching its scored rows or a validation table, and stops where the options
@@ -56,7 +56,8 @@ impl Learner<'_> {
         reporting: Reporting,
     ) -> Result<Search> {
         let options = &self.problem.options;
-        let may_stop = options.rounds.is_none() || options.early_stopping_rounds.is_some();
+        let may_stop =
+            options.params.rounds.is_none() || options.params.early_stopping_rounds.is_some();
         let middle = match &mut folds[..] {
             [only] if may_stop => self.order_in_halves(only, structure),
             _ => None,
@@ -71,7 +72,7 @@ impl Learner<'_> {
         if let Reporting::Aloud(fold) = reporting {
             (first.setup.is_silent, first.setup.fold) = (false, fold);
         }
-        let (model, half_curves) = self.driver.fit(first).await;
+        let (model, half_curves) = first.run(self.pace).await?;
 
         let (metric, stops) = (params.eval_metric, params.early_stopping_rounds.is_some());
         let ran = report_of(&model).train.len();
@@ -81,15 +82,15 @@ impl Learner<'_> {
         let fixed = Params { rounds, early_stopping_rounds: None, ..params };
         let mut models = vec![model];
         for fold in &folds[1..] {
-            models.push(self.driver.fit(self.prepare(self.dataset(fold)?, fixed.clone())?).await.0);
+            models.push(self.prepare(self.dataset(fold)?, fixed.clone())?.run(self.pace).await?.0);
         }
 
-        let reports: Vec<Report> = models.iter().map(|it| report_of(it).clone()).collect();
+        let reports: Vec<TrainingReport> = models.iter().map(|it| report_of(it).clone()).collect();
         let earlier = options.from.as_ref().map_or(0, |model| model.rounds());
         let best = |curve: &[f64]| if stops { metric.best_round(curve) } else { rounds };
         let cut =
             |mut model: Model, curve: &[f64]| model.truncate(earlier + best(curve)).map(|()| model);
-        let report = Report::mean(&reports);
+        let report = TrainingReport::mean(&reports);
         let mut model = cut(models[0].clone(), &report.validation)?;
         let mut trials = Vec::new();
         if let Some(middle) = middle {
@@ -102,7 +103,10 @@ impl Learner<'_> {
         for (index, (fold, model)) in folds.into_iter().zip(models).enumerate() {
             let mut others = reports.clone();
             others.drain(index..index + usize::from(reports.len() > 1));
-            trials.push(Trial { fold, model: cut(model, &Report::mean(&others).validation)? });
+            trials.push(Trial {
+                fold,
+                model: cut(model, &TrainingReport::mean(&others).validation)?,
+            });
         }
         let params = Params { rounds: best(&report.validation), ..fixed };
         model.report = Some(report);
@@ -130,7 +134,7 @@ impl Learner<'_> {
     fn prepare(self, data: Dataset, params: Params) -> Result<Fit> {
         let options = &self.problem.options;
         let follows_mean = params.quantile_alpha.is_some()
-            && options.rounds.is_none()
+            && options.params.rounds.is_none()
             && options.from.is_none()
             && !piles_up_at_an_end(&self.problem.labels);
         let mut fit = Fit::new(data, params, options.from.as_deref())?;
@@ -153,7 +157,7 @@ impl Learner<'_> {
     }
 }
 
-fn report_of(model: &Model) -> &Report {
+fn report_of(model: &Model) -> &TrainingReport {
     model.report.as_ref().expect("a fit leaves a report")
 }
 

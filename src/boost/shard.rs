@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Progress;
+use super::TrainProgress;
 use super::booster::{Boosted, Booster, Setup};
 use crate::base::error::Result;
 use crate::tree::{Prepared, RawColumn, Split};
@@ -79,16 +79,23 @@ impl Shard {
         &self.marks
     }
 
+    /// The same without the zeros at its end, which need not travel.
+    pub fn decide_briefly(&mut self) -> &[u8] {
+        let marks = self.decide();
+        &marks[..marks.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)]
+    }
+
     /// A bitmap may be cut short where the rest is 0.
     pub fn hear_marks(&mut self, marks: &[u8]) {
         self.marks.iter_mut().zip(marks).for_each(|(ours, theirs)| *ours |= theirs);
     }
 
-    /// Moves the rows. Returns the round, if that finished one.
-    pub fn route(&mut self) -> Result<Option<Progress>> {
+    /// Moves the rows. Returns the round, if that finished one that is reported.
+    pub fn route(&mut self) -> Result<Option<TrainProgress>> {
         let marks = std::mem::take(&mut self.marks);
         self.booster().grower.route_marked(&marks);
-        self.booster().close()
+        let booster = self.booster();
+        Ok(booster.close()?.filter(|_| !booster.setup.is_silent))
     }
 
     pub(super) fn finish(mut self) -> Boosted {

@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::loss::Loss;
 use super::{Labelled, Task, TrainOptions};
-use crate::base::error::{Code, Error, Result, Warning, quote};
-use crate::base::variant_names::name_of;
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::features::binding::is_unseen;
 use crate::model::features::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
+use crate::model::objective::Link;
 use crate::model::{Classes, Feature, Model, Objective};
 use crate::table::{Cell, Column, ColumnType, Notation, Table, Values, read_number, widen};
 
 const MAX_CLASSES: usize = 1000;
+const AS_CLASSES: &str = "task=classification";
 
 /// Up to this many whole numbers may well be classes.
 const FEW_VALUES: usize = 10;
@@ -74,14 +74,15 @@ impl Target {
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let name = quote(&column.name);
-        let refuse = |code, message: String| Err(Error::new(code, message).in_column(&column.name));
+        let refuse = |code, message: String| -> Result<Self> {
+            Err(Error::new(code, message).in_column(&column.name))
+        };
         let has_words = is_array && column.spellings.has_words();
         if column.kind == ColumnType::Date && options.task != Some(Task::Classification) {
-            let message = format!(
-                "The target {name} holds dates. Predict a number of days instead, or to take each \
-                 date as a class, set task: 'classification'."
-            );
-            return refuse(Code::BadTarget, message);
+            let message =
+                format!("The target {name} holds dates. Predict a number of days instead.");
+            let advice = "Or to take each date as a class, set task: 'classification'.";
+            return refuse(Code::BadTarget, message).map_err(|it| it.advising(AS_CLASSES, advice));
         }
         let (values, notation) = (distinct_values(column, has_words), column.full_notation());
         let count = values.count();
@@ -98,17 +99,17 @@ impl Target {
             Classes::Texts(texts) if task == Some(Task::Regression) => {
                 let word = texts.iter().find(|text| read_number(text).is_none());
                 let word = quote(word.unwrap_or(&texts[0]));
-                let message = format!(
-                    "Regression needs numbers, but the target {name} holds {word}. Correct it, or \
-                     set task: 'classification'."
-                );
-                return refuse(Code::BadTarget, message);
+                let message =
+                    format!("Regression needs numbers, but the target {name} holds {word}.");
+                let advice = "Correct it, or set task: 'classification'.";
+                return refuse(Code::BadTarget, message)
+                    .map_err(|it| it.advising(AS_CLASSES, advice));
             }
             Classes::Texts(_) => None,
         };
 
         // XGBoost's logistic loss also learns from probabilities.
-        let is_soft = options.objective == Some(Objective::Logistic)
+        let is_soft = options.params.objective == Some(Objective::Logistic)
             && count > 2
             && numbers.is_some_and(|numbers| numbers.iter().all(|n| (0.0..=1.0).contains(n)));
         if is_soft {
@@ -126,12 +127,17 @@ impl Target {
             if task.is_none() && are_whole && count <= FEW_VALUES {
                 let message = format!(
                     "The target {name} has only {count} different whole numbers, and is treated as \
-                     a quantity. If they are classes, set task: 'classification'."
+                     a quantity."
                 );
-                warnings.push(Warning::new("few-target-values", message).in_column(&column.name));
+                let warning =
+                    Warning::new(WarningCode::FewTargetValues, message).in_column(&column.name);
+                warnings.push(
+                    warning
+                        .advising(AS_CLASSES, "If they are classes, set task: 'classification'."),
+                );
             }
             warnings.extend(explain_rounding(column));
-            let objective = options.objective.unwrap_or(Objective::SquaredError);
+            let objective = options.params.objective.unwrap_or(Objective::SquaredError);
             return Ok(Self {
                 objective,
                 classes: None,
@@ -144,22 +150,25 @@ impl Target {
         if count > MAX_CLASSES || (column.kind == ColumnType::Text && count > FEW_VALUES) {
             let message = format!(
                 "The target {name} has too many different values to be classes: the limit is \
-                 {MAX_CLASSES}, and they must repeat. Choose another target, or for a quantity, \
-                 read it as numbers and set task: 'regression'."
+                 {MAX_CLASSES}, and they must repeat. Choose another target."
             );
-            return refuse(Code::BadTarget, message);
+            let advice = "Or for a quantity, read it as numbers and set task: 'regression'.";
+            return refuse(Code::BadTarget, message)
+                .map_err(|it| it.advising("task=regression", advice));
         }
         if column.has_lost_digits() {
             return Err(lost_labels(&column.name));
         }
         let default = if count == 2 { Objective::Logistic } else { Objective::Softprob };
-        let objective = options.objective.unwrap_or(default);
+        let objective = options.params.objective.unwrap_or(default);
         if objective == Objective::Logistic && count > 2 {
             let message =
                 format!("binary:logistic needs two classes, but the target {name} has {count}.");
             return refuse(Code::BadTarget, message);
         }
-        if let Some(given) = options.num_class.filter(|&n| n != count && (n, count) != (1, 2)) {
+        if let Some(given) =
+            options.xgboost.num_class.filter(|&n| n != count && (n, count) != (1, 2))
+        {
             let message =
                 format!("num_class is {given}, but the target {name} has {count} classes.");
             return refuse(Code::BadParameter, message);
@@ -169,8 +178,8 @@ impl Target {
 
     /// How many margins each row has.
     pub fn outputs(&self) -> usize {
-        match (&self.classes, self.objective.loss()) {
-            (Some(classes), Some(Loss::Softmax)) => classes.count(),
+        match (&self.classes, self.objective.link()) {
+            (Some(classes), Link::Softmax) => classes.count(),
             _ => 1,
         }
     }
@@ -211,8 +220,8 @@ impl Target {
             _ if gaps[row] => None,
             label if label.is_nan() && !self.is_indexed => Some("not a number".to_owned()),
             label if label.is_nan() => Some("a class that the training rows lack".to_owned()),
-            label => (self.objective.demands_of(label))
-                .map(|range| format!("{label}, but {} needs {range}", name_of(self.objective))),
+            label => (self.objective.loss().and_then(|loss| loss.demands_of(label)))
+                .map(|range| format!("{label}, but {} needs {range}", self.objective)),
         };
         match (0..table.rows())
             .find_map(|row| problem(row).map(|problem| (table.place(row), problem)))
@@ -239,7 +248,7 @@ fn explain_rounding(column: &Column) -> Option<Warning> {
          7 digits, so they count as equal. Subtract a common offset from it.",
         quote(&column.name)
     );
-    let warning = Warning::new("rounded-numbers", message).in_column(&column.name);
+    let warning = Warning::new(WarningCode::RoundedNumbers, message).in_column(&column.name);
     column.resolution.is_coarse().then_some(warning)
 }
 
@@ -260,11 +269,10 @@ pub fn constant_target(column: &Column) -> Error {
 }
 
 fn chosen_task(options: &TrainOptions) -> Result<Option<Task>> {
-    let Some(objective) = options.objective else { return Ok(options.task) };
+    let Some(objective) = options.params.objective else { return Ok(options.task) };
     let implied = if objective.classifies() { Task::Classification } else { Task::Regression };
     match options.task {
         Some(task) if task != implied => {
-            let (task, objective) = (name_of(task), name_of(objective));
             let message = format!("task '{task}' and objective '{objective}' disagree. Drop one.");
             Err(Error::new(Code::BadParameter, message))
         }

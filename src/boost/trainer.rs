@@ -8,50 +8,40 @@ use super::held_out::scoring::Scoring;
 use super::plan::Plan;
 use super::problem::Problem;
 use super::rounds::{Learner, Reporting};
-use super::run::Driver;
 use super::validation::{Structure, Survey};
-use super::{Labelled, Run, TrainOptions};
-use crate::base::error::{Result, Warning};
+use super::{Labelled, TrainOptions};
+use crate::base::error::{Result, Warning, WarningCode};
+use crate::base::task::Pace;
 use crate::model::Model;
 use crate::model::features::Source;
 use crate::model::features::extrapolation::TrainingRange;
 
-pub type Trainer = Run<Model>;
-
-impl Trainer {
-    pub fn new(
-        input: &Labelled,
-        validation: Option<&Labelled>,
-        options: &TrainOptions,
-    ) -> Result<Self> {
-        let problem = Problem::new(input, validation, options)?;
-        Ok(Self::start(|driver| async move { train(&problem, &driver).await }))
-    }
-
-    /// One fit with no look at the columns and no score, for a model that serves something else.
-    pub fn bare(
-        input: &Labelled,
-        validation: Option<&Labelled>,
-        options: &TrainOptions,
-    ) -> Result<Self> {
-        let problem = Problem::new(input, validation, options)?;
-        Ok(Self::start(|driver| async move {
-            let is_allowed =
-                |&at: &usize| problem.may_learn_from(&problem.input.table.columns()[at].name);
-            let allowed = problem.columns.iter().copied().filter(is_allowed);
-            let columns: Vec<_> =
-                allowed.map(|position| Source { position, holds_ids: false }).collect();
-            let learner = Learner { problem: &problem, columns: &columns, driver: &driver };
-            let folds = vec![Plan::whole(&problem)];
-            Ok(learner.search(folds, &Structure::default(), Reporting::Aloud(None)).await?.model)
-        }))
-    }
+/// One fit with no look at the columns and no score, for a model that serves something else.
+pub async fn train_plainly(
+    input: &Labelled,
+    validation: Option<&Labelled>,
+    options: &TrainOptions,
+    pace: &Pace,
+) -> Result<Model> {
+    let problem = &Problem::new(input, validation, options)?;
+    let is_allowed = |&at: &usize| problem.may_learn_from(&input.table.columns()[at].name);
+    let allowed = problem.columns.iter().copied().filter(is_allowed);
+    let columns: Vec<_> = allowed.map(|position| Source { position, holds_ids: false }).collect();
+    let (learner, folds) =
+        (Learner { problem, columns: &columns, pace }, vec![Plan::whole(problem)]);
+    Ok(learner.search(folds, &Structure::default(), Reporting::Silent).await?.model)
 }
 
-async fn train(problem: &Problem, driver: &Driver) -> Result<Model> {
-    let survey = Survey::of(problem, Plan::scores(problem), &driver.pace).await?;
+pub async fn train(
+    input: &Labelled,
+    validation: Option<&Labelled>,
+    options: &TrainOptions,
+    pace: &Pace,
+) -> Result<Model> {
+    let problem = &Problem::new(input, validation, options)?;
+    let survey = Survey::of(problem, Plan::scores(problem), pace).await?;
     let plan = Plan::new(problem, &survey.structure)?;
-    let learner = Learner { problem, columns: &survey.columns, driver };
+    let learner = Learner { problem, columns: &survey.columns, pace };
     let mut search =
         learner.search(plan.search.clone(), &plan.searched_on, Reporting::Aloud(None)).await?;
     let mut model = match plan.refits {
@@ -76,5 +66,9 @@ async fn train(problem: &Problem, driver: &Driver) -> Result<Model> {
 pub(super) fn no_splits(model: &Model) -> Option<Warning> {
     let message = "No split was found, so the model predicts the same for every row. There may be \
         too few rows for minChildWeight, or too high a gamma or minGain.";
-    model.trees.iter().all(|tree| tree.nodes.len() == 1).then(|| Warning::new("no-splits", message))
+    model
+        .trees
+        .iter()
+        .all(|tree| tree.nodes.len() == 1)
+        .then(|| Warning::new(WarningCode::NoSplits, message))
 }

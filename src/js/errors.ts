@@ -1,44 +1,10 @@
-/** The kinds of failure. They are stable, so test these and not the message. */
-export type ErrorCode =
-  | 'empty-input'
-  | 'ragged-row'
-  | 'malformed-file'
-  | 'bad-encoding'
-  | 'ambiguous-input'
-  | 'late-type-change'
-  | 'bad-value'
-  | 'infinite-value'
-  | 'unknown-column'
-  | 'missing-column'
-  | 'bad-target'
-  | 'constant-target'
-  | 'no-features'
-  | 'unknown-parameter'
-  | 'bad-parameter'
-  | 'bad-model'
-  | 'unsupported-model'
-  | 'diverged'
-  | 'too-large'
-  | 'bad-label'
-  | 'bad-event'
-  | 'bad-cache'
-  | 'bad-snapshot'
-  | 'unknown-name'
-  | 'wrong-format'
-  | 'unreadable-source'
-  | 'threads-unavailable'
-  | 'engine-failed'
-  | 'data-lost'
-  | 'disposed';
+import { shareAcrossEntries } from './entries.js';
+import type { Advice, Diagnostic, ErrorCode } from './types.js';
 
 /** An error as plain data: what the engine throws, and what passes between workers. */
-export interface Failure {
-  code: ErrorCode;
-  message: string;
-  line?: number | undefined;
-  row?: number | undefined;
-  column?: string | undefined;
-}
+export type Failure = Diagnostic<ErrorCode>;
+
+type Details = Omit<Failure, 'code' | 'message'> & { cause?: unknown };
 
 /** Every failure of this package. The code is stable; the message is for people. */
 export class SherwoodError extends Error {
@@ -53,16 +19,30 @@ export class SherwoodError extends Error {
   /** The column's name. */
   declare readonly column?: string;
 
-  /** The last argument gives the `line`, `row`, `column` and `cause`, where they apply. */
+  /** How many rows or cells it concerns. */
+  declare readonly count?: number;
+  /** How many there are in all, where `count` is a part of them. */
+  declare readonly total?: number;
+  /** Present where an option would settle it. */
+  declare readonly advice?: Advice;
+
+  /** The last argument gives the `cause` and the fields above, where they apply. */
   constructor(
     code: ErrorCode,
     message: string,
-    { cause, ...place }: Omit<Failure, 'code' | 'message'> & { cause?: unknown } = {},
+    { cause, ...details }: { [Name in keyof Details]?: Details[Name] | undefined } = {},
   ) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
-    Object.assign(this, withoutUndefined(place));
+    Object.assign(this, withoutUndefined(details));
   }
+}
+shareAcrossEntries(SherwoodError, 'SherwoodError');
+
+/** A message that ends with a sentence about `options`, and its parts as fields. */
+export function advise(finding: string, options: string[], sentence: string): { message: string; advice: Advice } {
+  const advice = { finding, options: options.map((name) => ({ name })) };
+  return { message: `${finding} ${sentence}`, advice };
 }
 
 export function isFailure(thrown: unknown): thrown is Failure {
@@ -92,11 +72,20 @@ export function describe(thrown: unknown): string {
   return (thrown instanceof Error ? thrown.message : String(thrown)).replace(/\.$/, '');
 }
 
+export function loadFailure(cause: unknown): SherwoodError {
+  if (cause instanceof SherwoodError) return cause;
+  const message =
+    `Sherwood's WebAssembly could not be loaded: ${describe(cause)}. Check that the package's ` +
+    '.wasm files are served, or say where they are with locateFiles, and that the browser supports ' +
+    'WebAssembly SIMD.';
+  return new SherwoodError('engine-failed', message, { cause });
+}
+
 export function badParameter(message: string): SherwoodError {
   return new SherwoodError('bad-parameter', message);
 }
 
-/** Rust's `None` arrives as `undefined`; the API leaves such properties out. */
+/** The API leaves out a property that has no value. */
 export function withoutUndefined<T extends object>(record: T): T {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)) as T;
 }

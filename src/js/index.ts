@@ -1,21 +1,22 @@
-export { Bandit } from './bandit/bandit.js';
-export { type Decision, toDsjson } from './bandit/events.js';
-export * from './bandit/example.js';
-export type { LearnResult, LearnSettings } from './bandit/learn-log.js';
-export { LinearModel } from './bandit/linear-model.js';
+/** `sherwood-ml`: everything. */
+
+export * from './bandit.js';
+export type { Detected, LearnResult, LearnSettings, LearnSummary } from './bandit/learn-log.js';
 export { formatProgress } from './bandit/progress-table.js';
-export type * from './bandit/types.js';
-export { type ErrorCode, SherwoodError } from './errors.js';
+export type * from './generated/options.js';
+export type * from './generated/train-options.js';
 export { Model } from './model/model.js';
-export type * from './model/train-options.js';
-export { type FileLocator, locateFiles, type PackageFile } from './platform/locations.js';
-export type { AnyPolicy, EvaluateOptions, FoundPolicy } from './policy/evaluate.js';
+export type { CrossValidateOptions } from './model/train.js';
+export type * from './model/types.js';
+export type { AnyPolicy, EvaluateOptions, FindPolicyOptions, FoundPolicy } from './policy/evaluate.js';
 export type { Log } from './policy/log.js';
 export { Policy } from './policy/policy.js';
 export type { SqlOptions } from './policy/sql.js';
-export { useWasm } from './runtime/local-engine.js';
+export type * from './policy/types.js';
 export { QuantileSketch, type SketchOptions } from './sketch.js';
 export type { Table } from './table/table.js';
+export type * from './table/types.js';
 export type * from './types.js';
 export type { Value } from './workspace/stored.js';
+export type * from './workspace/types.js';
 export { openWorkspace, type Workspace } from './workspace/workspace.js';

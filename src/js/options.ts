@@ -7,23 +7,9 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Without `known`, the engine checks the names. */
-export function checkOptions(
-  engine: Engine,
-  call: string,
-  options: unknown,
-  known?: readonly string[],
-): void {
+/** The options that the package handles for every long call. The engine checks the others. */
+export function checkControls(call: string, options: unknown): void {
   if (!isRecord(options)) throw badParameter(`The options of ${call} must be an object.`);
-  const unknown = known && Object.keys(options).find((name) => !known.includes(name));
-  if (known && unknown !== undefined) {
-    const close = engine.closest(unknown, [...known]);
-    const advice = close ? `Did you mean "${close}"?` : `It takes ${known.join(', ')}.`;
-    throw new SherwoodError(
-      'unknown-parameter',
-      `"${unknown}" is not an option of ${call}. ${advice}`,
-    );
-  }
   if (options.signal != null && !(options.signal instanceof AbortSignal)) {
     throw badParameter("signal must be an AbortSignal, such as an AbortController's signal.");
   }
@@ -32,18 +18,25 @@ export function checkOptions(
   }
 }
 
-/** For a call that may have no engine at hand to suggest a spelling. */
-export function checkKeys(call: string, options: unknown, known: readonly string[]): void {
-  if (!isRecord(options)) throw badParameter(`The options of ${call} must be an object.`);
-  const unknown = Object.keys(options).find((name) => !known.includes(name));
+/** For a call whose options never reach the engine. With an `engine`, it suggests a spelling. */
+export function checkOptions(call: string, options: unknown, known: readonly string[], engine?: Engine): void {
+  checkControls(call, options);
+  const unknown = Object.keys(options as object).find((name) => !known.includes(name));
   if (unknown === undefined) return;
-  const message = `"${unknown}" is not an option of ${call}. It takes ${known.join(', ') || 'none'}.`;
-  throw new SherwoodError('unknown-parameter', message);
+  const close = engine?.closest(unknown, [...known]);
+  const advice = close ? `Did you mean "${close}"?` : `It takes ${known.join(', ') || 'none'}.`;
+  throw new SherwoodError('unknown-parameter', `"${unknown}" is not an option of ${call}. ${advice}`);
+}
+
+/** A call's options, for the engine to check and read. */
+export function optionsJson(call: string, options: unknown): string {
+  checkControls(call, options);
+  return toJson(options);
 }
 
 /** An object after a call's last argument would be options, and ignored. `map`'s index is none. */
 export function refuseOptions(call: string, [options]: readonly unknown[]): void {
-  if (isRecord(options)) checkKeys(call, options, []);
+  if (isRecord(options)) checkOptions(call, options, []);
 }
 
 export function checkIndex(noun: string, index: number, count: number): void {

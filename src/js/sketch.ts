@@ -39,7 +39,7 @@ export class QuantileSketch extends Resource {
   /** An empty sketch. It lives with its caller and answers at once. */
   static async create(options: SketchOptions = {}): Promise<QuantileSketch> {
     const engine = await localEngine();
-    checkOptions(engine, 'QuantileSketch.create', options, ['error']);
+    checkOptions('QuantileSketch.create', options, ['error'], engine);
     const { error = 0.001 } = options;
     if (typeof error !== 'number') throw badParameter('error must be a number, such as 0.001.');
     return guarded(() => new QuantileSketch(new engine.Sketch(error)));

@@ -1,12 +1,4 @@
-/** The plain data that the API takes and gives. */
-
-export type * from './model/assess-types.js';
-export type * from './model/explain-types.js';
-export type * from './model/train-types.js';
-export type * from './model/types.js';
-export type * from './policy/types.js';
-export type * from './table/types.js';
-export type * from './workspace/types.js';
+/** Sources, and how a workspace runs. Most other types are generated from Rust. */
 
 /** A string is a URL (in Node, also a path), never content: pass content as `{ text }`. */
 export type Source =
@@ -42,23 +34,3 @@ export interface WorkspaceInfo {
   readonly reason?: string;
 }
 
-/** Something to know of, though the work went on. */
-export interface Warning {
-  /** The kind, such as `'unseen-category'`. Test this, and show the message. */
-  readonly code: string;
-  readonly message: string;
-  /** The 1-based line of the file. */
-  readonly line?: number;
-  /** The 0-based row, for data that came from no file. */
-  readonly row?: number;
-  /** The name of the column that it concerns. */
-  readonly column?: string;
-  /** How many rows or cells it concerns. */
-  readonly count?: number;
-}
-
-/** The option that every long call takes. */
-export interface Cancellable {
-  /** Aborting rejects the call with the signal's reason, and keeps the workspace. */
-  signal?: AbortSignal | undefined;
-}

@@ -1,14 +1,20 @@
 //! The classes that a model tells apart.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 /// Numbers in order of value, or texts in order of code point. Of two, one that the user names as
-/// positive is second.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// positive is second. @internal
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Classes {
     Numbers(Vec<f64>),
     Texts(Vec<String>),
+}
+
+crate::base::typescript! {
+    "/** A class as the target names it. Booleans become `'false'` and `'true'`. */
+export type ClassLabel = string | number;"
 }
 
 impl Classes {

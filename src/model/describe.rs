@@ -1,84 +1,155 @@
 //! A tree in the user's terms: column and category names, not indices.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::{DatePart, Model};
+use crate::base::string_enum::string_enum;
 use crate::table::widen;
-use crate::tree::Rule;
+use crate::tree::{Node, Rule};
 
-#[derive(Debug, Serialize)]
-pub struct TreeView<'a> {
+/// One of a model's trees as plain data, from `model.tree(index)`.
+#[derive(Debug, Serialize, Tsify)]
+#[tsify(rename = "Tree")]
+pub struct TreeView {
+    /// Its position among all the model's trees, from 0.
     pub index: usize,
+    /// The boosting round, from 0.
     pub round: usize,
+    /// The margin that it adds to: with three classes or more, an index into `model.classes`.
     pub output: usize,
-    pub nodes: Vec<NodeView<'a>>,
+    /// The root is first.
+    pub nodes: Vec<TreeNode>,
 }
 
-#[derive(Debug, Default, Serialize)]
-pub struct NodeView<'a> {
+string_enum! {
+    /// One of a split's two children.
+    pub enum Side {
+        Left = "left",
+        Right = "right",
+    }
+}
+
+/// A leaf or a split. Its `kind` tells which.
+#[derive(Debug, Serialize, Tsify)]
+#[serde(untagged)]
+pub enum TreeNode {
+    Leaf(Leaf),
+    Number(NumberSplit),
+    Category(CategorySplit),
+}
+
+/// What every node has.
+#[derive(Debug, Serialize, Tsify)]
+pub struct NodeBase {
+    /// The node's index in `tree.nodes`.
     pub id: usize,
-    pub kind: &'static str,
+    /// The root's is 0.
     pub depth: usize,
+    /// What the tree adds to the margin at a leaf; at a split, the leaves' mean by cover.
     pub value: f64,
+    /// The sum of its rows' hessians.
     pub cover: f64,
+    /// How many of the rows that the tree learned from reach it. Absent if XGBoost grew the tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rows: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub column: Option<&'a str>,
+}
+
+/// A node with no children, which adds its `value` to the margin.
+#[derive(Debug, Serialize, Tsify)]
+pub struct Leaf {
+    #[tsify(type = "'leaf'")]
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub node: NodeBase,
+}
+
+/// What every split has.
+#[derive(Debug, Serialize, Tsify)]
+pub struct SplitBase {
+    #[serde(flatten)]
+    pub node: NodeBase,
+    pub column: String,
+    /// Where a missing value, or a category that training never saw, goes.
+    pub missing: Side,
+    /// How much the split improved the training objective, as XGBoost measures it.
+    pub gain: f64,
+    /// The left child's index in `tree.nodes`.
+    pub left: usize,
+    /// The right child's index in `tree.nodes`.
+    pub right: usize,
+}
+
+/// Values below the threshold go left. Both are compared as 32-bit floats.
+#[derive(Debug, Serialize, Tsify)]
+pub struct NumberSplit {
+    #[tsify(type = "'number'")]
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub split: SplitBase,
+    pub threshold: f64,
+    /// In a column of dates, the part that is compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part: Option<DatePart>,
+}
+
+/// The listed categories go right, and the column's others go left.
+#[derive(Debug, Serialize, Tsify)]
+pub struct CategorySplit {
+    #[tsify(type = "'category'")]
+    pub kind: &'static str,
+    #[serde(flatten)]
+    pub split: SplitBase,
+    pub categories: Vec<String>,
+    /// Where a category that training never saw goes, in a column that does not send it with gaps.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub threshold: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub categories: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub missing: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub unseen: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub gain: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub left: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub right: Option<usize>,
+    pub unseen: Option<Side>,
 }
 
 impl Model {
-    pub fn describe_tree(&self, index: usize) -> Option<TreeView<'_>> {
+    pub fn describe_tree(&self, index: usize) -> Option<TreeView> {
         let tree = self.trees.get(index)?;
         let (depths, values) = (tree.depths(), tree.expected_values());
-        let leaf = |(id, node): (usize, &crate::tree::Node)| NodeView {
-            id,
-            kind: "leaf",
-            depth: depths[id],
-            value: widen(values[id] as f32),
-            cover: widen(node.cover),
-            rows: node.rows,
-            ..NodeView::default()
-        };
-        let mut nodes: Vec<NodeView> = tree.nodes.iter().enumerate().map(leaf).collect();
-        let side = |goes_left| if goes_left { "left" } else { "right" };
-        for (id, branch) in tree.branches() {
-            let (view, feature) = (&mut nodes[id], &self.features[branch.feature]);
+        let side = |goes_left| if goes_left { Side::Left } else { Side::Right };
+        let describe = |(id, Node { cover, rows, branch, .. }): (usize, &Node)| {
+            let (depth, value) = (depths[id], widen(values[id] as f32));
+            let node = NodeBase { id, depth, value, cover: widen(*cover), rows: *rows };
+            let Some(branch) = branch else { return TreeNode::Leaf(Leaf { kind: "leaf", node }) };
+            let feature = &self.features[branch.feature];
+            let split = SplitBase {
+                node,
+                column: feature.name.clone(),
+                missing: side(branch.missing_left),
+                gain: widen(branch.gain),
+                left: branch.left,
+                right: branch.left + 1,
+            };
             match &branch.rule {
                 Rule::Below(threshold) => {
-                    (view.kind, view.threshold) = ("number", Some(feature.number_at(*threshold)))
+                    let (threshold, part) = (feature.number_at(*threshold), feature.part());
+                    TreeNode::Number(NumberSplit { kind: "number", split, threshold, part })
                 }
                 Rule::Among(codes) => {
-                    let unseen = feature.unseen_code();
-                    view.unseen = unseen.map(|code| side(branch.goes_left(code as f32)));
-                    let known = codes.iter().filter(|&&code| Some(code) != unseen);
-                    let names = known.map(|&code| feature.level(code));
-                    (view.kind, view.categories) = ("category", Some(names.collect()));
+                    let known = codes.iter().filter(|&&code| Some(code) != feature.unseen_code());
+                    let categories = known.map(|&code| feature.level(code)).collect();
+                    let unseen =
+                        feature.unseen_code().map(|code| side(branch.goes_left(code as f32)));
+                    TreeNode::Category(CategorySplit {
+                        kind: "category",
+                        split,
+                        categories,
+                        unseen,
+                    })
                 }
             }
-            (view.column, view.part) = (Some(feature.name.as_str()), feature.part());
-            view.missing = Some(side(branch.missing_left));
-            view.gain = Some(widen(branch.gain));
-            (view.left, view.right) = (Some(branch.left), Some(branch.left + 1));
-        }
-        let round = self.round_ends.partition_point(|&end| end <= index);
-        let output = self.tree_outputs[index];
-        Some(TreeView { index, round, output, nodes })
+        };
+        let (round, output) =
+            (self.round_ends.partition_point(|&end| end <= index), self.tree_outputs[index]);
+        Some(TreeView {
+            index,
+            round,
+            output,
+            nodes: tree.nodes.iter().enumerate().map(describe).collect(),
+        })
     }
 }

@@ -13,18 +13,18 @@ pub(crate) mod predict;
 mod report;
 
 pub use classes::Classes;
-pub use describe::{NodeView, TreeView};
+pub use describe::TreeView;
 pub use features::binding::is_unseen;
 pub use features::columns::ModelColumn;
 pub use features::encoder::Encoder;
 pub use features::{DatePart, Encoding, Feature};
+pub use formats::xgboost::LoadOptions;
 pub use metric::Metric;
 pub use objective::Objective;
-pub use params::Params;
-pub use predict::batch_predict::Job;
-pub use predict::interval::predict_table;
-pub use predict::{Prediction, Predictor, RowPrediction};
-pub use report::Report;
+pub use params::{ParamOptions, Params};
+pub use predict::table::{PredictOptions, Predictions};
+pub use predict::{Predictor, RowPrediction};
+pub use report::TrainingReport;
 
 use std::collections::BTreeMap;
 
@@ -66,7 +66,7 @@ pub struct Model {
     pub target: Option<String>,
     pub target_notation: Notation,
     pub params: Option<Params>,
-    pub report: Option<Report>,
+    pub report: Option<TrainingReport>,
     /// The index of the class that matters.
     pub positive: Option<usize>,
     /// Of the numbers and dates that the trees split on.
@@ -85,6 +85,22 @@ impl Model {
 
     pub fn rounds(&self) -> usize {
         self.round_ends.len()
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        features::columns::by_column(&self.features).map(|group| group[0].name.clone()).collect()
+    }
+
+    /// The quick form in which a model passes between two instances of one version of the package.
+    pub fn pack(&self) -> Vec<u8> {
+        let assessment =
+            serde_json::to_vec(&self.assessment).expect("an assessment has a JSON form");
+        postcard::to_allocvec(&(self, assessment)).expect("a model has a postcard form")
+    }
+
+    pub fn unpack(bytes: &[u8]) -> Self {
+        let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
+        Self { assessment: serde_json::from_slice(assessment).expect("`pack` wrote it"), ..model }
     }
 
     pub fn starting_margins(&self) -> Vec<f32> {

@@ -1,51 +1,33 @@
 //! What a model was trained for, which says how its margins become predictions.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::math::{exp_negative, sigmoid};
+use crate::base::string_enum::string_enum;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Objective {
-    #[default]
-    #[serde(rename = "reg:squarederror", alias = "reg:linear")]
-    SquaredError,
-    #[serde(rename = "reg:logistic")]
-    LogisticRegression,
-    #[serde(rename = "binary:logistic")]
-    Logistic,
-    #[serde(rename = "multi:softprob")]
-    Softprob,
-    #[serde(rename = "multi:softmax")]
-    Softmax,
-    #[serde(rename = "reg:absoluteerror")]
-    AbsoluteError,
-    #[serde(rename = "reg:quantileerror")]
-    Quantile,
-    #[serde(rename = "count:poisson")]
-    Poisson,
-    #[serde(rename = "reg:tweedie")]
-    Tweedie,
-    #[serde(rename = "reg:gamma")]
-    Gamma,
-    // The rest are scored, and not trained.
-    #[serde(rename = "binary:logitraw")]
-    LogitRaw,
-    #[serde(rename = "binary:hinge")]
-    Hinge,
-    #[serde(rename = "survival:cox")]
-    Cox,
-    #[serde(rename = "survival:aft")]
-    FailureTime,
-    #[serde(rename = "reg:pseudohubererror")]
-    PseudoHuber,
-    #[serde(rename = "reg:squaredlogerror")]
-    SquaredLogError,
-    #[serde(rename = "rank:pairwise")]
-    RankPairwise,
-    #[serde(rename = "rank:ndcg")]
-    RankNdcg,
-    #[serde(rename = "rank:map")]
-    RankMap,
+string_enum! {
+    /// A loss, by XGBoost's name. Those from `binary:logitraw` on are scored, and not trained.
+    #[derive(Default)]
+    pub enum Objective {
+        #[default]
+        SquaredError = "reg:squarederror" | "reg:linear",
+        LogisticRegression = "reg:logistic",
+        Logistic = "binary:logistic",
+        Softprob = "multi:softprob",
+        Softmax = "multi:softmax",
+        AbsoluteError = "reg:absoluteerror",
+        Quantile = "reg:quantileerror",
+        Poisson = "count:poisson",
+        Tweedie = "reg:tweedie",
+        Gamma = "reg:gamma",
+        LogitRaw = "binary:logitraw",
+        Hinge = "binary:hinge",
+        Cox = "survival:cox",
+        FailureTime = "survival:aft",
+        PseudoHuber = "reg:pseudohubererror",
+        SquaredLogError = "reg:squaredlogerror",
+        RankPairwise = "rank:pairwise",
+        RankNdcg = "rank:ndcg",
+        RankMap = "rank:map",
+    }
 }
 
 /// The scale of an objective's margins.

@@ -1,104 +1,194 @@
-//! The settings that a model was trained with.
+//! The parameters of training. Each is declared once, here.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::{Metric, Objective};
+use crate::base::error::Result;
+use crate::base::options::{Given, options};
+use crate::base::string_enum::string_enum;
+use crate::tree::{MAX_DEPTH, TreeParams};
 
+const MAX_ROUNDS: usize = 100_000;
 /// What `rounds: 'auto'` runs on a table too small to hold rows out.
 pub const UNWATCHED_ROUNDS: usize = 100;
 /// XGBoost's.
 pub const MIN_GAIN: f64 = 1e-6;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum TreeMethod {
-    #[serde(alias = "auto")]
-    Hist,
-    Exact,
+string_enum! {
+    /// Where a split may fall: on the edge of a bin, or between any two values.
+    pub enum TreeMethod {
+        Hist = "hist" | "auto",
+        Exact = "exact",
+    }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum GrowPolicy {
-    Depthwise,
-    Lossguide,
+string_enum! {
+    /// Which node is split next: each of a level, or the leaf that gains most.
+    pub enum GrowPolicy {
+        Depthwise = "depthwise",
+        Lossguide = "lossguide",
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct Params {
-    pub objective: Objective,
-    pub rounds: usize,
-    pub eta: f64,
-    pub tree_method: TreeMethod,
-    pub grow_policy: GrowPolicy,
-    pub max_depth: usize,
-    pub max_leaves: usize,
-    pub min_child_weight: f64,
-    pub lambda: f64,
-    pub alpha: f64,
-    pub gamma: f64,
-    pub min_gain: f64,
-    pub neutral_missing: bool,
-    pub max_delta_step: f64,
-    pub scale_pos_weight: f64,
-    pub subsample: f64,
-    pub colsample_bytree: f64,
-    pub colsample_bylevel: f64,
-    pub colsample_bynode: f64,
-    pub max_bin: usize,
-    pub max_cat_to_onehot: usize,
-    pub max_cat_threshold: usize,
-    pub cat_smoothing: f64,
-    /// 1 or -1, by column.
-    pub monotone_constraints: BTreeMap<String, i8>,
-    pub quantile_alpha: Option<Vec<f64>>,
-    pub tweedie_variance_power: Option<f64>,
-    pub seed: i64,
-    pub eval_metric: Metric,
-    pub early_stopping_rounds: Option<usize>,
-    /// Whether the rounds that were kept are trained again, with the held-out rows too.
-    pub refit: bool,
-    pub base_score: Option<f64>,
+/// Declares [`Params`], which a model keeps, and [`ParamOptions`], which a user gives. An entry is
+/// `name (aliases): type = XGBoost's default => as #[the option's attribute] how to read it;`.
+macro_rules! params {
+    ($(
+        $(#[$doc:meta])*
+        $name:ident $(($($alias:ident),+))?: $type:ty = $default:expr => $(as #[$meta:meta])? $($read:expr)?;
+    )+) => {
+        /// The settings that a model was trained with. In defaults, `'auto'` means `rounds: 'auto'`.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+        #[serde(rename_all = "camelCase", default = "Params::default")]
+        pub struct Params {
+            $($(#[$doc])* pub $name: $type,)+
+        }
+
+        impl Default for Params {
+            fn default() -> Self {
+                Self { $($name: $default,)+ }
+            }
+        }
+
+        options! {
+            /// The settings of the trees and of boosting, in our spelling or XGBoost's.
+            pub struct ParamOptions("train") {
+                $($(#[$doc])* $(#[$meta])? $name $(($($alias),+))?: Option<$type> $(= $read)?,)+
+            }
+        }
+
+        impl Params {
+            /// These, with what the user gave in their place.
+            pub(crate) fn overridden_by(self, given: &ParamOptions) -> Self {
+                Self { $($name: given.$name.clone().unwrap_or(self.$name),)+ }
+            }
+        }
+    };
 }
 
-/// XGBoost's.
-impl Default for Params {
-    fn default() -> Self {
-        Self {
-            objective: Objective::SquaredError,
-            rounds: UNWATCHED_ROUNDS,
-            eta: 0.3,
-            tree_method: TreeMethod::Hist,
-            grow_policy: GrowPolicy::Depthwise,
-            max_depth: 6,
-            max_leaves: 0,
-            min_child_weight: 1.0,
-            lambda: 1.0,
-            alpha: 0.0,
-            gamma: 0.0,
-            min_gain: MIN_GAIN,
-            neutral_missing: false,
-            max_delta_step: 0.0,
-            scale_pos_weight: 1.0,
-            subsample: 1.0,
-            colsample_bytree: 1.0,
-            colsample_bylevel: 1.0,
-            colsample_bynode: 1.0,
-            max_bin: 256,
-            max_cat_to_onehot: 4,
-            max_cat_threshold: 64,
-            cat_smoothing: 0.0,
-            monotone_constraints: BTreeMap::new(),
-            quantile_alpha: None,
-            tweedie_variance_power: None,
-            seed: 0,
-            eval_metric: Metric::Rmse,
-            early_stopping_rounds: None,
-            refit: false,
-            base_score: None,
+params! {
+    /// The loss to minimise. The default is squared error, or logistic or softmax for classes.
+    objective: Objective = Objective::SquaredError => Given::choice::<Objective>;
+    /// How many rounds a model holds. As an option it is `'auto'` by default, which holds rows out
+    /// and stops early. A number uses XGBoost's defaults.
+    rounds (n_estimators, nEstimators, num_boost_round, num_round): usize = UNWATCHED_ROUNDS
+        => as #[tsify(type = "'auto' | number")] read_rounds;
+    /// Shrinks each tree's effect. The default is 0.3, or under `'auto'` rounds 0.05 or 0.1.
+    eta (learning_rate, learningRate): f64 = 0.3 => Given::positive;
+    /// `'exact'` tries every value of a column, and `'hist'`, the default, only its bins' edges.
+    tree_method (tree_method): TreeMethod = TreeMethod::Hist
+        => as #[tsify(type = "TreeMethod | 'auto'")] Given::choice::<TreeMethod>;
+    /// `'lossguide'` makes the best split of any leaf next. The default is `'depthwise'`.
+    grow_policy (grow_policy): GrowPolicy = GrowPolicy::Depthwise => Given::choice::<GrowPolicy>;
+    /// 0 is the limit of 512. The default is 6, or 3 for quantiles under `'auto'` rounds.
+    max_depth (max_depth): usize = 6 => |it| it.whole(0, 1 << 20);
+    /// 0, the default, is unlimited.
+    max_leaves (max_leaves): usize = 0 => |it| it.whole(0, 1 << 20);
+    /// The least hessian sum in a child. The default is 1, or under `'auto'` one row's weight.
+    min_child_weight (min_child_weight): f64 = 1.0 => Given::non_negative;
+    /// L2 penalty on leaf values. The default is 1, or under `'auto'` one row's weight.
+    lambda (reg_lambda, regLambda): f64 = 1.0 => Given::non_negative;
+    /// L1 penalty on leaf values. The default is 0.
+    alpha (reg_alpha, regAlpha): f64 = 0.0 => Given::non_negative;
+    /// The least gain that a split needs. The default is 0.
+    gamma (min_split_loss, minSplitLoss): f64 = 0.0 => Given::non_negative;
+    /// A split must gain more than this too. The default is 1e-6, under `'auto'` in the data's units.
+    min_gain: f64 = MIN_GAIN => Given::non_negative;
+    /// Whether a new category or a column's first gap is predicted neutrally. True under `'auto'`.
+    neutral_missing: bool = false => Given::flag;
+    /// The most that a leaf may weigh before `eta`. The default is 0 (no limit); Poisson's is 0.7.
+    max_delta_step (max_delta_step): f64 = 0.0 => Given::non_negative;
+    /// Multiplies the weight of the rows of the positive class. The default is 1.
+    scale_pos_weight (scale_pos_weight): f64 = 1.0 => Given::positive;
+    /// The share of rows that each tree learns from. The default is 1, or 0.8 under `'auto'`.
+    subsample: f64 = 1.0 => Given::share;
+    /// The share of columns that each tree may split on. The default is 1.
+    colsample_bytree (colsample_bytree, colsampleByTree): f64 = 1.0 => Given::share;
+    /// The share of a tree's columns for each level. The default is 1.
+    colsample_bylevel (colsample_bylevel, colsampleByLevel): f64 = 1.0 => Given::share;
+    /// The share of a level's columns for each node. The default is 1; `'auto'` may use 0.5.
+    colsample_bynode (colsample_bynode, colsampleByNode): f64 = 1.0 => Given::share;
+    /// The most bins in a column of numbers. The default is 256.
+    max_bin (max_bin): usize = 256 => |it| it.whole(2, 65_535);
+    /// A category with fewer levels is split one level against the rest. The default is 4.
+    max_cat_to_onehot (max_cat_to_onehot): usize = 4 => |it| it.whole(1, 1 << 30);
+    /// A split takes fewer than this many levels from one end of their order. The default is 64.
+    max_cat_threshold (max_cat_threshold): usize = 64 => |it| it.whole(1, 1 << 28);
+    /// Discounts categories for chance. The default is 0, XGBoost's rule, or 1 under `'auto'`.
+    cat_smoothing: f64 = 0.0 => Given::non_negative;
+    /// By column: 1 if predictions may only rise with it, and -1 if only fall.
+    monotone_constraints: BTreeMap<String, i8> = BTreeMap::new() => as #[serde(skip)];
+    /// The share, or up to 100 shares, that `reg:quantileerror` predicts. It has no default.
+    quantile_alpha (quantile_alpha): Option<Vec<f64>> = None
+        => as #[tsify(type = "number | number[]")] read_quantiles;
+    /// From 1 to below 2, for `reg:tweedie`. The default is 1.5.
+    tweedie_variance_power (tweedie_variance_power): Option<f64> = None
+        => |it| it.number("from 1 to below 2", |x| (1.0..2.0).contains(&(x as f32))).map(Some);
+    /// Decides which rows and columns are sampled, and which rows are held out. The default is 0.
+    seed (random_state, randomState): i64 = 0 => Given::seed;
+    /// What progress reports and early stopping watches. The default follows the objective.
+    eval_metric (eval_metric): Metric = Metric::Rmse
+        => as #[tsify(type = "Metric | Metric[]")] read_metric;
+    /// Stop after this many rounds with no better validation score, and keep the best round. The
+    /// default is none, or 30 under `'auto'` rounds.
+    early_stopping_rounds (early_stopping_rounds): Option<usize> = None
+        => |it| it.whole(1, MAX_ROUNDS).map(Some);
+    /// Whether the rounds that were kept are trained again, with the held-out rows too. The default is
+    /// false, or true under `'auto'` rounds with under 100,000 rows and no `validation` given.
+    refit: bool = false => Given::flag;
+    /// The starting prediction, in place of the target's mean.
+    base_score (base_score): Option<f64> = None
+        => |it| it.number("a finite number", |_| true).map(Some);
+}
+
+fn read_rounds(given: Given) -> Result<Option<usize>> {
+    let refuse = |_| given.refuse(&format!("'auto' or a whole number from 1 to {MAX_ROUNDS}"));
+    (given.value != "auto").then(|| given.whole(1, MAX_ROUNDS).map_err(refuse)).transpose()
+}
+
+fn read_quantiles(given: Given) -> Result<Option<Vec<f64>>> {
+    let expected = "a share above 0 and below 1, or an array of up to 100";
+    let items = given.items(expected).unwrap_or(vec![given]);
+    if !(1..=100).contains(&items.len()) {
+        return Err(given.refuse(expected));
+    }
+    items.iter().map(|it| it.number(expected, |x| x > 0.0 && x < 1.0).map(Some)).collect()
+}
+
+/// Of a list, the last is the one that XGBoost stops on.
+fn read_metric(given: Given) -> Result<Metric> {
+    let last = given.items("").ok().and_then(|items| items.last().copied()).unwrap_or(given);
+    // XGBoost wants the power after the name, and we take the objective's.
+    if last.text().starts_with("tweedie-nloglik@") {
+        Ok(Metric::TweedieNloglik)
+    } else {
+        last.choice()
+    }
+}
+
+impl Params {
+    pub(crate) fn for_trees(&self, monotone: Vec<i8>) -> TreeParams {
+        // XGBoost holds these as 32-bit floats.
+        let narrow = |value: f64| f64::from(value as f32);
+        TreeParams {
+            prunes: self.tree_method == TreeMethod::Exact,
+            is_leaf_wise: self.grow_policy == GrowPolicy::Lossguide,
+            max_leaves: self.max_leaves,
+            max_delta_step: self.max_delta_step as f32,
+            monotone,
+            min_gain: self.min_gain as f32,
+            cat_smoothing: self.cat_smoothing,
+            eta: self.eta as f32,
+            lambda: narrow(self.lambda),
+            alpha: narrow(self.alpha),
+            gamma: self.gamma as f32,
+            min_child_weight: narrow(self.min_child_weight),
+            max_depth: if self.max_depth == 0 { MAX_DEPTH } else { self.max_depth.min(MAX_DEPTH) },
+            max_cat_to_onehot: self.max_cat_to_onehot,
+            max_cat_threshold: self.max_cat_threshold,
         }
     }
 }

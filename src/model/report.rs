@@ -1,24 +1,28 @@
 //! What a model remembers of its training.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::Metric;
 
-/// How training went.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How the search for the rounds went, as the mean over its folds. It is saved with the model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Report {
+pub struct TrainingReport {
     pub metric: Metric,
-    /// After each round that ran, those after the best one included.
+    /// The metric after each round that ran, those after the best one included.
     pub train: Vec<f64>,
+    /// Empty when no rows were held out.
     pub validation: Vec<f64>,
-    /// Before any tree, on the validation rows if there are any.
+    /// The metric before any tree, on the held-out rows if there are any.
     pub baseline: f64,
+    /// How many rows the first fit learned from.
     pub train_rows: usize,
+    /// How many rows the first fit held out.
     pub validation_rows: usize,
 }
 
-impl Report {
+impl TrainingReport {
     /// Over the rounds that all of them ran. There is at least one, and the rows are the first's.
     pub(crate) fn mean(reports: &[Self]) -> Self {
         let mean =

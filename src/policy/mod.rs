@@ -5,7 +5,7 @@ mod log;
 mod model;
 pub mod search;
 
-pub use estimators::evaluate::{ActionCosts, evaluate};
+pub use estimators::evaluate::{ActionCosts, PolicyControls, evaluate};
 pub use estimators::interval::Estimate;
 pub use estimators::propensities::Candidate;
 pub use estimators::{Comparison, Evaluation, Verdict};
@@ -16,4 +16,4 @@ pub use log::{ACTION_COLUMN, Decision, Log, Measure, Source};
 pub use model::Policy;
 pub use model::chooser::Chooser;
 pub use model::tree::{Among, Notations, PolicyNode, Question};
-pub use search::find::{FindOptions, Found, find};
+pub use search::find::{FindOptions, Found, PolicyReport, find};

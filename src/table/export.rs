@@ -49,3 +49,14 @@ pub fn write_line(csv: &mut String, columns: &[&Column], row: Option<usize>) {
     }
     csv.push('\n');
 }
+
+/// About a megabyte of some lines, the header being line 0, and the first line that is left.
+pub fn write_lines(columns: &[&Column], mut lines: std::ops::Range<usize>) -> (String, usize) {
+    let mut csv = String::new();
+    while csv.len() < 1 << 20
+        && let Some(line) = lines.next()
+    {
+        write_line(&mut csv, columns, line.checked_sub(1));
+    }
+    (csv, lines.start)
+}

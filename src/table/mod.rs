@@ -11,18 +11,20 @@ pub use column::notation::Notation;
 pub use column::resolution::{Resolution, narrow_from};
 pub use column::spellings::{Spellings, without_zero_fraction};
 pub use column::stored::{ColumnVersion1, TableHead};
-pub use column::summary::ColumnSummary;
+pub use column::summary::{ColumnInfo, ColumnSummary};
 pub use column::variants::Variants;
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
-pub use export::write_line;
+pub use export::{write_line, write_lines};
 pub use infer::date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
 pub use infer::date_inference::Dates;
 pub use infer::folding::label_key;
 pub use infer::number::{Mark, read_number, shift_point};
-pub use infer::words::{is_missing_number, is_missing_word, read_boolean, read_truth};
+pub use infer::words::{
+    MISSING_WORDS, MissingWords, is_missing_number, is_missing_word, read_boolean, read_truth,
+};
 pub use read::builder::{Cell, TableBuilder};
 pub use read::csv::CsvReader;
-pub use read::options::{MissingCell, ReadOptions, Share};
+pub use read::options::{MissingCell, ReadOptions, Share, TableOptions};
 pub use read::reader::TableReader;
 pub use read::sparse::{SparseBuilder, sparse_index};
 

@@ -1,7 +1,7 @@
 //! Column names: making them distinct, and helping with a wrong one.
 
 use super::column::dictionary::Dictionary;
-use crate::base::error::{Warning, closest, plural, quote};
+use crate::base::error::{Warning, WarningCode, closest, plural, quote};
 
 /// Names each unnamed column `f` and its index, and numbers repeats as `x_2`, `x_3` and so on.
 pub(super) fn make_distinct(given: &[String]) -> Vec<String> {
@@ -39,7 +39,7 @@ pub(super) fn explain_changes<'a>(
         quote(distinct),
         quote(given)
     );
-    Some(Warning::new("renamed-columns", message).in_column(distinct).counting(count))
+    Some(Warning::new(WarningCode::RenamedColumns, message).in_column(distinct).counting(count))
 }
 
 /// A sentence for someone who asked for a column that is not among `names`.

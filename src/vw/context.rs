@@ -3,7 +3,7 @@
 use std::fmt::Arguments;
 
 use super::{ParseOptions, WarningCounter};
-use crate::base::error::{Code, Error, Place};
+use crate::base::error::{Code, Error, Place, WarningCode};
 
 pub(super) struct Context<'a> {
     pub options: &'a ParseOptions,
@@ -18,7 +18,7 @@ impl Context<'_> {
     }
 
     #[cold]
-    pub fn warn(&mut self, code: &'static str, problem: Arguments<'_>) {
+    pub fn warn(&mut self, code: WarningCode, problem: Arguments<'_>) {
         let line = self.line;
         self.warnings.add(code, line, || format!("Line {line}: {problem}"));
     }

@@ -7,10 +7,11 @@ use serde::de::IgnoredAny;
 
 use super::Format;
 use super::context::error_at;
-use super::decode::{FAULT, trim_start};
 use super::json::CHECKPOINT;
+use super::lines::trim_start;
 use super::parse::not_text;
 use crate::base::error::{Code, Error, Result};
+use crate::base::text::FAULT;
 
 /// `given` is checked against the content, and decides between JSON and DSJSON.
 pub(super) fn format_of_log(first: &str, given: Option<Format>, line: usize) -> Result<Format> {
@@ -18,7 +19,7 @@ pub(super) fn format_of_log(first: &str, given: Option<Format>, line: usize) -> 
     let has_bar = first.contains('|');
     let is_json = first.starts_with('{');
     let other = match first.trim_end() {
-        _ if first.as_bytes().contains(&FAULT) && !has_bar && !is_json => {
+        _ if first.contains(FAULT) && !has_bar && !is_json => {
             return Err(not_text(line));
         }
         _ if first.starts_with(CHECKPOINT) && given.is_none_or(|it| it == Format::Dsjson) => {

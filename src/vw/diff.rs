@@ -1,32 +1,38 @@
 //! How two events differ, such as the one that an app served and the one that it logged.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::{Event, Example, FeatureName, Label, LabelKind};
 use crate::base::error::{plural, quote};
+use crate::base::string_enum::string_enum;
 
 const VALUE_TOLERANCE: f32 = 1e-6;
 const PROBABILITY_TOLERANCE: f32 = 0.01;
 const NEAR_ZERO: f32 = 1e-20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum DifferenceKind {
-    Lines,
-    Label,
-    /// Only the first has it.
-    MissingFeature,
-    /// Only the second has it.
-    ExtraFeature,
-    FeatureValue,
+string_enum! {
+    /// What differs between two examples.
+    pub enum DifferenceKind {
+        Lines = "lines",
+        Label = "label",
+        /// Only the first has it.
+        MissingFeature = "missing-feature",
+        /// Only the second has it.
+        ExtraFeature = "extra-feature",
+        FeatureValue = "feature-value",
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// One way in which two examples differ, as `diffExamples` lists them.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Difference {
+    /// A missing feature is only in the first example, and an extra one only in the second.
     pub kind: DifferenceKind,
     pub message: String,
-    /// The example's position in the first event, or in the second if only that has it.
+    /// The position in the first example's `lines`, or in the second's if only that has the line.
     pub index: Option<usize>,
+    /// The weight slot, if it is about a feature.
     pub slot: Option<u32>,
 }
 

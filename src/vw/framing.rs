@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::context::error_at;
-use super::decode::{TextDecoder, is_blank};
 use super::detect::format_of_log;
+use super::lines::is_blank;
 use super::{Format, ParseOptions};
 use crate::base::error::{Code, Error, Result};
+use crate::base::text::Decoder;
 
 /// The limit of one event, and so of one line.
 pub(super) const MAX_EVENT_BYTES: usize = 16 << 20;
@@ -23,7 +24,7 @@ pub(super) struct Frame {
 }
 
 pub(super) struct Framer {
-    decoder: TextDecoder,
+    decoder: Decoder,
     pub text: String,
     /// The events that the latest bytes completed.
     pub frames: Vec<Frame>,
@@ -40,7 +41,7 @@ pub(super) struct Framer {
 impl Framer {
     pub fn new() -> Self {
         Self {
-            decoder: TextDecoder::new(),
+            decoder: Decoder::default(),
             text: String::new(),
             frames: Vec::new(),
             format: None,

@@ -4,7 +4,7 @@ use super::context::{Context, Quoted};
 use super::hash::hash_name;
 use super::number::{read_number, whole};
 use super::{Cost, Label, LabelKind};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 
 pub(super) const SHARED: &str = "shared";
 
@@ -107,7 +107,7 @@ fn read_action(word: &str, has_cost: bool, context: &mut Context) -> Result<u32>
     if !(has_cost && context.options.multiline) {
         let problem =
             format_args!("{quoted} is not a whole number, so its hash is taken as the action.");
-        context.warn("named-action", problem);
+        context.warn(WarningCode::NamedAction, problem);
     }
     Ok(hash_name(word.as_bytes(), 0, false))
 }
@@ -158,7 +158,7 @@ pub(super) fn clamp_probability(probability: f32, context: &mut Context) -> Resu
         let problem = format_args!(
             "the probability {probability} is outside 0 to 1, and is read as {clamped}."
         );
-        context.warn("probability-clamped", problem);
+        context.warn(WarningCode::ProbabilityClamped, problem);
     }
     Ok(clamped)
 }
@@ -169,14 +169,14 @@ pub(super) fn warn_if_unobserved(label: &Label, context: &mut Context) {
             "a cost has no probability above 0, so it teaches nothing. Log the probability with \
              which the action was chosen."
         );
-        context.warn("no-probability", problem);
+        context.warn(WarningCode::NoProbability, problem);
     }
 }
 
 pub(super) fn warn_of_shared_cost(context: &mut Context) {
     let problem =
         format_args!("a cost on the shared line is ignored. Put it on the chosen action.");
-    context.warn("shared-cost", problem);
+    context.warn(WarningCode::SharedCost, problem);
 }
 
 pub(super) fn needs_multiline(sign: &str, context: &Context) -> Error {

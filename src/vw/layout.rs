@@ -1,8 +1,8 @@
 //! Notices a text log whose events have one line where the learner expects several, or the reverse.
 
 use super::context::error_at;
-use super::decode::{lines, trim_start};
 use super::label_text::{SHARED, words};
+use super::lines::{lines, trim_start};
 use super::text::split_head;
 use crate::base::error::{Code, Result};
 

@@ -1,8 +1,5 @@
 //! What it means that a decision has no outcome. Only the user can know, so it is asked.
 
-use serde::Deserialize;
-use serde_json::Value;
-
 use crate::base::error::{Code, Error};
 use crate::base::options::Given;
 
@@ -11,8 +8,7 @@ const MAX_LOST_SHARE: f64 = 0.05;
 const MAX_LOST_COUNT: usize = 2;
 
 /// The `missingOutcome` option.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "Value")]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum MissingOutcome {
     #[default]
     Unstated,
@@ -20,23 +16,14 @@ pub enum MissingOutcome {
     Is(f32),
 }
 
-impl TryFrom<Value> for MissingOutcome {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<Self, Self::Error> {
-        match value.as_f64().map(|number| number as f32) {
-            Some(number) if number.is_finite() => Ok(Self::Is(number)),
-            _ if value.is_null() => Ok(Self::Unstated),
-            _ if value == "unknown" => Ok(Self::Unknown),
-            _ => Err("expected a number, such as 0, or 'unknown'"),
-        }
-    }
-}
-
 impl MissingOutcome {
     pub fn read(given: Given) -> Result<Self, Error> {
-        Self::try_from(given.value.clone())
-            .map_err(|_| given.refuse("a number, such as 0, or 'unknown'"))
+        match given.value == "unknown" {
+            true => Ok(Self::Unknown),
+            false => {
+                Ok(Self::Is(given.number("a number, such as 0, or 'unknown'", |_| true)? as f32))
+            }
+        }
     }
 
     pub fn number(self) -> Option<f32> {
@@ -51,10 +38,10 @@ impl MissingOutcome {
     pub fn question(finding: &str) -> Error {
         let message = format!(
             "{finding} If that means 0, as where only clicks or purchases are recorded, leaving \
-             them out would favour the wrong action. Set missingOutcome to 0, or to 'unknown' to \
-             leave them out."
+             them out would favour the wrong action."
         );
-        Error::new(Code::AmbiguousInput, message)
+        let advice = "Set missingOutcome to 0, or to 'unknown' to leave them out.";
+        Error::new(Code::AmbiguousInput, message).advising("missingOutcome", advice)
     }
 
     /// For an event that still has no cost, though a number was given for such events.

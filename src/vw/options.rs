@@ -9,6 +9,7 @@ use crate::base::string_enum::{StringEnum, string_enum};
 
 string_enum! {
     /// The form in which a log holds its events.
+    #[tsify(rename = "LogFormat")]
     pub enum Format {
         Text = "text",
         Json = "json",

@@ -1,14 +1,15 @@
 //! The text of one event becomes an event, whatever its format.
 
 use super::context::{Context, error_at};
-use super::decode::{FAULT, LineEnds, is_blank, lines, trim_start};
 use super::detect::format_of_event;
 use super::framing::{MAX_EVENT_BYTES, MAX_EVENT_LINES, too_large};
 use super::json::read_json;
 use super::label_text::{needs_multiline, read_label};
+use super::lines::{is_blank, lines, trim_start};
 use super::text::read_line;
 use super::{Event, Format, Label, LabelKind, ParseOptions, WarningCounter};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
+use crate::base::text::{FAULT, LineEnds};
 
 /// Reads exactly one event. One that a log would skip comes back without its costs.
 pub fn parse_event(
@@ -65,8 +66,7 @@ pub fn parse_label(
         let problem = format_args!("an evaluation label is \"chosen action:cost:probability\".");
         return Err(context.error(Code::BadLabel, problem));
     }
-    read_label(text, &mut label, context)
-        .map_err(|error| Error { code: Code::BadLabel, ..error })?;
+    read_label(text, &mut label, context).map_err(|error| error.with_code(Code::BadLabel))?;
     Ok(label)
 }
 
@@ -95,7 +95,7 @@ pub(super) fn read_event(
 ) -> Result<bool> {
     event.clear();
     event.line = context.line;
-    if let Some(fault) = memchr::memchr(FAULT, text.as_bytes()) {
+    if let Some(fault) = memchr::memchr(FAULT as u8, text.as_bytes()) {
         return Err(not_text(event.line + lines(&text[..fault]).count() - 1));
     }
     if format == Format::Text {
@@ -154,10 +154,10 @@ fn check_event(event: &Event, format: Format, context: &mut Context) -> Result<(
         }
     }
     if event.split_shared().1.is_empty() {
-        context.warn("no-actions", format_args!("the event has no actions."));
+        context.warn(WarningCode::NoActions, format_args!("the event has no actions."));
     } else if event.examples().len() == 1 {
         let problem = format_args!("the event has only one line. Check for a stray empty line.");
-        context.warn("lone-action", problem);
+        context.warn(WarningCode::LoneAction, problem);
     }
     Ok(())
 }

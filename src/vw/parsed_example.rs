@@ -1,6 +1,7 @@
 //! An event that a user inspects and relabels, as `parseExample` gives it.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::{
     Cost, Difference, Event, Format, Label, LabelKind, ParseOptions, Rules, WarningCounter,
@@ -32,7 +33,8 @@ options! {
     }
 }
 
-#[derive(Serialize)]
+/// One record for every kind of label. @internal
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct LabelInfo {
     kind: LabelKind,
@@ -46,13 +48,25 @@ pub struct LabelInfo {
     text: String,
 }
 
-#[derive(Serialize)]
-pub struct FeatureInfo<'a> {
-    namespace: &'a str,
-    name: &'a str,
+/// A feature as it was parsed and hashed, before a learner crosses it with others.
+#[derive(Serialize, Tsify)]
+pub struct ExampleFeature {
+    /// Empty for the default namespace.
+    namespace: String,
+    /// `x`, `color^red` for a chain-hashed string, or `[0]` for one that has only a position.
+    name: String,
     value: f64,
+    /// All 32 bits.
     hash: u32,
+    /// The hash modulo 2^bits.
     slot: u32,
+}
+
+/// @internal
+#[derive(Serialize, Tsify)]
+pub struct LabelAlone {
+    label: LabelInfo,
+    warnings: Vec<Warning>,
 }
 
 pub struct ParsedExample {
@@ -83,10 +97,11 @@ impl LabelInfo {
         }
     }
 
-    pub fn parse(text: &str, label: LabelKind) -> Result<(Self, Vec<Warning>)> {
+    pub fn parse(text: &str, label: LabelKind) -> Result<LabelAlone> {
         let options = ParseOptions { label, rules: Rules::CORRECTED, ..ParseOptions::default() };
         let mut warnings = WarningCounter::default();
-        Ok((Self::of(&parse_label(text, &options, &mut warnings)?), warnings.to_vec()))
+        let label = Self::of(&parse_label(text, &options, &mut warnings)?);
+        Ok(LabelAlone { label, warnings: warnings.to_vec() })
     }
 }
 
@@ -148,12 +163,12 @@ impl ParsedExample {
         Ok(())
     }
 
-    pub fn features(&self, index: usize, bits: u32) -> Vec<FeatureInfo<'_>> {
+    pub fn features(&self, index: usize, bits: u32) -> Vec<ExampleFeature> {
         let groups = self.event.examples()[index].groups().iter();
         let features = groups.flat_map(|group| group.features.iter().zip(&group.names));
-        let features = features.map(|(feature, name)| FeatureInfo {
-            namespace: &name.namespace,
-            name: &name.name,
+        let features = features.map(|(feature, name)| ExampleFeature {
+            namespace: name.namespace.clone(),
+            name: name.name.clone(),
             value: widen(feature.value),
             hash: feature.hash,
             slot: slot_of(feature.hash, bits),
@@ -161,8 +176,18 @@ impl ParsedExample {
         features.collect()
     }
 
-    pub fn diff(&self, other: &Self, bits: u32) -> Vec<Difference> {
-        diff_events(&self.event, &other.event, bits)
+    /// Against a packed example.
+    pub fn diff(&self, other: &[u8], bits: u32) -> Result<Vec<Difference>> {
+        let (text, options, labels) = Self::unpack(other)?;
+        Ok(diff_events(&self.event, &Self::reparse(text, &options, labels)?, bits))
+    }
+
+    /// The event of a packed example's parts. The options may hash in another way than its own.
+    pub fn reparse(text: &str, options: &ParseOptions, labels: Vec<Label>) -> Result<Event> {
+        let mut event = Event::default();
+        parse_event(text, options, &mut event, &mut WarningCounter::default())?;
+        event.examples_mut().iter_mut().zip(labels).for_each(|(line, label)| line.label = label);
+        Ok(event)
     }
 
     /// The text, options and labels, which a learner in another wasm instance can read. The bytes

@@ -9,7 +9,7 @@ use super::framing::{Frame, Framer};
 use super::layout::{MultilineDetector, refuse_single_line_log};
 use super::parse::read_event;
 use super::{Batch, Format, ParseOptions, WarningCounter};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 
 /// How many events a thread takes at once.
 const EVENTS_PER_TASK: usize = 16;
@@ -216,7 +216,11 @@ impl Parser<'_> {
                 Ok(is_kept) => is_kept,
                 Err(error) if self.may_skip(&error, frame) => {
                     let message = || format!("Bad events are skipped. {}", error.message);
-                    warnings.add("skipped-event", error.line.unwrap_or(frame.line), message);
+                    warnings.add(
+                        WarningCode::SkippedEvent,
+                        error.line.unwrap_or(frame.line),
+                        message,
+                    );
                     false
                 }
                 Err(error) => return Err(error),

@@ -2,11 +2,11 @@
 
 use super::cache::{CacheReader, MAGIC};
 use super::context::Context;
-use super::decode::{lines, trim_start};
 use super::detect::format_of_event;
 use super::framing::Framer;
 use super::label_text::words;
 use super::layout::{LineRun, label_of};
+use super::lines::{lines, trim_start};
 use super::parse::read_event;
 use super::{Batch, Event, Format, LabelKind, ParseOptions, WarningCounter};
 use crate::base::error::{Code, Error, Result};

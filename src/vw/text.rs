@@ -5,7 +5,7 @@ use super::hash::Namespace;
 use super::label_text::{is_space, looks_like_label, read_label};
 use super::number::{looks_numeric, read_number, shortcut};
 use super::{Example, Group};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 
 pub(super) fn read_line(line: &str, example: &mut Example, context: &mut Context) -> Result<()> {
     if line.bytes().all(|byte| matches!(byte, b'|' | b' ')) {
@@ -13,7 +13,7 @@ pub(super) fn read_line(line: &str, example: &mut Example, context: &mut Context
             "a line of only bars is an example with no features. To end an event, leave the line \
              empty."
         );
-        context.warn("only-bars", problem);
+        context.warn(WarningCode::OnlyBars, problem);
     }
     let bar = memchr::memchr(b'|', line.as_bytes());
     read_head(&line[..bar.unwrap_or(line.len())], bar.is_some(), example, context)?;
@@ -60,7 +60,7 @@ fn read_head(
             return Err(context.error(Code::BadEvent, problem));
         }
         let problem = format_args!("there is no bar, so there are no features. Put | before them.");
-        context.warn("no-bar", problem);
+        context.warn(WarningCode::NoBar, problem);
     }
     // After a label, a tag of digits is most likely an id.
     if (is_unlabelled || tag.contains(':')) && looks_like_label(tag) && !head.contains('\'') {
@@ -69,13 +69,13 @@ fn read_head(
             "{tag} looks like a label but is read as a tag, since no space follows it. Add a \
              space, or write ' before a tag."
         );
-        context.warn("label-as-tag", problem);
+        context.warn(WarningCode::LabelAsTag, problem);
     }
     if head.contains('\t') {
         let problem = format_args!(
             "a tab in the label is read as a space. Vowpal Wabbit drops all that comes before it."
         );
-        context.warn("tab-in-label", problem);
+        context.warn(WarningCode::TabInLabel, problem);
     }
     read_label(label, &mut example.label, context)
 }
@@ -177,7 +177,7 @@ impl<'a> Sections<'a, '_> {
         if is_missing {
             let name = Quoted(name);
             let problem = format_args!("{name} has a colon but no value, and is read as 1.");
-            self.context.warn("missing-value", problem);
+            self.context.warn(WarningCode::MissingValue, problem);
             return Ok(Value::Number(1.0));
         }
         if is_apart {
@@ -190,7 +190,7 @@ impl<'a> Sections<'a, '_> {
             let problem = format_args!(
                 "a space follows the colon of {quoted_name}, and {quoted} is read as its value."
             );
-            self.context.warn("space-after-colon", problem);
+            self.context.warn(WarningCode::SpaceAfterColon, problem);
         }
         // VW takes no shortcut for a number that touches a bar.
         let touches_bar = self.line.as_bytes().get(self.at) == Some(&b'|');
@@ -215,7 +215,8 @@ impl<'a> Sections<'a, '_> {
     fn drop_or_refuse(&mut self, name: &str, number: f32) -> Result<()> {
         let name = Quoted(name);
         if number.is_nan() {
-            self.context.warn("nan-feature", format_args!("{name} is NaN, and is left out."));
+            self.context
+                .warn(WarningCode::NanFeature, format_args!("{name} is NaN, and is left out."));
             return Ok(());
         }
         let problem = format_args!("{name} is infinite or beyond 3.4e38. Give it a finite value.");

@@ -1,10 +1,10 @@
 //! Warnings, counted by kind.
 
-use crate::base::error::Warning;
+use crate::base::error::{Warning, WarningCode};
 
 #[derive(Clone, Debug, PartialEq)]
 struct Entry {
-    code: &'static str,
+    code: WarningCode,
     line: usize,
     message: String,
     count: usize,
@@ -18,7 +18,7 @@ pub struct WarningCounter {
 
 impl WarningCounter {
     /// Line 0 means no line. The message is only made the first time.
-    pub fn add(&mut self, code: &'static str, line: usize, message: impl FnOnce() -> String) {
+    pub fn add(&mut self, code: WarningCode, line: usize, message: impl FnOnce() -> String) {
         match self.find(code) {
             Some(entry) => entry.count = entry.count.saturating_add(1),
             None => self.kinds.push(Entry { code, line, message: message(), count: 1 }),
@@ -51,7 +51,7 @@ impl WarningCounter {
         self.kinds.iter().map(warning).collect()
     }
 
-    fn find(&mut self, code: &str) -> Option<&mut Entry> {
+    fn find(&mut self, code: WarningCode) -> Option<&mut Entry> {
         self.kinds.iter_mut().find(|entry| entry.code == code)
     }
 }

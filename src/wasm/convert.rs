@@ -1,46 +1,57 @@
 //! Values on their way in and out.
 
+use js_sys::Uint8Array;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::Error;
 use crate::table::Cell;
+
+#[wasm_bindgen(inline_js = "export function dropUndefined(value) {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  if (Array.isArray(value)) return typeof value[0] === 'object' ? value.map(dropUndefined) : value;
+  const entries = Object.entries(value).filter((entry) => entry[1] !== undefined);
+  return Object.fromEntries(entries.map(([key, part]) => [key, dropUndefined(part)]));
+}")]
+extern "C" {
+    /// Serde writes `None` as `undefined`, and the API leaves such properties out.
+    #[wasm_bindgen(js_name = dropUndefined)]
+    fn drop_undefined(value: JsValue) -> JsValue;
+}
 
 /// Thrown as a plain object, which can cross between workers. The package makes it an `Error`.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        to_js(&error)
+        untyped(&error)
     }
 }
 
-pub fn to_js(value: &impl Serialize) -> JsValue {
+pub fn untyped(value: &impl Serialize) -> JsValue {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
-    value.serialize(&serializer).expect("our types have JavaScript forms")
+    drop_undefined(value.serialize(&serializer).expect("our types have JavaScript forms"))
 }
 
-pub fn bytes_to_js(bytes: &[u8]) -> JsValue {
-    js_sys::Uint8Array::from(bytes).into()
+pub fn to_js<T: Serialize + Tsify>(value: &T) -> Ts<T> {
+    Ts::new_unchecked(untyped(value))
 }
 
-fn refuse(message: String) -> Error {
-    Error::new(Code::BadParameter, message)
+pub fn all_to_js<T: Serialize + Tsify>(values: &[T]) -> Vec<Ts<T>> {
+    values.iter().map(to_js).collect()
 }
 
-pub fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_slice(json.as_bytes())
-        .map_err(|error| refuse(format!("The options cannot be read: {error}.")))
+/// A typed array as a field of a result.
+#[derive(Serialize)]
+pub struct Typed<Array: JsCast>(#[serde(with = "serde_wasm_bindgen::preserve")] Array);
+
+crate::base::typescript! { "export type Typed<Array> = Array;" }
+
+pub fn typed<Array: JsCast + for<'a> From<&'a [T]>, T>(values: &[T]) -> Typed<Array> {
+    Typed(values.into())
 }
 
-pub fn options_from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    let options: Map<String, Value> = from_json(json)?;
-    // Each is tried alone first, since serde's message would not say which one is wrong.
-    for (name, value) in &options {
-        let alone = Value::Object(Map::from_iter([(name.clone(), value.clone())]));
-        T::deserialize(&alone).map_err(|error| refuse(format!("{name} is wrong: {error}.")))?;
-    }
-    T::deserialize(&Value::Object(options)).map_err(|error| refuse(error.to_string()))
+pub fn bytes_to_js(bytes: &[u8]) -> Uint8Array {
+    bytes.into()
 }
 
 /// A number or a string that has been copied out of JavaScript. Anything else is missing.

@@ -1,12 +1,13 @@
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::convert::to_js;
-use crate::base::error::Result;
+use super::convert::{all_to_js, to_js};
+use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
-use crate::vw::{ExampleOptions, LabelInfo, ParsedExample};
+use crate::vw::{Difference, ExampleFeature, ExampleOptions, LabelAlone, LabelInfo, ParsedExample};
 
 #[wasm_bindgen(js_name = parseLabel)]
-pub fn parse_label(text: &str, options: &str) -> Result<JsValue> {
+pub fn parse_label(text: &str, options: &str) -> Result<Ts<LabelAlone>> {
     let kind = ExampleOptions::from_json(options)?.kind.unwrap_or_default();
     Ok(to_js(&LabelInfo::parse(text, kind)?))
 }
@@ -29,11 +30,11 @@ impl Example {
         self.0.tags()
     }
 
-    pub fn warnings(&self) -> JsValue {
-        to_js(&self.0.warnings())
+    pub fn warnings(&self) -> Vec<Ts<Warning>> {
+        all_to_js(&self.0.warnings())
     }
 
-    pub fn label(&self, index: usize) -> JsValue {
+    pub fn label(&self, index: usize) -> Ts<LabelInfo> {
         to_js(&self.0.label(index))
     }
 
@@ -42,12 +43,12 @@ impl Example {
         self.0.set_label(index, text, ExampleOptions::from_json(options)?.kind)
     }
 
-    pub fn features(&self, index: usize, bits: u32) -> JsValue {
-        to_js(&self.0.features(index, bits))
+    pub fn features(&self, index: usize, bits: u32) -> Vec<Ts<ExampleFeature>> {
+        all_to_js(&self.0.features(index, bits))
     }
 
-    pub fn diff(&self, other: &Example, bits: u32) -> JsValue {
-        to_js(&self.0.diff(&other.0, bits))
+    pub fn diff(&self, packed: &[u8], bits: u32) -> Result<Vec<Ts<Difference>>> {
+        Ok(all_to_js(&self.0.diff(packed, bits)?))
     }
 
     pub fn pack(&self) -> Vec<u8> {

@@ -1,15 +1,22 @@
+use js_sys::Uint8Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{bytes_to_js, to_js};
-use crate::bandit::{self, RunOptions, Session, StreamedRun};
-use crate::base::error::Result;
+use super::convert::{Typed, all_to_js, to_js, typed, untyped};
+use super::jobs::Job;
+use crate::bandit::{
+    self, Audit, LearnControls, LearnProgress, Session, StreamedRun, Summary, Weight,
+    WeightedFeature,
+};
+use crate::base::error::{Result, Warning};
 use crate::base::options::{Options, parse_json};
-use crate::vw::sniff;
+use crate::vw::{Format, sniff};
 
 /// A log's format, or nothing if the bytes are no log's.
 #[wasm_bindgen(js_name = logFormat)]
-pub fn log_format(head: &[u8]) -> JsValue {
-    to_js(&sniff(head).ok().map(|log| log.format))
+pub fn log_format(head: &[u8]) -> Option<Ts<Format>> {
+    sniff(head).ok().map(|log| to_js(&log.format))
 }
 
 #[wasm_bindgen]
@@ -36,11 +43,11 @@ impl Learner {
         self.0.learner.config().table_bytes()
     }
 
-    pub fn park(&mut self) -> Vec<u32> {
+    pub fn offload(&mut self) -> Vec<u32> {
         self.0.learner.offload_table()
     }
 
-    pub fn unpark(&mut self, words: &[u32]) -> Result<()> {
+    pub fn restore(&mut self, words: &[u32]) -> Result<()> {
         self.0.learner.restore_table(words)
     }
 
@@ -62,8 +69,8 @@ impl Learner {
         self.0.learner.config().vw_string()
     }
 
-    pub fn warnings(&self) -> JsValue {
-        to_js(&self.0.learner.warnings())
+    pub fn warnings(&self) -> Vec<Ts<Warning>> {
+        all_to_js(&self.0.learner.warnings())
     }
 
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
@@ -88,17 +95,26 @@ impl Learner {
         self.0.learner.draw(probabilities, || js_sys::Math::random().to_bits())
     }
 
-    pub fn audit(&mut self) -> Result<JsValue> {
-        Ok(to_js(&self.0.audit()?))
+    pub fn audit(&mut self) -> Result<Vec<Ts<Audit>>> {
+        Ok(all_to_js(&self.0.audit()?))
     }
 
-    pub fn inspect(&self) -> JsValue {
-        to_js(&self.0.inspect())
+    pub fn inspect(&self) -> Vec<Ts<WeightedFeature>> {
+        all_to_js(&self.0.inspect())
     }
 
-    pub fn strongest(&self, top: usize) -> JsValue {
-        to_js(&self.0.learner.top_weights(top))
+    pub fn strongest(&self, top: usize) -> Vec<Ts<Weight>> {
+        all_to_js(&self.0.learner.top_weights(top))
     }
+}
+
+/// The learner is its saved file. @internal
+#[derive(Serialize, Tsify)]
+struct LearnResults {
+    learner: Typed<Uint8Array>,
+    #[tsify(type = "RunSummary")]
+    summary: Summary,
+    cache: Option<Typed<Uint8Array>>,
 }
 
 #[wasm_bindgen]
@@ -108,35 +124,27 @@ pub struct Learning(StreamedRun);
 impl Learning {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, controls: &str, from: Option<Vec<u8>>) -> Result<Learning> {
-        Ok(Self(StreamedRun::new(parse_json(options)?, RunOptions::from_json(controls)?, from)))
+        Ok(Self(StreamedRun::new(parse_json(options)?, LearnControls::from_json(controls)?, from)))
     }
 
-    /// The memory that starting will take or, once it has started, that finishing will.
-    pub fn need(&self) -> f64 {
+    /// The memory that starting will take.
+    pub fn need(&self) -> usize {
         self.0.bytes_needed()
     }
 
     /// Returns the progress that the bytes made.
-    pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<JsValue> {
-        Ok(to_js(&self.0.push(bytes, is_last)?))
+    pub fn push(&mut self, bytes: &[u8]) -> Result<Vec<Ts<LearnProgress>>> {
+        Ok(all_to_js(&self.0.push(bytes, false)?))
     }
 
-    #[wasm_bindgen(js_name = isDone)]
-    pub fn is_done(&self) -> bool {
-        self.0.is_done()
-    }
-
-    /// Goes on with the later passes, and returns their progress.
-    pub fn advance(&mut self, milliseconds: f64) -> Result<JsValue> {
-        let run = self.0.run_mut()?;
-        super::jobs::run_slice(milliseconds, || run.step().map(|()| run.is_done()))?;
-        Ok(to_js(&run.take_progress()))
-    }
-
-    /// The saved learner, the summary, and the cache if it was asked for.
-    pub fn finish(self) -> Result<Vec<JsValue>> {
-        let (learner, summary) = self.0.into_run()?.finish()?;
-        let cache = summary.cache.as_deref().map_or(JsValue::UNDEFINED, bytes_to_js);
-        Ok(vec![bytes_to_js(&learner), to_js(&summary), cache])
+    #[wasm_bindgen(unchecked_return_type = "JobOf<LearnResults>")]
+    pub fn finish(self) -> Job {
+        Job::converting(
+            |pace| self.0.finish(pace),
+            |(learner, mut summary)| {
+                let cache = summary.cache.take().map(|it| typed(&it));
+                untyped(&LearnResults { learner: typed(&learner), summary, cache })
+            },
+        )
     }
 }

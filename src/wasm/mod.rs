@@ -1,6 +1,5 @@
 //! The only Rust that knows of JavaScript: conversions and nothing else.
 
-mod apply;
 mod convert;
 mod examples;
 mod heap;
@@ -8,11 +7,12 @@ mod jobs;
 mod learners;
 mod models;
 mod policies;
+mod scoring;
 mod shards;
 mod sketches;
 mod snapshots;
 mod tables;
-mod tasks;
+mod training;
 
 use wasm_bindgen::prelude::*;
 
@@ -26,6 +26,19 @@ use wasm_bindgen_rayon::init_thread_pool;
 #[wasm_bindgen(js_name = reportPanics)]
 pub fn report_panics() {
     console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// The build adds this function to the glue.
+    #[wasm_bindgen(js_name = addExtrasSync)]
+    fn add_extras(module: &[u8]);
+}
+
+/// Each thread has an instance of its own, and hears no messages while it is in the pool.
+#[wasm_bindgen(js_name = addExtrasToPool)]
+pub fn add_extras_to_pool(module: &[u8]) {
+    rayon::broadcast(|_| add_extras(module));
 }
 
 #[wasm_bindgen]

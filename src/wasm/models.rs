@@ -1,120 +1,96 @@
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, to_js};
+use super::convert::{OwnedCell, all_to_js, to_js};
 use crate::base::error::{Result, Warning};
-use crate::model;
+use crate::base::options::{Options, choose};
 use crate::model::assessment::Assessment;
-use crate::model::{Classes, ModelColumn, Objective, Params, Predictor, Report, RowPrediction};
+use crate::model::explain::{Importance, TreePath};
+use crate::model::{
+    self, Classes, LoadOptions, ModelColumn, Objective, Params, Predictor, RowPrediction,
+    TrainingReport,
+};
 
 #[wasm_bindgen]
 pub struct Model {
-    model: model::Model,
+    pub(super) model: Arc<model::Model>,
     predictor: OnceCell<Predictor>,
-    /// Says so if loading left later rounds out.
-    stopped: Option<Warning>,
+    /// What loading it warned of.
+    caveats: Vec<Warning>,
 }
 
-#[derive(Serialize)]
+/// @internal
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-struct Facts<'a> {
+pub struct ModelFacts {
     objective: Objective,
-    target: &'a Option<String>,
-    classes: &'a Option<Classes>,
+    target: Option<String>,
+    classes: Option<Classes>,
     columns: Vec<ModelColumn>,
     outputs: usize,
     rounds: usize,
     best_iteration: Option<usize>,
     tree_count: usize,
-    params: &'a Option<Params>,
-    training: &'a Option<Report>,
+    params: Option<Params>,
+    training: Option<TrainingReport>,
     positive: Option<usize>,
     central_output: usize,
     interval: Option<f64>,
-    assessment: &'a Option<Assessment>,
-    warnings: &'a [Warning],
+    assessment: Option<Assessment>,
+    warnings: Vec<Warning>,
 }
 
-/// The quick form in which a model passes between two instances of one build.
-pub fn pack(model: &model::Model) -> Vec<u8> {
-    let assessment = serde_json::to_vec(&model.assessment).expect("an assessment has a JSON form");
-    postcard::to_allocvec(&(model, assessment)).expect("a model has a postcard form")
-}
-
-pub fn unpack(bytes: &[u8]) -> model::Model {
-    let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
-    model::Model {
-        assessment: serde_json::from_slice(assessment).expect("`pack` wrote it"),
-        ..model
-    }
-}
-
-impl From<model::Model> for Model {
-    fn from(model: model::Model) -> Self {
-        Self { model, predictor: OnceCell::new(), stopped: None }
+impl From<Arc<model::Model>> for Model {
+    fn from(model: Arc<model::Model>) -> Self {
+        Self { model, predictor: OnceCell::new(), caveats: Vec::new() }
     }
 }
 
 #[wasm_bindgen]
 impl Model {
-    pub fn load(bytes: &[u8], stops_at_best: bool) -> Result<Model> {
-        if !stops_at_best {
-            return model::Model::load(bytes).map(Self::from);
-        }
-        let (model, stopped) = model::Model::load_to_best(bytes)?;
-        Ok(Self { stopped, ..model.into() })
+    pub fn load(bytes: &[u8], options: &str) -> Result<Model> {
+        let (model, caveats) = model::Model::load_with(bytes, &LoadOptions::from_json(options)?)?;
+        Ok(Self { caveats, ..Arc::new(model).into() })
     }
 
     pub fn save(&self, as_ubjson: bool) -> Vec<u8> {
         if as_ubjson { self.model.save_ubjson() } else { self.model.save() }
     }
 
-    pub fn truncate(&mut self, rounds: usize) -> Result<()> {
-        self.predictor.take();
-        self.model.truncate(rounds)
-    }
-
-    #[wasm_bindgen(js_name = bestIteration)]
-    pub fn best_iteration(&self) -> Option<usize> {
-        self.model.best_iteration()
-    }
-
-    pub fn caveats(&self) -> JsValue {
-        to_js(&[self.stopped.as_slice(), &self.model.caveats()].concat())
-    }
-
-    pub fn importance(&self) -> JsValue {
-        to_js(&self.model.importance())
+    pub fn importance(&self, by: &str) -> Result<Vec<Ts<Importance>>> {
+        Ok(all_to_js(&self.model.importance(choose("The measure of importance", by)?)))
     }
 
     pub fn unpack(bytes: &[u8]) -> Model {
-        unpack(bytes).into()
+        Arc::new(model::Model::unpack(bytes)).into()
     }
 
     pub fn pack(&self) -> Vec<u8> {
-        pack(&self.model)
+        self.model.pack()
     }
 
-    pub fn facts(&self) -> JsValue {
+    pub fn facts(&self) -> Ts<ModelFacts> {
         let model = &self.model;
-        to_js(&Facts {
+        to_js(&ModelFacts {
             objective: model.objective,
-            target: &model.target,
-            classes: &model.classes,
+            target: model.target.clone(),
+            classes: model.classes.clone(),
             columns: ModelColumn::all_of(&model.features),
             outputs: model.outputs(),
             rounds: model.rounds(),
             best_iteration: model.best_iteration(),
             tree_count: model.trees.len(),
-            params: &model.params,
-            training: &model.report,
+            params: model.params.clone(),
+            training: model.report.clone(),
             positive: model.positive_class(),
             central_output: model.central_output(),
             interval: model.interval.as_ref().map(|it| it.level),
-            assessment: &model.assessment,
-            warnings: &model.warnings,
+            assessment: model.assessment.clone(),
+            warnings: [&model.warnings[..], &self.caveats].concat(),
         })
     }
 
@@ -133,8 +109,8 @@ impl Model {
 
     /// Apart from the prediction, since most rows have none and objects are slow to make.
     #[wasm_bindgen(js_name = rowWarnings)]
-    pub fn row_warnings(&self, cells: &js_sys::Array) -> Result<JsValue> {
-        Ok(to_js(&self.describe_row(cells)?.warnings))
+    pub fn row_warnings(&self, cells: &js_sys::Array) -> Result<Vec<Ts<Warning>>> {
+        Ok(all_to_js(&self.describe_row(cells)?.warnings))
     }
 
     #[wasm_bindgen(js_name = explainRow)]
@@ -142,8 +118,8 @@ impl Model {
         OwnedCell::with_all(cells, |cells| self.predictor().explain(&self.model, cells))
     }
 
-    pub fn paths(&self, cells: &js_sys::Array) -> Result<JsValue> {
-        OwnedCell::with_all(cells, |cells| self.predictor().paths(cells)).map(|paths| to_js(&paths))
+    pub fn paths(&self, cells: &js_sys::Array) -> Result<Vec<Ts<TreePath>>> {
+        Ok(all_to_js(&OwnedCell::with_all(cells, |cells| self.predictor().paths(cells))?))
     }
 
     fn describe_row(&self, cells: &js_sys::Array) -> Result<RowPrediction> {

@@ -1,92 +1,98 @@
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use js_sys::Uint8Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
-use super::tables::{ColumnInfo, Table};
-use super::tasks::Working;
+use super::convert::{OwnedCell, Typed, to_js, typed, untyped};
+use super::jobs::Job;
+use super::tables::Table;
 use crate::bandit::Learner;
 use crate::base::error::{Result, Warning};
+use crate::base::options::Options;
 use crate::model::Classes;
-use crate::policy;
-use crate::policy::{ActionCosts, Chooser, EventLogReader, Measure, PolicyNode};
-use crate::table::Notation;
+use crate::policy::{
+    self, Chooser, EventLogReader, Measure, PolicyControls, PolicyNode, PolicyReport,
+};
+use crate::table::{Column, ColumnInfo, MISSING_WORDS, MissingWords, Notation};
 
 #[wasm_bindgen]
 pub struct Log(pub(super) Arc<policy::Log>);
 
-#[derive(Serialize)]
+/// @internal
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-struct LogFacts<'a> {
+pub struct LogFacts {
     bytes: usize,
     rows: usize,
     measure: Measure,
-    actions: Option<&'a Classes>,
+    actions: Option<Classes>,
     has_numbered_actions: bool,
-    columns: Vec<ColumnInfo<'a>>,
-    group: Option<&'a str>,
+    columns: Vec<ColumnInfo>,
+    group: Option<String>,
     groups: Option<usize>,
-    warnings: &'a [Warning],
+    warnings: Vec<Warning>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-struct EvaluateOptions {
-    action_costs: ActionCosts,
+/// The policies are their saved files. @internal
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Found {
+    report: PolicyReport,
+    boosted: Typed<Uint8Array>,
+    tree: Option<Typed<Uint8Array>>,
+    prefers_tree: bool,
 }
 
-fn keep(log: policy::Log) -> Vec<JsValue> {
-    vec![Log(Arc::new(log)).into()]
+fn keep(log: policy::Log) -> JsValue {
+    Log(Arc::new(log)).into()
 }
 
 #[wasm_bindgen]
 impl Log {
-    #[wasm_bindgen(js_name = fromTable)]
-    pub fn from_table(table: &Table, options: &str) -> Result<Working> {
-        let (table, options) = (Arc::clone(&table.0), options_from_json(options)?);
-        Ok(Working::new(|pace| policy::log_from_table(table, options, pace), keep))
+    #[wasm_bindgen(js_name = fromTable, unchecked_return_type = "JobOf<Log>")]
+    pub fn from_table(table: &Table, options: &str) -> Result<Job> {
+        let (table, options) = (Arc::clone(&table.0), Options::from_json(options)?);
+        Ok(Job::converting(|pace| policy::log_from_table(table, options, pace), keep))
     }
 
-    pub fn facts(&self) -> JsValue {
+    pub fn facts(&self) -> Ts<LogFacts> {
         let log = &self.0;
         to_js(&LogFacts {
             bytes: crate::snapshot::log_bytes(log),
             rows: log.decisions.len(),
             measure: log.measure,
-            actions: log.has_fixed_actions.then_some(&log.actions),
+            actions: log.has_fixed_actions.then(|| log.actions.clone()),
             has_numbered_actions: matches!(log.actions, Classes::Numbers(_)),
-            columns: log.context_columns().map(ColumnInfo::of).collect(),
-            group: log.groups.as_ref().map(|it| it.name.as_str()),
+            columns: log.context_columns().map(Column::info).collect(),
+            group: log.groups.as_ref().map(|it| it.name.clone()),
             groups: log.groups.as_ref().map(|it| it.count),
-            warnings: &log.warnings,
+            warnings: log.warnings.clone(),
         })
     }
 
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Evaluation>")]
     pub fn evaluate(
         &self,
         candidate: Candidate,
         baseline: Option<Candidate>,
         options: &str,
-    ) -> Result<Working> {
-        let (log, EvaluateOptions { action_costs }) =
-            (Arc::clone(&self.0), options_from_json(options)?);
-        let start =
-            |pace| policy::evaluate(log, candidate.0, baseline.map(|it| it.0), action_costs, pace);
-        Ok(Working::new(start, |evaluation| vec![to_js(&evaluation)]))
+    ) -> Result<Job> {
+        let (log, costs) = (Arc::clone(&self.0), PolicyControls::from_json(options)?.action_costs);
+        Ok(Job::new(|pace| {
+            policy::evaluate(log, candidate.0, baseline.map(|it| it.0), costs, pace)
+        }))
     }
 
-    /// Gives the report, the boosted policy and the tree.
-    pub fn find(&self, baseline: Candidate, options: &str) -> Result<Working> {
-        let (log, options) = (Arc::clone(&self.0), options_from_json(options)?);
-        Ok(Working::new(
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Found>")]
+    pub fn find(&self, baseline: Candidate, options: &str) -> Result<Job> {
+        let (log, options) = (Arc::clone(&self.0), Options::from_json(options)?);
+        Ok(Job::converting(
             |pace| policy::find(log, options, baseline.0, pace),
-            |found| {
-                let policies = [&found.boosted, &found.tree]
-                    .into_iter()
-                    .flatten()
-                    .map(|it| bytes_to_js(&it.save()));
-                std::iter::once(to_js(&found)).chain(policies).collect()
+            |policy::Found { report, boosted, tree, prefers_tree }| {
+                let (boosted, tree) = (typed(&boosted.save()), tree.map(|it| typed(&it.save())));
+                untyped(&Found { report, boosted, tree, prefers_tree })
             },
         ))
     }
@@ -99,15 +105,16 @@ pub struct LogReader(EventLogReader);
 impl LogReader {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str) -> Result<LogReader> {
-        Ok(Self(EventLogReader::new(options_from_json(options)?)))
+        Ok(Self(EventLogReader::new(Options::from_json(options)?)))
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
         rayon::scope(|_| self.0.push(bytes))
     }
 
-    pub fn finish(self) -> Working {
-        Working::new(|pace| self.0.finish(pace), keep)
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Log>")]
+    pub fn finish(self) -> Job {
+        Job::converting(|pace| self.0.finish(pace), keep)
     }
 }
 
@@ -122,14 +129,14 @@ impl Candidate {
         kind: &str,
         action: Option<String>,
         saved: Option<Vec<u8>>,
-        chances: Option<Vec<f64>>,
+        probabilities: Option<Vec<f64>>,
     ) -> Result<Candidate> {
         Ok(Self(match kind {
             "logged" => policy::Candidate::Logged,
             "uniform" => policy::Candidate::Uniform,
             "labels" => policy::Candidate::Labels,
             "action" => policy::Candidate::Action(action.unwrap_or_default()),
-            "probabilities" => policy::Candidate::Probabilities(chances.unwrap_or_default()),
+            "probabilities" => policy::Candidate::Probabilities(probabilities.unwrap_or_default()),
             "bandit" => {
                 policy::Candidate::Bandit(Box::new(Learner::load(&saved.unwrap_or_default())?))
             }
@@ -143,15 +150,17 @@ impl Candidate {
 #[wasm_bindgen]
 pub struct Policy(Chooser);
 
-#[derive(Serialize)]
+/// @internal
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-struct PolicyFacts<'a> {
+pub struct PolicyFacts {
     measure: Measure,
-    actions: &'a Option<Classes>,
+    actions: Option<Classes>,
     columns: Vec<String>,
-    nodes: Option<&'a [PolicyNode]>,
-    numeric_columns: Vec<&'a String>,
-    notations: Vec<(&'a String, &'a Notation)>,
+    #[tsify(type = "StoredNode[] | undefined")]
+    nodes: Option<Vec<PolicyNode>>,
+    numeric_columns: Vec<String>,
+    notations: Vec<(String, Notation)>,
     reads_events: bool,
     needs_offers: bool,
 }
@@ -166,15 +175,15 @@ impl Policy {
         self.0.policy.save()
     }
 
-    pub fn facts(&self) -> JsValue {
+    pub fn facts(&self) -> Ts<PolicyFacts> {
         let policy = &self.0.policy;
         to_js(&PolicyFacts {
             measure: policy.measure,
-            actions: &policy.actions,
+            actions: policy.actions.clone(),
             columns: policy.columns(),
-            nodes: policy.nodes(),
-            numeric_columns: self.0.numeric_columns(),
-            notations: policy.notations.iter().collect(),
+            nodes: policy.nodes().map(<[_]>::to_vec),
+            numeric_columns: self.0.numeric_columns().into_iter().cloned().collect(),
+            notations: policy.notations.clone().into_iter().collect(),
             reads_events: policy.event_columns.is_some(),
             needs_offers: policy.needs_offers(),
         })
@@ -189,6 +198,12 @@ impl Policy {
     pub fn choose_for_event(&self, json: &str) -> Result<usize> {
         self.0.choose_for_event(json)
     }
+}
+
+/// For the code that a policy is written out as.
+#[wasm_bindgen(js_name = missingWords)]
+pub fn missing_words() -> Ts<MissingWords> {
+    to_js(&MISSING_WORDS)
 }
 
 /// The shortest decimal of a 32-bit float.

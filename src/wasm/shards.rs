@@ -1,8 +1,9 @@
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::convert::to_js;
 use crate::base::error::Result;
-use crate::boost;
+use crate::boost::{self, TrainProgress};
 
 #[wasm_bindgen]
 pub struct Shard(pub(super) boost::Shard);
@@ -33,10 +34,8 @@ impl Shard {
         self.0.hear_splits(proposal);
     }
 
-    /// The zeros at the end need not travel.
     pub fn decide(&mut self) -> Vec<u8> {
-        let marks = self.0.decide();
-        marks[..marks.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].to_vec()
+        self.0.decide_briefly().to_vec()
     }
 
     #[wasm_bindgen(js_name = hearMarks)]
@@ -44,7 +43,7 @@ impl Shard {
         self.0.hear_marks(marks);
     }
 
-    pub fn route(&mut self) -> Result<JsValue> {
-        self.0.route().map(|progress| to_js(&progress))
+    pub fn route(&mut self) -> Result<Option<Ts<TrainProgress>>> {
+        Ok(self.0.route()?.as_ref().map(to_js))
     }
 }

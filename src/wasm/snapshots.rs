@@ -3,7 +3,7 @@ use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
 use super::convert::bytes_to_js;
-use super::models::{Model, unpack};
+use super::models::Model;
 use super::policies::Log;
 use super::tables::Table;
 use crate::base::error::Result;
@@ -32,7 +32,7 @@ impl Saveable {
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: Vec<u8>, is_packed_model: bool) -> Saveable {
         Self(if is_packed_model {
-            Value::Model(Arc::new(unpack(&bytes)))
+            Value::Model(Arc::new(crate::model::Model::unpack(&bytes)))
         } else {
             Value::File(Arc::new(bytes))
         })
@@ -71,13 +71,14 @@ impl SnapshotReader {
     }
 
     /// The names, and then the values.
+    #[wasm_bindgen(unchecked_return_type = "[string, ...(Table | Log | Model | Uint8Array)[]]")]
     pub fn finish(self) -> Result<Vec<JsValue>> {
         let snapshot = self.0.finish()?;
         let values = snapshot.values.into_iter().map(|value| match value {
             Value::Table(table) => Table(table).into(),
             Value::Log(log) => Log(log).into(),
-            Value::Model(model) => Model::from(Arc::unwrap_or_clone(model)).into(),
-            Value::File(file) => bytes_to_js(&file),
+            Value::Model(model) => Model::from(model).into(),
+            Value::File(file) => bytes_to_js(&file).into(),
         });
         Ok(std::iter::once(snapshot.names.into()).chain(values).collect())
     }

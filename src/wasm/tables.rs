@@ -1,67 +1,63 @@
 use std::sync::Arc;
 
+use js_sys::Uint8Array;
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, bytes_to_js, options_from_json, to_js};
+use super::convert::{OwnedCell, Typed, to_js, typed};
 use crate::base::error::{Result, Warning};
+use crate::base::options::Options;
 use crate::table;
-use crate::table::{Cell, Column, ColumnType, Values};
+use crate::table::{Cell, Column, ColumnInfo, ColumnSummary, ReadOptions, TableOptions};
 
 #[wasm_bindgen]
 pub struct Table(pub(super) Arc<table::Table>);
 
-#[derive(Serialize)]
-pub struct ColumnInfo<'a> {
-    name: &'a str,
-    r#type: ColumnType,
-    missing: usize,
-    levels: Option<usize>,
-}
-
-impl<'a> ColumnInfo<'a> {
-    pub fn of(column: &'a Column) -> Self {
-        let levels = match &column.values {
-            Values::Labels { levels, .. } if column.dates.is_none() => Some(levels.len()),
-            _ => None,
-        };
-        Self { name: &column.name, r#type: column.kind, missing: column.missing(), levels }
-    }
-}
-
-#[derive(Serialize)]
-struct TableFacts<'a> {
+/// @internal
+#[derive(Serialize, Tsify)]
+pub struct TableFacts {
     bytes: usize,
     rows: usize,
-    columns: Vec<ColumnInfo<'a>>,
-    warnings: &'a [Warning],
+    columns: Vec<ColumnInfo>,
+    warnings: Vec<Warning>,
+}
+
+/// @internal
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct CsvChunk {
+    bytes: Typed<Uint8Array>,
+    next_line: usize,
+}
+
+/// Throws if they are not valid, before a file is opened for them.
+#[wasm_bindgen(js_name = checkReadOptions)]
+pub fn check_read_options(options: &str) -> Result<()> {
+    ReadOptions::from_json(options).map(drop)
+}
+
+#[wasm_bindgen(js_name = checkTableOptions)]
+pub fn check_table_options(options: &str) -> Result<()> {
+    TableOptions::from_json(options).map(drop)
 }
 
 #[wasm_bindgen]
 impl Table {
-    pub fn facts(&self) -> JsValue {
-        let columns = self.0.columns().iter().map(ColumnInfo::of).collect();
-        to_js(&TableFacts {
-            bytes: self.0.bytes(),
-            rows: self.0.rows(),
-            columns,
-            warnings: self.0.warnings(),
-        })
+    pub fn facts(&self) -> Ts<TableFacts> {
+        let (columns, warnings) =
+            (self.0.columns().iter().map(Column::info).collect(), self.0.warnings().to_vec());
+        to_js(&TableFacts { bytes: self.0.bytes(), rows: self.0.rows(), columns, warnings })
     }
 
-    /// Adds a warning of the file's converter, before the table is shared.
-    pub fn warn(
-        &mut self,
-        code: &str,
-        message: String,
-        column: Option<String>,
-        count: Option<usize>,
-    ) {
-        let table = Arc::get_mut(&mut self.0).expect("the table is new");
-        table.warn(Warning { column, count, ..Warning::new(code, message) });
+    /// Adds a warning of the file's converter, as JSON, before the table is shared.
+    pub fn warn(&mut self, warning: &[u8]) {
+        let warning = serde_json::from_slice(warning).expect("it has the type of a warning");
+        Arc::get_mut(&mut self.0).expect("the table is new").warn(warning);
     }
 
     /// With `as_moments`, a date is its milliseconds since 1970.
+    #[wasm_bindgen(unchecked_return_type = "(number | string | null)[]")]
     pub fn row(&self, row: usize, as_moments: bool) -> Vec<JsValue> {
         let cell = |column: &Column| match column.cell(row) {
             Cell::Missing => JsValue::NULL,
@@ -72,20 +68,16 @@ impl Table {
         self.0.columns().iter().map(cell).collect()
     }
 
-    pub fn summary(&self, name: &str, bins: usize) -> Result<JsValue> {
+    pub fn summary(&self, name: &str, bins: usize) -> Result<Ts<ColumnSummary>> {
         Ok(to_js(&self.0.columns()[self.0.require(name, "chosen")?].summary(bins)))
     }
 
-    /// About a megabyte from a line on, the header being line 0, and the line after it.
-    pub fn csv(&self, beside: Option<Table>, mut line: usize) -> Vec<JsValue> {
+    /// About a megabyte from a line on, the header being line 0.
+    pub fn csv(&self, beside: Option<Table>, line: usize) -> Ts<CsvChunk> {
         let columns: Vec<&Column> =
             self.0.columns().iter().chain(beside.iter().flat_map(|it| it.0.columns())).collect();
-        let mut text = String::new();
-        while line <= self.0.rows() && text.len() < 1 << 20 {
-            table::write_line(&mut text, &columns, line.checked_sub(1));
-            line += 1;
-        }
-        vec![bytes_to_js(text.as_bytes()), line.into()]
+        let (text, next_line) = table::write_lines(&columns, line..self.0.rows() + 1);
+        to_js(&CsvChunk { bytes: typed(text.as_bytes()), next_line })
     }
 
     /// Another handle to the same columns.
@@ -100,8 +92,9 @@ pub struct TableReader(table::TableReader);
 #[wasm_bindgen]
 impl TableReader {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str) -> Result<TableReader> {
-        table::TableReader::new(options_from_json(options)?).map(Self)
+    pub fn new(options: &str, typed: bool, expected_bytes: Option<f64>) -> Result<TableReader> {
+        let options = ReadOptions { typed, expected_bytes, ..ReadOptions::from_json(options)? };
+        table::TableReader::new(options).map(Self)
     }
 
     pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
@@ -121,11 +114,13 @@ pub struct TableBuilder(table::TableBuilder);
 impl TableBuilder {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &str, names: Vec<String>) -> Result<TableBuilder> {
-        table::TableBuilder::new(options_from_json(options)?, names).map(Self)
+        let cells = TableOptions::from_json(options)?;
+        table::TableBuilder::new(ReadOptions { cells, ..Default::default() }, names).map(Self)
     }
 
-    pub fn open(options: &str) -> Result<TableBuilder> {
-        table::TableBuilder::open(options_from_json(options)?).map(Self)
+    pub fn open(options: &str, typed: bool) -> Result<TableBuilder> {
+        table::TableBuilder::open(ReadOptions { typed, ..ReadOptions::from_json(options)? })
+            .map(Self)
     }
 
     #[wasm_bindgen(js_name = addColumns)]

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use sherwood::bandit::{Config, Learner, Run, RunOptions, Session, StreamedRun};
+use sherwood::bandit::{Config, LearnControls, Learner, Run, Session, StreamedRun};
 use sherwood::vw::{Event, ExampleOptions, ParsedExample, WarningCounter, parse_event};
 use sherwood::{Code, Result};
 
@@ -140,8 +140,12 @@ fn the_corrected_squarecb_does_not_weigh_the_last_action_by_its_probability() {
 fn a_run_does_not_depend_on_the_thread_count() {
     let log = simulated_log(8000);
     let [one, two, five] = [1, 2, 5].map(|threads| {
-        let options =
-            RunOptions { predictions: true, names: true, cache: true, ..RunOptions::default() };
+        let options = LearnControls {
+            predictions: true,
+            names: true,
+            cache: true,
+            ..LearnControls::default()
+        };
         let run = Run::new(learner("--cb_explore_adf -q UA --bag 2 --passes 2"), options).unwrap();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let (model, summary) = pool.install(|| run.over(log.as_bytes())).unwrap();
@@ -152,9 +156,11 @@ fn a_run_does_not_depend_on_the_thread_count() {
 
 #[test]
 fn damaged_files_are_refused_or_usable() {
-    let run =
-        Run::new(learner("--cb_explore_adf -q UA --cover 2 -b 8 --ngram 2"), RunOptions::default())
-            .unwrap();
+    let run = Run::new(
+        learner("--cb_explore_adf -q UA --cover 2 -b 8 --ngram 2"),
+        LearnControls::default(),
+    )
+    .unwrap();
     let ours = run.over(simulated_log(30).as_bytes()).unwrap().0;
     let theirs = Learner::load(&ours).unwrap().save_for_vw();
     let mut random = Random(2);
@@ -251,7 +257,7 @@ fn a_packed_example_teaches_what_its_text_with_its_new_label_does() {
 fn a_streamed_run_does_not_depend_on_its_pieces() {
     let log = simulated_log(1500);
     let [small, whole] = [1000, log.len()].map(|size| {
-        let mut run = StreamedRun::new(json!({"bits": 8}), RunOptions::default(), None);
+        let mut run = StreamedRun::new(json!({"bits": 8}), LearnControls::default(), None);
         log.as_bytes().chunks(size).for_each(|piece| drop(run.push(piece, false).unwrap()));
         run.push(&[], true).unwrap();
         run.into_run().unwrap().finish().unwrap().0

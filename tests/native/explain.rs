@@ -4,11 +4,11 @@
 use std::sync::Arc;
 
 use proptest::prelude::*;
-use sherwood::model::{Feature, Job, Model, Prediction, Predictor};
+use sherwood::model::{Feature, Model, Predictor};
 use sherwood::table::Cell;
 use sherwood::tree::{Branch, Node, Rule, Tree};
 
-use crate::support::{Random, read, seeded};
+use crate::support::{Random, predict_table, read, seeded};
 
 /// The more `lopsided`, the longer its paths, which then repeat features. Some leaves have no cover.
 fn random_tree(random: &mut Random, features: usize, splits: usize, lopsided: f64) -> Tree {
@@ -99,6 +99,6 @@ proptest! {
             model.trees.iter().fold(0.25, |sum, tree| sum + leaf(tree))
         };
         let walked: Vec<f32> = rows.iter().map(walk).collect();
-        assert_eq!(Prediction::new(&model, table).unwrap().finish().0, walked);
+        assert_eq!(predict_table(&model, table).unwrap().values, walked);
     }
 }

@@ -4,12 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sherwood::boost::{TrainOptions, Trainer};
-use sherwood::model::{Job, Model, Prediction, Predictor};
+use sherwood::boost::TrainOptions;
+use sherwood::model::{Model, Predictor};
 use sherwood::table::{Cell, Values};
 use sherwood::tree::Rule;
 
-use crate::support::{Random, aimed_at, read, simulated, train, trainer};
+use crate::support::{
+    Random, aimed_at, predict_table, read, simulated, train, train_on, train_with,
+};
 
 fn merged(mut options: Value, more: &Value) -> Value {
     options.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -62,7 +64,7 @@ fn training_in_two_parts_gives_the_trees_of_one() {
         let (whole, from) = (run(7), Some(Arc::new(Model::load(&run(3).save()).unwrap())));
         let weight = variant["weight"].as_str().map(str::to_owned);
         let options = TrainOptions { from, rounds: Some(4), weight, ..TrainOptions::default() };
-        let continued = Trainer::new(&read(&csv).into(), None, &options).unwrap().finish().unwrap();
+        let continued = train_on(read(&csv), None, &options).unwrap();
         assert_eq!(
             Model { report: None, ..continued },
             Model { report: None, ..whole },
@@ -80,12 +82,12 @@ fn every_row_ends_in_the_leaf_that_prediction_finds_at_any_thread_count() {
             aimed_at("amount", merged(json!({"rounds": 2, "evalMetric": "rmse"}), &variant));
         let on = |threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| trainer(&csv, Some(&held), options.clone()).unwrap().finish().unwrap())
+            pool.install(|| train_with(&csv, Some(&held), options.clone()).unwrap())
         };
         let model = on(1);
         assert_eq!(model, on(5), "{variant}");
         if variant["weight"].is_null() {
-            let (values, _) = Prediction::new(&model, Arc::new(read(&held))).unwrap().finish();
+            let values = predict_table(&model, Arc::new(read(&held))).unwrap().values;
             let squares: f64 =
                 values.iter().zip(&truth).map(|(p, y)| f64::from(p - y).powi(2)).sum();
             assert!(
@@ -127,7 +129,7 @@ fn exact_thresholds_part_neighbouring_and_extreme_floats() {
     let csv = "x,y\n16777216,0\n16777218,9\n3.4e38,20\n3.3e38,31\n-3.4e38,45\n,60\n";
     let options = json!({"target": "y", "rounds": 1, "eta": 1, "lambda": 0, "treeMethod": "exact"});
     let model = Model::load(&train(csv, options).unwrap().0.save()).unwrap();
-    let (values, _) = Prediction::new(&model, Arc::new(read(csv))).unwrap().finish();
+    let values = predict_table(&model, Arc::new(read(csv))).unwrap().values;
     assert_eq!(values, [0.0, 9.0, 20.0, 31.0, 45.0, 60.0]);
 }
 
@@ -174,7 +176,7 @@ fn thousands_of_levels_help_where_they_matter_and_cost_nothing_where_they_do_not
     };
     let (csv, held) = (rows(30_000, 1), rows(10_000, 2));
     let run = |more: Value| {
-        let model = trainer(&csv, Some(&held), merged(json!({"target": "y"}), &more))
+        let model = train_with(&csv, Some(&held), merged(json!({"target": "y"}), &more))
             .unwrap()
             .finish()
             .unwrap();

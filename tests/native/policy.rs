@@ -121,9 +121,10 @@ fn a_damaged_policy_with_a_right_checksum_is_refused_or_usable() {
         format!("{x},k{kind},{action},{}\n", usize::from(((x > 4) ^ (kind == 1)) == (action == 1)))
     };
     let table = Arc::new(read(&format!("x,kind,a,r\n{}", (0..600).map(row).collect::<String>())));
-    let options =
-        serde_json::from_str(r#"{"action": "a", "reward": "r", "probability": "uniform"}"#)
-            .unwrap();
+    let options = sherwood::base::options::Options::from_json(
+        r#"{"action": "a", "reward": "r", "probability": "uniform"}"#,
+    )
+    .unwrap();
     let log = Arc::new(Task::new(|pace| log_from_table(table, options, pace)).finish().unwrap());
     let found = Task::new(|pace| find(log, FindOptions::default(), Candidate::Logged, pace))
         .finish()

@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
-use sherwood::boost::{Labelled, TrainOptions, Trainer};
-use sherwood::model::Model;
+use sherwood::base::options::Options;
+use sherwood::base::task::Task;
+use sherwood::boost::{self, Labelled, TrainOptions};
+use sherwood::model::{Model, Predictions};
 use sherwood::table::{CsvReader, ReadOptions, Table};
 use sherwood::{Result, Warning};
 
@@ -33,14 +37,22 @@ pub fn read(csv: &str) -> Table {
     reader.finish().unwrap()
 }
 
-pub fn trainer(csv: &str, validation: Option<&str>, options: Value) -> Result<Trainer> {
-    let options = TrainOptions::parse(options.as_object().unwrap())?;
-    let validation: Option<Labelled> = validation.map(|csv| read(csv).into());
-    Trainer::new(&read(csv).into(), validation.as_ref(), &options)
+pub fn train_on(table: Table, validation: Option<Table>, options: &TrainOptions) -> Result<Model> {
+    let (input, validation) = (table.into(), validation.map(Labelled::from));
+    Task::new(|pace| async move { boost::train(&input, validation.as_ref(), options, &pace).await })
+        .finish()
+}
+
+pub fn train_with(csv: &str, validation: Option<&str>, options: Value) -> Result<Model> {
+    train_on(read(csv), validation.map(read), &TrainOptions::from_value(&options)?)
+}
+
+pub fn predict_table(model: &Model, table: Arc<Table>) -> Result<Predictions> {
+    Task::new(|pace| async move { model.predict(table, &pace).await }).finish()
 }
 
 pub fn train(csv: &str, options: Value) -> Result<(Model, Vec<Warning>)> {
-    let model = trainer(csv, None, options)?.finish()?;
+    let model = train_with(csv, None, options)?;
     let warnings = model.warnings.clone();
     Ok((model, warnings))
 }

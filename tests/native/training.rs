@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use sherwood::model::{Classes, Job, Model, Objective, Prediction};
+use sherwood::base::string_enum::StringEnum;
+use sherwood::model::{Classes, Model, Objective};
 use sherwood::table::{ColumnType, Table, Values};
 use sherwood::{Code, Warning};
 
-use crate::support::{aimed_at, read, simulated, train, trainer};
+use crate::support::{aimed_at, predict_table, read, simulated, train, train_on, train_with};
 
 fn predict(model: &Model, csv: &str) -> Vec<f32> {
-    Prediction::new(model, Arc::new(read(csv))).unwrap().finish().0
+    predict_table(model, Arc::new(read(csv))).unwrap().values
 }
 
 /// Many of these tables' features are their targets, and `survey.rs` tests what is said of that.
 fn codes(warnings: &[Warning]) -> Vec<&str> {
     warnings
         .iter()
-        .map(|warning| warning.code.as_str())
+        .map(|warning| warning.code.name())
         .filter(|&code| code != "target-leak")
         .collect()
 }
@@ -208,7 +209,7 @@ fn tiny_tables_say_what_they_could_not_do() {
 fn a_validation_table_scores_as_its_predictions_do_and_changes_no_tree() {
     let (csv, held) = (simulated(800, 4), simulated(300, 5).replace("k3", "unseen"));
     let options = aimed_at("amount", json!({"rounds": 15, "subsample": 0.7}));
-    let model = trainer(&csv, Some(&held), options.clone()).unwrap().finish().unwrap();
+    let model = train_with(&csv, Some(&held), options.clone()).unwrap();
     assert_eq!(codes(&model.warnings), ["unseen-category"]);
     assert_eq!(model.trees, train(&csv, options).unwrap().0.trees);
 
@@ -225,7 +226,7 @@ fn a_validation_table_scores_as_its_predictions_do_and_changes_no_tree() {
 fn a_validation_class_that_training_lacks_is_an_error() {
     let held = "x,y\n0,a\n1,c\n";
     let error =
-        trainer(&with_targets(&["a", "b"]), Some(held), json!({"target": "y"})).err().unwrap();
+        train_with(&with_targets(&["a", "b"]), Some(held), json!({"target": "y"})).err().unwrap();
     assert!(error.line == Some(3) && error.message.contains("validation table"), "{error}");
 }
 
@@ -322,12 +323,11 @@ fn labels_that_were_read_as_numbers_keep_their_levels() {
         &["3.10", "3.9", "4", "3.1", "beta"],
         &["20240101", "20240105", "$5", "5", "x"],
     ] {
-        let prediction = Prediction::new(&ranking(labels), batch(&labels[..3])).unwrap();
+        let prediction = predict_table(&ranking(labels), batch(&labels[..3])).unwrap();
         assert_eq!(prediction.finish(), (vec![0.0, 1.0, 2.0], vec![]), "{labels:?}");
     }
     let model = ranking(&["1", "3.1", "A", "B", ""]);
-    let (values, warnings) =
-        Prediction::new(&model, batch(["1", "3.10", "C", ""])).unwrap().finish();
+    let (values, warnings) = predict_table(&model, batch(["1", "3.10", "C", ""])).unwrap();
     assert_eq!((values, warnings[0].count), (vec![0.0, 4.0, 4.0, 4.0], Some(2)));
 }
 
@@ -339,22 +339,22 @@ fn labels_that_reading_as_numbers_has_lost_are_refused() {
     for (table, line) in
         [(batch(["7", "3.1", "3.10"]), 3), (batch(["3.10", "3.1"]), 2), (forgetting("3.10"), 5002)]
     {
-        let error = Prediction::new(&model, table).err().unwrap();
+        let error = predict_table(&model, table).err().unwrap();
         assert_eq!((error.code, error.line), (Code::AmbiguousInput, Some(line)));
         assert!(error.message.contains("types"));
     }
     for (last, expected) in [("7", 3.0), ("beta", 2.0), ("20240101", 5.0)] {
-        assert_eq!(Prediction::new(&model, forgetting(last)).unwrap().finish().0[5000], expected);
+        assert_eq!(predict_table(&model, forgetting(last)).unwrap().values[5000], expected);
     }
     // Neither spelling is a level, so their merging does not matter.
-    assert!(Prediction::new(&model, batch(["5.1", "5.10"])).is_ok());
+    assert!(predict_table(&model, batch(["5.1", "5.10"])).is_ok());
 }
 
 #[test]
 fn a_validation_target_that_was_read_as_numbers_keeps_its_classes() {
     let csv = with_targets(&["1", "2", "A", "B"]);
-    let with = |held| trainer(&csv, Some(held), json!({"target": "y", "rounds": 1}));
-    let model = with("x,y\n0,1\n1,2\n2,A\n").unwrap().finish().unwrap();
+    let with = |held| train_with(&csv, Some(held), json!({"target": "y", "rounds": 1}));
+    let model = with("x,y\n0,1\n1,2\n2,A\n").unwrap();
     let warnings = model.warnings.clone();
     assert_eq!((model.report.unwrap().validation_rows, codes(&warnings)), (3, vec![]));
     assert_eq!(with("x,y\n0,1\n1,2\n2,C\n").err().unwrap().line, Some(4));
@@ -395,9 +395,7 @@ fn a_target_that_rounds_to_a_constant_names_the_precision() {
 #[test]
 fn auc_needs_both_classes_in_validation() {
     let options = json!({"target": "y", "evalMetric": "auc"});
-    let with = |held| {
-        trainer(&with_targets(&["a", "b"]), Some(held), options.clone()).unwrap().finish().err()
-    };
+    let with = |held| train_with(&with_targets(&["a", "b"]), Some(held), options.clone()).err();
     for held in ["x,y\n0,a\n1,a\n", "x,y\n0,b\n1,b\n"] {
         assert!(with(held).unwrap().message.contains("only one"));
     }

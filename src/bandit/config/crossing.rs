@@ -4,6 +4,7 @@ use super::Task;
 use super::keys::QUADRATIC;
 use crate::bandit::learner::Learner;
 use crate::bandit::linear::interactions::{Pattern, write_groups};
+use crate::base::error::WarningCode;
 use crate::vw::{Event, Group};
 
 /// The shared line's groups or, in a log with no such line, those that every action repeats.
@@ -41,7 +42,7 @@ impl Learner {
             && !config.auto_interactions
             && context_groups(event).next().is_some()
         {
-            self.warnings.add("context-ignored", event.line, || {
+            self.warnings.add(WarningCode::ContextIgnored, event.line, || {
                 "With no interaction, the shared context cannot change which action is best. Cross it \
                  with the actions, as -q UA does."
                     .into()
@@ -58,7 +59,7 @@ impl Learner {
         };
         let mut neighbours = groups.flat_map(|group| group.features.windows(2));
         if neighbours.any(|pair| merge(pair[0].hash, pair[1].hash)) {
-            self.warnings.add("merged-features", event.line, || {
+            self.warnings.add(WarningCode::MergedFeatures, event.line, || {
                 "With a fixed number of actions, features with neighbouring numbers or places in an \
                  array share a weight, as in VW. Give them names, or use --hash all for numbers."
                     .into()

@@ -214,7 +214,7 @@ impl Config {
 
 /// A model file lists the reductions beneath the one that was asked for, so the outermost counts.
 fn read_task(given: &Settings) -> Result<Task> {
-    let count = |key| Ok(given.whole(key)?.map(|count| count as usize));
+    let count = |key| given.whole(key).map(|count| count.map(|count| count as usize));
     let has_lines = given.has(&CB_ADF) || given.has(&CB_EXPLORE_ADF);
     let (is_legacy, evaluates) = (given.has(&CB_FORCE_LEGACY), given.has(&EVAL));
     let task = match (count(&CB_EXPLORE)?, count(&CB)?, count(&CSOAA)?) {

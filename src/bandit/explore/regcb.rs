@@ -7,7 +7,7 @@ use crate::bandit::linear::Linear;
 use crate::bandit::linear::loss::ln;
 use crate::bandit::linear::terms::Term;
 use crate::bandit::reductions::cb_adf::CostType;
-use crate::base::error::Result;
+use crate::base::error::{Result, WarningCode};
 use crate::base::options::bad_parameter;
 use crate::vw::WarningCounter;
 
@@ -74,7 +74,7 @@ impl Explorer for RegCb {
     fn check_cost(&self, cost: f32, line: usize, warnings: &mut WarningCounter) {
         let [low, high] = self.range;
         if !(low..=high).contains(&cost) {
-            warnings.add("cost-out-of-range", line, || {
+            warnings.add(WarningCode::CostOutOfRange, line, || {
                 format!(
                     "RegCB assumes costs from {low} to {high}, but one is {cost}. Set its least \
                      and greatest cost."

@@ -3,7 +3,7 @@
 use super::cb_adf::Observed;
 use crate::bandit::config::Task;
 use crate::bandit::learner::Learner;
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 use crate::vw::Event;
 
 impl Learner {
@@ -51,7 +51,7 @@ impl Learner {
                     format!("The label lists an action outside 1 to {count}."),
                 ));
             }
-            self.warnings.add("unknown-action", event.line, message);
+            self.warnings.add(WarningCode::UnknownAction, event.line, message);
         } else if is_list {
             self.allowed.extend(label.costs.iter().map(|entry| entry.action as usize - 1));
         }

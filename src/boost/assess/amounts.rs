@@ -6,7 +6,7 @@ use super::judge::{Forecast, Measured};
 use super::uncertainty::{Clusters, Estimate};
 use super::{Judge, Truth};
 use crate::base::math::pinball;
-use crate::boost::loss::quantile;
+use crate::boost::objective::quantile;
 use crate::model::assessment::{Assessment, MetricName, Sample};
 use crate::table::widen;
 

@@ -9,7 +9,7 @@ use super::ranking::influences;
 use super::uncertainty::{Clusters, Estimate};
 use super::{Judge, Truth, rank};
 use crate::base::math::sigmoid;
-use crate::model::assessment::{Assessment, MetricName, Ranking};
+use crate::model::assessment::{Assessment, ClassCurves, MetricName};
 use crate::model::objective::Link;
 
 /// How much of a class a row is. With one output, a label may itself be a probability.
@@ -68,7 +68,7 @@ fn rank_classes(
     margins: &Forecast,
     truth: Truth,
     clusters: &Clusters,
-) -> (Vec<Ranking>, Vec<Estimate>) {
+) -> (Vec<ClassCurves>, Vec<Estimate>) {
     let is_binary = judge.outputs == 1;
     let probabilities = Forecast { values: judge.predictions(&margins.values), ..*margins };
     let curve = |class: usize| {
@@ -86,7 +86,7 @@ fn rank_classes(
         };
         let outcome = |row| (share(judge, truth.labels[row], class), truth.weight(row));
         let (tiers, tier_of) = rank((0..truth.labels.len()).map(score), outcome);
-        let ranking = Ranking::new(class, &tiers, probability)?;
+        let ranking = ClassCurves::new(class, &tiers, probability)?;
         let by_tier = influences(&ranking, &tiers);
         let area = |value: f64, which: usize| {
             clusters.estimate(value, |row| {
@@ -103,7 +103,8 @@ fn rank_classes(
         _ => 0..judge.outputs,
     };
     let found: Vec<_> = shown.into_par_iter().filter_map(curve).collect();
-    let counts = |it: &&(Ranking, _)| judge.positive.is_none_or(|class| it.0.class_index == class);
+    let counts =
+        |it: &&(ClassCurves, _)| judge.positive.is_none_or(|class| it.0.class_index == class);
     let counted: Vec<&Vec<Estimate>> = found.iter().filter(counts).map(|it| &it.1).collect();
     let mean = |which: usize| {
         let first = counted.first()?[which].clone();

@@ -2,14 +2,14 @@
 
 mod amounts;
 mod classes;
-mod job;
 mod judge;
 mod ranking;
+mod table;
 mod uncertainty;
 
-pub use job::{Assessing, assess_given};
 pub use judge::{Design, Judge, Truth};
 pub use ranking::{Tier, rank};
+pub use table::{AssessOptions, assess, assess_given};
 
 use crate::model::assessment::{Alternative, AlternativeKind, Assessment, Split};
 

@@ -1,6 +1,6 @@
 //! How well scores rank one class above the rest, at every threshold.
 
-use crate::model::assessment::{CalibrationBin, Point, Ranking};
+use crate::model::assessment::{CalibrationBin, ClassCurves, CurvePoint};
 use crate::sketch::{from_key, to_key};
 
 /// A curve has a point wherever the two rates have together risen by this much.
@@ -39,8 +39,8 @@ pub fn rank(
 
 /// For each tier and each of the two areas, how far it moves with the weight of a row of the class,
 /// and of another row. For the area under the ROC curve these are DeLong's placements.
-pub fn influences(ranking: &Ranking, tiers: &[Tier]) -> Vec<[[f64; 2]; 2]> {
-    let &Ranking { positives, negatives, auc, average_precision, .. } = ranking;
+pub fn influences(ranking: &ClassCurves, tiers: &[Tier]) -> Vec<[[f64; 2]; 2]> {
+    let &ClassCurves { positives, negatives, auc, average_precision, .. } = ranking;
     let (mut hits, mut misses) = (positives, negatives);
     // How the precision at this tier's and lower tiers' positives moves with a row above them.
     let (mut raised, mut lowered) = (0.0, 0.0);
@@ -63,7 +63,7 @@ pub fn influences(ranking: &Ranking, tiers: &[Tier]) -> Vec<[[f64; 2]; 2]> {
     found
 }
 
-impl Ranking {
+impl ClassCurves {
     /// `None` unless there are rows both of the class and not of it.
     pub fn new(class_index: usize, tiers: &[Tier], probability: fn(f32) -> f32) -> Option<Self> {
         let positives: f64 = tiers.iter().map(|tier| tier.positives).sum();
@@ -98,7 +98,7 @@ impl Ranking {
             if is_edge || true_positive_rate + false_positive_rate >= next_point {
                 next_point = true_positive_rate + false_positive_rate + POINT_SPACING;
                 let (true_positives, false_positives) = (hits, misses);
-                points.push(Point {
+                points.push(CurvePoint {
                     threshold,
                     true_positives,
                     false_positives,

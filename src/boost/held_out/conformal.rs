@@ -6,8 +6,8 @@
 use crate::base::error::{Code, Error, Result, plural};
 use crate::base::task::Pace;
 use crate::boost::labelled::Examples;
-use crate::boost::loss::quantile;
 use crate::boost::matrix::{Fitted, Matrix};
+use crate::boost::objective::quantile;
 use crate::boost::validation::{Strata, Structure, pick};
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::interval::Interval;

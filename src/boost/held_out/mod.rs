@@ -6,14 +6,14 @@ pub(crate) mod scoring;
 
 use super::assess::{Design, Judge};
 use super::labelled::Examples;
-use super::loss::quantile;
+use super::objective::quantile;
 use super::problem::Problem;
 use super::rounds::Trial;
 use super::validation::{History, Structure, periods, pick};
 use crate::base::error::Result;
 use crate::base::task::Pace;
+use crate::model::Model;
 use crate::model::assessment::Assessment;
-use crate::model::{Job, Model, Prediction};
 use quantile_matching::match_quantiles;
 
 /// How many of its own training rows a fold's model is tried on.
@@ -40,7 +40,7 @@ pub struct HeldOut<'a> {
 
 pub async fn margins_of(model: &Model, examples: &Examples, pace: &Pace) -> Result<Vec<f32>> {
     let (table, rows) = examples.input.gather(&examples.rows);
-    Ok(Prediction::margins(model, table, Some(rows))?.run(pace).await.0)
+    Ok(model.margins(table, Some(rows), pace).await?.values)
 }
 
 impl<'a> HeldOut<'a> {

@@ -21,18 +21,18 @@ pub struct Scoring<'a> {
 
 impl Scoring<'_> {
     pub async fn on_own_rows(&self, model: &mut Model, search: Search) -> Result<()> {
-        let (Self { survey, plan, .. }, Learner { problem, driver, .. }) = (self, self.learner);
+        let (Self { survey, plan, .. }, Learner { problem, pace, .. }) = (self, self.learner);
         let history = survey.history(problem);
         let stands_for = plan.refits.then_some(&*model);
         let mut searched = HeldOut::new(problem, &plan.searched_on, history.as_ref());
         for trial in search.trials {
-            searched.add(&trial, stands_for, &driver.pace).await?;
+            searched.add(&trial, stands_for, pace).await?;
         }
         let mut checked = HeldOut::new(problem, &plan.checked_on, history.as_ref());
         let params = Plan::check_params(problem, &search.params);
         for fold in plan.check.iter().cloned() {
             let model = self.learner.fit(&fold.train, &params).await?;
-            checked.add(&Trial { fold, model }, stands_for, &driver.pace).await?;
+            checked.add(&Trial { fold, model }, stands_for, pace).await?;
         }
         let (mut headline, mut random) = match plan.check.is_empty() {
             true => (searched, None),
@@ -76,13 +76,13 @@ impl Scoring<'_> {
     }
 
     pub async fn on_given_table(&self, model: &mut Model) -> Result<()> {
-        let Learner { problem, driver, .. } = self.learner;
+        let Learner { problem, pace, .. } = self.learner;
         let Some(given) = &problem.given else { return Ok(()) };
-        let mut margins = margins_of(model, given, &driver.pace).await?;
+        let mut margins = margins_of(model, given, pace).await?;
         if let Some(alphas) = quantiles_to_calibrate(problem, model) {
             let all: Vec<u32> = (0..given.rows.len() as u32).collect();
             shift(&mut model.base_score, &quantile_shifts(&alphas, &margins, given, &all));
-            margins = margins_of(model, given, &driver.pace).await?;
+            margins = margins_of(model, given, pace).await?;
         }
         let structure = self.survey.split.find_in(given, &TrainOptions::default())?;
         let assessment = assess_given(&Judge::of(model), &margins, given, &structure);
@@ -98,11 +98,11 @@ impl Scoring<'_> {
         predictions: &[f32],
         structure: &Structure,
     ) -> Result<()> {
-        let Learner { problem, driver, .. } = self.learner;
+        let Learner { problem, pace, .. } = self.learner;
         let Some(level) = problem.options.interval else { return Ok(()) };
         let is_unsigned = problem.labels.iter().chain(&examples.labels).all(|&label| label >= 0.0);
         let on = Calibration { examples, predictions, structure, is_unsigned };
-        model.interval = Some(on.interval(model, level, &driver.pace).await?);
+        model.interval = Some(on.interval(model, level, pace).await?);
         Ok(())
     }
 
@@ -124,7 +124,7 @@ pub async fn without_leaks(
     folds: Vec<Fold>,
     history: Option<&History>,
 ) -> Result<Option<Alternative>> {
-    let Learner { problem, driver, .. } = learner;
+    let Learner { problem, pace, .. } = learner;
     let columns: Vec<_> =
         survey.columns.iter().copied().filter(|it| !survey.leaks.contains(&it.position)).collect();
     if survey.leaks.is_empty() || columns.is_empty() || problem.options.from.is_some() {
@@ -136,13 +136,13 @@ pub async fn without_leaks(
         return Ok(None);
     };
     let assessment = if let Some(given) = &problem.given {
-        let margins = margins_of(&search.model, given, &driver.pace).await?;
+        let margins = margins_of(&search.model, given, pace).await?;
         let structure = survey.split.find_in(given, &TrainOptions::default())?;
         assess_given(&Judge::of(&search.model), &margins, given, &structure)
     } else {
         let mut held_out = HeldOut::new(problem, &survey.structure, history);
         for trial in &search.trials {
-            held_out.add(trial, None, &driver.pace).await?;
+            held_out.add(trial, None, pace).await?;
         }
         held_out.assess(&search.model, problem.rows.len())
     };
@@ -155,8 +155,9 @@ pub async fn without_leaks(
 
 /// Boosted quantiles lie too near the median. With settings of the user's own, they stay so.
 pub fn quantiles_to_calibrate(problem: &Problem, model: &Model) -> Option<Vec<f64>> {
-    let TrainOptions { rounds, from, base_score, .. } = &problem.options;
-    model.quantiles().filter(|_| rounds.is_none() && from.is_none() && base_score.is_none())
+    let TrainOptions { params, from, .. } = &problem.options;
+    let is_ours = params.rounds.is_none() && from.is_none() && params.base_score.is_none();
+    model.quantiles().filter(|_| is_ours)
 }
 
 fn central_predictions(model: &Model, margins: &[f32]) -> Vec<f32> {

@@ -28,7 +28,7 @@ impl Structure {
     /// Of the columns that the options name.
     pub fn named(input: &Labelled, rows: &[u32], options: &TrainOptions) -> Result<Self> {
         let column =
-            |name: &str, option| Ok(input.whole_column(input.table.require(name, option)?));
+            |name: &str, option| input.table.require(name, option).map(|at| input.whole_column(at));
         let groups = |name: &String| Ok(Keyed::groups(&*column(name, "group")?, rows));
         let time = |name: &String| {
             let column = column(name, "time")?;
@@ -54,10 +54,12 @@ impl Structure {
         let names: Vec<String> = all().map(|it| quote(&it.column)).collect();
         let message = format!(
             "The rows cannot be split by {}: too few different values are left for both training \
-             and scoring. Choose other columns, or set group or time to false.",
+             and scoring.",
             names.join(" and ")
         );
-        let error = Error::new(Code::BadParameter, message);
+        let advice = "Choose other columns, or set group or time to false.";
+        let error =
+            Error::new(Code::BadParameter, message).advising("group=false time=false", advice);
         all().min_by_key(|it| it.count()).map_or(error.clone(), |it| error.in_column(&it.column))
     }
 }

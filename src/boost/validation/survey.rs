@@ -11,7 +11,7 @@ use super::pilot::{Pilot, SAMPLE_ROWS};
 use super::profile::Profile;
 use super::split::Origin;
 use super::{History, Keyed, Structure, names, pick};
-use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::base::random::{Draws, Purpose};
 use crate::base::task::Pace;
 use crate::boost::problem::Problem;
@@ -93,18 +93,20 @@ impl Survey {
             let is_wanted = options.insists_on(name)
                 || (!is_key && (usable == 1 || is_time || quantities.contains(position)));
             let quoted = quote(name);
-            let (code, message) = if profile.kind == ColumnType::Text && options.from.is_none() {
+            let warning = if profile.kind == ColumnType::Text && options.from.is_none() {
                 let message = format!(
                     "Column {quoted} is left out, as it holds text that rarely repeats, like an \
-                     identifier. To use it, read it with types: {{ {quoted}: 'category' }}."
+                     identifier."
                 );
-                ("text-column", message)
+                let advice = format!("To use it, read it with types: {{ {quoted}: 'category' }}.");
+                Warning::new(WarningCode::TextColumn, message).advising("types=category", &advice)
             } else if profile.is_identifier && !is_wanted {
                 let message = format!(
                     "Column {quoted} is left out, as it differs in nearly every row, like an \
-                     identifier. To use it, set keep: [{quoted}]."
+                     identifier."
                 );
-                ("identifier-column", message)
+                let advice = format!("To use it, set keep: [{quoted}].");
+                Warning::new(WarningCode::IdentifierColumn, message).advising("keep", &advice)
             } else {
                 let groups = self.structure.groups.iter().find(|it| it.column == *name);
                 let can_be_category = |groups: &Keyed| {
@@ -113,7 +115,7 @@ impl Survey {
                             && groups.count() <= MAX_IDS_AS_CATEGORIES)
                 };
                 let holds_ids = groups.is_some_and(can_be_category)
-                    && options.rounds.is_none()
+                    && options.params.rounds.is_none()
                     && !is_time
                     && !options.insists_on(name);
                 self.columns.push(Source { position: *position, holds_ids });
@@ -122,12 +124,14 @@ impl Survey {
                 }
                 self.leaks.push(*position);
                 let message = format!(
-                    "Column {quoted} gives the target almost exactly by itself, so it may leak it. \
-                     If it is not known when you predict, leave it out with ignore: [{quoted}]."
+                    "Column {quoted} gives the target almost exactly by itself, so it may leak it."
                 );
-                ("target-leak", message)
+                let advice = format!(
+                    "If it is not known when you predict, leave it out with ignore: [{quoted}]."
+                );
+                Warning::new(WarningCode::TargetLeak, message).advising("ignore", &advice)
             };
-            self.warnings.push(Warning::new(code, message).in_column(name));
+            self.warnings.push(warning.in_column(name));
         }
         if self.columns.is_empty() && options.from.is_none() {
             let advice =

@@ -1,13 +1,14 @@
 import type { Learner as Handle } from '#glue/plain';
+import { shareAcrossEntries } from '../entries.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
 import { checkOptions, refuseOptions, toJson } from '../options.js';
 import { localEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
-import type { Source } from '../types.js';
+import type { BanditOptions, Source } from '../types.js';
 import { costOf, eventJson } from './events.js';
 import { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
-import type { Action, BanditEvent, BanditOptions, Choice, Outcome } from './types.js';
+import type { Action, BanditEvent, CheckedEvent, Choice, Outcome } from './types.js';
 
 /** The engine's are 32-bit floats, whose sum can be a little off 1. */
 function normalised(probabilities: Float32Array): number[] {
@@ -40,7 +41,7 @@ export class Bandit extends Learner<BanditEvent> {
   /** Reads our own file or VW's. Each copy draws for itself, unless a `seed` makes it repeatable. */
   static async load(source: Source, options: { seed?: number | undefined } = {}): Promise<Bandit> {
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
-    checkOptions(engine, 'Bandit.load', options, ['seed']);
+    checkOptions('Bandit.load', options, ['seed'], engine);
     const { seed } = options;
     if (seed != null && !(Number.isSafeInteger(seed) && seed >= 0)) {
       throw badParameter('seed must be a whole number from 0 up.');
@@ -53,28 +54,28 @@ export class Bandit extends Learner<BanditEvent> {
   }
 
   /** Draws an action. Keep the result, for `learn`. */
-  choose<A extends Action>(event: BanditEvent<A>, ...none: []): Choice<A> {
+  choose<A extends Action, Context extends object = object>(event: BanditEvent<A, Context> & CheckedEvent<A, Context>, ...none: []): Choice<A> {
     refuseOptions('choose', none);
     const json = this.toJson(event);
     return this.use((handle) => {
       handle.read(json, true, false);
-      const chances = handle.process(false);
-      const index = handle.draw(chances);
-      const probabilities = normalised(chances);
+      const weights = handle.process(false);
+      const index = handle.draw(weights);
+      const probabilities = normalised(weights);
       const [action, probability] = [event.actions[index] as A, probabilities[index] as number];
       return { index, action, probability, probabilities };
     });
   }
 
   /** Each action's probability, in the order of the actions. */
-  predict(event: BanditEvent | string | Example): number[] {
-    return normalised(this.about(event, false, (handle) => handle.process(false)));
+  predict<A extends Action, Context extends object = object>(event: (BanditEvent<A, Context> & CheckedEvent<A, Context>) | string | Example): number[] {
+    return normalised(this.withEvent(event, false, (handle) => handle.process(false)));
   }
 
   /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
-  learn(outcome: Outcome | string | Example, ...none: []): void {
+  learn<A extends Action, Context extends object = object>(outcome: (Outcome<A, Context> & CheckedEvent<A, Context>) | string | Example, ...none: []): void {
     refuseOptions('learn', none);
-    this.about(outcome, false, (handle) => {
+    this.withEvent(outcome, false, (handle) => {
       if (typeof outcome !== 'string' && !(outcome instanceof Example)) {
         const cost = costOf(outcome);
         if (cost === undefined)
@@ -90,3 +91,4 @@ export class Bandit extends Learner<BanditEvent> {
     return eventJson(event, this.#fixedActions);
   }
 }
+shareAcrossEntries(Bandit, 'Bandit');

@@ -1,7 +1,7 @@
 /** An app's plain objects as VW's JSON, so that what is served and what is logged hash alike. */
 
 import { SherwoodError } from '../errors.js';
-import { checkKeys, isRecord } from '../options.js';
+import { checkOptions, isRecord } from '../options.js';
 import { isList } from '../table/cells.js';
 import type { BanditEvent, Choice, Outcome } from './types.js';
 
@@ -193,7 +193,7 @@ export function costOf({
 /** One line of DSJSON, without its line end. VW reads it with `--dsjson --chain_hash`. */
 export function toDsjson(decision: Decision, options: { eventId?: string } = {}): string {
   // `map` passes an index.
-  if (typeof options !== 'number') checkKeys('toDsjson', options, ['eventId']);
+  if (typeof options !== 'number') checkOptions('toDsjson', options, ['eventId']);
   const { eventId } = options;
   const context = eventJson(decision, undefined);
   const cost = costOf(decision);

@@ -1,24 +1,12 @@
 /** Labels on their way from the engine and back. */
 
+import type { LabelInfo } from '#glue/plain';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from '../errors.js';
 import { checkOptions, isRecord, toJson } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { localEngine } from '../runtime/local-engine.js';
-import type { Warning } from '../types.js';
-import type { Label, LabelKind, ParsedLabel } from './example-types.js';
-
-/** The engine has one record for every kind. */
-export interface LabelFacts {
-  kind: LabelKind;
-  value?: number;
-  weight: number;
-  initial: number;
-  choice?: number;
-  costs: [action: number, cost: number | undefined, probability: number][];
-  shared: boolean;
-  isTest: boolean;
-  text: string;
-}
+import type { LabelKind } from '../types.js';
+import type { Label, ParsedLabel } from './example-types.js';
 
 const FIELDS: Record<LabelKind, readonly string[]> = {
   simple: ['value', 'weight', 'initial'],
@@ -36,10 +24,10 @@ export async function parseLabel<K extends LabelKind>(
   if (typeof text !== 'string') throw badParameter("parseLabel takes text, such as '1:0:0.5'.");
   checkKind(kind);
   const engine = await localEngine();
-  const [facts, warnings]: [LabelFacts, Warning[]] = guarded(() =>
+  const { label, warnings } = guarded(() =>
     engine.parseLabel(text, toJson({ kind })),
   );
-  return { ...(labelOf(facts) as Label<K>), warnings: warnings.map(withoutUndefined) };
+  return { ...(labelOf(label) as Label<K>), warnings };
 }
 
 export function checkKind(kind: unknown): asserts kind is LabelKind {
@@ -49,7 +37,7 @@ export function checkKind(kind: unknown): asserts kind is LabelKind {
 }
 
 /** Frozen, since changing a copy would not change the example. */
-export function labelOf(facts: LabelFacts): Label {
+export function labelOf(facts: LabelInfo): Label {
   const { kind, isTest, text } = facts;
   const costs = facts.costs.map(([action, cost, probability]) =>
     frozen(
@@ -75,7 +63,7 @@ function frozen<T extends object>(record: T): Readonly<T> {
 /** Writes a label's fields as text, so that one grammar checks both forms. */
 export function labelText(engine: Engine, label: Record<string, unknown>, kind: LabelKind): string {
   const known = [...FIELDS[kind], 'kind', 'isTest', 'text', 'warnings'];
-  checkOptions(engine, `a ${kind} label`, label, known);
+  checkOptions(`a ${kind} label`, label, known, engine);
   if (kind === 'simple' || kind === 'multiclass') {
     const outcome = kind === 'simple' ? 'value' : 'class';
     const { weight = 1, initial = 0 } = label;
@@ -89,7 +77,7 @@ export function labelText(engine: Engine, label: Record<string, unknown>, kind: 
   if (typeof shared !== 'boolean') throw badLabel('shared must be true or false.');
   const parts = kind === 'cost-sensitive' ? ['class', 'cost'] : ['action', 'cost', 'probability'];
   const words = costs.map((entry) => {
-    checkOptions(engine, 'a cost', entry, parts);
+    checkOptions('a cost', entry, parts, engine);
     return spell(entry, parts).join(':');
   });
   const hasChoice = kind === 'evaluation' && (label.chosen != null || words.length > 0);

@@ -1,6 +1,6 @@
 /** The plain data of labels and examples. */
 
-import type { Warning } from '../types.js';
+import type { ExampleFeature, LabelKind, Warning } from '../types.js';
 
 /** `value [weight [initial]]` */
 export interface SimpleLabel {
@@ -54,9 +54,6 @@ export interface EvaluationLabel {
 type LabelFields =
   SimpleLabel | MulticlassLabel | CostSensitiveLabel | BanditLabel | EvaluationLabel;
 
-/** The grammar by which a label's text is read. */
-export type LabelKind = LabelFields['kind'];
-
 /** A label's fields, which depend on its `kind`. To change an example's, assign a new one. */
 export type Label<K extends LabelKind = LabelKind> = Extract<LabelFields, { kind: K }> & {
   /** Whether it teaches nothing: it has no outcome, or no probability above 0. */
@@ -73,39 +70,6 @@ export type ParsedLabel<K extends LabelKind = LabelKind> = Label<K> & {
 /** A label's text, or its fields. Those left out take their defaults. */
 export type LabelInput = string | Partial<LabelFields>;
 
-/** How `parseExample` reads and hashes. Give a learner's settings to see what it sees. */
-export interface ExampleOptions {
-  /** By default it follows from the label. A class looks like a value, so name 'multiclass'. */
-  kind?: LabelKind | undefined;
-  /** The default is detected from the text. */
-  format?: 'text' | 'json' | 'dsjson' | undefined;
-  /** Whether it is an event with a line for each action. By default, as the text shows. */
-  multiline?: boolean | undefined;
-  /** `-b`: slots are hashes modulo 2^bits. The default is 18. */
-  bits?: number | undefined;
-  /** `--chain_hash`, for JSON strings. The default is false for text, and true for an object. */
-  chainHash?: boolean | undefined;
-  /** `--hash_seed`: changes the slots that features hash to. The default is 0. */
-  hashSeed?: number | undefined;
-  /** `--hash all`: names of only digits are hashed like any other. The default is false. */
-  hashAll?: boolean | undefined;
-  /** Reads without VW's quirks, as a learner made from an object does. The default is false. */
-  corrected?: boolean | undefined;
-}
-
-/** A feature as it was parsed and hashed, before a learner crosses it with others. */
-export interface ExampleFeature {
-  /** Empty for the default namespace. */
-  readonly namespace: string;
-  /** `x`, `color^red` for a chain-hashed string, or `[0]` for one that has only a position. */
-  readonly name: string;
-  readonly value: number;
-  /** All 32 bits. */
-  readonly hash: number;
-  /** The hash modulo 2^bits. */
-  readonly slot: number;
-}
-
 /** One line of an example: an event's shared line, one of its actions, or the only line. */
 export interface ExampleLine {
   /** Assign text or fields to replace it, or `''` to remove it. */
@@ -121,13 +85,3 @@ export interface ExampleLine {
   readonly features: readonly ExampleFeature[];
 }
 
-/** One way in which two examples differ, as `diffExamples` lists them. */
-export interface Difference {
-  /** A missing feature is only in the first example, and an extra one only in the second. */
-  readonly kind: 'lines' | 'label' | 'missing-feature' | 'extra-feature' | 'feature-value';
-  readonly message: string;
-  /** The position in the first example's `lines`, or in the second's if only that has the line. */
-  readonly index?: number;
-  /** The weight slot, if it is about a feature. */
-  readonly slot?: number;
-}

@@ -1,36 +1,22 @@
 import type { Example as Handle } from '#glue/plain';
 import { Resource } from '../disposable.js';
-import { badParameter, guarded, SherwoodError, withoutUndefined } from '../errors.js';
-import { checkOptions, isRecord, toJson } from '../options.js';
+import { shareAcrossEntries } from '../entries.js';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
+import { isRecord, optionsJson, toJson } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { localEngine } from '../runtime/local-engine.js';
-import type { Warning } from '../types.js';
+import type { Difference, ExampleFeature, ExampleOptions, LabelKind, Warning } from '../types.js';
 import { eventJson } from './events.js';
 import { checkKind, labelOf, labelText } from './example-labels.js';
 import type {
-  Difference,
-  ExampleFeature,
   ExampleLine,
-  ExampleOptions,
   Label,
   LabelInput,
-  LabelKind,
 } from './example-types.js';
 import type { BanditEvent } from './types.js';
 
 export { parseLabel } from './example-labels.js';
 export type * from './example-types.js';
-
-const OPTIONS = [
-  'kind',
-  'format',
-  'multiline',
-  'bits',
-  'chainHash',
-  'hashSeed',
-  'hashAll',
-  'corrected',
-];
 
 /** What the lines of an example share. */
 interface Owner {
@@ -120,18 +106,24 @@ export class Example extends Resource implements ExampleLine {
       engine,
       bits,
       kind: kind ?? (this.multiline ? 'bandit' : undefined),
-      live: () => Example.handleOf(this),
+      live: () => this.#live(),
     };
     this.lines = Object.freeze(handle.tags().map((tag, index) => new Line(owner, index, tag)));
     this.tag = this.#first.tag;
   }
 
+  /** @internal Public, since another entry point's classes cannot read private fields. */
+  packed(): Uint8Array {
+    return guarded(() => this.#live().pack());
+  }
+
   /** @internal */
-  static handleOf(example: unknown): Handle {
-    if (!(example instanceof Example)) {
-      throw badParameter('Expected an example. Await parseExample to get one.');
-    }
-    if (example.#handle) return example.#handle;
+  diff(other: Example): Difference[] {
+    return guarded(() => this.#live().diff(other.packed(), this.bits));
+  }
+
+  #live(): Handle {
+    if (this.#handle) return this.#handle;
     throw new SherwoodError('disposed', 'The example has been disposed. Parse it again.');
   }
 
@@ -154,7 +146,7 @@ export class Example extends Resource implements ExampleLine {
 
   /** Of all lines, each in the order in which a learner adds them up. */
   get features(): readonly ExampleFeature[] {
-    Example.handleOf(this);
+    this.#live();
     this.#features ??= Object.freeze(this.lines.flatMap((line) => line.features));
     return this.#features;
   }
@@ -171,7 +163,7 @@ export class Example extends Resource implements ExampleLine {
 
   /** From its text, and from labels that were set since. */
   get warnings(): readonly Warning[] {
-    return guarded((): Warning[] => Example.handleOf(this).warnings()).map(withoutUndefined);
+    return guarded((): Warning[] => this.#live().warnings());
   }
 
   /** Frees it now. Reading its labels or features then throws. Doing so twice is harmless. */
@@ -185,6 +177,8 @@ export class Example extends Resource implements ExampleLine {
   }
 }
 
+shareAcrossEntries(Example, 'Example');
+
 /** Reads one line or one event of VW text, JSON or DSJSON, or an event as an app serves it. */
 export async function parseExample(
   text: string | BanditEvent,
@@ -193,25 +187,20 @@ export async function parseExample(
   if (typeof text !== 'string') {
     return parseExample(eventJson(text, undefined), { chainHash: true, ...options });
   }
-  const engine = await localEngine();
-  checkOptions(engine, 'parseExample', options, OPTIONS);
-  const { bits = 18, ...request } = options;
-  if (!Number.isInteger(bits) || bits < 1 || bits > 32) {
-    throw badParameter(`bits must be a whole number from 1 to 32, not ${String(bits)}.`);
-  }
-  return guarded(
-    () => new Example(engine, engine.Example.parse(text, toJson(request)), bits, options.kind),
-  );
+  const [json, engine] = [optionsJson('parseExample', options), await localEngine()];
+  return guarded(() => new Example(engine, engine.Example.parse(text, json), options.bits ?? 18, options.kind));
 }
 
 /** What differs between two examples. The list is empty if they are equal. */
 export function diffExamples(first: Example, second: Example): Difference[] {
-  const [ours, theirs] = [Example.handleOf(first), Example.handleOf(second)];
+  if (!(first instanceof Example && second instanceof Example)) {
+    throw badParameter('Expected an example. Await parseExample to get one.');
+  }
   if (first.bits !== second.bits) {
     throw badParameter(
       `The examples have ${first.bits} and ${second.bits} bits, so their slots cannot be ` +
         'matched. Parse both with the same bits.',
     );
   }
-  return guarded((): Difference[] => ours.diff(theirs, first.bits)).map(withoutUndefined);
+  return first.diff(second);
 }

@@ -1,24 +1,16 @@
 /** Streaming a log to the workspace's learner. */
 
-import { badParameter, guarded, withoutUndefined } from '../errors.js';
+import { badParameter, guarded } from '../errors.js';
 import { converterFor } from '../formats/detect.js';
-import { checkOptions, isRecord, toJson } from '../options.js';
+import { checkControls, isRecord, toJson } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { feed } from '../runtime/feed.js';
 import { readHead } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { Source } from '../types.js';
+import type { LearnControls, LearnerOptions, LearnProgress, LogFormat, RunSummary, Source } from '../types.js';
 import { Bandit } from './bandit.js';
-import { Learner } from './learner.js';
 import { LinearModel } from './linear-model.js';
-import type {
-  Detected,
-  LearnControls,
-  LearnerOptions,
-  LearnProgress,
-  LearnSummary,
-} from './types.js';
 
 const CONTROLS = [
   'from',
@@ -44,6 +36,19 @@ export interface LearnSettings extends LearnControls {
   from?: Bandit | LinearModel | undefined;
 }
 
+/** What `ws.detect` takes a source for. Whatever is no log counts as a table. */
+export type Detected = { kind: 'table' } | { kind: 'log'; format: LogFormat };
+
+/** The parts of what `ws.learn` gives that are plain data. */
+export interface LearnSummary extends Omit<RunSummary, 'averageLoss'> {
+  /** For a bandit, an estimate of its mean cost. Null if no event had a label. */
+  readonly averageLoss: number | null;
+  /** Every row that was reported. `formatProgress` writes them as a table. */
+  readonly progress: readonly LearnProgress[];
+  /** A source for `ws.learn` that needs no parsing. Absent unless `cache` was set. */
+  readonly cache?: Uint8Array<ArrayBuffer>;
+}
+
 /** What `ws.learn` gives: a learner, which outlives the workspace, and how the run went. */
 export interface LearnResult extends LearnSummary {
   /** Its `kind` tells which. */
@@ -67,11 +72,11 @@ export async function learnLog(
   given: string | (LearnerOptions & LearnSettings),
   settings: LearnSettings,
 ): Promise<LearnResult> {
-  checkOptions(engine, 'learn', settings, CONTROLS);
+  checkControls('learn', settings);
   const [options, merged] = separate(given, settings);
-  checkOptions(engine, 'learn', merged);
+  checkControls('learn', merged);
   const { from, signal, onProgress: report, ...controls } = merged;
-  if (from !== undefined && !(from instanceof Learner)) {
+  if (from !== undefined && !(from instanceof Bandit || from instanceof LinearModel)) {
     throw badParameter('from must be a Bandit or a LinearModel.');
   }
   const progress: LearnProgress[] = [];
@@ -85,17 +90,16 @@ export async function learnLog(
     await feed(pool, source, { signal }, (bytes, signal) =>
       pool.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
     );
-    const [saved, summary, cache] = await pool.call('finishLog', [id], { signal, onProgress });
+    const { learner: saved, summary, cache } = await pool.call('finishLog', [id], { signal, onProgress });
     const handle = guarded(() => engine.Learner.load(saved));
     handle.seedDraws();
-    return withoutUndefined({
+    return {
       ...summary,
       averageLoss: summary.averageLoss ?? null,
-      warnings: summary.warnings.map(withoutUndefined),
       progress,
-      ...(cache && { cache }),
+      ...(cache && { cache: cache as Uint8Array<ArrayBuffer> }),
       learner: handle.isBandit() ? new Bandit(handle) : new LinearModel(handle),
-    });
+    };
   } finally {
     pool.release(id);
   }

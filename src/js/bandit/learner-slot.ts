@@ -20,7 +20,7 @@ let clock = 0;
 export class LearnerSlot {
   readonly #handle: Handle;
   readonly #bytes: number;
-  #parked: Uint32Array | undefined;
+  #offloaded: Uint32Array | undefined;
   #lastUse = ++clock;
 
   constructor(handle: Handle) {
@@ -32,9 +32,9 @@ export class LearnerSlot {
   /** The handle, with its table in place. */
   open(): Handle {
     this.#lastUse = ++clock;
-    if (this.#parked) {
-      this.#handle.unpark(this.#parked);
-      this.#parked = undefined;
+    if (this.#offloaded) {
+      this.#handle.restore(this.#offloaded);
+      this.#offloaded = undefined;
       allowance = Math.min(allowance + this.#bytes, MAX_RESIDENT_BYTES);
       this.#moveIn();
     }
@@ -51,7 +51,7 @@ export class LearnerSlot {
     residentBytes += this.#bytes;
     while (residentBytes > allowance && residents.size > MIN_RESIDENTS) {
       const idlest = [...residents].reduce((a, b) => (b.#lastUse < a.#lastUse ? b : a));
-      idlest.#parked = idlest.#handle.park();
+      idlest.#offloaded = idlest.#handle.offload();
       idlest.#moveOut();
     }
   }

@@ -2,12 +2,11 @@
 
 import type { Learner as Handle } from '#glue/plain';
 import { Resource } from '../disposable.js';
-import { badParameter, guarded, SherwoodError, withoutUndefined } from '../errors.js';
-import { checkKeys } from '../options.js';
-import type { Warning } from '../types.js';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
+import { checkOptions } from '../options.js';
+import type { Audit, Warning, Weight, WeightedFeature } from '../types.js';
 import { Example } from './example.js';
 import { LearnerSlot } from './learner-slot.js';
-import type { Audit, Weight, WeightedFeature } from './types.js';
 
 const forgotten = new FinalizationRegistry<LearnerSlot>((slot) => slot.free());
 
@@ -31,22 +30,22 @@ export abstract class Learner<Event> extends Resource {
 
   /** What the events passed to it have given cause to say, counted by kind. */
   get warnings(): readonly Warning[] {
-    return this.use((handle) => handle.warnings().map(withoutUndefined));
+    return this.use((handle) => handle.warnings());
   }
 
   /** Why each action or class scores as it does. It changes nothing. */
   audit(event: Event | string | Example): Audit[] {
-    return this.about(event, true, (handle) => handle.audit());
+    return this.withEvent(event, true, (handle) => handle.audit());
   }
 
   /** The event's own features with their weights. Interactions are in `audit`. */
   inspect(event: Event | string | Example): WeightedFeature[] {
-    return this.about(event, true, (handle) => handle.inspect());
+    return this.withEvent(event, true, (handle) => handle.inspect());
   }
 
   /** The largest weights, the strongest first. */
   weights(options: { top?: number } = {}): Weight[] {
-    checkKeys('weights', options, ['top']);
+    checkOptions('weights', options, ['top']);
     const { top = 20 } = options;
     if (!(top >= 0)) throw badParameter(`top must be a count, not ${top}.`);
     return this.use((handle) => handle.strongest(Math.min(top, 2 ** 31)));
@@ -78,7 +77,7 @@ export abstract class Learner<Event> extends Resource {
   }
 
   /** @internal */
-  protected about<T>(
+  protected withEvent<T>(
     event: Event | string | Example,
     keepNames: boolean,
     call: (handle: Handle) => T,
@@ -86,7 +85,7 @@ export abstract class Learner<Event> extends Resource {
     const text = typeof event === 'string' || event instanceof Example ? event : this.toJson(event);
     return this.use((handle) => {
       if (typeof text === 'string') handle.read(text, text !== event, keepNames);
-      else handle.readPacked(Example.handleOf(text).pack());
+      else handle.readPacked(text.packed());
       return call(handle);
     });
   }

@@ -1,13 +1,14 @@
 import type { Learner as Handle } from '#glue/plain';
+import { shareAcrossEntries } from '../entries.js';
 import { guarded } from '../errors.js';
 import { isRecord, refuseOptions, toJson } from '../options.js';
 import { localEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
-import type { Source } from '../types.js';
+import type { LinearOptions, Source } from '../types.js';
 import { objectJson } from './events.js';
 import type { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
-import type { LinearOptions, LinearPrediction } from './types.js';
+import type { LinearPrediction } from './types.js';
 
 /** An online regression, or with `--csoaa` a cost-sensitive classifier. */
 export class LinearModel extends Learner<object> {
@@ -39,7 +40,7 @@ export class LinearModel extends Learner<object> {
 
   /** A plain object's features are in the default namespace, and a nested object names its own. */
   predict(example: object | string | Example): LinearPrediction {
-    const values = [...this.about(example, false, (handle) => handle.process(false))];
+    const values = [...this.withEvent(example, false, (handle) => handle.process(false))];
     if (!this.#hasClasses) return { value: values[0] as number };
     const least = values.reduce((least, cost) => Math.min(least, cost));
     return { value: values.indexOf(least) + 1, costs: values };
@@ -48,7 +49,7 @@ export class LinearModel extends Learner<object> {
   /** Learns from a labelled example in VW's text or JSON. */
   learn(example: string | Example, ...none: []): void {
     refuseOptions('learn', none);
-    this.about(example, false, (handle) => handle.process(true));
+    this.withEvent(example, false, (handle) => handle.process(true));
   }
 
   /** @internal */
@@ -56,3 +57,4 @@ export class LinearModel extends Learner<object> {
     return objectJson(features);
   }
 }
+shareAcrossEntries(LinearModel, 'LinearModel');

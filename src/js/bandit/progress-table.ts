@@ -1,4 +1,4 @@
-import type { LearnProgress } from './types.js';
+import type { LearnProgress } from '../types.js';
 
 const WIDTHS = [8, 8, 12, 14, 14, 14, 8];
 const HEADINGS = [

@@ -26,7 +26,7 @@ export function converterFor(head: Uint8Array, encoding?: string): ConverterName
     const text = new TextDecoder(encoding).decode(head.subarray(0, HEAD_BYTES));
     return JSON_START.test(text.replace(PASTED_LINE, '')) ? 'json' : undefined;
   } catch {
-    // The engine's reader refuses the encoding by name.
+    // The text reader refuses the encoding by name.
     return undefined;
   }
 }

@@ -3,17 +3,18 @@
 import { spawnWorker } from '#platform';
 import { SherwoodError, toError } from '../errors.js';
 import { toJson } from '../options.js';
-import { foresight } from '../runtime/feed.js';
+import { growthChecker } from '../runtime/feed.js';
 import type { Growth, TableFacts } from '../runtime/protocol.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { ReadOptions, Warning } from '../types.js';
 import type { Batch, Piece } from './batch.js';
 import type { ConverterName } from './detect.js';
+import { transcoder } from './encodings.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A table that is being made. */
-export interface Order {
+export interface TableRequest {
   pool: WorkerPool;
   id: number;
   options: Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
@@ -26,11 +27,19 @@ export interface Intake<Input> {
   finish(warnings?: Warning[]): Promise<TableFacts>;
 }
 
-export function textIntake(
-  { pool, id, options, signal }: Order,
-  expectedBytes?: number,
-): Intake<Bytes> {
-  const opened = pool.call('openTable', [id, toJson({ ...options, expectedBytes })], { signal });
+/** For a text file that begins with `head`. */
+export function decodingIntake(order: TableRequest, head: Uint8Array, expectedBytes?: number): Intake<Bytes> {
+  const toUtf8 = transcoder(order.options.encoding, head);
+  const text = textIntake(order, false, expectedBytes);
+  if (!toUtf8) return text;
+  return {
+    push: (bytes) => text.push(toUtf8(bytes)),
+    finish: async () => (await Promise.all([text.push(toUtf8()), text.finish()]))[1],
+  };
+}
+
+function textIntake({ pool, id, options, signal }: TableRequest, typed: boolean, expectedBytes?: number): Intake<Bytes> {
+  const opened = pool.call('openTable', [id, toJson(options), typed, expectedBytes], { signal });
   return after(opened, {
     push: (bytes) => pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
     finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
@@ -38,17 +47,16 @@ export function textIntake(
 }
 
 /** `typed` says that the source knows its text from its numbers, and has nulls. */
-export function pieceIntake(order: Order, typed: boolean): Intake<Piece> {
+export function pieceIntake(order: TableRequest, typed: boolean): Intake<Piece> {
   const { pool, id, signal } = order;
   const options = {
     ...order.options,
     format: 'csv',
     delimiter: ',',
     encoding: 'utf-8',
-    typed,
   } as const;
   const cells = (): Intake<Batch> =>
-    after(pool.call('openCells', [id, toJson(options)], { signal }), {
+    after(pool.call('openCells', [id, toJson(options), typed], { signal }), {
       push: (batch) => pool.call('pushCells', [id, batch], { signal }),
       finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
     });
@@ -56,15 +64,15 @@ export function pieceIntake(order: Order, typed: boolean): Intake<Piece> {
   let batches: Intake<Batch> | undefined;
   const store = (piece: Piece): Promise<Growth | undefined> => {
     if ('csv' in piece) {
-      text ??= textIntake({ ...order, options });
+      text ??= textIntake({ ...order, options }, typed);
       return text.push(piece.csv);
     }
     batches ??= cells();
     return batches.push(piece);
   };
-  const checkBudget = foresight();
+  const checkGrowth = growthChecker();
   return {
-    push: async (piece) => void checkBudget(await store(piece)),
+    push: async (piece) => void checkGrowth(await store(piece)),
     finish: (warnings) => (text ?? batches ?? cells()).finish(warnings),
   };
 }
@@ -84,7 +92,7 @@ function after<Input>(opened: Promise<unknown>, intake: Intake<Input>): Intake<I
  */
 export function convertingIntake(
   name: ConverterName,
-  order: Order,
+  order: TableRequest,
   stop: AbortController,
 ): Intake<Bytes> {
   const fail = (reason: unknown): void => stop.abort(reason);

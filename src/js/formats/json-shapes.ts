@@ -1,6 +1,6 @@
 /** Finds the rows in a JSON document. */
 
-import { badParameter, SherwoodError } from '../errors.js';
+import { badParameter, SherwoodError , advise } from '../errors.js';
 import { isRecord } from '../options.js';
 import { type ConvertOptions, checkDepth, checkSize, listed } from './batch.js';
 import { MARK, nameOf } from './json-text.js';
@@ -48,10 +48,9 @@ function findRows(
   }
   const lists = keys.filter((key) => isRowList(value[key]));
   if (lists.length > 1) {
-    const message =
-      `The JSON has several lists of rows: ${listed(lists.map((key) => path + nameOf(key)))}. ` +
-      'Set `key` to one of them.';
-    throw new SherwoodError('ambiguous-input', message);
+    const finding = `The JSON has several lists of rows: ${listed(lists.map((key) => path + nameOf(key)))}.`;
+    const { message, advice } = advise(finding, ['key'], 'Set `key` to one of them.');
+    throw new SherwoodError('ambiguous-input', message, { advice });
   }
   const inside = (key: string): Iterable<unknown> =>
     findRows(value[key], options, `${path}${nameOf(key)}.`, depth + 1);
@@ -69,10 +68,10 @@ function hasOnlyCells(column: unknown[]): boolean {
 }
 
 function noTable(): SherwoodError {
-  const message =
-    'The JSON holds no table that can be found. A table is an array of row objects, or an object ' +
-    "of columns. Set `key` to the part that has one, or `format` to 'jsonl' if it is one row.";
-  return new SherwoodError('malformed-file', message);
+  const { message, advice } = advise(
+    'The JSON holds no table that can be found. A table is an array of row objects, or an object of columns.',
+    ['key', 'format'], "Set `key` to the part that has one, or `format` to 'jsonl' if it is one row.");
+  return new SherwoodError('malformed-file', message, { advice });
 }
 
 /** Any name can be a key of it, `__proto__` included. */
@@ -122,10 +121,9 @@ function* fromNested(
   for (const part of Object.values(object)) for (const key in part) inner.add(key);
   const [outerCounts, innerCounts] = [areNumbers(outer), areNumbers([...inner])];
   if (orient === undefined && outerCounts === innerCounts) {
-    const message =
-      `The JSON's keys ${listed(outer.slice(0, 3).map(nameOf))} may name columns or rows. Set ` +
-      "`orient` to 'columns' or to 'index'.";
-    throw new SherwoodError('ambiguous-input', message);
+    const finding = `The JSON's keys ${listed(outer.slice(0, 3).map(nameOf))} may name columns or rows.`;
+    const { message, advice } = advise(finding, ['orient'], "Set `orient` to 'columns' or to 'index'.");
+    throw new SherwoodError('ambiguous-input', message, { advice });
   }
   if (orient ? orient === 'index' : outerCounts) return yield* Object.values(object);
   checkSize(inner.size, outer.length);

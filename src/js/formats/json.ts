@@ -4,6 +4,7 @@ import { badParameter, SherwoodError } from '../errors.js';
 import { isRecord } from '../options.js';
 import type { Warning } from '../types.js';
 import { type ConvertOptions, type Piece, tooLarge } from './batch.js';
+import { textDecoder } from './encodings.js';
 import { gridToCsv } from './grid.js';
 import { JsonRows } from './json-rows.js';
 import { rowsOf } from './json-shapes.js';
@@ -15,12 +16,7 @@ const MAX_LINE_LENGTH = 16 << 20;
 
 /** The text in parts, whose lines all end in `\n`. */
 async function* decode(chunks: AsyncIterable<Uint8Array>, encoding = 'utf-8') {
-  let decoder: InstanceType<typeof TextDecoder>;
-  try {
-    decoder = new TextDecoder(encoding, { fatal: true });
-  } catch {
-    throw badParameter(`\`encoding\` must be a WHATWG label such as 'utf-8', not "${encoding}".`);
-  }
+  const decoder = textDecoder(encoding, true);
   let heldReturn = '';
   try {
     for await (const chunk of chunks) {

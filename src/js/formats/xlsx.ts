@@ -1,6 +1,7 @@
 /** The worker for Excel workbooks. */
 
-import { badParameter, SherwoodError } from '../errors.js';
+import { advise, SherwoodError } from '../errors.js';
+import type { Warning } from '../types.js';
 import { listed } from './batch.js';
 import { crc32Verifier } from './codecs.js';
 import { gridToCsv } from './grid.js';
@@ -87,19 +88,25 @@ serve('an Excel workbook', async function* (chunks, { sheet: wanted }, warnings)
   const names = sheets.map(({ name }) => name);
   const named = sheets[typeof wanted === 'string' ? names.indexOf(wanted) : (wanted ?? 0)];
   if (!named) {
-    throw badParameter(
-      `There is no sheet ${JSON.stringify(wanted ?? 0)}. There are ${listed(names)}.`,
-    );
+    const finding = `There is no sheet ${JSON.stringify(wanted ?? 0)}. There are ${listed(names)}.`;
+    const { message, advice } = advise(finding, ['sheet'], 'Set `sheet` to one of them.');
+    throw new SherwoodError('bad-parameter', message, { advice });
   }
   const visible = sheets.filter(({ isHidden }) => !isHidden);
   const [sheet, grid] =
     wanted === undefined && visible.length > 0 ? chooseSheet(visible, read) : [named, read(named)];
   const [name, others] = [JSON.stringify(sheet.name), names.filter((it) => it !== sheet.name)];
-  const advice = others.length > 0 ? ` Set \`sheet\` to read another: ${listed(others)}.` : '';
-  if (grid.length === 0) throw new SherwoodError('empty-input', `Sheet ${name} is empty.${advice}`);
-  if (advice && wanted === undefined) {
-    const message = `Read ${name}, the first visible sheet with a table.${advice}`;
-    warnings.push({ code: 'other-sheets', message, count: others.length });
+  const withOthers = (finding: string): Pick<Warning, 'message' | 'advice'> =>
+    others.length > 0
+      ? advise(`${finding} The workbook also has ${listed(others)}.`, ['sheet'], 'Set `sheet` to read another.')
+      : { message: finding };
+  if (grid.length === 0) {
+    const { message, advice } = withOthers(`Sheet ${name} is empty.`);
+    throw new SherwoodError('empty-input', message, { advice });
+  }
+  if (others.length > 0 && wanted === undefined) {
+    const found = withOthers(`Read ${name}, the first visible sheet with a table.`);
+    warnings.push({ code: 'other-sheets', ...found, count: others.length });
   }
   yield* gridToCsv(fullRows(grid), {});
 });

@@ -1,13 +1,13 @@
 import type { Model as Handle } from '#glue/plain';
 import { Resource } from '../disposable.js';
-import { badParameter, guarded, SherwoodError, toError, withoutUndefined } from '../errors.js';
-import { checkIndex, checkOptions, refuseOptions } from '../options.js';
+import { shareAcrossEntries } from '../entries.js';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
+import { checkIndex, checkOptions, optionsJson, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { localEngine } from '../runtime/local-engine.js';
-import type { Classes } from '../runtime/protocol.js';
 import { readModelFile } from '../runtime/sources.js';
 import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
-import { checkRow, refuseSlips } from '../table/rows.js';
+import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
 import type {
   Assessment,
   ClassLabel,
@@ -20,7 +20,6 @@ import type {
   Params,
   RowExplanation,
   RowPrediction,
-  ScoredObjective,
   Source,
   Task,
   TrainingReport,
@@ -30,36 +29,12 @@ import type {
 } from '../types.js';
 import { classList, rowPrediction } from './outputs.js';
 
-const MEASURES: readonly ImportanceMeasure[] = [
-  'totalGain',
-  'gain',
-  'cover',
-  'totalCover',
-  'count',
-];
+/** A model's file has these beside the fields that users see. */
+const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode'];
 
-interface Facts {
-  objective: Objective | ScoredObjective;
-  target?: string;
-  classes?: Classes;
-  columns: (ModelColumn & {
-    features: number[];
-    yesNo?: boolean;
-    complete?: boolean;
-    empty?: boolean;
-    unseenCode?: number;
-  })[];
-  outputs: number;
-  rounds: number;
-  bestIteration?: number;
-  treeCount: number;
-  params?: Params;
-  training?: TrainingReport;
-  positive?: number;
-  centralOutput: number;
-  interval?: number;
-  assessment?: Assessment;
-  warnings: Warning[];
+function withoutFileFields(column: ModelColumn): ModelColumn {
+  const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.includes(name));
+  return Object.fromEntries(fields) as unknown as ModelColumn;
 }
 
 /** What stands in for a model's own, where its source knows more than its file. */
@@ -70,7 +45,7 @@ export class Model extends Resource {
   /** `'classification'` if it has `classes`, and otherwise `'regression'`. */
   readonly task: Task;
   /** The loss that it was trained on, by XGBoost's name. */
-  readonly objective: Objective | ScoredObjective;
+  readonly objective: Objective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
   /** Sorted: numbers by value, text by code point. Of two, a given `positive` is second. */
@@ -104,15 +79,15 @@ export class Model extends Resource {
   #packed: Uint8Array | undefined;
 
   /** @internal */
-  constructor(engine: Engine, handle: Handle, notes: Notes = {}, caveats: Warning[] = []) {
+  constructor(engine: Engine, handle: Handle, notes: Notes = {}) {
     super();
-    const facts: Facts = handle.facts();
-    this.classes = classList(facts.classes);
+    const facts = handle.facts();
+    this.classes = facts.classes && classList(facts.classes);
     this.task = this.classes ? 'classification' : 'regression';
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(
-      facts.columns.map(({ features, yesNo, complete, empty, unseenCode, ...column }) => column),
+      facts.columns.map(withoutFileFields),
     );
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
@@ -121,9 +96,9 @@ export class Model extends Resource {
     this.positive = facts.positive === undefined ? undefined : this.classes?.[facts.positive];
     this.interval = facts.interval;
     this.assessment = notes.assessment ?? facts.assessment;
-    this.params = facts.params && withoutUndefined(facts.params);
+    this.params = facts.params;
     this.training = facts.training;
-    this.warnings = [...(notes.warnings ?? facts.warnings), ...caveats].map(withoutUndefined);
+    this.warnings = notes.warnings ?? facts.warnings;
     this.#centralOutput = facts.centralOutput;
     this.#engine = engine;
     this.#handle = handle;
@@ -131,35 +106,21 @@ export class Model extends Resource {
 
   /** Reads our files and XGBoost's, gzipped or not. It needs no workspace and starts no workers. */
   static async load(source: Source, options: LoadOptions = {}): Promise<Model> {
+    const json = optionsJson('Model.load', options);
     const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
-    checkOptions(engine, 'Model.load', options, ['rounds']);
-    const { rounds } = options;
-    if (
-      rounds !== undefined &&
-      rounds !== 'all' &&
-      rounds !== 'best' &&
-      !(Number.isInteger(rounds) && rounds >>> 0 === rounds)
-    ) {
-      throw badParameter(`rounds must be 'all', 'best' or a whole number, not ${rounds}.`);
-    }
-    const handle = guarded(() => engine.Model.load(bytes, rounds === undefined));
-    try {
-      const best = rounds === 'best' ? handle.bestIteration() : undefined;
-      if (best !== undefined) handle.truncate(best + 1);
-      if (typeof rounds === 'number') handle.truncate(rounds);
-      return new Model(engine, handle, {}, handle.caveats());
-    } catch (thrown) {
-      handle.free();
-      throw toError(thrown);
-    }
+    return guarded(() => new Model(engine, engine.Model.load(bytes, json)));
   }
 
   /** @internal */
   static pack(model: unknown): Uint8Array {
-    if (!(model instanceof Model))
-      throw badParameter('Expected a model. Await ws.train or Model.load to get one.');
-    model.#packed ??= guarded(() => model.#live().pack());
-    return model.#packed;
+    if (model instanceof Model) return model.packed();
+    throw badParameter('Expected a model. Await ws.train or Model.load to get one.');
+  }
+
+  /** @internal Public, since another entry point's class cannot read private fields. */
+  packed(): Uint8Array {
+    this.#packed ??= guarded(() => this.#live().pack());
+    return this.#packed;
   }
 
   /** @internal */
@@ -188,13 +149,29 @@ export class Model extends Resource {
       prediction = { ...prediction, low: found.at(-3) as number, high: found.at(-2) as number };
     }
     if (found.at(-1) === 0) return prediction;
-    const warnings: Warning[] = guarded(() => this.#live().rowWarnings(cells));
-    return { ...prediction, warnings: warnings.map(withoutUndefined) };
+    return { ...prediction, warnings: guarded(() => this.#live().rowWarnings(cells)) };
+  }
+
+  /** `predictRow` for each row, on the caller's thread. For a large table, `ws.predict` is faster. */
+  predictRows(rows: Iterable<object>, ...none: []): RowPrediction[] {
+    refuseOptions('predictRows', none);
+    if (typeof rows !== 'object' || !rows?.[Symbol.iterator]) {
+      throw badParameter('predictRows takes an array of rows. For one row, use predictRow.');
+    }
+    return Array.from(rows, (row, index) => {
+      try {
+        return this.predictRow(row);
+      } catch (cause) {
+        if (!(cause instanceof SherwoodError)) throw cause;
+        const { code, message, column } = cause;
+        throw new SherwoodError(code, `Row index ${index}: ${message}`, { column, row: index });
+      }
+    });
   }
 
   /** Each column's exact SHAP value in one row. Of several classes, the likeliest by default. */
   explainRow(row: object, options: ExplainOptions = {}): RowExplanation {
-    checkOptions(this.#engine, 'explainRow', options, ['output']);
+    checkOptions('explainRow', options, ['output'], this.#engine);
     const [cells, prediction] = [this.#cells('explainRow', row), this.predictRow(row)];
     const likeliest = this.outputs > 1 ? this.classes?.indexOf(prediction.label as ClassLabel) : 0;
     const { output = likeliest ?? this.#centralOutput } = options;
@@ -221,16 +198,7 @@ export class Model extends Resource {
 
   /** How much the trees use each column, with the largest by one measure first. */
   importance(by: ImportanceMeasure = 'totalGain'): Importance[] {
-    if (!MEASURES.includes(by)) {
-      throw badParameter(
-        `importance takes one of ${MEASURES.join(', ')}. For SHAP, use ws.importance.`,
-      );
-    }
-    const all: Omit<Importance, 'share'>[] = guarded(() => this.#live().importance());
-    const total = all.reduce((sum, entry) => sum + entry[by], 0);
-    return all
-      .map((entry) => ({ ...entry, share: entry[by] / (total || 1) }))
-      .sort((a, b) => b[by] - a[by]);
+    return guarded(() => this.#live().importance(String(by)));
   }
 
   /** One tree's nodes, with the names of columns and categories. */
@@ -254,7 +222,8 @@ export class Model extends Resource {
     checkRow(call, row);
     const names = this.columns.map(({ name }) => name);
     const cells = names.map((name) => plainCell(cellOf(row, name), name));
-    if (cells.includes(null)) refuseSlips(this.#engine, row, names, { target: this.target });
+    if (cells.includes(null)) refuseMisspeltKeys(this.#engine, row, names, { target: this.target });
     return cells;
   }
 }
+shareAcrossEntries(Model, 'Model');

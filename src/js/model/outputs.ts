@@ -1,10 +1,10 @@
 /** From the engine's one value for each output to what users are promised. */
 
-import type { Classes } from '../runtime/protocol.js';
+import type { Classes } from '#glue/plain';
 import type { ClassLabel, Predictions, RowPrediction, Warning } from '../types.js';
 
-export function classList(classes: Classes | undefined): readonly ClassLabel[] | undefined {
-  return Object.freeze(classes?.numbers ?? classes?.texts);
+export function classList(classes: Classes): readonly ClassLabel[] {
+  return Object.freeze('numbers' in classes ? classes.numbers : classes.texts);
 }
 
 function likeliest(values: Float32Array, start: number, count: number): number {
@@ -33,7 +33,7 @@ export function rowPrediction(
 export function tablePredictions(
   values: Float32Array,
   rows: number,
-  warnings: Warning[],
+  warnings: readonly Warning[],
   classes?: readonly ClassLabel[],
 ): Predictions {
   const outputs = values.length / rows;

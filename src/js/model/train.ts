@@ -1,31 +1,30 @@
 /** Training calls, from the user's options to the worker's arguments. */
 
-import { badParameter, withoutUndefined } from '../errors.js';
-import { checkOptions, isRecord, toJson } from '../options.js';
+import { badParameter } from '../errors.js';
+import { checkControls, checkOptions, isRecord, toJson } from '../options.js';
 import type { LabelledTable } from '../runtime/protocol.js';
-import type { Runtime } from '../runtime/runtime.js';
+import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import { columnSlab, isList } from '../table/cells.js';
 import { Table } from '../table/table.js';
-import type { CrossValidation, Metrics, Spread } from '../types.js';
+import type { CrossValidation, Labels, Metrics, Spread, TrainOptions } from '../types.js';
 import { Model } from './model.js';
 import { classList } from './outputs.js';
-import type { CrossValidateOptions, TrainOptions } from './train-options.js';
+
+/** Training's options, which apply to each fold's model, and the number of folds. */
+export interface CrossValidateOptions extends TrainOptions {
+  /** From 2 to 1,000 and 5 by default, or your own: a column's name, or a label for each row. */
+  folds?: number | Labels | undefined;
+  /** The share of each fold's training rows that early stopping watches. */
+  validation?: number | undefined;
+}
 
 export async function train(runtime: Runtime, table: Table, options: TrainOptions): Promise<Model> {
-  const { pool, engine } = runtime;
-  checkOptions(engine, 'train', options);
+  checkControls('train', options);
   const { validation, signal, onProgress } = options;
-  const { input, json, from } = separate(
-    runtime,
-    table,
-    isRecord(validation) ? { ...options, validation: undefined } : options,
-  );
+  const { input, json, from } = separate(runtime, table, isRecord(validation) ? { ...options, validation: undefined } : options);
   const held = isRecord(validation) ? heldOut(runtime, validation, input) : undefined;
-  const [packed] = await pool.call('train', [input, held, json, from], {
-    signal,
-    onProgress,
-  });
-  return Model.unpack(engine, packed);
+  const packed = await runtime.pool.call('train', [input, held, json, from], { signal, onProgress });
+  return Model.unpack(runtime.engine, packed);
 }
 
 export async function crossValidate(
@@ -33,7 +32,7 @@ export async function crossValidate(
   table: Table,
   options: CrossValidateOptions,
 ): Promise<CrossValidation> {
-  checkOptions(runtime.engine, 'crossValidate', options);
+  checkControls('crossValidate', options);
   const { folds = 5, ...training } = options;
   if (typeof folds !== 'string' && !isList(folds) && (folds as number) >>> 0 !== folds) {
     throw badParameter(
@@ -46,20 +45,13 @@ export async function crossValidate(
   }
   const { input, json, from } = separate(runtime, table, training);
   const { signal, onProgress } = options;
-  const [result, values] = await runtime.pool.call('crossValidate', [input, choice, json, from], {
-    signal,
-    onProgress,
-  });
-  return withoutUndefined({
-    ...result,
-    classes: classList(result.classes),
-    metrics: spreads(
-      result.folds.map(({ metrics }) => metrics),
-      result.assessment.metrics,
-    ),
+  const { results, classes, values } = await runtime.pool.call('crossValidate', [input, choice, json, from], { signal, onProgress });
+  return {
+    ...results,
+    ...(classes && { classes: classList(classes) }),
+    metrics: spreads(results.folds.map(({ metrics }) => metrics), results.assessment.metrics),
     predictions: { values, rows: table.rows, outputs: values.length / table.rows },
-    warnings: result.warnings.map(withoutUndefined),
-  });
+  };
 }
 
 /** A metric that a fold lacks, as AUC with one class, is taken over the other folds. */
@@ -79,27 +71,26 @@ function spreads(folds: Metrics[], pooled: Metrics): CrossValidation['metrics'] 
 }
 
 /** Arrays and the model to continue travel beside the rest of the options, which become JSON. */
-export function separate(
-  runtime: Runtime,
+function separate(
+  { pool }: Runtime,
   table: Table,
-  { target, weight, from, xgb_model, signal: _, onProgress: __, ...rest }: TrainOptions,
+  { from, xgb_model, ...options }: TrainOptions,
 ): { input: LabelledTable; json: string; from: Uint8Array | undefined } {
-  const names = {
-    target: isList(target) ? undefined : target,
-    weight: isList(weight) ? undefined : weight,
-  };
   const earlier = from ?? xgb_model;
   return {
-    input: labelled(runtime, { table, target, weight }),
-    json: toJson({ ...rest, ...names }),
+    input: labelled(pool, { ...options, table }),
+    json: toJson(withoutArrays(options)),
     from: earlier == null ? undefined : Model.pack(earlier),
   };
 }
 
-function labelled(
-  { pool }: Runtime,
-  { table, target, weight }: Record<string, unknown>,
-): LabelledTable {
+/** Their names stay, so that a call which takes no target or weight refuses them. */
+export function withoutArrays(options: object): object {
+  const { target, weight } = options as Record<string, unknown>;
+  return { ...options, ...(isList(target) && { target: null }), ...(isList(weight) && { weight: null }) };
+}
+
+export function labelled(pool: WorkerPool, { table, target, weight }: Record<string, unknown>): LabelledTable {
   return {
     table: Table.idIn(pool, table),
     target: isList(target) ? columnSlab('target', target) : undefined,
@@ -113,8 +104,8 @@ function heldOut(
   training: LabelledTable,
 ): LabelledTable {
   const validation = 'table' in given ? given : { table: given };
-  checkOptions(runtime.engine, 'validation', validation, ['table', 'target', 'weight']);
-  const held = labelled(runtime, validation);
+  checkOptions('validation', validation, ['table', 'target', 'weight'], runtime.engine);
+  const held = labelled(runtime.pool, validation);
   if ((['target', 'weight'] as const).some((name) => validation[name] != null && !held[name])) {
     throw badParameter(
       "A validation's target and weight are arrays. Columns go by training's names.",

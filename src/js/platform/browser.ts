@@ -2,7 +2,7 @@
 
 import type { BuildName } from '../runtime/builds.js';
 import type { Reply, WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
-import { chosenLocation, type ScriptName } from './locations.js';
+import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
 export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency || 1;
@@ -30,16 +30,20 @@ const FILES = {
   'xlsx.js': () => new URL('./xlsx.js', import.meta.url),
 };
 
-function locate(file: keyof typeof FILES): URL {
+function locate(file: PackageFile, beside: () => URL): URL {
   // Before version 8, Vite's dev server moves this module and leaves its files behind:
   // https://github.com/vitejs/vite/issues/8427
   const location =
-    chosenLocation(file) ?? FILES[file]().href.replace('/.vite/deps/', '/sherwood-ml/dist/');
+    chosenLocation(file) ?? beside().href.replace('/.vite/deps/', '/sherwood-ml/dist/');
   return new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href);
 }
 
-export async function compile(name: BuildName): Promise<WebAssembly.Module> {
-  const url = locate(`sherwood-${name}.wasm`);
+export function compile(name: BuildName): Promise<WebAssembly.Module> {
+  return compileFile(`sherwood-${name}.wasm`, FILES[`sherwood-${name}.wasm`]);
+}
+
+export async function compileFile(file: PackageFile, beside: () => URL): Promise<WebAssembly.Module> {
+  const url = locate(file, beside);
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   const type = response.headers.get('content-type');
@@ -66,7 +70,7 @@ export function spawnWorker(
   { onReply, onDeath }: WorkerListeners,
   script: ScriptName = 'worker',
 ): WorkerHandle {
-  const url = locate(`${script}.js`);
+  const url = locate(`${script}.js`, FILES[`${script}.js`]);
   const worker = new Worker(startingPoint(url), { type: 'module' });
   worker.onmessage = ({ data }: MessageEvent<Reply>) => {
     if (data.kind !== 'alive') onReply(data);

@@ -1,5 +1,6 @@
 /** Where an app says that the package's files are. */
 
+import { sharedKey } from '../entries.js';
 import { badParameter } from '../errors.js';
 import type { ConverterName } from '../formats/detect.js';
 import type { BuildName } from '../runtime/builds.js';
@@ -8,12 +9,14 @@ export type ScriptName = ConverterName | 'worker';
 
 /** A file in the package's `dist` folder that is loaded when it is needed. */
 export type PackageFile =
-  `sherwood-${BuildName}.wasm` | `${ScriptName}.js` | `node-${ScriptName}.mjs`;
+  `sherwood-${BuildName | 'predict' | 'bandit'}.wasm` | `${ScriptName}.js` | `node-${ScriptName}.mjs`;
 
 /** Gives a file's URL (in Node, a path or a file URL), or nothing to leave it where it is. */
 export type FileLocator = (file: PackageFile) => string | URL | undefined;
 
-let locator: FileLocator | undefined;
+/** One call to `locateFiles` serves every entry point. */
+const settings = globalThis as Record<symbol, FileLocator | undefined>;
+const LOCATOR = sharedKey('locator');
 
 const isLocation = (value: unknown): value is string | URL =>
   value instanceof URL || (typeof value === 'string' && value !== '');
@@ -26,13 +29,13 @@ const isLocation = (value: unknown): value is string | URL =>
  * A relative location starts from the page, or in Node from the working directory.
  */
 export function locateFiles(where: string | URL | FileLocator): void {
-  if (typeof where === 'function') locator = where;
-  else if (isLocation(where)) locator = (file) => `${String(where).replace(/\/$/, '')}/${file}`;
+  if (typeof where === 'function') settings[LOCATOR] = where;
+  else if (isLocation(where)) settings[LOCATOR] = (file) => `${String(where).replace(/\/$/, '')}/${file}`;
   else throw badParameter("locateFiles takes a folder's URL, or a function of a file's name.");
 }
 
 export function chosenLocation(file: PackageFile): string | undefined {
-  const location = locator?.(file);
+  const location = settings[LOCATOR]?.(file);
   if (location === undefined) return undefined;
   if (isLocation(location)) return String(location);
   throw badParameter(

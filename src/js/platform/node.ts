@@ -8,7 +8,7 @@ import { Worker } from 'node:worker_threads';
 import type { BuildName } from '../runtime/builds.js';
 import type { WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
 import { toStream } from '../runtime/streams.js';
-import { chosenLocation, type ScriptName } from './locations.js';
+import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
 export const coreCount: () => number = availableParallelism;
 
@@ -27,13 +27,17 @@ const FILES = {
   'node-xlsx.mjs': () => new URL('./node-xlsx.mjs', import.meta.url),
 };
 
-function locate(file: keyof typeof FILES): URL {
-  const location = chosenLocation(file) ?? FILES[file]().href;
+function locate(file: PackageFile, beside: () => URL): URL {
+  const location = chosenLocation(file) ?? beside().href;
   return /^file:/i.test(location) ? new URL(location) : pathToFileURL(location);
 }
 
-export async function compile(name: BuildName): Promise<WebAssembly.Module> {
-  return WebAssembly.compile(await readFile(locate(`sherwood-${name}.wasm`)));
+export function compile(name: BuildName): Promise<WebAssembly.Module> {
+  return compileFile(`sherwood-${name}.wasm`, FILES[`sherwood-${name}.wasm`]);
+}
+
+export async function compileFile(file: PackageFile, beside: () => URL): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await readFile(locate(file, beside)));
 }
 
 export function spawnWorker(
@@ -41,7 +45,8 @@ export function spawnWorker(
   script: ScriptName = 'worker',
 ): WorkerHandle {
   // The app's own flags, such as --input-type or a loader, are not meant for this script.
-  const worker = new Worker(locate(`node-${script}.mjs`), { execArgv: [] });
+  const file = `node-${script}.mjs` as const;
+  const worker = new Worker(locate(file, FILES[file]), { execArgv: [] });
   worker.on('message', onReply);
   worker.on('error', (error) => onDeath(error.message));
   worker.on('exit', (code) => onDeath(`it exited with code ${code}`));

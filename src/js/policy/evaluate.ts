@@ -1,15 +1,16 @@
 /** Evaluating and finding policies on a log. */
 
 import { Bandit } from '../bandit/bandit.js';
-import { badParameter, guarded, withoutUndefined } from '../errors.js';
-import { checkOptions, isRecord, toJson } from '../options.js';
+import { badParameter, guarded } from '../errors.js';
+import { checkControls, isRecord, toJson } from '../options.js';
 import type { Candidate, LogFacts } from '../runtime/protocol.js';
-import { Remote } from '../runtime/remote.js';
-import type { Runtime } from '../runtime/runtime.js';
+import { type Held, Remote } from '../runtime/remote.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import { isKeyed, isList } from '../table/cells.js';
 import type {
   Evaluation,
-  FindPolicyOptions,
+  ActionName,
+  PolicySearchOptions,
   PolicyControls,
   PolicyReport,
   SimplePolicy,
@@ -39,6 +40,12 @@ export interface EvaluateOptions extends PolicyControls {
   baseline?: AnyPolicy | undefined;
 }
 
+/** How `ws.findPolicy` grows its tree, and what it compares the result with. */
+export interface FindPolicyOptions extends PolicySearchOptions {
+  /** What is done today. The default is `'logged'`. */
+  baseline?: SimplePolicy | undefined;
+}
+
 /** The policies that `ws.findPolicy` fitted, and how they did on the held-out rows. */
 export interface FoundPolicy extends PolicyReport {
   /** The recommended one: the tree, unless the boosted policy is clearly better. */
@@ -47,43 +54,6 @@ export interface FoundPolicy extends PolicyReport {
   readonly tree?: Policy;
   /** Takes the action whose outcome boosted trees predict to be best. */
   readonly boosted: Policy;
-}
-
-const CONTROLS = ['baseline', 'actionCosts', 'signal', 'onProgress'];
-
-/** The options that are whole numbers, and which ones. */
-const COUNTS: Readonly<Record<string, string>> = {
-  maxDepth: 'from 0 to 6',
-  depth: 'from 0 to 6',
-  minLeafSize: 'of rows, such as 100',
-  maxBin: 'from 2 to 254',
-};
-
-/** The engine checks ranges, but would speak of Rust's types for a value of the wrong kind. */
-function settingsJson(settings: Readonly<Record<string, unknown>>): string {
-  const given = Object.entries(settings).filter(([, value]) => value != null);
-  for (const [name, value] of given) {
-    const isCount = Number.isInteger(value) && Number(value) >= 0 && Number(value) < 2 ** 32;
-    if (name in COUNTS && !isCount) {
-      throw badParameter(`${name} must be a whole number ${COUNTS[name]}.`);
-    }
-    if (name === 'seed' && !Number.isSafeInteger(value)) {
-      throw badParameter('seed must be a whole number.');
-    }
-    if (name === 'holdout' && !Number.isFinite(value)) {
-      throw badParameter('holdout must be a share from 0.1 to 0.9.');
-    }
-    if (
-      name === 'actionCosts' &&
-      !(isKeyed(value) && Object.values(value).every(Number.isFinite))
-    ) {
-      throw badParameter(
-        'actionCosts must be a plain object of finite numbers by action, such as { coupon: 2 }. ' +
-          'Pass a Map through Object.fromEntries.',
-      );
-    }
-  }
-  return toJson(Object.fromEntries(given));
 }
 
 function toCandidate(policy: unknown, log: Log, role: 'A policy' | 'A baseline'): Candidate {
@@ -128,69 +98,39 @@ function flatten(given: unknown, { actions }: Log): Float64Array {
   return Float64Array.from(rows.flat(), number);
 }
 
-/** The engine gives actions as labels, and leaves `undefined` where there is nothing. */
-function tidy(evaluation: Evaluation, facts: LogFacts): Evaluation {
-  const rareActions = evaluation.rareActions.map((it) =>
-    facts.hasNumberedActions ? { ...it, action: Number(it.action) } : it,
-  );
-  return { ...evaluation, rareActions, warnings: evaluation.warnings.map(withoutUndefined) };
+/** The engine gives actions as text. */
+function actionOf(label: ActionName, { hasNumberedActions }: LogFacts): ActionName {
+  return hasNumberedActions ? Number(label) : label;
 }
 
-export async function evaluate(
-  { pool, engine }: Runtime,
-  log: Log,
-  policy: AnyPolicy,
-  options: EvaluateOptions,
-): Promise<Evaluation> {
-  checkOptions(engine, 'evaluate', options, CONTROLS);
+function withActions(evaluation: Evaluation, facts: LogFacts): Evaluation {
+  const rareActions = evaluation.rareActions.map((it) => ({ ...it, action: actionOf(it.action, facts) }));
+  return { ...evaluation, rareActions };
+}
+
+export async function evaluate({ pool }: Runtime, log: Log, policy: AnyPolicy, options: EvaluateOptions): Promise<Evaluation> {
+  checkControls('evaluate', options);
   const { id, facts } = Remote.heldIn(pool, log, 'log');
   const { baseline, signal, onProgress, ...settings } = options;
   const other = baseline === undefined ? undefined : toCandidate(baseline, log, 'A baseline');
-  const [evaluation] = await pool.call(
-    'evaluate',
-    [id, toCandidate(policy, log, 'A policy'), other, settingsJson(settings)],
-    { signal, onProgress },
-  );
-  return tidy(evaluation, facts as LogFacts);
+  const evaluation = await pool.call('evaluate', [id, toCandidate(policy, log, 'A policy'), other, toJson(settings)], { signal, onProgress });
+  return withActions(evaluation, facts as LogFacts);
 }
 
-export async function findPolicy(
-  { pool, engine }: Runtime,
-  log: Log,
-  options: FindPolicyOptions,
-): Promise<FoundPolicy> {
-  checkOptions(engine, 'findPolicy', options, [
-    ...CONTROLS,
-    ...Object.keys(COUNTS),
-    'holdout',
-    'seed',
-  ]);
-  const { id, facts } = Remote.heldIn(pool, log, 'log');
+export async function findPolicy({ pool, engine }: Runtime, log: Log, options: FindPolicyOptions): Promise<FoundPolicy> {
+  checkControls('findPolicy', options);
+  const { id, facts } = Remote.heldIn(pool, log, 'log') as Held<LogFacts>;
   const { baseline = 'logged', signal, onProgress, ...settings } = options;
-  const [found, ...files] = await pool.call(
-    'findPolicy',
-    [id, toCandidate(baseline, log, 'A baseline'), settingsJson(settings)],
-    { signal, onProgress },
-  );
-  const [boosted, tree] = files.map((file) =>
-    guarded(() => new Policy(engine, engine.Policy.load(file))),
-  );
-  const { prefersTree, rivalValues, treeValue, boostedValue, bestAction, ...report } = found;
-  const values = Object.entries(
-    withoutUndefined({ tree: treeValue, boosted: boostedValue, ...rivalValues }),
-  );
-  return withoutUndefined({
+  const { report, ...found } = await pool.call('findPolicy', [id, toCandidate(baseline, log, 'A baseline'), toJson(settings)], { signal, onProgress });
+  const load = (file: Uint8Array): Policy => guarded(() => new Policy(engine, engine.Policy.load(file)));
+  const [boosted, tree] = [load(found.boosted), found.tree && load(found.tree)];
+  const values = Object.entries(report.values).map(([name, it]) => [name, withActions(it, facts)]);
+  return {
     ...report,
-    policy: prefersTree ? tree : boosted,
-    tree,
+    ...(report.bestAction !== undefined && { bestAction: actionOf(report.bestAction, facts) }),
+    ...(tree && { tree }),
     boosted,
-    verdict: report.comparisons.baseline.verdict,
-    comparisons: withoutUndefined(report.comparisons),
-    values: Object.fromEntries(
-      values.map(([name, value]) => [name, tidy(value as Evaluation, facts as LogFacts)]),
-    ) as PolicyReport['values'],
-    bestAction: bestAction === undefined ? undefined : log.actions?.[bestAction],
-    assumptions: boostedValue.assumptions,
-    warnings: report.warnings.map(withoutUndefined),
-  }) as FoundPolicy;
+    policy: (found.prefersTree && tree) || boosted,
+    values: Object.fromEntries(values),
+  };
 }

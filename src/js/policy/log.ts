@@ -1,10 +1,9 @@
-import { withoutUndefined } from '../errors.js';
 import { classList } from '../model/outputs.js';
-import { checkOptions, toJson } from '../options.js';
+import { optionsJson } from '../options.js';
 import { feed } from '../runtime/feed.js';
 import type { LogFacts } from '../runtime/protocol.js';
 import { Held, Remote } from '../runtime/remote.js';
-import type { Runtime } from '../runtime/runtime.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import { nameOf } from '../runtime/sources.js';
 import type { Table } from '../table/table.js';
 import type {
@@ -41,32 +40,23 @@ export class Log extends Remote {
     super(held);
     this.rows = held.facts.rows;
     this.measure = held.facts.measure;
-    this.actions = classList(held.facts.actions);
-    this.columns = held.facts.columns.map(withoutUndefined);
+    this.actions = held.facts.actions && classList(held.facts.actions);
+    this.columns = held.facts.columns;
     this.group = held.facts.group;
     this.groups = held.facts.groups;
-    this.warnings = held.facts.warnings.map(withoutUndefined);
+    this.warnings = held.facts.warnings;
   }
 }
 
 export async function readLog(
-  { pool, engine }: Runtime,
+  { pool }: Runtime,
   source: Source,
   options: ReadLogOptions,
 ): Promise<Log> {
-  checkOptions(engine, 'readLog', options, [
-    'name',
-    'skipBad',
-    'missingOutcome',
-    'keep',
-    'actions',
-    'group',
-    'signal',
-    'onProgress',
-  ]);
-  const { name, signal, onProgress, ...settings } = options;
+  const json = optionsJson('readLog', options);
+  const { name, signal, onProgress } = options;
   const read = async (id: number): Promise<LogFacts> => {
-    await pool.call('openDecisions', [id, toJson(settings)], { signal });
+    await pool.call('openDecisions', [id, json], { signal });
     await feed(pool, source, { signal, onProgress }, (bytes, signal) =>
       pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
     );
@@ -76,25 +66,14 @@ export async function readLog(
 }
 
 export async function logFromTable(
-  { pool, engine }: Runtime,
+  { pool }: Runtime,
   table: Table,
   options: TableLogOptions,
 ): Promise<Log> {
-  checkOptions(engine, 'logFromTable', options, [
-    'name',
-    'action',
-    'reward',
-    'cost',
-    'probability',
-    'missingOutcome',
-    'ignore',
-    'keep',
-    'group',
-    'signal',
-  ]);
-  const [{ name, signal, ...settings }, source] = [options, Remote.heldIn(pool, table, 'table')];
+  const json = optionsJson('logFromTable', options);
+  const [{ name, signal }, source] = [options, Remote.heldIn(pool, table, 'table')];
   const build = (id: number): Promise<LogFacts> =>
-    pool.call('logFromTable', [id, source.id, toJson(settings)], { signal });
+    pool.call('logFromTable', [id, source.id, json], { signal });
   // The table may be disposed while the call runs.
   const letGo = source.hold();
   try {

@@ -1,4 +1,4 @@
-import type { Policy as Handle } from '#glue/plain';
+import type { Policy as Handle, PolicyFacts, StoredNode } from '#glue/plain';
 import { eventJson, objectJson, withWords } from '../bandit/events.js';
 import type { BanditEvent } from '../bandit/types.js';
 import { Resource } from '../disposable.js';
@@ -7,38 +7,16 @@ import { classList } from '../model/outputs.js';
 import { checkOptions, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { localEngine } from '../runtime/local-engine.js';
-import type { Classes } from '../runtime/protocol.js';
 import { readModelFile } from '../runtime/sources.js';
 import { cellOf, isKeyed, type PlainCell, plainCell } from '../table/cells.js';
-import { checkRow, refuseSlips } from '../table/rows.js';
-import type { ActionName, Estimate, Measure, PolicyChoice, PolicyNode, Source } from '../types.js';
+import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
+import type { ActionName, Measure, PolicyChoice, PolicyNode, Source } from '../types.js';
 import { toRules } from './rules.js';
 import { toJavaScript } from './script.js';
 import { type SqlOptions, toSql } from './sql.js';
 
 /** As the engine names the column of the action, and starts those of its features. */
 const ACTION = '(action)';
-
-type Question =
-  | { missing: 'labels' | 'numbers' | 'flags' }
-  | { is: string }
-  | { isLike: string }
-  | { below: { threshold: number; missingPasses: boolean } };
-
-type RawNode =
-  | { leaf: { action: number; share: number; gain?: Estimate } }
-  | { split: { column: string; question: Question; yes: number; no: number; share: number } };
-
-interface Facts {
-  measure: Measure;
-  actions?: Classes;
-  columns: string[];
-  nodes?: RawNode[];
-  numericColumns: string[];
-  notations: [string, { missing: string[]; decimal?: '.' | ','; yesNo: boolean }][];
-  readsEvents: boolean;
-  needsOffers: boolean;
-}
 
 type Offers = readonly (ActionName | object)[];
 
@@ -73,18 +51,18 @@ export class Policy extends Resource {
   /** A tree's nodes, the root first. */
   readonly nodes: readonly PolicyNode[] | undefined;
   readonly #engine: Engine;
-  readonly #facts: Facts;
+  readonly #facts: PolicyFacts;
   readonly #numeric: Set<string>;
   #handle: Handle | undefined;
 
   /** @internal */
   constructor(engine: Engine, handle: Handle) {
     super();
-    const facts: Facts = handle.facts();
+    const facts = handle.facts();
     [this.#engine, this.#facts, this.#handle] = [engine, facts, handle];
     this.kind = facts.nodes ? 'tree' : 'boosted';
     this.measure = facts.measure;
-    this.actions = classList(facts.actions);
+    this.actions = facts.actions && classList(facts.actions);
     this.columns = facts.columns.filter((name) => !name.startsWith(ACTION));
     this.nodes = facts.nodes?.map((node, id) => this.#toNode(node, id));
     this.#numeric = new Set(facts.numericColumns);
@@ -128,13 +106,13 @@ export class Policy extends Resource {
   /** A tree as the source of `function choose(row)`, which needs no library. */
   toJavaScript(...none: []): string {
     refuseOptions('toJavaScript', none);
-    return toJavaScript(this.#tree(), this.#facts.readsEvents);
+    return toJavaScript(this.#tree(), this.#facts.readsEvents, this.#engine.missingWords());
   }
 
   /** A tree as a `CASE` expression. */
   toSql(options: SqlOptions = {}): string {
-    checkOptions(this.#engine, 'toSql', options, ['dialect']);
-    return toSql(this.#tree(), this.#facts.readsEvents, options);
+    checkOptions('toSql', options, ['dialect'], this.#engine);
+    return toSql(this.#tree(), this.#facts.readsEvents, this.#engine.missingWords(), options);
   }
 
   /** Frees it now. `choose` and `save` then throw. Doing so twice is harmless. */
@@ -143,7 +121,7 @@ export class Policy extends Resource {
     this.#handle = undefined;
   }
 
-  #toNode(node: RawNode, id: number): PolicyNode {
+  #toNode(node: StoredNode, id: number): PolicyNode {
     if ('leaf' in node) {
       const { action, share, gain } = node.leaf;
       return {
@@ -210,7 +188,7 @@ export class Policy extends Resource {
         mayBeSparse && this.columns.some((name) => name.startsWith(`${key}.`));
       const strays = Object.keys(row).filter((key) => !found.has(key) && !isParent(key));
       const keys = Object.fromEntries(strays.map((key) => [key, null]));
-      refuseSlips(this.#engine, keys, absent, { mayBeSparse });
+      refuseMisspeltKeys(this.#engine, keys, absent, { mayBeSparse });
     }
     return this.#facts.columns.map((name) => {
       const cell = found.get(name);

@@ -1,5 +1,6 @@
 /** A policy tree as a JavaScript function, which reads its cells by the engine's rules. */
 
+import type { MissingWords } from '#glue/plain';
 import type { ActionName, PolicyNode, PolicySplit } from '../types.js';
 
 /** A literal that is also safe inside an HTML script element. */
@@ -14,7 +15,13 @@ type Helpers = Readonly<Record<string, string>>;
 const FOLD = String.raw`
 const fold = (text) => (/^\s*(true|false|yes|no)\s*$/i.test(text) ? text.toLowerCase() : text).trim();`;
 
-const FOR_ROWS: Helpers = {
+/** A regular expression that matches any of the words, and is safe inside an HTML script element. */
+function anyOf(words: readonly string[], flags = ''): string {
+  const escaped = words.map((word) => word.replace(/[\\/.?()]/g, '\\$&').replaceAll('<', '\\x3c'));
+  return `/^(${escaped.join('|')})$/${flags}`;
+}
+
+const forRows = ({ anywhere, amongNumbers, lookalikes }: MissingWords): Helpers => ({
   own: `
 const own = (from, key) => (key in {} && !Object.hasOwn(from, key) ? undefined : from[key]);`,
   nested: `
@@ -25,16 +32,16 @@ const nested = (from, column) => {
   if (own(from, column) !== undefined || dot < 0) return own(from, column);
   return nested(own(from, column.slice(0, dot)), column.slice(dot + 1));
 };`,
-  isMissing: String.raw`
+  isMissing: `
 const isMissing = (cell) =>
   cell == null ||
-  (/^(|\?|#?n\/?a|n\.a\.|\x3cna>|-?nan|null|\(null\)|#null!|\\n|undefined)$/i.test(String(cell).trim()) &&
-    !/^Nan?$/.test(String(cell).trim()));`,
+  (${anyOf(anywhere, 'i')}.test(String(cell).trim()) &&
+    !${anyOf(lookalikes)}.test(String(cell).trim()));`,
   toNumber: String.raw`
 const toNumber = (cell) => {
   if (isMissing(cell)) return NaN;
   const text = String(typeof cell === 'boolean' ? Number(cell) : cell).trim();
-  if (/^(none|nil|missing|nan?|\.\.?|--?|–|—)$/i.test(text)) return NaN;
+  if (${anyOf(amongNumbers, 'i')}.test(text)) return NaN;
   const parts = /^([+-]?)[$€£¥]?((?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)$/.exec(text);
   const number = parts ? Math.fround(Number(parts[1] + parts[2])) : NaN;
   if (Number.isFinite(number)) return number;
@@ -74,7 +81,7 @@ const unless = (cell, missing) => {
   const text = String(cell).trim();
   return missing.some((it) => it === text || (text && it && Number(it) === Number(text))) ? null : cell;
 };`,
-};
+});
 
 const FOR_EVENTS: Helpers = {
   features: `
@@ -160,8 +167,8 @@ function testOfEvent(node: PolicySplit): string {
   return node.kind === 'missing' ? `${amount} === 0` : `${amount} < Math.fround(${node.threshold})`;
 }
 
-export function toJavaScript(nodes: readonly PolicyNode[], readsEvents: boolean): string {
-  const [test, helpers] = readsEvents ? [testOfEvent, FOR_EVENTS] : [testOfRow, FOR_ROWS];
+export function toJavaScript(nodes: readonly PolicyNode[], readsEvents: boolean, missing: MissingWords): string {
+  const [test, helpers] = readsEvents ? [testOfEvent, FOR_EVENTS] : [testOfRow, forRows(missing)];
   const write = (id: number, indent: string): string => {
     const node = nodes[id] as PolicyNode;
     if (node.kind === 'leaf') return `\n${indent}return ${literal(node.action)};`;

@@ -1,5 +1,6 @@
 /** A policy tree as SQL that chooses as `choose` does. Names and categories are always escaped. */
 
+import type { MissingWords } from '#glue/plain';
 import { badParameter } from '../errors.js';
 import type { PolicyNode, PolicySplit } from '../types.js';
 
@@ -56,10 +57,6 @@ const TRUTHS = [
   ['false', 'no', '0', '0.0'],
 ];
 const LETTERED_TRUTHS = TRUTHS.map((spellings, at) => [...spellings, ...(at ? 'fn' : 'ty')]);
-const MISSING_WORDS = [
-  ...['', '?', 'na', 'n/a', 'n.a.', '#n/a', '#na', '<na>', 'nan', '-nan'],
-  ...['null', '(null)', '#null!', '\\n', 'undefined'],
-];
 
 /**
  * A tree rounds a number to 32 bits and then compares it. So the bound for a database's doubles
@@ -93,7 +90,7 @@ function replacementsFor(label: string): string[][] {
   ];
 }
 
-function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): string {
+function testOf(node: PolicySplit, readsEvents: boolean, missing: MissingWords, dialect: Dialect): string {
   const name = dialect.name(node.column);
   const text = `TRIM(CAST(${name} AS ${dialect.textType}))`;
   const isAmong = (expression: string, labels: readonly string[]): string => {
@@ -120,7 +117,7 @@ function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): stri
       return `${name} IS NULL OR ${isAmong(lower, ['false', '0', '0.0'])}`;
     if (node.among === 'numbers' || readsEvents) return `${number} IS NULL`;
     const listed = node.missing ? ` OR ${isAmong(text, node.missing)}` : '';
-    return `${name} IS NULL${listed} OR (${isAmong(lower, MISSING_WORDS)} AND NOT (${isAmong(text, ['Na', 'Nan'])}))`;
+    return `${name} IS NULL${listed} OR (${isAmong(lower, missing.anywhere)} AND NOT (${isAmong(text, missing.lookalikes)}))`;
   }
   const label = node.category.trim();
   const small = label.normalize().toLowerCase();
@@ -142,6 +139,7 @@ function testOf(node: PolicySplit, readsEvents: boolean, dialect: Dialect): stri
 export function toSql(
   nodes: readonly PolicyNode[],
   readsEvents: boolean,
+  missing: MissingWords,
   { dialect: name = 'standard' }: SqlOptions,
 ): string {
   const dialect = Object.hasOwn(DIALECTS, name) && DIALECTS[name];
@@ -154,7 +152,7 @@ export function toSql(
     const [node, inner] = [nodes[id] as PolicyNode, `${indent}  `];
     if (node.kind === 'leaf')
       return typeof node.action === 'number' ? String(node.action) : dialect.text(node.action);
-    const test = testOf(node, readsEvents, dialect);
+    const test = testOf(node, readsEvents, missing, dialect);
     return `CASE\n${inner}WHEN ${test} THEN ${write(node.yes, inner)}\n${inner}ELSE ${write(node.no, inner)}\n${indent}END`;
   };
   return `${write(0, '')}\n`;

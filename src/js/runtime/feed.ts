@@ -15,7 +15,7 @@ const CHUNKS_IN_FLIGHT = 4;
 const MAX_SLACK = 2;
 
 /** Refuses a file as soon as its start shows that the rest cannot fit. */
-export function foresight(): (growth: Growth | undefined, shareRead?: number) => void {
+export function growthChecker(): (growth: Growth | undefined, shareRead?: number) => void {
   let [total, largest] = [0, 0];
   return (growth, shareRead = 1) => {
     if (!growth) return;
@@ -47,7 +47,7 @@ export async function feed(
   for (const outer of watched) outer.throwIfAborted();
   for (const outer of watched) outer.addEventListener('abort', relay);
   try {
-    const foresee = foresight();
+    const checkGrowth = growthChecker();
     let shareRead: number | undefined;
     const report: typeof onProgress = (progress) => {
       shareRead = progress.totalBytes && progress.bytes / progress.totalBytes;
@@ -58,7 +58,7 @@ export async function feed(
       const share = shareRead;
       inFlight.push(
         push(bytes, signal)
-          .then((growth) => foresee(growth, share))
+          .then((growth) => checkGrowth(growth, share))
           .catch(fail),
       );
       if (inFlight.length > CHUNKS_IN_FLIGHT) await inFlight.shift();

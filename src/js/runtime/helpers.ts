@@ -13,7 +13,7 @@ export class Helpers {
     readonly coordinator: WorkerHandle,
   ) {}
 
-  /** Gives each member of a team, the coordinator being the first, a port to every other. */
+  /** Gives each worker of a fit, the coordinator being the first, a port to every other. */
   connect(size: number): void {
     const ports = Array.from({ length: size }, (): MessagePort[] => []);
     for (const [member, own] of ports.entries()) {
@@ -24,11 +24,11 @@ export class Helpers {
       }
     }
     const [first = [], ...others] = ports;
-    this.coordinator.post({ kind: 'team', ports: first }, first);
+    this.coordinator.post({ kind: 'peers', ports: first }, first);
     try {
       for (const [index, own] of others.entries()) {
         this.#workers[index] ??= this.#spawn();
-        this.#workers[index].post({ kind: 'team', ports: own, build: this.build }, own);
+        this.#workers[index].post({ kind: 'peers', ports: own, build: this.build }, own);
       }
     } catch (refusal) {
       this.#lose(describe(refusal));
@@ -53,6 +53,6 @@ export class Helpers {
   /** Helpers hold nothing that lasts, so only the running call fails. */
   #lose(cause: string): void {
     for (const worker of this.dismiss()) void worker.terminate();
-    this.coordinator.post({ kind: 'team-lost', cause });
+    this.coordinator.post({ kind: 'peer-lost', cause });
   }
 }

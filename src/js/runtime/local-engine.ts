@@ -1,20 +1,11 @@
 /** Compiling the builds, and the caller's own instance, where small things live. */
 
 import { compile, whyNoSharedMemory } from '#platform';
-import { badParameter, describe, SherwoodError } from '../errors.js';
+import { badParameter, loadFailure } from '../errors.js';
 import { type Build, type BuildName, type Engine, instantiate } from './builds.js';
 
 const builds = new Map<BuildName, Promise<Build>>();
 let local: Promise<Engine> | undefined;
-
-function loadFailure(cause: unknown): SherwoodError {
-  if (cause instanceof SherwoodError) return cause;
-  const message =
-    `Sherwood's WebAssembly could not be loaded: ${describe(cause)}. Check that the package's ` +
-    '.wasm files are served, or say where they are with locateFiles, and that the browser supports ' +
-    'WebAssembly SIMD.';
-  return new SherwoodError('engine-failed', message, { cause });
-}
 
 /** Compiles a build once. A failure is forgotten, so that a later call tries again. */
 export function loadBuild(name: BuildName): Promise<Build> {
@@ -32,15 +23,16 @@ export function loadBuild(name: BuildName): Promise<Build> {
 }
 
 /**
- * Supplies one of the package's `.wasm` files, compiled already, for a runtime that may not fetch
+ * Supplies the entry point's `.wasm` file, compiled already, for a runtime that may not fetch
  * or compile. Call it before anything else.
  */
 export function useWasm(module: WebAssembly.Module): void {
   const isOurs =
     module instanceof WebAssembly.Module &&
-    WebAssembly.Module.exports(module).some(({ name }) => name === 'reportPanics');
-  if (!isOurs)
-    throw badParameter('useWasm takes a WebAssembly.Module of a .wasm file of sherwood-ml.');
+    WebAssembly.Module.exports(module).some(({ name }) => name === 'job_advance');
+  if (!isOurs) {
+ throw badParameter('useWasm takes a WebAssembly.Module of sherwood-plain.wasm or sherwood-threads.wasm.');
+}
   const isShared = WebAssembly.Module.imports(module).some(({ kind }) => kind === 'memory');
   const name = isShared ? 'threads' : 'plain';
   builds.set(name, Promise.resolve({ name, module }));

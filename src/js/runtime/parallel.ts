@@ -9,18 +9,18 @@ import { loadBuild } from './local-engine.js';
 import { WorkerPool } from './worker-pool.js';
 
 /** Each thread is a worker with its own stack, and few tables keep more than this many busy. */
-const DEFAULT_MOST_THREADS = 16;
+const DEFAULT_MAX_THREADS = 16;
 const MAX_THREADS = 256;
 const MIN_BUDGET = 1_000_000;
 /** Each has a port to every other. */
-const MAX_TEAM_WORKERS = 32;
+const MAX_COLUMN_WORKERS = 32;
 
 export interface Started {
   pool: WorkerPool;
   info: WorkspaceInfo;
 }
 
-export async function startCrew({
+export async function startWorkerPool({
   threads,
   parallel = 'auto',
   memoryBudget = LARGEST_BUDGET,
@@ -30,7 +30,7 @@ export async function startCrew({
       `parallel must be 'auto', 'threads', 'columns' or 'off', not "${parallel}".`,
     );
   }
-  const most = parallel === 'columns' ? MAX_TEAM_WORKERS : MAX_THREADS;
+  const most = parallel === 'columns' ? MAX_COLUMN_WORKERS : MAX_THREADS;
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= most)) {
     throw badParameter(`threads must be a whole number from 1 to ${most}, not "${threads}".`);
   }
@@ -40,7 +40,7 @@ export async function startCrew({
     );
   }
   const cores = coreCount();
-  const count = threads ?? Math.min(cores, DEFAULT_MOST_THREADS);
+  const count = threads ?? Math.min(cores, DEFAULT_MAX_THREADS);
   const fewer = count < cores && {
     reason: `threads is ${threads ? 'set to' : 'by default at most'} ${count}, of ${cores} cores.`,
   };
@@ -61,7 +61,7 @@ export async function startCrew({
   const withoutThreads = (reason: string): Promise<Started> =>
     start('plain', {
       parallel: count > 1 ? 'columns' : 'off',
-      threads: Math.min(count, MAX_TEAM_WORKERS),
+      threads: Math.min(count, MAX_COLUMN_WORKERS),
       reason,
     });
 

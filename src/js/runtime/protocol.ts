@@ -1,24 +1,10 @@
 /** The messages between a workspace and its workers. */
 
-import type { LearnProgress, LearnSummary } from '../bandit/types.js';
+import type { CrossValidated, Found, LearnResults, LogFacts, Scoring, TableFacts } from '#glue/plain';
 import type { Failure } from '../errors.js';
 import type { Batch, ConvertOptions, Piece } from '../formats/batch.js';
 import type { PlainCell, Slab, SparseSlab } from '../table/cells.js';
-import type {
-  Assessment,
-  ClassLabel,
-  ColumnInfo,
-  ColumnSummary,
-  CrossValidation,
-  Evaluation,
-  Heap,
-  Measure,
-  NodeStats,
-  PolicyProgress,
-  PolicyReport,
-  TrainProgress,
-  Warning,
-} from '../types.js';
+import type { ColumnSummary, Evaluation, Heap, LearnProgress, PolicyProgress, TrainProgress, Warning } from '../types.js';
 import type { Build } from './builds.js';
 
 /** How a workspace works. In the plain build, `threads` is the most workers that share columns. */
@@ -44,37 +30,13 @@ export interface SmallFile {
 
 export type Restored = { kind: 'table' | 'log'; facts: TableFacts } | SmallFile;
 
-export interface TableFacts {
-  bytes: number;
-  rows: number;
-  columns: ColumnInfo[];
-  warnings: Warning[];
-}
-
-export interface LogFacts extends TableFacts {
-  measure: Measure;
-  actions?: Classes;
-  hasNumberedActions: boolean;
-  group?: string;
-  groups?: number;
-}
-
 /** The arguments of the engine's class of that name. */
 export type Candidate = [
   kind: string,
   action?: string | undefined,
   saved?: Uint8Array | undefined,
-  chances?: Float64Array,
+  probabilities?: Float64Array,
 ];
-
-export interface Found
-  extends Omit<PolicyReport, 'verdict' | 'values' | 'bestAction' | 'assumptions'> {
-  prefersTree: boolean;
-  rivalValues: Omit<PolicyReport['values'], 'tree' | 'boosted'>;
-  treeValue: Evaluation | undefined;
-  boostedValue: Evaluation;
-  bestAction: number | undefined;
-}
 
 export interface LabelledTable {
   table: number;
@@ -82,32 +44,17 @@ export interface LabelledTable {
   weight?: Slab | undefined;
 }
 
-/** As the engine has a model's classes. */
-export interface Classes {
-  numbers?: number[];
-  texts?: string[];
-}
-
-type ShapResult = [values: Float32Array, meanSizes: number[], warnings: Warning[]];
-
-/** The ways to work a model over a table, and what each gives. */
-export interface Applications {
-  predict: [values: Float32Array, warnings: Warning[], low?: Float32Array, high?: Float32Array];
-  leaves: [leaves: Uint32Array, warnings: Warning[]];
-  explain: ShapResult;
-  importance: ShapResult;
-  dependence: [{ grid: (ClassLabel | undefined)[]; values: number[]; rows: number }];
-  nodes: [NodeStats[]];
-  assess: [Assessment, warnings: Warning[]];
-}
+/** The ways to work a model over a table. */
+export type ScoringCall = Exclude<keyof Scoring, 'free' | symbol>;
+export type ScoringResult<Call extends ScoringCall> = ReturnType<ReturnType<Scoring[Call]>['finish']>;
 
 /** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
 export interface Calls {
   start(plan: Plan): undefined;
-  openTable(id: number, options: string): undefined;
+  openTable(id: number, options: string, typed: boolean, expectedBytes?: number): undefined;
   /** Gives the next bytes to a reader of a table, of decisions or of a snapshot. */
   push(id: number, bytes: Uint8Array): Growth;
-  openCells(id: number, options: string): undefined;
+  openCells(id: number, options: string, typed: boolean): undefined;
   pushCells(id: number, batch: Batch): Growth;
   /** `warnings` are those of a file's converter. */
   finishTable(id: number, warnings: Warning[]): TableFacts;
@@ -133,41 +80,32 @@ export interface Calls {
     policy: Candidate,
     baseline: Candidate | undefined,
     options: string,
-  ): [Evaluation];
+  ): Evaluation;
   findPolicy(
     log: number,
     baseline: Candidate,
     options: string,
-  ): [Found, ...boostedAndTree: Uint8Array[]];
+  ): Found;
   train(
     input: LabelledTable,
     validation: LabelledTable | undefined,
     options: string,
     from: Uint8Array | undefined,
-  ): [packedModel: Uint8Array];
+  ): Uint8Array;
   crossValidate(
     input: LabelledTable,
     folds: number | string | Slab,
     options: string,
     from: Uint8Array | undefined,
-  ): [
-    result: Pick<CrossValidation, 'folds' | 'assessment' | 'curve' | 'warnings'> & {
-      classes?: Classes;
-    },
-    predictions: Float32Array,
-  ];
-  apply(
-    kind: keyof Applications,
-    packedModel: Uint8Array,
-    input: LabelledTable,
-    options: string,
-    resultBytes: number,
-  ): unknown[];
+  ): CrossValidated;
+  /** Keeps a model for later calls to `score`, outside the budget. */
+  keepModel(id: number, packed: Uint8Array): undefined;
+  score(call: ScoringCall, model: number, input: LabelledTable, options: string): unknown;
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
   finishLog(
     id: number,
-  ): [learner: Uint8Array, summary: LearnSummary, cache?: Uint8Array<ArrayBuffer>];
+  ): LearnResults;
 }
 
 export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
@@ -177,7 +115,7 @@ export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'c
     : LearnProgress;
 
 /** What a worker needs to become one of rayon's threads. */
-export interface PoolSeat {
+export interface ThreadInit {
   module: WebAssembly.Module;
   memory: WebAssembly.Memory;
   receiver: number;
@@ -198,22 +136,22 @@ export type Request =
   | ConverterRequest
   | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
   | { kind: 'cancel'; call: number }
-  | { kind: 'join-pool'; seat: PoolSeat }
+  | { kind: 'join-pool'; seat: ThreadInit }
   | { kind: 'pool-ready' }
-  /** Ports to the team's other workers, the coordinator first. Only its helpers get the build. */
-  | { kind: 'team'; ports: MessagePort[]; build?: Build }
-  | { kind: 'team-lost'; cause: string };
+  /** Ports to the other workers of a column-split fit, the coordinator first. Only its helpers get the build. */
+  | { kind: 'peers'; ports: MessagePort[]; build?: Build }
+  | { kind: 'peer-lost'; cause: string };
 
 export type Reply =
   | ConverterReply
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
-  | { kind: 'progress'; call: number; rounds: object[] }
-  | { kind: 'need-pool'; seat: PoolSeat; threads: number }
+  | { kind: 'progress'; call: number; reports: object[] }
+  | { kind: 'need-pool'; seat: ThreadInit; threads: number }
   | { kind: 'joined' }
   /** A lock that the worker holds for as long as it lives. */
   | { kind: 'alive'; lock: string }
-  | { kind: 'need-team'; size: number }
+  | { kind: 'need-peers'; size: number }
   | { kind: 'crashed'; cause: string };
 
 /** A worker, as its owner sees it on either platform. */

@@ -51,9 +51,9 @@ export class Held<Facts extends TableFacts = TableFacts> {
   /** Gives the function that lets go again, which refers to no handle. */
   hold(): () => void {
     this.#holders++;
-    const letGoOfBase = this.base?.hold();
+    const releaseBase = this.base?.hold();
     return () => {
-      letGoOfBase?.();
+      releaseBase?.();
       if (--this.#holders === 0) this.pool.release(this.id);
     };
   }

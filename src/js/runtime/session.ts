@@ -1,20 +1,20 @@
 /** One set of a workspace's workers: calling the coordinator, and watching over all of them. */
 
 import { spawnWorker } from '#platform';
-import { SherwoodError, toError, withoutUndefined } from '../errors.js';
+import { SherwoodError, toError } from '../errors.js';
 import type { Cancellable } from '../types.js';
 import { Helpers } from './helpers.js';
-import type { Calls, Plan, PoolSeat, ProgressOf, Reply, WorkerHandle } from './protocol.js';
+import type { Calls, Plan, ThreadInit, ProgressOf, Reply, WorkerHandle } from './protocol.js';
 
 export interface CallOptions<Method extends keyof Calls> extends Cancellable {
-  onProgress?: ((progress: ProgressOf<Method>) => unknown) | undefined;
+  onProgress?: ((progress: ProgressOf<Method>) => unknown) | null | undefined;
   transfer?: ArrayBuffer[];
 }
 
 interface Pending {
   resolve(value: unknown): void;
   reject(reason: unknown): void;
-  onProgress: ((progress: never) => unknown) | undefined;
+  onProgress: ((progress: never) => unknown) | null | undefined;
 }
 
 /** Calls a caller's callback. `fail` hears what it throws, even from an async function. */
@@ -99,12 +99,12 @@ export class Session {
         this.#take(reply.call)?.reject(toError(reply.failure));
         break;
       case 'progress':
-        this.#report(reply.call, reply.rounds);
+        this.#report(reply.call, reply.reports);
         break;
       case 'need-pool':
         this.#startPool(reply.seat, reply.threads);
         break;
-      case 'need-team':
+      case 'need-peers':
         this.#helpers.connect(reply.size);
         break;
       case 'joined':
@@ -115,7 +115,7 @@ export class Session {
     }
   }
 
-  #startPool(seat: PoolSeat, threads: number): void {
+  #startPool(seat: ThreadInit, threads: number): void {
     this.#unjoined = threads;
     try {
       while (this.#pool.length < threads) {
@@ -129,11 +129,11 @@ export class Session {
     }
   }
 
-  #report(call: number, rounds: object[]): void {
-    for (const round of rounds) {
+  #report(call: number, reports: object[]): void {
+    for (const report of reports) {
       // The callback may cancel the call, and then hears no more of it.
       notify(
-        () => this.#pending.get(call)?.onProgress?.(withoutUndefined(round) as never),
+        () => this.#pending.get(call)?.onProgress?.(report as never),
         (thrown) => this.#cancel(call, thrown),
       );
     }

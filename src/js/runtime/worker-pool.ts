@@ -1,10 +1,24 @@
 /** A workspace's workers over its whole life. After a failure, the next call starts new ones. */
 
 import type { SherwoodError } from '../errors.js';
+import type { Engine } from './builds.js';
 import type { Calls, Plan } from './protocol.js';
 import { type CallOptions, Session } from './session.js';
+import { totalLength } from './streams.js';
+
+/** Where a workspace's calls run: its workers, and the caller's own instance. */
+export interface Runtime {
+  readonly pool: WorkerPool;
+  readonly engine: Engine;
+}
+
+/** The worker keeps the latest model, and earlier ones up to this count and packed size. */
+const MAX_KEPT_MODELS = 8;
+const MAX_KEPT_BYTES = 32 << 20;
 
 export class WorkerPool {
+  /** The ids of the packed models that the worker has, the one used longest ago first. */
+  readonly #models = new Map<Uint8Array, number>();
   readonly #plan: Plan;
   #session: Session;
   #isClosed = false;
@@ -20,7 +34,7 @@ export class WorkerPool {
 
   private constructor(plan: Plan) {
     this.#plan = plan;
-    this.#session = this.#hire();
+    this.#session = this.#startSession();
   }
 
   /** Aborts, with the cause, when the present workers are stopped or lost. */
@@ -50,8 +64,27 @@ export class WorkerPool {
     args: Parameters<Calls[Method]>,
     options?: CallOptions<Method>,
   ): Promise<ReturnType<Calls[Method]>> {
-    if (this.ended.aborted && !this.#isClosed) this.#session = this.#hire();
+    if (this.ended.aborted && !this.#isClosed) this.#session = this.#startSession();
     return this.#session.call(method, args, options);
+  }
+
+  /** The id of the worker's copy of a packed model, which is sent only if it has none. */
+  modelId(packed: Uint8Array): number {
+    let id = this.#models.get(packed);
+    if (id === undefined || this.hasLost(id)) {
+      id = this.newId();
+      // It fails only when the workers do, and then so does the call that needs it.
+      this.call('keepModel', [id, packed]).catch(() => {});
+    }
+    this.#models.delete(packed);
+    for (const [idlest, itsId] of this.#models) {
+      const bytes = totalLength([...this.#models.keys()]);
+      if (this.#models.size < MAX_KEPT_MODELS && bytes <= MAX_KEPT_BYTES) break;
+      this.#models.delete(idlest);
+      this.release(itsId);
+    }
+    this.#models.set(packed, id);
+    return id;
   }
 
   /** Frees a value or a reader, once the calls before it are over. */
@@ -63,10 +96,11 @@ export class WorkerPool {
   /** Ends every worker for good. Pending and later calls reject with `reason`. */
   stop(reason: SherwoodError): Promise<unknown> {
     this.#isClosed = true;
+    this.#models.clear();
     return this.#session.stop(reason);
   }
 
-  #hire(): Session {
+  #startSession(): Session {
     const session = new Session(this.#plan);
     session.ended.addEventListener('abort', () => {
       if (!this.#isClosed) this.#lastLostId = this.#lastId;

@@ -1,7 +1,7 @@
 /** Data in memory, in the shapes that cross to a worker cheaply. */
 
 import { badParameter, SherwoodError } from '../errors.js';
-import { isRecord } from '../options.js';
+import { checkOptions, isRecord } from '../options.js';
 import type { ArrowTable, MatrixData, SparseData, TableData } from '../types.js';
 
 export type PlainCell = number | string | null;
@@ -89,11 +89,11 @@ function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Arr
 export function toSlabs(data: Exclude<TableData, SparseData | ArrowTable>): Slabs {
   if (Array.isArray(data)) return fromRows(data);
   if (isRecord(data) && 'columns' in data && isKeyed(data.columns)) {
-    checkKeys(data, ['columns']);
+    checkOptions('this form of ws.table', data, ['columns']);
     return fromColumns(data.columns);
   }
   if (isRecord(data) && 'data' in data && isList(data.data)) {
-    checkKeys(data, ['data', 'rows', 'cols', 'names']);
+    checkOptions('this form of ws.table', data, ['data', 'rows', 'cols', 'names']);
     return fromMatrix(data as unknown as MatrixData);
   }
   throw badParameter(
@@ -101,13 +101,6 @@ export function toSlabs(data: Exclude<TableData, SparseData | ArrowTable>): Slab
       '{ data, rows, cols }, { indptr, indices, data, cols } or an Arrow table. For a file or ' +
       'text, use ws.readTable.',
   );
-}
-
-function checkKeys(data: object, known: string[]): void {
-  const unknown = Object.keys(data).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  const message = `ws.table takes { ${known.join(', ')} }, with no "${unknown}".`;
-  throw new SherwoodError('unknown-parameter', message);
 }
 
 function fromRows(rows: readonly object[]): Slabs {
@@ -168,7 +161,7 @@ export function isSparse(data: TableData): data is SparseData {
 }
 
 export function toSparseSlab(given: SparseData): SparseSlab {
-  checkKeys(given, ['indptr', 'indices', 'data', 'rows', 'cols', 'names']);
+  checkOptions('this form of ws.table', given, ['indptr', 'indices', 'data', 'rows', 'cols', 'names']);
   const { indptr, indices, data, rows, cols, names } = given;
   if (
     ![indptr, indices, data].every(isList) ||

@@ -1,8 +1,8 @@
 /** Looking at a table: its rows, its columns' shapes, and all of it as CSV. */
 
-import { badParameter, withoutUndefined } from '../errors.js';
+import { badParameter } from '../errors.js';
 import { checkOptions, isRecord } from '../options.js';
-import type { Runtime } from '../runtime/runtime.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import type { ColumnSummary, CsvOptions, RowsOptions, SummarizeOptions } from '../types.js';
 import { columnSlab, isList } from './cells.js';
 import { Table } from './table.js';
@@ -22,7 +22,7 @@ export async function rowsOf(
   table: Table,
   options: RowsOptions,
 ): Promise<Record<string, number | string | null>[]> {
-  checkOptions(engine, 'rows', options, ['start', 'count', 'step', 'dates', 'signal']);
+  checkOptions('rows', options, ['start', 'count', 'step', 'dates', 'signal'], engine);
   const [id, { start = 0, count = 20, step = 1, signal }] = [Table.idIn(pool, table), options];
   const { dates = 'written' } = options;
   if (dates !== 'written' && dates !== 'iso')
@@ -57,14 +57,12 @@ export async function summarize(
   table: Table,
   options: SummarizeOptions,
 ): Promise<ColumnSummary[]> {
-  checkOptions(engine, 'summarize', options, ['bins', 'columns', 'signal']);
+  checkOptions('summarize', options, ['bins', 'columns', 'signal'], engine);
   const id = Table.idIn(pool, table);
   const { bins = 20, columns = table.columns.map(({ name }) => name), signal } = options;
   checkCounts({ bins }, 1, 1000);
   if (!Array.isArray(columns)) throw badParameter('columns must be an array of names.');
-  return (await pool.call('summarize', [id, columns.map(String), bins], { signal })).map(
-    withoutUndefined,
-  );
+  return pool.call('summarize', [id, columns.map(String), bins], { signal });
 }
 
 export async function toCsv(
@@ -72,7 +70,7 @@ export async function toCsv(
   table: Table,
   options: CsvOptions,
 ): Promise<Blob> {
-  checkOptions(engine, 'toCsv', options, ['append', 'signal']);
+  checkOptions('toCsv', options, ['append', 'signal'], engine);
   const [id, { append = {}, signal }] = [Table.idIn(pool, table), options];
   if (!isRecord(append)) throw badParameter('append must be an object of arrays by column name.');
   const slabs = Object.entries(append).map(([name, values]) => {

@@ -1,20 +1,20 @@
 /** Making a table in the workspace, from a file or from memory. */
 
-import { badParameter, describe, SherwoodError } from '../errors.js';
+import { describe, guarded, SherwoodError } from '../errors.js';
 import { arrowBatches, isArrowTable } from '../formats/arrow-table.js';
 import { converterFor, HEAD_BYTES } from '../formats/detect.js';
 import {
   convertingIntake,
   type Intake,
-  type Order,
+  type TableRequest,
   pieceIntake,
-  textIntake,
+  decodingIntake,
 } from '../formats/intake.js';
-import { checkOptions, toJson } from '../options.js';
+import { checkOptions, optionsJson } from '../options.js';
 import { feed } from '../runtime/feed.js';
 import type { TableFacts } from '../runtime/protocol.js';
 import { Held } from '../runtime/remote.js';
-import type { Runtime } from '../runtime/runtime.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import { canReadTwice, isText, nameOf } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
@@ -28,20 +28,6 @@ import type {
 } from '../types.js';
 import { isSparse, toSlabs, toSparseSlab } from './cells.js';
 import { Table } from './table.js';
-
-const TABLE_OPTIONS = ['name', 'types', 'missing', 'decimal', 'dateOrder', 'signal'];
-const READ_OPTIONS = [
-  ...TABLE_OPTIONS,
-  'format',
-  'delimiter',
-  'encoding',
-  'header',
-  'skipLines',
-  'sheet',
-  'key',
-  'orient',
-  'onProgress',
-];
 
 /** The worker that converts each format, unless the engine reads it. */
 const FORMATS = {
@@ -60,8 +46,8 @@ export function readTable(
   source: Source,
   options: ReadOptions,
 ): Promise<Table> {
-  checkOptions(engine, 'readTable', options, READ_OPTIONS);
-  checkFormat(options);
+  const json = optionsJson('readTable', options);
+  guarded(() => engine.checkReadOptions(json));
   return makeTable(pool, options.name ?? nameOf(source), (id) =>
     readFile(pool, id, source, options),
   );
@@ -72,9 +58,11 @@ export function buildTable(
   data: TableData,
   options: TableOptions,
 ): Promise<Table> {
-  checkOptions(engine, 'table', options, isSparse(data) ? ['name', 'signal'] : TABLE_OPTIONS);
+  const json = optionsJson('table', options);
+  guarded(() => engine.checkTableOptions(json));
   const { name, signal, ...typing } = options;
   if (isSparse(data)) {
+    checkOptions('a sparse table', options, ['name', 'signal']);
     const slab = toSparseSlab(data);
     return makeTable(pool, name, (id) => pool.call('buildSparse', [id, slab], { signal }));
   }
@@ -83,7 +71,7 @@ export function buildTable(
   }
   const { names, slabs } = toSlabs(data);
   return makeTable(pool, name, (id) =>
-    pool.call('buildTable', [id, toJson(typing), names, slabs], { signal }),
+    pool.call('buildTable', [id, json, names, slabs], { signal }),
   );
 }
 
@@ -138,7 +126,7 @@ async function readOnce(
   const open = (): Intake<Uint8Array<ArrayBuffer>> => {
     const { format, encoding } = options;
     const name = format ? FORMATS[format] : converterFor(head, encoding);
-    return name ? convertingIntake(name, order, stop) : textIntake(order, totalBytes);
+    return name ? convertingIntake(name, order, stop) : decodingIntake(order, head, totalBytes);
   };
   try {
     await feed(pool, source, { signal, onProgress: report }, async (bytes) => {
@@ -158,23 +146,7 @@ async function readOnce(
   }
 }
 
-/** The engine checks the other options. */
-function checkFormat({ format, sheet, key, orient }: ReadOptions): void {
-  if (format != null && !Object.hasOwn(FORMATS, format)) {
-    throw badParameter(
-      `format must be one of ${Object.keys(FORMATS).join(', ')}, not "${format}".`,
-    );
-  }
-  if (sheet !== undefined && typeof sheet !== 'string' && !Number.isInteger(sheet)) {
-    throw badParameter("sheet must be a sheet's name, or its index from 0.");
-  }
-  if (key !== undefined && typeof key !== 'string') throw badParameter('key must be a string.');
-  if (orient !== undefined && orient !== 'columns' && orient !== 'index') {
-    throw badParameter(`orient must be 'columns' or 'index', not "${orient}".`);
-  }
-}
-
-async function copyArrow(order: Order, table: ArrowTable): Promise<TableFacts> {
+async function copyArrow(order: TableRequest, table: ArrowTable): Promise<TableFacts> {
   const [intake, warnings] = [pieceIntake(order, true), [] as Warning[]];
   try {
     for (const batch of arrowBatches(table, warnings)) await intake.push(batch);

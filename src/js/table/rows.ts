@@ -16,7 +16,7 @@ export function checkRow(call: string, row: unknown): void {
  * A misspelt key would otherwise pass for a missing value. So would a row with no known key at all,
  * unless rows `mayBeSparse`.
  */
-export function refuseSlips(
+export function refuseMisspeltKeys(
   engine: Engine,
   row: object,
   columns: readonly string[],

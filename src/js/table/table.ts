@@ -1,4 +1,3 @@
-import { withoutUndefined } from '../errors.js';
 import type { TableFacts } from '../runtime/protocol.js';
 import { type Held, Remote } from '../runtime/remote.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
@@ -19,8 +18,8 @@ export class Table extends Remote {
   constructor(held: Held<TableFacts>) {
     super(held);
     this.rows = held.facts.rows;
-    this.columns = held.facts.columns.map(withoutUndefined);
-    this.warnings = held.facts.warnings.map(withoutUndefined);
+    this.columns = held.facts.columns;
+    this.warnings = held.facts.warnings;
   }
 
   /** @internal */

@@ -19,8 +19,23 @@ export function heap(): Heap {
   return { used, reserved: engine?.bytesReserved() ?? 0, budget };
 }
 
+/** Loads a value that the workspace keeps only to save time, and so does not count as in use. */
+export function outsideBudget<Value extends { free(): void }>(load: () => Value): { value: Value; free(): void } {
+  const before = engine?.bytesInUse() ?? 0;
+  const value = load();
+  const bytes = (engine?.bytesInUse() ?? 0) - before;
+  idle += bytes;
+  return {
+    value,
+    free() {
+      idle -= bytes;
+      value.free();
+    },
+  };
+}
+
 /** Refuses work before it starts. */
-export function afford(work: string, need: number): void {
+export function checkBudget(work: string, need: number): void {
   stayWithinBudget();
   const room = budget - heap().used;
   if (need > room) throw overBudget(`${work} needs about`, need, room);

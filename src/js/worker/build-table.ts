@@ -5,7 +5,7 @@ import type { Batch } from '../formats/batch.js';
 import type { Engine } from '../runtime/builds.js';
 import type { Slab, SparseSlab } from '../table/cells.js';
 import type { Warning } from '../types.js';
-import { afford } from './budget.js';
+import { checkBudget } from './budget.js';
 import { type Context, complete } from './job.js';
 
 /** About how many cells are copied into wasm at once. */
@@ -22,7 +22,7 @@ export function buildTable(
     (sum, slab) => sum + ('cells' in slab ? slab.cells : slab.numbers).length,
     0,
   );
-  afford('The table', 4 * cells);
+  checkBudget('The table', 4 * cells);
   const builder = new engine.TableBuilder(options, names);
   return complete(builder, async () => {
     let column = 0;
@@ -37,7 +37,7 @@ export function buildTable(
           if (numbers instanceof Float64Array) builder.pushNumbers(column, width, numbers);
           else builder.pushFloats(column, width, numbers, length / width);
         }
-        await context.breathe();
+        await context.yieldIfDue();
       }
       column += width;
     }
@@ -60,7 +60,7 @@ export function pushBatch(builder: TableBuilder, { added, rowsBefore, parts }: B
 }
 
 export function withWarnings(table: Table, warnings: Warning[]): Table {
-  for (const { code, message, column, count } of warnings) table.warn(code, message, column, count);
+  for (const warning of warnings) table.warn(new TextEncoder().encode(JSON.stringify(warning, (_, part) => part?.toWellFormed?.() ?? part)));
   return table;
 }
 
@@ -69,7 +69,7 @@ export function buildSparse(
   context: Context,
   { indptr, indices, data, cols, names }: SparseSlab,
 ): Promise<Table> {
-  afford('The table', 8 * data.length);
+  checkBudget('The table', 8 * data.length);
   const builder = new engine.SparseBuilder(cols, names);
   const start = (row: number): number => indptr[row] as number;
   return complete(builder, async () => {
@@ -81,7 +81,7 @@ export function buildSparse(
         indices.subarray(start(first), start(end)),
         new Float64Array(data.subarray(start(first), start(end))),
       );
-      await context.breathe();
+      await context.yieldIfDue();
     }
   });
 }

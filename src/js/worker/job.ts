@@ -1,12 +1,15 @@
 /** Long work in the engine, a slice of time at once. */
 
+import type { JobOf } from '#glue/plain';
+import { checkBudget } from './budget.js';
+
 /** How long wasm runs before the worker looks for a cancel. */
 export const SLICE_MS = 25;
 
 export interface Context {
-  report(rounds: object[]): void;
+  report(reports: object[]): void;
   /** Lets messages in if it is time to, and throws if the call has been cancelled. */
-  breathe(): Promise<void>;
+  yieldIfDue(): Promise<void>;
 }
 
 /** Runs `work` and finishes the job. If the work is refused or cancelled, the job is freed. */
@@ -24,26 +27,21 @@ export async function complete<Result>(
   return job.finish();
 }
 
-interface Job {
-  isDone(): boolean;
-  /** Gives the progress that it made, if it reports any. */
-  advance(milliseconds: number): unknown;
-  finish(): unknown;
-  free(): void;
-}
-
-/** Runs a job to its end. The protocol says what it gives. */
-export function run<Result>(context: Context, job: Job): Promise<Result> {
+/** Runs a job to its end. `betweenSlices` may take a part of the work over. */
+export function run<Result>(context: Context, job: JobOf<Result>, betweenSlices?: () => Promise<void>): Promise<Result> {
   return complete(job, async () => {
     while (!job.isDone()) {
-      await context.breathe();
-      context.report((job.advance(SLICE_MS) ?? []) as object[]);
+      await context.yieldIfDue();
+      context.report(job.advance(SLICE_MS));
+      const reservation = job.reservation();
+      if (reservation) checkBudget(reservation.purpose, reservation.bytes);
+      await betweenSlices?.();
     }
-  }) as Promise<Result>;
+  });
 }
 
 /** `map`, with room for a cancel between the items. */
-export async function mapPatiently<Item, Result>(
+export async function mapCancellable<Item, Result>(
   context: Context,
   items: Iterable<Item>,
   work: (item: Item) => Result,
@@ -51,7 +49,7 @@ export async function mapPatiently<Item, Result>(
   const results = [];
   for (const item of items) {
     results.push(work(item));
-    await context.breathe();
+    await context.yieldIfDue();
   }
   return results;
 }

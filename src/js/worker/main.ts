@@ -1,4 +1,4 @@
-/** The script of every worker. It becomes a pool thread or a team's helper, or runs the workspace's calls in order. */
+/** The script of every worker. It becomes a pool thread or a helper in column-split training, or runs the workspace's calls in order. */
 
 import { isWatched, listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
@@ -7,7 +7,7 @@ import { stayWithinBudget } from './budget.js';
 import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';
 import { service } from './service.js';
-import { help } from './team.js';
+import { fitAsHelper } from './column-split.js';
 
 const CANCELLED = Symbol('cancelled');
 
@@ -22,8 +22,10 @@ function crash(thrown: unknown): void {
 function contextFor(call: number): Context {
   let lastTurn = performance.now();
   return {
-    report: (rounds) => post({ kind: 'progress', call, rounds }),
-    async breathe() {
+    report(reports) {
+ if (reports.length > 0) post({ kind: 'progress', call, reports });
+},
+    async yieldIfDue() {
       stayWithinBudget();
       if (performance.now() - lastTurn < SLICE_MS / 2) return;
       await nextTurn();
@@ -39,7 +41,7 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
     if (!wanted.has(call)) return;
     const handler = service[method] as (context: Context, ...args: unknown[]) => unknown;
     const value = await handler(contextFor(call), ...args);
-    const arrays = Array.isArray(value) ? value.filter(ArrayBuffer.isView) : [];
+    const arrays = (ArrayBuffer.isView(value) ? [value] : Object.values(value ?? {})).filter(ArrayBuffer.isView);
     const buffers = arrays.map((array) => array.buffer as ArrayBuffer);
     post({ kind: 'result', call, value }, buffers);
   } catch (thrown) {
@@ -54,7 +56,7 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
 
 listen((request) => {
   if (request.kind === 'join-pool') void isWatched.then(() => joinPool(request.seat)).catch(crash);
-  if (request.kind === 'team' && request.build) void help(request.build, request.ports);
+  if (request.kind === 'peers' && request.build) void fitAsHelper(request.build, request.ports);
   if (request.kind === 'cancel') wanted.delete(request.call);
   if (request.kind === 'call') {
     wanted.add(request.call);

@@ -9,7 +9,7 @@
 
 import { initSync, type wbg_rayon_PoolBuilder, wbg_rayon_start_worker } from '#glue/threads';
 import { listen, post } from '#worker-scope';
-import type { PoolSeat } from '../runtime/protocol.js';
+import type { ThreadInit } from '../runtime/protocol.js';
 
 /** The threads read from the builder, so it must never be collected. */
 const builders: wbg_rayon_PoolBuilder[] = [];
@@ -29,7 +29,7 @@ export async function startWorkers(
 }
 
 /** Never returns. */
-export function joinPool({ module, memory, receiver }: PoolSeat): void {
+export function joinPool({ module, memory, receiver }: ThreadInit): void {
   initSync({ module, memory });
   post({ kind: 'joined' });
   wbg_rayon_start_worker(receiver);

@@ -1,7 +1,9 @@
 /** What the coordinating worker does for each call. */
 
 import type {
+  JobOf,
   Labelled,
+  Model,
   Learning,
   Log,
   LogReader,
@@ -9,16 +11,15 @@ import type {
   SnapshotWriter,
   Table,
   TableReader,
-  Training,
 } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../runtime/builds.js';
 import type { Calls, LabelledTable, Plan } from '../runtime/protocol.js';
-import { afford, heap, measureGrowth, setBudget, stayWithinBudget } from './budget.js';
+import { checkBudget, heap, measureGrowth, outsideBudget, setBudget, stayWithinBudget } from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
-import { type Context, complete, mapPatiently, run, SLICE_MS } from './job.js';
+import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
-import { lead } from './team.js';
+import { fitAsCoordinator } from './column-split.js';
 import { find, keep, pushing, release, take } from './values.js';
 
 type Service = {
@@ -31,16 +32,14 @@ type Service = {
 let engine: Engine;
 let plan: Plan;
 
-function train<Result>(context: Context, training: Training): Promise<Result> {
-  if (plan.build.name === 'plain') training.allowTeam(plan.threads, plan.alwaysSplits);
-  return complete(training, async () => {
-    while (!training.isDone()) {
-      afford('Training', training.need());
-      await context.breathe();
-      if (training.teamSize() > 0) await lead(engine, context, training);
-      else context.report(training.advance(SLICE_MS));
-    }
-  }) as Promise<Result>;
+/** With no shared memory, a large fit's columns are shared among workers. */
+function train<Result>(context: Context, job: JobOf<Result>): Promise<Result> {
+  return run(context, job, async () => {
+    const worthwhile = plan.build.name === 'plain' ? job.worthwhileWorkers() : undefined;
+    if (worthwhile === undefined) return;
+    const workers = plan.alwaysSplits ? plan.threads : Math.min(worthwhile, plan.threads);
+    if (workers > 1 || plan.alwaysSplits) await fitAsCoordinator(engine, context, job, workers);
+  });
 }
 
 async function label(context: Context, input: LabelledTable): Promise<Labelled> {
@@ -79,14 +78,14 @@ export const service: Service = {
 
   claim: (_, id, ids) => void find<Unclaimed>(id).claim(ids),
 
-  openTable: (_, id, options) => void keep(id, new engine.TableReader(options)),
+  openTable: (_, id, ...args) => void keep(id, new engine.TableReader(...args)),
 
   push: (_, id, bytes) =>
     pushing(id, () =>
       measureGrowth(() => find<TableReader | LogReader | SnapshotReader>(id).push(bytes)),
     ),
 
-  openCells: (_, id, options) => void keep(id, engine.TableBuilder.open(options)),
+  openCells: (_, id, ...args) => void keep(id, engine.TableBuilder.open(...args)),
 
   pushCells: (_, id, batch) => pushing(id, () => measureGrowth(() => pushBatch(find(id), batch))),
 
@@ -102,10 +101,10 @@ export const service: Service = {
   },
 
   rows: (context, id, rows, asMoments) =>
-    mapPatiently(context, rows, (row) => find<Table>(id).row(row, asMoments)),
+    mapCancellable(context, rows, (row) => find<Table>(id).row(row, asMoments)),
 
   summarize: (context, id, columns, bins) =>
-    mapPatiently(context, columns, (name) => find<Table>(id).summary(name, bins)),
+    mapCancellable(context, columns, (name) => find<Table>(id).summary(name, bins)),
 
   async toCsv(context, id, names, slabs) {
     const types = Object.fromEntries(
@@ -116,8 +115,10 @@ export const service: Service = {
       names.length > 0 ? await buildTable(engine, context, options, names, slabs) : undefined;
     const chunks: Uint8Array<ArrayBuffer>[] = [];
     try {
-      for (let line = 0; chunks.at(-1)?.length !== 0; await context.breathe()) {
-        [chunks[chunks.length], line] = find<Table>(id).csv(beside?.share(), line);
+      for (let line = 0; chunks.at(-1)?.length !== 0; await context.yieldIfDue()) {
+        const { bytes, nextLine } = find<Table>(id).csv(beside?.share(), line);
+chunks.push(bytes as Uint8Array<ArrayBuffer>);
+line = nextLine;
       }
     } finally {
       beside?.free();
@@ -128,7 +129,7 @@ export const service: Service = {
   async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
     const held = validation && (await label(context, validation));
-    return train(context, new engine.Training(labelled, held, options, from));
+    return train(context, labelled.train(held, options, from));
   },
 
   async crossValidate(context, input, folds, options, from) {
@@ -139,50 +140,35 @@ export const service: Service = {
       typeof folds === 'object'
         ? await buildTable(engine, context, '{}', ['folds'], [folds])
         : undefined;
-    const training = engine.Training.crossValidate(labelled, count, column, labels, options, from);
-    return train(context, training);
+    return train(context, labelled.crossValidate(count, column, labels, options, from));
   },
 
-  async apply(context, kind, packedModel, input, options, resultBytes) {
-    afford('The result', resultBytes);
-    return run(context, engine.apply(kind, packedModel, await label(context, input), options));
+  keepModel: (_, id, packed) => void keep(id, outsideBudget(() => engine.Model.unpack(packed))),
+
+  async score(context, call, id, input, options) {
+    const { value: model } = find<{ value: Model; free(): void }>(id);
+    const scoring = new engine.Scoring(model, await label(context, input));
+    return run<unknown>(context, scoring[call](options));
   },
 
   openLog(_, id, options, controls, from) {
-    afford('Learning', keep(id, new engine.Learning(options, controls, from)).need());
+    checkBudget('Learning', keep(id, new engine.Learning(options, controls, from)).need());
   },
 
   pushLog: (context, id, bytes) =>
     pushing(id, (): undefined => {
       stayWithinBudget();
-      context.report(find<Learning>(id).push(bytes, false));
+      context.report(find<Learning>(id).push(bytes));
     }),
 
-  async finishLog(context, id) {
-    const learning = take<Learning>(id);
-    const result = await complete(learning, async () => {
-      context.report(learning.push(new Uint8Array(), true));
-      while (!learning.isDone()) {
-        stayWithinBudget();
-        await context.breathe();
-        context.report(learning.advance(SLICE_MS));
-      }
-      afford('Handing over the learner', learning.need());
-    });
-    return result as ReturnType<Calls['finishLog']>;
-  },
+  finishLog: (context, id) => run(context, take<Learning>(id).finish()),
 
   openDecisions: (_, id, options) => void keep(id, new engine.LogReader(options)),
 
-  async finishDecisions(context, id) {
-    const [log] = await run<[Log]>(context, take<LogReader>(id).finish());
-    return keep(id, log).facts();
-  },
+  finishDecisions: async (context, id) => keep(id, await run(context, take<LogReader>(id).finish())).facts(),
 
-  async logFromTable(context, id, table, options) {
-    const [log] = await run<[Log]>(context, engine.Log.fromTable(find(table), options));
-    return keep(id, log).facts();
-  },
+  logFromTable: async (context, id, table, options) =>
+    keep(id, await run(context, engine.Log.fromTable(find(table), options))).facts(),
 
   evaluate(context, id, policy, baseline, options) {
     const other = baseline && new engine.Candidate(...baseline);

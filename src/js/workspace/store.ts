@@ -4,7 +4,7 @@ import { Resource } from '../disposable.js';
 import { badParameter, SherwoodError, toError } from '../errors.js';
 import { checkOptions } from '../options.js';
 import { formatBytes, overBudget } from '../runtime/budget.js';
-import type { Runtime } from '../runtime/runtime.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import type {
   Heap,
   Memory,
@@ -58,7 +58,7 @@ export abstract class Store extends Resource {
   /** Names a table, a log or an array, or stores a copy of a small thing as it is now. */
   async set(name: string, value: Value, options: SetOptions = {}): Promise<void> {
     const { pool, engine } = this.runtime;
-    checkOptions(engine, 'set', options, ['output']);
+    checkOptions('set', options, ['output'], engine);
     checkName(name);
     const [{ inventory }, fresh] = [this.#names, new Inventory()];
     const stored = capture(pool, value, (small) => {
@@ -145,7 +145,7 @@ export abstract class Store extends Resource {
 
   /** The named values as they are now, in one file. `new Response(stream).blob()` gathers it. */
   save(options: SaveOptions = {}): ReadableStream<Uint8Array<ArrayBuffer>> {
-    checkOptions(this.runtime.engine, 'save', options, ['names']);
+    checkOptions('save', options, ['names'], this.runtime.engine);
     return save(this.runtime.pool, this.#chosen(options.names));
   }
 
@@ -154,7 +154,7 @@ export abstract class Store extends Resource {
     source: Source,
     options: Pick<ReadOptions, 'signal' | 'onProgress'> = {},
   ): Promise<string[]> {
-    checkOptions(this.runtime.engine, 'restore', options, ['signal', 'onProgress']);
+    checkOptions('restore', options, ['signal', 'onProgress'], this.runtime.engine);
     let names: string[] = [];
     await restore(this.runtime.pool, source, options, (entries) => {
       if (this.#isClosed) throw closed();

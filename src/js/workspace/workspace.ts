@@ -1,31 +1,31 @@
-import { detect, type LearnResult, type LearnSettings, learnLog } from '../bandit/learn-log.js';
-import type { Detected, LearnerOptions } from '../bandit/types.js';
-import * as apply from '../model/apply.js';
+import { type Detected, detect, type LearnResult, type LearnSettings, learnLog } from '../bandit/learn-log.js';
+import type { LearnerOptions } from '../types.js';
+import { partialDependence, predict, score } from '../model/score.js';
 import type { Model } from '../model/model.js';
-import { crossValidate, train } from '../model/train.js';
+import { type CrossValidateOptions, crossValidate, train } from '../model/train.js';
 import type {
   AssessOptions,
-  CrossValidateOptions,
   NodeStatsOptions,
   TrainOptions,
-} from '../model/train-options.js';
+} from '../types.js';
 import { checkOptions } from '../options.js';
 import {
   type AnyPolicy,
   type EvaluateOptions,
   evaluate,
+  type FindPolicyOptions,
   type FoundPolicy,
   findPolicy,
 } from '../policy/evaluate.js';
 import { type Log, logFromTable, readLog } from '../policy/log.js';
 import { localEngine } from '../runtime/local-engine.js';
-import { startCrew } from '../runtime/parallel.js';
-import type { Runtime } from '../runtime/runtime.js';
+import { startWorkerPool } from '../runtime/parallel.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import { rowsOf, summarize, toCsv } from '../table/inspect.js';
 import { buildTable, readTable } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import type {
-  Assessment,
+  TableAssessment,
   Cancellable,
   ColumnSummary,
   CrossValidation,
@@ -34,7 +34,6 @@ import type {
   DependenceOptions,
   Evaluation,
   Explanations,
-  FindPolicyOptions,
   Leaves,
   NodeStats,
   Predictions,
@@ -48,7 +47,6 @@ import type {
   TableData,
   TableLogOptions,
   TableOptions,
-  Warning,
   WorkspaceInfo,
   WorkspaceOptions,
 } from '../types.js';
@@ -56,10 +54,10 @@ import { checkName, closed, Store } from './store.js';
 
 /** Starts the workers that hold tables and train on them. */
 export async function openWorkspace(options: WorkspaceOptions = {}): Promise<Workspace> {
-  const { pool, info } = await startCrew({ ...options });
+  const { pool, info } = await startWorkerPool({ ...options });
   try {
     const engine = await localEngine();
-    checkOptions(engine, 'openWorkspace', options, ['threads', 'parallel', 'memoryBudget']);
+    checkOptions('openWorkspace', options, ['threads', 'parallel', 'memoryBudget'], engine);
     return new Workspace({ pool, engine }, info);
   } catch (error) {
     await pool.stop(closed());
@@ -129,18 +127,18 @@ export class Workspace extends Store {
     model: Model,
     table: Table,
     options: AssessOptions = {},
-  ): Promise<Assessment & { readonly warnings: readonly Warning[] }> {
-    return apply.assess(this.runtime, model, table, options);
+  ): Promise<TableAssessment> {
+    return score(this.runtime, 'assess', model, table, options);
   }
 
   /** Columns match by name. Their order and any extra ones do not matter. */
   async predict(model: Model, table: Table, options: PredictOptions = {}): Promise<Predictions> {
-    return apply.predict(this.runtime, model, table, options);
+    return predict(this.runtime, model, table, options);
   }
 
   /** Each column's exact SHAP value in each row. */
   async explain(model: Model, table: Table, options: Cancellable = {}): Promise<Explanations> {
-    return apply.explain(this.runtime, model, table, options);
+    return score(this.runtime, 'explain', model, table, options);
   }
 
   /** `model.importance()` with each column's mean absolute SHAP value on a table, largest first. */
@@ -149,7 +147,7 @@ export class Workspace extends Store {
     table: Table,
     options: Cancellable = {},
   ): Promise<ShapImportance[]> {
-    return apply.importance(this.runtime, model, table, options);
+    return score(this.runtime, 'importance', model, table, options);
   }
 
   /** The mean prediction over a table's rows when one column is set to each of some values. */
@@ -158,17 +156,17 @@ export class Workspace extends Store {
     table: Table,
     options: DependenceOptions,
   ): Promise<Dependence> {
-    return apply.dependence(this.runtime, model, table, options);
+    return partialDependence(this.runtime, model, table, options);
   }
 
   /** The leaf that each row reaches in each tree. */
   async leaves(model: Model, table: Table, options: Cancellable = {}): Promise<Leaves> {
-    return apply.leaves(this.runtime, model, table, options);
+    return score(this.runtime, 'leaves', model, table, options);
   }
 
   /** For each node of one tree, how many of a table's rows reach it and what they look like. */
   async nodeStats(model: Model, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
-    return apply.nodeStats(this.runtime, model, table, options);
+    return score(this.runtime, 'nodeStats', model, table, options);
   }
 
   /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
@@ -206,7 +204,7 @@ export class Workspace extends Store {
 
   /** Whether a source is a table or a log, from its start. A stream is used up by this. */
   async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
-    checkOptions(this.runtime.engine, 'detect', options, ['signal']);
+    checkOptions('detect', options, ['signal'], this.runtime.engine);
     return detect(this.runtime.engine, source, options.signal);
   }
 

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::shap::{Shape, Shapley};
 use crate::base::error::{Result, Warning};
+use crate::base::task::Pace;
 use crate::model::features::columns::column_of_each;
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::Forest;
-use crate::model::{Job, Model, Predictor};
+use crate::model::{Model, Predictor};
 use crate::table::{Cell, Table};
 
 /// About how many nodes each thread sweeps in one step.
@@ -82,70 +83,39 @@ pub struct Contributions {
     pub warnings: Vec<Warning>,
 }
 
-pub struct Explaining {
-    forest: Forest,
-    explainer: Explainer,
-    batches: BatchReader,
-    rows_per_step: usize,
-    keeps_values: bool,
-    values: Vec<f32>,
-    sizes: Vec<f64>,
-}
-
-impl Explaining {
-    pub fn new(model: &Model, table: Arc<Table>, keeps_values: bool) -> Result<Self> {
-        let forest = Forest::new(model);
-        let (explainer, batches) =
-            (Explainer::new(model, &forest), BatchReader::new(model, &forest.used, table, None)?);
-        let nodes: usize = forest
-            .trees
-            .iter()
-            .zip(&explainer.shapes)
-            .map(|(tree, shape)| tree.nodes.len() * shape.sweeps())
-            .sum();
-        Ok(Self {
-            rows_per_step: (NODES_PER_STEP / (nodes + explainer.width())).max(1),
-            values: if keeps_values { batches.allocate(explainer.width())? } else { Vec::new() },
-            sizes: vec![0.0; explainer.columns],
-            forest,
-            explainer,
-            batches,
-            keeps_values,
-        })
-    }
-}
-
-impl Job for Explaining {
-    type Output = Contributions;
-
-    fn is_done(&self) -> bool {
-        self.batches.is_done()
-    }
-
-    fn step(&mut self) {
+impl Model {
+    pub async fn explain(
+        &self,
+        table: Arc<Table>,
+        keeps_values: bool,
+        pace: &Pace,
+    ) -> Result<Contributions> {
+        let forest = Forest::new(self);
+        let explainer = Explainer::new(self, &forest);
+        let (batches, width) =
+            (BatchReader::new(self, &forest.used, table, None)?, explainer.width());
+        let trees = forest.trees.iter().zip(&explainer.shapes);
+        let nodes: usize = trees.map(|(tree, shape)| tree.nodes.len() * shape.sweeps()).sum();
+        let rows_each = (NODES_PER_STEP / (nodes + width)).max(1);
         // A block shares the cost of weighing each tree's edges.
-        let (block, width) = (self.rows_per_step.min(128), self.explainer.width());
-        let rows = self.batches.advance(self.rows_per_step, block);
-        let start = if self.keeps_values { rows.start * width } else { 0 };
-        let end = start + rows.len() * width;
-        self.values.resize(self.values.len().max(end), 0.0);
-        let values = &mut self.values[start..end];
-        self.batches.fill(rows, (block, width), values, |features, values| {
-            self.explainer.explain(&self.forest, features, values);
-        });
-        for output in values.chunks(self.sizes.len() + 1) {
-            self.sizes
-                .iter_mut()
-                .zip(output)
-                .for_each(|(size, value)| *size += f64::from(value.abs()));
+        let block = rows_each.min(128);
+        let (mut kept, mut scratch, mut sizes) =
+            (Vec::new(), Vec::new(), vec![0.0; explainer.columns]);
+        if keeps_values {
+            kept = batches.allocate(width, pace).await?;
         }
-    }
-
-    fn result(self) -> Contributions {
-        Contributions {
-            values: if self.keeps_values { self.values } else { Vec::new() },
-            mean_sizes: self.sizes.iter().map(|size| size / self.batches.len() as f64).collect(),
-            warnings: self.batches.warnings(),
+        for rows in batches.steps(rows_each, block) {
+            scratch.resize(if keeps_values { 0 } else { rows.len() * width }, 0.0);
+            let values = kept.get_mut(rows.start * width..rows.end * width).unwrap_or(&mut scratch);
+            batches.fill(rows, (block, width), values, |features, values| {
+                explainer.explain(&forest, features, values);
+            });
+            for output in values.chunks(explainer.columns + 1) {
+                sizes.iter_mut().zip(output).for_each(|(size, it)| *size += f64::from(it.abs()));
+            }
+            pace.pause(0, 1).await;
         }
+        let mean_sizes = sizes.iter().map(|size| size / batches.len() as f64).collect();
+        Ok(Contributions { values: kept, mean_sizes, warnings: batches.warnings() })
     }
 }

@@ -4,22 +4,25 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use tsify::Tsify;
 
 use crate::base::error::{Code, Error, Result, closest, quote};
+use crate::base::options::{Cancellable, Given, options};
+use crate::base::task::Pace;
 use crate::model::features::binding::with_unseen_code;
 use crate::model::features::encoder::Encoder;
 use crate::model::objective::Link;
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::Forest;
 use crate::model::predict::scorer::{LOCKSTEP_ROWS, Scorer};
-use crate::model::{Encoding, Feature, Job, Model};
+use crate::model::{Encoding, Feature, Model};
 use crate::sketch::QuantileStream;
 use crate::table::{Cell, DAY_MS, Table};
 
 const MAX_POINTS: usize = 1000;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum GridValue {
     Number(f64),
@@ -27,46 +30,65 @@ pub enum GridValue {
     Missing,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct DependenceOptions {
-    pub column: String,
-    pub grid: Option<Vec<GridValue>>,
-    pub points: Option<usize>,
-    pub max_rows: Option<usize>,
-    pub margin: bool,
+options! {
+    /// Which column `ws.partialDependence` varies, and over which values and rows.
+    pub struct DependenceOptions("partialDependence") {
+        ..control: Cancellable,
+        /// The name of the model's column to vary. @required
+        column: String = Given::column,
+        /// The values to try. The default is quantiles, or the commonest categories.
+        #[tsify(type = "ArrayLike<Cell>")]
+        grid: Option<Vec<GridValue>> = read_grid,
+        /// The most values in the default grid. The default is 20.
+        points: Option<usize> = |it| it.whole(1, MAX_POINTS),
+        /// A longer table is sampled evenly. The default is 1,000.
+        max_rows: Option<usize> = |it| it.whole(1, u32::MAX as usize),
+        /// Averages margins in place of predictions. The default is false.
+        margin: bool = Given::flag,
+    }
 }
 
-#[derive(Debug, Serialize)]
+fn read_grid(given: Given) -> Result<Vec<GridValue>> {
+    let expected = "an array of from 1 to 1,000 cells";
+    let cell = |it: &Given| match it.value.as_f64() {
+        Some(number) => GridValue::Number(number),
+        None if it.value.is_null() => GridValue::Missing,
+        None => GridValue::Text(it.text()),
+    };
+    let grid: Vec<GridValue> = given.items(expected)?.iter().map(cell).collect();
+    if (1..=MAX_POINTS).contains(&grid.len()) { Ok(grid) } else { Err(given.refuse(expected)) }
+}
+
+/// The mean prediction when one column is set to each value of a grid, in every row.
+#[derive(Debug, Serialize, Tsify)]
 pub struct Dependence {
-    /// Those of a date column are milliseconds since 1970, unless they were given.
+    pub column: String,
+    /// The default grid of a date column is in milliseconds since 1970.
+    #[tsify(type = "(number | string | null)[]")]
     pub grid: Vec<GridValue>,
-    /// For each point, each output.
+    /// For each value of the grid, each output.
     pub values: Vec<f64>,
+    /// How many of `values` there are for each value of the grid.
+    pub outputs: usize,
+    /// How many rows each mean is over.
     pub rows: usize,
 }
 
 /// A value of the column, and what each of its features then is.
 type Point = (GridValue, Vec<f32>);
 
-pub struct Varying {
-    batches: BatchReader,
-    scorer: Scorer,
-    link: Link,
-    /// Where the forest has each of the column's features, if it reads it.
-    slots: Vec<Option<usize>>,
-    points: Vec<Point>,
-    /// For each point, each output.
-    sums: Vec<f64>,
-}
-
-impl Varying {
-    pub fn new(model: &Model, table: Arc<Table>, options: DependenceOptions) -> Result<Self> {
-        let own: Vec<usize> = (0..model.features.len())
-            .filter(|&it| model.features[it].name == options.column)
+impl Model {
+    pub async fn partial_dependence(
+        &self,
+        table: Arc<Table>,
+        options: DependenceOptions,
+        pace: &Pace,
+    ) -> Result<Dependence> {
+        let own: Vec<usize> = (0..self.features.len())
+            .filter(|&it| self.features[it].name == options.column)
             .collect();
         if own.is_empty() {
-            let close = closest(&options.column, model.features.iter().map(|it| it.name.as_str()));
+            let close = closest(&options.column, self.features.iter().map(|it| it.name.as_str()));
             let hint = close.map_or("Choose one of model.columns.".to_owned(), |close| {
                 format!("Did you mean {}?", quote(close))
             });
@@ -74,29 +96,44 @@ impl Varying {
                 format!("The model does not read a column {}. {hint}", quote(&options.column));
             return Err(Error::new(Code::UnknownColumn, message).in_column(&options.column));
         }
-        let count = options.grid.as_ref().map(Vec::len).or(options.points).unwrap_or(20);
+        let count = options.points.unwrap_or(20);
         let (all, rows) = (table.rows(), options.max_rows.unwrap_or(1000).min(table.rows()));
-        if !(1..=MAX_POINTS).contains(&count) || rows == 0 {
-            let message =
-                format!("The grid has from 1 to {MAX_POINTS} points, and maxRows is from 1 up.");
-            return Err(Error::new(Code::BadParameter, message));
-        }
-        let forest = Forest::new(model);
+        let forest = Forest::new(self);
         let spaced =
             (0..rows as u64).map(|index| (index * all as u64 / rows as u64) as u32).collect();
-        let batches = BatchReader::new(model, &forest.used, table, Some(spaced))?;
-        let features: Vec<&Feature> = own.iter().map(|&feature| &model.features[feature]).collect();
+        let batches = BatchReader::new(self, &forest.used, table, Some(spaced))?;
+        let features: Vec<&Feature> = own.iter().map(|&feature| &self.features[feature]).collect();
         let points = match options.grid {
             Some(grid) => encode(grid, &features)?,
             None => choose(&batches, own[0], &features, count),
         };
-        Ok(Self {
-            batches,
-            scorer: Scorer::new(&forest),
-            link: if options.margin { Link::Identity } else { model.objective.link() },
-            slots: own.iter().map(|feature| forest.used.binary_search(feature).ok()).collect(),
-            sums: vec![0.0; points.len() * model.outputs()],
-            points,
+        let link = if options.margin { Link::Identity } else { self.objective.link() };
+        // Where the forest has each of the column's features, if it reads it.
+        let slots: Vec<_> = own.iter().map(|it| forest.used.binary_search(it).ok()).collect();
+        let (scorer, outputs) = (Scorer::new(&forest), self.outputs());
+        let (mut sums, mut features) = (vec![0.0; points.len() * outputs], Vec::new());
+        for rows in batches.steps_of(LOCKSTEP_ROWS) {
+            batches.read(rows.clone(), &mut features);
+            sums.par_chunks_mut(outputs).zip(&points).for_each(|(sums, (_, encoded))| {
+                let mut features = features.clone();
+                for (slot, &value) in slots.iter().zip(encoded) {
+                    slot.inspect(|slot| features[slot * rows.len()..][..rows.len()].fill(value));
+                }
+                let mut values = vec![0.0; rows.len() * outputs];
+                scorer.score(&features, &mut values);
+                for row in values.chunks_mut(outputs) {
+                    link.transform(row);
+                    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += f64::from(*value));
+                }
+            });
+            pace.pause(0, 1).await;
+        }
+        Ok(Dependence {
+            column: options.column,
+            grid: points.into_iter().map(|point| point.0).collect(),
+            values: sums.iter().map(|sum| sum / rows as f64).collect(),
+            outputs,
+            rows,
         })
     }
 }
@@ -166,36 +203,4 @@ fn choose(batches: &BatchReader, first: usize, features: &[&Feature], count: usi
         _ => (GridValue::Number(feature.number_at(value as f32)), vec![value as f32]),
     };
     values.into_iter().take(count).map(point).collect()
-}
-
-impl Job for Varying {
-    type Output = Dependence;
-
-    fn is_done(&self) -> bool {
-        self.points.is_empty() || self.batches.is_done()
-    }
-
-    fn step(&mut self) {
-        let (rows, mut features) = (self.batches.advance_by(LOCKSTEP_ROWS), Vec::new());
-        self.batches.read(rows.clone(), &mut features);
-        let outputs = self.sums.len() / self.points.len();
-        self.sums.par_chunks_mut(outputs).zip(&self.points).for_each(|(sums, (_, encoded))| {
-            let mut features = features.clone();
-            for (slot, &value) in self.slots.iter().zip(encoded) {
-                slot.inspect(|slot| features[slot * rows.len()..][..rows.len()].fill(value));
-            }
-            let mut values = vec![0.0; rows.len() * outputs];
-            self.scorer.score(&features, &mut values);
-            for row in values.chunks_mut(outputs) {
-                self.link.transform(row);
-                sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += f64::from(*value));
-            }
-        });
-    }
-
-    fn result(self) -> Dependence {
-        let rows = self.batches.len();
-        let grid = self.points.into_iter().map(|point| point.0).collect();
-        Dependence { grid, values: self.sums.iter().map(|sum| sum / rows as f64).collect(), rows }
-    }
 }

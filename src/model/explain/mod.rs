@@ -7,7 +7,7 @@ mod paths;
 mod quadrature;
 mod shap;
 
-pub use contributions::{Contributions, Explaining};
-pub use dependence::{Dependence, DependenceOptions, Varying};
-pub use importance::Importance;
-pub use paths::{LeafFinding, Path};
+pub use contributions::Contributions;
+pub use dependence::{Dependence, DependenceOptions};
+pub use importance::{Importance, ImportanceMeasure};
+pub use paths::TreePath;

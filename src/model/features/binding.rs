@@ -1,6 +1,6 @@
 //! Reading a feature from one table.
 
-use crate::base::error::{Warning, plural, quote};
+use crate::base::error::{Warning, WarningCode, plural, quote};
 use crate::table::{Table, Values};
 
 /// The value of a cell that is present, but is no level of the feature. Like a gap, it is NaN.
@@ -93,7 +93,7 @@ impl Binding {
         let rows = self.unseen_rows(table);
         let name = &table.columns()[rows.first().map(|_| self.column)?].name;
         warn_of_rows(
-            "unseen-category",
+            WarningCode::UnseenCategory,
             name,
             "has categories that training never saw",
             &rows,
@@ -104,7 +104,13 @@ impl Binding {
     /// For a feature that had a value in every training row.
     pub fn gap_warning(&self, name: &str, table: &Table) -> Option<Warning> {
         let rows = self.rows_where(table, is_gap);
-        warn_of_rows("unseen-missing", name, "was never missing in training, but is", &rows, table)
+        warn_of_rows(
+            WarningCode::UnseenMissing,
+            name,
+            "was never missing in training, but is",
+            &rows,
+            table,
+        )
     }
 }
 
@@ -113,7 +119,7 @@ pub fn is_gap(value: f32) -> bool {
 }
 
 fn warn_of_rows(
-    code: &'static str,
+    code: WarningCode,
     column: &str,
     problem: &str,
     rows: &[usize],

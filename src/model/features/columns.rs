@@ -1,43 +1,56 @@
 //! How a model's features are made from the user's columns.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use crate::model::{DatePart, Encoding, Feature, Model};
 use crate::table::{ColumnType, DateOrder, Mark, Notation};
 
-/// A column and the features made from it, as a model file stores it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A column that a model reads.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ModelColumn {
     pub name: String,
     #[serde(rename = "type")]
+    #[tsify(type = "'number' | 'category' | 'date'")]
     pub kind: ColumnType,
-    /// A category without them takes XGBoost's codes.
+    /// Absent if an XGBoost model lacks them. The column then takes XGBoost's codes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub categories: Option<Vec<String>>,
-    /// One for each of a date's features.
+    /// The features made from a date.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<DatePart>,
+    /// The order that the training rows' dates needed, which `predictRow` follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date_order: Option<DateOrder>,
+    /// Cells that meant missing in training, besides the usual words. Numbers match by value.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
+    /// The decimal mark of the training rows, which settles cells such as `'1.234'`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decimal: Option<Mark>,
+    /// The first of the hundred years that two digits stand for, if it is not 1969.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_year: Option<i16>,
+    /// Set where the training rows showed that labels such as `a` and `A` differ.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub case_sensitive: bool,
+    /// @internal
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub yes_no: bool,
+    /// Subtracted from a number before it is rounded to 32 bits, to tell close ones apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<f64>,
+    /// @internal
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub complete: bool,
+    /// @internal
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub empty: bool,
+    /// @internal
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unseen_code: Option<u32>,
+    /// @internal
     pub features: Vec<usize>,
 }
 

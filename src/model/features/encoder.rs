@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::binding::{Binding, Mapping, UNSEEN};
 use super::level_index::LevelIndex;
-use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::{DatePart, Encoding, Feature};
 pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
 use crate::table::{
@@ -153,10 +153,7 @@ impl Encoder {
             _ if self.takes_numbers() => self.map_numbers(source),
             _ => self.map_numbers_as_text(source),
         };
-        let mapping = mapping.map_err(|(mut error, row)| {
-            error.message = format!("{} It is at {}.", error.message, table.place(row));
-            error.at(table.place(row))
-        })?;
+        let mapping = mapping.map_err(|(error, row)| error.naming(table.place(row)))?;
         Ok(Binding { column, mapping })
     }
 
@@ -270,10 +267,10 @@ pub fn lost_labels(name: &str) -> Error {
     let name_quoted = quote(name);
     let message = format!(
         "Column {name_quoted} stands for labels, but was read as numbers, and one has lost digits \
-         or a spelling that tells it from another. Read it with types: {{ {name_quoted}: \
-         'category' }}."
+         or a spelling that tells it from another."
     );
-    Error::new(Code::AmbiguousInput, message).in_column(name)
+    let advice = format!("Read it with types: {{ {name_quoted}: 'category' }}.");
+    Error::new(Code::AmbiguousInput, message).in_column(name).advising("types=category", &advice)
 }
 
 /// Says so where training cannot tell a column's numbers apart, or shifts them so that it can.
@@ -281,7 +278,7 @@ pub fn explain_merging(column: &Column) -> Option<Warning> {
     let (name, Resolution { offset, merged }) = (quote(&column.name), column.resolution);
     let (code, message) = match merged {
         None if offset != 0.0 => (
-            "shifted-numbers",
+            WarningCode::ShiftedNumbers,
             format!(
                 "Column {name} has numbers too close for trees, which compare about 7 \
                  digits, so the model subtracts {offset} first. To predict in XGBoost, \
@@ -289,7 +286,7 @@ pub fn explain_merging(column: &Column) -> Option<Warning> {
             ),
         ),
         Some([low, high]) => (
-            "rounded-numbers",
+            WarningCode::RoundedNumbers,
             format!(
                 "Training cannot tell {low} from {high} in column {name}: trees compare about 7 \
              digits, and its values spread over more. If such differences matter, give them a \

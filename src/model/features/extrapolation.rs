@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::binding::Binding;
-use crate::base::error::{Warning, plural, quote};
+use crate::base::error::{Warning, WarningCode, plural, quote};
 use crate::model::{Encoding, Feature};
 use crate::table::Table;
 
@@ -52,6 +52,6 @@ impl TrainingRange {
              and predict as they do at the edge.",
             quote(&feature.name)
         );
-        Warning::new("extrapolation", message).in_column(&feature.name)
+        Warning::new(WarningCode::Extrapolation, message).in_column(&feature.name)
     }
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::variant_names::name_of;
+use crate::base::string_enum::string_enum;
 use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,16 +49,17 @@ pub enum Encoding {
     Date(DatePart, Option<DateOrder>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum DatePart {
-    /// Days since 1970, with their fraction.
-    Time,
-    Month,
-    Day,
-    DayOfYear,
-    Weekday,
-    Hour,
+string_enum! {
+    /// `time` is days since 1970, `weekday` runs from 1 for Monday, and `hour` has its fraction.
+    pub enum DatePart {
+        /// Days since 1970, with their fraction.
+        Time = "time",
+        Month = "month",
+        Day = "day",
+        DayOfYear = "dayOfYear",
+        Weekday = "weekday",
+        Hour = "hour",
+    }
 }
 
 impl DatePart {
@@ -137,8 +138,7 @@ impl Feature {
 
     /// Tells it from the other features of its column.
     pub fn label(&self) -> String {
-        self.part()
-            .map_or_else(|| self.name.clone(), |part| format!("{}.{}", self.name, name_of(part)))
+        self.part().map_or_else(|| self.name.clone(), |part| format!("{}.{part}", self.name))
     }
 
     /// The features that a column gives. Its levels are those in `rows`: a tree would send any

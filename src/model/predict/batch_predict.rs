@@ -17,38 +17,6 @@ use crate::table::Table;
 /// The most numbers that one call gives: 1 GB.
 const MAX_VALUES: usize = 1 << 28;
 
-/// Work on a table, in steps short enough for the caller to yield and cancel between them.
-pub trait Job: Sized {
-    type Output;
-
-    fn is_done(&self) -> bool;
-    fn step(&mut self);
-    /// To be called once it is done.
-    fn result(self) -> Self::Output;
-
-    /// Runs it as a part of a task.
-    fn run(mut self, pace: &Pace) -> impl Future<Output = Self::Output> + Send
-    where
-        Self: Send,
-    {
-        async move {
-            while !self.is_done() {
-                self.step();
-                pace.pause(0, 1).await;
-            }
-            self.result()
-        }
-    }
-
-    /// Runs any steps that are left.
-    fn finish(mut self) -> Self::Output {
-        while !self.is_done() {
-            self.step();
-        }
-        self.result()
-    }
-}
-
 pub struct BatchReader {
     pub table: Arc<Table>,
     /// By the model's feature.
@@ -61,7 +29,6 @@ pub struct BatchReader {
     /// The rows to read, if not all.
     rows: Option<Vec<u32>>,
     ranges: Vec<(TrainingRange, Feature)>,
-    done: usize,
 }
 
 impl BatchReader {
@@ -79,24 +46,17 @@ impl BatchReader {
         let unseen_codes = used.iter().map(|&at| model.features[at].unseen_code()).collect();
         let complete = complete_columns(model, used).map(|(name, at)| (name.to_owned(), at));
         let (used, complete) = (used.to_vec(), complete.collect());
-        Ok(Self { table, bindings, used, unseen_codes, complete, rows, ranges, done: 0 })
+        Ok(Self { table, bindings, used, unseen_codes, complete, rows, ranges })
     }
 
     pub fn len(&self) -> usize {
         self.rows.as_ref().map_or(self.table.rows(), Vec::len)
     }
 
-    pub fn is_done(&self) -> bool {
-        self.done == self.len()
-    }
-
-    pub fn restart(&mut self) {
-        self.done = 0;
-    }
-
     /// Room for `width` results in each row.
-    pub fn allocate<T: Clone + Default>(&self, width: usize) -> Result<Vec<T>> {
+    pub async fn allocate<T: Clone + Default>(&self, width: usize, pace: &Pace) -> Result<Vec<T>> {
         let (rows, mut values) = (self.len(), Vec::new());
+        pace.reserve("The result", size_of::<T>() as f64 * rows as f64 * width as f64).await;
         let count = rows.saturating_mul(width);
         if count > MAX_VALUES || values.try_reserve_exact(count).is_err() {
             let message = format!(
@@ -109,15 +69,18 @@ impl BatchReader {
         Ok(values)
     }
 
-    /// Moves on by about `rows_each` for each thread, in whole blocks.
-    pub fn advance(&mut self, rows_each: usize, block: usize) -> Range<usize> {
-        self.advance_by(rows_each.max(1).next_multiple_of(block) * rayon::current_num_threads())
+    /// The rows of each step: about `rows_each` for each thread, in whole blocks.
+    pub fn steps(
+        &self,
+        rows_each: usize,
+        block: usize,
+    ) -> impl Iterator<Item = Range<usize>> + use<> {
+        self.steps_of(rows_each.max(1).next_multiple_of(block) * rayon::current_num_threads())
     }
 
-    pub fn advance_by(&mut self, rows: usize) -> Range<usize> {
-        let start = self.done;
-        self.done = self.len().min(start + rows);
-        start..self.done
+    pub fn steps_of(&self, rows: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let end = self.len();
+        (0..end).step_by(rows).map(move |start| start..end.min(start + rows))
     }
 
     /// Replaces `features` by those of some rows, feature by feature.

@@ -1,4 +1,4 @@
-//! Predictions for one row at once, or for a table in steps.
+//! Predictions for one row. Those for a table are in [`table`].
 
 pub(crate) mod array_layout;
 pub(crate) mod batch_predict;
@@ -7,22 +7,19 @@ pub(crate) mod interval;
 pub(crate) mod quantiles;
 pub(crate) mod rank_tables;
 pub(crate) mod scorer;
-
-use std::sync::Arc;
+pub(crate) mod table;
 
 use super::features::binding::{is_gap, is_unseen, with_unseen_code};
 use super::features::columns::{column_of_each, complete_columns};
 use super::features::encoder::Encoder;
 use super::features::extrapolation::TrainingRange;
 use super::objective::Link;
-use super::{Feature, Job, Model};
-use crate::base::error::{Result, Warning, quote};
-use crate::table::{Cell, Table};
-use batch_predict::BatchReader;
+use super::{Feature, Model};
+use crate::base::error::{Result, Warning, WarningCode, quote};
+use crate::table::Cell;
 use forest::Forest;
 use interval::Interval;
 use quantiles::uncross;
-use scorer::{LOCKSTEP_ROWS, Scorer};
 
 /// About how many times each thread walks a row through a tree in one step.
 pub(crate) const WALKS_PER_STEP: usize = 1 << 19;
@@ -128,68 +125,10 @@ fn unseen_warning(column: &str, cell: Cell) -> Warning {
     };
     let message =
         format!("Column {} has {shown}, a category that training never saw.", quote(column));
-    Warning::new("unseen-category", message).in_column(column).counting(1)
+    Warning::new(WarningCode::UnseenCategory, message).in_column(column).counting(1)
 }
 
 fn gap_warning(column: &str) -> Warning {
     let message = format!("Column {} is missing, which it never was in training.", quote(column));
-    Warning::new("unseen-missing", message).in_column(column).counting(1)
-}
-
-/// A table being predicted.
-pub struct Prediction {
-    batches: BatchReader,
-    scorer: Scorer,
-    link: Link,
-    quantile_order: Vec<usize>,
-    outputs: usize,
-    rows_per_step: usize,
-    values: Vec<f32>,
-}
-
-impl Prediction {
-    pub fn new(model: &Model, table: Arc<Table>) -> Result<Self> {
-        let (link, quantile_order) = (model.objective.link(), model.quantile_order());
-        Ok(Self { link, quantile_order, ..Self::margins(model, table, None)? })
-    }
-
-    /// The sums of the trees, for some rows or all.
-    pub fn margins(model: &Model, table: Arc<Table>, rows: Option<Vec<u32>>) -> Result<Self> {
-        let forest = Forest::new(model);
-        let batches = BatchReader::new(model, &forest.used, table, rows)?;
-        Ok(Self {
-            values: batches.allocate(model.outputs())?,
-            batches,
-            scorer: Scorer::new(&forest),
-            link: Link::Identity,
-            quantile_order: Vec::new(),
-            outputs: model.outputs(),
-            rows_per_step: WALKS_PER_STEP / (forest.trees.len() + forest.used.len()),
-        })
-    }
-}
-
-impl Job for Prediction {
-    /// The values are row by row, one for each output.
-    type Output = (Vec<f32>, Vec<Warning>);
-
-    fn is_done(&self) -> bool {
-        self.batches.is_done()
-    }
-
-    fn step(&mut self) {
-        let rows = self.batches.advance(self.rows_per_step, LOCKSTEP_ROWS);
-        let values = &mut self.values[rows.start * self.outputs..];
-        self.batches.fill(rows, (LOCKSTEP_ROWS, self.outputs), values, |features, values| {
-            self.scorer.score(features, values);
-            for row in values.chunks_mut(self.outputs) {
-                self.link.transform(row);
-                uncross(row, &self.quantile_order);
-            }
-        });
-    }
-
-    fn result(self) -> Self::Output {
-        (self.values, self.batches.warnings())
-    }
+    Warning::new(WarningCode::UnseenMissing, message).in_column(column).counting(1)
 }

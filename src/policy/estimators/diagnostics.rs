@@ -1,16 +1,13 @@
 //! Whether a log can support an estimate, and if not, why.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::interval::Estimate;
 use super::propensities::Propensities;
-use crate::base::error::{Warning, plural, quote};
+use crate::base::error::{Warning, WarningCode, plural, quote};
 use crate::policy::log::Log;
 use crate::policy::log::groups::Groups;
-use crate::policy::log::screen::LEAK;
-
-pub const WEAK: &str = "weak-log";
-pub const DISAGREE: &str = "estimates-disagree";
 
 pub(crate) const MIN_EFFECTIVE_ROWS: f64 = 30.0;
 /// The most of a policy's choices that may be of actions that the log never tried.
@@ -20,7 +17,8 @@ const MAX_UNTRIED: f64 = 0.01;
 const NEARLY_SURE: f64 = 0.99;
 const MIN_STRAYS: f64 = 5.0;
 
-#[derive(Clone, Debug, Serialize)]
+/// Of the importance weights. `topShare` is the heaviest 1%'s share of their sum.
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct WeightSummary {
     pub mean: f64,
@@ -29,8 +27,10 @@ pub struct WeightSummary {
     pub top_share: f64,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// An action, how often the log tried it, and its share of the policy's choices.
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct RareAction {
+    #[tsify(type = "ActionName")]
     pub action: String,
     pub tried: usize,
     pub share: f64,
@@ -101,7 +101,7 @@ pub struct Support {
 
 impl Support {
     pub fn weakness(&self, log: &Log) -> Option<Warning> {
-        let leaks = log.warnings.iter().filter(|it| it.code == LEAK);
+        let leaks = log.warnings.iter().filter(|it| it.code == WarningCode::TargetLeak);
         let leak = leaks
             .filter_map(|it| it.column.as_ref())
             .find(|&name| log.context_columns().any(|it| it.name == *name));
@@ -137,7 +137,10 @@ impl Support {
                 quote(leak?)
             )
         };
-        Some(Warning::new(WEAK, format!("The log cannot support an estimate: {cause}.")))
+        Some(Warning::new(
+            WarningCode::WeakLog,
+            format!("The log cannot support an estimate: {cause}."),
+        ))
     }
 }
 
@@ -145,7 +148,8 @@ impl Support {
 pub fn disagreement(dr: Estimate, snips: Estimate) -> Option<Warning> {
     let message = "The DR and SNIPS intervals do not overlap, so at least one is wrong. Check the \
                    probabilities, and that every column was known before the action.";
-    (dr.low > snips.high || snips.low > dr.high).then(|| Warning::new(DISAGREE, message))
+    (dr.low > snips.high || snips.low > dr.high)
+        .then(|| Warning::new(WarningCode::EstimatesDisagree, message))
 }
 
 pub fn summarise(mut weights: Vec<f64>, mean: f64) -> WeightSummary {
@@ -169,5 +173,5 @@ pub fn explain_rare(log: &Log, rare: &[RareAction]) -> Option<Warning> {
         quote(&first.action),
         log.describe_count(first.tried)
     );
-    Some(Warning::new("rare-actions", message).counting(rare.len()))
+    Some(Warning::new(WarningCode::RareActions, message).counting(rare.len()))
 }

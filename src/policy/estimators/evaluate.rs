@@ -7,11 +7,41 @@ use super::outcome_model::cross_fit;
 use super::propensities::Candidate;
 use super::{Comparison, Evaluation, Rewards, Sample};
 use crate::base::error::Result;
+use crate::base::options::{Cancellable, Given, options};
 use crate::base::task::Pace;
+use crate::base::typescript;
 use crate::policy::log::Log;
 
 /// By the actions' labels.
 pub type ActionCosts = BTreeMap<String, f64>;
+
+typescript! {
+    "/** An action as its log names it. */
+export type ActionName = string | number;
+/** A policy that needs no learning. */
+export type SimplePolicy = 'logged' | 'uniform' | { action: ActionName };"
+}
+
+options! {
+    /// The options that `ws.evaluate` and `ws.findPolicy` share.
+    pub struct PolicyControls("evaluate") {
+        ..control: Cancellable,
+        /// What taking each action costs, in the log's measure. Values are then net of it.
+        #[tsify(type = "Record<string, number>")]
+        action_costs: ActionCosts = read_costs,
+        /// Called with the stage and the share done. If it throws, the call rejects with that.
+        #[tsify(type = "(progress: PolicyProgress) => void")]
+        on_progress: () = Given::ignore,
+        /// The package passes it apart.
+        #[serde(skip)]
+        baseline: () = Given::ignore,
+    }
+}
+
+fn read_costs(given: Given) -> Result<ActionCosts> {
+    let expected = "a plain object of finite numbers by action, such as { coupon: 2 }";
+    given.by_name(expected, |it| it.value.as_f64().ok_or_else(|| it.refuse(expected)))
+}
 
 pub(crate) fn cost_of_each(log: &Log, given: &ActionCosts) -> Result<Vec<f64>> {
     let mut costs = vec![0.0; log.actions.count()];

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::error::Result;
 use crate::base::task::Pace;
 use crate::boost::validation::hold_out;
-use crate::boost::{Labelled, TrainOptions, Trainer};
+use crate::boost::{Labelled, TrainOptions, train_plainly};
 use crate::model::Model;
 
 const VALIDATION_SHARE: f64 = 0.2;
@@ -27,7 +27,8 @@ pub async fn fit_with_early_stopping(
     options: &TrainOptions,
     pace: &Pace,
 ) -> Result<Option<Model>> {
-    let is_held = hold_out(labels, classes, users, VALIDATION_SHARE, options.seed.unwrap_or(0));
+    let is_held =
+        hold_out(labels, classes, users, VALIDATION_SHARE, options.params.seed.unwrap_or(0));
     let mut kept = labels.iter().zip(&is_held).filter(|it| !it.1).map(|it| it.0);
     let first = kept.next();
     if !is_held.contains(&true) || kept.all(|label| Some(label) == first) {
@@ -38,10 +39,5 @@ pub async fn fit_with_early_stopping(
         rows.iter().zip(&is_held).for_each(|(&row, &held)| marks[row] = held == is_validation);
         Labelled { rows: Some(Arc::new(marks)), ..input.clone() }
     };
-    let (mut trainer, mut round) = (Trainer::bare(&part(false), Some(&part(true)), options)?, 0);
-    while !trainer.is_done() {
-        round = trainer.step()?.map_or(round, |progress| progress.round);
-        pace.pause(round, round + 30).await;
-    }
-    Ok(Some(trainer.finish()?))
+    train_plainly(&part(false), Some(&part(true)), options, pace).await.map(Some)
 }

@@ -8,10 +8,12 @@
 //! Where users repeat, their terms are summed first, and the one more may be a whole user.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use crate::policy::log::groups::Clusters;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A value with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Estimate {
     pub value: f64,
     pub low: f64,

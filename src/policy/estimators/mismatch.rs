@@ -5,9 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::diagnostics::WEAK;
 use crate::bandit::{Coverage, Learner};
-use crate::base::error::{Warning, quote};
+use crate::base::error::{Warning, WarningCode, quote};
 use crate::policy::log::event_features::{family, write_name};
 use crate::vw::Event;
 
@@ -95,7 +94,7 @@ impl FeatureSurvey {
              {finding}. Give each feature the name, the nesting and the type, number or text, that \
              it had in learning."
         );
-        let warning = Warning::new(WEAK, message);
+        let warning = Warning::new(WarningCode::WeakLog, message);
         Some(if let Some(name) = strange { warning.in_column(name) } else { warning })
     }
 }

@@ -10,13 +10,14 @@ pub(crate) mod propensities;
 pub(crate) mod replay;
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use super::log::groups::Clusters;
 use super::log::{Log, Measure};
-use crate::base::error::Warning;
+use crate::base::error::{Warning, WarningCode};
+pub use crate::model::assessment::Verdict;
 use diagnostics::{
-    DISAGREE, Overlap, RareAction, Support, WEAK, WeightSummary, disagreement, explain_rare,
-    summarise,
+    Overlap, RareAction, Support, WeightSummary, disagreement, explain_rare, summarise,
 };
 use interval::{Estimate, Linear, Users};
 use propensities::Propensities;
@@ -24,47 +25,54 @@ use propensities::Propensities;
 const DIRECT_NOTE: &str =
     "This interval ignores the bias of the outcome model, which may be far larger.";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Better,
-    Worse,
-    CannotTell,
-}
-
-#[derive(Clone, Debug, Serialize)]
+/// A policy's value less another's, on the same rows. The verdict follows `dr`.
+#[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Comparison {
     pub verdict: Verdict,
+    /// The difference by inverse propensity scoring.
     pub ips: Estimate,
+    /// The difference by self-normalised inverse propensity scoring.
     pub snips: Estimate,
+    /// The doubly robust difference, and the one to go by.
     pub dr: Estimate,
 }
 
-#[derive(Clone, Debug, Serialize)]
-pub struct Direct {
+/// The direct method's estimate, with a note on what its interval leaves out.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct DirectEstimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
     note: &'static str,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// The mean outcome that a policy would have had.
+#[derive(Clone, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Evaluation {
     pub measure: Measure,
     pub rows: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// How many users those rows have, if the log has a `group`.
     pub groups: Option<usize>,
+    /// Inverse propensity scoring: outcomes weighted by the policy's probability over the log's.
     pub ips: Estimate,
+    /// `ips` over the mean weight. For a policy that never matches the log, the log's mean.
     pub snips: Estimate,
-    pub dm: Direct,
+    /// The direct method. Its note says that the interval ignores the model's bias.
+    pub dm: DirectEstimate,
+    /// Doubly robust, and the one to go by.
     pub dr: Estimate,
+    /// If not, a `weak-log` warning says why, and the intervals span every outcome seen.
     pub supported: bool,
+    /// About how many rows, or with a `group` users, logged by this policy would say as much.
     pub effective_sample_size: f64,
+    /// Of the importance weights, whose mean should be near 1. `topShare` is the heaviest 1%'s.
     pub weights: WeightSummary,
+    /// The actions that the policy takes, and the log tried under 30 times or on under 30 users.
     pub rare_actions: Vec<RareAction>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Against the `baseline`, if one was given.
     pub difference: Option<Comparison>,
+    /// What must hold for the estimates to be right, in sentences.
     pub assumptions: Vec<String>,
     pub warnings: Vec<Warning>,
 }
@@ -262,7 +270,7 @@ impl<'a> Sample<'a> {
                 .map(|_| self.clusters().map_or(self.decisions.len(), Clusters::count)),
             ips,
             snips,
-            dm: Direct { value, low, high, note: DIRECT_NOTE },
+            dm: DirectEstimate { value, low, high, note: DIRECT_NOTE },
             dr,
             supported: weakness.is_none(),
             effective_sample_size,
@@ -308,7 +316,9 @@ impl Trial {
     /// The warnings that bear on a verdict, each saying whose it is.
     pub fn doubts(&self, whose: &str) -> Vec<Warning> {
         let grave =
-            self.evaluation.warnings.iter().filter(|it| [WEAK, DISAGREE].contains(&&*it.code));
+            self.evaluation.warnings.iter().filter(|it| {
+                [WarningCode::WeakLog, WarningCode::EstimatesDisagree].contains(&it.code)
+            });
         grave.map(|it| it.clone().about(whose)).collect()
     }
 }

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::task::Pace;
 use crate::boost::validation::deal;
 use crate::boost::{Labelled, TrainOptions};
-use crate::model::{Job, Model, Prediction};
+use crate::model::Model;
 use crate::policy::log::Log;
 use crate::table::{Column, ColumnType, Table, Values};
 use crate::tree::Rule;
@@ -96,8 +96,8 @@ impl OutcomeModel {
         let total: usize = decisions.iter().map(|&at| log.offers_of(at).len()).sum();
         for done in (0..total).step_by(size) {
             let chunk: Vec<(usize, usize)> = pairs.by_ref().take(size).collect();
-            let prediction = Prediction::new(model, Arc::new(log.join(&chunk, &withheld)))?;
-            let (values, _) = prediction.run(&pace.part(done, total)).await;
+            let table = Arc::new(log.join(&chunk, &withheld));
+            let values = model.predict(table, &pace.part(done, total)).await?.values;
             chunk
                 .iter()
                 .zip(values)

@@ -2,7 +2,7 @@
 
 use super::replay::replay;
 use crate::bandit::Learner;
-use crate::base::error::{Code, Error, Place, Result, Warning};
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode};
 use crate::base::task::Pace;
 use crate::policy::log::Log;
 use crate::policy::model::Policy;
@@ -96,7 +96,7 @@ impl Candidate {
             Self::Learned(policy) => (policy.chances(log, pace).await?, policy.has_seen(log)),
         };
         let message = "This policy learned from rows of this log, so these estimates flatter it. Evaluate it on later data.";
-        Ok((chances, has_seen_it.then(|| Warning::new("same-log", message))))
+        Ok((chances, has_seen_it.then(|| Warning::new(WarningCode::SameLog, message))))
     }
 }
 

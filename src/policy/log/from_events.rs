@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::event_features::{FeatureStore, identify};
 use super::groups::{GroupOption, TAG, group_events};
-use super::screen::{IDENTIFIER, leave_out_consequences, leave_out_identifiers};
+use super::screen::{leave_out_consequences, leave_out_identifiers};
 use super::{ACTION_COLUMN, Decision, Log, MAX_ACTIONS, Measure, Source, check_name, check_size};
-use crate::base::error::{Code, Error, Place, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, plural, quote};
+use crate::base::options::{Cancellable, Given, options};
 use crate::base::task::Pace;
 use crate::model::Classes;
 use crate::table::{Column, Table};
@@ -23,14 +22,31 @@ const HEAD_BYTES: usize = 1 << 20;
 pub(crate) const CHUNK_BYTES: usize = 1 << 17;
 const MAX_BYTES: usize = 1 << 30;
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct ReadLogOptions {
-    pub skip_bad: bool,
-    pub actions: Option<usize>,
-    pub group: GroupOption,
-    pub keep: Vec<String>,
-    pub missing_outcome: MissingOutcome,
+options! {
+    /// For `ws.readLog`, which detects the format and reads the outcomes as costs.
+    pub struct ReadLogOptions("readLog") {
+        ..control: Cancellable,
+        /// A label for the log. The default is the file's name.
+        #[tsify(type = "string")]
+        name: () = Given::ignore,
+        /// Leaves bad events out, and counts them in a warning. The default is false.
+        skip_bad: bool = Given::flag,
+        /// Where an event is one line, how many actions there are. The default is the highest named.
+        actions: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        /// What names each event's user: a feature or a namespace of the context, a field of the JSON, or
+        /// `'_tag'`. By default it is looked for among the features. With `false`, events count singly.
+        #[tsify(type = "string | false")]
+        group: GroupOption = GroupOption::read,
+        /// What an empty outcome stands for: a number such as 0, or `'unknown'` to leave the row out.
+        /// Where many are empty it must be given.
+        #[tsify(type = "number | 'unknown'")]
+        missing_outcome: MissingOutcome = MissingOutcome::read,
+        /// Columns that a policy may use, though they look like ids or like results of the action.
+        keep: Vec<String> = Given::columns,
+        /// Called as the source's bytes are read. If it throws, the call rejects with that.
+        #[tsify(type = "(progress: ReadProgress) => void")]
+        on_progress: () = Given::ignore,
+    }
 }
 
 #[derive(Default)]
@@ -123,7 +139,7 @@ impl EventLogReader {
         for event in self.batch.events() {
             match self.gathered.take(event, options) {
                 Err(error) if options.skip_bad && error.code != Code::TooLarge => {
-                    self.gathered.notes.add("skipped-event", event.line, || {
+                    self.gathered.notes.add(WarningCode::SkippedEvent, event.line, || {
                         format!("Bad events are skipped. {error}")
                     });
                 }
@@ -167,7 +183,8 @@ fn choose_options(bytes: &[u8], skip_bad: bool) -> Result<ParseOptions> {
 
 impl Gathered {
     fn check_costs(&self) -> Result<()> {
-        let lacking = self.notes.to_vec().into_iter().find(|it| it.code == "missing-outcome");
+        let lacking =
+            self.notes.to_vec().into_iter().find(|it| it.code == WarningCode::MissingOutcome);
         let Some(Warning { count: Some(count), line: Some(line), .. }) = lacking else {
             return Ok(());
         };
@@ -176,7 +193,7 @@ impl Gathered {
             return Ok(());
         }
         let finding = format!("{count} of the {total} events have no cost, first at line {line}.");
-        Err(MissingOutcome::question(&finding).at(Place::Line(line)))
+        Err(MissingOutcome::question(&finding).counting(count, total).at(Place::Line(line)))
     }
 
     fn take(&mut self, event: &Event, options: &ParseOptions) -> Result<()> {
@@ -192,7 +209,7 @@ impl Gathered {
             if options.missing_cost.is_some() {
                 return refuse(&MissingOutcome::unfillable().message);
             }
-            self.notes.add("missing-outcome", event.line, || {
+            self.notes.add(WarningCode::MissingOutcome, event.line, || {
                 "Events with no cost are left out, as their outcome is unknown.".into()
             });
             return Ok(());
@@ -370,7 +387,7 @@ impl Gathered {
                 "The feature {} has {count} values, like an id. Only those of 1% of the events are used.",
                 quote(name)
             );
-            log.warnings.push(Warning::new(IDENTIFIER, message).in_column(name));
+            log.warnings.push(Warning::new(WarningCode::IdentifierColumn, message).in_column(name));
             dropped -= count.min(dropped);
         }
         log.warnings.extend((dropped > 0).then(|| {
@@ -378,7 +395,7 @@ impl Gathered {
                 "Trees use only the commonest features, and leave out {}.",
                 plural(dropped, "rarer one")
             );
-            Warning::new("rare-features", message).counting(dropped)
+            Warning::new(WarningCode::RareFeatures, message).counting(dropped)
         }));
         Ok(log)
     }

@@ -3,43 +3,60 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Deserialize;
-
 use super::groups::{GroupOption, Groups, PropensitySource, group_table};
 use super::propensity::estimate_probabilities;
 use super::screen::{leave_out_consequences, leave_out_identifiers};
 use super::{ACTION_COLUMN, Decision, Log, MAX_ACTIONS, Measure, check_name, check_size};
-use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
+use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::model::{Classes, Encoder, Feature};
 use crate::table::{Column, ColumnType, Table, Values, read_boolean};
 use crate::vw::MissingOutcome;
 
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a column's name, 'uniform', 'estimate' or a share for each action"
-)]
+#[derive(Clone, Debug)]
 pub enum Design {
     Named(String),
     Shares(BTreeMap<String, f64>),
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct TableLogOptions {
-    pub action: Option<String>,
-    pub reward: Option<String>,
-    pub cost: Option<String>,
-    pub probability: Option<Design>,
-    pub ignore: Vec<String>,
-    pub keep: Vec<String>,
-    pub group: GroupOption,
-    pub missing_outcome: MissingOutcome,
+options! {
+    /// Which columns make a table's rows decisions. Give either `reward` or `cost`.
+    pub struct TableLogOptions("logFromTable") {
+        ..control: Cancellable,
+        /// A label for the log, and its name in the workspace. By default it has the table's label.
+        #[tsify(type = "string")]
+        name: () = Given::ignore,
+        /// The column of the action that each row got. @required
+        action: Option<String> = Given::column,
+        /// The column of the outcome, where more is better. Yes and true count as 1.
+        reward: Option<String> = Given::column,
+        /// The column of the outcome, where less is better. Give it in place of `reward`.
+        cost: Option<String> = Given::column,
+        /// The chance that the row had of getting its action: a column's name, `'uniform'`, a share for
+        /// each action, or `'estimate'`. @required
+        #[tsify(type = "string | Record<string, number>")]
+        probability: Option<Design> = read_design,
+        /// Columns to leave out, such as any that were measured after the action.
+        ignore: Vec<String> = Given::columns,
+        /// The column that names each row's user. Intervals, folds and verdicts then count users, and no
+        /// policy uses the column. By default it is found from the data. With `false`, rows count singly.
+        #[tsify(type = "string | false")]
+        group: GroupOption = GroupOption::read,
+        /// What an empty outcome stands for: a number such as 0, or `'unknown'` to leave the row out.
+        /// Where many are empty it must be given.
+        #[tsify(type = "number | 'unknown'")]
+        missing_outcome: MissingOutcome = MissingOutcome::read,
+        /// Columns that a policy may use, though they look like ids or like results of the action.
+        keep: Vec<String> = Given::columns,
+    }
 }
 
-fn bad(message: impl Into<String>) -> Error {
-    Error::new(Code::BadParameter, message)
+fn read_design(given: Given) -> Result<Design> {
+    let expected = "a column's name, 'uniform', 'estimate' or a share for each action";
+    let shares =
+        |_| given.by_name(expected, |it| it.number(expected, |_| true)).map(Design::Shares);
+    given.column().map(Design::Named).or_else(shares)
 }
 
 pub async fn log_from_table(
@@ -50,14 +67,14 @@ pub async fn log_from_table(
     let action = options
         .action
         .as_deref()
-        .ok_or_else(|| bad("Set action to the column of what each row got."))?;
+        .ok_or_else(|| bad_parameter("Set action to the column of what each row got."))?;
     let (measure, outcome) = match (&options.reward, &options.cost) {
         (Some(name), None) => (Measure::Reward, table.require(name, "reward")?),
         (None, Some(name)) => (Measure::Cost, table.require(name, "cost")?),
-        _ => return Err(bad("Set either reward or cost to the column of the outcome.")),
+        _ => return Err(bad_parameter("Set either reward or cost to the column of the outcome.")),
     };
     let design = options.probability.as_ref().ok_or_else(|| {
-        bad("Say how likely each row's action was. Set probability to a column's name, to 'uniform' or a share \
+        bad_parameter("Say how likely each row's action was. Set probability to a column's name, to 'uniform' or a share \
              for each action if they were drawn at random, or else to 'estimate'.")
     })?;
     let probability = match design {
@@ -71,7 +88,9 @@ pub async fn log_from_table(
     };
     let action = table.require(action, "action")?;
     if action == outcome || [Some(action), Some(outcome)].contains(&probability) {
-        return Err(bad("The action, the outcome and the probability must be different columns."));
+        return Err(bad_parameter(
+            "The action, the outcome and the probability must be different columns.",
+        ));
     }
     let ignored = options.ignore.iter().map(|name| table.require(name, "ignored"));
     let mut unused: Vec<usize> = ignored.collect::<Result<_>>()?;
@@ -80,7 +99,7 @@ pub async fn log_from_table(
 
     for name in &options.keep {
         if unused.contains(&table.require(name, "kept")?) {
-            return Err(bad(format!(
+            return Err(bad_parameter(format!(
                 "keep names {}, which is ignored, or is the action, the outcome or the probability.",
                 quote(name)
             )));
@@ -142,7 +161,7 @@ fn gather(
     let mut warnings = Vec::from_iter(lacking.first().map(|&row| {
         let (count, place) = (plural(lacking.len(), "row"), table.place(row));
         let message = format!("Left out {count} with no action or no outcome, first at {place}.");
-        Warning::new("missing-outcome", message).at(place).counting(lacking.len())
+        Warning::new(WarningCode::MissingOutcome, message).at(place).counting(lacking.len())
     }));
     let (texts, columns): (Vec<usize>, Vec<usize>) = (0..table.columns().len())
         .filter(|at| !unused.contains(at))
@@ -151,7 +170,7 @@ fn gather(
         let name = &table.columns()[at].name;
         let message =
             format!("Column {} is left out, as it holds text that rarely repeats.", quote(name));
-        Warning::new("text-column", message).in_column(name)
+        Warning::new(WarningCode::TextColumn, message).in_column(name)
     }));
 
     let decision = |(index, &row): (usize, &usize)| {
@@ -211,7 +230,7 @@ fn check_outcomes(table: &Table, position: usize, actions: &[f32], outcomes: &[f
         "The outcome {} is empty in {lacking} of the {total} rows, first at {place}.",
         quote(name)
     );
-    Err(MissingOutcome::question(&finding).in_column(name).at(place))
+    Err(MissingOutcome::question(&finding).counting(lacking, total).in_column(name).at(place))
 }
 
 /// The actions, and each row's position among them or NaN.
@@ -284,7 +303,7 @@ fn read_probabilities(log: &mut Log, position: usize) -> Result<()> {
 fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
     let total: f64 = given.values().sum();
     if (total - 100.0).abs() <= 1.1 {
-        return Err(bad(
+        return Err(bad_parameter(
             "The shares in probability look like percentages. Divide them by 100, so that they sum to 1.",
         ));
     }
@@ -294,7 +313,7 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
         let label = log.actions.label(action);
         let share = by_action.get(&action).copied().filter(|&share| share > 0.0 && share <= 1.0);
         share.ok_or_else(|| {
-            bad(format!(
+            bad_parameter(format!(
                 "probability needs a share above 0 and at most 1 for the action {}.",
                 quote(&label)
             ))
@@ -302,7 +321,7 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
     };
     let shares: Vec<f64> = (0..log.actions.count()).map(share_of).collect::<Result<_>>()?;
     if (total - 1.0).abs() > 0.011 || given.len() > shares.len() {
-        return Err(bad(format!(
+        return Err(bad_parameter(format!(
             "The shares in probability must be of the log's actions and sum to 1. They sum to {total}."
         )));
     }
@@ -328,7 +347,7 @@ fn state_shares(log: &mut Log, given: &BTreeMap<String, f64>) -> Result<()> {
             100.0 * counts[action] / rows,
             100.0 * shares[action]
         );
-        Warning::new("design-mismatch", message)
+        Warning::new(WarningCode::DesignMismatch, message)
     }));
     let odds = if shares.iter().all(|&share| share == shares[0]) {
         "all equally likely"

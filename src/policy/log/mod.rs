@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Code, Error, Result, Warning, closest, plural, quote};
+use crate::base::string_enum::string_enum;
 use crate::model::Classes;
 use crate::table::{Column, Table, read_number};
 use crate::vw::ParseOptions;
@@ -30,11 +31,12 @@ pub(super) const MAX_ACTIONS: usize = 1000;
 /// Of all decisions together.
 const MAX_OFFERS: usize = 1 << 26;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Measure {
-    Reward,
-    Cost,
+string_enum! {
+    /// Whether more is better, or less.
+    pub enum Measure {
+        Reward = "reward",
+        Cost = "cost",
+    }
 }
 
 impl Measure {
@@ -120,7 +122,7 @@ impl Log {
 
     /// What was found to be an id or a consequence.
     pub(super) fn screened_names(&self) -> impl Iterator<Item = &str> {
-        let findings = self.warnings.iter().filter(|it| FINDINGS.contains(&&*it.code));
+        let findings = self.warnings.iter().filter(|it| FINDINGS.contains(&it.code));
         findings.filter_map(|it| it.column.as_deref())
     }
 

@@ -9,7 +9,6 @@ use crate::base::error::{Code, Error, Result, quote};
 use crate::base::task::Pace;
 use crate::boost::validation::deal;
 use crate::boost::{Labelled, TrainOptions};
-use crate::model::{Job, Prediction};
 use crate::policy::estimators::fit::{TrainingRows, fit_with_early_stopping};
 use crate::policy::estimators::outcome_model::FOLDS;
 use crate::table::Values;
@@ -56,8 +55,7 @@ pub async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
             continue;
         };
         let pairs: Vec<(usize, usize)> = inside.iter().map(|&row| taken[row]).collect();
-        let (chances, _) =
-            Prediction::new(&model, Arc::new(log.join(&pairs, &[])))?.run(&pace).await;
+        let chances = model.predict(Arc::new(log.join(&pairs, &[])), &pace).await?.values;
         for (&row, chances) in inside.iter().zip(chances.chunks(model.outputs())) {
             let estimate = match (chances, codes[row] as usize) {
                 (&[second], 0) => 1.0 - f64::from(second),

@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::labels::{is_exactly, is_like};
 use crate::base::error::Result;
+use crate::base::string_enum::string_enum;
 use crate::model::{Encoder, Feature};
 use crate::policy::Estimate;
 use crate::table::{
@@ -13,7 +15,8 @@ use crate::table::{
 };
 
 /// This and the nodes are stored by position, so any change to them needs a new version of the file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// @internal
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Question {
     Below {
@@ -26,19 +29,21 @@ pub enum Question {
     IsLike(String),
 }
 
-/// What a column holds decides what is missing from it: `None` is among numbers, but not among labels.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Among {
-    Labels,
-    Numbers,
-    /// An event's feature that is there or not, which cannot be told from 1 or 0.
-    Flags,
+string_enum! {
+    /// What a column holds decides what is missing from it: `None` is among numbers, but not among
+    /// labels. Among flags, which are features of an event, 0 and false are missing too.
+    pub enum Among {
+        Labels = "labels",
+        Numbers = "numbers",
+        /// An event's feature that is there or not, which cannot be told from 1 or 0.
+        Flags = "flags",
+    }
 }
 
-/// The root is first, and children come after their parent.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The root is first, and children come after their parent. @internal
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
+#[tsify(rename = "StoredNode")]
 pub enum PolicyNode {
     Leaf { action: usize, share: f64, gain: Option<Estimate> },
     Split { column: String, question: Question, yes: usize, no: usize, share: f64 },

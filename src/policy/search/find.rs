@@ -2,85 +2,100 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use tsify::Tsify;
 
 use super::grow::{choose_columns, grow, leads};
-use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::error::{Result, Warning};
+use crate::base::options::{Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::boost::validation::hold_out;
-use crate::policy::estimators::evaluate::{ActionCosts, cost_of_each};
+use crate::policy::estimators::evaluate::{PolicyControls, cost_of_each};
 use crate::policy::estimators::outcome_model::{OutcomeModel, cross_fit};
 use crate::policy::estimators::propensities::{Candidate, Propensities};
-use crate::policy::estimators::{Comparison, Evaluation, Rewards, Sample};
+use crate::policy::estimators::{Comparison, Evaluation, Rewards, Sample, Verdict};
 use crate::policy::log::{Log, Measure};
 use crate::policy::model::tree::{Notations, PolicyNode, leaves};
 use crate::policy::model::{Policy, Rule, greedy};
 
 const MIN_ROWS: usize = 20;
 
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct FindOptions {
-    pub max_depth: Option<usize>,
-    pub depth: Option<usize>,
-    pub min_leaf_size: Option<usize>,
-    pub max_bin: Option<usize>,
-    pub holdout: Option<f64>,
-    pub seed: i64,
-    pub action_costs: ActionCosts,
+options! {
+    /// How `ws.findPolicy` grows its tree.
+    #[tsify(rename = "PolicySearchOptions")]
+    pub struct FindOptions("findPolicy") {
+        ..controls: PolicyControls,
+        /// The deepest tree to try, from 0 to 6. The default is 3.
+        max_depth: Option<usize> = |it| it.whole(0, 6),
+        /// The depth to use, with no split pruned. By default cross-validation chooses one.
+        depth: Option<usize> = |it| it.whole(0, 6),
+        /// The fewest fitting rows in a leaf. The default is 1% of them, and at least 20 users' worth.
+        min_leaf_size: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        /// The most bins or categories of a column that a split may use. The default is 64.
+        max_bin: Option<usize> = |it| it.whole(2, 254),
+        /// The share of rows, or of users, that is kept for comparing. The default is 0.4.
+        holdout: Option<f64> = |it| it.number("a share from 0.1 to 0.9", |x| (0.1..=0.9).contains(&x)),
+        /// Decides which rows are held out, and the folds. The default is 0.
+        seed: i64 = Given::seed,
+    }
 }
 
-#[derive(Serialize)]
+/// Something of each policy that the one found is held against.
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Candidates<T> {
     pub baseline: T,
     pub logged: T,
     pub uniform: T,
+    /// Absent where action sets vary.
     pub best_action: Option<T>,
 }
 
-#[derive(Serialize)]
+/// What each policy would have earned.
+#[derive(Serialize, Tsify)]
+pub struct PolicyValues {
+    pub tree: Option<Evaluation>,
+    pub boosted: Evaluation,
+    #[serde(flatten)]
+    pub candidates: Candidates<Evaluation>,
+}
+
+/// The parts of what `findPolicy` gives that are plain data.
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct Found {
-    #[serde(skip)]
-    pub tree: Option<Policy>,
-    #[serde(skip)]
-    pub boosted: Option<Policy>,
-    pub prefers_tree: bool,
+pub struct PolicyReport {
     pub measure: Measure,
+    /// Whether the recommended policy beats the baseline.
+    pub verdict: Verdict,
+    /// The recommended policy against each of these. `bestAction` tells if personalising pays.
     pub comparisons: Candidates<Comparison>,
-    pub rival_values: Candidates<Evaluation>,
-    pub tree_value: Option<Evaluation>,
-    pub boosted_value: Evaluation,
-    pub best_action: Option<usize>,
+    /// Each policy on the held-out rows.
+    pub values: PolicyValues,
+    /// The best single action on the fitting rows. Absent, like the tree, where action sets vary.
+    #[tsify(type = "ActionName | undefined")]
+    pub best_action: Option<String>,
+    /// The cross-validated value of a tree of each depth, from 0.
     pub depth_values: Vec<f64>,
+    /// How many rows the policies were fitted on.
     pub fit_rows: usize,
+    /// How many other rows they were compared on.
     pub held_out_rows: usize,
+    /// What names the users, if the log has a `group`. No user has rows on both sides.
     pub group: Option<String>,
+    /// How many users the fitting rows have, if the log has a `group`.
     pub fit_groups: Option<usize>,
+    /// How many other users the held-out rows have.
     pub held_out_groups: Option<usize>,
+    /// What must hold for the estimates to be right, in sentences.
+    pub assumptions: Vec<String>,
     pub warnings: Vec<Warning>,
 }
 
-impl FindOptions {
-    fn check(&self, log: &Log) -> Result<()> {
-        let users = log.repeats().map_or(log.decisions.len(), |groups| groups.count);
-        let problem = if self.max_depth.max(self.depth) > Some(6) {
-            "maxDepth and depth must be from 0 to 6.".to_owned()
-        } else if self.max_bin.is_some_and(|bins| !(2..=254).contains(&bins)) {
-            "maxBin must be from 2 to 254.".to_owned()
-        } else if self.holdout.is_some_and(|share| !(0.1..=0.9).contains(&share)) {
-            "holdout must be a share from 0.1 to 0.9.".to_owned()
-        } else if users < MIN_ROWS {
-            format!(
-                "The log has {}. Finding a policy takes {MIN_ROWS}, and trusting one takes hundreds.",
-                log.describe_count(users)
-            )
-        } else {
-            return Ok(());
-        };
-        Err(Error::new(Code::BadParameter, problem))
-    }
+pub struct Found {
+    pub tree: Option<Policy>,
+    pub boosted: Policy,
+    pub prefers_tree: bool,
+    pub report: PolicyReport,
 }
 
 pub async fn find(
@@ -90,9 +105,15 @@ pub async fn find(
     pace: Pace,
 ) -> Result<Found> {
     let (log, rows, seed) = (&*log, log.decisions.len(), options.seed);
-    options.check(log)?;
+    let users = log.repeats().map_or(rows, |groups| groups.count);
+    if users < MIN_ROWS {
+        return Err(bad_parameter(format!(
+            "The log has {}. Finding a policy takes {MIN_ROWS}, and trusting one takes hundreds.",
+            log.describe_count(users)
+        )));
+    }
     let (action_costs, modelling) =
-        (cost_of_each(log, &options.action_costs)?, pace.stage("modelling", 0.0, 0.5));
+        (cost_of_each(log, &options.controls.action_costs)?, pace.stage("modelling", 0.0, 0.5));
     let (baseline, overlap_with_training) =
         baseline.chances(log, "The baseline", &modelling.part(0, 100)).await?;
     let users = log.repeats().map(|groups| groups.of_decision.as_slice());
@@ -159,24 +180,27 @@ pub async fn find(
     warnings.extend(candidates.baseline.doubts("For the baseline"));
     warnings.extend(comparisons.baseline.doubt());
     warnings.extend(log.warnings.iter().cloned());
-    Ok(Found {
-        comparisons,
-        rival_values: candidates.map(|rival| rival.evaluation.clone()),
-        boosted: Some(policy(Rule::Boosted(Box::new(model), options.action_costs))),
-        tree_value: tree_trial.map(|trial| trial.evaluation),
-        boosted_value: boosted_trial.evaluation,
-        depth_values: grown.map(|grown| grown.depth_values).unwrap_or_default(),
+    let report = PolicyReport {
         measure: log.measure,
+        verdict: comparisons.baseline.verdict,
+        comparisons,
+        values: PolicyValues {
+            tree: tree_trial.map(|trial| trial.evaluation),
+            boosted: boosted_trial.evaluation,
+            candidates: candidates.map(|rival| rival.evaluation.clone()),
+        },
+        best_action: best_action.map(|action| log.actions.label(action)),
+        depth_values: grown.map(|grown| grown.depth_values).unwrap_or_default(),
         fit_rows: fitting.len(),
         held_out_rows: held_out.len(),
         group: log.groups.as_ref().map(|groups| groups.name.clone()),
         fit_groups: log.groups.as_ref().map(|_| log.count_users(&fitting)),
         held_out_groups: log.groups.as_ref().map(|_| log.count_users(&held_out)),
-        tree,
-        prefers_tree,
-        best_action,
+        assumptions: log.assumptions.clone(),
         warnings,
-    })
+    };
+    let boosted = policy(Rule::Boosted(Box::new(model), options.controls.action_costs));
+    Ok(Found { tree, boosted, prefers_tree, report })
 }
 
 impl<T> Candidates<T> {

@@ -4,8 +4,9 @@ use super::find::FindOptions;
 use super::grid::Grid;
 use super::prune::Pruner;
 use super::{Plan, Problem, best_of};
-use crate::base::error::{Warning, quote};
+use crate::base::error::{Warning, WarningCode, quote};
 use crate::base::task::Pace;
+use crate::model::explain::ImportanceMeasure;
 use crate::policy::estimators::Rewards;
 use crate::policy::estimators::outcome_model::{FOLDS, OutcomeModel, folds};
 use crate::policy::log::Log;
@@ -53,7 +54,7 @@ pub fn choose_columns<'a>(
              hour matters, add that as a column.",
             quote(name)
         );
-        Warning::new("date-column", message).in_column(name)
+        Warning::new(WarningCode::DateColumn, message).in_column(name)
     }));
     warnings.extend(columns.iter().filter(|it| it.resolution.is_coarse()).map(|column| {
         let message = format!(
@@ -61,13 +62,13 @@ pub fn choose_columns<'a>(
              such differences matter, subtract the column's least value.",
             quote(&column.name)
         );
-        Warning::new("rounded-numbers", message).in_column(&column.name)
+        Warning::new(WarningCode::RoundedNumbers, message).in_column(&column.name)
     }));
     if columns.len() > MAX_COLUMNS {
-        let gains: std::collections::BTreeMap<&str, f64> = model
+        let gains: std::collections::BTreeMap<String, f64> = model
             .trees
             .iter()
-            .flat_map(|it| it.importance())
+            .flat_map(|it| it.importance(ImportanceMeasure::TotalGain))
             .map(|it| (it.column, it.total_gain))
             .collect();
         let gain = |column: &Column| gains.get(column.name.as_str()).copied().unwrap_or(0.0);
@@ -76,7 +77,7 @@ pub fn choose_columns<'a>(
             "Of {} columns, the tree may use the {MAX_COLUMNS} that best predict the outcome.",
             columns.len()
         );
-        warnings.push(Warning::new("many-columns", message));
+        warnings.push(Warning::new(WarningCode::ManyColumns, message));
         columns.truncate(MAX_COLUMNS);
     }
     columns

@@ -12,21 +12,24 @@ pub(crate) mod variants;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::string_enum::string_enum;
+
 use super::{Dates, Notation, Remainders, Resolution, Spellings, Variants};
 
 /// Stands for a missing cell among a column's codes.
 pub const MISSING_CODE: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ColumnType {
-    Number,
-    /// Labels that repeat; at most [`Column::MAX_LEVELS`] of them.
-    Category,
-    /// Labels that each stand for a moment.
-    Date,
-    /// Identifiers and prose: kept, but nothing for a tree to learn from.
-    Text,
+string_enum! {
+    /// `'text'` is labels that rarely repeat, or too many for a category. Trees do not use it.
+    pub enum ColumnType {
+        Number = "number",
+        /// Labels that repeat; at most [`Column::MAX_LEVELS`] of them.
+        Category = "category",
+        /// Labels that each stand for a moment.
+        Date = "date",
+        /// Identifiers and prose: kept, but nothing for a tree to learn from.
+        Text = "text",
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

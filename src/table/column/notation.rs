@@ -1,6 +1,7 @@
 //! How a column's cells were written. A model keeps this, to read new cells as it read those.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use crate::table::infer::number::{Mark, Spelling, strip_limit};
 use crate::table::infer::words::trim;
@@ -9,7 +10,8 @@ use crate::table::{Column, Values, is_missing_number, read_number, read_truth};
 /// A column with more kinds of stray word is unlikely to repeat them.
 const MAX_STRAYS: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// How a column's cells were written. @internal
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Notation {
     /// Cells that meant missing, besides the usual words. Those that are numbers match by value.
     pub missing: Vec<String>,

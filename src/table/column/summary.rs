@@ -1,26 +1,51 @@
 //! What a column looks like, for a plot.
 
 use serde::Serialize;
+use tsify::Tsify;
 
 use crate::sketch::QuantileStream;
-use crate::table::{Column, Values, widen};
+use crate::table::{Column, ColumnType, Values, widen};
 
-/// Dates are in milliseconds since 1970.
-#[derive(Debug, Default, Serialize)]
+/// A column's range and histogram, or commonest labels. Dates are in milliseconds since 1970.
+#[derive(Debug, Default, Serialize, Tsify)]
 pub struct ColumnSummary {
     pub name: String,
     pub min: Option<f64>,
     pub median: Option<f64>,
     pub max: Option<f64>,
+    /// Of numbers and dates: the edges of bins of equal width.
     pub edges: Option<Vec<f64>>,
+    /// Of labels: the commonest.
     pub categories: Option<Vec<String>>,
+    /// Those of bins come from a sketch, and may each be off by 0.1% of the cells.
     pub counts: Vec<usize>,
-    /// Cells whose level is not listed.
+    /// Cells with a label that is not listed.
     pub others: usize,
+    /// How many cells are missing.
     pub missing: usize,
 }
 
+/// A column's name, type and counts. `ws.summarize` describes its values.
+#[derive(Debug, Serialize, Tsify)]
+pub struct ColumnInfo {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub kind: ColumnType,
+    /// How many cells are missing.
+    pub missing: usize,
+    /// How many different labels a category or text column has.
+    pub levels: Option<usize>,
+}
+
 impl Column {
+    pub fn info(&self) -> ColumnInfo {
+        let levels = match &self.values {
+            Values::Labels { levels, .. } if self.dates.is_none() => Some(levels.len()),
+            _ => None,
+        };
+        ColumnInfo { name: self.name.clone(), kind: self.kind, missing: self.missing(), levels }
+    }
+
     /// Counts in bins of equal width are read off a sketch, and may each be off by 0.1% of the cells.
     pub fn summary(&self, bins: usize) -> ColumnSummary {
         let mut found = ColumnSummary {

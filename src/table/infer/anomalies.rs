@@ -1,7 +1,7 @@
 //! Labels that are probably slips. They may be meant, so they are pointed out and left as they are.
 
 use super::number::narrow;
-use crate::base::error::{Warning, quote};
+use crate::base::error::{Warning, WarningCode, quote};
 use crate::table::column::dictionary::Dictionary;
 use crate::table::{Column, ColumnType, Places, Values};
 
@@ -23,7 +23,9 @@ pub(crate) fn find(column: &Column, places: &Places) -> Vec<Warning> {
             "Column {name} has both {one} and {other} (from {place}), which count as different \
              labels. Spell them alike if they are one."
         );
-        warnings.push(Warning::new("similar-labels", message).at(place).in_column(&column.name));
+        warnings.push(
+            Warning::new(WarningCode::SimilarLabels, message).at(place).in_column(&column.name),
+        );
     }
 
     if let [_, .., last] = codes[..]
@@ -36,7 +38,8 @@ pub(crate) fn find(column: &Column, places: &Places) -> Vec<Warning> {
             "The last row, at {place}, has {label} in column {name}. It is read as data; remove \
              it if it sums up the others."
         );
-        warnings.push(Warning::new("total-row", message).at(place).in_column(&column.name));
+        warnings
+            .push(Warning::new(WarningCode::TotalRow, message).at(place).in_column(&column.name));
     }
     warnings
 }

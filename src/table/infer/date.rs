@@ -2,7 +2,7 @@
 //!
 //! A time with a zone becomes UTC. One without is taken as it is written.
 
-use serde::{Deserialize, Serialize};
+use crate::base::string_enum::string_enum;
 
 pub const DAY_MS: f64 = 86_400_000.0;
 
@@ -26,13 +26,13 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
-/// How to read a date of three numbers that does not begin with a full year.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum DateOrder {
-    Dmy,
-    Mdy,
-    Ymd,
+string_enum! {
+    /// How to read a date such as 01/02/03: day, month or year first.
+    pub enum DateOrder {
+        Dmy = "dmy",
+        Mdy = "mdy",
+        Ymd = "ymd",
+    }
 }
 
 impl DateOrder {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::century;
 use super::types::CELLS_PER_STRAY;
-use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
 use crate::table::{
     Column, ColumnType, DateOrder, DateText, MISSING_CODE, Places, Values, is_missing_number,
 };
@@ -60,18 +60,22 @@ pub(crate) fn recognise(
     };
     let first_date =
         |test: &dyn Fn(DateText) -> bool| first(&|level| texts[level].is_some_and(test));
-    let refuse = |code, place, message: String| {
-        Err(Error::new(code, message).at(place).in_column(&column.name))
+    let refuse = |code, place, finding: String, options, advice: &str| {
+        Err(Error::new(code, finding).at(place).in_column(&column.name).advising(options, advice))
     };
 
     let stray = (strays > 0)
         .then(|| first(&|level| texts[level].is_none() && !is_missing_number(&levels[level])))
         .flatten();
     if let Some((cell, place)) = stray.as_ref().filter(|_| is_demanded) {
-        let message = format!(
-            "Column {name} must hold dates, but has {cell}. Correct it, or list it in `missing`."
+        let message = format!("Column {name} must hold dates, but has {cell}.");
+        return refuse(
+            Code::BadValue,
+            *place,
+            message,
+            "missing",
+            "Correct it, or list it in `missing`.",
         );
-        return refuse(Code::BadValue, *place, message);
     }
     let fits = |&order: &DateOrder| texts.iter().flatten().all(|text| text.under(order).is_some());
     let orders: Vec<DateOrder> = DateOrder::ALL
@@ -83,26 +87,32 @@ pub(crate) fn recognise(
     let Some(&order) = orders.first() else {
         let (cell, place) =
             misfit(given.unwrap_or(DateOrder::Dmy)).expect("a cell rules the order out");
-        let message = match misfit(DateOrder::Mdy).filter(|_| given.is_none()) {
-            Some((other, _)) => format!(
-                "Column {name} mixes orders of day and month: it has {cell} and {other}. Write its \
-                 dates one way, or set `types` to read it as labels."
+        let (finding, options, advice) = match misfit(DateOrder::Mdy).filter(|_| given.is_none()) {
+            Some((other, _)) => (
+                format!("Column {name} mixes orders of day and month: it has {cell} and {other}."),
+                "types=category",
+                "Write its dates one way, or set `types` to read it as labels.",
             ),
-            None => format!("Column {name} has {cell}, which is no date in the given `dateOrder`."),
+            None => (
+                format!("Column {name} has {cell}, which is no date in the given order."),
+                "dateOrder",
+                "Set `dateOrder` to another.",
+            ),
         };
-        return refuse(Code::BadValue, place, message);
+        return refuse(Code::BadValue, place, finding, options, advice);
     };
     let is_doubtful =
         |text: DateText| orders.iter().any(|&other| text.under(other) != text.under(order));
     if let Some((cell, place)) = (orders.len() > 1).then(|| first_date(&is_doubtful)).flatten() {
-        let choices: Vec<String> =
-            orders.iter().map(|order| format!("'{order:?}'").to_lowercase()).collect();
+        let choices: Vec<String> = orders.iter().map(|order| format!("'{order}'")).collect();
         let message = format!(
-            "Column {name} has dates such as {cell}, and none shows which part is the day. Set \
-             `dateOrder` to {}, or `types` to read it as labels.",
+            "Column {name} has dates such as {cell}, and none shows which part is the day."
+        );
+        let advice = format!(
+            "Set `dateOrder` to {}, or `types` to read it as labels.",
             choices.join(" or ")
         );
-        return refuse(Code::AmbiguousInput, place, message);
+        return refuse(Code::AmbiguousInput, place, message, "dateOrder types=category", &advice);
     }
 
     let warning = stray.map(|(cell, place)| {
@@ -110,7 +120,10 @@ pub(crate) fn recognise(
             "Column {name} has {} among its dates, first {cell}. Such cells are read as missing.",
             plural(strays, "other text")
         );
-        Warning::new("stray-words", message).at(place).in_column(&column.name).counting(strays)
+        Warning::new(WarningCode::StrayWords, message)
+            .at(place)
+            .in_column(&column.name)
+            .counting(strays)
     });
     let is_settled =
         orders.len() == 1 && texts.iter().flatten().any(|text| text.depends_on_order());

@@ -81,12 +81,12 @@ impl Convention {
         places: &Places,
     ) -> Result<Mark> {
         let ambiguous = |row, cause: String| {
-            let message = format!(
-                "Column {} has {cause}. Set `decimal` to '.' or ',', or set `types` if the column \
-                 holds labels.",
-                quote(column)
-            );
-            Error::new(Code::AmbiguousInput, message).at(places.of(row)).in_column(column)
+            let message = format!("Column {} has {cause}.", quote(column));
+            let advice = "Set `decimal` to '.' or ',', or set `types` if the column holds labels.";
+            Error::new(Code::AmbiguousInput, message)
+                .at(places.of(row))
+                .in_column(column)
+                .advising("decimal types=category", advice)
         };
         let show = |cell: &Example| format!("{} at {}", quote(&cell.text), places.of(cell.row));
         match (self.given, &evidence.marks, doubtful) {

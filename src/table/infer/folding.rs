@@ -2,9 +2,8 @@
 
 use std::cmp::Reverse;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::words::{read_truth, truth_of_word};
+use crate::base::text::decompose;
 use crate::table::column::dictionary::Dictionary;
 use crate::table::{read_boolean, without_zero_fraction};
 
@@ -22,7 +21,7 @@ pub fn label_key(label: &str, is_case_sensitive: bool) -> String {
     let mut plain = String::with_capacity(label.len());
     for part in label.split_inclusive(is_raised) {
         let (body, raised) = part.split_at(part.trim_end_matches(is_raised).len());
-        plain.extend(body.nfkd().filter(|&c| !is_invisible(c)).chain(raised.chars()));
+        plain.extend(decompose(body).chars().filter(|&c| !is_invisible(c)).chain(raised.chars()));
     }
     if !is_case_sensitive {
         plain = plain.to_lowercase();

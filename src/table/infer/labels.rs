@@ -39,12 +39,14 @@ pub(crate) fn into_column(mut cells: Cells, rules: &CellRules) -> Result<Column>
     drop(spellings);
     if kind == ColumnType::Category && labels.len() > Column::MAX_LEVELS {
         let message = format!(
-            "Column {} has {} distinct labels, and a category can have {}. Make it text in `types`.",
+            "Column {} has {} distinct labels, and a category can have {}.",
             quote(&cells.name),
             labels.len(),
             Column::MAX_LEVELS
         );
-        return Err(Error::new(Code::TooLarge, message).in_column(&cells.name));
+        return Err(Error::new(Code::TooLarge, message)
+            .in_column(&cells.name)
+            .advising("types=text", "Make it text in `types`."));
     }
     let variants = Variants::keep(&cells, rules, false, |code| {
         by_code[code] != MISSING_CODE && labels.text(by_code[code] as usize) != cells.text(code)

@@ -1,6 +1,6 @@
 //! The spellings of a number.
 
-use serde::{Deserialize, Serialize};
+use crate::base::string_enum::string_enum;
 
 use super::digits;
 use super::words::trim;
@@ -12,13 +12,12 @@ const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’']
 /// A 64-bit float holds any number of this many digits. A longer integer is an identifier.
 const EXACT_DIGITS: usize = 15;
 
-/// A decimal mark. Whichever it is, the other one may separate thousands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Mark {
-    #[serde(rename = ".")]
-    Point,
-    #[serde(rename = ",")]
-    Comma,
+string_enum! {
+    /// A decimal mark. Whichever it is, the other one may separate thousands.
+    pub enum Mark {
+        Point = ".",
+        Comma = ",",
+    }
 }
 
 /// The number that text spells, or `None` for a word, an infinity and the doubtful `1,234`.

@@ -2,7 +2,7 @@
 
 use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::number::Mark;
-use crate::base::error::{Place, Warning, plural, quote};
+use crate::base::error::{Place, Warning, WarningCode, plural, quote};
 use crate::table::Places;
 
 #[rustfmt::skip]
@@ -69,7 +69,8 @@ pub(crate) fn remove(columns: &mut [Cells], places: &mut Places) -> Option<Warni
         plural(count, "row"),
         quote(columns[column].text(code))
     );
-    let warning = Warning::new("total-row", message).at(place).in_column(&columns[column].name);
+    let warning =
+        Warning::new(WarningCode::TotalRow, message).at(place).in_column(&columns[column].name);
     let rows: Vec<usize> = candidates.iter().map(|it| it.row).collect();
     *places = places.without(&rows);
     columns.iter_mut().for_each(|cells| remove_rows(cells, &rows));

@@ -5,7 +5,7 @@ use super::cells::Cells;
 use super::labels::detect_kind;
 use super::number::{Mark, Spelling};
 use super::words::trim;
-use crate::base::error::{Result, Warning, quote};
+use crate::base::error::{Result, Warning, WarningCode, quote};
 use crate::table::column::dictionary::Dictionary;
 use crate::table::read::options::CellRules;
 use crate::table::{Cell, Places};
@@ -65,10 +65,14 @@ impl TypedText {
             let (name, place) = (&cells.name, places.of(row));
             let message = format!(
                 "Column {} is text that looks like numbers, but has {loss} at {place}, so it stays \
-                 labels. To read numbers, set `types`, and list any words in `missing`.",
+                 labels.",
                 quote(name)
             );
-            Warning::new("mixed-column", message).at(place).in_column(name)
+            let advice = "To read numbers, set `types`, and list any words in `missing`.";
+            Warning::new(WarningCode::MixedColumn, message)
+                .at(place)
+                .in_column(name)
+                .advising("types=number missing", advice)
         }))
     }
 

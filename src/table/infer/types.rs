@@ -4,7 +4,7 @@ use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::decimal::{Convention, Example};
 use super::number::{Mark, strip_limit};
 use super::{anomalies, date_inference, labels};
-use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
 use crate::table::read::options::CellRules;
 use crate::table::{
     Column, ColumnType, Places, Spellings, Values, Variants, read_boolean, read_truth,
@@ -180,17 +180,17 @@ impl Surveyed {
             quote(&first.text)
         );
         if self.cells.drops_spellings {
-            let message = format!(
-                "{found}, and the numbers before were not kept as text. Say in `types` whether \
-                 it is a number, a category or text."
-            );
-            return Err(Error::new(Code::LateTypeChange, message).at(place).in_column(name));
+            let message = format!("{found}, and the numbers before were not kept as text.");
+            let error = Error::new(Code::LateTypeChange, message).at(place).in_column(name);
+            return Err(error
+                .advising("types", "Say in `types` whether it is a number, a category or text."));
         }
-        let message = format!(
-            "{found}, so it is read as labels. To read numbers, set `types`, and list any words \
-             in `missing`."
-        );
-        let warning = Warning::new("mixed-column", message).at(place).in_column(name);
+        let message = format!("{found}, so it is read as labels.");
+        let advice = "To read numbers, set `types`, and list any words in `missing`.";
+        let warning = Warning::new(WarningCode::MixedColumn, message)
+            .at(place)
+            .in_column(name)
+            .advising("types=number missing", advice);
         Ok(is_surprising.then(|| warning.counting(count)))
     }
 
@@ -198,21 +198,25 @@ impl Surveyed {
         let Some(first) = self.census.first(Meaning::Word, &self.cells) else { return Ok(None) };
         let (name, place, word) = (&self.cells.name, places.of(first.row), quote(&first.text));
         if self.cells.given_type.is_some() {
-            let message = format!(
-                "Column {} must hold numbers, but has {word} at {place}. Correct it, or list it \
-                 in `missing`.",
-                quote(name)
-            );
-            return Err(Error::new(Code::BadValue, message).at(place).in_column(name));
+            let message =
+                format!("Column {} must hold numbers, but has {word} at {place}.", quote(name));
+            return Err(Error::new(Code::BadValue, message)
+                .at(place)
+                .in_column(name)
+                .advising("missing", "Correct it, or list it in `missing`."));
         }
         let count = self.census.count(Meaning::Word);
         let message = format!(
             "Column {} has {} among its numbers, first {word} at {place}. Such cells are read as \
-             missing; set `types` if the column holds labels.",
+             missing.",
             quote(name),
             plural(count, "word")
         );
-        Ok(Some(Warning::new("stray-words", message).at(place).in_column(name).counting(count)))
+        let warning = Warning::new(WarningCode::StrayWords, message)
+            .at(place)
+            .in_column(name)
+            .counting(count);
+        Ok(Some(warning.advising("types=category", "If the column holds labels, set `types`.")))
     }
 
     fn explain_limits(&self, places: &Places) -> Option<Warning> {
@@ -226,7 +230,12 @@ impl Surveyed {
             plural(count, "limit"),
             quote(self.cells.text(code))
         );
-        Some(Warning::new("limit-values", message).at(place).in_column(name).counting(count))
+        Some(
+            Warning::new(WarningCode::LimitValues, message)
+                .at(place)
+                .in_column(name)
+                .counting(count),
+        )
     }
 
     fn explain_units(&self, places: &Places) -> Option<Warning> {
@@ -237,7 +246,7 @@ impl Surveyed {
             quote(name),
             quote(&other.text)
         );
-        Some(Warning::new("mixed-units", message).at(place).in_column(name))
+        Some(Warning::new(WarningCode::MixedUnits, message).at(place).in_column(name))
     }
 }
 
@@ -294,10 +303,12 @@ fn infinite_value(cells: &Cells, code: usize, places: &Places) -> Error {
         .position(|cell| matches!(cell.unpack(), Unpacked::Code(found) if found == code));
     let place = places.of(row.unwrap_or_default());
     let message = format!(
-        "Column {} has {} at {place}, which is infinite or beyond ±3.4e38. Correct it, or list it \
-         in `missing`.",
+        "Column {} has {} at {place}, which is infinite or beyond ±3.4e38.",
         quote(&cells.name),
         quote(cells.text(code))
     );
-    Error::new(Code::InfiniteValue, message).at(place).in_column(&cells.name)
+    Error::new(Code::InfiniteValue, message)
+        .at(place)
+        .in_column(&cells.name)
+        .advising("missing", "Correct it, or list it in `missing`.")
 }

@@ -2,6 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use serde::Serialize;
+use tsify::Tsify;
+
+/// Case does not count, except in `lookalikes`. @internal
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct MissingWords {
+    anywhere: &'static [&'static str],
+    among_numbers: &'static [&'static str],
+    lookalikes: &'static [&'static str],
+}
+
+pub const MISSING_WORDS: MissingWords = MissingWords {
+    anywhere: &MISSING,
+    among_numbers: &MISSING_AMONG_NUMBERS,
+    lookalikes: &LOOKALIKES,
+};
+
 const MISSING: [&str; 15] = [
     "",
     "?",

@@ -66,9 +66,9 @@ impl TableBuilder {
 
     /// For a file whose columns are found as it is read.
     pub fn open(options: ReadOptions) -> Result<Self> {
-        let (rules, given_names, columns) = (CellRules::new(&options)?, Vec::new(), Vec::new());
+        let (rules, given_names, columns) = (CellRules::new(&options), Vec::new(), Vec::new());
         let texts = Vec::new();
-        Ok(Self { rules, given_names, columns, texts, types: options.types, is_open: true })
+        Ok(Self { rules, given_names, columns, texts, types: options.cells.types, is_open: true })
     }
 
     /// They are missing in the first `rows`. `categories` marks those that the file calls such.

@@ -1,9 +1,7 @@
-//! Turns bytes into text whose lines all end in `\n`, and refuses what is no table's text.
+//! A table's text, and the refusal of what is none.
 
-use encoding_rs::{Decoder, DecoderResult, Encoding, UTF_8};
-
-use super::options::bad_option;
 use crate::base::error::{Code, Error, Place, Result};
+use crate::base::text::Decoder;
 
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "an Excel workbook or a zip archive"),
@@ -17,78 +15,31 @@ const SIGNATURES: [(&[u8], &str); 9] = [
     (b"\x28\xb5\x2f\xfd", "a Zstandard archive"),
 ];
 
-/// Why the text stops early.
-pub(crate) enum Fault {
-    Malformed(&'static Encoding),
-    Nul,
-}
-
-impl Fault {
-    pub fn at_line(self, line: usize) -> Error {
-        let error = match self {
-            Fault::Malformed(encoding) => {
-                let message = format!(
-                    "Line {line} is not valid {}. Set `encoding` to the file's own, such as \
-                     'windows-1252', or save the file as UTF-8.",
-                    encoding.name()
-                );
-                Error::new(Code::BadEncoding, message)
-            }
-            Fault::Nul => {
-                let message = format!(
-                    "Line {line} has a NUL byte, so this is not CSV text. If the file is UTF-16, \
-                     set `encoding` to 'utf-16le' or 'utf-16be'."
-                );
-                Error::new(Code::MalformedFile, message)
-            }
-        };
-        error.at(Place::Line(line))
-    }
-}
-
-pub(crate) struct TextDecoder {
-    decoder: Decoder,
-    decoded: String,
-    /// The last block ended in `\r`, so a `\n` now is part of the same line end.
-    after_return: bool,
-}
-
-impl TextDecoder {
-    pub fn new(label: Option<&str>) -> Result<Self> {
-        let encoding = label.map_or(Ok(UTF_8), |label| {
-            Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-                bad_option("encoding", "a WHATWG label such as 'utf-8' or 'windows-1252'", label)
-            })
-        })?;
-        Ok(Self { decoder: encoding.new_decoder(), decoded: String::new(), after_return: false })
-    }
-
-    /// Adds the text of a block to `text`, as far as the first fault.
-    pub fn decode(&mut self, block: &[u8], is_last: bool, text: &mut String) -> Option<Fault> {
-        let room = self.decoder.max_utf8_buffer_length_without_replacement(block.len());
-        self.decoded.clear();
-        self.decoded.reserve(room.expect("a block is small"));
-        let (result, _) =
-            self.decoder.decode_to_string_without_replacement(block, &mut self.decoded, is_last);
-        let nul = memchr::memchr(0, self.decoded.as_bytes());
-        let mut rest = &self.decoded[..nul.unwrap_or(self.decoded.len())];
-        while !rest.is_empty() {
-            if self.after_return {
-                rest = rest.strip_prefix('\n').unwrap_or(rest);
-            }
-            let end = memchr::memchr(b'\r', rest.as_bytes());
-            self.after_return = end.is_some();
-            text.push_str(&rest[..end.unwrap_or(rest.len())]);
-            let Some(end) = end else { break };
-            text.push('\n');
-            rest = &rest[end + 1..];
-        }
-        match result {
-            _ if nul.is_some() => Some(Fault::Nul),
-            DecoderResult::InputEmpty => None,
-            _ => Some(Fault::Malformed(self.decoder.encoding())),
-        }
-    }
+/// Adds a block's text to `text`, whose first line is line `line` of the file.
+pub(crate) fn decode(
+    decoder: &mut Decoder,
+    (block, is_last): (&[u8], bool),
+    (text, line): (&mut String, usize),
+    encoding: Option<&str>,
+) -> Result<()> {
+    let start = text.len();
+    let fault = decoder.decode(block, is_last, text);
+    let Some(nul) = memchr::memchr(0, &text.as_bytes()[start..]) else { return Ok(()) };
+    let line = line + text[..start + nul].matches('\n').count();
+    let error = if fault == Some(start + nul) {
+        let name = if decoder.is_utf16() { "UTF-16" } else { encoding.unwrap_or("UTF-8") };
+        Error::new(Code::BadEncoding, format!("Line {line} is not valid {name}.")).advising(
+            "encoding",
+            "Set `encoding` to the file's own, such as 'windows-1252', or save the file as UTF-8.",
+        )
+    } else {
+        let finding = format!("Line {line} has a NUL byte, so this is not CSV text.");
+        Error::new(Code::MalformedFile, finding).advising(
+            "encoding",
+            "If the file is UTF-16, set `encoding` to 'utf-16le' or 'utf-16be'.",
+        )
+    };
+    Err(error.at(Place::Line(line)))
 }
 
 /// Refuses a file by its first bytes.
@@ -107,9 +58,9 @@ pub(crate) fn refuse_text_formats(start: &str) -> Result<()> {
     };
     let has_tag = |tag: &str| start.get(..tag.len()).is_some_and(|it| it.eq_ignore_ascii_case(tag));
     if opens('{', &['"', '}']) || opens('[', &['{', '[', '"', ']']) {
-        let message = "This looks like JSON, not CSV or TSV. Set `format` to 'json', and `encoding` \
-                       too if the file is not UTF-8.";
-        Err(Error::new(Code::MalformedFile, message))
+        let advice = "Set `format` to 'json', and `encoding` too if the file is not UTF-8.";
+        Err(Error::new(Code::MalformedFile, "This looks like JSON, not CSV or TSV.")
+            .advising("format=json encoding", advice))
     } else if ["<!doctype", "<html", "<?xml", "<table"].into_iter().any(has_tag) {
         Err(not_csv("a web page or XML"))
     } else {

@@ -1,13 +1,15 @@
 //! Reads LIBSVM text as it streams in: `label[:weight] [qid:n] index:value …`.
 
-use super::decode::TextDecoder;
-use crate::base::error::{Code, Error, Place, Result, Warning, quote};
+use super::decode::decode;
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, quote};
+use crate::base::text::Decoder;
 use crate::table::{Column, Implied, Places, ReadOptions, Roles, SparseBuilder, Table};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 pub(crate) struct LibsvmReader {
-    decoder: TextDecoder,
+    decoder: Decoder,
+    encoding: Option<String>,
     /// Decoded and not yet read, from the start of `line`.
     text: String,
     line: usize,
@@ -55,18 +57,19 @@ fn number(text: &str) -> Option<f64> {
 impl LibsvmReader {
     pub fn new(options: &ReadOptions) -> Result<Self> {
         let unsuited = [
-            ("types", !options.types.is_empty()),
-            ("missing", options.missing.is_some()),
-            ("decimal", options.decimal.is_some()),
+            ("types", !options.cells.types.is_empty()),
+            ("missing", options.cells.missing.is_some()),
+            ("decimal", options.cells.decimal.is_some()),
             ("delimiter", options.delimiter.is_some()),
             ("header", options.header.is_some()),
         ];
         if let Some((option, _)) = unsuited.iter().find(|(_, is_given)| *is_given) {
-            let message = format!("`{option}` does not apply to a LIBSVM file. Leave it out.");
-            return Err(Error::new(Code::BadParameter, message));
+            let finding = format!("`{option}` does not apply to a LIBSVM file.");
+            return Err(Error::new(Code::BadParameter, finding).advising(option, "Leave it out."));
         }
         Ok(Self {
-            decoder: TextDecoder::new(options.encoding.as_deref())?,
+            decoder: Decoder::default(),
+            encoding: options.encoding.clone(),
             text: String::new(),
             line: 1,
             skipped_lines: options.skip_lines.unwrap_or(0),
@@ -82,9 +85,12 @@ impl LibsvmReader {
     pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<()> {
         let mut text = std::mem::take(&mut self.text);
         let before = text.len();
-        if let Some(fault) = self.decoder.decode(bytes, is_last, &mut text) {
-            return Err(fault.at_line(self.line + text.matches('\n').count()));
-        }
+        decode(
+            &mut self.decoder,
+            (bytes, is_last),
+            (&mut text, self.line),
+            self.encoding.as_deref(),
+        )?;
         let whole = if is_last {
             text.len()
         } else {
@@ -117,7 +123,7 @@ impl LibsvmReader {
         let columns = std::iter::once(Column::of_numbers("label", self.labels)).chain(weight);
         let warnings = Vec::from_iter(self.first_query.map(|place| {
             let message = format!("The file has query ids, first at {place}. They are left out, as Sherwood does not rank.");
-            Warning::new("query-ids", message).at(place)
+            Warning::new(WarningCode::QueryIds, message).at(place)
         }));
         let table = Table::new(columns.chain(self.features.into_columns(Vec::new())).collect());
         Ok(Table { roles, warnings, places: self.places, implied: Implied::Numbered, ..table })

@@ -2,31 +2,96 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
-use crate::base::error::{Code, Error, Result, quote};
+use crate::base::error::Result;
+use crate::base::options::{Cancellable, Given, options};
+use crate::base::string_enum::string_enum;
+use crate::base::typescript;
 use crate::table::infer::number::{Mark, Spelling};
 use crate::table::{ColumnType, DateOrder};
 
-/// `docs/tables.md` describes each. From `format` on, they concern files only.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub struct ReadOptions {
-    pub types: BTreeMap<String, ColumnType>,
-    pub missing: Option<Vec<MissingCell>>,
-    pub decimal: Option<String>,
-    pub date_order: Option<DateOrder>,
-    pub format: Option<Format>,
-    pub delimiter: Option<String>,
-    pub encoding: Option<String>,
-    pub header: Option<bool>,
-    pub skip_lines: Option<usize>,
-    /// The file's size where it is known, to foresee the number of rows.
-    pub expected_bytes: Option<f64>,
-    /// The source knows its numbers from its text. As CSV, it quotes all text and nothing else.
-    pub typed: bool,
-    #[serde(skip)]
-    pub share: Option<Share>,
+typescript! {
+    "/** `null`, `undefined` and `NaN` are missing. */
+export type Cell = number | bigint | string | boolean | Date | null | undefined;
+/** How far the reading of a source has got, in bytes and not rows. */
+export interface ReadProgress {
+    /** Bytes taken from the source so far, before any unpacking. */
+    bytes: number;
+    /** The source's size, where it is known. */
+    totalBytes?: number;
+}"
+}
+
+options! {
+    /// How cells are read.
+    pub struct TableOptions("table") {
+        ..control: Cancellable,
+        /// A label for the table, and its name in the workspace. The default label is the file's name.
+        #[tsify(type = "string")]
+        name: () = Given::ignore,
+        /// Types by column name, in place of the detected ones.
+        types: BTreeMap<String, ColumnType> = read_types,
+        /// The cells that mean missing besides an empty one, in place of `NA`, `null` and their kin.
+        #[tsify(type = "(string | number)[]")]
+        missing: Option<Vec<MissingCell>> = read_missing,
+        /// The decimal mark, where the data leaves it in doubt.
+        decimal: Option<Mark> = Given::choice::<Mark>,
+        /// Which part of a date comes first, where the data leaves it in doubt.
+        date_order: Option<DateOrder> = Given::choice::<DateOrder>,
+    }
+}
+
+options! {
+    /// How `ws.readTable` reads a file. A format ignores the options that do not concern it.
+    pub struct ReadOptions("readTable") {
+        ..cells: TableOptions,
+        /// The default is detected from the first bytes.
+        #[tsify(type = "TableFormat")]
+        format: Option<Format> = Given::choice::<Format>,
+        /// One ASCII character. The default is detected among comma, tab, semicolon and bar.
+        delimiter: Option<String> = |it| it.string("one ASCII character"),
+        /// A WHATWG label such as `'windows-1252'`. The default is UTF-8; a byte-order mark wins.
+        encoding: Option<String> = |it| it.string("a WHATWG label such as 'windows-1252'"),
+        /// Whether the first row names the columns. The default is detected.
+        header: Option<bool> = Given::flag,
+        /// How many lines come before the table. By default titles are detected, and 0 stops that.
+        skip_lines: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        /// A workbook's sheet, by name or by index from 0. The default is the first with a table.
+        #[tsify(type = "string | number")]
+        sheet: () = check_sheet,
+        /// Where the table is in a JSON document, such as `'result.items'`. The default is detected.
+        key: Option<String> = |it| it.string("a string"),
+        /// Whether a JSON object of objects has columns or rows outermost. The default is detected.
+        orient: Option<Orient> = Given::choice::<Orient>,
+        /// Called as the source's bytes are read. If it throws, the call rejects with that.
+        #[tsify(type = "(progress: ReadProgress) => void")]
+        on_progress: () = Given::ignore,
+        /// The file's size where it is known, to foresee the number of rows.
+        #[serde(skip)]
+        expected_bytes: Option<f64>,
+        /// The source knows its numbers from its text. As CSV, it quotes all text and nothing else.
+        #[serde(skip)]
+        typed: bool,
+        #[serde(skip)]
+        share: Option<Share>,
+    }
+}
+
+fn read_types(given: Given) -> Result<BTreeMap<String, ColumnType>> {
+    given.by_name("an object of types by column name", Given::choice)
+}
+
+fn read_missing(given: Given) -> Result<Vec<MissingCell>> {
+    let expected = "an array of texts and numbers";
+    let cell = |it: Given| match it.value.as_f64() {
+        Some(number) => Ok(MissingCell::Number(number)),
+        None => it.string(expected).map(MissingCell::Text),
+    };
+    given.items(expected)?.into_iter().map(cell).collect()
+}
+
+fn check_sheet(given: Given) -> Result<()> {
+    let is_sheet = given.value.is_string() || given.value.is_i64();
+    if is_sheet { Ok(()) } else { Err(given.refuse("a sheet's name, or its index from 0")) }
 }
 
 /// For one of several machines: which columns to keep. The others stay, with no values.
@@ -38,24 +103,34 @@ pub struct Share {
     pub common: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Csv,
-    Tsv,
-    Libsvm,
+string_enum! {
+    /// A table's file format.
+    #[tsify(rename = "TableFormat")]
+    pub enum Format {
+        Csv = "csv",
+        Tsv = "tsv",
+        Libsvm = "libsvm",
+        // The package converts the rest.
+        Json = "json",
+        Jsonl = "jsonl",
+        Parquet = "parquet",
+        Arrow = "arrow",
+        Xlsx = "xlsx",
+    }
 }
 
-#[derive(Clone, Debug, Deserialize)]
-#[serde(untagged, expecting = "expected text or a number")]
+string_enum! {
+    /// What the outer keys of a JSON object of objects name, by pandas's words: columns, or rows.
+    pub enum Orient {
+        Columns = "columns",
+        Index = "index",
+    }
+}
+
+#[derive(Clone, Debug)]
 pub enum MissingCell {
     Text(String),
     Number(f64),
-}
-
-pub(crate) fn bad_option(option: &str, expected: &str, found: &str) -> Error {
-    let found = quote(found);
-    Error::new(Code::BadParameter, format!("`{option}` must be {expected}, but it is {found}."))
 }
 
 /// How to read a cell.
@@ -75,13 +150,8 @@ pub(crate) struct CellRules {
 }
 
 impl CellRules {
-    pub fn new(options: &ReadOptions) -> Result<Self> {
-        let decimal = match options.decimal.as_deref() {
-            None => None,
-            Some(".") => Some(Mark::Point),
-            Some(",") => Some(Mark::Comma),
-            Some(other) => return Err(bad_option("decimal", "'.' or ','", other)),
-        };
+    pub fn new(ReadOptions { cells: options, typed, .. }: &ReadOptions) -> Self {
+        let decimal = options.decimal;
         let spell = |cell: &MissingCell| match cell {
             MissingCell::Text(word) => word.trim().to_owned(),
             MissingCell::Number(n) if decimal == Some(Mark::Comma) => {
@@ -102,7 +172,7 @@ impl CellRules {
         let missing_numbers: Vec<f64> =
             options.missing.iter().flatten().filter_map(number_of).collect();
         let keeps_usual_among_numbers = options.missing.as_ref().is_none_or(|it| !it.is_empty());
-        Ok(Self {
+        Self {
             decimal,
             date_order: options.date_order,
             keeps_usual_words: keeps_usual_among_numbers
@@ -110,8 +180,8 @@ impl CellRules {
             keeps_usual_among_numbers,
             missing_words,
             missing_numbers,
-            is_typed: options.typed,
-        })
+            is_typed: *typed,
+        }
     }
 
     /// Whether trimmed text means missing in any column.

@@ -3,6 +3,7 @@
 use super::libsvm::{LibsvmReader, looks_like_libsvm};
 use super::options::Format;
 use crate::base::error::Result;
+use crate::base::text::Decoder;
 use crate::table::{CsvReader, ReadOptions, Table};
 
 /// How much of a file decides its format.
@@ -51,7 +52,8 @@ impl TableReader {
 
     fn settle(&mut self, is_whole: bool) -> Result<()> {
         let Some(head) = self.head.take() else { return Ok(()) };
-        let (text, ..) = encoding_rs::UTF_8.decode(&head);
+        let mut text = String::new();
+        Decoder::default().decode(&head, is_whole, &mut text);
         if looks_like_libsvm(&text, is_whole) {
             self.reader = Reader::new(Format::Libsvm, &self.options)?;
         }
@@ -62,8 +64,8 @@ impl TableReader {
 impl Reader {
     fn new(format: Format, options: &ReadOptions) -> Result<Self> {
         Ok(match format {
-            Format::Csv | Format::Tsv => Self::Csv(Box::new(CsvReader::new(options.clone())?)),
             Format::Libsvm => Self::Libsvm(Box::new(LibsvmReader::new(options)?)),
+            _ => Self::Csv(Box::new(CsvReader::new(options.clone())?)),
         })
     }
 

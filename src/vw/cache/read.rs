@@ -1,6 +1,6 @@
 use super::events::take_event;
 use super::{BLOCK_HEADER_BYTES, Header, MAGIC, MAX_VERSION, checksum};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 use crate::vw::{Batch, ParseOptions, Rules, WarningCounter};
 
 #[derive(Default)]
@@ -124,11 +124,11 @@ fn check_header(
         let rules = if made.rules == Rules::VW { "Vowpal Wabbit's" } else { "the corrected" };
         let message =
             || format!("The cache's numbers were read by {rules} rules, unlike this learner's.");
-        warnings.add("cache-rules", 0, message);
+        warnings.add(WarningCode::CacheRules, 0, message);
     }
     if options.keep_names && !made.keep_names {
         let message = || "The cache was made without names, so features go by their hashes.".into();
-        warnings.add("cache-without-names", 0, message);
+        warnings.add(WarningCode::CacheWithoutNames, 0, message);
     }
     Ok(made)
 }

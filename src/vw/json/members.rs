@@ -2,7 +2,7 @@
 
 use super::visit::{Role, Scalar};
 use super::{Current, Reader};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 use crate::vw::context::Quoted;
 use crate::vw::framing::MAX_EVENT_LINES;
 use crate::vw::hash::Namespace;
@@ -51,7 +51,7 @@ impl Reader<'_, '_> {
                         "this looks like DSJSON but is read as plain JSON, so its record's \
                          members become features. Use --dsjson."
                     );
-                    self.context.warn("dsjson-as-json", problem);
+                    self.context.warn(WarningCode::DsjsonAsJson, problem);
                 }
                 if self.has_actions {
                     let problem = format_args!("an event may have only one \"_multi\".");
@@ -188,7 +188,7 @@ impl Reader<'_, '_> {
             let problem = format_args!(
                 "{key} has the text {text}, which is a category. For a quantity, drop the quotes."
             );
-            self.context.warn("number-as-text", problem);
+            self.context.warn(WarningCode::NumberAsText, problem);
         }
         if self.context.options.chain_hash {
             let hash = with_joined("", text, |text| space.chained_hash_of(key.as_bytes(), text));

@@ -10,7 +10,7 @@ use super::context::Context;
 use super::hash::Namespace;
 use super::label_text::needs_multiline;
 use super::{Event, Format};
-use crate::base::error::{Code, Error, Result};
+use crate::base::error::{Code, Error, Result, WarningCode};
 use labels::LabelFields;
 use visit::{Role, Visit};
 
@@ -58,7 +58,10 @@ pub(super) fn read_json(
     context: &mut Context,
 ) -> Result<bool> {
     if format == Format::Dsjson && text.starts_with(CHECKPOINT) {
-        context.warn("not-an-event", format_args!("a checkpoint is not an event, and is skipped."));
+        context.warn(
+            WarningCode::NotAnEvent,
+            format_args!("a checkpoint is not an event, and is skipped."),
+        );
         return Ok(false);
     }
     event.push().label.kind = context.options.label;
@@ -89,7 +92,7 @@ impl Reader<'_, '_> {
         if self.format == Format::Dsjson && !self.record.has_context {
             let problem =
                 format_args!("a record with no context \"c\" is not an event, and is skipped.");
-            self.context.warn("not-an-event", problem);
+            self.context.warn(WarningCode::NotAnEvent, problem);
             self.event.clear();
             return Ok(false);
         }
@@ -115,9 +118,11 @@ impl Reader<'_, '_> {
 
     fn finish_record(&mut self) -> bool {
         let (code, reason) = match self.record {
-            Record { skips_learning: true, .. } => ("skip-learn", "\"_skipLearn\" is set"),
-            Record { has_ranking: false, .. } => ("no-ranking", "\"a\" lists no actions"),
-            Record { drop_probability: 1.0, .. } => ("always-dropped", "\"pdrop\" is 1"),
+            Record { skips_learning: true, .. } => {
+                (WarningCode::SkipLearn, "\"_skipLearn\" is set")
+            }
+            Record { has_ranking: false, .. } => (WarningCode::NoRanking, "\"a\" lists no actions"),
+            Record { drop_probability: 1.0, .. } => (WarningCode::AlwaysDropped, "\"pdrop\" is 1"),
             Record { drop_probability, .. } => {
                 self.event.drop_probability = drop_probability;
                 return true;

@@ -9,6 +9,7 @@ mod logs;
 mod properties;
 mod text;
 
+use sherwood::base::string_enum::StringEnum;
 use sherwood::vw::LabelKind::*;
 use sherwood::vw::{LabelKind, *};
 use sherwood::{Code, Result, Warning};
@@ -36,7 +37,7 @@ impl Log {
     /// Each kind of warning, with its first line and its count.
     fn warned(&self) -> Vec<(&str, usize, usize)> {
         let warnings = self.warnings.iter();
-        warnings.map(|it| (it.code.as_str(), it.line.unwrap_or(0), it.count.unwrap())).collect()
+        warnings.map(|it| (it.code.name(), it.line.unwrap_or(0), it.count.unwrap())).collect()
     }
 
     fn shown(&self) -> Vec<String> {

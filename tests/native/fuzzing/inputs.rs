@@ -13,17 +13,18 @@ const TABLE_OPTIONS: [&str; 8] = [
     r#"{"format": "libsvm"}"#,
     r#"{"header": false, "decimal": ","}"#,
     r#"{"header": true, "delimiter": " ", "missing": ["1", -9]}"#,
-    r#"{"skipLines": 1, "encoding": "shift_jis"}"#,
+    r#"{"skipLines": 1}"#,
     r#"{"dateOrder": "mdy", "types": {"a": "date"}}"#,
     r#"{"format": "tsv", "types": {"a": "number", "b": "category"}}"#,
-    r#"{"encoding": "utf-16le"}"#,
+    r#"{"dateOrder": "ymd"}"#,
 ];
 
 pub fn table(input: &[u8]) -> bool {
     let [choice, file @ ..] = input else { return false };
     let options = TABLE_OPTIONS[usize::from(*choice) % TABLE_OPTIONS.len()];
     let read = || -> Result<Table> {
-        let mut reader = TableReader::new(serde_json::from_str(options).unwrap())?;
+        let mut reader =
+            TableReader::new(sherwood::base::options::Options::from_json(options).unwrap())?;
         file.chunks(61).try_for_each(|chunk| reader.push(chunk))?;
         reader.finish()
     };

@@ -1,6 +1,6 @@
 //! Harnesses for saved files. Whatever loads is then used, and saved and loaded again.
 
-use sherwood::bandit::{Config, Learner, Run, RunOptions};
+use sherwood::bandit::{Config, LearnControls, Learner, Run};
 use sherwood::base::task::Task;
 use sherwood::model::{Model, ModelColumn, Predictor};
 use sherwood::policy::evaluate;
@@ -40,7 +40,11 @@ pub fn tree_model(file: &[u8]) -> bool {
             let _ = predictor.explain(&model, &row);
         }
     }
-    let _ = (model.importance(), model.caveats(), model.best_iteration());
+    let _ = (
+        model.importance(sherwood::model::explain::ImportanceMeasure::Gain),
+        model.caveats(),
+        model.best_iteration(),
+    );
     assert!((0..model.trees.len()).all(|tree| model.describe_tree(tree).is_some()));
     assert_eq!(Model::load(&model.save_ubjson()).unwrap().trees.len(), model.trees.len());
     true
@@ -73,7 +77,7 @@ fn use_learner(mut learner: Learner) {
     }
     if learner.config().bits <= 12 {
         let _ = (learner.top_weights(2), learner.save(), learner.save_for_vw());
-        let _ = Run::new(learner, RunOptions::default());
+        let _ = Run::new(learner, LearnControls::default());
     }
 }
 

@@ -1,8 +1,8 @@
 //! Each parser and loader, with sound inputs to mutate. The programs in `fuzz/` use these too.
 
-use sherwood::bandit::{Config, Learner, Run, RunOptions};
+use sherwood::bandit::{Config, LearnControls, Learner, Run};
 use sherwood::base::task::Task;
-use sherwood::boost::{TrainOptions, Trainer};
+use sherwood::boost::{TrainOptions, train};
 use sherwood::model::Model;
 use sherwood::policy::EventLogReader;
 use sherwood::sketch::QuantileSketch;
@@ -83,8 +83,9 @@ fn tree_models() -> Vec<Vec<u8>> {
         let mut reader = TableReader::new(ReadOptions::default()).unwrap();
         reader.push(csv.as_bytes()).unwrap();
         let options = serde_json::json!({"target": target, "rounds": 1, "maxDepth": 2});
-        let (table, options) = (reader.finish().unwrap().into(), TrainOptions::fixed(options));
-        Trainer::new(&table, None, &options).unwrap().finish().unwrap()
+        let (table, options) = (reader.finish().unwrap(), TrainOptions::fixed(options));
+        let (input, options) = (&table.into(), &options);
+        Task::new(|pace| async move { train(input, None, options, &pace).await }).finish().unwrap()
     };
     ["x", "grade"].map(train).iter().flat_map(|it| [it.save(), it.save_ubjson()]).collect()
 }
@@ -103,7 +104,7 @@ fn learners() -> Vec<Vec<u8>> {
     ] {
         let options = format!("{options} -b 6");
         let learner = Learner::new(Config::parse(&options).unwrap()).unwrap();
-        let run = Run::new(learner, RunOptions::default()).unwrap();
+        let run = Run::new(learner, LearnControls::default()).unwrap();
         let ours = run.over(models::EVENTS[event].as_bytes()).unwrap().0;
         seeds.extend([options.into(), Learner::load(&ours).unwrap().save_for_vw(), ours]);
     }

@@ -35,8 +35,7 @@ fn bad_options_are_refused() {
     for (json, code, line, mention) in [
         (r#"{"delimiter": "::"}"#, Code::BadParameter, None, "`delimiter`"),
         (r#"{"delimiter": "\""}"#, Code::BadParameter, None, "`delimiter`"),
-        (r#"{"decimal": "comma"}"#, Code::BadParameter, None, "`decimal`"),
-        (r#"{"encoding": "ansi"}"#, Code::BadParameter, None, "`encoding`"),
+        (r#"{"decimal": "comma"}"#, Code::BadParameter, None, "decimal must be"),
         (r#"{"skipLines": 9}"#, Code::EmptyInput, None, "`skipLines`"),
         (r#"{"types": {"prise": "text"}}"#, Code::UnknownColumn, None, "mean \"price\""),
         (r#"{"types": {"price": "number"}}"#, Code::BadValue, Some(3), "\"ask\""),

@@ -12,15 +12,17 @@ mod properties;
 mod reports;
 mod typing;
 
+use sherwood::base::options::Options;
+use sherwood::base::string_enum::StringEnum;
 use sherwood::table::{Column, CsvReader, ReadOptions, Table, Values};
 use sherwood::{Code, Error, Result};
 
 fn options(json: &str) -> ReadOptions {
-    serde_json::from_str(json).unwrap()
+    ReadOptions::from_json(json).unwrap()
 }
 
 fn read_with(bytes: impl AsRef<[u8]>, json: &str) -> Result<Table> {
-    let mut reader = CsvReader::new(options(json))?;
+    let mut reader = CsvReader::new(ReadOptions::from_json(json)?)?;
     reader.push(bytes.as_ref())?;
     reader.finish()
 }
@@ -54,7 +56,7 @@ fn contents(table: &Table) -> String {
 }
 
 fn warning_codes(table: &Table) -> Vec<&str> {
-    table.warnings().iter().map(|warning| warning.code.as_str()).collect()
+    table.warnings().iter().map(|warning| warning.code.name()).collect()
 }
 
 #[track_caller]

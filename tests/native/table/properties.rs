@@ -18,7 +18,7 @@ const OPTIONS: &[&str] = &[
     "{}",
     r#"{"header": false, "decimal": ","}"#,
     r#"{"header": true, "delimiter": " ", "missing": ["1"]}"#,
-    r#"{"skipLines": 1, "encoding": "shift_jis"}"#,
+    r#"{"skipLines": 1}"#,
 ];
 
 fn config(cases: u32) -> Config {

@@ -8,7 +8,7 @@ use crate::base::error::{Result, Warning};
 use crate::model::assessment::Assessment;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::predict::interval::Interval;
-use crate::model::{Classes, Feature, Model, ModelColumn, Params, Report};
+use crate::model::{Classes, Feature, Model, ModelColumn, Params, TrainingReport};
 use crate::table::Notation;
 
 pub const KEY: &str = "sherwood";
@@ -21,7 +21,7 @@ pub struct Attribute {
     pub classes: Option<Classes>,
     columns: Vec<ModelColumn>,
     pub params: Option<Params>,
-    pub training: Option<Report>,
+    pub training: Option<TrainingReport>,
     /// For each tree, each node's row count. Empty for a tree that XGBoost grew.
     pub rows: Vec<Vec<u32>>,
     /// Version 1 has none of the rest.

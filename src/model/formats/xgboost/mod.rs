@@ -11,6 +11,8 @@ mod trees;
 mod ubjson;
 mod write;
 
+pub use read::LoadOptions;
+
 use crate::base::error::{Code, Error};
 
 fn damaged(problem: impl std::fmt::Display) -> Error {

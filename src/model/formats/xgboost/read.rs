@@ -1,13 +1,13 @@
 //! Reading XGBoost's JSON and UBJSON. Whatever we could not score exactly is refused by name.
 
-use serde::Deserialize;
-
 use super::attribute::{Attribute, KEY};
 use super::categories::CategoryNames;
 use super::schema::{Booster, Document, Ensemble, Learner};
 use super::write::to_json;
 use super::{damaged, tokens, ubjson, unsupported};
-use crate::base::error::{Result, Warning, quote};
+use crate::base::error::{Result, Warning, WarningCode, quote};
+use crate::base::options::{Given, options};
+use crate::base::string_enum::StringEnum;
 use crate::model::objective::Link;
 use crate::model::{Classes, Encoding, Feature, Model, Objective, Strings};
 use crate::table::SparseBuilder;
@@ -21,26 +21,60 @@ const MAX_CATEGORY_BITS: u64 = 1 << 31;
 
 const SORTS_QUANTILES_FROM: [u32; 3] = [3, 4, 0];
 
+#[derive(Clone, Copy, Debug)]
+pub enum Rounds {
+    All,
+    Best,
+    First(usize),
+}
+
+options! {
+    /// For `Model.load`, which can drop a model's later rounds.
+    pub struct LoadOptions("Model.load") {
+        /// How many rounds to keep. By default XGBoost's own files stop at their `best_iteration`.
+        #[tsify(type = "'all' | 'best' | number")]
+        rounds: Option<Rounds> = read_rounds,
+    }
+}
+
+fn read_rounds(given: Given) -> Result<Rounds> {
+    match given.value.as_str() {
+        Some("all") => Ok(Rounds::All),
+        Some("best") => Ok(Rounds::Best),
+        _ => given
+            .whole(0, u32::MAX as usize)
+            .map(Rounds::First)
+            .map_err(|_| given.refuse("'all', 'best' or a whole number")),
+    }
+}
+
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Self> {
         Self::read(bytes).map(|(model, _)| model)
     }
 
-    /// Stops at the best round of XGBoost's early stopping, as its scikit-learn classes do, and says
-    /// so. A file that Sherwood saved last has the rounds that its user chose, and keeps them.
-    pub fn load_to_best(bytes: &[u8]) -> Result<(Self, Option<Warning>)> {
+    /// Also gives what its user should know of it. By default it stops at the best round of XGBoost's
+    /// early stopping, as XGBoost's scikit-learn classes do, unless Sherwood saved the file last.
+    pub fn load_with(bytes: &[u8], options: &LoadOptions) -> Result<(Self, Vec<Warning>)> {
         let (mut model, is_ours) = Self::read(bytes)?;
-        let all = model.rounds();
-        let Some(best) = model.best_iteration().map(|it| it + 1).filter(|&it| it < all && !is_ours)
-        else {
-            return Ok((model, None));
-        };
-        model.truncate(best)?;
-        let message = format!(
-            "XGBoost's early stopping found the first {best} of the model's {all} rounds best, so \
-             only those are used. To predict as Booster.predict does, load it with {{ rounds: 'all' }}."
-        );
-        Ok((model, Some(Warning::new("best-iteration", message))))
+        let (all, mut warnings) = (model.rounds(), Vec::new());
+        match (options.rounds, model.best_iteration().map(|round| round + 1)) {
+            (Some(Rounds::First(rounds)), _) | (Some(Rounds::Best), Some(rounds)) => {
+                model.truncate(rounds)?
+            }
+            (None, Some(best)) if best < all && !is_ours => {
+                model.truncate(best)?;
+                let message = format!(
+                    "XGBoost's early stopping found the first {best} of the model's {all} rounds \
+                     best, so only those are used. To predict as Booster.predict does, load it with \
+                     {{ rounds: 'all' }}."
+                );
+                warnings.push(Warning::new(WarningCode::BestIteration, message));
+            }
+            _ => {}
+        }
+        warnings.extend(model.caveats());
+        Ok((model, warnings))
     }
 
     /// The model, and whether Sherwood saved it with all these trees.
@@ -50,8 +84,8 @@ impl Model {
         let Document { mut learner, version } = document;
         let ensemble = take_ensemble(&mut learner.gradient_booster)?;
         let name = &learner.objective.name;
-        let objective = Objective::deserialize(&serde_json::Value::from(name.as_str()))
-            .map_err(|_| unsupported(format_args!("the objective {}", quote(name))))?;
+        let objective = Objective::from_name(name)
+            .ok_or_else(|| unsupported(format_args!("the objective {}", quote(name))))?;
         let params = &learner.learner_model_param;
         let is_softmax = objective.link() == Link::Softmax;
         let outputs = match is_softmax {
@@ -124,7 +158,7 @@ impl Model {
                  them short. Give that column the codes that XGBoost trained on.",
                 quote(&feature.name)
             );
-            Warning::new("category-codes", message).in_column(&feature.name)
+            Warning::new(WarningCode::CategoryCodes, message).in_column(&feature.name)
         });
         coded.collect()
     }

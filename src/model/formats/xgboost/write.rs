@@ -6,7 +6,6 @@ use super::attribute::{Attribute, KEY};
 use super::categories::CategoryNames;
 use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeArrays, strings};
 use super::ubjson;
-use crate::base::variant_names::name_of;
 use crate::model::objective::Link;
 use crate::model::predict::quantiles::set_quantiles;
 use crate::model::{Feature, Model};
@@ -45,7 +44,7 @@ impl Model {
                 ("num_feature", &self.features.len()),
                 ("num_target", &if is_softmax { 1 } else { self.outputs() }),
             ]),
-            objective: ObjectiveEntry { name: name_of(self.objective), settings },
+            objective: ObjectiveEntry { name: self.objective.to_string(), settings },
         };
         let mut document = Document { learner, version: XGBOOST_VERSION };
         document.add_checksum();

@@ -4,7 +4,7 @@ use super::detect::{Detector, PropensitySource};
 use super::levels::Levels;
 use super::name_hints::{Hint, hint};
 use super::{Choice, GroupOption, apply};
-use crate::base::error::{Code, Error, Result, Warning, quote};
+use crate::base::error::{Code, Diagnostic, Error, Result, Warning, WarningCode, quote};
 use crate::base::task::Pace;
 use crate::policy::log::Log;
 use crate::table::Column;
@@ -32,12 +32,8 @@ pub async fn group_table(
                 None => hint(&column.name) >= Hint::Entity,
             };
             let suspects = columns.iter().map(|&at| &log.contexts.columns()[at]).filter(is_suspect);
-            let merged = suspects.filter_map(|column| {
-                Some(
-                    Warning::new("merged-users", explain_merging(log, column)?)
-                        .in_column(&column.name),
-                )
-            });
+            let merged =
+                suspects.filter_map(|it| explain_merging(log, it, WarningCode::MergedUsers));
             let merged: Vec<Warning> = merged.collect();
             log.warnings.extend(merged);
             choice
@@ -62,8 +58,8 @@ fn read_named(log: &Log, name: &str, roles: &[usize]) -> Result<Choice> {
         );
         return refuse(Code::BadParameter, message);
     }
-    if let Some(message) = explain_merging(log, column) {
-        return refuse(Code::AmbiguousInput, message);
+    if let Some(merging) = explain_merging(log, column, Code::AmbiguousInput) {
+        return Err(merging.into());
     }
     let levels = Levels::of_column(log, column);
     if levels.count == 0 {
@@ -73,12 +69,13 @@ fn read_named(log: &Log, name: &str, roles: &[usize]) -> Result<Choice> {
     Ok(Choice { name: name.to_owned(), levels, reason: None })
 }
 
-fn explain_merging(log: &Log, column: &Column) -> Option<String> {
+fn explain_merging<Kind>(log: &Log, column: &Column, code: Kind) -> Option<Diagnostic<Kind>> {
     (column.has_lost_digits() && Levels::of_column(log, column).have_merged()).then(|| {
         let name = quote(&column.name);
-        format!(
-            "Column {name} was read as numbers, which lost the digits that tell one user from \
-             another. To count users by it, read it with types: {{ {name}: 'text' }}."
-        )
+        let finding = format!(
+            "Column {name} was read as numbers, which lost the digits that tell one user from another."
+        );
+        let advice = format!("To count users by it, read it with types: {{ {name}: 'text' }}.");
+        Diagnostic::new(code, finding).in_column(&column.name).advising("types=text", &advice)
     })
 }

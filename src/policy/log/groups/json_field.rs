@@ -6,14 +6,14 @@ use serde_json::Value;
 
 use super::levels::Levels;
 use crate::base::task::Pace;
+use crate::base::text::Decoder;
 use crate::policy::log::Source;
 use crate::policy::log::from_events::CHUNK_BYTES;
 use crate::table::MISSING_CODE;
-use crate::vw::TextDecoder;
 
 /// Each decision's value at a path such as `meta.user`. A line that is not JSON has none.
 pub async fn read_field(source: &Source, path: &str, pace: &Pace) -> Levels {
-    let (mut decoder, mut text, mut line) = (TextDecoder::new(), String::new(), 0);
+    let (mut decoder, mut text, mut line) = (Decoder::default(), String::new(), 0);
     let (mut known, mut codes) = (BTreeMap::new(), Vec::with_capacity(source.lines.len()));
     let count = source.bytes.len().div_ceil(CHUNK_BYTES);
     for (index, chunk) in source.bytes.chunks(CHUNK_BYTES).enumerate() {

@@ -17,8 +17,9 @@ pub(crate) use from_events::{TAG, group_events};
 pub(crate) use from_table::group_table;
 
 use super::Log;
-use super::screen::IDENTIFIER;
-use crate::base::error::{Warning, quote};
+
+use crate::base::error::{Result, Warning, WarningCode, quote};
+use crate::base::options::Given;
 use crate::boost::validation::names::{plural_noun, suggests_entity, suggests_key, suggests_time};
 use crate::table::{Column, ColumnType};
 use levels::Levels;
@@ -27,8 +28,7 @@ use levels::Levels;
 const MAX_USUAL_SHARE: f64 = 0.2;
 
 /// The `group` option.
-#[derive(Default, Deserialize)]
-#[serde(try_from = "serde_json::Value")]
+#[derive(Clone, Debug, Default)]
 pub enum GroupOption {
     #[default]
     Detect,
@@ -36,15 +36,11 @@ pub enum GroupOption {
     Named(String),
 }
 
-impl TryFrom<serde_json::Value> for GroupOption {
-    type Error = &'static str;
-
-    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
-        match value {
-            serde_json::Value::Null => Ok(Self::Detect),
-            serde_json::Value::Bool(false) => Ok(Self::Off),
-            serde_json::Value::String(name) => Ok(Self::Named(name)),
-            _ => Err("expected the name of what identifies a user, or false"),
+impl GroupOption {
+    pub(super) fn read(given: Given) -> Result<Self> {
+        match given.value.as_bool() {
+            Some(false) => Ok(Self::Off),
+            _ => given.string("the name of what identifies a user, or false").map(Self::Named),
         }
     }
 }
@@ -121,13 +117,13 @@ fn apply(log: &mut Log, choice: Choice, has_probabilities: bool, is_source: impl
              intervals and verdicts count {noun}, and no policy uses the column. If it is a plain \
              category, set group: false."
         );
-        Warning::new("repeated-users", message).in_column(&name).counting(count)
+        Warning::new(WarningCode::RepeatedUsers, message).in_column(&name).counting(count)
     }));
     let others = withheld.iter().map(|&at| &log.contexts.columns()[at].name);
     warnings.extend(others.filter(|it| !is_source(it)).map(|other| {
         let message =
             format!("Column {} is left out, as it also tells {noun} apart.", quote(other));
-        Warning::new(IDENTIFIER, message).in_column(other)
+        Warning::new(WarningCode::IdentifierColumn, message).in_column(other)
     }));
     let largest = levels.largest();
     if count >= 50 && largest as f64 > MAX_USUAL_SHARE * rows as f64 {
@@ -136,9 +132,12 @@ fn apply(log: &mut Log, choice: Choice, has_probabilities: bool, is_source: impl
              {noun}, which widens every interval. If it stands for those who are unknown, leave \
              it empty."
         );
-        warnings.push(Warning::new("dominant-user", message).in_column(&name).counting(largest));
+        warnings.push(
+            Warning::new(WarningCode::DominantUser, message).in_column(&name).counting(largest),
+        );
     }
-    log.warnings.retain(|it| it.code != "text-column" || it.column.as_ref() != Some(&name));
+    log.warnings
+        .retain(|it| it.code != WarningCode::TextColumn || it.column.as_ref() != Some(&name));
     log.warnings.extend(warnings);
     if count < rows {
         let how = if reason.is_some() { "was found to name" } else { "names" };

@@ -5,7 +5,7 @@ use super::notes::{HeldRow, Role};
 use super::records::{Cursor, Field, MAX_RECORD_BYTES, Records, is_aligned};
 use super::sample::is_void;
 use super::{notes, plain};
-use crate::base::error::{Code, Error, Place, Result, Warning, plural};
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, plural};
 use crate::table::infer::words::trim;
 use crate::table::read::builder::Origin;
 use crate::table::{Cell, Places, ReadOptions, Table, TableBuilder, read_number};
@@ -28,7 +28,7 @@ impl Tally {
         self.first_line.get_or_insert(line);
     }
 
-    fn warning(self, code: &str, verb: &str, noun: &str) -> Option<Warning> {
+    fn warning(self, code: WarningCode, verb: &str, noun: &str) -> Option<Warning> {
         let line = self.first_line?;
         let message = format!("{verb} {}, first on line {line}.", plural(self.count, noun));
         Some(Warning::new(code, message).at(Place::Line(line)).counting(self.count))
@@ -155,11 +155,15 @@ impl Body {
         self.held.iter().for_each(|row| self.notes.add(row.line));
         let Layout { delimiter, has_header, mut warnings, .. } = self.layout;
         let left_out = |rows: Tally, code, noun| rows.warning(code, "Left out", noun);
-        warnings.extend(left_out(self.empty_rows_above_data, "empty-rows", "empty row"));
-        warnings.extend(left_out(self.repeated_headers, "repeated-header", "repeated header"));
-        warnings.extend(left_out(self.notes, "note-rows", "note"));
+        warnings.extend(left_out(self.empty_rows_above_data, WarningCode::EmptyRows, "empty row"));
+        warnings.extend(left_out(
+            self.repeated_headers,
+            WarningCode::RepeatedHeader,
+            "repeated header",
+        ));
+        warnings.extend(left_out(self.notes, WarningCode::NoteRows, "note"));
         let verb = "The last cells are missing in";
-        warnings.extend(self.short_rows.warning("short-rows", verb, "short row"));
+        warnings.extend(self.short_rows.warning(WarningCode::ShortRows, verb, "short row"));
         let (delimiter, places) = (Some(delimiter), self.places);
         self.builder.finish_from(Origin { delimiter, lacks_header: !has_header, places, warnings })
     }

@@ -178,9 +178,8 @@ pub(crate) fn has_row_names(header: &Row, below: &[Row]) -> bool {
 
 fn header_in_doubt(first: &Row, cell: &str) -> Error {
     let line = first.start.line;
-    let message = format!(
-        "Line {line} may hold column names or data, such as {}. Set `header` to true or false.",
-        quote(cell)
-    );
-    Error::new(Code::AmbiguousInput, message).at(Place::Line(line))
+    let message = format!("Line {line} may hold column names or data, such as {}.", quote(cell));
+    Error::new(Code::AmbiguousInput, message)
+        .at(Place::Line(line))
+        .advising("header", "Set `header` to true or false.")
 }

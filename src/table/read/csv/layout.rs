@@ -5,7 +5,7 @@ use super::header::{cells_at, is_clear_header, is_split_header};
 use super::records::{Cursor, is_aligned};
 use super::sample::{Row, Sample};
 use super::text::{is_comment, is_name, is_number, is_value, is_word};
-use crate::base::error::{Place, Result, Warning, plural, quote};
+use crate::base::error::{Place, Result, Warning, WarningCode, plural, quote};
 
 /// A survey's export has its questions and their ids below the names.
 const MAX_UNITS_ROWS: usize = 2;
@@ -37,17 +37,23 @@ impl Layout {
         let titles = if may_skip_titles { count_titles(sample) } else { 0 };
         let (first, below) = (&rows[titles], &rows[titles + 1..]);
         let first_line = first.start.line;
-        let mut warn = |code, line, count, message: String| {
-            warnings.push(Warning::new(code, message).at(Place::Line(line)).counting(count));
+        let mut warn = |code, line, count, finding: String, (options, advice)| {
+            let warning = Warning::new(code, finding).at(Place::Line(line)).counting(count);
+            warnings.push(warning.advising(options, advice));
         };
         if titles > 0 {
             let message = format!(
-                "The table starts on line {first_line}. Passed over {} above it, first {}. Set \
-                 `skipLines` if it starts elsewhere.",
+                "The table starts on line {first_line}. Passed over {} above it, first {}.",
                 plural(titles, "row"),
                 quote(rows[0].opening())
             );
-            warn("title-rows", rows[0].start.line, titles, message);
+            warn(
+                WarningCode::TitleRows,
+                rows[0].start.line,
+                titles,
+                message,
+                ("skipLines", "Set `skipLines` if it starts elsewhere."),
+            );
         }
         let has_row_names = header != Some(false) && header::has_row_names(first, below);
         let is_split = header.is_none()
@@ -61,10 +67,15 @@ impl Layout {
             (names, start) = (vec![String::new(); names.len()], titles);
             if header.is_none() {
                 let message = format!(
-                    "Line {first_line} looks like data, so the columns are named f0, f1 and so on. \
-                     Set `header` to true if it holds their names."
+                    "Line {first_line} looks like data, so the columns are named f0, f1 and so on."
                 );
-                warn("no-header", first_line, 1, message);
+                warn(
+                    WarningCode::NoHeader,
+                    first_line,
+                    1,
+                    message,
+                    ("header=true", "Set `header` to true if it holds their names."),
+                );
             }
         } else if has_row_names {
             names.insert(0, String::new());
@@ -76,11 +87,16 @@ impl Layout {
                 start += 1;
             }
             let message = format!(
-                "The columns are named from {} rows, from line {first_line} on. Set `header` to \
-                 true if only the first holds names.",
+                "The columns are named from {} rows, from line {first_line} on.",
                 start - titles
             );
-            warn("joined-header", first_line, start - titles, message);
+            warn(
+                WarningCode::JoinedHeader,
+                first_line,
+                start - titles,
+                message,
+                ("header=true", "Set `header` to true if only the first holds names."),
+            );
         } else if is_aligned(sample.delimiter) && names[0] == "#" && names.len() > sample.width {
             // As NumPy writes a header.
             names.remove(0);
@@ -92,11 +108,16 @@ impl Layout {
         if units > 0 {
             let line = rows[start].start.line;
             let message = format!(
-                "Left out {} of units or descriptions below the names, from line {line}. Set \
-                 `header` to true to read such rows as data.",
+                "Left out {} of units or descriptions below the names, from line {line}.",
                 plural(units, "row")
             );
-            warn("units-row", line, units, message);
+            warn(
+                WarningCode::UnitsRow,
+                line,
+                units,
+                message,
+                ("header=true", "Set `header` to true to read such rows as data."),
+            );
         }
         let (heading, data) = rows.split_at(start + units);
         let width = if has_header { body_width(&names, data) } else { names.len() };
@@ -204,10 +225,10 @@ fn explain_single_column(sample: &Sample) -> Option<Warning> {
     let has_numbers = || sample.rows.iter().flat_map(parts).any(is_number);
     (sample.width == 1 && count > 1 && splits_evenly() && has_numbers()).then(|| {
         let message = format!(
-            "The file is read as one column, though each row seems to have {count} parts. If they \
-             are cells, set `delimiter`, or save the file without quotes around whole rows."
+            "The file is read as one column, though each row seems to have {count} parts."
         );
-        Warning::new("single-column", message).at(Place::Line(first.start.line))
+        let advice = "If they are cells, set `delimiter`, or save the file without quotes around whole rows.";
+        Warning::new(WarningCode::SingleColumn, message).at(Place::Line(first.start.line)).advising("delimiter", advice)
     })
 }
 

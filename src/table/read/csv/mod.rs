@@ -10,9 +10,10 @@ mod sample;
 mod text;
 
 use super::decode;
-use super::decode::TextDecoder;
-use super::options::{CellRules, Format, bad_option};
-use crate::base::error::{Code, Error, Place, Result, Warning, plural};
+use super::options::Format;
+use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, plural, quote};
+use crate::base::options::bad_parameter;
+use crate::base::text::Decoder;
 use crate::table::{ReadOptions, Table};
 use body::Body;
 use layout::Layout;
@@ -31,7 +32,7 @@ const FORETELLING_SHARE: f64 = 1.0 / 16.0;
 pub struct CsvReader {
     options: ReadOptions,
     delimiter: Option<u8>,
-    decoder: TextDecoder,
+    decoder: Decoder,
     block: Vec<u8>,
     bytes_read: u64,
     /// Decoded and not yet read. It starts at the start of `line`, unless that is being skipped.
@@ -49,17 +50,18 @@ pub struct CsvReader {
 
 impl CsvReader {
     pub fn new(options: ReadOptions) -> Result<Self> {
-        // A bad option should fail now, and not only once the header has come.
-        CellRules::new(&options)?;
         let delimiter = options.delimiter.as_deref().map(|text| {
             let expected = "one ASCII character other than a quote or a line end";
-            as_delimiter(text).ok_or_else(|| bad_option("delimiter", expected, text))
+            as_delimiter(text).ok_or_else(|| {
+                bad_parameter(format!("`delimiter` must be {expected}, not {}.", quote(text)))
+                    .advising("delimiter", "Leave it out to have it detected.")
+            })
         });
         Ok(Self {
             delimiter: delimiter
                 .transpose()?
                 .or((options.format == Some(Format::Tsv)).then_some(b'\t')),
-            decoder: TextDecoder::new(options.encoding.as_deref())?,
+            decoder: Decoder::default(),
             options,
             block: Vec::new(),
             bytes_read: 0,
@@ -92,11 +94,14 @@ impl CsvReader {
     pub fn finish(mut self) -> Result<Table> {
         self.failure.take().map_or_else(|| self.read_waiting(true), Err)?;
         let Some(body) = self.body else {
-            let message = match self.options.skip_lines {
-                Some(1..) => "The file has nothing after the lines that `skipLines` passes over.",
-                _ => "The file is empty.",
-            };
-            return Err(Error::new(Code::EmptyInput, message));
+            return Err(match self.options.skip_lines {
+                Some(1..) => Error::new(
+                    Code::EmptyInput,
+                    "The file has nothing after the lines that are passed over.",
+                )
+                .advising("skipLines", "Lower `skipLines`."),
+                _ => Error::new(Code::EmptyInput, "The file is empty."),
+            });
         };
         body.finish(self.lacks_line_end)
     }
@@ -113,9 +118,8 @@ impl CsvReader {
         if self.bytes_read == 0 {
             decode::refuse_binary_formats(block)?;
         }
-        if let Some(fault) = self.decoder.decode(block, is_last, &mut self.text) {
-            return Err(fault.at_line(self.line + self.line_ends().count()));
-        }
+        let (text, encoding) = ((&mut self.text, self.line), self.options.encoding.as_deref());
+        decode::decode(&mut self.decoder, (block, is_last), text, encoding)?;
         self.bytes_read += block.len() as u64;
         if is_last && !self.text.ends_with('\n') {
             self.lacks_line_end = !self.text.is_empty();
@@ -188,15 +192,17 @@ impl CsvReader {
 
     fn explain_comments(&self, layout: &mut Layout) {
         let (comments @ 1.., line) = self.comments else { return };
-        let titles = layout.warnings.extract_if(.., |it| it.code == "title-rows").next();
+        let titles = layout.warnings.extract_if(.., |it| it.code == WarningCode::TitleRows).next();
         let count = comments + titles.and_then(|it| it.count).unwrap_or(0);
         let message = format!(
-            "The table starts on line {}. Passed over {} of comments or titles above it. Set \
-             `skipLines` if it starts elsewhere.",
+            "The table starts on line {}. Passed over {} of comments or titles above it.",
             layout.first_line,
             plural(count, "row")
         );
-        let warning = Warning::new("title-rows", message).at(Place::Line(line)).counting(count);
+        let warning = Warning::new(WarningCode::TitleRows, message)
+            .at(Place::Line(line))
+            .counting(count)
+            .advising("skipLines", "Set `skipLines` if it starts elsewhere.");
         layout.warnings.insert(0, warning);
     }
 
@@ -219,10 +225,6 @@ impl CsvReader {
         }
         let may_skip_titles = self.options.skip_lines.is_none();
         Layout::find(&sample, self.options.header, may_skip_titles).map(Some)
-    }
-
-    fn line_ends(&self) -> impl Iterator<Item = usize> {
-        memchr::memchr_iter(b'\n', self.text.as_bytes())
     }
 
     fn advance(&mut self, to: Cursor) {

@@ -1,6 +1,6 @@
 /** Column-split training among workers that share no memory. Each has a port to every other. */
 
-import type { Shard, Training } from '#glue/plain';
+import type { JobOf, Shard } from '#glue/plain';
 import { listen, post } from '#worker-scope';
 import { describe, type Failure, isFailure } from '../errors.js';
 import { type Build, type Engine, instantiate } from '../runtime/builds.js';
@@ -11,7 +11,7 @@ import { type Context, SLICE_MS } from './job.js';
 const ABANDONED: Failure = { code: 'disposed', message: 'The coordinator has left the run.' };
 
 /** One worker's ports, whose messages it awaits in order. `null` on any of them ends the run. */
-class Lines {
+class Peers {
   bytesHeard = 0;
   readonly #inboxes: Uint8Array[][];
   #failure: Failure | undefined;
@@ -62,89 +62,89 @@ class Lines {
 }
 
 /** What every worker does at each level of a tree. */
-async function growLevel(shard: Shard, lines: Lines): Promise<TrainProgress | undefined> {
-  await lines.exchange(shard.propose(), (splits) => shard.hearSplits(splits));
-  await lines.exchange(shard.decide(), (marks) => shard.hearMarks(marks));
+async function growLevel(shard: Shard, peers: Peers): Promise<TrainProgress | undefined> {
+  await peers.exchange(shard.propose(), (splits) => shard.hearSplits(splits));
+  await peers.exchange(shard.decide(), (marks) => shard.hearMarks(marks));
   return shard.route();
 }
 
 let helperEngine: Promise<Engine> | undefined;
 
 /** A helper's whole part in one fit: the header, its columns, an empty message, and then the trees. */
-export async function help(build: Build, ports: MessagePort[]): Promise<void> {
-  const lines = new Lines(ports);
+export async function fitAsHelper(build: Build, ports: MessagePort[]): Promise<void> {
+  const peers = new Peers(ports);
   let shard: Shard | undefined;
   try {
     helperEngine ??= instantiate(build);
-    shard = new (await helperEngine).Shard(await lines.receive(0));
-    for (let column = await lines.receive(0); column.length > 0; column = await lines.receive(0))
+    shard = new (await helperEngine).Shard(await peers.receive(0));
+    for (let column = await peers.receive(0); column.length > 0; column = await peers.receive(0))
       shard.addColumn(column);
-    while (!shard.isDone()) await growLevel(shard, lines);
-    await lines.receive(0);
+    while (!shard.isDone()) await growLevel(shard, peers);
+    await peers.receive(0);
   } catch (thrown) {
     // The coordinator meets the same failure, or is the cause of it.
     if (!isFailure(thrown)) return post({ kind: 'crashed', cause: describe(thrown) });
   }
   shard?.free();
   // Closing any sooner could drop messages that a slower worker has yet to read.
-  await lines.receive(0).catch(() => lines.close());
+  await peers.receive(0).catch(() => peers.close());
 }
 
-let hearOfTeam = (_: Request): void => {};
-listen((request) => hearOfTeam(request));
+let onGroupMessage = (_: Request): void => {};
+listen((request) => onGroupMessage(request));
 
 /** The caller starts the helpers, so that it can watch them. */
-function gather(size: number): Promise<Lines> {
+function connectPeers(size: number): Promise<Peers> {
   return new Promise((resolve) => {
-    let lines: Lines | undefined;
-    hearOfTeam = (request) => {
-      if (request.kind === 'team') {
-        lines = new Lines(request.ports);
-        resolve(lines);
-      } else if (request.kind === 'team-lost') {
+    let peers: Peers | undefined;
+    onGroupMessage = (request) => {
+      if (request.kind === 'peers') {
+        peers = new Peers(request.ports);
+        resolve(peers);
+      } else if (request.kind === 'peer-lost') {
         const message = `A worker failed while training: ${request.cause}. It may have run out of memory. The workspace is whole.`;
-        lines?.fail({ code: 'engine-failed', message });
+        peers?.fail({ code: 'engine-failed', message });
       }
     };
-    post({ kind: 'need-team', size });
+    post({ kind: 'need-peers', size });
   });
 }
 
 /** The coordinator's part in one fit. It holds a share of the columns too. */
-export async function lead(engine: Engine, context: Context, training: Training): Promise<void> {
-  const lines = await gather(training.teamSize());
-  const [owners, header] = [training.owners(lines.ports.length + 1), training.header()];
+export async function fitAsCoordinator(engine: Engine, context: Context, job: JobOf<unknown>, workers: number): Promise<void> {
+  const peers = await connectPeers(workers);
+  const [owners, header] = [job.owners(peers.ports.length + 1), job.header()];
   const shard = new engine.Shard(header);
   try {
-    for (const port of lines.ports) port.postMessage(header);
+    for (const port of peers.ports) port.postMessage(header);
     for (const [feature, owner] of owners.entries()) {
-      const column = training.column(feature);
+      const column = job.column(feature);
       if (owner === 0) shard.addColumn(column);
-      else lines.ports[owner - 1]?.postMessage(column, [column.buffer]);
-      await context.breathe();
+      else peers.ports[owner - 1]?.postMessage(column, [column.buffer]);
+      await context.yieldIfDue();
     }
-    for (const port of lines.ports) port.postMessage(new Uint8Array());
-    await growTrees(context, shard, lines);
+    for (const port of peers.ports) port.postMessage(new Uint8Array());
+    await growTrees(context, shard, peers);
   } catch (thrown) {
     if (!(thrown instanceof Error)) shard.free();
     throw thrown;
   } finally {
-    for (const port of lines.ports) port.postMessage(null);
-    lines.close();
+    for (const port of peers.ports) port.postMessage(null);
+    peers.close();
   }
-  training.accept(shard);
+  job.accept(shard);
 }
 
-async function growTrees(context: Context, shard: Shard, lines: Lines): Promise<void> {
+async function growTrees(context: Context, shard: Shard, peers: Peers): Promise<void> {
   while (!shard.isDone()) {
     const rounds: TrainProgress[] = [];
     for (const end = performance.now() + SLICE_MS; performance.now() < end && !shard.isDone(); ) {
-      const round = await growLevel(shard, lines);
+      const round = await growLevel(shard, peers);
       if (!round) continue;
-      rounds.push({ ...round, bytesSent: lines.bytesHeard * lines.ports.length });
-      lines.bytesHeard = 0;
+      rounds.push({ ...round, bytesSent: peers.bytesHeard * peers.ports.length });
+      peers.bytesHeard = 0;
     }
     context.report(rounds);
-    await context.breathe();
+    await context.yieldIfDue();
   }
 }

@@ -1,0 +1,123 @@
+/**
+ * `node split.mjs FOLDER FEATURES`: optimises the folder's `sherwood_bg.wasm` into `whole.wasm`. If
+ * `cold.json` lists the functions that only rare jobs need, it also cuts the module in two.
+ * `core.wasm` lacks those functions. `extras.wasm` has only those, and imports the rest, the memory,
+ * the tables and the globals from a running core. Binaryen's npm package lacks its `wasm-split`.
+ */
+
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import binaryen from 'binaryen';
+
+/** @typedef {binaryen.Module} Module */
+
+const [folder = '', features = ''] = process.argv.slice(2);
+
+/** @param {Uint8Array} bytes */
+function read(bytes) {
+  const wanted = features.split(',').map((name) => binaryen.Features[name]);
+  return binaryen.readBinaryWithFeatures(bytes, wanted.reduce((all, one) => all | one));
+}
+
+/**
+ * @param {Module} module
+ * @param {string} file
+ */
+function write(module, file) {
+  binaryen.setDebugInfo(process.env.SHERWOOD_KEEP_NAMES !== undefined);
+  module.runPasses(['strip-producers', 'strip-target-features', 'reorder-functions']);
+  if (!module.validate()) throw new Error(`${file} is not valid.`);
+  writeFileSync(join(folder, file), module.emitBinary());
+}
+
+/**
+ * @template T
+ * @param {number} count
+ * @param {(index: number) => T} get
+ */
+const list = (count, get) => Array.from({ length: count }, (_, index) => get(index));
+/** @param {Module} it */
+const functionsOf = (it) => list(it.getNumFunctions(), (at) => binaryen.getFunctionInfo(it.getFunctionByIndex(at)));
+/** @param {Module} it */
+const exportsOf = (it) => list(it.getNumExports(), (at) => binaryen.getExportInfo(it.getExportByIndex(at)));
+/** @param {Module} it */
+const globalsOf = (it) => list(it.getNumGlobals(), (at) => binaryen.getGlobalInfo(it.getGlobalByIndex(at)));
+/** @param {Module} it */
+const tablesOf = (it) => list(it.getNumTables(), (at) => binaryen.getTableInfo(it.getTableByIndex(at)));
+/** @param {Module} it the linker lists every function whose address is taken in one segment */
+const pointersOf = (it) => binaryen.getElementSegmentInfo(it.getElementSegmentByIndex(0));
+
+/**
+ * Leaves only the function pointers that `isKept` accepts, each in its own slot.
+ * @param {Module} module
+ * @param {(slot: number) => boolean} isKept
+ */
+function keepPointers(module, isKept) {
+  const { name, table, offset, data } = pointersOf(module);
+  const first = binaryen.getExpressionInfo(offset).value;
+  module.removeElementSegment(name);
+  for (let start = 0, end = 1; start < data.length; start = end++) {
+    while (end < data.length && isKept(end) === isKept(start)) end++;
+    if (!isKept(start)) continue;
+    module.addActiveElementSegment(table, `${start}`, data.slice(start, end), module.i32.const(first + start));
+  }
+}
+
+/**
+ * @param {Uint8Array} whole with its functions' names
+ * @param {boolean[]} isColdSlot
+ * @param {Set<string>} coldExports
+ */
+function split(whole, isColdSlot, coldExports) {
+  const [core, extras] = [read(whole), read(whole)];
+  for (const { name } of exportsOf(core)) (coldExports.has(name) ? core : extras).removeExport(name);
+  keepPointers(core, (slot) => !isColdSlot[slot]);
+  keepPointers(extras, (slot) => isColdSlot[slot]);
+
+  // The names of what they share are short, as the core has an export for each.
+  let shared = 0;
+  for (const { name, type, mutable } of globalsOf(core)) {
+    core.addGlobalExport(name, `${++shared}`);
+    extras.removeGlobal(name);
+    extras.addGlobalImport(name, 'core', `${shared}`, type, mutable);
+  }
+  for (const { name } of tablesOf(core)) {
+    core.addTableExport(name, `${++shared}`);
+    extras.addTableImport(name, 'core', `${shared}`);
+  }
+  core.runPasses(['remove-unused-module-elements']);
+  const inCore = functionsOf(core).filter((it) => !it.module);
+  extras.setStart(0);
+  for (const { name, params, results } of inCore) {
+    extras.removeFunction(name);
+    extras.addFunctionImport(name, 'core', name, params, results);
+  }
+  extras.runPasses(['remove-unused-module-elements']);
+  for (const { name, params, results } of functionsOf(extras).filter((it) => it.module === 'core')) {
+    core.addFunctionExport(name, `${++shared}`);
+    extras.addFunctionImport(name, 'core', `${shared}`, params, results);
+  }
+  const { initial, max = 65_536, shared: isShared } = extras.getMemoryInfo();
+  extras.setMemory(initial, isShared ? max : -1, null, [], isShared, false, MEMORY);
+  extras.addMemoryImport(MEMORY, 'core', 'memory', isShared);
+  write(core, 'core.wasm');
+  write(extras, 'extras.wasm');
+}
+
+binaryen.setDebugInfo(true);
+const module = read(readFileSync(join(folder, 'sherwood_bg.wasm')));
+const coldFile = join(folder, 'cold.json');
+const cold = new Set(existsSync(coldFile) ? JSON.parse(readFileSync(coldFile, 'utf8')) : []);
+// Optimising merges equal functions, but leaves slots and exports as they are.
+const isColdSlot = pointersOf(module).data.map((name) => cold.has(name));
+const isCold = (/** @type {string} */ name) => cold.has(name.split(/\\20| /)[0]);
+const coldExports = new Set(exportsOf(module).flatMap((it) => (isCold(it.value) ? it.name : [])));
+const MEMORY = exportsOf(module).find(({ name }) => name === 'memory')?.value;
+
+binaryen.setOptimizeLevel(1);
+binaryen.setShrinkLevel(0);
+// The lowest addresses are the far end of the stack, so small offsets may move into the loads.
+binaryen.setLowMemoryUnused(true);
+module.optimize();
+if (cold.size > 0) split(module.emitBinary(), isColdSlot, coldExports);
+write(module, 'whole.wasm');

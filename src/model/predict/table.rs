@@ -1,0 +1,95 @@
+//! Predictions for a table.
+
+use std::sync::Arc;
+
+use super::WALKS_PER_STEP;
+use super::batch_predict::BatchReader;
+use super::forest::Forest;
+use super::quantiles::uncross;
+use super::scorer::{LOCKSTEP_ROWS, Scorer};
+use crate::base::error::{Result, Warning};
+use crate::base::options::{Cancellable, Given, options};
+use crate::base::task::Pace;
+use crate::model::Model;
+use crate::model::objective::Link;
+use crate::table::Table;
+
+options! {
+    /// For `ws.predict`, which by default gives numbers or probabilities on the target's scale.
+    pub struct PredictOptions("predict") {
+        ..control: Cancellable,
+        /// Gives the sums of the trees, such as log-odds, with no labels. The default is false.
+        margin: bool = Given::flag,
+    }
+}
+
+pub struct Predictions {
+    /// Row by row, one for each output.
+    pub values: Vec<f32>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Model {
+    pub async fn predict(&self, table: Arc<Table>, pace: &Pace) -> Result<Predictions> {
+        self.score(table, None, self.objective.link(), &self.quantile_order(), pace).await
+    }
+
+    /// The sums of the trees, for some rows or all.
+    pub async fn margins(
+        &self,
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+        pace: &Pace,
+    ) -> Result<Predictions> {
+        self.score(table, rows, Link::Identity, &[], pace).await
+    }
+
+    async fn score(
+        &self,
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+        link: Link,
+        quantile_order: &[usize],
+        pace: &Pace,
+    ) -> Result<Predictions> {
+        let (forest, outputs) = (Forest::new(self), self.outputs());
+        let batches = BatchReader::new(self, &forest.used, table, rows)?;
+        let (mut values, scorer) = (batches.allocate(outputs, pace).await?, Scorer::new(&forest));
+        let rows_each = WALKS_PER_STEP / (forest.trees.len() + forest.used.len());
+        for rows in batches.steps(rows_each, LOCKSTEP_ROWS) {
+            let values = &mut values[rows.start * outputs..];
+            batches.fill(rows, (LOCKSTEP_ROWS, outputs), values, |features, values| {
+                scorer.score(features, values);
+                for row in values.chunks_mut(outputs) {
+                    link.transform(row);
+                    uncross(row, quantile_order);
+                }
+            });
+            pace.pause(0, 1).await;
+        }
+        Ok(Predictions { values, warnings: batches.warnings() })
+    }
+
+    /// The range around each row's prediction, if the model has an interval.
+    pub async fn ranges_around(
+        &self,
+        predictions: &[f32],
+        table: Arc<Table>,
+        pace: &Pace,
+    ) -> Result<Option<Vec<[f32; 2]>>> {
+        let Some(interval) = &self.interval else { return Ok(None) };
+        let batches = BatchReader::new(self, &interval.features, table, None)?;
+        let central = predictions[self.central_output()..].iter().step_by(self.outputs());
+        let mut ranges: Vec<[f32; 2]> = central.map(|&value| [value; 2]).collect();
+        for rows in batches.steps(WALKS_PER_STEP / 8 / (interval.trees.len() + 1), 256) {
+            batches.fill(rows.clone(), (256, 1), &mut ranges[rows.start..], |features, ranges| {
+                let count = ranges.len();
+                for (row, range) in ranges.iter_mut().enumerate() {
+                    *range = interval.bounds(range[0], |at| features[at * count + row]);
+                }
+            });
+            pace.pause(0, 1).await;
+        }
+        Ok(Some(ranges))
+    }
+}
