@@ -1,7 +1,7 @@
 import { render } from 'preact';
-import { App } from './App';
-import { engine } from './engine';
+import { App } from './app/App';
 import { longJobs } from './hooks/useLongJob';
+import { engine } from './workspace/engine';
 import { shelf } from './workspace/Shelf';
 import './styles/base.css';
 import './styles/frame.css';

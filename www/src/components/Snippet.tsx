@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import { DownloadButton } from './DownloadButton';
-import { Part } from './Heading';
+import { Part } from './Part';
 import { Scroller } from './Scroller';
 
 interface Props {

@@ -9,11 +9,9 @@ import type {
   TrainingReport,
   Warning,
 } from 'sherwood-ml';
-import type { Aim } from '../components/Heading';
-import type { Threshold } from '../views/model/threshold';
-import type { Design } from '../views/policy/design';
-import type { Finding } from '../views/policy/finding';
-import type { Settings, SplitSettings } from '../views/train/settings';
+import type { Aim } from '../components/AimSwitch';
+import type { Threshold } from '../shared/threshold';
+import type { Design, Finding, Settings, SplitSettings } from './notes';
 
 export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
 

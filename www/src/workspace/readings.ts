@@ -1,7 +1,7 @@
 /** Tables, and the settings that each was read with. */
 
 import { type ReadOptions, SherwoodError, type Table } from 'sherwood-ml';
-import { engine } from '../engine';
+import { engine } from './engine';
 import type { ReadSettings } from './items';
 
 const readings = new WeakMap<Table, ReadSettings>();

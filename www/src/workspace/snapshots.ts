@@ -1,8 +1,8 @@
 /** The package's own workspace files. The worker writes and reads them, so the page never stalls. */
 
 import type { Model, Table, Workspace } from 'sherwood-ml';
-import { engine } from '../engine';
 import { pause } from '../shared/pause';
+import { engine } from './engine';
 import { type Item, newId } from './items';
 
 const START = 'sherwood workspace\0';

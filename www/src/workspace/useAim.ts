@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Aim } from '../components/Heading';
+import type { Aim } from '../components/AimSwitch';
 import type { Item, LogItem, TableItem } from './items';
 import { shelf } from './Shelf';
 

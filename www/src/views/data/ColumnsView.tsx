@@ -1,12 +1,12 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { ColumnType, Table, Warning } from 'sherwood-ml';
 import { Field } from '../../components/Fields';
-import { Part } from '../../components/Heading';
 import { ErrorNotice, Warnings } from '../../components/Notices';
+import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { formatCount } from '../../shared/format';
+import { engine } from '../../workspace/engine';
 import type { TableItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';
 import { ColumnRow } from './ColumnRow';

@@ -1,16 +1,15 @@
 import type { Table } from 'sherwood-ml';
-import { Part } from '../../components/Heading';
 import { Waiting } from '../../components/Notices';
+import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { formatCell } from '../../shared/features';
 import { shorten } from '../../shared/format';
+import { WIDEST_ROW } from '../../shared/rows';
+import { engine } from '../../workspace/engine';
 
 const ROWS = 8;
 const LONGEST_CELL = 40;
-/** Beyond this many columns, whole rows are too big to bring to the page. */
-export const WIDEST_ROW = 5000;
 
 export function Preview({ table, names }: { table: Table; names: readonly string[] }) {
   const fits = table.columns.length <= WIDEST_ROW;

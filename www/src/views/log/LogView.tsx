@@ -1,5 +1,6 @@
+import { AimSwitch } from '../../components/AimSwitch';
 import { DownloadButton } from '../../components/DownloadButton';
-import { AimSwitch, Heading } from '../../components/Heading';
+import { Heading } from '../../components/Heading';
 import { formatBytes, stemOf } from '../../shared/format';
 import type { Item, LogItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';

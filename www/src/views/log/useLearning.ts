@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { LearnProgress, LearnResult } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { useJob } from '../../hooks/useJob';
+import { engine } from '../../workspace/engine';
 import type { LogItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';
 

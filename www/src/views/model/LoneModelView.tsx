@@ -3,12 +3,12 @@ import { Choice } from '../../components/Fields';
 import { Heading } from '../../components/Heading';
 import { ErrorNotice, Warnings } from '../../components/Notices';
 import { plural } from '../../shared/format';
+import { targetOf } from '../../shared/outputs';
 import type { ModelItem, TableItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';
 import { useModel, useTable } from '../../workspace/useOpened';
 import { Verdict } from '../quality/Verdict';
 import { ModelTabs } from './ModelTabs';
-import { targetOf } from './outputs';
 
 /** A model from a file, or one whose table was removed. It needs no data, but can borrow some. */
 export function LoneModelView({ item }: { item: ModelItem }) {

@@ -3,13 +3,13 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import { ErrorNotice, Waiting } from '../../components/Notices';
 import { Tabs, type Views } from '../../components/Tabs';
+import type { PickedRow } from '../../shared/rows';
 import type { ModelItem } from '../../workspace/items';
 import { useModel } from '../../workspace/useOpened';
 import { QualityView } from '../quality/QualityView';
 import { TreePanel } from '../tree/TreePanel';
 import { UseView } from '../use/UseView';
 import { useScoring } from '../use/useScoring';
-import type { PickedRow } from '../why/rows';
 import { WhyView } from '../why/WhyView';
 import { describeLack } from './lackedColumns';
 

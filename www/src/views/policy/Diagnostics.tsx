@@ -1,9 +1,10 @@
 import type { Evaluation } from 'sherwood-ml';
-import { Part } from '../../components/Heading';
 import { Warnings } from '../../components/Notices';
+import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
 import { formatCount, formatNumber, formatShare, plural } from '../../shared/format';
-import { type Finding, formatterOf } from './finding';
+import type { Finding } from '../../workspace/notes';
+import { formatterOf } from './finding';
 import { type Contender, contenders } from './Intervals';
 import { formatInterval } from './PolicyVerdict';
 

@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 import { DownloadButton } from '../../components/DownloadButton';
-import { Heading, Part } from '../../components/Heading';
+import { Heading } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { Snippet } from '../../components/Snippet';
 import { Tabs, type Views } from '../../components/Tabs';
 import { plural } from '../../shared/format';
 import type { PolicyItem } from '../../workspace/items';
+import type { Finding } from '../../workspace/notes';
 import { Diagnostics } from './Diagnostics';
-import { type Finding, formatterOf } from './finding';
+import { formatterOf } from './finding';
 import { Intervals } from './Intervals';
 import { PolicyTree } from './PolicyTree';
 import { PolicyVerdict } from './PolicyVerdict';

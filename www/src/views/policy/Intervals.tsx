@@ -1,8 +1,9 @@
 import type { Evaluation } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
 import { Lanes, Span } from '../../charts/Lanes';
-import { Part } from '../../components/Heading';
-import { type Finding, formatterOf, outcomeOf } from './finding';
+import { Part } from '../../components/Part';
+import type { Finding } from '../../workspace/notes';
+import { formatterOf, outcomeOf } from './finding';
 import { formatInterval } from './PolicyVerdict';
 
 export interface Contender {

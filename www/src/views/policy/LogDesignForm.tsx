@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import { ErrorNotice } from '../../components/Notices';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { plural } from '../../shared/format';
+import { engine } from '../../workspace/engine';
 import { fieldsOf } from '../../workspace/fieldsOf';
 import type { LogItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';

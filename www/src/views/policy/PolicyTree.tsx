@@ -1,8 +1,9 @@
 import type { PolicyLeaf, PolicyNode, PolicySplit } from 'sherwood-ml';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
 import { formatFloat32, formatShare, formatSigned } from '../../shared/format';
-import { describeBaseline, type Finding, outcomeOf } from './finding';
+import type { Finding } from '../../workspace/notes';
+import { describeBaseline, outcomeOf } from './finding';
 import { formatInterval } from './PolicyVerdict';
 
 /** Each action is named too, so colours may repeat. */

@@ -2,7 +2,8 @@ import type { Estimate, Verdict, Warning } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
 import { formatCount, formatNumber, formatSigned, plural, quoted } from '../../shared/format';
 import type { PolicyItem } from '../../workspace/items';
-import { describeBaseline, type Finding, formatterOf, outcomeOf } from './finding';
+import type { Finding } from '../../workspace/notes';
+import { describeBaseline, formatterOf, outcomeOf } from './finding';
 
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
 /** The warnings that a column looks like a result of the action, or of its outcome. */

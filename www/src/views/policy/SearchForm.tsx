@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { ActionName } from 'sherwood-ml';
 import { Choice, type Fields, Folded, NumberField, type NumberSpec } from '../../components/Fields';
 import { RunButtons } from '../../components/RunButtons';
-import type { Request } from './finding';
+import type { Request } from '../../workspace/notes';
 import type { Search } from './useSearch';
 
 /** More actions than this would be no form to fill in. */

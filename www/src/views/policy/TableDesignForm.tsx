@@ -1,13 +1,14 @@
 import type { Measure, Table } from 'sherwood-ml';
 import { Choice, type Option } from '../../components/Fields';
 import { ErrorNotice } from '../../components/Notices';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { plural } from '../../shared/format';
+import { engine } from '../../workspace/engine';
 import { fieldsOf } from '../../workspace/fieldsOf';
 import type { TableItem } from '../../workspace/items';
+import type { Design } from '../../workspace/notes';
 import { shelf } from '../../workspace/Shelf';
-import { type Design, NO_DESIGN, rolesOf } from './design';
+import { NO_DESIGN, rolesOf } from './design';
 import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
 import { ActionFields, MAX_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
 import { UsersField, UsersNote } from './UsersField';

@@ -1,33 +1,6 @@
-import type {
-  FindPolicyOptions,
-  FoundPolicy,
-  Log,
-  PolicyNode,
-  PolicyReport,
-  ReadLogOptions,
-  TableLogOptions,
-} from 'sherwood-ml';
+import type { FoundPolicy, Log } from 'sherwood-ml';
 import { formatterFor } from '../../shared/format';
-
-/** All that a search needs besides its data. */
-export interface Request {
-  /** One of these two says how the data becomes a log. */
-  readonly table?: Omit<TableLogOptions, 'signal'>;
-  readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group' | 'missingOutcome' | 'keep'>;
-  readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'>;
-}
-
-/** What a search found, as plain data that needs no engine to show. */
-export interface Finding extends PolicyReport {
-  readonly request: Request;
-  readonly recommended: 'tree' | 'boosted';
-  readonly tree?: {
-    readonly nodes: readonly PolicyNode[];
-    readonly rules: string;
-    readonly javaScript: string;
-    readonly sql: string;
-  };
-}
+import type { Finding, Request } from '../../workspace/notes';
 
 export function toFinding(found: FoundPolicy, log: Log, request: Request): Finding {
   const { policy, tree, boosted: _, ...report } = found;

@@ -1,7 +1,8 @@
 /** A made-up shop's test of three offers, given at random. The best policy is known. */
 
 import { generator } from '../../shared/random';
-import { type Design, NO_DESIGN } from './design';
+import type { Design } from '../../workspace/notes';
+import { NO_DESIGN } from './design';
 
 export const SIMULATED_SHOPPERS = 20_000;
 

@@ -1,11 +1,12 @@
 import { useState } from 'preact/hooks';
 import type { Log, PolicyProgress, Table } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { useLongJob } from '../../hooks/useLongJob';
+import { engine } from '../../workspace/engine';
 import { type Item, type LogItem, newId, type TableItem } from '../../workspace/items';
+import type { Request } from '../../workspace/notes';
 import { shelf } from '../../workspace/Shelf';
 import { useResults } from '../../workspace/useResults';
-import { type Request, toFinding } from './finding';
+import { toFinding } from './finding';
 
 export type Search = ReturnType<typeof useSearch>;
 

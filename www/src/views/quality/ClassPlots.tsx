@@ -1,7 +1,7 @@
 import type { ClassCurves, CurvePoint } from 'sherwood-ml';
 import { SHARE_AXIS } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { formatNumber } from '../../shared/format';
 
 const DIAGONAL: readonly Point[] = [

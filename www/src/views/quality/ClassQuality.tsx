@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import type { Assessment, Model } from 'sherwood-ml';
 import { Choice } from '../../components/Fields';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
+import { describeThreshold, type Threshold } from '../../shared/threshold';
 import type { EarlyAssessment, ModelItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';
-import { describeThreshold, type Threshold } from '../model/threshold';
 import { Confusion } from './Confusion';
 import { hasVerdict } from './scores';
 import { ThresholdChooser } from './ThresholdChooser';

@@ -1,6 +1,6 @@
 import { extent, rangeAxis } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { plural } from '../../shared/format';
 
 interface Props {

@@ -1,8 +1,8 @@
 import type { Assessment, Model } from 'sherwood-ml';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { plural } from '../../shared/format';
+import { targetOf } from '../../shared/outputs';
 import type { EarlyAssessment, ModelItem } from '../../workspace/items';
-import { targetOf } from '../model/outputs';
 import { ClassQuality } from './ClassQuality';
 import { NumberQuality } from './NumberQuality';
 import { ScoreCard } from './ScoreCard';

@@ -1,5 +1,5 @@
 import { FileButton } from '../../components/FileButton';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { shelf } from '../../workspace/Shelf';
 import { SAMPLES } from './samples';
 import type { Opening } from './useOpening';

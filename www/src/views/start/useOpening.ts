@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import { Model, type ReadProgress, type Table } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { useJob } from '../../hooks/useJob';
 import { goTo } from '../../hooks/useRoute';
 import { importItems, isArchive } from '../../workspace/archive';
+import { engine } from '../../workspace/engine';
 import { type Item, newId, type ReadSettings } from '../../workspace/items';
 import { readingOf, readTable } from '../../workspace/readings';
 import { shelf } from '../../workspace/Shelf';

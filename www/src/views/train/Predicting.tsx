@@ -3,6 +3,7 @@ import type { Table } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
 import { fieldsOf } from '../../workspace/fieldsOf';
 import type { Run, TableItem } from '../../workspace/items';
+import type { Settings, SplitSettings } from '../../workspace/notes';
 import { keyOf, readingOf } from '../../workspace/readings';
 import { shelf } from '../../workspace/Shelf';
 import { ModelTabs } from '../model/ModelTabs';
@@ -11,7 +12,6 @@ import { RunStatus } from './RunStatus';
 import { RunsView } from './RunsView';
 import { SplitChanger } from './SplitChanger';
 import { splitFor } from './SplitFields';
-import type { Settings, SplitSettings } from './settings';
 import { TrainForm } from './TrainForm';
 import type { Training } from './useTraining';
 

@@ -1,7 +1,7 @@
 import { useId } from 'preact/hooks';
 import { scoreAxis } from '../../charts/axes';
 import { Chart } from '../../charts/Chart';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
 import { useLive } from '../../hooks/useLive';
 import { formatCount, formatSeconds } from '../../shared/format';

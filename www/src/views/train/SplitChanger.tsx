@@ -2,8 +2,8 @@ import { useState } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
 import { Folded } from '../../components/Fields';
 import type { Run } from '../../workspace/items';
+import type { SplitSettings } from '../../workspace/notes';
 import { SplitFields, splitFor } from './SplitFields';
-import type { SplitSettings } from './settings';
 
 interface Props {
   columns: readonly ColumnInfo[];

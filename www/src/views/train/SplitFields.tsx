@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
 import { Choice, type Option } from '../../components/Fields';
-import type { SplitSettings } from './settings';
+import type { SplitSettings } from '../../workspace/notes';
 
 type Setting = SplitSettings['group'];
 

@@ -1,8 +1,8 @@
 import type { Table } from 'sherwood-ml';
 import { Choice, type Fields, NumberField } from '../../components/Fields';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { formatExact } from '../../shared/format';
+import { engine } from '../../workspace/engine';
 import { INTERVAL_FIELD } from './settings';
 
 const MAX_CLASSES = 100;

@@ -1,7 +1,7 @@
 import type { WorkspaceInfo } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { useAnswer } from '../../hooks/useAnswer';
 import { plural } from '../../shared/format';
+import { engine } from '../../workspace/engine';
 
 /** How many cores train, and why not more. */
 export function ThreadNote() {

@@ -2,14 +2,9 @@ import { useMemo } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
 import { Choice, type Fields, Folded, NumberField } from '../../components/Fields';
 import { RunButtons } from '../../components/RunButtons';
+import type { Settings, SplitSettings } from '../../workspace/notes';
 import { SplitFields } from './SplitFields';
-import {
-  FIELD_NAMES,
-  NUMBER_FIELDS,
-  readSettings,
-  type Settings,
-  type SplitSettings,
-} from './settings';
+import { FIELD_NAMES, NUMBER_FIELDS, readSettings } from './settings';
 import { TargetFields } from './TargetFields';
 import { ThreadNote } from './ThreadNote';
 

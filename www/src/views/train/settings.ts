@@ -1,4 +1,4 @@
-import type { Task } from 'sherwood-ml';
+import type { NumberName, Settings, SplitSettings } from '../../workspace/notes';
 
 export const NUMBER_FIELDS = [
   {
@@ -63,17 +63,6 @@ export const INTERVAL_FIELD = {
 const ALL_NUMBERS = [...NUMBER_FIELDS, INTERVAL_FIELD];
 
 export const FIELD_NAMES = ['task', 'positive', ...ALL_NUMBERS.map(({ name }) => name)];
-
-type NumberName = (typeof ALL_NUMBERS)[number]['name'];
-
-/** What the person set. Whatever is absent is the package's to choose. */
-export type Settings = { task?: Task; positive?: string } & { [Name in NumberName]?: number };
-
-/** Each is a column, or `false` for none. The package looks for what is absent. */
-export interface SplitSettings {
-  readonly group?: string | false | undefined;
-  readonly time?: string | false | undefined;
-}
 
 const PERCENTAGES: readonly NumberName[] = ['validation', 'subsample', 'interval'];
 const HELD_OUT_SHARE = 0.2;

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { useLongJob } from '../../hooks/useLongJob';
+import { engine } from '../../workspace/engine';
 import { type Item, newId, type Run, type TableItem } from '../../workspace/items';
 import { readingOf } from '../../workspace/readings';
 import { shelf } from '../../workspace/Shelf';

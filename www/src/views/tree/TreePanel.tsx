@@ -1,13 +1,13 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, Table, Tree } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
-import { engine } from '../../engine';
 import { attempt, useAnswer } from '../../hooks/useAnswer';
 import { useWidth } from '../../hooks/useWidth';
 import { formatCount, formatSigned } from '../../shared/format';
+import { describeMargin, nameOutput } from '../../shared/outputs';
 import { pause } from '../../shared/pause';
-import { describeMargin, nameOutput } from '../model/outputs';
-import { nameRow, type PickedRow } from '../why/rows';
+import { nameRow, type PickedRow } from '../../shared/rows';
+import { engine } from '../../workspace/engine';
 import { follow, toBranches } from './branches';
 import { TreePicker } from './TreePicker';
 import { TreeView } from './TreeView';

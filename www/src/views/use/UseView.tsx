@@ -1,11 +1,11 @@
 import type { Model } from 'sherwood-ml';
 import { DownloadButton } from '../../components/DownloadButton';
-import { Part } from '../../components/Heading';
+import { Part } from '../../components/Part';
 import { Snippet } from '../../components/Snippet';
 import { plural } from '../../shared/format';
+import { givesChances } from '../../shared/outputs';
+import { describeThreshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
-import { givesChances } from '../model/outputs';
-import { describeThreshold } from '../model/threshold';
 import { Scoring } from './Scoring';
 import { javaScriptFor, MODEL_FILE, pythonFor } from './snippets';
 import type { ScoringJob } from './useScoring';

@@ -1,7 +1,7 @@
 /** A scored file as text, in the dialect that it came in. */
 
 import type { Dialect } from './dialect';
-import type { Sheet } from './score';
+import type { Sheet } from './sheet';
 
 const FORMULA = /^ *[=+\-@\t\r\n＝＋－＠]./s;
 const PLAIN_NUMBER = /^[+-][\d.,]+(e[+-]?\d+)?%?$/i;

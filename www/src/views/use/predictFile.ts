@@ -1,5 +1,5 @@
 import { type Model, SherwoodError, type Table } from 'sherwood-ml';
-import { engine } from '../../engine';
+import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
 
 /** Reads and predicts a file. What the file leaves in doubt, the model's own reading settles. */

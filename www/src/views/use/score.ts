@@ -1,14 +1,14 @@
 import type { Model, Predictions, Table, Warning } from 'sherwood-ml';
-import { engine } from '../../engine';
 import { formatFloat32 } from '../../shared/format';
+import { givesChances, nameOutput, targetOf } from '../../shared/outputs';
+import { cellOf, WIDEST_ROW } from '../../shared/rows';
+import { classAt, type Threshold } from '../../shared/threshold';
+import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
-import { WIDEST_ROW } from '../data/Preview';
-import { givesChances, nameOutput, targetOf } from '../model/outputs';
-import { classAt, type Threshold } from '../model/threshold';
-import { cellOf } from '../why/rows';
 import { toDelimited } from './delimited';
 import { dialectOf } from './dialect';
 import { predictFile } from './predictFile';
+import type { Sheet } from './sheet';
 
 /** Few enough that writing them never holds the page up. */
 const BATCH_CELLS = 20_000;
@@ -18,15 +18,6 @@ export interface Order {
   readonly threshold: Threshold | undefined;
   readonly file: File;
   readonly read: ReadSettings;
-}
-
-/** A file's own columns, and then the model's predictions. */
-export interface Sheet {
-  readonly rows: number;
-  readonly names: readonly string[];
-  /** Which columns hold numbers, though their cells may be text. */
-  readonly numeric: readonly boolean[];
-  batches(): AsyncIterable<(string | number | null)[][]>;
 }
 
 export interface Scored {

@@ -1,9 +1,9 @@
 /** Code that repeats what the page did. Users' text enters it only as JSON, and never in a comment. */
 
 import type { Model } from 'sherwood-ml';
+import { givesChances } from '../../shared/outputs';
+import type { Threshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
-import { givesChances } from '../model/outputs';
-import type { Threshold } from '../model/threshold';
 import recipe from './predict.py?raw';
 
 export const MODEL_FILE = 'model.json';

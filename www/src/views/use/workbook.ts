@@ -1,7 +1,7 @@
 /** A scored file as xlsx, in which text is marked as text and so needs no guard against formulas. */
 
 import { Zip, ZipDeflate } from 'fflate';
-import type { Sheet } from './score';
+import type { Sheet } from './sheet';
 
 const MAX_ROWS = 1_048_575;
 const MAX_CELL_LENGTH = 32_767;

@@ -1,14 +1,15 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, ModelColumn, Table } from 'sherwood-ml';
 import { Choice, Field } from '../../components/Fields';
-import { Part } from '../../components/Heading';
 import { ErrorNotice } from '../../components/Notices';
+import { Part } from '../../components/Part';
 import { attempt, useAnswer } from '../../hooks/useAnswer';
 import { formatCell } from '../../shared/features';
 import { formatCount } from '../../shared/format';
-import type { Threshold } from '../model/threshold';
+import { cellOf, nameRow, type PickedRow } from '../../shared/rows';
+import type { Threshold } from '../../shared/threshold';
 import { RowPrediction } from './RowPrediction';
-import { cellOf, fetchRows, nameRow, type PickedRow } from './rows';
+import { fetchRows } from './rows';
 import { Waterfall } from './Waterfall';
 
 const MAX_FIELDS = 24;

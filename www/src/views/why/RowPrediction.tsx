@@ -1,8 +1,8 @@
 import type { Model, RowExplanation } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
 import { formatShare, formatterFor } from '../../shared/format';
-import { describePrediction, formatPrediction, givesChances, targetOf } from '../model/outputs';
-import { classAt, describeThreshold, type Threshold } from '../model/threshold';
+import { describePrediction, formatPrediction, givesChances, targetOf } from '../../shared/outputs';
+import { classAt, describeThreshold, type Threshold } from '../../shared/threshold';
 
 interface Props {
   model: Model;

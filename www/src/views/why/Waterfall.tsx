@@ -3,7 +3,7 @@ import { rangeAxis } from '../../charts/axes';
 import { type Across, type Lane, Lanes, Span } from '../../charts/Lanes';
 import { formatCell } from '../../shared/features';
 import { formatSigned, formatterFor, plural, shorten } from '../../shared/format';
-import { describeMargin } from '../model/outputs';
+import { describeMargin } from '../../shared/outputs';
 
 const MAX_STEPS = 9;
 

@@ -3,17 +3,17 @@ import type { Model, Table } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
 import { Lanes, Span } from '../../charts/Lanes';
 import { Choice } from '../../components/Fields';
-import { Part } from '../../components/Heading';
 import { Waiting } from '../../components/Notices';
+import { Part } from '../../components/Part';
 import { useAnswer } from '../../hooks/useAnswer';
 import { formatShare, plural } from '../../shared/format';
-import { WIDEST_ROW } from '../data/Preview';
-import { describeMargin, nameOutput } from '../model/outputs';
-import type { Threshold } from '../model/threshold';
+import { describeMargin, nameOutput } from '../../shared/outputs';
+import { type PickedRow, WIDEST_ROW } from '../../shared/rows';
+import type { Threshold } from '../../shared/threshold';
 import { Beeswarm, MAX_LANES } from './Beeswarm';
 import { Dependence } from './Dependence';
 import { OneRow } from './OneRow';
-import { explainRows, type PickedRow } from './rows';
+import { explainRows } from './rows';
 
 interface Props {
   model: Model;

@@ -1,24 +1,8 @@
-/** Rows brought from a table to the page, to explain one by one or to plot. */
+/** Fetches a table's rows, to explain one by one or to plot. */
 
 import type { ColumnType, Model, Table } from 'sherwood-ml';
-import { engine } from '../../engine';
-import { formatCount } from '../../shared/format';
-
-type Cells = Readonly<Record<string, number | string | null>>;
-
-export interface PickedRow {
-  /** Its place in the table, from 0. Absent for a row that was only typed. */
-  readonly index: number | undefined;
-  readonly cells: Cells;
-  readonly edited: boolean;
-  /** The class or output that was being explained. */
-  readonly output?: number;
-}
-
-export function nameRow({ index, edited }: PickedRow): string {
-  if (index === undefined) return 'Your row';
-  return `Row ${formatCount(index + 1)}${edited ? ', as edited' : ''}`;
-}
+import type { Cells } from '../../shared/rows';
+import { engine } from '../../workspace/engine';
 
 export interface ExplainedRows {
   readonly rows: readonly Cells[];
@@ -32,11 +16,6 @@ const MIN_ROWS = 50;
 const BUDGET = 200_000;
 
 const explained = new WeakMap<Model, { table: Table; sample: ExplainedRows }>();
-
-/** A column may be called `constructor`, which every object seems to have. */
-export function cellOf(cells: Cells, name: string): number | string | null {
-  return Object.hasOwn(cells, name) ? (cells[name] ?? null) : null;
-}
 
 export async function fetchRows(model: Model, table: Table, start: number, count = 1, step = 1) {
   // The model might read a date in another order than this table did.

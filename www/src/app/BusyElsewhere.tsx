@@ -1,7 +1,7 @@
 import { useLive } from '../hooks/useLive';
 import { longJobs } from '../hooks/useLongJob';
-import type { Item } from './items';
-import { shelf } from './Shelf';
+import type { Item } from '../workspace/items';
+import { shelf } from '../workspace/Shelf';
 
 /** Why the item in view has to wait for the engine. */
 export function BusyElsewhere({ shown }: { shown: Item }) {

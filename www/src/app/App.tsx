@@ -1,25 +1,25 @@
 import type { ComponentChildren } from 'preact';
 import { useErrorBoundary, useRef } from 'preact/hooks';
-import icon from '../icon.svg';
-import { FileButton } from './components/FileButton';
-import { ErrorNotice } from './components/Notices';
-import { engine } from './engine';
-import { useAnswer } from './hooks/useAnswer';
-import { longJobs } from './hooks/useLongJob';
-import { useRoute } from './hooks/useRoute';
-import { TableView } from './views/data/TableView';
-import { LogView } from './views/log/LogView';
-import { LoneModelView } from './views/model/LoneModelView';
-import { LonePolicyView } from './views/policy/FindingView';
-import { SimulatorPanel } from './views/simulator/SimulatorPanel';
-import { OpeningStatus } from './views/start/OpeningStatus';
-import { StartView } from './views/start/StartView';
-import { useFileDrop } from './views/start/useFileDrop';
-import { useOpening } from './views/start/useOpening';
-import { BusyElsewhere } from './workspace/BusyElsewhere';
-import type { Item } from './workspace/items';
-import { useShelf } from './workspace/Shelf';
-import { WorkspaceView } from './workspace/WorkspaceView';
+import icon from '../../icon.svg';
+import { FileButton } from '../components/FileButton';
+import { ErrorNotice } from '../components/Notices';
+import { useAnswer } from '../hooks/useAnswer';
+import { longJobs } from '../hooks/useLongJob';
+import { useRoute } from '../hooks/useRoute';
+import { LogView } from '../views/log/LogView';
+import { LoneModelView } from '../views/model/LoneModelView';
+import { LonePolicyView } from '../views/policy/FindingView';
+import { SimulatorPanel } from '../views/simulator/SimulatorPanel';
+import { OpeningStatus } from '../views/start/OpeningStatus';
+import { StartView } from '../views/start/StartView';
+import { useFileDrop } from '../views/start/useFileDrop';
+import { useOpening } from '../views/start/useOpening';
+import { TableView } from '../views/table/TableView';
+import { WorkspaceView } from '../views/workspace/WorkspaceView';
+import { engine } from '../workspace/engine';
+import type { Item } from '../workspace/items';
+import { useShelf } from '../workspace/Shelf';
+import { BusyElsewhere } from './BusyElsewhere';
 
 /** The frame, and the view that the address names: the start, the workspace, the simulator or an item. */
 export function App() {

@@ -1,13 +1,13 @@
 import { useState } from 'preact/hooks';
-import { DownloadButton } from '../components/DownloadButton';
-import { FileButton } from '../components/FileButton';
-import { Heading } from '../components/Heading';
-import { Question } from '../components/Question';
-import { formatBytes, plural } from '../shared/format';
-import { exportItems } from './archive';
+import { DownloadButton } from '../../components/DownloadButton';
+import { FileButton } from '../../components/FileButton';
+import { Heading } from '../../components/Heading';
+import { Question } from '../../components/Question';
+import { formatBytes, plural } from '../../shared/format';
+import { exportItems } from '../../workspace/archive';
+import type { Item } from '../../workspace/items';
+import { shelf } from '../../workspace/Shelf';
 import { ItemRow } from './ItemRow';
-import type { Item } from './items';
-import { shelf } from './Shelf';
 
 export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) {
   const { items } = shelf;

@@ -1,23 +1,24 @@
 import { useMemo } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
-import { AimSwitch, Heading } from '../../components/Heading';
+import { AimSwitch } from '../../components/AimSwitch';
+import { Heading } from '../../components/Heading';
 import { Waiting } from '../../components/Notices';
 import { plural } from '../../shared/format';
 import type { Item, Run, TableItem } from '../../workspace/items';
 import { shelf } from '../../workspace/Shelf';
 import { useAim } from '../../workspace/useAim';
 import { useTable } from '../../workspace/useOpened';
+import { ColumnsView } from '../data/ColumnsView';
+import { ReadProblem } from '../data/ReadProblem';
+import { RereadingStatus } from '../data/RereadingStatus';
+import { useRereading } from '../data/useRereading';
 import { Deciding } from '../policy/Deciding';
 import { NO_DESIGN, rolesOf } from '../policy/design';
 import { TableDesignForm } from '../policy/TableDesignForm';
 import { useSearch } from '../policy/useSearch';
-import { defaultTarget } from '../train/defaultTarget';
 import { Predicting } from '../train/Predicting';
 import { useTraining } from '../train/useTraining';
-import { ColumnsView } from './ColumnsView';
-import { ReadProblem } from './ReadProblem';
-import { RereadingStatus } from './RereadingStatus';
-import { useRereading } from './useRereading';
+import { defaultTarget } from './defaultTarget';
 
 interface Props {
   item: TableItem;

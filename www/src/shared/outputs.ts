@@ -1,7 +1,7 @@
 /** What a model's numbers stand for, in words. */
 
 import type { Model, RowPrediction } from 'sherwood-ml';
-import { formatNumber, formatShare } from '../../shared/format';
+import { formatNumber, formatShare } from './format';
 
 const LOGISTIC = /logistic$|logitraw$/;
 const LOGARITHMIC = /poisson|tweedie|gamma|survival/;

@@ -1,8 +1,8 @@
 import { useRef, useState } from 'preact/hooks';
-import { formatBytes } from '../shared/format';
-import { type Item, KIND_NAMES } from './items';
-import { isTaken } from './names';
-import { shelf } from './Shelf';
+import { formatBytes } from '../../shared/format';
+import { type Item, KIND_NAMES } from '../../workspace/items';
+import { isTaken } from '../../workspace/names';
+import { shelf } from '../../workspace/Shelf';
 
 export function ItemRow({ item, onRemove }: { item: Item; onRemove: () => void }) {
   const [typed, setTyped] = useState<string>();

@@ -1,0 +1,68 @@
+/** Settings and results that are stored with an item. Renaming a field would lose what users saved. */
+
+import type {
+  ActionName,
+  FindPolicyOptions,
+  Measure,
+  PolicyNode,
+  PolicyReport,
+  ReadLogOptions,
+  TableLogOptions,
+  Task,
+} from 'sherwood-ml';
+
+/** How a table records decisions. An empty text is a choice that has not been made. */
+export interface Design {
+  readonly action: string;
+  readonly outcome: string;
+  readonly measure: Measure;
+  /** How each row came by its action. It is never assumed. */
+  readonly chance: '' | 'uniform' | 'shares' | 'column' | 'estimate';
+  readonly chanceColumn: string;
+  /** The column of each row's user, or `false` for none. Without it, users are looked for. */
+  readonly group?: string | false | undefined;
+  /** What an empty outcome means, once that has been asked. */
+  readonly missingOutcome?: number | 'unknown' | undefined;
+  /** The action in use today. Without one, today is whatever the log did. */
+  readonly today: ActionName | undefined;
+}
+
+/** All that a search needs besides its data. */
+export interface Request {
+  /** One of these two says how the data becomes a log. */
+  readonly table?: Omit<TableLogOptions, 'signal'>;
+  readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group' | 'missingOutcome' | 'keep'>;
+  readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'>;
+}
+
+/** What a search found, as plain data that needs no engine to show. */
+export interface Finding extends PolicyReport {
+  readonly request: Request;
+  readonly recommended: 'tree' | 'boosted';
+  readonly tree?: {
+    readonly nodes: readonly PolicyNode[];
+    readonly rules: string;
+    readonly javaScript: string;
+    readonly sql: string;
+  };
+}
+
+export type NumberName =
+  | 'rounds'
+  | 'validation'
+  | 'maxDepth'
+  | 'eta'
+  | 'subsample'
+  | 'minChildWeight'
+  | 'lambda'
+  | 'seed'
+  | 'interval';
+
+/** What the person set. Whatever is absent is the package's to choose. */
+export type Settings = { task?: Task; positive?: string } & { [Name in NumberName]?: number };
+
+/** Each is a column, or `false` for none. The package looks for what is absent. */
+export interface SplitSettings {
+  readonly group?: string | false | undefined;
+  readonly time?: string | false | undefined;
+}
