@@ -135,7 +135,7 @@ test('a tree of depth 12 draws only what is in view, and the keyboard reaches th
     });
   const first = await inView();
   assert.ok(first.length > 10 && (await cardCount(page)) < 300, `${first.length} in view`);
-  await page.locator('.tree-map').click({ position: { x: 120, y: 20 } });
+  await page.locator('.minimap').click({ position: { x: 120, y: 20 } });
   const second = await inView();
   assert.ok(second.length > 5 && !second.some((id) => first.includes(id)));
 

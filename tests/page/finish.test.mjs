@@ -67,7 +67,7 @@ for (const [colorScheme, width] of [
 
     await loadSample(page, 'Simulated A/B test');
     await train(page, 'Find a policy');
-    await assertTabs({ Policy: '.lanes', Diagnostics: '.diagnostics', Use: '.snippet' });
+    await assertTabs({ Policy: '.row-chart', Diagnostics: '.diagnostics', Use: '.snippet' });
 
     await loadSample(page, 'Simulated bandit log');
     await verdict(page);

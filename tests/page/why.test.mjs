@@ -134,7 +134,10 @@ test('a picked or edited row gets a waterfall, a chance, and its path in each tr
   for (const { tree, nodes, value } of model.paths(edited).slice(0, 3)) {
     await enter(page.getByLabel('Tree number'), tree + 1);
     await page.getByRole('tree', { name: `Tree ${tree + 1} of` }).waitFor();
-    assert.deepEqual(await readAttribute(page.locator('.edge.lit'), 'data-to'), nodes.slice(1));
+    assert.deepEqual(
+      await readAttribute(page.locator('.edge.highlighted'), 'data-to'),
+      nodes.slice(1),
+    );
     assertShows(/gets (\S+)/.exec(await page.locator('.following').textContent())[1], value);
   }
 });

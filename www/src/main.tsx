@@ -2,7 +2,7 @@ import { render } from 'preact';
 import { App } from './app/App';
 import { longJobs } from './hooks/useLongJob';
 import { engine } from './workspace/engine';
-import { shelf } from './workspace/Shelf';
+import { store } from './workspace/store';
 import './styles/base.css';
 import './styles/frame.css';
 import './styles/controls.css';
@@ -23,7 +23,7 @@ const root = document.getElementById('app');
 if (root) render(<App />, root);
 
 window.addEventListener('beforeunload', (event) => {
-  if (longJobs.size > 0 || !shelf.isSaved) event.preventDefault();
+  if (longJobs.size > 0 || !store.isSaved) event.preventDefault();
 });
 
 // After the engine, which should have the network to itself. Where the browser allows no service

@@ -3,12 +3,12 @@ import { useErrorBoundary, useRef } from 'preact/hooks';
 import icon from '../../icon.svg';
 import { FileButton } from '../components/FileButton';
 import { ErrorNotice } from '../components/Notices';
-import { useAnswer } from '../hooks/useAnswer';
+import { useAsync } from '../hooks/useAsync';
 import { longJobs } from '../hooks/useLongJob';
 import { useRoute } from '../hooks/useRoute';
 import { LogView } from '../views/log/LogView';
-import { LoneModelView } from '../views/model/LoneModelView';
-import { LonePolicyView } from '../views/policy/FindingView';
+import { StandaloneModelView } from '../views/model/StandaloneModelView';
+import { StandalonePolicyView } from '../views/policy/FindingView';
 import { SimulatorPanel } from '../views/simulator/SimulatorPanel';
 import { OpeningStatus } from '../views/start/OpeningStatus';
 import { StartView } from '../views/start/StartView';
@@ -18,31 +18,31 @@ import { TableView } from '../views/table/TableView';
 import { WorkspaceView } from '../views/workspace/WorkspaceView';
 import { engine } from '../workspace/engine';
 import type { Item } from '../workspace/items';
-import { useShelf } from '../workspace/Shelf';
+import { useStore } from '../workspace/store';
 import { BusyElsewhere } from './BusyElsewhere';
 
 /** The frame, and the view that the address names: the start, the workspace, the simulator or an item. */
 export function App() {
-  const shelf = useShelf();
+  const store = useStore();
   const route = useRoute();
   const opening = useOpening();
   const dragging = useFileDrop(opening.open);
-  const started = useAnswer(() => engine, []);
+  const started = useAsync(() => engine, []);
 
   const lastId = useRef(route);
-  if (shelf.find(route)) lastId.current = route;
-  const item = shelf.find(lastId.current);
-  const subject = (item && shelf.find(item.sourceId)) ?? item;
+  if (store.find(route)) lastId.current = route;
+  const item = store.find(lastId.current);
+  const subject = (item && store.find(item.sourceId)) ?? item;
   const isItem = item?.id === route;
   const isStart = !isItem && route !== 'workspace' && route !== 'simulator';
 
-  // Views stay mounted behind others, so that a look elsewhere stops no work and wipes no result.
+  // Views stay mounted behind others, so that leaving one neither stops its work nor loses its result.
   const hasSimulated = useRef(false);
   hasSimulated.current ||= route === 'simulator';
   const leftBusy = useRef(new Set<string>()).current;
   if (subject) leftBusy.delete(subject.id);
   for (const id of longJobs.values()) leftBusy.add(id);
-  const mounted = shelf.items.filter((it) => it === subject || leftBusy.has(it.id));
+  const mounted = store.items.filter((it) => it === subject || leftBusy.has(it.id));
 
   const link = (to: string, isCurrent: boolean, text: ComponentChildren) => (
     <a
@@ -71,11 +71,11 @@ export function App() {
       </header>
       <main data-dragging={dragging}>
         {started.failed && <ErrorNotice title="Sherwood could not start" error={started.error} />}
-        {shelf.problem && (
-          <ErrorNotice title="Your work is not all kept in this browser" error={shelf.problem} />
+        {store.problem && (
+          <ErrorNotice title="Your work is not all kept in this browser" error={store.problem} />
         )}
         <OpeningStatus opening={opening} />
-        {isStart && (route === '' || route === 'start' || shelf.restored) && (
+        {isStart && (route === '' || route === 'start' || store.restored) && (
           <StartView opening={opening} />
         )}
         {route === 'workspace' && <WorkspaceView onImport={opening.open} />}
@@ -105,8 +105,8 @@ function ItemView({ subject, picked }: { subject: Item; picked: Item }) {
     case 'log':
       return <LogView item={subject} picked={picked} />;
     case 'model':
-      return <LoneModelView item={subject} />;
+      return <StandaloneModelView item={subject} />;
     case 'policy':
-      return <LonePolicyView item={subject} />;
+      return <StandalonePolicyView item={subject} />;
   }
 }

@@ -1,12 +1,12 @@
-import { useLive } from '../hooks/useLive';
 import { longJobs } from '../hooks/useLongJob';
+import { usePeriodicRedraw } from '../hooks/usePeriodicRedraw';
 import type { Item } from '../workspace/items';
-import { shelf } from '../workspace/Shelf';
+import { store } from '../workspace/store';
 
 /** Why the item in view has to wait for the engine. */
 export function BusyElsewhere({ shown }: { shown: Item }) {
-  const busy = shelf.find([...longJobs.values()].find((id) => id !== shown.id));
-  useLive(busy !== undefined);
+  const busy = store.find([...longJobs.values()].find((id) => id !== shown.id));
+  usePeriodicRedraw(busy !== undefined);
   if (!busy) return null;
   return (
     <p class="notice busy" role="status">

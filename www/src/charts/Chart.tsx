@@ -1,8 +1,8 @@
 import type { ComponentChildren } from 'preact';
 import { type Axis, countAxis } from './axes';
-import { Curve, type Frame, type Key, Plot, type Point } from './Plot';
+import { Curve, type Frame, type LegendEntry, Plot, type Point } from './Plot';
 
-export interface Series extends Key {
+export interface Series extends LegendEntry {
   /** Each is a count, such as a round, and the value there. */
   readonly points: readonly Point[];
 }
@@ -24,8 +24,8 @@ export function Chart({ countName, lastCount, values, series, overlay, ...rest }
     <Plot {...rest} xName={countName} x={countAxis(lastCount, 8)} y={values} keys={series}>
       {(frame) => (
         <>
-          {series.map(({ name, look, points }) => (
-            <Curve key={name} frame={frame} look={look} points={points} />
+          {series.map(({ name, className, points }) => (
+            <Curve key={name} frame={frame} className={className} points={points} />
           ))}
           {overlay?.(frame)}
         </>

@@ -29,11 +29,11 @@ export function Histogram({ distribution, width, height, threshold, marked }: Pr
       {counts.map((count, bar) => {
         // A bin with any rows must not look empty.
         const size = count && Math.max(1, (height * count) / tallest);
-        const look = isMarked(bar) ? 'bin marked' : 'bin';
+        const className = isMarked(bar) ? 'bin marked' : 'bin';
         return (
           <rect
             key={bar}
-            class={look}
+            class={className}
             x={bar * step}
             y={height - size}
             width={step - gap}

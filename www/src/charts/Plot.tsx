@@ -6,7 +6,7 @@ import type { Axis } from './axes';
 
 export type Point = readonly [x: number, y: number];
 
-/** Where things lie, in pixels, for whoever draws between the axes. */
+/** The plot's scales and bounds, in pixels. */
 export interface Frame {
   x(value: number): number;
   y(value: number): number;
@@ -15,21 +15,21 @@ export interface Frame {
   readonly bottom: number;
 }
 
-export interface Key {
+export interface LegendEntry {
   readonly name: string;
   /** The class that gives it a colour and dashes. */
-  readonly look: string;
+  readonly className: string;
 }
 
 interface Props {
-  /** It also names what the height shows. */
+  /** Also serves as the name of the y axis. */
   title: string;
   /** What a screen reader hears in place of the drawing. */
   description: string;
   xName: string;
   x: Axis;
   y: Axis;
-  keys?: readonly Key[];
+  keys?: readonly LegendEntry[];
   height?: number | undefined;
   children: (frame: Frame) => ComponentChildren;
 }
@@ -37,7 +37,7 @@ interface Props {
 const MARGIN = { top: 22, right: 18, bottom: 40, left: 54 };
 const MAX_POINTS = 1000;
 const LETTER_WIDTH = 7;
-const LONGEST_LABEL = 11;
+const MIN_LABEL_ROOM = 11;
 
 /** A pair of axes. It is drawn at its true width, so that labels keep their size on a phone. */
 export function Plot({ title, description, xName, x, y, keys, height = 260, children }: Props) {
@@ -56,8 +56,8 @@ export function Plot({ title, description, xName, x, y, keys, height = 260, chil
 
   // Where labels would collide, only every second or third is written.
   const letters = (right - left) / x.ticks.length / LETTER_WIDTH;
-  const most = Math.max(LONGEST_LABEL, Math.floor(letters) - 1);
-  const labels = shortenApart(x.ticks.map(x.label), most);
+  const maxLength = Math.max(MIN_LABEL_ROOM, Math.floor(letters) - 1);
+  const labels = shortenApart(x.ticks.map(x.label), maxLength);
   const stride = Math.ceil(Math.max(1, ...labels.map(({ length }) => length)) / letters);
 
   return (
@@ -67,8 +67,8 @@ export function Plot({ title, description, xName, x, y, keys, height = 260, chil
           {title}
           {y.logarithmic && ', log scale'}
         </span>
-        {keys?.map(({ name, look }) => (
-          <span key={name} class={`key ${look}`}>
+        {keys?.map(({ name, className }) => (
+          <span key={name} class={`key ${className}`}>
             {name}
           </span>
         ))}
@@ -111,10 +111,10 @@ export function Plot({ title, description, xName, x, y, keys, height = 260, chil
 interface MarkProps {
   frame: Frame;
   points: readonly Point[];
-  look: string;
+  className: string;
 }
 
-export function Curve({ frame, points, look }: MarkProps) {
+export function Curve({ frame, points, className }: MarkProps) {
   const stride = Math.ceil(points.length / MAX_POINTS);
   const steps = points.flatMap(([x, y], index) =>
     Number.isFinite(y) && (index % stride === 0 || index === points.length - 1)
@@ -122,15 +122,15 @@ export function Curve({ frame, points, look }: MarkProps) {
       : [],
   );
   // The closing step of no length makes a lone point show as a dot.
-  return <path class={`curve ${look}`} d={steps.length > 0 ? `M${steps.join('L')}h0` : ''} />;
+  return <path class={`curve ${className}`} d={steps.length > 0 ? `M${steps.join('L')}h0` : ''} />;
 }
 
-/** `look` is `cloud` for many faint dots, and `marks` for a few solid ones. */
-export function Dots({ frame, points, look }: MarkProps) {
+/** `className` is `cloud` for many faint dots, and `marks` for a few solid ones. */
+export function Dots({ frame, points, className }: MarkProps) {
   return (
-    <g class={look}>
+    <g class={className}>
       {points.map(([x, y], index) => (
-        <circle key={index} cx={frame.x(x)} cy={frame.y(y)} r={look === 'cloud' ? 2.5 : 4.5} />
+        <circle key={index} cx={frame.x(x)} cy={frame.y(y)} r={className === 'cloud' ? 2.5 : 4.5} />
       ))}
     </g>
   );

@@ -16,8 +16,8 @@ export const SHARE_AXIS: Axis = {
 };
 
 /** From 0 to the last round or event, with ticks on whole numbers. */
-export function countAxis(last: number, mostTicks: number): Axis {
-  const step = Math.max(1, roundStep(last / mostTicks));
+export function countAxis(last: number, maxTicks: number): Axis {
+  const step = Math.max(1, roundStep(last / maxTicks));
   const ticks = multiples(step, 0, last);
   return { ticks, logarithmic: false, position: (count) => count / last, label: formatCount };
 }
@@ -29,12 +29,12 @@ export function scoreAxis(scores: readonly number[]): Axis {
 }
 
 /** Takes in all the values, with a little room at each end. */
-export function rangeAxis(values: readonly number[], mostTicks = 6): Axis {
+export function rangeAxis(values: readonly number[], maxTicks = 6): Axis {
   const [low, high] = extent(values);
   const margin = (high - low) * 0.05 || Math.abs(high) * 0.01 || 1;
   const start = low < 0 ? low - margin : Math.max(0, low - margin);
   const span = high + margin - start;
-  const step = roundStep(span / mostTicks);
+  const step = roundStep(span / maxTicks);
   // Three digits would give close ticks, such as 1,001.2 and 1,001.4, the same label.
   const isFine = step < Math.max(-low, high) / 100;
   return {
@@ -74,9 +74,9 @@ function logAxis(low: number, high: number): Axis {
 }
 
 /** The next 1, 2 or 5 times a power of ten. */
-function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+function roundStep(min: number): number {
+  const power = 10 ** Math.floor(Math.log10(min));
+  return power * ([1, 2, 5].find((factor) => factor * power >= min) ?? 10);
 }
 
 function multiples(step: number, low: number, high: number): number[] {

@@ -5,7 +5,10 @@ interface FieldProps {
   label: string;
   help?: string | undefined;
   /** Draws the control, with the attributes that tie it to its label and its help. */
-  children: (ties: { id: string; 'aria-describedby': string | undefined }) => ComponentChildren;
+  children: (attributes: {
+    id: string;
+    'aria-describedby': string | undefined;
+  }) => ComponentChildren;
 }
 
 export function Field({ label, help, children }: FieldProps) {
@@ -19,7 +22,7 @@ export function Field({ label, help, children }: FieldProps) {
   );
 }
 
-/** A value and its words, or a text that is both. */
+/** A value and its label, or one string for both. */
 export type Option = string | readonly [value: string, text: string];
 
 interface ChoiceProps {
@@ -41,9 +44,9 @@ export function Choice({ label, help, value, options, prompt, onChoose }: Choice
   const isHidden = listed !== options && !listed.includes(value) && options.includes(value);
   return (
     <Field label={label} help={help}>
-      {(ties) => (
+      {(attributes) => (
         <select
-          {...ties}
+          {...attributes}
           required={prompt !== undefined}
           value={value}
           onChange={(event) => onChoose(event.currentTarget.value)}
@@ -82,9 +85,9 @@ export function NumberField(props: NumberSpec & { fields: Fields }) {
   const { name, label, help, limits, placeholder = 'Automatic', fields } = props;
   return (
     <Field label={label} help={help}>
-      {(ties) => (
+      {(attributes) => (
         <input
-          {...ties}
+          {...attributes}
           {...limits}
           name={name}
           type="number"
@@ -97,7 +100,7 @@ export function NumberField(props: NumberSpec & { fields: Fields }) {
   );
 }
 
-interface FoldedProps {
+interface CollapsibleProps {
   title: string;
   /** Whether any field is filled in, which must not go unseen. */
   isFilled?: boolean;
@@ -105,7 +108,7 @@ interface FoldedProps {
 }
 
 /** Fields that most people can leave alone. */
-export function Folded({ title, isFilled, children }: FoldedProps) {
+export function Collapsible({ title, isFilled, children }: CollapsibleProps) {
   const fold = useRef<HTMLDetailsElement>(null);
   const unfold = () => fold.current?.setAttribute('open', '');
   useLayoutEffect(() => {

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { SherwoodError, type Warning } from 'sherwood-ml';
-import type { Answer } from '../hooks/useAnswer';
+import type { AsyncResult } from '../hooks/useAsync';
 import { formatCount } from '../shared/format';
 import { plainly } from '../shared/plainly';
 
@@ -53,7 +53,7 @@ export function Warnings({ warnings, counted }: WarningsProps) {
 }
 
 /** Stands in for an answer that has not come, or that failed. */
-export function Waiting({ answer, doing }: { answer: Answer<unknown>; doing: string }) {
+export function Waiting({ answer, doing }: { answer: AsyncResult<unknown>; doing: string }) {
   if (answer.failed) return <ErrorNotice title={`${doing} failed`} error={answer.error} />;
   return <p class="placeholder">{doing}…</p>;
 }

@@ -1,5 +1,5 @@
 import { useRef, useState } from 'preact/hooks';
-import { Question } from './Question';
+import { ConfirmDialog } from './ConfirmDialog';
 
 interface Props {
   start: string;
@@ -7,13 +7,13 @@ interface Props {
   running: boolean;
   /** While the form lacks something that it needs. */
   disabled?: boolean;
-  /** What starting again would throw away, if that is worth a question. */
-  atStake?: string;
+  /** Such as "run". If given, restarting work that is under way asks for confirmation. */
+  workName?: string;
   onStop: () => void;
 }
 
 /** One button that submits the form around it, and one that stops what that began. */
-export function RunButtons({ start, stop = 'Cancel', running, disabled, atStake, onStop }: Props) {
+export function RunButtons({ start, stop = 'Cancel', running, disabled, workName, onStop }: Props) {
   const startButton = useRef<HTMLButtonElement>(null);
   const [isAsking, setAsking] = useState(false);
   return (
@@ -24,7 +24,7 @@ export function RunButtons({ start, stop = 'Cancel', running, disabled, atStake,
         class="primary"
         disabled={disabled}
         onClick={(event) => {
-          if (!running || !atStake) return;
+          if (!running || !workName) return;
           event.preventDefault();
           // A double click means one start.
           if (event.detail < 2) setAsking(true);
@@ -37,14 +37,14 @@ export function RunButtons({ start, stop = 'Cancel', running, disabled, atStake,
         disabled={!running}
         onClick={() => {
           onStop();
-          // This button is about to be disabled, which would drop the keyboard's place.
+          // This button is about to be disabled, which would lose the keyboard focus.
           startButton.current?.focus();
         }}
       >
         {stop}
       </button>
       {isAsking && (
-        <Question
+        <ConfirmDialog
           title="Start again?"
           yes="Yes, start again"
           no="No, leave it"
@@ -52,9 +52,9 @@ export function RunButtons({ start, stop = 'Cancel', running, disabled, atStake,
           onClose={() => setAsking(false)}
         >
           {running
-            ? `The ${atStake} under way would be thrown away.`
-            : `The ${atStake} has now ended, so nothing would be lost.`}
-        </Question>
+            ? `The ${workName} under way would be thrown away.`
+            : `The ${workName} has now ended, so nothing would be lost.`}
+        </ConfirmDialog>
       )}
     </>
   );

@@ -2,14 +2,14 @@ import type { ComponentChildren } from 'preact';
 
 interface Props {
   label: string;
-  look?: string;
+  className?: string;
   children: ComponentChildren;
 }
 
-/** Holds what may be too big for its place. */
-export function Scroller({ label, look = 'listing', children }: Props) {
+/** A scrolling region that the keyboard can reach. */
+export function Scroller({ label, className = 'listing', children }: Props) {
   return (
-    <section class={`scroller ${look}`} aria-label={label} tabindex={0}>
+    <section class={`scroller ${className}`} aria-label={label} tabindex={0}>
       {children}
     </section>
   );

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { DownloadButton } from './DownloadButton';
-import { Part } from './Part';
 import { Scroller } from './Scroller';
+import { Section } from './Section';
 
 interface Props {
   title: string;
@@ -10,7 +10,7 @@ interface Props {
   code: string;
 }
 
-/** Code to take away. */
+/** Code, with buttons to copy and download it. */
 export function Snippet({ title, note, fileName, code }: Props) {
   const [copy, setCopy] = useState<{ code: string; outcome: string }>();
   async function toClipboard() {
@@ -22,8 +22,11 @@ export function Snippet({ title, note, fileName, code }: Props) {
     }
   }
   return (
-    <Part title={title} note={note}>
-      <Scroller label={fileName} look={fileName.endsWith('.txt') ? 'snippet prose' : 'snippet'}>
+    <Section title={title} note={note}>
+      <Scroller
+        label={fileName}
+        className={fileName.endsWith('.txt') ? 'snippet prose' : 'snippet'}
+      >
         <pre>{code}</pre>
       </Scroller>
       <div class="controls centred">
@@ -35,6 +38,6 @@ export function Snippet({ title, note, fileName, code }: Props) {
         </DownloadButton>
         <small role="status">{copy?.code === code ? copy.outcome : null}</small>
       </div>
-    </Part>
+    </Section>
   );
 }

@@ -90,16 +90,16 @@ export function stemOf(fileName: string): string {
 }
 
 /** At most so many characters, the last of them an ellipsis if any were cut. */
-export function shorten(text: string, most: number): string {
+export function shorten(text: string, max: number): string {
   const characters = [...text];
-  return characters.length > most ? `${characters.slice(0, most - 1).join('')}…` : text;
+  return characters.length > max ? `${characters.slice(0, max - 1).join('')}…` : text;
 }
 
 /** Shortens each name, but never two to the same label. */
-export function shortenApart(names: readonly string[], most: number): string[] {
-  const half = Math.floor(most / 2);
+export function shortenApart(names: readonly string[], max: number): string[] {
+  const half = Math.floor(max / 2);
   const byEnds = (name: string) =>
-    [...name].length > most ? shorten(name, most - half) + [...name].slice(-half).join('') : name;
-  const ways = [names.map((name) => shorten(name, most)), names.map(byEnds)];
+    [...name].length > max ? shorten(name, max - half) + [...name].slice(-half).join('') : name;
+  const ways = [names.map((name) => shorten(name, max)), names.map(byEnds)];
   return ways.find((labels) => new Set(labels).size === new Set(names).size) ?? [...names];
 }

@@ -29,19 +29,19 @@ export function describeMargin(model: Model, output: number): string {
   return `${LOGARITHMIC.test(objective) ? 'the logarithm of ' : ''}the predicted ${target}`;
 }
 
-export function givesChances({ classes, objective }: Model): boolean {
+export function givesProbabilities({ classes, objective }: Model): boolean {
   return classes !== undefined && !/logitraw$|hinge$/.test(objective);
 }
 
 /** What one output's prediction is. */
 export function describePrediction(model: Model, output: number): string {
   const name = nameOutput(model, output);
-  if (givesChances(model)) return `Chance that ${targetOf(model)} is ${name}`;
+  if (givesProbabilities(model)) return `Chance that ${targetOf(model)} is ${name}`;
   return `Predicted ${targetOf(model)}${model.outputs > 1 ? `, ${name}` : ''}`;
 }
 
 export function formatPrediction(model: Model, prediction: RowPrediction, output: number): string {
   const { value, probabilities, values } = prediction;
   const amount = model.outputs > 1 ? ((probabilities ?? values)?.[output] ?? value) : value;
-  return givesChances(model) ? formatShare(amount) : formatNumber(amount);
+  return givesProbabilities(model) ? formatShare(amount) : formatNumber(amount);
 }

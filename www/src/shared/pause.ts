@@ -1,4 +1,4 @@
-/** Ends the present task, so that the browser can draw and hear the user before the work goes on. */
+/** Yields to the event loop, so that the browser can paint and handle input. */
 export function pause(milliseconds = 0): Promise<void> {
   return new Promise((resume) => setTimeout(resume, milliseconds));
 }

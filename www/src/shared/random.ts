@@ -2,7 +2,7 @@
  * Numbers from 0 up to 1, the same for the same seed. It is a Weyl sequence through MurmurHash3's
  * finaliser, so that neighbouring seeds share nothing.
  */
-export function generator(seed: number): () => number {
+export function seededRandom(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state + 0x9e3779b9) | 0;

@@ -3,7 +3,7 @@
 import { formatCount } from './format';
 
 /** Beyond this many columns, whole rows are too big to bring to the page. */
-export const WIDEST_ROW = 5000;
+export const MAX_FETCHED_COLUMNS = 5000;
 
 export type Cells = Readonly<Record<string, number | string | null>>;
 

@@ -9,7 +9,7 @@ import type {
   TrainingReport,
   Warning,
 } from 'sherwood-ml';
-import type { Aim } from '../components/AimSwitch';
+import type { Mode } from '../components/ModeSwitch';
 import type { Threshold } from '../shared/threshold';
 import type { Design, Finding, Settings, SplitSettings } from './notes';
 
@@ -19,7 +19,7 @@ interface Base {
   readonly id: string;
   readonly name: string;
   readonly file: File;
-  /** Its name in the file, if that is a snapshot of the package's and not the user's own. */
+  /** Set where `file` is a workspace snapshot: the item's name inside it. */
   readonly savedAs?: string;
   /** The table or log that it was learned from. */
   readonly sourceId?: string;
@@ -27,9 +27,10 @@ interface Base {
   readonly chosenAt?: number;
 }
 
-/** Data, and what was last asked of it. */
+/** A table or a log, with the state of its forms. */
 interface Source extends Base {
-  readonly aim?: Aim;
+  /** The mode that it was last shown in. */
+  readonly aim?: Mode;
   /** The text in its forms' fields, by their names. */
   readonly fields?: Readonly<Record<string, string>>;
 }
@@ -57,7 +58,7 @@ export interface LogItem
 }
 
 /** What runs of version 1 stored: scores on a random split, with no interval and no verdict. */
-export interface EarlyAssessment
+export interface LegacyAssessment
   extends Pick<Assessment, 'rows' | 'confusion' | 'curves' | 'sample'> {
   readonly metrics: { readonly [Name in keyof Metrics]?: Pick<Score, 'value' | 'baseline'> };
 }
@@ -80,7 +81,7 @@ export interface Run {
   /** Whether the rounds were trained again, with the held-out rows too. */
   readonly refitted: boolean;
   readonly training: TrainingReport;
-  readonly assessment: Assessment | EarlyAssessment | undefined;
+  readonly assessment: Assessment | LegacyAssessment | undefined;
   readonly warnings: readonly Warning[];
 }
 

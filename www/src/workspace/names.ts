@@ -1,4 +1,4 @@
-/** Names differ among the files, and among what was learned from one file. */
+/** Names are unique among the files, and among the results of one file. */
 
 import type { Item } from './items';
 

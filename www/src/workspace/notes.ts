@@ -28,7 +28,7 @@ export interface Design {
 }
 
 /** All that a search needs besides its data. */
-export interface Request {
+export interface SearchRequest {
   /** One of these two says how the data becomes a log. */
   readonly table?: Omit<TableLogOptions, 'signal'>;
   readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group' | 'missingOutcome' | 'keep'>;
@@ -37,7 +37,7 @@ export interface Request {
 
 /** What a search found, as plain data that needs no engine to show. */
 export interface Finding extends PolicyReport {
-  readonly request: Request;
+  readonly request: SearchRequest;
   readonly recommended: 'tree' | 'boosted';
   readonly tree?: {
     readonly nodes: readonly PolicyNode[];

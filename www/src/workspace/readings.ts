@@ -29,8 +29,8 @@ export async function readTable(
   }
 }
 
-/** The same text for settings that say the same, in whatever order. */
-export function keyOf({ types = {}, ...options }: ReadSettings): string {
+/** Equal settings give the same key, whatever the order of their fields. */
+export function readingKey({ types = {}, ...options }: ReadSettings): string {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   return JSON.stringify([given.sort(), Object.entries(types).sort()]);
 }

@@ -1,4 +1,4 @@
-/** Items in IndexedDB. Files lie apart from notes, so that changing a note copies no file. */
+/** Items in IndexedDB. A note is an item without its file, so changing it copies no file. */
 
 import type { Item } from './items';
 

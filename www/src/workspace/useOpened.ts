@@ -1,21 +1,21 @@
 import { Model, type Table } from 'sherwood-ml';
-import { type Answer, useAnswer } from '../hooks/useAnswer';
+import { type AsyncResult, useAsync } from '../hooks/useAsync';
 import type { Item, ModelItem, TableItem } from './items';
-import { keyOf, readingOf, readTable } from './readings';
-import { shelf } from './Shelf';
+import { readingKey, readingOf, readTable } from './readings';
 import { fromSnapshot } from './snapshots';
+import { store } from './store';
 
-export function useTable(item: TableItem | undefined): Answer<Table> {
+export function useTable(item: TableItem | undefined): AsyncResult<Table> {
   // Another tab may have changed how the file is read.
-  const key = keyOf(item?.read ?? {});
-  const isCurrent = (table: Table) => keyOf(readingOf(table)) === key;
+  const key = readingKey(item?.read ?? {});
+  const isCurrent = (table: Table) => readingKey(readingOf(table)) === key;
   return useOpened(item, ({ file, read }, signal) => readTable(file, read, { signal }), {
     key,
     isCurrent,
   });
 }
 
-export function useModel(item: ModelItem | undefined): Answer<Model> {
+export function useModel(item: ModelItem | undefined): AsyncResult<Model> {
   return useOpened(item, ({ file }) => Model.load(file));
 }
 
@@ -24,13 +24,13 @@ function useOpened<Source extends Item, Value extends Table | Model>(
   item: Source | undefined,
   read: (item: Source, signal: AbortSignal) => Promise<Value>,
   reading?: { key: string; isCurrent: (value: Value) => boolean },
-): Answer<Value> {
-  const held = () => shelf.opened(item?.id) as Value | undefined;
+): AsyncResult<Value> {
+  const held = () => store.opened(item?.id) as Value | undefined;
   function isHeld() {
     const value = held();
     return value !== undefined && (reading?.isCurrent(value) ?? true);
   }
-  const { failed, error } = useAnswer(
+  const { failed, error } = useAsync(
     async (signal) => {
       if (!item || isHeld()) return;
       const { id, file, savedAs } = item;
@@ -39,7 +39,7 @@ function useOpened<Source extends Item, Value extends Table | Model>(
         : fromSnapshot<Value>(file, savedAs, signal));
       // Two views may have asked for it at once.
       if (signal.aborted || isHeld()) value.dispose();
-      else shelf.hold(id, value);
+      else store.hold(id, value);
     },
     [item?.id, reading?.key],
   );

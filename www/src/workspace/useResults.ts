@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Item } from './items';
-import { shelf } from './Shelf';
+import { store } from './store';
 
 /** A source's models or policies, and the one in view: the last chosen, or else the newest. */
 export function useResults<Kind extends 'model' | 'policy'>(
@@ -12,17 +12,17 @@ export function useResults<Kind extends 'model' | 'policy'>(
   useLayoutEffect(() => {
     if (picked.kind === kind) choose(picked.id);
   }, [picked.id]);
-  const all = shelf.madeFrom(source, kind);
+  const all = store.madeFrom(source, kind);
   const current =
     all.find(({ id }: Item) => id === chosenId) ??
     all.toSorted((a: Item, b: Item) => (a.chosenAt ?? 0) - (b.chosenAt ?? 0)).at(-1);
 
   function choose(id: string) {
     setChosenId(id);
-    const chosen = shelf.find(id);
-    if (chosen) shelf.change(chosen, { chosenAt: Date.now() });
+    const chosen = store.find(id);
+    if (chosen) store.change(chosen, { chosenAt: Date.now() });
     // A reload would go back to the one that the address names.
-    const named = shelf.find(location.hash.slice(1));
+    const named = store.find(location.hash.slice(1));
     if (named?.sourceId === source.id && named.id !== id) {
       history.replaceState(null, '', `#${source.id}`);
     }

@@ -21,7 +21,7 @@ interface Props {
   chosenType: ColumnType | undefined;
   summary: ColumnSummary | undefined;
   /** Such as `target`. */
-  part: string | undefined;
+  columnRole: string | undefined;
   used: boolean;
   warnings: readonly Warning[];
   onUse: (used: boolean) => void;
@@ -30,9 +30,9 @@ interface Props {
 }
 
 export function ColumnRow(props: Props) {
-  const { column, rows, chosenType, summary, part, used, warnings, onUse, onType } = props;
+  const { column, rows, chosenType, summary, columnRole, used, warnings, onUse, onType } = props;
   const { name, type, missing } = column;
-  const usable = part === undefined && type !== 'text';
+  const usable = columnRole === undefined && type !== 'text';
   return (
     <tr>
       <th scope="row">
@@ -44,7 +44,7 @@ export function ColumnRow(props: Props) {
             onChange={(event) => onUse(event.currentTarget.checked)}
           />
           <span>{name}</span>
-          {part && <span class="tag">{part}</span>}
+          {columnRole && <span class="tag">{columnRole}</span>}
         </label>
         {warnings.map(({ message }) => (
           <p key={message} class="notice">

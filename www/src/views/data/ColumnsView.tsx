@@ -2,13 +2,13 @@ import { useMemo, useState } from 'preact/hooks';
 import type { ColumnType, Table, Warning } from 'sherwood-ml';
 import { Field } from '../../components/Fields';
 import { ErrorNotice, Warnings } from '../../components/Notices';
-import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
-import { useAnswer } from '../../hooks/useAnswer';
+import { Section } from '../../components/Section';
+import { useAsync } from '../../hooks/useAsync';
 import { formatCount } from '../../shared/format';
 import { engine } from '../../workspace/engine';
 import type { TableItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 import { ColumnRow } from './ColumnRow';
 import { Preview } from './Preview';
 import { ReadForm } from './ReadForm';
@@ -20,23 +20,30 @@ interface Props {
   item: TableItem;
   table: Table;
   rereading: Rereading;
-  /** By column, what it stands for where that is not something to learn from. */
+  /** The role, such as target or action, of each column that is not a feature. */
   roles: ReadonlyMap<string, string>;
   /** What learning warned of. Those about a column are shown beside it. */
-  advice: readonly Warning[] | undefined;
+  runWarnings: readonly Warning[] | undefined;
   /** The columns that learning left out by itself, which a tick puts back. */
   identifiers: readonly string[];
 }
 
-export function ColumnsView({ item, table, rereading, roles, advice = [], identifiers }: Props) {
-  const [sought, setSought] = useState('');
+export function ColumnsView({
+  item,
+  table,
+  rereading,
+  roles,
+  runWarnings = [],
+  identifiers,
+}: Props) {
+  const [query, setQuery] = useState('');
   const matches = useMemo(
-    () => table.columns.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
-    [table, sought],
+    () => table.columns.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase())),
+    [table, query],
   );
   const shown = matches.slice(0, MAX_COLUMNS);
   const names = shown.map(({ name }) => name);
-  const summaries = useAnswer(
+  const summaries = useAsync(
     async (signal) =>
       names.length > 0 ? (await engine).summarize(table, { columns: names, signal }) : [],
     [matches],
@@ -52,7 +59,7 @@ export function ColumnsView({ item, table, rereading, roles, advice = [], identi
   const isSkipped = (name: string) => identifiers.includes(name) && !kept.includes(name);
   function include(name: string, used: boolean) {
     const others = leftOut.filter((other) => other !== name);
-    shelf.change(item, {
+    store.change(item, {
       leftOut: used ? others : [...others, name],
       kept: used && isSkipped(name) ? [...kept, name] : kept,
     });
@@ -61,7 +68,7 @@ export function ColumnsView({ item, table, rereading, roles, advice = [], identi
   return (
     <>
       <Warnings warnings={table.warnings.filter(({ column }) => !names.includes(column ?? ''))} />
-      <Part
+      <Section
         title="Columns"
         note="Untick any that would not be known at the time of the prediction or decision."
       >
@@ -70,17 +77,17 @@ export function ColumnsView({ item, table, rereading, roles, advice = [], identi
             label="Find a column"
             help={`Showing ${formatCount(shown.length)} of ${formatCount(matches.length)}.`}
           >
-            {(ties) => (
+            {(attributes) => (
               <input
-                {...ties}
+                {...attributes}
                 type="text"
-                onInput={(event) => setSought(event.currentTarget.value)}
+                onInput={(event) => setQuery(event.currentTarget.value)}
               />
             )}
           </Field>
         )}
         {summaries.failed && <ErrorNotice title="Could not summarise" error={summaries.error} />}
-        <Scroller label="All columns" look="listing columns">
+        <Scroller label="All columns" className="listing columns">
           <table aria-label="Columns">
             <thead>
               <tr>
@@ -98,9 +105,9 @@ export function ColumnsView({ item, table, rereading, roles, advice = [], identi
                   rows={table.rows}
                   chosenType={chosenTypes.get(column.name)}
                   summary={summaries.value?.[index]}
-                  part={roles.get(column.name)}
+                  columnRole={roles.get(column.name)}
                   used={!leftOut.includes(column.name) && !isSkipped(column.name)}
-                  warnings={[...table.warnings, ...advice].filter(
+                  warnings={[...table.warnings, ...runWarnings].filter(
                     (one) => one.column === column.name,
                   )}
                   onUse={(used) => include(column.name, used)}
@@ -110,7 +117,7 @@ export function ColumnsView({ item, table, rereading, roles, advice = [], identi
             </tbody>
           </table>
         </Scroller>
-      </Part>
+      </Section>
       <Preview table={table} names={names} />
       {canReread && state.status !== 'failed' && <ReadForm read={read} onRead={reread} />}
     </>

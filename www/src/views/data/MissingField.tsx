@@ -29,16 +29,16 @@ export function MissingField(props: { missing: Missing; onChange: (missing: Miss
     const cells = next.split('\n').flatMap((line) => line.trim() || []);
     setTyped(next);
     if (cells.length === 0) props.onChange(withUsual ? undefined : []);
-    // The empty text keeps a list of numbers from adding to the usual words.
+    // A list of only numbers would add to the usual words. With '' in it, it replaces them.
     else props.onChange([...cells, ...(withUsual ? USUAL : [''])]);
   }
 
   return (
     <div class="field">
       <Field label="Cells that mean missing">
-        {(ties) => (
+        {(attributes) => (
           <textarea
-            {...ties}
+            {...attributes}
             rows={2}
             placeholder="One on each line"
             value={text}

@@ -1,33 +1,33 @@
 import type { Table } from 'sherwood-ml';
 import { Waiting } from '../../components/Notices';
-import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
-import { useAnswer } from '../../hooks/useAnswer';
+import { Section } from '../../components/Section';
+import { useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { shorten } from '../../shared/format';
-import { WIDEST_ROW } from '../../shared/rows';
+import { MAX_FETCHED_COLUMNS } from '../../shared/rows';
 import { engine } from '../../workspace/engine';
 
 const ROWS = 8;
-const LONGEST_CELL = 40;
+const MAX_CELL_LENGTH = 40;
 
 export function Preview({ table, names }: { table: Table; names: readonly string[] }) {
-  const fits = table.columns.length <= WIDEST_ROW;
-  const rows = useAnswer(
+  const fits = table.columns.length <= MAX_FETCHED_COLUMNS;
+  const rows = useAsync(
     async () => (fits ? (await engine).rows(table, { count: ROWS, dates: 'iso' }) : []),
     [table],
   );
   if (!fits || names.length === 0) return null;
   return (
-    <Part title="First rows" note="As Sherwood read them, with dates as year, month and day.">
+    <Section title="First rows" note="As Sherwood read them, with dates as year, month and day.">
       {rows.value ? (
-        <Scroller label="Preview" look="listing preview">
+        <Scroller label="Preview" className="listing preview">
           <table>
             <thead>
               <tr>
                 {names.map((name) => (
                   <th key={name} scope="col">
-                    {shorten(name, LONGEST_CELL)}
+                    {shorten(name, MAX_CELL_LENGTH)}
                   </th>
                 ))}
               </tr>
@@ -37,7 +37,7 @@ export function Preview({ table, names }: { table: Table; names: readonly string
                 <tr key={index}>
                   {names.map((name) => (
                     <td key={name} class={row[name] === null ? 'absent' : undefined}>
-                      {shorten(formatCell(row[name]), LONGEST_CELL)}
+                      {shorten(formatCell(row[name]), MAX_CELL_LENGTH)}
                     </td>
                   ))}
                 </tr>
@@ -48,6 +48,6 @@ export function Preview({ table, names }: { table: Table; names: readonly string
       ) : (
         <Waiting answer={rows} doing="Fetching rows" />
       )}
-    </Part>
+    </Section>
   );
 }

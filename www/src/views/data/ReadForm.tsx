@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { Choice, Field, Folded } from '../../components/Fields';
+import { Choice, Collapsible, Field } from '../../components/Fields';
 import { quoted } from '../../shared/format';
 import type { ReadSettings } from '../../workspace/items';
 import { MissingField, splitMissing } from './MissingField';
@@ -67,7 +67,7 @@ export function describeReading(read: ReadSettings): string[] {
 
 interface Props {
   read: ReadSettings;
-  /** These stand in the open, and the others are folded. */
+  /** These options are always shown, and the others are collapsed. */
   urgent?: readonly ReadOption[];
   onRead: (read: ReadSettings) => void;
   /** More buttons. */
@@ -103,10 +103,10 @@ export function ReadForm({ read, urgent = [], onRead, children }: Props) {
           {children}
         </div>
       )}
-      <Folded title="Reading options">
+      <Collapsible title="Reading options">
         {READ_OPTIONS.filter((name) => !urgent.includes(name)).map(field)}
         {urgent.length === 0 && submit}
-      </Folded>
+      </Collapsible>
     </form>
   );
 }
@@ -118,9 +118,9 @@ function ReadField(props: { name: ReadOption; read: ReadSettings; onChange(to: u
     const [label, placeholder, parse] = TYPED[name];
     return (
       <Field label={label}>
-        {(ties) => (
+        {(attributes) => (
           <input
-            {...ties}
+            {...attributes}
             {...(parse === Number ? { type: 'number', min: 0 } : { type: 'text' })}
             placeholder={placeholder}
             value={String(read[name] ?? '')}

@@ -3,7 +3,7 @@ import type { Table } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
 import type { ReadSettings, TableItem } from '../../workspace/items';
 import { readingOf, readTable } from '../../workspace/readings';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 
 export type Rereading = ReturnType<typeof useRereading>;
 
@@ -13,7 +13,7 @@ export function useRereading(item: TableItem) {
   const [tried, setTried] = useState(item.read);
   const [retyped, setRetyped] = useState<readonly string[]>([]);
   const underWay = useRef<Promise<boolean> | undefined>(undefined);
-  const held = () => shelf.opened(item.id) as Table;
+  const held = () => store.opened(item.id) as Table;
 
   async function replaceTable(read: ReadSettings, signal: AbortSignal) {
     const table = await readTable(item.file, read, { signal });
@@ -23,8 +23,8 @@ export function useRereading(item: TableItem) {
       ({ name, type }) => type !== 'number' && numbers.has(name) && read.types?.[name] !== type,
     );
     setRetyped(lost.map(({ name }) => name));
-    shelf.hold(item.id, table);
-    shelf.change(item, { read: readingOf(table) });
+    store.hold(item.id, table);
+    store.change(item, { read: readingOf(table) });
     return {};
   }
 
@@ -45,7 +45,7 @@ export function useRereading(item: TableItem) {
     });
   }
 
-  /** The table, once the last change that was asked for holds. */
+  /** The table, once any rereading under way has ended. */
   async function settled(): Promise<Table> {
     let isRead = true;
     while (underWay.current) isRead = await underWay.current;

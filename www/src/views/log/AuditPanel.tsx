@@ -2,7 +2,7 @@ import { useMemo } from 'preact/hooks';
 import type { Audit } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
 import { Scroller } from '../../components/Scroller';
-import { attempt } from '../../hooks/useAnswer';
+import { attempt } from '../../hooks/useAsync';
 import { formatNumber, formatShare, formatSigned, plural } from '../../shared/format';
 import { TermRow } from './TermRow';
 import type { Learner } from './useLearning';
@@ -48,7 +48,7 @@ export function AuditPanel({ learner, event }: { learner: Learner; event: string
         </>
       )}
       {audited.failed && <ErrorNotice title="Could not explain the event" error={audited.error} />}
-      <Scroller label="Scores" look="listing terms audits">
+      <Scroller label="Scores" className="listing terms audits">
         {audits.map((audit) => (
           <AuditTable key={audit.index} title={title(audit)} audit={audit} largest={largest} />
         ))}

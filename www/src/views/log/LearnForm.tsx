@@ -1,13 +1,13 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { RunButtons } from '../../components/RunButtons';
-import type { Request } from './useLearning';
+import type { LearnRequest } from './useLearning';
 
 interface Props {
-  request: Request;
+  request: LearnRequest;
   /** The options that the finished run used, with whatever the package chose. */
   used: string | undefined;
   running: boolean;
-  onLearn: (request: Request) => void;
+  onLearn: (request: LearnRequest) => void;
   onCancel: () => void;
 }
 

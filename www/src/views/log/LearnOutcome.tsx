@@ -1,7 +1,7 @@
 import { type LearnProgress, type LearnResult, SherwoodError } from 'sherwood-ml';
 import { ErrorNotice, Warnings } from '../../components/Notices';
 import type { JobState } from '../../hooks/useJob';
-import { useLive } from '../../hooks/useLive';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { plural } from '../../shared/format';
 import { LossCurve } from './LossCurve';
 import { RunVerdict } from './RunVerdict';
@@ -18,7 +18,7 @@ interface Props {
 /** A run as it goes, and how it ended. */
 export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
   const running = state.status === 'running';
-  useLive(running);
+  usePeriodicRedraw(running);
 
   const run = state.status === 'done' ? state.result : undefined;
   const examples = progress.at(-1)?.examples;

@@ -1,13 +1,13 @@
-import { AimSwitch } from '../../components/AimSwitch';
 import { DownloadButton } from '../../components/DownloadButton';
 import { Heading } from '../../components/Heading';
+import { ModeSwitch } from '../../components/ModeSwitch';
 import { formatBytes, stemOf } from '../../shared/format';
 import type { Item, LogItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
-import { useAim } from '../../workspace/useAim';
-import { Deciding } from '../policy/Deciding';
+import { store } from '../../workspace/store';
+import { useMode } from '../../workspace/useMode';
 import { LogDesignForm } from '../policy/LogDesignForm';
 import { asksAboutOutcomes, OutcomeQuestion } from '../policy/OutcomeQuestion';
+import { SearchView } from '../policy/SearchView';
 import { useSearch } from '../policy/useSearch';
 import { AuditPanel } from './AuditPanel';
 import { LearnForm } from './LearnForm';
@@ -24,7 +24,7 @@ const FORMAT_NAMES: Record<LogItem['format'], string> = {
 
 /** Everything that follows from a log: a learner with its weights and an audit, or a policy. */
 export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
-  const [aim, setAim] = useAim(item, picked, 'learn');
+  const [mode, setMode] = useMode(item, picked, 'learn');
   const search = useSearch(item, picked);
   const { state, request, progress, learn, cancel } = useLearning(item);
   const run = state.status === 'done' ? state.result : undefined;
@@ -35,15 +35,15 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
       name={item.name}
       facts={`${formatBytes(item.file.size)}, ${FORMAT_NAMES[item.format]}`}
     >
-      <AimSwitch learn="Learn online" aim={aim} onAim={setAim} />
+      <ModeSwitch learn="Learn online" mode={mode} onMode={setMode} />
     </Heading>
   );
 
-  if (aim === 'decide') {
+  if (mode === 'decide') {
     return (
-      <Deciding search={search} heading={heading}>
+      <SearchView search={search} heading={heading}>
         <LogDesignForm item={item} search={search} />
-      </Deciding>
+      </SearchView>
     );
   }
   return (
@@ -74,7 +74,7 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
             <OutcomeQuestion
               value={item.missingOutcome}
               error={error}
-              onChoose={(missingOutcome) => shelf.change(item, { missingOutcome })}
+              onChoose={(missingOutcome) => store.change(item, { missingOutcome })}
             />
             {!asksAboutOutcomes(error) && (
               <LearnOutcome

@@ -6,9 +6,9 @@ import { plural } from '../../shared/format';
 
 /** An average of the first few events swings so far that it would flatten the rest. */
 const SHARE_LEFT_OUT = 0.02;
-const STRETCHES = 20;
+const WINDOWS = 20;
 
-/** The loss over all events so far, and over each stretch of them. */
+/** The loss over all events so far, and over each window of them. */
 export function LossCurve({ progress }: { progress: readonly LearnProgress[] }) {
   const last = progress.at(-1)?.examples ?? 0;
   const average = progress.flatMap(({ examples, averageLoss }): Point[] =>
@@ -16,10 +16,10 @@ export function LossCurve({ progress }: { progress: readonly LearnProgress[] }) 
   );
   if (average.length === 0) return null;
 
-  const series: Series[] = [{ name: 'Average so far', look: 'main', points: average }];
-  const recent = byStretch(progress);
+  const series: Series[] = [{ name: 'Average so far', className: 'main', points: average }];
+  const recent = windowMeans(progress);
   if (recent.length > 1)
-    series.unshift({ name: 'Recent events', look: 'reference', points: recent });
+    series.unshift({ name: 'Recent events', className: 'reference', points: recent });
   return (
     <Chart
       title="Loss"
@@ -32,9 +32,9 @@ export function LossCurve({ progress }: { progress: readonly LearnProgress[] }) 
   );
 }
 
-/** Stretches double in length, so that the curve keeps its shape from one redraw to the next. */
-function byStretch(progress: readonly LearnProgress[]): Point[] {
-  const length = 2 ** Math.max(2, Math.ceil(Math.log2(progress.length / STRETCHES)));
+/** Windows double in length, so that the curve keeps its shape from one redraw to the next. */
+function windowMeans(progress: readonly LearnProgress[]): Point[] {
+  const length = 2 ** Math.max(2, Math.ceil(Math.log2(progress.length / WINDOWS)));
   const points: Point[] = [];
   for (let end = length; end <= progress.length; end += length) {
     const rows = progress.slice(end - length, end);

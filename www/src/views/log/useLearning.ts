@@ -3,11 +3,11 @@ import type { LearnProgress, LearnResult } from 'sherwood-ml';
 import { useJob } from '../../hooks/useJob';
 import { engine } from '../../workspace/engine';
 import type { LogItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 
 export type Learner = LearnResult['learner'];
 
-export interface Request {
+export interface LearnRequest {
   /** VW's option string. If it is empty, the package chooses from the log. */
   readonly options: string;
   readonly skipBad: boolean;
@@ -22,7 +22,7 @@ export function useLearning(item: LogItem) {
     progress: [] as LearnProgress[],
   });
 
-  function learn(request: Request) {
+  function learn(request: LearnRequest) {
     const progress: LearnProgress[] = [];
     setLatest({ request, progress });
     start(async (signal) => {
@@ -34,7 +34,7 @@ export function useLearning(item: LogItem) {
         progressEvery: reportInterval(file),
         onProgress: (row) => progress.push(row),
       });
-      if (request.options !== options || request.skipBad !== skipBad) shelf.change(item, request);
+      if (request.options !== options || request.skipBad !== skipBad) store.change(item, request);
       return { ...run, dispose: () => run.learner.dispose() };
     });
   }

@@ -11,7 +11,7 @@ import { TreePanel } from '../tree/TreePanel';
 import { UseView } from '../use/UseView';
 import { useScoring } from '../use/useScoring';
 import { WhyView } from '../why/WhyView';
-import { describeLack } from './lackedColumns';
+import { describeMissingColumns } from './missingColumns';
 
 interface Props {
   item: ModelItem | undefined;
@@ -25,11 +25,11 @@ interface Props {
 
 export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
   const opened = useModel(item);
-  const lack = useMemo(
-    () => opened.value && offered && describeLack(opened.value, offered),
+  const columnsProblem = useMemo(
+    () => opened.value && offered && describeMissingColumns(opened.value, offered),
     [opened.value, offered],
   );
-  const table = lack ? undefined : offered;
+  const table = columnsProblem ? undefined : offered;
   const scoring = useScoring(item?.id);
 
   // A row's number belongs to one table, while a row that was only typed suits any.
@@ -83,11 +83,13 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
       <UseView key={shown.id} model={model} item={shown} scoring={scoring} />
     )),
   };
-  // A model file that holds no scores never will.
+  // A model file without scores gets no Quality tab, not even a disabled one.
   const { Quality: _, ...withoutQuality } = views;
   return (
     <>
-      {lack && <ErrorNotice title="These rows cannot explain the model" error={lack} />}
+      {columnsProblem && (
+        <ErrorNotice title="These rows cannot explain the model" error={columnsProblem} />
+      )}
       <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />
     </>
   );

@@ -1,11 +1,11 @@
 import type { Evaluation } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
-import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
+import { Section } from '../../components/Section';
 import { formatCount, formatNumber, formatShare, plural } from '../../shared/format';
 import type { Finding } from '../../workspace/notes';
 import { formatterOf } from './finding';
-import { type Contender, contenders } from './Intervals';
+import { type Candidate, candidates } from './Intervals';
 import { formatInterval } from './PolicyVerdict';
 
 type Columns = Readonly<Record<string, (evaluation: Evaluation) => string>>;
@@ -35,7 +35,7 @@ const support = (unit: string): Columns => ({
 });
 
 export function Diagnostics({ finding }: { finding: Finding }) {
-  const all = contenders(finding);
+  const all = candidates(finding);
   const { fitRows, heldOutRows, depthValues, assumptions, values } = finding;
   const { fitGroups = fitRows, heldOutGroups = heldOutRows } = finding;
   const format = formatterOf(finding);
@@ -45,29 +45,29 @@ export function Diagnostics({ finding }: { finding: Finding }) {
   );
   return (
     <>
-      <Part
+      <Section
         title="How much the log knows"
         note={`${plural(fitGroups, unit)} fitted the policies, and ${formatCount(heldOutGroups)} others judged them. Effective ${unit}s are how many of those speak for a policy. The mean weight should be near 1.`}
       >
         <Figures label="Support" rows={all} columns={support(unit)} />
         <Warnings warnings={warnings} />
-      </Part>
-      <Part
+      </Section>
+      <Section
         title="Four estimates"
         note={`Go by the first, and be wary if they disagree. On the direct method: ${values.boosted.dm.note}`}
       >
         <Figures label="Estimates" rows={all} columns={estimates(format)} />
-      </Part>
+      </Section>
       <div class="pair">
-        <Part title="What this assumes">
+        <Section title="What this assumes">
           <ul class="sentences">
             {assumptions.map((sentence) => (
               <li key={sentence}>{sentence}</li>
             ))}
           </ul>
-        </Part>
+        </Section>
         {depthValues.length > 0 && (
-          <Part
+          <Section
             title="Why this depth"
             note="The cross-validated value of each depth. The shallowest within chance of the best is taken."
           >
@@ -78,17 +78,17 @@ export function Diagnostics({ finding }: { finding: Finding }) {
                 </li>
               ))}
             </ul>
-          </Part>
+          </Section>
         )}
       </div>
     </>
   );
 }
 
-function Figures(props: { label: string; rows: readonly Contender[]; columns: Columns }) {
+function Figures(props: { label: string; rows: readonly Candidate[]; columns: Columns }) {
   const columns = Object.entries(props.columns);
   return (
-    <Scroller label={props.label} look="listing diagnostics">
+    <Scroller label={props.label} className="listing diagnostics">
       <table>
         <thead>
           <tr>

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { DownloadButton } from '../../components/DownloadButton';
 import { Heading } from '../../components/Heading';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { Snippet } from '../../components/Snippet';
 import { Tabs, type Views } from '../../components/Tabs';
 import { plural } from '../../shared/format';
@@ -36,7 +36,7 @@ export function FindingTabs({ item, first, tab, onTab }: Props) {
 }
 
 /** A policy whose data was removed. */
-export function LonePolicyView({ item }: { item: PolicyItem }) {
+export function StandalonePolicyView({ item }: { item: PolicyItem }) {
   const [tab, setTab] = useState('Policy');
   return (
     <>
@@ -77,7 +77,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
   );
   return (
     <div class="pair">
-      <Part
+      <Section
         title="Take the policy"
         note={`The ${isTree ? 'tree' : 'boosted policy'}, which the verdict is on. Policy.load in sherwood-ml reads it.`}
       >
@@ -86,7 +86,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
             Download policy
           </DownloadButton>
         </div>
-      </Part>
+      </Section>
       {isTree
         ? snippets
         : snippets && (

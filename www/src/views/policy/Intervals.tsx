@@ -1,19 +1,19 @@
 import type { Evaluation } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
-import { Lanes, Span } from '../../charts/Lanes';
-import { Part } from '../../components/Part';
+import { RowChart, Span } from '../../charts/RowChart';
+import { Section } from '../../components/Section';
 import type { Finding } from '../../workspace/notes';
 import { formatterOf, outcomeOf } from './finding';
 import { formatInterval } from './PolicyVerdict';
 
-export interface Contender {
+export interface Candidate {
   readonly name: string;
   readonly tag: 'best found' | 'today' | undefined;
   readonly evaluation: Evaluation;
 }
 
 /** Each policy that was compared, once. */
-export function contenders({ values, recommended, bestAction, request }: Finding): Contender[] {
+export function candidates({ values, recommended, bestAction, request }: Finding): Candidate[] {
   const { baseline } = request.options;
   const today = typeof baseline === 'object' ? baseline.action : undefined;
   const found = (kind: string) => (kind === recommended ? 'best found' : undefined);
@@ -33,16 +33,16 @@ export function contenders({ values, recommended, bestAction, request }: Finding
 }
 
 export function Intervals({ finding }: { finding: Finding }) {
-  const all = contenders(finding);
+  const all = candidates(finding);
   const estimates = all.flatMap(({ evaluation }) => (evaluation.supported ? evaluation.dr : []));
   const { baseline } = finding.values;
   const format = formatterOf(finding);
   return (
-    <Part
+    <Section
       title="What each policy would bring"
       note="Doubly robust estimates with 95% intervals. Two can overlap and still differ, since the verdict compares them row by row."
     >
-      <Lanes
+      <RowChart
         label="Policies"
         axis={rangeAxis(
           estimates.flatMap(({ low, high }) => [low, high]),
@@ -51,7 +51,7 @@ export function Intervals({ finding }: { finding: Finding }) {
         axisName={`Average of “${outcomeOf(finding)}”; ${finding.measure === 'reward' ? 'more' : 'less'} is better`}
         rule={baseline.supported ? baseline.dr.value : undefined}
         height={44}
-        lanes={all.map(({ name, tag, evaluation: { dr, supported } }) => ({
+        rows={all.map(({ name, tag, evaluation: { dr, supported } }) => ({
           name: (
             <>
               {name} {tag && <span class="tag">{tag}</span>}
@@ -65,15 +65,15 @@ export function Intervals({ finding }: { finding: Finding }) {
           ) : (
             <small>Too little data</small>
           ),
-          draw: (across) =>
+          draw: (toX) =>
             supported && (
               <>
-                <Span across={across} from={dr.low} to={dr.high} look="interval" />
-                <circle class="point" cx={across(dr.value)} cy="50%" r="5" />
+                <Span toX={toX} from={dr.low} to={dr.high} className="interval" />
+                <circle class="point" cx={toX(dr.value)} cy="50%" r="5" />
               </>
             ),
         }))}
       />
-    </Part>
+    </Section>
   );
 }

@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
 import { ErrorNotice } from '../../components/Notices';
-import { useAnswer } from '../../hooks/useAnswer';
+import { useAsync } from '../../hooks/useAsync';
 import { plural } from '../../shared/format';
 import { engine } from '../../workspace/engine';
-import { fieldsOf } from '../../workspace/fieldsOf';
 import type { LogItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
+import { storedFields } from '../../workspace/storedFields';
 import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
 import { SearchForm } from './SearchForm';
 import { UsersField, UsersNote } from './UsersField';
@@ -14,10 +14,10 @@ import type { Search } from './useSearch';
 /** A log already says which action was taken, with what chance, and at what cost. */
 export function LogDesignForm({ item, search }: { item: LogItem; search: Search }) {
   const { today, skipBad = false, group, missingOutcome } = item;
-  const change = (changes: Partial<LogItem>) => shelf.change(item, changes);
+  const change = (changes: Partial<LogItem>) => store.change(item, changes);
   // A log omits its users from its columns, so the first reading gives the names on offer.
   const [names, setNames] = useState<readonly string[]>([]);
-  const facts = useAnswer(
+  const facts = useAsync(
     async (signal) => {
       const log = await (await engine).readLog(item.file, {
         skipBad,
@@ -39,7 +39,7 @@ export function LogDesignForm({ item, search }: { item: LogItem; search: Search 
   return (
     <SearchForm
       search={search}
-      fields={fieldsOf(item)}
+      fields={storedFields(item)}
       actions={actions ?? []}
       isReady={facts.value !== undefined}
       today={today}

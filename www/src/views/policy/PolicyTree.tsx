@@ -1,6 +1,6 @@
 import type { PolicyLeaf, PolicyNode, PolicySplit } from 'sherwood-ml';
-import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
+import { Section } from '../../components/Section';
 import { formatFloat32, formatShare, formatSigned } from '../../shared/format';
 import type { Finding } from '../../workspace/notes';
 import { describeBaseline, outcomeOf } from './finding';
@@ -8,8 +8,8 @@ import { formatInterval } from './PolicyVerdict';
 
 /** Each action is named too, so colours may repeat. */
 const HUES = 4;
-/** The package too supports no estimate on fewer rows or users. */
-const MIN_JUDGES = 30;
+/** The package's own minimum of rows or users for an estimate. */
+const MIN_HELD_OUT = 30;
 
 export function PolicyTree({ finding }: { finding: Finding }) {
   const nodes = finding.tree?.nodes;
@@ -63,14 +63,14 @@ export function PolicyTree({ finding }: { finding: Finding }) {
   }
 
   return (
-    <Part
+    <Section
       title="Who gets which action"
       note={`Each leaf has the change in “${outcomeOf(finding)}” on its held-out rows, against ${describeBaseline(finding)}, with its 95% interval.${aside}`}
     >
-      <Scroller label="Policy tree" look="policy-tree">
+      <Scroller label="Policy tree" className="policy-tree">
         <ul>{draw(nodes[0], 'Everyone')}</ul>
       </Scroller>
-    </Part>
+    </Section>
   );
 }
 
@@ -89,9 +89,9 @@ function describeWays(split: PolicySplit): [yes: string, no: string] {
 /** It has the verdict's sign, so in a log of costs a good one is negative. */
 function describeChange({ gain, share }: PolicyLeaf, finding: Finding): string {
   if (gain?.low === 0 && gain.high === 0) return 'The same as today';
-  const judges = share * (finding.heldOutGroups ?? finding.heldOutRows);
+  const heldOut = share * (finding.heldOutGroups ?? finding.heldOutRows);
   // The package marks a leaf that it cannot support with the widest interval, the same either way.
-  if (!gain || gain.low === -gain.high || judges < MIN_JUDGES) return 'Too few rows to tell';
+  if (!gain || gain.low === -gain.high || heldOut < MIN_HELD_OUT) return 'Too few rows to tell';
   const isCost = finding.measure === 'cost';
   const change = isCost ? { ...gain, value: -gain.value, low: -gain.high, high: -gain.low } : gain;
   return `${isCost ? 'Cost' : 'Gain'} ${formatSigned(change.value)} (${formatInterval(change, formatSigned)})`;

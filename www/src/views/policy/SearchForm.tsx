@@ -1,11 +1,17 @@
 import type { ComponentChildren } from 'preact';
 import type { ActionName } from 'sherwood-ml';
-import { Choice, type Fields, Folded, NumberField, type NumberSpec } from '../../components/Fields';
+import {
+  Choice,
+  Collapsible,
+  type Fields,
+  NumberField,
+  type NumberSpec,
+} from '../../components/Fields';
 import { RunButtons } from '../../components/RunButtons';
-import type { Request } from '../../workspace/notes';
+import type { SearchRequest } from '../../workspace/notes';
 import type { Search } from './useSearch';
 
-/** More actions than this would be no form to fill in. */
+/** With more actions than this, a field for each would be too many to fill in. */
 export const MAX_ACTION_FIELDS = 40;
 
 interface Props {
@@ -15,7 +21,7 @@ interface Props {
   today: ActionName | undefined;
   onToday: (action: ActionName | undefined) => void;
   /** How the data becomes a log. */
-  source: Omit<Request, 'options'>;
+  source: Omit<SearchRequest, 'options'>;
   /** Until the actions are known, a search would go without their costs. */
   isReady: boolean;
   children: ComponentChildren;
@@ -60,13 +66,13 @@ export function SearchForm(props: Props) {
         />
         <RunButtons
           start="Find a policy"
-          atStake="search"
+          workName="search"
           disabled={!isReady}
           running={search.state.status === 'running'}
           onStop={search.cancel}
         />
       </div>
-      <Folded title="Settings" isFilled={depth !== '' || Object.keys(costs).length > 0}>
+      <Collapsible title="Settings" isFilled={depth !== '' || Object.keys(costs).length > 0}>
         <NumberField
           name="policyDepth"
           fields={fields}
@@ -85,7 +91,7 @@ export function SearchForm(props: Props) {
             fields={fields}
           />
         )}
-      </Folded>
+      </Collapsible>
     </form>
   );
 }
@@ -109,7 +115,7 @@ export function ActionFields({
   );
 }
 
-/** Those that were filled in. */
+/** The numbers in the fields of `ActionFields` that were filled in. */
 export function readByAction(
   fields: Fields,
   name: string,

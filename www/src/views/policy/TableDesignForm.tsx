@@ -1,20 +1,20 @@
 import type { Measure, Table } from 'sherwood-ml';
 import { Choice, type Option } from '../../components/Fields';
 import { ErrorNotice } from '../../components/Notices';
-import { useAnswer } from '../../hooks/useAnswer';
+import { useAsync } from '../../hooks/useAsync';
 import { plural } from '../../shared/format';
 import { engine } from '../../workspace/engine';
-import { fieldsOf } from '../../workspace/fieldsOf';
 import type { TableItem } from '../../workspace/items';
 import type { Design } from '../../workspace/notes';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
+import { storedFields } from '../../workspace/storedFields';
 import { NO_DESIGN, rolesOf } from './design';
 import { asksAboutOutcomes, OutcomeQuestion } from './OutcomeQuestion';
 import { ActionFields, MAX_ACTION_FIELDS, readByAction, SearchForm } from './SearchForm';
 import { UsersField, UsersNote } from './UsersField';
 import type { Search } from './useSearch';
 
-/** Three shares of 33% will do. */
+/** Wide enough to accept three shares of 33%. */
 const SHARES_TOLERANCE = 0.011;
 
 const CHANCES: readonly Option[] = [
@@ -35,10 +35,10 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   const design = item.design ?? NO_DESIGN;
   const { action, outcome, measure, chance, chanceColumn, group, missingOutcome } = design;
   const change = (changes: Partial<Design>) =>
-    shelf.change(item, { design: { ...design, ...changes } });
+    store.change(item, { design: { ...design, ...changes } });
   const names = table.columns.map(({ name }) => name);
 
-  const listed = useAnswer(
+  const listed = useAsync(
     async (signal) => {
       if (!action || !outcome) return [];
       // Only the actions' names are wanted, and no design changes those.
@@ -62,7 +62,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   const ignore = item.leftOut.filter((name) => names.includes(name) && !roles.has(name));
   const stated = chance === 'column' ? chanceColumn : chance;
 
-  const users = useAnswer(
+  const users = useAsync(
     async (signal) => {
       if (!action || !outcome || !stated) return undefined;
       // Users are found in the same way under any set shares.
@@ -76,7 +76,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   );
   const failure = [listed, users].find(({ failed }) => failed);
 
-  const fields = fieldsOf(item);
+  const fields = storedFields(item);
   const shares = readByAction(fields, 'share', actions, 100);
   const total = Object.values(shares).reduce((sum, share) => sum + share, 0);
   const isFilled = actions.length > 0 && Object.keys(shares).length === actions.length;

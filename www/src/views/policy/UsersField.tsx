@@ -3,12 +3,12 @@ import { Choice } from '../../components/Fields';
 import { formatCount, plural } from '../../shared/format';
 
 /** The `group` of a log: a name, `false` for none, or `undefined` to have it found. */
-export type Group = string | false | undefined;
+type Group = string | false | undefined;
 
 /** What a log says of its users. */
-export type Users = Pick<Log, 'rows' | 'group' | 'groups'>;
+type Users = Pick<Log, 'rows' | 'group' | 'groups'>;
 
-/** Names carry a mark, so that a column called "off" is not taken for the choice. */
+/** A prefix for column names, so that a column called "off" differs from that option. */
 const NAMED = '=';
 
 interface Props {

@@ -1,8 +1,8 @@
 import type { FoundPolicy, Log } from 'sherwood-ml';
 import { formatterFor } from '../../shared/format';
-import type { Finding, Request } from '../../workspace/notes';
+import type { Finding, SearchRequest } from '../../workspace/notes';
 
-export function toFinding(found: FoundPolicy, log: Log, request: Request): Finding {
+export function toFinding(found: FoundPolicy, log: Log, request: SearchRequest): Finding {
   const { policy, tree, boosted: _, ...report } = found;
   // The verdict itself says which users were found.
   const warnings = [...log.warnings, ...report.warnings].filter(

@@ -1,6 +1,6 @@
 /** A made-up shop's test of three offers, given at random. The best policy is known. */
 
-import { generator } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 import type { Design } from '../../workspace/notes';
 import { NO_DESIGN } from './design';
 
@@ -26,7 +26,7 @@ function lift(offer: string | undefined, isNew: boolean, basket: number): number
 }
 
 export function simulatedTest(): string {
-  const random = generator(7);
+  const random = seededRandom(7);
   const below = (count: number) => Math.floor(random() * count);
   const rows = Array.from({ length: SIMULATED_SHOPPERS }, () => {
     const [isNew, basket, age] = [random() < 0.5, 5 * (2 + below(18)), 18 + below(55)];

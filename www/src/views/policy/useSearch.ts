@@ -3,8 +3,8 @@ import type { Log, PolicyProgress, Table } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
 import { engine } from '../../workspace/engine';
 import { type Item, type LogItem, newId, type TableItem } from '../../workspace/items';
-import type { Request } from '../../workspace/notes';
-import { shelf } from '../../workspace/Shelf';
+import type { SearchRequest } from '../../workspace/notes';
+import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
 import { toFinding } from './finding';
 
@@ -21,13 +21,13 @@ export function useSearch(
   const [progress, setProgress] = useState<PolicyProgress[]>([]);
   const [tab, setTab] = useState('Policy');
 
-  async function toLog({ table, log }: Request, signal: AbortSignal): Promise<Log> {
+  async function toLog({ table, log }: SearchRequest, signal: AbortSignal): Promise<Log> {
     const ws = await engine;
     if (!table || !settledTable) return ws.readLog(item.file, { ...log, signal });
     return ws.logFromTable(await settledTable(), { ...table, signal });
   }
 
-  function find(request: Request) {
+  function find(request: SearchRequest) {
     const steps: PolicyProgress[] = [];
     setProgress(steps);
     start(async (signal) => {
@@ -41,7 +41,7 @@ export function useSearch(
       for (const each of [found.policy, found.tree, found.boosted]) each?.dispose();
 
       const id = newId();
-      shelf.add({ kind: 'policy', id, name: 'Policy 1', file, sourceId: item.id, finding });
+      store.add({ kind: 'policy', id, name: 'Policy 1', file, sourceId: item.id, finding });
       choose(id);
       setTab((shown) => (shown === 'Data' ? 'Policy' : shown));
       return {};
@@ -49,15 +49,15 @@ export function useSearch(
   }
 
   /** The same search, with more of a table's columns left out. */
-  function findWithout(request: Request, columns: readonly string[]) {
+  function findWithout(request: SearchRequest, columns: readonly string[]) {
     const { table } = request;
     if (item.kind !== 'table' || !table) return;
-    shelf.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
+    store.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
     find({ ...request, table: { ...table, ignore: [...(table.ignore ?? []), ...columns] } });
   }
 
   /** The same search, with columns that were left out for looking like ids or consequences. */
-  function findWith({ table, log, options }: Request, columns: readonly string[]) {
+  function findWith({ table, log, options }: SearchRequest, columns: readonly string[]) {
     const keep = [...((table ?? log)?.keep ?? []), ...columns];
     find(table ? { table: { ...table, keep }, options } : { log: { ...log, keep }, options });
   }

@@ -1,15 +1,15 @@
 import type { Assessment } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
-import { Lanes } from '../../charts/Lanes';
+import { RowChart } from '../../charts/RowChart';
 import { MARKS_KEY, marksOf, ScoreMarks } from './ScoreMarks';
-import { formatEnds, SCORES, VERDICT_NAMES } from './scores';
+import { formatInterval, SCORES, VERDICT_NAMES } from './scores';
 
 /** The headline beside the other ways of scoring, so that people can find their own case. */
 export function Alternatives({ assessment }: { assessment: Assessment }) {
   const { metric, description, alternatives } = assessment;
   const { title, perfect, format } = SCORES[metric];
   const others = alternatives.map((other) =>
-    // It is scored on the headline's split, which its own words leave out.
+    // It uses the headline's split, which its own description does not mention.
     other.kind === 'without-leak'
       ? { ...other, description: `${description}, ${other.description}` }
       : other,
@@ -21,7 +21,7 @@ export function Alternatives({ assessment }: { assessment: Assessment }) {
 
   return (
     <div class="alternatives">
-      <Lanes
+      <RowChart
         label="Ways of scoring"
         axis={rangeAxis(
           ways.flatMap(({ score }) => marksOf(score)),
@@ -29,7 +29,7 @@ export function Alternatives({ assessment }: { assessment: Assessment }) {
         )}
         axisName={`${title}; ${perfect ? 'more' : 'less'} is better. ${MARKS_KEY} Go by the case that is yours.`}
         height={40}
-        lanes={ways.map(({ description, verdict, score }, index) => ({
+        rows={ways.map(({ description, verdict, score }, index) => ({
           name: (
             <>
               <span class="case">{description}</span> <small>{VERDICT_NAMES[verdict]}</small>
@@ -38,10 +38,10 @@ export function Alternatives({ assessment }: { assessment: Assessment }) {
           strong: index === 0,
           figure: (
             <>
-              {format(score.value)} <small>{formatEnds(score, format)}</small>
+              {format(score.value)} <small>{formatInterval(score, format)}</small>
             </>
           ),
-          draw: (across) => <ScoreMarks score={score} across={across} />,
+          draw: (toX) => <ScoreMarks score={score} toX={toX} />,
         }))}
       />
     </div>

@@ -1,7 +1,7 @@
 import type { ClassCurves, CurvePoint } from 'sherwood-ml';
 import { SHARE_AXIS } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { formatNumber } from '../../shared/format';
 
 const DIAGONAL: readonly Point[] = [
@@ -66,7 +66,7 @@ function SharePlot({
   marks,
 }: SharePlotProps) {
   return (
-    <Part title={title} note={note}>
+    <Section title={title} note={note}>
       <Plot
         title={yName}
         description={`${title}. ${note}`}
@@ -76,12 +76,12 @@ function SharePlot({
       >
         {(frame) => (
           <>
-            <Curve frame={frame} look="reference" points={reference} />
-            <Curve frame={frame} look="main" points={points} />
-            <Dots frame={frame} look="marks" points={marks} />
+            <Curve frame={frame} className="reference" points={reference} />
+            <Curve frame={frame} className="main" points={points} />
+            <Dots frame={frame} className="marks" points={marks} />
           </>
         )}
       </Plot>
-    </Part>
+    </Section>
   );
 }

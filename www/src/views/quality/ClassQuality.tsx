@@ -1,10 +1,10 @@
 import { useState } from 'preact/hooks';
 import type { Assessment, Model } from 'sherwood-ml';
 import { Choice } from '../../components/Fields';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { describeThreshold, type Threshold } from '../../shared/threshold';
-import type { EarlyAssessment, ModelItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import type { LegacyAssessment, ModelItem } from '../../workspace/items';
+import { store } from '../../workspace/store';
 import { Confusion } from './Confusion';
 import { hasVerdict } from './scores';
 import { ThresholdChooser } from './ThresholdChooser';
@@ -12,7 +12,7 @@ import { ThresholdChooser } from './ThresholdChooser';
 interface Props {
   model: Model;
   item: ModelItem;
-  assessment: Assessment | EarlyAssessment;
+  assessment: Assessment | LegacyAssessment;
 }
 
 export function ClassQuality({ model, item, assessment }: Props) {
@@ -26,14 +26,14 @@ export function ClassQuality({ model, item, assessment }: Props) {
   const isBinary = classes.length === 2;
   // An earlier release counted on one fit and kept another, whose chances may lie elsewhere.
   const canApply = hasVerdict(assessment) || !item.run?.refitted;
-  const apply = (next: Threshold | undefined) => shelf.change(item, { threshold: next });
+  const apply = (next: Threshold | undefined) => store.change(item, { threshold: next });
 
   return (
     <div class="classes">
       {!(isBinary && one) && (
-        <Part title="What is mistaken for what" note="Each row gets its likeliest class.">
+        <Section title="What is mistaken for what" note="Each row gets its likeliest class.">
           <Confusion label="Confusion matrix" classes={classes} counts={confusion} />
-        </Part>
+        </Section>
       )}
       {one && (
         <ThresholdChooser

@@ -21,7 +21,7 @@ export function Confusion({ label, classes, counts }: Props) {
     .sort((a, b) => a.index - b.index);
 
   return (
-    <Scroller label={label} look={shown.length > MAX_ROOMY ? 'confusion many' : 'confusion'}>
+    <Scroller label={label} className={shown.length > MAX_ROOMY ? 'confusion many' : 'confusion'}>
       <table>
         {shown.length < classes.length && <caption>The {MAX_CLASSES} commonest classes</caption>}
         <thead>

@@ -1,6 +1,6 @@
 import { extent, rangeAxis } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { plural } from '../../shared/format';
 
 interface Props {
@@ -20,7 +20,7 @@ export function NumberQuality({ target, actual, predicted }: Props) {
 
   return (
     <div class="pair">
-      <Part
+      <Section
         title="Predicted against actual"
         note={`${rows}. On the line, the model is exactly right.`}
       >
@@ -32,13 +32,13 @@ export function NumberQuality({ target, actual, predicted }: Props) {
         >
           {(frame) => (
             <>
-              <Dots frame={frame} look="cloud" points={pairs} />
-              <Curve frame={frame} look="reference" points={ends.map((end) => [end, end])} />
+              <Dots frame={frame} className="cloud" points={pairs} />
+              <Curve frame={frame} className="reference" points={ends.map((end) => [end, end])} />
             </>
           )}
         </Plot>
-      </Part>
-      <Part title="Residuals" note="Above the line, the model guessed too low.">
+      </Section>
+      <Section title="Residuals" note="Above the line, the model guessed too low.">
         <Plot
           {...shared}
           y={rangeAxis([0, ...residuals.map(([, miss]) => miss)])}
@@ -47,12 +47,12 @@ export function NumberQuality({ target, actual, predicted }: Props) {
         >
           {(frame) => (
             <>
-              <Dots frame={frame} look="cloud" points={residuals} />
-              <Curve frame={frame} look="reference" points={ends.map((end) => [end, 0])} />
+              <Dots frame={frame} className="cloud" points={residuals} />
+              <Curve frame={frame} className="reference" points={ends.map((end) => [end, 0])} />
             </>
           )}
         </Plot>
-      </Part>
+      </Section>
     </div>
   );
 }

@@ -1,8 +1,8 @@
 import type { Assessment, Model } from 'sherwood-ml';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { plural } from '../../shared/format';
 import { targetOf } from '../../shared/outputs';
-import type { EarlyAssessment, ModelItem } from '../../workspace/items';
+import type { LegacyAssessment, ModelItem } from '../../workspace/items';
 import { ClassQuality } from './ClassQuality';
 import { NumberQuality } from './NumberQuality';
 import { ScoreCard } from './ScoreCard';
@@ -12,7 +12,7 @@ import { describeBaseline, hasVerdict, SCORES, type ScoreName } from './scores';
 interface Props {
   model: Model;
   item: ModelItem;
-  assessment: Assessment | EarlyAssessment;
+  assessment: Assessment | LegacyAssessment;
 }
 
 export function QualityView({ model, item, assessment }: Props) {
@@ -25,13 +25,13 @@ export function QualityView({ model, item, assessment }: Props) {
     : [`Scores on ${rows}`, 'The baseline is a constant guess. Training again gives intervals.'];
   return (
     <>
-      <Part title={title} note={note}>
+      <Section title={title} note={note}>
         <dl class="scores">
           {(Object.keys(SCORES) as ScoreName[]).map((name) => (
             <ScoreCard key={name} name={name} positive={model.positive} assessment={assessment} />
           ))}
         </dl>
-      </Part>
+      </Section>
       {model.classes && <ClassQuality model={model} item={item} assessment={assessment} />}
       {assessment.sample && <NumberQuality target={targetOf(model)} {...assessment.sample} />}
     </>

@@ -1,13 +1,13 @@
 import type { Assessment, ClassLabel } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
-import type { EarlyAssessment } from '../../workspace/items';
+import type { LegacyAssessment } from '../../workspace/items';
 import { marksOf, ScoreMarks } from './ScoreMarks';
-import { formatEnds, hasVerdict, SCORES, type ScoreName } from './scores';
+import { formatInterval, hasVerdict, SCORES, type ScoreName } from './scores';
 
 interface Props {
   name: ScoreName;
   positive: ClassLabel | undefined;
-  assessment: Assessment | EarlyAssessment;
+  assessment: Assessment | LegacyAssessment;
 }
 
 /** One score, drawn on a scale that reaches to perfect. */
@@ -17,7 +17,7 @@ export function ScoreCard({ name, assessment, positive }: Props) {
   const { title, perfect, format } = SCORES[name];
   const alternatives = hasVerdict(assessment) ? assessment.alternatives : [];
   const axis = rangeAxis('low' in score ? [perfect, ...marksOf(score)] : [], 3);
-  const across = (value: number) => `${100 * axis.position(value)}%`;
+  const toX = (value: number) => `${100 * axis.position(value)}%`;
 
   return (
     <div data-metric={name}>
@@ -27,17 +27,17 @@ export function ScoreCard({ name, assessment, positive }: Props) {
       </dt>
       <dd>
         <span class="figure">{format(score.value)}</span>{' '}
-        {'low' in score && <span class="ends">{formatEnds(score, format)}</span>}
+        {'low' in score && <span class="ends">{formatInterval(score, format)}</span>}
       </dd>
       {'low' in score && (
         <dd aria-hidden="true">
           <svg height="28" aria-hidden="true">
             <line class="track" x2="100%" y1="50%" y2="50%" />
-            <ScoreMarks score={score} across={across} />
+            <ScoreMarks score={score} toX={toX} />
           </svg>
           <svg height="14" aria-hidden="true">
             {axis.ticks.map((tick) => (
-              <text key={tick} x={across(tick)} y="10" text-anchor="middle">
+              <text key={tick} x={toX(tick)} y="10" text-anchor="middle">
                 {format(tick)}
               </text>
             ))}
@@ -51,7 +51,7 @@ export function ScoreCard({ name, assessment, positive }: Props) {
         ({ description, metrics: { [name]: other } }) =>
           other && (
             <dd key={description} class="other">
-              <strong>{format(other.value)}</strong> {description} ({formatEnds(other, format)})
+              <strong>{format(other.value)}</strong> {description} ({formatInterval(other, format)})
             </dd>
           ),
       )}

@@ -2,12 +2,12 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { ClassCurves } from 'sherwood-ml';
 import { Field } from '../../components/Fields';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { formatShare } from '../../shared/format';
 import { formatThreshold, type Threshold } from '../../shared/threshold';
 import { ClassPlots } from './ClassPlots';
 import { Confusion } from './Confusion';
-import { type Stop, stopsOf } from './stops';
+import { type OperatingPoint, operatingPoints } from './operatingPoints';
 
 interface Props {
   classes: readonly string[];
@@ -25,40 +25,43 @@ interface Props {
 export function ThresholdChooser(props: Props) {
   const { classes, curves, confusion, threshold, use, onChoose, children } = props;
   const { classIndex, positives, negatives } = curves;
-  const stops = useMemo(() => stopsOf(curves, confusion), [curves]);
-  const likeliest = stops.findIndex(({ isLikeliest }) => isLikeliest);
+  const points = useMemo(() => operatingPoints(curves, confusion), [curves]);
+  const likeliest = points.findIndex(({ isLikeliest }) => isLikeliest);
   const [index, setIndex] = useState(() =>
     threshold?.classIndex === classIndex
-      ? stops.findIndex((stop) => !stop.isLikeliest && stop.threshold === threshold.chance)
+      ? points.findIndex((point) => !point.isLikeliest && point.threshold === threshold.chance)
       : likeliest,
   );
-  const stop = stops[index];
-  if (!stop) return null;
+  const point = points[index];
+  if (!point) return null;
 
   function choose(at: number) {
     setIndex(at);
-    const chance = at === likeliest ? undefined : stops[at]?.threshold;
+    const chance = at === likeliest ? undefined : points[at]?.threshold;
     onChoose?.(chance === undefined ? undefined : { classIndex, chance });
   }
 
-  const { truePositives: hits, falsePositives: alarms } = stop;
+  const { truePositives: hits, falsePositives: alarms } = point;
   const isBinary = classes.length === 2;
   const name = classes[classIndex] ?? '';
-  const least = stop.isLikeliest && !isBinary ? 'any other’s' : formatThreshold(stop.threshold);
+  const least = point.isLikeliest && !isBinary ? 'any other’s' : formatThreshold(point.threshold);
   return (
     <>
-      <Part title="Choose a threshold" note="A lower one finds more, and raises more false alarms.">
+      <Section
+        title="Choose a threshold"
+        note="A lower one finds more, and raises more false alarms."
+      >
         <div class="pair">
           <div class="stack">
             {children}
             <Field label={`Say ${name} when its chance is at least`}>
-              {(ties) => (
+              {(attributes) => (
                 <div class="slider">
                   <input
-                    {...ties}
+                    {...attributes}
                     type="range"
                     min={0}
-                    max={stops.length - 1}
+                    max={points.length - 1}
                     value={index}
                     aria-valuetext={least}
                     onInput={(event) => setIndex(event.currentTarget.valueAsNumber)}
@@ -68,7 +71,7 @@ export function ThresholdChooser(props: Props) {
                 </div>
               )}
             </Field>
-            <p class="trade-off">{describe(stop, name)}</p>
+            <p class="trade-off">{describe(point, name)}</p>
             <div class="controls centred">
               <small class="grow">{use}</small>
               {onChoose && (
@@ -87,13 +90,13 @@ export function ThresholdChooser(props: Props) {
             ]}
           />
         </div>
-      </Part>
-      <ClassPlots curves={curves} name={name} point={stop} />
+      </Section>
+      <ClassPlots curves={curves} name={name} point={point} />
     </>
   );
 }
 
-function describe({ truePositiveRate, precision }: Stop, name: string): string {
+function describe({ truePositiveRate, precision }: OperatingPoint, name: string): string {
   if (Number.isNaN(precision)) return `That never says ${name}. Lower it to find some.`;
   return `That finds ${formatShare(truePositiveRate)} of the rows that are ${name}, and is right ${formatShare(precision)} of the times that it says so.`;
 }

@@ -2,16 +2,16 @@ import type { ComponentChildren } from 'preact';
 import type { Assessment, Warning } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
 import { plural, quoted } from '../../shared/format';
-import type { EarlyAssessment } from '../../workspace/items';
+import type { LegacyAssessment } from '../../workspace/items';
 import { Alternatives } from './Alternatives';
-import { describeBaseline, formatEnds, hasVerdict, headlineOf, SCORES } from './scores';
+import { describeBaseline, formatInterval, hasVerdict, headlineOf, SCORES } from './scores';
 
-const LOOKS = { better: 'good', 'cannot-tell': 'doubtful', worse: 'loud' };
+const CLASS_NAMES = { better: 'good', 'cannot-tell': 'doubtful', worse: 'loud' };
 
 interface Props {
   name: string;
   target: string;
-  assessment: Assessment | EarlyAssessment | undefined;
+  assessment: Assessment | LegacyAssessment | undefined;
   warnings: readonly Warning[];
   /** Absent where there is no table to train on. */
   onTrainAgain?: (leftOut: readonly string[]) => void;
@@ -24,11 +24,11 @@ export function Verdict({ name, target, assessment, warnings, onTrainAgain, chil
   const leaks = warnings.flatMap(({ code, column }) => (code === 'target-leak' && column) || []);
   const verdict = hasVerdict(assessment) ? assessment.verdict : undefined;
   const isTooGood = verdict === 'better' && leaks.length > 0;
-  const isEarly = assessment !== undefined && !verdict;
+  const isLegacy = assessment !== undefined && !verdict;
 
   return (
     <>
-      <div class={`notice verdict ${isTooGood ? 'loud' : LOOKS[verdict ?? 'cannot-tell']}`}>
+      <div class={`notice verdict ${isTooGood ? 'loud' : CLASS_NAMES[verdict ?? 'cannot-tell']}`}>
         <span class="tag">{name}</span>
         <strong>
           {isTooGood
@@ -43,7 +43,7 @@ export function Verdict({ name, target, assessment, warnings, onTrainAgain, chil
             {children}
           </>
         )}
-        {onTrainAgain && (leaks.length > 0 || isEarly) && (
+        {onTrainAgain && (leaks.length > 0 || isLegacy) && (
           <button type="button" onClick={() => onTrainAgain(leaks)}>
             Train again{leaks.length > 0 && ` without ${quoted(leaks)}`}
           </button>
@@ -80,5 +80,5 @@ function describeScore(assessment: Props['assessment']): string {
     accuracy && accuracy !== score
       ? ` It gets ${share(accuracy.value)} right, and the baseline ${share(accuracy.baseline)}.`
       : '';
-  return `${start} (95% interval: ${formatEnds(score, format)}), against ${format(score.baseline)} for the baseline.${answers}`;
+  return `${start} (95% interval: ${formatInterval(score, format)}), against ${format(score.baseline)} for the baseline.${answers}`;
 }

@@ -2,7 +2,7 @@
 
 import type { Assessment, Metrics, Score, Verdict } from 'sherwood-ml';
 import { formatNumber, formatShare } from '../../shared/format';
-import type { EarlyAssessment } from '../../workspace/items';
+import type { LegacyAssessment } from '../../workspace/items';
 
 export type ScoreName = keyof Metrics;
 
@@ -36,24 +36,24 @@ export const VERDICT_NAMES: Record<Verdict, string> = {
 };
 
 export function hasVerdict(
-  assessment: Assessment | EarlyAssessment | undefined,
+  assessment: Assessment | LegacyAssessment | undefined,
 ): assessment is Assessment {
   return assessment !== undefined && 'verdict' in assessment;
 }
 
 /** The score to show first: the one that gave the verdict, or else the model's loss. */
-export function headlineName(assessment: Assessment | EarlyAssessment): ScoreName {
+export function headlineName(assessment: Assessment | LegacyAssessment): ScoreName {
   if (hasVerdict(assessment)) return assessment.metric;
   return assessment.metrics.logloss ? 'logloss' : 'rmse';
 }
 
-export function headlineOf(assessment: Assessment | EarlyAssessment) {
+export function headlineOf(assessment: Assessment | LegacyAssessment) {
   const name = headlineName(assessment);
   const score = assessment.metrics[name];
   return score && { ...SCORES[name], score };
 }
 
-export function formatEnds({ low, high }: Score, format: Kind['format']): string {
+export function formatInterval({ low, high }: Score, format: Kind['format']): string {
   return `${format(low)} to ${format(high)}`;
 }
 

@@ -1,12 +1,12 @@
 import { Bandit } from 'sherwood-ml';
 import type { Point } from '../../charts/Plot';
 import { pause } from '../../shared/pause';
-import type { Entrant } from './explorers';
+import type { Explorer } from './explorers';
 import { type Visit, World, type WorldSettings } from './world';
 
 export interface SimulationSettings extends WorldSettings {
   readonly visits: number;
-  readonly explorers: readonly Entrant[];
+  readonly explorers: readonly Explorer[];
 }
 
 /** Short enough to leave most of a frame for drawing and input. */
@@ -14,7 +14,7 @@ const SLICE_MILLISECONDS = 8;
 const POINTS = 200;
 
 /** How one way of choosing has done so far. */
-export class Tally {
+class Tally {
   regret = 0;
   clicks = 0;
   bestChoices = 0;
@@ -22,7 +22,7 @@ export class Tally {
 
   constructor(
     readonly name: string,
-    readonly look: string,
+    readonly className: string,
   ) {}
 
   /** Counts a choice, and gives its reward. */

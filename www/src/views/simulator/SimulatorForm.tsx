@@ -42,9 +42,9 @@ export function SimulatorForm({ running, onRun, onStop }: Props) {
       </div>
       <fieldset class="explorers">
         <legend>Explorers</legend>
-        {EXPLORERS.map(({ id, name, idea, usual }) => (
+        {EXPLORERS.map(({ id, name, idea, isDefault }) => (
           <label key={id} class="check">
-            <input type="checkbox" name={id} defaultChecked={usual} />
+            <input type="checkbox" name={id} defaultChecked={isDefault} />
             <span>
               {name} <small>{idea}</small>
             </span>

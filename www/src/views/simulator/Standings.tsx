@@ -1,13 +1,13 @@
 import { scoreAxis } from '../../charts/axes';
 import { Chart } from '../../charts/Chart';
-import { useLive } from '../../hooks/useLive';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { formatCount, formatShare, plural } from '../../shared/format';
 import type { Simulation } from './Simulation';
 
 /** Each explorer's regret as a curve, and its figures so far. */
 export function Standings({ simulation, running }: { simulation: Simulation; running: boolean }) {
   const { tallies, visits, settings } = simulation;
-  useLive(running);
+  usePeriodicRedraw(running);
   // Rows that swap places many times a second cannot be read.
   const rows = running ? tallies : tallies.toSorted((a, b) => a.regret - b.regret);
   const share = (count: number) => formatShare(count / Math.max(1, visits));
@@ -34,9 +34,9 @@ export function Standings({ simulation, running }: { simulation: Simulation; run
             </tr>
           </thead>
           <tbody>
-            {rows.map(({ name, look, regret, clicks, bestChoices }) => (
+            {rows.map(({ name, className, regret, clicks, bestChoices }) => (
               <tr key={name}>
-                <th scope="row" class={`key ${look}`}>
+                <th scope="row" class={`key ${className}`}>
                   {name}
                 </th>
                 <td>{formatCount(regret)}</td>

@@ -1,63 +1,63 @@
 import type { BanditOptions } from 'sherwood-ml';
 
-export interface Entrant {
+export interface Explorer {
   /** Also the class that colours it. */
   readonly id: string;
   readonly name: string;
   readonly idea: string;
   readonly options: BanditOptions;
   /** Whether it is ticked at first. */
-  readonly usual: boolean;
+  readonly isDefault: boolean;
 }
 
-export const EXPLORERS: readonly Entrant[] = [
+export const EXPLORERS: readonly Explorer[] = [
   {
     id: 'main',
     name: 'SquareCB',
     idea: 'The default. Tries close rivals, less and less often',
     options: {},
-    usual: true,
+    isDefault: true,
   },
   {
     id: 'epsilon',
     name: 'Epsilon-greedy',
     idea: 'Picks at random a fixed share of the time',
     options: { explorer: 'epsilon' },
-    usual: true,
+    isDefault: true,
   },
   {
     id: 'first',
     name: 'Explore first',
     idea: 'Picks at random at first, then never again',
     options: { explorer: 'first' },
-    usual: false,
+    isDefault: false,
   },
   {
     id: 'softmax',
     name: 'Softmax',
     idea: 'Picks better scores more often',
     options: { explorer: 'softmax' },
-    usual: true,
+    isDefault: true,
   },
   {
     id: 'bag',
     name: 'Bagging',
     idea: 'Lets several models vote',
     options: { explorer: 'bag' },
-    usual: true,
+    isDefault: true,
   },
   {
     id: 'cover',
     name: 'Cover',
     idea: 'Trains several models to disagree',
     options: { explorer: 'cover' },
-    usual: false,
+    isDefault: false,
   },
   {
     id: 'regcb',
     name: 'RegCB',
     idea: 'Tries whatever could still be the best',
     options: { explorer: 'regcb' },
-    usual: false,
+    isDefault: false,
   },
 ];

@@ -1,6 +1,6 @@
 /** A made-up news site: each kind of reader likes each topic to a different, hidden degree. */
 
-import { generator } from '../../shared/random';
+import { seededRandom } from '../../shared/random';
 
 const READERS = [
   'student',
@@ -37,7 +37,7 @@ export const MAX_TOPICS = TOPICS.length;
 
 /** The chance of a click on a reader's favourite topic, and its range on the others. */
 const FAVOURITE = 0.6;
-const OTHERS = { least: 0.05, most: 0.35 };
+const OTHERS = { min: 0.05, max: 0.35 };
 
 export interface WorldSettings {
   readonly readers: number;
@@ -60,7 +60,7 @@ export class World {
   readonly #random: () => number;
 
   constructor({ readers, topics, seed }: WorldSettings) {
-    this.#random = generator(seed);
+    this.#random = seededRandom(seed);
     this.topics = TOPICS.slice(0, topics);
     // Favourites go round the topics, so that no one topic is best for everybody.
     const first = this.pick(topics);
@@ -68,7 +68,7 @@ export class World {
       this.topics.map((_, topic) =>
         topic === (first + reader) % topics
           ? FAVOURITE
-          : OTHERS.least + this.#random() * (OTHERS.most - OTHERS.least),
+          : OTHERS.min + this.#random() * (OTHERS.max - OTHERS.min),
       ),
     );
   }

@@ -1,7 +1,7 @@
 import { useLayoutEffect } from 'preact/hooks';
 import { ErrorNotice } from '../../components/Notices';
-import { useLive } from '../../hooks/useLive';
 import { longJobs } from '../../hooks/useLongJob';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { quoted } from '../../shared/format';
 import { ReadProblem } from '../data/ReadProblem';
 import type { Opening } from './useOpening';
@@ -10,7 +10,7 @@ import type { Opening } from './useOpening';
 export function OpeningStatus({ opening }: { opening: Opening }) {
   const { state, attempt, open, dismiss } = opening;
   const { name, table, progress, skipped = [] } = attempt;
-  useLive(state.status === 'running');
+  usePeriodicRedraw(state.status === 'running');
   useLayoutEffect(() => {
     if (state.status === 'failed') scrollTo(0, 0);
   }, [state]);

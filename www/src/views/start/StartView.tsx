@@ -1,13 +1,13 @@
 import { FileButton } from '../../components/FileButton';
-import { Part } from '../../components/Part';
-import { shelf } from '../../workspace/Shelf';
+import { Section } from '../../components/Section';
+import { store } from '../../workspace/store';
 import { SAMPLES } from './samples';
 import type { Opening } from './useOpening';
 
 const MAX_RECENT = 6;
 
 export function StartView({ opening }: { opening: Opening }) {
-  const recent = shelf.items.filter(({ sourceId }) => !shelf.find(sourceId)).slice(-MAX_RECENT);
+  const recent = store.items.filter(({ sourceId }) => !store.find(sourceId)).slice(-MAX_RECENT);
   return (
     <div class="start">
       <div class="welcome">
@@ -30,7 +30,7 @@ export function StartView({ opening }: { opening: Opening }) {
         </small>
       </div>
       {recent.length > 0 && (
-        <Part title="Carry on">
+        <Section title="Carry on">
           <div class="controls">
             {recent.toReversed().map(({ id, name }) => (
               <a key={id} class="button" href={`#${id}`}>
@@ -38,9 +38,9 @@ export function StartView({ opening }: { opening: Opening }) {
               </a>
             ))}
           </div>
-        </Part>
+        </Section>
       )}
-      <Part title="Or try a sample">
+      <Section title="Or try a sample">
         <div class="samples">
           {SAMPLES.map((sample) => (
             <button key={sample.title} type="button" onClick={() => opening.openSample(sample)}>
@@ -49,7 +49,7 @@ export function StartView({ opening }: { opening: Opening }) {
             </button>
           ))}
         </div>
-      </Part>
+      </Section>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { headOf } from '../../shared/headOf';
+import { readHead } from '../../shared/readHead';
 
 const START_LENGTH = 64;
 /** How XGBoost's JSON and its UBJSON begin. */
@@ -22,7 +22,7 @@ const OTHER_MODELS: readonly (readonly [start: RegExp, words: string])[] = [
 
 /** Whether a file starts as a model of trees does. It refuses the other kinds of model by name. */
 export async function isTreeModel(file: Blob): Promise<boolean> {
-  const start = new TextDecoder().decode((await headOf(file)).subarray(0, START_LENGTH));
+  const start = new TextDecoder().decode((await readHead(file)).subarray(0, START_LENGTH));
   const other = OTHER_MODELS.find(([pattern]) => pattern.test(start));
   if (other) throw new Error(other[1]);
   return TREES_START.test(start);

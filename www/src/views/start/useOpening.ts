@@ -6,8 +6,8 @@ import { importItems, isArchive } from '../../workspace/archive';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type ReadSettings } from '../../workspace/items';
 import { readingOf, readTable } from '../../workspace/readings';
-import { shelf } from '../../workspace/Shelf';
 import { importSnapshot, isSnapshot } from '../../workspace/snapshots';
+import { store } from '../../workspace/store';
 import { isTreeModel } from './modelFiles';
 import type { Preset, Sample } from './samples';
 
@@ -22,7 +22,7 @@ interface Attempt {
   readonly skipped?: readonly string[] | undefined;
 }
 
-/** Finds what a file is, puts it on the shelf and shows it. A failure leaves all else as it was. */
+/** Finds what a file is, adds it to the store and shows it. A failure changes nothing. */
 export function useOpening() {
   const { state, start, clear } = useJob<object>();
   const [attempt, setAttempt] = useState<Attempt>({ name: '', progress: [] });
@@ -31,14 +31,14 @@ export function useOpening() {
     const base = { id: newId(), name: file.name, file };
     function show(item: Item, value?: Table | Model) {
       if (signal.aborted) return value?.dispose();
-      shelf.add(item);
-      if (value) shelf.hold(item.id, value);
+      store.add(item);
+      if (value) store.hold(item.id, value);
       goTo(item.id);
     }
 
     function list({ items, skipped }: { items: readonly Item[]; skipped?: readonly string[] }) {
       signal.throwIfAborted();
-      if (items.length > 0) shelf.add(...items);
+      if (items.length > 0) store.add(...items);
       setAttempt({ name: file.name, progress: [], skipped });
       goTo('workspace');
     }
@@ -64,8 +64,8 @@ export function useOpening() {
 
   function openSample({ fileName, content, preset }: Sample) {
     begin(fileName, async (signal) => {
-      // No file of the user's is this old, so a sample that is already here can be told.
-      const earlier = shelf.items.find(({ file }) => file.name === fileName && !file.lastModified);
+      // A `lastModified` of 0 tells a sample from a user's file of the same name.
+      const earlier = store.items.find(({ file }) => file.name === fileName && !file.lastModified);
       if (earlier) return goTo(earlier.id);
       const file = new File([await content(signal)], fileName, { lastModified: 0 });
       await take(file, signal, {}, preset);

@@ -1,22 +1,22 @@
 import { useMemo } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
-import { AimSwitch } from '../../components/AimSwitch';
 import { Heading } from '../../components/Heading';
+import { ModeSwitch } from '../../components/ModeSwitch';
 import { Waiting } from '../../components/Notices';
 import { plural } from '../../shared/format';
 import type { Item, Run, TableItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
-import { useAim } from '../../workspace/useAim';
+import { store } from '../../workspace/store';
+import { useMode } from '../../workspace/useMode';
 import { useTable } from '../../workspace/useOpened';
 import { ColumnsView } from '../data/ColumnsView';
 import { ReadProblem } from '../data/ReadProblem';
 import { RereadingStatus } from '../data/RereadingStatus';
 import { useRereading } from '../data/useRereading';
-import { Deciding } from '../policy/Deciding';
 import { NO_DESIGN, rolesOf } from '../policy/design';
+import { SearchView } from '../policy/SearchView';
 import { TableDesignForm } from '../policy/TableDesignForm';
 import { useSearch } from '../policy/useSearch';
-import { Predicting } from '../train/Predicting';
+import { TrainView } from '../train/TrainView';
 import { useTraining } from '../train/useTraining';
 import { defaultTarget } from './defaultTarget';
 
@@ -35,7 +35,7 @@ export function TableView({ item, picked }: Props) {
         title={`Could not read ${item.name}`}
         error={opened.error}
         read={item.read}
-        onRead={(read) => shelf.change(item, { read })}
+        onRead={(read) => store.change(item, { read })}
       />
     );
   }
@@ -45,7 +45,7 @@ export function TableView({ item, picked }: Props) {
 
 /** It holds both kinds of work, so that switching between them stops neither. */
 function OpenTable({ item, picked, table }: Props & { table: Table }) {
-  const [aim, setAim] = useAim(item, picked, item.design ? 'decide' : 'learn');
+  const [mode, setMode] = useMode(item, picked, item.design ? 'decide' : 'learn');
   const rereading = useRereading(item);
   const training = useTraining(item, picked, rereading.settled);
   const search = useSearch(item, picked, rereading.settled);
@@ -55,27 +55,29 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
     () => table.columns.find(({ name }) => name === item.target)?.name ?? defaultTarget(table),
     [table, item.target],
   );
-  const roles = aim === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
-  const advice = aim === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
-  const identifiers = aim === 'learn' ? identifiersOf(training.run?.run) : [];
-  const data = <ColumnsView {...{ item, table, rereading, roles, advice, identifiers }} />;
+  const roles =
+    mode === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
+  const runWarnings =
+    mode === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
+  const identifiers = mode === 'learn' ? identifiersOf(training.run?.run) : [];
+  const data = <ColumnsView {...{ item, table, rereading, roles, runWarnings, identifiers }} />;
   const heading = (
     <>
       <Heading
         name={item.name}
         facts={`${plural(table.rows, 'row')}, ${plural(table.columns.length, 'column')}`}
       >
-        <AimSwitch learn="Predict a column" aim={aim} onAim={setAim} />
+        <ModeSwitch learn="Predict a column" mode={mode} onMode={setMode} />
       </Heading>
       <RereadingStatus name={item.name} rereading={rereading} />
     </>
   );
 
-  if (aim === 'learn') return <Predicting {...{ item, table, target, training, heading, data }} />;
+  if (mode === 'learn') return <TrainView {...{ item, table, target, training, heading, data }} />;
   return (
-    <Deciding search={search} heading={heading} data={data}>
+    <SearchView search={search} heading={heading} data={data}>
       <TableDesignForm item={item} table={table} search={search} />
-    </Deciding>
+    </SearchView>
   );
 }
 

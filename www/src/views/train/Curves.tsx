@@ -11,12 +11,13 @@ interface Props {
   validation: readonly number[];
 }
 
-/** The metric after each round, on the rows that trained and on those that watched. */
+/** The metric after each round, on the training and the validation rows. */
 export function Curves({ metric, train, validation }: Props) {
   const name = METRIC_NAMES[metric];
   const best = bestRound(metric, validation);
-  const series = [{ name: 'Training rows', look: 'train', points: byRound(train) }];
-  if (best) series.push({ name: 'Watched rows', look: 'validation', points: byRound(validation) });
+  const series = [{ name: 'Training rows', className: 'train', points: byRound(train) }];
+  if (best)
+    series.push({ name: 'Watched rows', className: 'validation', points: byRound(validation) });
 
   return (
     <Chart

@@ -5,7 +5,7 @@ export class ProgressLog {
   metric: Metric | undefined;
   readonly train: number[] = [];
   readonly validation: number[] = [];
-  #mostRounds = 0;
+  #maxRounds = 0;
   #firstAt = 0;
   #lastAt = 0;
   readonly #startedAt = performance.now();
@@ -16,7 +16,7 @@ export class ProgressLog {
     this.metric = metric;
     this.train.push(train);
     if (validation !== undefined) this.validation.push(validation);
-    this.#mostRounds = rounds;
+    this.#maxRounds = rounds;
     this.#lastAt = performance.now();
     this.#firstAt ||= this.#lastAt;
   };
@@ -28,13 +28,13 @@ export class ProgressLog {
   /** If every round runs. Unknown until there is a pace to go by. */
   get secondsLeft(): number | undefined {
     if (this.#lastAt - this.#firstAt < 200) return undefined;
-    return ((this.#mostRounds - this.train.length) * this.#pace) / 1000;
+    return ((this.#maxRounds - this.train.length) * this.#pace) / 1000;
   }
 
   /** Nothing says that a fit has stopped early, except that its rounds no longer come. */
   get isPastFirstFit(): boolean {
     const rounds = this.train.length;
-    if (rounds > 0 && rounds === this.#mostRounds) return true;
+    if (rounds > 0 && rounds === this.#maxRounds) return true;
     return this.stopsEarly && rounds > 1 && performance.now() - this.#lastAt > 400 + 5 * this.#pace;
   }
 

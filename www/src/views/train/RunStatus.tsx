@@ -1,9 +1,9 @@
-import { useLive } from '../../hooks/useLive';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { formatCount, formatSeconds } from '../../shared/format';
 import type { ProgressLog } from './ProgressLog';
 
 export function RunStatus({ progress }: { progress: ProgressLog }) {
-  useLive(true);
+  usePeriodicRedraw(true);
   const { isPastFirstFit, seconds } = progress;
   return (
     <p class="notice busy">

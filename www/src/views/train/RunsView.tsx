@@ -1,15 +1,15 @@
 import { useId } from 'preact/hooks';
 import { scoreAxis } from '../../charts/axes';
 import { Chart } from '../../charts/Chart';
-import { Part } from '../../components/Part';
 import { Scroller } from '../../components/Scroller';
-import { useLive } from '../../hooks/useLive';
+import { Section } from '../../components/Section';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { formatCount, formatSeconds } from '../../shared/format';
 import type { ModelItem, Run } from '../../workspace/items';
-import { keyOf } from '../../workspace/readings';
+import { readingKey } from '../../workspace/readings';
 import { describeReading } from '../data/ReadForm';
 import {
-  formatEnds,
+  formatInterval,
   hasVerdict,
   headlineName,
   SCORES,
@@ -23,7 +23,7 @@ import { describeSettings } from './settings';
 import type { Training } from './useTraining';
 
 /** They differ in dashes as well as in colour. */
-const LOOKS = ['main', 'second', 'third', 'fourth', 'reference'];
+const CURVE_CLASSES = ['main', 'second', 'third', 'fourth', 'reference'];
 
 type Listed = ModelItem & { run: Run };
 
@@ -38,7 +38,7 @@ export function RunsView({ training }: { training: Training }) {
   const radios = useId();
   return (
     <>
-      <Part
+      <Section
         title="Round by round"
         note="Some rows are set aside to watch for the best round. These curves may flatter the model, and are not its score."
       >
@@ -52,13 +52,13 @@ export function RunsView({ training }: { training: Training }) {
             </div>
           )
         )}
-      </Part>
+      </Section>
       {runs.length > 0 && (
-        <Part
+        <Section
           title="Runs"
           note="Choose one to see it in the other tabs. Scores compare only where their target, rows and split are the same."
         >
-          <Scroller label="All runs" look="listing runs">
+          <Scroller label="All runs" className="listing runs">
             <table aria-label="Runs">
               <thead>
                 <tr>
@@ -93,7 +93,7 @@ export function RunsView({ training }: { training: Training }) {
               </tbody>
             </table>
           </Scroller>
-        </Part>
+        </Section>
       )}
     </>
   );
@@ -109,7 +109,9 @@ function ScoreCells({ run: { assessment }, metrics }: { run: Run; metrics: reado
         return (
           <td key={name}>
             {score && format(score.value)}
-            {score && 'low' in score && <span class="muted"> ({formatEnds(score, format)})</span>}
+            {score && 'low' in score && (
+              <span class="muted"> ({formatInterval(score, format)})</span>
+            )}
           </td>
         );
       })}
@@ -127,7 +129,7 @@ function ScoreCells({ run: { assessment }, metrics }: { run: Run; metrics: reado
 }
 
 function LiveCurves({ progress }: { progress: ProgressLog }) {
-  useLive(true);
+  usePeriodicRedraw(true);
   const { metric, train, validation } = progress;
   if (!metric) return <p class="placeholder">Looking for groups, time and identifiers…</p>;
   return <Curves metric={metric} train={train} validation={validation} />;
@@ -143,7 +145,7 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
       id !== current.id &&
       run.options.target === options.target &&
       run.training.metric === training.metric &&
-      keyOf(run.read) === keyOf(current.run.read) &&
+      readingKey(run.read) === readingKey(current.run.read) &&
       splitOf(run) === splitOf(current.run),
   );
   if (others.length === 0 || training.validationRows === 0) {
@@ -153,11 +155,13 @@ function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[
       </p>
     );
   }
-  const series = [current, ...others].slice(0, LOOKS.length).map(({ name, run }, index) => ({
-    name,
-    look: LOOKS[index] ?? '',
-    points: byRound(run.training.validation),
-  }));
+  const series = [current, ...others]
+    .slice(0, CURVE_CLASSES.length)
+    .map(({ name, run }, index) => ({
+      name,
+      className: CURVE_CLASSES[index] ?? '',
+      points: byRound(run.training.validation),
+    }));
   return (
     <Chart
       title="Runs compared, on watched rows"

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
-import { Folded } from '../../components/Fields';
+import { Collapsible } from '../../components/Fields';
 import type { Run } from '../../workspace/items';
 import type { SplitSettings } from '../../workspace/notes';
 import { SplitFields, splitFor } from './SplitFields';
@@ -16,11 +16,11 @@ export function SplitChanger({ columns, options, onTrain }: Props) {
   const { target } = options;
   const [split, setSplit] = useState<SplitSettings>(() => splitFor(columns, target, options));
   return (
-    <Folded title="Change the split">
+    <Collapsible title="Change the split">
       <SplitFields {...{ columns, target, split }} onChange={setSplit} />
       <button type="button" onClick={() => onTrain(split)}>
         Train with this split
       </button>
-    </Folded>
+    </Collapsible>
   );
 }

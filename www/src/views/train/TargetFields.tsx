@@ -1,6 +1,6 @@
 import type { Table } from 'sherwood-ml';
 import { Choice, type Fields, NumberField } from '../../components/Fields';
-import { useAnswer } from '../../hooks/useAnswer';
+import { useAsync } from '../../hooks/useAsync';
 import { formatExact } from '../../shared/format';
 import { engine } from '../../workspace/engine';
 import { INTERVAL_FIELD } from './settings';
@@ -11,7 +11,7 @@ const MAX_CLASSES = 100;
 export function TargetFields(props: { table: Table; target: string; fields: Fields }) {
   const { table, target, fields } = props;
   const [task, positive] = [fields.text('task'), fields.text('positive')];
-  const { value: classes } = useAnswer(
+  const { value: classes } = useAsync(
     (signal) => listClasses(table, target, signal),
     [table, target],
   );

@@ -1,11 +1,11 @@
 import type { WorkspaceInfo } from 'sherwood-ml';
-import { useAnswer } from '../../hooks/useAnswer';
+import { useAsync } from '../../hooks/useAsync';
 import { plural } from '../../shared/format';
 import { engine } from '../../workspace/engine';
 
 /** How many cores train, and why not more. */
 export function ThreadNote() {
-  const { value } = useAnswer(() => engine, []);
+  const { value } = useAsync(() => engine, []);
   return <small class="thread-note">{value && describe(value.info)}</small>;
 }
 

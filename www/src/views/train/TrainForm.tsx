@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
-import { Choice, type Fields, Folded, NumberField } from '../../components/Fields';
+import { Choice, Collapsible, type Fields, NumberField } from '../../components/Fields';
 import { RunButtons } from '../../components/RunButtons';
 import type { Settings, SplitSettings } from '../../workspace/notes';
 import { SplitFields } from './SplitFields';
@@ -39,16 +39,16 @@ export function TrainForm(props: Props) {
           options={names}
           onChoose={onTarget}
         />
-        <RunButtons start="Train" atStake="run" running={running} onStop={onCancel} />
+        <RunButtons start="Train" workName="run" running={running} onStop={onCancel} />
         <ThreadNote />
       </div>
-      <Folded title="Settings" isFilled={FIELD_NAMES.some(fields.text)}>
+      <Collapsible title="Settings" isFilled={FIELD_NAMES.some(fields.text)}>
         <SplitFields {...{ columns, target, split }} onChange={onSplit} />
         <TargetFields {...{ table, target, fields }} />
         {NUMBER_FIELDS.map((field) => (
           <NumberField key={field.name} {...field} fields={fields} />
         ))}
-      </Folded>
+      </Collapsible>
     </form>
   );
 }

@@ -4,8 +4,8 @@ import { useLongJob } from '../../hooks/useLongJob';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type Run, type TableItem } from '../../workspace/items';
 import { readingOf } from '../../workspace/readings';
-import { shelf } from '../../workspace/Shelf';
 import { toSnapshot } from '../../workspace/snapshots';
+import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
 import { ProgressLog } from './ProgressLog';
 
@@ -37,12 +37,12 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
       const refitted = model.params?.refit === true;
       const report = training && { ...how, refitted, rounds, training, assessment, warnings };
 
-      // A finished model is kept even if a waiting file now takes over, but not after a wipe.
+      // A finished model is kept even if the job is now cancelled, unless its table was removed.
       const saved = await toSnapshot(model);
-      if (!shelf.find(item.id)) return model;
+      if (!store.find(item.id)) return model;
       const made = { id: newId(), name: 'Run 1', sourceId: item.id, ...saved };
-      shelf.add({ ...made, kind: 'model', ...(report && { run: report }) });
-      shelf.hold(made.id, model);
+      store.add({ ...made, kind: 'model', ...(report && { run: report }) });
+      store.hold(made.id, model);
       choose(made.id);
       // A first run leads to its trees. After that, people are comparing runs.
       if (runs.length === 0) setTab((shown) => (shown === 'Runs' ? 'Trees' : shown));

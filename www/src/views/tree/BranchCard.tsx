@@ -19,8 +19,8 @@ interface Props {
   box: Box;
   open: boolean;
   selected: boolean;
-  /** Whether its box has room for a histogram, which may be still to come. */
-  roomy: boolean;
+  /** Whether its box has room for a histogram, which may still be loading. */
+  hasHistograms: boolean;
   distribution: Distribution | undefined;
   handlers: Handlers | undefined;
 }
@@ -28,11 +28,19 @@ interface Props {
 const INSET = 10;
 const PLOT = { width: SPLIT_WIDTH - 14, height: 21 };
 
-export function BranchCard({ branch, box, open, selected, roomy, distribution, handlers }: Props) {
+export function BranchCard({
+  branch,
+  box,
+  open,
+  selected,
+  hasHistograms,
+  distribution,
+  handlers,
+}: Props) {
   const { node, parent, condition, share, effect } = branch;
   const isLeaf = node.kind === 'leaf';
   const { height } = box;
-  const width = box.width - (roomy && !isLeaf ? SPLIT_WIDTH : 0);
+  const width = box.width - (hasHistograms && !isLeaf ? SPLIT_WIDTH : 0);
   // Measuring text is slow, and every card renders again whenever the selection moves.
   const { label, description, feature } = useMemo(
     () => ({
@@ -87,7 +95,7 @@ export function BranchCard({ branch, box, open, selected, roomy, distribution, h
       >
         {value}
       </text>
-      {roomy && node.kind !== 'leaf' && (
+      {hasHistograms && node.kind !== 'leaf' && (
         <g transform={`translate(${width} 19)`}>
           <text class="feature" y="-5">
             {feature}
@@ -96,7 +104,7 @@ export function BranchCard({ branch, box, open, selected, roomy, distribution, h
         </g>
       )}
       {!isLeaf && (
-        <g class="knob" transform={`translate(${box.width} ${height / 2})`}>
+        <g class="toggle" transform={`translate(${box.width} ${height / 2})`}>
           <circle r="8" />
           <path d={open ? 'M-4 0h8' : 'M-4 0h8M0 -4v8'} />
         </g>

@@ -8,20 +8,20 @@ const MIN_SCALE = 0.1;
 /** Below this the labels cannot be read. */
 export const READABLE_SCALE = 0.8;
 /** How far beyond each side of the view things are drawn, as a share of the view. */
-const SPARE = 0.5;
+const OVERSCAN = 0.5;
 
 /**
- * Pans and zooms a drawing. It sets the transform itself, and asks for a new window to be drawn
+ * Pans and zooms a drawing. It sets the transform itself, and asks for a new area to be drawn
  * only when the view leaves the last one, so that most of a drag renders nothing anew.
  */
 export class Camera {
   readonly #frame: HTMLDivElement;
   readonly #selection: Selection<HTMLDivElement, unknown, null, undefined>;
   readonly #zoom = zoom<HTMLDivElement, unknown>().scaleExtent([MIN_SCALE, MAX_SCALE]);
-  #window: Box | undefined;
-  #watcher: ((seen: Box) => void) | undefined;
+  #drawnArea: Box | undefined;
+  #watcher: ((viewport: Box) => void) | undefined;
 
-  constructor(frame: HTMLDivElement, drawing: SVGGElement, onWindow: (window: Box) => void) {
+  constructor(frame: HTMLDivElement, drawing: SVGGElement, onDrawnArea: (drawnArea: Box) => void) {
     this.#frame = frame;
     this.#zoom
       .clickDistance(4)
@@ -32,16 +32,16 @@ export class Camera {
       })
       .on('zoom', ({ transform }: D3ZoomEvent<HTMLDivElement, unknown>) => {
         drawing.setAttribute('transform', transform.toString());
-        const { seen } = this;
-        this.#watcher?.(seen);
-        const window = this.#nextWindow(seen);
-        if (window) onWindow(window);
+        const { viewport } = this;
+        this.#watcher?.(viewport);
+        const drawnArea = this.#nextDrawnArea(viewport);
+        if (drawnArea) onDrawnArea(drawnArea);
       });
     this.#selection = select(frame).call(this.#zoom).on('dblclick.zoom', null);
   }
 
   /** The part of the drawing that is in view, in its own units. */
-  get seen(): Box {
+  get viewport(): Box {
     const view = zoomTransform(this.#frame);
     const [x, y] = view.invert([0, 0]);
     return {
@@ -52,10 +52,10 @@ export class Camera {
     };
   }
 
-  /** Tells of each move, until the function that it gives is called. */
-  watch(watcher: (seen: Box) => void): () => void {
+  /** Calls `watcher` on each move. Gives a function that unsubscribes. */
+  watch(watcher: (viewport: Box) => void): () => void {
     this.#watcher = watcher;
-    watcher(this.seen);
+    watcher(this.viewport);
     return () => {
       this.#watcher = undefined;
     };
@@ -80,10 +80,10 @@ export class Camera {
     this.#zoom.translateBy(this.#selection, x, y);
   }
 
-  /** Shows all of a box, or its left side if that would take less than `leastScale`. */
-  fit(box: Box, leastScale = 0): void {
+  /** Shows all of a box, or its left side if that would take less than `minScale`. */
+  fit(box: Box, minScale = 0): void {
     const { width, height } = this.#room();
-    const scale = Math.max(leastScale, Math.min(1, width / box.width, height / box.height));
+    const scale = Math.max(minScale, Math.min(1, width / box.width, height / box.height));
     const x = PADDING + Math.max(0, (width - box.width * scale) / 2) - box.x * scale;
     const y = PADDING + (height - box.height * scale) / 2 - box.y * scale;
     this.#zoom.scaleExtent([Math.min(MIN_SCALE, scale), MAX_SCALE]);
@@ -99,19 +99,19 @@ export class Camera {
     this.panBy(x / view.k, y / view.k);
   }
 
-  #nextWindow({ x, y, width, height }: Box): Box | undefined {
-    const last = this.#window;
+  #nextDrawnArea({ x, y, width, height }: Box): Box | undefined {
+    const last = this.#drawnArea;
     const serves =
       last &&
       x >= last.x &&
       y >= last.y &&
       x + width <= last.x + last.width &&
       y + height <= last.y + last.height &&
-      last.height < height * (1 + 4 * SPARE);
+      last.height < height * (1 + 4 * OVERSCAN);
     if (serves) return undefined;
-    const size = { width: width * (1 + 2 * SPARE), height: height * (1 + 2 * SPARE) };
-    this.#window = { x: x - width * SPARE, y: y - height * SPARE, ...size };
-    return this.#window;
+    const size = { width: width * (1 + 2 * OVERSCAN), height: height * (1 + 2 * OVERSCAN) };
+    this.#drawnArea = { x: x - width * OVERSCAN, y: y - height * OVERSCAN, ...size };
+    return this.#drawnArea;
   }
 
   #room() {

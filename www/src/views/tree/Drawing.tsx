@@ -11,25 +11,34 @@ export interface Scene {
   readonly layout: Layout;
   readonly open: ReadonlySet<Branch>;
   /** The path whose edges are coloured. */
-  readonly lit: readonly Branch[];
-  readonly roomy: boolean;
+  readonly highlighted: readonly Branch[];
+  readonly hasHistograms: boolean;
   readonly stats: readonly NodeStats[] | undefined;
 }
 
 interface Props extends Scene {
   selected?: Branch;
   /** The part that is in or near view. Without it, everything is drawn in full. */
-  window?: Box | undefined;
+  drawnArea?: Box | undefined;
   handlers?: Handlers;
 }
 
-export function Drawing({ layout, open, lit, roomy, stats, selected, window, handlers }: Props) {
+export function Drawing({
+  layout,
+  open,
+  highlighted,
+  hasHistograms,
+  stats,
+  selected,
+  drawnArea,
+  handlers,
+}: Props) {
   const edges = [...layout].map(([branch, box]) => {
     const from = branch.parent && layout.get(branch.parent);
     return { branch, box, from };
   });
-  const isLarge = window !== undefined && layout.size > MAX_CARDS;
-  const isNear = (box: Box) => !isLarge || overlap(box, window);
+  const isLarge = drawnArea !== undefined && layout.size > MAX_CARDS;
+  const isNear = (box: Box) => !isLarge || overlap(box, drawnArea);
   const isCrowded = isLarge && edges.filter(({ box }) => isNear(box)).length > MAX_CARDS;
 
   return (
@@ -39,10 +48,10 @@ export function Drawing({ layout, open, lit, roomy, stats, selected, window, han
         {edges.map(
           ({ branch, box, from }) =>
             from &&
-            (isCrowded ? lit.includes(branch) : isNear(enclose([from, box]))) && (
+            (isCrowded ? highlighted.includes(branch) : isNear(enclose([from, box]))) && (
               <path
                 key={branch.node.id}
-                class={lit.includes(branch) ? 'edge lit' : 'edge'}
+                class={highlighted.includes(branch) ? 'edge highlighted' : 'edge'}
                 data-to={branch.node.id}
                 d={edgePath(branch, from, box)}
                 stroke-width={edgeWidth(branch)}
@@ -56,7 +65,7 @@ export function Drawing({ layout, open, lit, roomy, stats, selected, window, han
           .map(({ branch, box }) => (
             <BranchCard
               key={branch.node.id}
-              {...{ branch, box, roomy, handlers }}
+              {...{ branch, box, hasHistograms, handlers }}
               open={open.has(branch)}
               selected={branch === selected}
               distribution={stats?.[branch.node.id]?.distribution}

@@ -6,18 +6,18 @@ export function Outline({ layout }: { layout: Layout }) {
   const paths = useMemo(() => trace(layout), [layout]);
   return (
     <g class="outline">
-      {Object.entries(paths).map(([look, d]) => (
-        <path key={look} class={look} d={d} />
+      {Object.entries(paths).map(([className, d]) => (
+        <path key={className} class={className} d={d} />
       ))}
     </g>
   );
 }
 
 function trace(layout: Layout) {
-  const paths = { twigs: '', raises: '', lowers: '' };
+  const paths = { edges: '', raises: '', lowers: '' };
   for (const [{ parent, node, effect }, { x, y, width }] of layout) {
     const from = parent && layout.get(parent);
-    if (from) paths.twigs += `M${from.x + from.width},${from.y}L${x},${y}h${width}`;
+    if (from) paths.edges += `M${from.x + from.width},${from.y}L${x},${y}h${width}`;
     if (node.kind === 'leaf') paths[effect < 0 ? 'lowers' : 'raises'] += `M${x},${y}h${width}`;
   }
   return paths;

@@ -1,7 +1,7 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, Table, Tree } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
-import { attempt, useAnswer } from '../../hooks/useAnswer';
+import { attempt, useAsync } from '../../hooks/useAsync';
 import { useWidth } from '../../hooks/useWidth';
 import { formatCount, formatSigned } from '../../shared/format';
 import { describeMargin, nameOutput } from '../../shared/outputs';
@@ -12,13 +12,13 @@ import { follow, toBranches } from './branches';
 import { TreePicker } from './TreePicker';
 import { TreeView } from './TreeView';
 
-/** Long enough that a sweep through the trees asks nothing of the engine on the way. */
+/** A debounce, so that dragging through the trees does not query the engine for each. */
 const SETTLE_MILLISECONDS = 80;
 
 interface Props {
   model: Model;
   table: Table | undefined;
-  /** A row whose path is lit. */
+  /** A row whose path is highlighted. */
   row: PickedRow | undefined;
   onForget: () => void;
 }
@@ -38,7 +38,7 @@ function Trees({ model, table, row, onForget }: Props) {
   }, [model, index]);
   const paths = useMemo(() => row && attempt(() => model.paths(row.cells)).value, [model, row]);
   const path = paths?.[index];
-  const stats = useAnswer(
+  const stats = useAsync(
     async (signal) => {
       await pause(SETTLE_MILLISECONDS);
       return table && (await engine).nodeStats(model, table, { tree: index, signal });
@@ -46,10 +46,10 @@ function Trees({ model, table, row, onForget }: Props) {
     [model, table, index],
   );
   // Fetching the first tree and drawing it would make too long a task together.
-  const hasPaused = useAnswer(() => pause().then(() => true), []).value;
+  const hasPaused = useAsync(() => pause().then(() => true), []).value;
   const name = nameTree(model, tree);
   // On a phone the cards stay narrow, and a split's histogram is below the tree.
-  const roomy = table !== undefined && !stats.failed && width >= 700;
+  const hasHistograms = table !== undefined && !stats.failed && width >= 700;
 
   return (
     <div ref={panel} class="stack">
@@ -69,8 +69,8 @@ function Trees({ model, table, row, onForget }: Props) {
       {stats.failed && <ErrorNotice title="Could not count the table's rows" error={stats.error} />}
       {hasPaused && width > 0 && (
         <TreeView
-          key={`${index} ${roomy}`}
-          {...{ root, name, roomy }}
+          key={`${index} ${hasHistograms}`}
+          {...{ root, name, hasHistograms }}
           fileStem={`tree-${index + 1}`}
           output={describeMargin(model, tree.output)}
           followed={path && follow(root, path.nodes)}

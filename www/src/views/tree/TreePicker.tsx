@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Model } from 'sherwood-ml';
-import { useAnswer } from '../../hooks/useAnswer';
+import { useAsync } from '../../hooks/useAsync';
 import { pause } from '../../shared/pause';
 
 const MAX_BARS = 120;
@@ -18,7 +18,7 @@ interface Props {
 /** A strip of the whole ensemble to sweep through, and a number to land on one tree. */
 export function TreePicker({ model, index, name, onPick }: Props) {
   const count = model.treeCount;
-  const { value: sizes = [] } = useAnswer((signal) => measureTrees(model, signal), [model]);
+  const { value: sizes = [] } = useAsync((signal) => measureTrees(model, signal), [model]);
   const largest = Math.max(...sizes) || 1;
 
   function pick(number: number) {

@@ -5,8 +5,8 @@ import { BranchDetails } from './BranchDetails';
 import { type Branch, pathTo } from './branches';
 import { Drawing, type Scene } from './Drawing';
 import { actionForKey } from './keys';
+import { Minimap } from './Minimap';
 import { toPng, toSvg } from './picture';
-import { TreeMap } from './TreeMap';
 import { useTreeView } from './useTreeView';
 
 const ZOOM_STEP = 1.4;
@@ -20,15 +20,21 @@ interface Props {
   /** The leaf of the row that is being followed. */
   followed: Branch | undefined;
   /** Whether there are rows to give each split a histogram. */
-  roomy: boolean;
+  hasHistograms: boolean;
   stats: readonly NodeStats[] | undefined;
 }
 
 /** One tree's drawing and its controls. */
-export function TreeView({ root, name, fileStem, output, followed, roomy, stats }: Props) {
-  const view = useTreeView(root, roomy, followed);
+export function TreeView({ root, name, fileStem, output, followed, hasHistograms, stats }: Props) {
+  const view = useTreeView(root, hasHistograms, followed);
   const { layout, open, selected } = view;
-  const scene: Scene = { layout, open, roomy, stats, lit: pathTo(followed ?? selected) };
+  const scene: Scene = {
+    layout,
+    open,
+    hasHistograms,
+    stats,
+    highlighted: pathTo(followed ?? selected),
+  };
 
   const handlers: Handlers = {
     onClick: (branch) => view.select(branch, true),
@@ -76,11 +82,16 @@ export function TreeView({ root, name, fileStem, output, followed, roomy, stats 
           <div ref={view.frame} class="tree-canvas" role="tree" aria-label={name} tabindex={-1}>
             <svg role="presentation" width="100%" height="100%">
               <g ref={view.drawing} class="drawing">
-                <Drawing {...scene} selected={selected} window={view.window} handlers={handlers} />
+                <Drawing
+                  {...scene}
+                  selected={selected}
+                  drawnArea={view.drawnArea}
+                  handlers={handlers}
+                />
               </g>
             </svg>
           </div>
-          {view.mapCamera && <TreeMap layout={layout} camera={view.mapCamera} />}
+          {view.mapCamera && <Minimap layout={layout} camera={view.mapCamera} />}
         </div>
         <ul class="tree-legend" aria-label="Legend">
           <li class="raises">Raises {output}</li>

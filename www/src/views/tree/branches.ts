@@ -26,7 +26,7 @@ export interface Branch {
 /** Links a tree's nodes, and gives the root. */
 export function toBranches({ nodes }: Tree, columns: readonly ModelColumn[]): Branch {
   const categories = new Map(columns.map((column) => [column.name, column.categories ?? []]));
-  const largest = nodes.reduce((most, node) => Math.max(most, Math.abs(node.value)), 0);
+  const largest = nodes.reduce((max, node) => Math.max(max, Math.abs(node.value)), 0);
   // Trees that XGBoost grew have no row counts, and cover is the nearest thing.
   const size = (node: TreeNode | undefined) => node?.rows ?? node?.cover ?? 0;
 

@@ -1,6 +1,6 @@
 import type { Branch } from './branches';
 
-export interface KeyAction {
+interface KeyAction {
   readonly branch: Branch | undefined;
   readonly toggle?: boolean;
 }

@@ -5,14 +5,13 @@ import type { Branch, Condition } from './branches';
 const LABEL_FONT = '600 13px system-ui, sans-serif';
 const MAX_SPOKEN_CATEGORIES = 20;
 
-const ruler = document.createElement('canvas').getContext('2d');
-if (ruler) ruler.font = LABEL_FONT;
-const widthOf = (text: string) => ruler?.measureText(text).width ?? text.length * 8;
+const canvas = document.createElement('canvas').getContext('2d');
+if (canvas) canvas.font = LABEL_FONT;
+const widthOf = (text: string) => canvas?.measureText(text).width ?? text.length * 8;
 
 /** A condition in full, or with at most so many of its categories. */
-export function describeCondition(condition: Condition, most = Number.POSITIVE_INFINITY): string {
-  const test =
-    condition.kind === 'number' ? condition.comparison : `is ${members(condition, most)}`;
+export function describeCondition(condition: Condition, max = Number.POSITIVE_INFINITY): string {
+  const test = condition.kind === 'number' ? condition.comparison : `is ${members(condition, max)}`;
   return `${condition.column} ${test}${condition.takesMissing ? ', or missing' : ''}`;
 }
 
@@ -50,13 +49,13 @@ export function shortCondition(condition: Condition, width: number): string {
 }
 
 /** An XGBoost model may not list a column's categories, and then one side is known only as the rest. */
-function members({ these, others }: Extract<Condition, { kind: 'category' }>, most: number) {
-  return these.length === 0 && others.length > 0 ? `not ${list(others, most)}` : list(these, most);
+function members({ these, others }: Extract<Condition, { kind: 'category' }>, max: number) {
+  return these.length === 0 && others.length > 0 ? `not ${list(others, max)}` : list(these, max);
 }
 
-function list(names: readonly string[], most: number): string {
+function list(names: readonly string[], max: number): string {
   if (names.length === 0) return '(none)';
-  return names.slice(0, most).join(', ') + countOfRest(names, most);
+  return names.slice(0, max).join(', ') + countOfRest(names, max);
 }
 
 function countOfRest(names: readonly string[], shown: number): string {

@@ -16,12 +16,12 @@ const ROOT_WIDTH = 84;
 /** What a split's histogram adds to its card. */
 export const SPLIT_WIDTH = 92;
 const GAP = { across: 40, down: 10 };
-const THICKEST_EDGE = 28;
-const THINNEST_EDGE = 1;
+const MAX_EDGE_WIDTH = 28;
+const MIN_EDGE_WIDTH = 1;
 
 /** Left to right, since labels are wide: siblings stack, and no text has to shrink or overlap. */
-export function layOut(root: Branch, open: ReadonlySet<Branch>, roomy: boolean): Layout {
-  const extra = roomy ? SPLIT_WIDTH : 0;
+export function layOut(root: Branch, open: ReadonlySet<Branch>, hasHistograms: boolean): Layout {
+  const extra = hasHistograms ? SPLIT_WIDTH : 0;
   const visible = hierarchy(root, (branch) => (open.has(branch) ? branch.children : undefined));
   const place = tree<Branch>()
     .nodeSize([CARD.height + GAP.down, CARD.width + extra + GAP.across])
@@ -51,7 +51,7 @@ export function overlap(a: Box, b: Box): boolean {
 }
 
 export function edgeWidth(branch: Branch): number {
-  return Math.max(THINNEST_EDGE, branch.share * THICKEST_EDGE);
+  return Math.max(MIN_EDGE_WIDTH, branch.share * MAX_EDGE_WIDTH);
 }
 
 /** Two edges leave their parent side by side, so its rows can be seen to divide. */

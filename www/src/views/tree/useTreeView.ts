@@ -5,51 +5,55 @@ import { type Box, enclose, type Layout, layOut } from './layout';
 
 /** With more cards than this open, a tree is far larger than its frame. */
 const MAX_WITHOUT_MAP = 63;
-/** Small print, but a tree of depth 6 spans a desktop. Fit is there for the overview. */
+/** The scale at which a tree of depth 6 just fits across a desktop screen. */
 const EXPANDED_SCALE = 0.62;
 
 interface View {
   readonly open: ReadonlySet<Branch>;
   readonly selected: Branch;
   /** Where the camera goes once this view is drawn. */
-  readonly aim: (camera: Camera, layout: Layout) => void;
+  readonly moveCamera: (camera: Camera, layout: Layout) => void;
 }
 
-const fitAll = (leastScale?: number) => (camera: Camera, layout: Layout) =>
-  camera.fit(enclose([...layout.values()]), leastScale);
+const fitAll = (minScale?: number) => (camera: Camera, layout: Layout) =>
+  camera.fit(enclose([...layout.values()]), minScale);
 
 const isNarrow = () => innerWidth < 900;
 
 /** Until the camera says what is in view, a large tree draws nothing. */
-const NO_WINDOW: Box = { x: 0, y: 0, width: 0, height: 0 };
+const EMPTY_AREA: Box = { x: 0, y: 0, width: 0, height: 0 };
 
 function firstView(root: Branch, followed: Branch | undefined): View {
   if (followed) {
-    const aim = (camera: Camera, layout: Layout) => {
+    const moveCamera = (camera: Camera, layout: Layout) => {
       fitAll(READABLE_SCALE)(camera, layout);
       const leaf = layout.get(followed);
       if (leaf) camera.reveal(leaf);
     };
-    return { open: new Set(pathTo(followed).slice(0, -1)), selected: followed, aim };
+    return { open: new Set(pathTo(followed).slice(0, -1)), selected: followed, moveCamera };
   }
   const levels = isNarrow() ? 2 : 3;
-  return { open: new Set(splitsWithin(root, levels)), selected: root, aim: fitAll(READABLE_SCALE) };
+  return {
+    open: new Set(splitsWithin(root, levels)),
+    selected: root,
+    moveCamera: fitAll(READABLE_SCALE),
+  };
 }
 
 /** Which branches are open, which is selected, and a camera that follows both. */
-export function useTreeView(root: Branch, roomy: boolean, followed: Branch | undefined) {
+export function useTreeView(root: Branch, hasHistograms: boolean, followed: Branch | undefined) {
   const frame = useRef<HTMLDivElement>(null);
   const drawing = useRef<SVGGElement>(null);
   const camera = useRef<Camera>(null);
   const [view, setView] = useState(() => firstView(root, followed));
-  const [window, setWindow] = useState(NO_WINDOW);
+  const [drawnArea, setDrawnArea] = useState(EMPTY_AREA);
   const { open, selected } = view;
-  const layout = useMemo(() => layOut(root, open, roomy), [root, open, roomy]);
+  const layout = useMemo(() => layOut(root, open, hasHistograms), [root, open, hasHistograms]);
 
   useLayoutEffect(() => {
     if (!frame.current || !drawing.current) return;
-    camera.current ??= new Camera(frame.current, drawing.current, setWindow);
-    view.aim(camera.current, layout);
+    camera.current ??= new Camera(frame.current, drawing.current, setDrawnArea);
+    view.moveCamera(camera.current, layout);
   }, [view, layout]);
 
   function select(branch: Branch, toggle = false) {
@@ -57,7 +61,7 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
     const nextOpen = toggles ? withToggled(open, branch) : open;
     const before = layout.get(branch);
 
-    function aim(camera: Camera, next: Layout) {
+    function moveCamera(camera: Camera, next: Layout) {
       // Only now is the card sure to be drawn.
       frame.current
         ?.querySelector<SVGGElement>(`[data-node="${branch.node.id}"]`)
@@ -69,30 +73,30 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
       const opened = toggles ? branch.children.flatMap((child) => next.get(child) ?? []) : [];
       camera.reveal(enclose([after, ...opened]));
     }
-    setView({ open: nextOpen, selected: branch, aim });
+    setView({ open: nextOpen, selected: branch, moveCamera });
   }
 
   function expandAll() {
     const all = new Set(splitsWithin(root, Number.POSITIVE_INFINITY));
-    function aim(camera: Camera, next: Layout) {
+    function moveCamera(camera: Camera, next: Layout) {
       fitAll(EXPANDED_SCALE)(camera, next);
-      // Near its root a large tree is nothing but long edges, so go to where it is thickest.
+      // Near its root a large tree is nothing but long edges, so go to where it is densest.
       if (next.size <= MAX_WITHOUT_MAP) return;
-      const top = thickestBelow(selected);
+      const top = densestBelow(selected);
       const below = splitsWithin(top, Number.POSITIVE_INFINITY).flatMap(({ children }) => children);
       const { x, y, width, height } = enclose(
         [top, ...below].flatMap((one) => next.get(one) ?? []),
       );
       camera.lookAt(x + width / 2, y + height / 2);
     }
-    setView({ open: all, selected, aim });
+    setView({ open: all, selected, moveCamera });
   }
 
   return {
     frame,
     drawing,
     layout,
-    window,
+    drawnArea,
     /** The camera, if the tree is large enough to need a map. */
     mapCamera: layout.size > MAX_WITHOUT_MAP ? camera.current : null,
     open,
@@ -100,16 +104,16 @@ export function useTreeView(root: Branch, roomy: boolean, followed: Branch | und
     select,
     expandAll,
     reset: () => setView(firstView(root, followed)),
-    fit: () => setView({ open, selected, aim: fitAll() }),
+    fit: () => setView({ open, selected, moveCamera: fitAll() }),
     zoomBy: (factor: number) => camera.current?.zoomBy(factor),
   };
 }
 
 /** Going down by the larger branch, the first that has only a screenful of splits left. */
-function thickestBelow(branch: Branch): Branch {
+function densestBelow(branch: Branch): Branch {
   const size = (one: Branch) => splitsWithin(one, Number.POSITIVE_INFINITY).length;
   const [larger] = branch.children.toSorted((a, b) => size(b) - size(a));
-  return larger && size(branch) > 7 ? thickestBelow(larger) : branch;
+  return larger && size(branch) > 7 ? densestBelow(larger) : branch;
 }
 
 function withToggled(open: ReadonlySet<Branch>, branch: Branch): ReadonlySet<Branch> {

@@ -16,10 +16,10 @@ interface Props {
 }
 
 export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
-  const { state, order, begin, dismiss } = scoring;
-  const isOutdated = order && JSON.stringify(order.threshold) !== JSON.stringify(threshold);
+  const { state, request, begin, dismiss } = scoring;
+  const isOutdated = request && JSON.stringify(request.threshold) !== JSON.stringify(threshold);
   useLayoutEffect(() => {
-    if (isOutdated && order.model === model) begin({ ...order, threshold });
+    if (isOutdated && request.model === model) begin({ ...request, threshold });
   }, [isOutdated]);
 
   // Models of version 1 do not remember their decimal mark.
@@ -27,7 +27,7 @@ export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
     missing: run?.read.missing,
     decimal: run?.version ? undefined : run?.read.decimal,
   };
-  const name = order?.file.name ?? '';
+  const name = request?.file.name ?? '';
   const stem = `${stemOf(name)}-predictions`;
   const scored = state.status === 'done' ? state.result : undefined;
   return (
@@ -53,12 +53,12 @@ export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
       </p>
       {scored && <Changes scored={scored} />}
       {scored && <Warnings warnings={scored.warnings} />}
-      {order && state.status === 'failed' && (
+      {request && state.status === 'failed' && (
         <ReadProblem
           title={`Could not score ${name}`}
           error={state.error}
-          read={order.read}
-          onRead={(settings) => begin({ ...order, read: settings })}
+          read={request.read}
+          onRead={(settings) => begin({ ...request, read: settings })}
           onDismiss={dismiss}
         />
       )}
@@ -66,13 +66,13 @@ export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
   );
 }
 
-/** Wherever a download's cells are not the file's own. */
-function Changes({ scored: { guarded, isRespelled } }: { scored: Scored }) {
-  if (guarded === 0 && !isRespelled) return null;
+/** Says how the download's cells differ from the file's own. */
+function Changes({ scored: { escapedCells, isRespelled } }: { scored: Scored }) {
+  if (escapedCells === 0 && !isRespelled) return null;
   return (
     <p class="notice changes">
-      {guarded > 0 &&
-        `${plural(guarded, 'cell')} would run as a formula in a spreadsheet, so the text file puts an apostrophe before each. The workbook needs none: take that to join on them. `}
+      {escapedCells > 0 &&
+        `${plural(escapedCells, 'cell')} would run as a formula in a spreadsheet, so the text file puts an apostrophe before each. The workbook needs none: take that to join on them. `}
       {isRespelled &&
         'Numbers and missing cells are written as they were read, such as 1.5 for $1.50.'}
     </p>

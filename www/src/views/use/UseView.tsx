@@ -1,9 +1,9 @@
 import type { Model } from 'sherwood-ml';
 import { DownloadButton } from '../../components/DownloadButton';
-import { Part } from '../../components/Part';
+import { Section } from '../../components/Section';
 import { Snippet } from '../../components/Snippet';
 import { plural } from '../../shared/format';
-import { givesChances } from '../../shared/outputs';
+import { givesProbabilities } from '../../shared/outputs';
 import { describeThreshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
 import { Scoring } from './Scoring';
@@ -15,16 +15,16 @@ export function UseView(props: { model: Model; item: ModelItem; scoring: Scoring
   const { run, threshold } = item;
   const trains = run?.version !== undefined;
   const hasRange = model.interval !== undefined;
-  const rule = givesChances(model) ? ` ${describeThreshold(model, threshold)}` : '';
+  const rule = givesProbabilities(model) ? ` ${describeThreshold(model, threshold)}` : '';
   return (
     <div class="pair">
-      <Part
+      <Section
         title="Score another file"
         note={`It needs the model's columns, by name and in any order.${rule}${hasRange ? ' Each row also gets a low and a high.' : ''}`}
       >
         <Scoring {...props} />
-      </Part>
-      <Part
+      </Section>
+      <Section
         title="Take the model"
         note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load.${threshold ? ' The threshold is in the code below, and not in this file.' : ''}`}
       >
@@ -33,7 +33,7 @@ export function UseView(props: { model: Model; item: ModelItem; scoring: Scoring
             Download model
           </DownloadButton>
         </div>
-      </Part>
+      </Section>
       <Snippet
         title="JavaScript"
         note={`${trains ? 'Trains this model again' : 'Loads the downloaded model'}, in Node or a page, after npm install sherwood-ml.`}

@@ -8,14 +8,14 @@ const PLAIN_NUMBER = /^[+-][\d.,]+(e[+-]?\d+)?%?$/i;
 /** In a column of numbers, `-$1 200` is one too. */
 const AMOUNT = /^[+-][\d.,'’% \u00a0\u202f\p{Sc}]+$/u;
 
-export async function toDelimited(sheet: Sheet, { delimiter, decimal, lineEnd, hasMark }: Dialect) {
-  let guarded = 0;
+export async function toDelimited(sheet: Sheet, { delimiter, decimal, lineEnd, hasBom }: Dialect) {
+  let escapedCells = 0;
   function write(cell: string | number | null, isNumber: boolean): string {
     let text = typeof cell === 'number' ? String(cell).replace('.', decimal) : (cell ?? '');
     const isHarmless = PLAIN_NUMBER.test(text) || (isNumber && AMOUNT.test(text));
     if (FORMULA.test(text) && !isHarmless) {
       text = `'${text}`;
-      guarded++;
+      escapedCells++;
     }
     // A spreadsheet may split at any of these, whichever the file was meant to have.
     const mustQuote = text.includes(delimiter) || /[;\t"\r\n]|,(?!\d)/.test(text);
@@ -24,9 +24,9 @@ export async function toDelimited(sheet: Sheet, { delimiter, decimal, lineEnd, h
 
   const line = (cells: readonly (string | number | null)[], numeric: readonly boolean[]) =>
     cells.map((cell, at) => write(cell, numeric[at] ?? false)).join(delimiter) + lineEnd;
-  const parts: BlobPart[] = [hasMark ? '\ufeff' : '', line(sheet.names, [])];
+  const parts: BlobPart[] = [hasBom ? '\ufeff' : '', line(sheet.names, [])];
   for await (const rows of sheet.batches()) {
     parts.push(new Blob([rows.map((cells) => line(cells, sheet.numeric)).join('')]));
   }
-  return { text: new Blob(parts), guarded };
+  return { text: new Blob(parts), escapedCells };
 }

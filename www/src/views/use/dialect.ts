@@ -1,7 +1,7 @@
 /** How a text file was written, so that its scored copy opens in the same program. */
 
 import type { Model, Table } from 'sherwood-ml';
-import { headOf } from '../../shared/headOf';
+import { readHead } from '../../shared/readHead';
 import type { ReadSettings } from '../../workspace/items';
 
 export interface Dialect {
@@ -9,12 +9,12 @@ export interface Dialect {
   readonly decimal: '.' | ',';
   readonly lineEnd: string;
   /** Without a byte-order mark, Excel would not take the copy for UTF-8. */
-  readonly hasMark: boolean;
+  readonly hasBom: boolean;
 }
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** Numbers that make sense under only one decimal mark. */
-const PROOFS = [
+const DECIMAL_PATTERNS = [
   [',', /,(\d\d?|\d{4,})\D*$|^\D*0,\d|\.\d{3},/],
   ['.', /\.(\d\d?|\d{4,})\D*$|^\D*0\.\d|,\d{3}\./],
 ] as const;
@@ -25,7 +25,7 @@ export async function dialectOf(
   table: Table,
   numbers: readonly string[],
 ): Promise<Dialect> {
-  const head = await headOf(file);
+  const head = await readHead(file);
   const marked = { 255: 'utf-16le', 254: 'utf-16be', 239: 'utf-8' }[head[0] ?? 0];
   const text = new TextDecoder(marked ?? read.encoding).decode(head);
   const isText = !text.includes('\0');
@@ -38,7 +38,9 @@ export async function dialectOf(
     fullLines(mark) >= Math.max(1, fullLines(best)) ? mark : best,
   );
   const delimiter = read.delimiter ?? found;
-  const shown = PROOFS.find(([, proof]) => numbers.some((cell) => proof.test(cell)))?.[0];
+  const shown = DECIMAL_PATTERNS.find(([, pattern]) =>
+    numbers.some((cell) => pattern.test(cell)),
+  )?.[0];
   const learned = model.columns.find(({ decimal }) => decimal)?.decimal;
   const isInDoubt = isText && numbers.some((cell) => /[.,]/.test(cell));
   const usual = (isInDoubt && learned) || (delimiter === ';' && !isInDoubt ? ',' : '.');
@@ -46,6 +48,6 @@ export async function dialectOf(
     delimiter,
     decimal: read.decimal ?? shown ?? usual,
     lineEnd: isText && text.includes('\r\n') ? '\r\n' : '\n',
-    hasMark: isText && (marked ?? read.encoding) !== undefined,
+    hasBom: isText && (marked ?? read.encoding) !== undefined,
   };
 }

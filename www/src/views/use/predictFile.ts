@@ -2,7 +2,7 @@ import { type Model, SherwoodError, type Table } from 'sherwood-ml';
 import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
 
-/** Reads and predicts a file. What the file leaves in doubt, the model's own reading settles. */
+/** Reads and predicts a file. Ambiguous cells are read as the model's training rows were. */
 export async function predictFile(
   model: Model,
   file: File,

@@ -1,7 +1,7 @@
 import type { Model, Predictions, Table, Warning } from 'sherwood-ml';
 import { formatFloat32 } from '../../shared/format';
-import { givesChances, nameOutput, targetOf } from '../../shared/outputs';
-import { cellOf, WIDEST_ROW } from '../../shared/rows';
+import { givesProbabilities, nameOutput, targetOf } from '../../shared/outputs';
+import { cellOf, MAX_FETCHED_COLUMNS } from '../../shared/rows';
 import { classAt, type Threshold } from '../../shared/threshold';
 import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
@@ -13,7 +13,7 @@ import type { Sheet } from './sheet';
 /** Few enough that writing them never holds the page up. */
 const BATCH_CELLS = 20_000;
 
-export interface Order {
+export interface ScoringRequest {
   readonly model: Model;
   readonly threshold: Threshold | undefined;
   readonly file: File;
@@ -25,7 +25,7 @@ export interface Scored {
   readonly text: Blob;
   readonly ending: 'csv' | 'tsv';
   /** How many cells of `text` got an apostrophe. */
-  readonly guarded: number;
+  readonly escapedCells: number;
   /** Whether the cells are the table's values, for want of the file's own spellings. */
   readonly isRespelled: boolean;
   readonly warnings: readonly Warning[];
@@ -33,12 +33,12 @@ export interface Scored {
   dispose(): void;
 }
 
-export async function score(order: Order, signal: AbortSignal): Promise<Scored> {
-  const { model, threshold, file } = order;
-  const { table, read, predictions } = await predictFile(model, file, order.read, signal);
+export async function score(request: ScoringRequest, signal: AbortSignal): Promise<Scored> {
+  const { model, threshold, file } = request;
+  const { table, read, predictions } = await predictFile(model, file, request.read, signal);
   let copy = table;
   try {
-    const isWide = table.columns.length > WIDEST_ROW;
+    const isWide = table.columns.length > MAX_FETCHED_COLUMNS;
     copy = isWide ? await numberRows(table) : await readSpellings(table, file, read, signal);
     const added = predictionColumns(model, threshold, predictions, table);
     const sheet = toSheet(copy, isWide ? copy : table, added, signal);
@@ -130,7 +130,7 @@ function predictionColumns(
   const target = targetOf(model);
   const predicted = `predicted_${target}`;
   // Of two classes, `values` holds only the second's chance.
-  const isPair = givesChances(model) && outputs === 1;
+  const isPair = givesProbabilities(model) && outputs === 1;
   function valuesOf(row: number): number[] {
     const own = [...values.subarray(row * outputs, (row + 1) * outputs)];
     return isPair ? [1 - (own[0] ?? 0), ...own] : own;
@@ -147,7 +147,7 @@ function predictionColumns(
     add(`chance_${model.positive}`, isFirst ? values.map((second) => 1 - second) : values);
   } else {
     for (let output = 0; output < outputs; output++) {
-      const kind = givesChances(model) ? 'chance' : labels ? 'score' : predicted;
+      const kind = givesProbabilities(model) ? 'chance' : labels ? 'score' : predicted;
       add(
         labels || outputs > 1 ? `${kind}_${nameOutput(model, output)}` : predicted,
         Float32Array.from({ length: rows }, (_, row) => values[row * outputs + output] ?? 0),

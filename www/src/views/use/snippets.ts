@@ -1,7 +1,7 @@
 /** Code that repeats what the page did. Users' text enters it only as JSON, and never in a comment. */
 
 import type { Model } from 'sherwood-ml';
-import { givesChances } from '../../shared/outputs';
+import { givesProbabilities } from '../../shared/outputs';
 import type { Threshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
 import recipe from './predict.py?raw';
@@ -45,7 +45,7 @@ await ws.close();
 `;
 }
 
-const isPair = (model: Model) => givesChances(model) && model.classes?.length === 2;
+const isPair = (model: Model) => givesProbabilities(model) && model.classes?.length === 2;
 
 function javaScriptValues(model: Model): string {
   if (isPair(model)) return 'console.log("The chance of", model.classes[1], predictions.values);';
@@ -96,7 +96,7 @@ export function pythonFor(model: Model, { run, threshold }: ModelItem): string {
       ? '\nbooster.set_param("objective", "multi:softprob")'
       : '';
   // Models of version 1 do not remember how their cells were read.
-  const early = run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal };
+  const legacy = run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal };
 
   return `import csv, gzip, io, json, math, re, unicodedata
 import pandas as pd
@@ -107,7 +107,7 @@ ENCODING, DELIMITERS = ${quote(encoding)}, ${quote([...new Set([delimiter ?? ','
 SKIP_LINES, HAS_HEADER = ${Number(skipLines)}, ${hasHeader ? 'True' : 'False'}
 
 booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})${asChances}
-columns = ${quote(early) === '{}' ? COLUMNS : `[it | ${quote(early)} for it in ${COLUMNS}]`}
+columns = ${quote(legacy) === '{}' ? COLUMNS : `[it | ${quote(legacy)} for it in ${COLUMNS}]`}
 
 ${recipe}${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
 `;

@@ -1,10 +1,10 @@
 import type { Model } from 'sherwood-ml';
 import { type Axis, extent, rangeAxis } from '../../charts/axes';
-import { Lanes } from '../../charts/Lanes';
+import { RowChart } from '../../charts/RowChart';
 import { formatNumber } from '../../shared/format';
 import type { ExplainedRows } from './rows';
 
-export const MAX_LANES = 12;
+export const MAX_PLOTTED_COLUMNS = 12;
 const HEIGHT = 32;
 const SLOTS = 80;
 const SHADES = 5;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function Beeswarm({ model, sample, names, output }: Props) {
-  const swarms = names.slice(0, MAX_LANES).map((name) => {
+  const swarms = names.slice(0, MAX_PLOTTED_COLUMNS).map((name) => {
     const column = model.columns.findIndex((one) => one.name === name);
     return { name, effects: sample.effects(column, output) };
   });
@@ -26,13 +26,13 @@ export function Beeswarm({ model, sample, names, output }: Props) {
 
   return (
     <>
-      <Lanes
+      <RowChart
         label="SHAP values"
         axis={axis}
         axisName="SHAP value, with its average size at the right"
         rule={0}
         height={HEIGHT}
-        lanes={swarms.map(({ name, effects }) => {
+        rows={swarms.map(({ name, effects }) => {
           const shades = shadesOf(sample.rows.map((row) => row[name]));
           const heights = spread(effects, axis);
           return {
@@ -40,12 +40,12 @@ export function Beeswarm({ model, sample, names, output }: Props) {
             figure: formatNumber(
               effects.reduce((sum, one) => sum + Math.abs(one), 0) / effects.length,
             ),
-            draw: (across) =>
+            draw: (toX) =>
               effects.map((effect, row) => (
                 <circle
                   key={row}
                   class={`bee ${shades[row]}`}
-                  cx={across(effect)}
+                  cx={toX(effect)}
                   cy={heights[row]}
                   r="2"
                 />
@@ -75,7 +75,7 @@ function shadesOf(cells: readonly unknown[]): string[] {
   });
 }
 
-/** Dots that would coincide pile up on both sides of the lane's middle. */
+/** Dots that would coincide pile up on both sides of the row's middle. */
 function spread(effects: readonly number[], axis: Axis): number[] {
   const piles = new Map<number, number>();
   const places = effects.map((effect) => {

@@ -4,11 +4,11 @@ import { type Axis, extent, nameAxis, rangeAxis } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
 import { Choice } from '../../components/Fields';
 import { Waiting } from '../../components/Notices';
-import { Part } from '../../components/Part';
-import { useAnswer } from '../../hooks/useAnswer';
+import { Section } from '../../components/Section';
+import { useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { formatDay } from '../../shared/format';
-import { describeMargin, describePrediction, givesChances } from '../../shared/outputs';
+import { describeMargin, describePrediction, givesProbabilities } from '../../shared/outputs';
 import { cellOf } from '../../shared/rows';
 import { engine } from '../../workspace/engine';
 import type { ExplainedRows } from './rows';
@@ -33,7 +33,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
   const column = model.columns[place];
   const steps = column && stepsOf(column, sample);
   const isCategory = steps !== undefined;
-  const average = useAnswer(
+  const average = useAsync(
     async (signal) =>
       (await engine).partialDependence(model, table, {
         column: name,
@@ -71,7 +71,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
           x={x}
           y={rangeAxis([0, ...dots.map(([, effect]) => effect)])}
         >
-          {(frame) => <Dots frame={frame} look="cloud" points={dots} />}
+          {(frame) => <Dots frame={frame} className="cloud" points={dots} />}
         </Plot>
         <Plot
           title={`${describePrediction(model, output)}, if every row had this value`}
@@ -79,16 +79,16 @@ export function Dependence({ model, table, sample, names, output }: Props) {
           xName={name}
           x={x}
           y={
-            givesChances(model)
+            givesProbabilities(model)
               ? { ...y, label: (tick) => `${Number((tick * 100).toPrecision(6))}%` }
               : y
           }
         >
           {(frame) =>
             isCategory ? (
-              <Dots frame={frame} look="marks" points={means} />
+              <Dots frame={frame} className="marks" points={means} />
             ) : (
-              <Curve frame={frame} look="main" points={means} />
+              <Curve frame={frame} className="main" points={means} />
             )
           }
         </Plot>
@@ -98,7 +98,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
 
   return (
     <div class="whole">
-      <Part title="One column, closely">
+      <Section title="One column, closely">
         <div class="controls">
           <Choice label="Column to plot" value={name} options={names} onChoose={setName} />
         </div>
@@ -109,7 +109,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
             <Waiting answer={average} doing="Varying the column" />
           </div>
         )}
-      </Part>
+      </Section>
     </div>
   );
 }
@@ -124,7 +124,7 @@ function stepsOf({ name, type }: ModelColumn, { rows }: ExplainedRows) {
   return type === 'number' ? cells.sort((a, b) => Number(a) - Number(b)) : cells;
 }
 
-/** Dots of one category stand a little apart, the same way on every drawing. */
+/** Jitter that depends only on the row, so that dots do not move between renders. */
 function scatterAbout(place: number, row: number): number {
   return place < 0 ? Number.NaN : place + (((row * 0.618) % 1) - 0.5) * 0.5;
 }

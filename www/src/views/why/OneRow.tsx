@@ -2,8 +2,8 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Model, ModelColumn, Table } from 'sherwood-ml';
 import { Choice, Field } from '../../components/Fields';
 import { ErrorNotice } from '../../components/Notices';
-import { Part } from '../../components/Part';
-import { attempt, useAnswer } from '../../hooks/useAnswer';
+import { Section } from '../../components/Section';
+import { attempt, useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { formatCount } from '../../shared/format';
 import { cellOf, nameRow, type PickedRow } from '../../shared/rows';
@@ -34,7 +34,7 @@ export function OneRow(props: Props) {
   const [typed, setTyped] = useState(String((picked?.index ?? 0) + 1));
   const index = Number(typed) - 1;
   const exists = !table || (Number.isInteger(index) && index >= 0 && index < table.rows);
-  const fetched = useAnswer(async () => {
+  const fetched = useAsync(async () => {
     if (!table) return BLANK;
     const [cells] = exists ? await fetchRows(model, table, index) : [];
     return cells && { index, cells, edited: false };
@@ -60,7 +60,7 @@ export function OneRow(props: Props) {
   );
 
   return (
-    <Part
+    <Section
       title="One row, explained"
       note={`${table ? 'Pick a row, or change' : 'Type'} its values to see what would happen. An empty one is missing.`}
     >
@@ -69,9 +69,9 @@ export function OneRow(props: Props) {
           <div class="controls">
             {table && (
               <Field label={`Row, of ${formatCount(table.rows)}`}>
-                {(ties) => (
+                {(attributes) => (
                   <input
-                    {...ties}
+                    {...attributes}
                     type="number"
                     min={1}
                     max={table.rows}
@@ -140,7 +140,7 @@ export function OneRow(props: Props) {
           )
         )}
       </div>
-    </Part>
+    </Section>
   );
 }
 
@@ -167,9 +167,9 @@ function CellField({ column, cell, onEdit }: CellProps) {
   }
   return (
     <Field label={name}>
-      {(ties) => (
+      {(attributes) => (
         <input
-          {...ties}
+          {...attributes}
           type="text"
           placeholder={type === 'date' ? 'missing, or 2024-01-31' : 'missing'}
           value={text}

@@ -1,7 +1,12 @@
 import type { Model, RowExplanation } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
 import { formatShare, formatterFor } from '../../shared/format';
-import { describePrediction, formatPrediction, givesChances, targetOf } from '../../shared/outputs';
+import {
+  describePrediction,
+  formatPrediction,
+  givesProbabilities,
+  targetOf,
+} from '../../shared/outputs';
 import { classAt, describeThreshold, type Threshold } from '../../shared/threshold';
 
 interface Props {
@@ -32,7 +37,7 @@ export function RowPrediction({ model, explanation: { prediction, output }, thre
             <strong>{[low, high].map(formatterFor(high - low)).join(' to ')}</strong>.
           </p>
         )}
-        {givesChances(model) && (
+        {givesProbabilities(model) && (
           <p class="consequence">
             {chance !== undefined &&
               !isExplained &&

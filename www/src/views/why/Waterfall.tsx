@@ -1,6 +1,6 @@
 import type { Model, RowExplanation } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
-import { type Across, type Lane, Lanes, Span } from '../../charts/Lanes';
+import { type ChartRow, RowChart, Span, type ToX } from '../../charts/RowChart';
 import { formatCell } from '../../shared/features';
 import { formatSigned, formatterFor, plural, shorten } from '../../shared/format';
 import { describeMargin } from '../../shared/outputs';
@@ -32,7 +32,7 @@ export function Waterfall({ model, name: rowName, explanation }: Props) {
   }
 
   const totals = [bias];
-  const lanes = steps.map(({ name, cell, amount }): Lane => {
+  const rows = steps.map(({ name, cell, amount }): ChartRow => {
     const from = totals.at(-1) ?? bias;
     const to = from + amount;
     totals.push(to);
@@ -43,28 +43,28 @@ export function Waterfall({ model, name: rowName, explanation }: Props) {
         </>
       ),
       figure: formatSigned(amount),
-      draw: (across) => (
+      draw: (toX) => (
         <>
-          <Span across={across} from={from} to={to} look={amount < 0 ? 'lowers' : 'raises'} />
-          <line class="link" x1={across(to)} x2={across(to)} y1="25%" y2="125%" />
+          <Span toX={toX} from={from} to={to} className={amount < 0 ? 'lowers' : 'raises'} />
+          <line class="link" x1={toX(to)} x2={toX(to)} y1="25%" y2="125%" />
         </>
       ),
     };
   });
-  const total = (name: string, value: number): Lane => ({
+  const total = (name: string, value: number): ChartRow => ({
     name,
     figure: formatterFor(steps[0]?.amount ?? 0)(value),
     strong: true,
-    draw: (across: Across) => <circle class="point" cx={across(value)} cy="50%" r="5" />,
+    draw: (toX: ToX) => <circle class="point" cx={toX(value)} cy="50%" r="5" />,
   });
 
   return (
-    <Lanes
+    <RowChart
       label="Waterfall"
       axis={rangeAxis(totals, 4)}
       axisName={`Steps in ${describeMargin(model, output)}`}
       rule={bias}
-      lanes={[total('An average row', bias), ...lanes, total(rowName, margin)]}
+      rows={[total('An average row', bias), ...rows, total(rowName, margin)]}
     />
   );
 }

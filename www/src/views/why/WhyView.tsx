@@ -1,16 +1,16 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
-import { Lanes, Span } from '../../charts/Lanes';
+import { RowChart, Span } from '../../charts/RowChart';
 import { Choice } from '../../components/Fields';
 import { Waiting } from '../../components/Notices';
-import { Part } from '../../components/Part';
-import { useAnswer } from '../../hooks/useAnswer';
+import { Section } from '../../components/Section';
+import { useAsync } from '../../hooks/useAsync';
 import { formatShare, plural } from '../../shared/format';
 import { describeMargin, nameOutput } from '../../shared/outputs';
-import { type PickedRow, WIDEST_ROW } from '../../shared/rows';
+import { MAX_FETCHED_COLUMNS, type PickedRow } from '../../shared/rows';
 import type { Threshold } from '../../shared/threshold';
-import { Beeswarm, MAX_LANES } from './Beeswarm';
+import { Beeswarm, MAX_PLOTTED_COLUMNS } from './Beeswarm';
 import { Dependence } from './Dependence';
 import { OneRow } from './OneRow';
 import { explainRows } from './rows';
@@ -25,7 +25,7 @@ interface Props {
 }
 
 export function WhyView({ model, table: anyTable, ...picking }: Props) {
-  const table = anyTable && anyTable.columns.length <= WIDEST_ROW ? anyTable : undefined;
+  const table = anyTable && anyTable.columns.length <= MAX_FETCHED_COLUMNS ? anyTable : undefined;
   const importance = useMemo(() => model.importance().filter(({ count }) => count > 0), [model]);
   const names = importance.map(({ column }) => column);
   const [output, setOutput] = useState(
@@ -54,22 +54,22 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
         </div>
       )}
       <div class="pair">
-        <Part
+        <Section
           title="What matters most"
           note={`The trees use ${plural(names.length, 'column')}. This shows what they lean on, and not what causes what.`}
         >
-          <Lanes
+          <RowChart
             label="Importance"
             axis={{ ...axis, label: formatShare }}
             axisName="Share of the gain from all splits"
             height={32}
-            lanes={importance.slice(0, MAX_LANES).map(({ column, share }) => ({
+            rows={importance.slice(0, MAX_PLOTTED_COLUMNS).map(({ column, share }) => ({
               name: column,
               figure: formatShare(share),
-              draw: (across) => <Span across={across} from={0} to={share} look="amount" />,
+              draw: (toX) => <Span toX={toX} from={0} to={share} className="amount" />,
             }))}
           />
-        </Part>
+        </Section>
         {table ? (
           <Effects model={model} table={table} names={names} output={output} />
         ) : (
@@ -87,16 +87,16 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
 
 function Effects(props: { model: Model; table: Table; names: readonly string[]; output: number }) {
   const { model, table, names, output } = props;
-  const sample = useAnswer((signal) => explainRows(model, table, signal), [model, table]);
+  const sample = useAsync((signal) => explainRows(model, table, signal), [model, table]);
   if (!sample.value) return <Waiting answer={sample} doing="Explaining a sample of rows" />;
   return (
     <>
-      <Part
+      <Section
         title="How each column moves predictions"
         note={`Each dot is one of ${plural(sample.value.rows.length, 'row')}. To the right, the column raises ${describeMargin(model, output)}.`}
       >
         <Beeswarm model={model} sample={sample.value} names={names} output={output} />
-      </Part>
+      </Section>
       <Dependence {...props} sample={sample.value} />
     </>
   );

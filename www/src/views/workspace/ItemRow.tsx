@@ -2,7 +2,7 @@ import { useRef, useState } from 'preact/hooks';
 import { formatBytes } from '../../shared/format';
 import { type Item, KIND_NAMES } from '../../workspace/items';
 import { isTaken } from '../../workspace/names';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 
 export function ItemRow({ item, onRemove }: { item: Item; onRemove: () => void }) {
   const [typed, setTyped] = useState<string>();
@@ -14,15 +14,15 @@ export function ItemRow({ item, onRemove }: { item: Item; onRemove: () => void }
     if (typed === undefined) before.current = item.name;
     const name = text.trim();
     const fault = name
-      ? isTaken(name, item, shelf.items) && `Another item is called “${name}”`
+      ? isTaken(name, item, store.items) && `Another item is called “${name}”`
       : 'A name cannot be empty';
     setTyped(text);
     setRefusal(fault ? `${fault}, so this one is still “${before.current}”.` : undefined);
-    shelf.change(item, { name: fault ? before.current : name });
+    store.change(item, { name: fault ? before.current : name });
   }
 
   return (
-    <li class={shelf.find(item.sourceId) ? 'derived' : undefined}>
+    <li class={store.find(item.sourceId) ? 'derived' : undefined}>
       <input
         type="text"
         aria-label={`Name of ${item.name}`}

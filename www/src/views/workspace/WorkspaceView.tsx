@@ -1,24 +1,24 @@
 import { useState } from 'preact/hooks';
+import { ConfirmDialog } from '../../components/ConfirmDialog';
 import { DownloadButton } from '../../components/DownloadButton';
 import { FileButton } from '../../components/FileButton';
 import { Heading } from '../../components/Heading';
-import { Question } from '../../components/Question';
 import { formatBytes, plural } from '../../shared/format';
 import { exportItems } from '../../workspace/archive';
 import type { Item } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 import { ItemRow } from './ItemRow';
 
 export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) {
-  const { items } = shelf;
+  const { items } = store;
   // Only what the question names is removed, whatever another tab adds meanwhile.
-  const [doomed, setDoomed] = useState<readonly string[]>([]);
-  const asked = items.filter(({ id }) => doomed.includes(id));
-  const removed = shelf.removals.at(-1);
+  const [toRemove, setToRemove] = useState<readonly string[]>([]);
+  const asked = items.filter(({ id }) => toRemove.includes(id));
+  const removed = store.removals.at(-1);
   const bytes = items.reduce((sum, { file }) => sum + file.size, 0);
   // Models and policies go under the data that they came from.
   const ordered = items
-    .filter(({ sourceId }) => !shelf.find(sourceId))
+    .filter(({ sourceId }) => !store.find(sourceId))
     .flatMap((source) => [source, ...items.filter(({ sourceId }) => sourceId === source.id)]);
 
   return (
@@ -32,10 +32,10 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
           <p class="grow" role="status">
             Removed {nameAll(removed)}.
           </p>
-          <button type="button" onClick={() => shelf.undoRemoval()}>
+          <button type="button" onClick={() => store.undoRemoval()}>
             Undo
           </button>
-          <button type="button" onClick={() => shelf.forgetRemovals()}>
+          <button type="button" onClick={() => store.forgetRemovals()}>
             Dismiss
           </button>
         </div>
@@ -47,7 +47,7 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
       ) : (
         <ul class="items" aria-label="Items">
           {ordered.map((item) => (
-            <ItemRow key={item.id} item={item} onRemove={() => setDoomed([item.id])} />
+            <ItemRow key={item.id} item={item} onRemove={() => setToRemove([item.id])} />
           ))}
         </ul>
       )}
@@ -60,31 +60,31 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
         <FileButton onFile={onImport}>Import</FileButton>
         <span class="grow" />
         {items.length > 0 && (
-          <button type="button" onClick={() => setDoomed(items.map(({ id }) => id))}>
+          <button type="button" onClick={() => setToRemove(items.map(({ id }) => id))}>
             Wipe everything
           </button>
         )}
       </div>
       {asked.length > 0 && (
-        <Question
+        <ConfirmDialog
           title={`Remove ${nameAll(asked)}?`}
           yes="Yes, remove"
           no="No, keep"
-          onYes={() => shelf.remove(asked)}
-          onClose={() => setDoomed([])}
+          onYes={() => store.remove(asked)}
+          onClose={() => setToRemove([])}
         >
           {asked.length === items.length ? 'This empties' : 'This changes'} the workspace in every
           tab. You can undo it until this tab is closed or reloaded.
-        </Question>
+        </ConfirmDialog>
       )}
     </section>
   );
 }
 
 function describeStorage(): string {
-  if (shelf.problem) return 'Some of your work would not survive a reload.';
-  if (!shelf.isSaved) return 'Saving in this browser…';
-  const risk = shelf.isPersistent
+  if (store.problem) return 'Some of your work would not survive a reload.';
+  if (!store.isSaved) return 'Saving in this browser…';
+  const risk = store.isPersistent
     ? ''
     : ' The browser may clear it when space runs low or a private window closes, so export what you need.';
   return `Your work is kept in this browser, on this device only, and survives a reload.${risk}`;
@@ -95,8 +95,8 @@ function nameAll(items: readonly Item[]): string {
 }
 
 async function exportAll(): Promise<Blob> {
-  await shelf.refresh();
-  const { items } = shelf;
+  await store.refresh();
+  const { items } = store;
   // A download that meets an unreadable file fails without a word.
   for (const { name, file } of items) {
     await file

@@ -2,7 +2,7 @@
 const HEAD_LENGTH = 1 << 14;
 
 /** A file's first bytes, unpacked if it is gzipped. */
-export async function headOf(file: Blob): Promise<Uint8Array> {
+export async function readHead(file: Blob): Promise<Uint8Array> {
   const start = file.slice(0, HEAD_LENGTH);
   const head = new Uint8Array(await start.arrayBuffer());
   if (head[0] !== 0x1f || head[1] !== 0x8b) return head;
@@ -12,7 +12,7 @@ export async function headOf(file: Blob): Promise<Uint8Array> {
     reader.cancel().catch(() => {});
     return value.subarray(0, HEAD_LENGTH);
   } catch {
-    // The table reader has the words for a damaged file.
+    // The table reader will report the damage.
     return head;
   }
 }

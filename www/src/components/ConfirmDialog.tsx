@@ -15,8 +15,8 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** Asks before work is lost. The keyboard starts on the harmless answer. */
-export function Question({ title, yes, no, onYes, onClose, children }: Props) {
+/** Asks before work is lost. The focus starts on the harmless answer. */
+export function ConfirmDialog({ title, yes, no, onYes, onClose, children }: Props) {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const [isRead, setRead] = useState(false);

@@ -1,42 +1,42 @@
 import type { ComponentChildren } from 'preact';
 import type { Axis } from './axes';
 
-/** Where a value lies across a lane, as an SVG percentage. */
-export type Across = (value: number) => string;
+/** A value's horizontal position, as an SVG percentage. */
+export type ToX = (value: number) => string;
 
-export interface Lane {
+export interface ChartRow {
   readonly name: ComponentChildren;
-  /** The lane's number in words, since its drawing is hidden from screen readers. */
+  /** The row's value as text, since its drawing is hidden from screen readers. */
   readonly figure: ComponentChildren;
   readonly strong?: boolean;
-  readonly draw?: (across: Across) => ComponentChildren;
+  readonly draw?: (toX: ToX) => ComponentChildren;
 }
 
 interface Props {
   label: string;
   axis: Axis;
   axisName: string;
-  /** Where a line runs down through all the lanes. */
+  /** The value at which a vertical line crosses all rows. */
   rule?: number | undefined;
   height?: number;
-  lanes: readonly Lane[];
+  rows: readonly ChartRow[];
 }
 
 /** A chart that is also a table: each row has a name, marks on a shared axis, and a figure. */
-export function Lanes({ label, axis, axisName, rule, height = 28, lanes }: Props) {
-  const across: Across = (value) => `${100 * axis.position(value)}%`;
+export function RowChart({ label, axis, axisName, rule, height = 28, rows }: Props) {
+  const toX: ToX = (value) => `${100 * axis.position(value)}%`;
   return (
-    <table class="lanes" aria-label={label}>
+    <table class="row-chart" aria-label={label}>
       <tbody>
-        {lanes.map(({ name, figure, strong, draw }, index) => (
+        {rows.map(({ name, figure, strong, draw }, index) => (
           <tr key={index} class={strong ? 'strong' : undefined}>
             <th scope="row">{name}</th>
-            <td class="lane">
+            <td>
               <svg height={height} aria-hidden="true">
                 {rule !== undefined && (
-                  <line class="rule" x1={across(rule)} x2={across(rule)} y2="100%" />
+                  <line class="rule" x1={toX(rule)} x2={toX(rule)} y2="100%" />
                 )}
-                {draw?.(across)}
+                {draw?.(toX)}
               </svg>
             </td>
             <td>{figure}</td>
@@ -49,7 +49,7 @@ export function Lanes({ label, axis, axisName, rule, height = 28, lanes }: Props
           <td>
             <svg height="18" aria-hidden="true">
               {axis.ticks.map((tick) => (
-                <text key={tick} x={across(tick)} y="13" text-anchor="middle">
+                <text key={tick} x={toX(tick)} y="13" text-anchor="middle">
                   {axis.label(tick)}
                 </text>
               ))}
@@ -65,8 +65,8 @@ export function Lanes({ label, axis, axisName, rule, height = 28, lanes }: Props
   );
 }
 
-/** A thick line across a lane, from one value to another. */
-export function Span(props: { across: Across; from: number; to: number; look: string }) {
-  const { across, from, to, look } = props;
-  return <line class={`span ${look}`} x1={across(from)} x2={across(to)} y1="50%" y2="50%" />;
+/** A thick line along a row, from one value to another. */
+export function Span(props: { toX: ToX; from: number; to: number; className: string }) {
+  const { toX, from, to, className } = props;
+  return <line class={`span ${className}`} x1={toX(from)} x2={toX(to)} y1="50%" y2="50%" />;
 }

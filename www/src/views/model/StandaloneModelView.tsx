@@ -5,16 +5,16 @@ import { ErrorNotice, Warnings } from '../../components/Notices';
 import { plural } from '../../shared/format';
 import { targetOf } from '../../shared/outputs';
 import type { ModelItem, TableItem } from '../../workspace/items';
-import { shelf } from '../../workspace/Shelf';
+import { store } from '../../workspace/store';
 import { useModel, useTable } from '../../workspace/useOpened';
 import { Verdict } from '../quality/Verdict';
 import { ModelTabs } from './ModelTabs';
 
 /** A model from a file, or one whose table was removed. It needs no data, but can borrow some. */
-export function LoneModelView({ item }: { item: ModelItem }) {
+export function StandaloneModelView({ item }: { item: ModelItem }) {
   const [tab, setTab] = useState('Trees');
   const [tableId, setTableId] = useState('');
-  const tables = shelf.items.filter((other): other is TableItem => other.kind === 'table');
+  const tables = store.items.filter((other): other is TableItem => other.kind === 'table');
   const table = useTable(tables.find(({ id }) => id === tableId));
   const model = useModel(item).value;
   const facts = model

@@ -8,8 +8,8 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** A titled part of a view. */
-export function Part({ title, note, children }: Props) {
+/** A titled section of a view. */
+export function Section({ title, note, children }: Props) {
   const id = useId();
   return (
     <section class="part" aria-labelledby={id}>

@@ -6,7 +6,7 @@ const REDRAW_MILLISECONDS = 100;
  * Redraws the caller while work goes on, at a pace that leaves the cores to that work. Progress is
  * kept in lists and out of component state, as it comes too fast.
  */
-export function useLive(running: boolean): void {
+export function usePeriodicRedraw(running: boolean): void {
   const [, setTime] = useState(0);
   useEffect(() => {
     if (!running) return;

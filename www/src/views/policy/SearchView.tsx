@@ -1,7 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import type { PolicyProgress } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
-import { useLive } from '../../hooks/useLive';
+import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { FindingTabs } from './FindingView';
 import { PolicyVerdict } from './PolicyVerdict';
 import type { Search } from './useSearch';
@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** Finding who should get which action, and all that follows from it. */
-export function Deciding({ search, heading, data, children }: Props) {
+export function SearchView({ search, heading, data, children }: Props) {
   const { state, policy } = search;
   const running = state.status === 'running';
   return (
@@ -64,7 +64,7 @@ export function Deciding({ search, heading, data, children }: Props) {
 }
 
 function SearchStatus({ progress }: { progress: readonly PolicyProgress[] }) {
-  useLive(true);
+  usePeriodicRedraw(true);
   const { stage = 'modelling', share = 0 } = progress.at(-1) ?? {};
   return (
     <p class="notice busy">

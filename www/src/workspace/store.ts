@@ -6,7 +6,7 @@ import { STORAGE_NAME, updateItems, withOwnBytes } from './storage';
 
 type Opened = Table | Model;
 
-/** It shows at once, and is then applied to whatever is in storage by that time. */
+/** An optimistic update: shown at once, then applied to what storage holds by that time. */
 interface Edit {
   readonly ids: Set<string>;
   readonly apply: (items: readonly Item[]) => readonly Item[];
@@ -15,7 +15,7 @@ interface Edit {
 }
 
 /** The stored items, which all tabs share, and the tables and models that this tab opened from them. */
-class Shelf {
+class ItemStore {
   items: readonly Item[] = [];
   /** Whether what earlier visits left has been read. */
   restored = false;
@@ -35,7 +35,7 @@ class Shelf {
   constructor() {
     this.refresh();
     this.#otherTabs.onmessage = () => this.refresh();
-    // A tab that was frozen heard nothing.
+    // A frozen tab misses the messages of the others.
     document.addEventListener('visibilitychange', () => document.hidden || this.refresh());
     navigator.storage?.persisted().then(this.#notePersistence, () => {});
   }
@@ -190,15 +190,15 @@ class Shelf {
   }
 }
 
-export const shelf = new Shelf();
+export const store = new ItemStore();
 
-/** Redraws the caller, and so all within it, whenever the shelf changes. */
-export function useShelf(): Shelf {
+/** Redraws the caller, and so all within it, whenever the store changes. */
+export function useStore(): ItemStore {
   const [, setToken] = useState({});
   useLayoutEffect(() => {
     const redraw = () => setToken({});
-    shelf.listeners.add(redraw);
-    return () => void shelf.listeners.delete(redraw);
+    store.listeners.add(redraw);
+    return () => void store.listeners.delete(redraw);
   }, []);
-  return shelf;
+  return store;
 }

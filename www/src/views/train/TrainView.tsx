@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import type { Table } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
-import { fieldsOf } from '../../workspace/fieldsOf';
 import type { Run, TableItem } from '../../workspace/items';
 import type { Settings, SplitSettings } from '../../workspace/notes';
-import { keyOf, readingOf } from '../../workspace/readings';
-import { shelf } from '../../workspace/Shelf';
+import { readingKey, readingOf } from '../../workspace/readings';
+import { store } from '../../workspace/store';
+import { storedFields } from '../../workspace/storedFields';
 import { ModelTabs } from '../model/ModelTabs';
 import { Verdict } from '../quality/Verdict';
 import { RunStatus } from './RunStatus';
@@ -25,12 +25,12 @@ interface Props {
 }
 
 /** Training on a table, and all that follows from it. */
-export function Predicting({ item, table, target, training, heading, data }: Props) {
+export function TrainView({ item, table, target, training, heading, data }: Props) {
   const { state, run, runs } = training;
   const running = state.status === 'running';
   const report = running ? undefined : run?.run;
-  const isStale = report && keyOf(report.read) !== keyOf(readingOf(table));
-  const fields = fieldsOf(item);
+  const isStale = report && readingKey(report.read) !== readingKey(readingOf(table));
+  const fields = storedFields(item);
   const split = splitFor(table.columns, target, item.split ?? {});
 
   function train(settings: Settings) {
@@ -42,12 +42,12 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
   }
 
   function trainWithSplit({ options }: Run, next: SplitSettings) {
-    shelf.change(item, { split: next });
+    store.change(item, { split: next });
     training.train({ ...options, ...next });
   }
 
   function trainWithout({ options }: Run, columns: readonly string[]) {
-    shelf.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
+    store.change(item, { leftOut: [...new Set([...item.leftOut, ...columns])] });
     const keep = (options.keep ?? []).filter((name) => !columns.includes(name));
     training.train({ ...options, ignore: [...options.ignore, ...columns], keep });
   }
@@ -75,9 +75,9 @@ export function Predicting({ item, table, target, training, heading, data }: Pro
         {heading}
         <TrainForm
           {...{ table, target, split, fields, running }}
-          onSplit={(next) => shelf.change(item, { split: next })}
+          onSplit={(next) => store.change(item, { split: next })}
           onTarget={(name) => {
-            shelf.change(item, { target: name });
+            store.change(item, { target: name });
             fields.set('positive', '');
           }}
           onTrain={train}

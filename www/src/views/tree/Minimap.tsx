@@ -4,10 +4,10 @@ import { enclose, type Layout } from './layout';
 import { Outline } from './Outline';
 
 /** A large tree squeezed into a strip, with the part in view marked. Pointing at it goes there. */
-export function TreeMap({ layout, camera }: { layout: Layout; camera: Camera }) {
+export function Minimap({ layout, camera }: { layout: Layout; camera: Camera }) {
   const whole = useMemo(() => enclose([...layout.values()]), [layout]);
-  const [seen, setSeen] = useState(camera.seen);
-  useLayoutEffect(() => camera.watch(setSeen), [camera]);
+  const [viewport, setViewport] = useState(camera.viewport);
+  useLayoutEffect(() => camera.watch(setViewport), [camera]);
   const share = (length: number, of: number) => `${(100 * length) / of}%`;
 
   function go(event: PointerEvent) {
@@ -19,9 +19,9 @@ export function TreeMap({ layout, camera }: { layout: Layout; camera: Camera }) 
     );
   }
 
-  // The keyboard has the tree itself.
+  // Hidden from screen readers, whose users move through the tree itself.
   return (
-    <div class="tree-map" aria-hidden="true" onPointerDown={go} onPointerMove={go}>
+    <div class="minimap" aria-hidden="true" onPointerDown={go} onPointerMove={go}>
       <svg
         viewBox={`${whole.x} ${whole.y} ${whole.width} ${whole.height}`}
         preserveAspectRatio="none"
@@ -31,10 +31,10 @@ export function TreeMap({ layout, camera }: { layout: Layout; camera: Camera }) 
       </svg>
       <div
         style={{
-          left: share(seen.x - whole.x, whole.width),
-          top: share(seen.y - whole.y, whole.height),
-          width: share(seen.width, whole.width),
-          height: share(seen.height, whole.height),
+          left: share(viewport.x - whole.x, whole.width),
+          top: share(viewport.y - whole.y, whole.height),
+          width: share(viewport.width, whole.width),
+          height: share(viewport.height, whole.height),
         }}
       />
     </div>

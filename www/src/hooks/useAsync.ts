@@ -1,20 +1,20 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
-export interface Answer<Value> {
+export interface AsyncResult<Value> {
   readonly value?: Value;
   readonly failed?: true;
   readonly error?: unknown;
 }
 
-/** Asks again whenever the inputs change. An answer to earlier inputs is never given. */
-export function useAnswer<Value>(
+/** Calls `ask` again whenever the inputs change, and never gives a result of earlier inputs. */
+export function useAsync<Value>(
   ask: (signal: AbortSignal) => Promise<Value>,
   inputs: readonly unknown[],
-): Answer<Value> {
+): AsyncResult<Value> {
   const asking = useMemo(() => new AbortController(), inputs);
-  const [latest, setLatest] = useState<{ asking: AbortController; answer: Answer<Value> }>();
+  const [latest, setLatest] = useState<{ asking: AbortController; answer: AsyncResult<Value> }>();
   useLayoutEffect(() => {
-    const settle = (answer: Answer<Value>) => {
+    const settle = (answer: AsyncResult<Value>) => {
       if (!asking.signal.aborted) setLatest({ asking, answer });
     };
     ask(asking.signal).then(
@@ -26,8 +26,8 @@ export function useAnswer<Value>(
   return latest?.asking === asking ? latest.answer : {};
 }
 
-/** The same for a call that answers at once. */
-export function attempt<Value>(ask: () => Value): Answer<Value> {
+/** The same kind of result, for a synchronous call. */
+export function attempt<Value>(ask: () => Value): AsyncResult<Value> {
   try {
     return { value: ask() };
   } catch (error) {

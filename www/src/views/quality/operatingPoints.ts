@@ -1,17 +1,20 @@
-/** Where the threshold's slider can rest. */
+/** The thresholds that the slider offers, each with its counts. */
 
 import type { ClassCurves, CurvePoint } from 'sherwood-ml';
 
-/** Farther than two programs' 32-bit chances for one row lie apart. */
+/** More than the rounding error between two programs' 32-bit probabilities for one row. */
 const ROUNDING = 1e-6;
 
-export interface Stop extends CurvePoint {
+export interface OperatingPoint extends CurvePoint {
   /** Whether rows get their likeliest class, as they do with no threshold. */
   readonly isLikeliest?: true;
 }
 
 /** From the lowest threshold up: those that the engine counted at, and the likeliest class. */
-export function stopsOf(curves: ClassCurves, confusion: readonly (readonly number[])[]): Stop[] {
+export function operatingPoints(
+  curves: ClassCurves,
+  confusion: readonly (readonly number[])[],
+): OperatingPoint[] {
   const { points, classIndex, positives, negatives } = curves;
   const counted = points.map((point, at) => ({
     ...point,
@@ -19,7 +22,7 @@ export function stopsOf(curves: ClassCurves, confusion: readonly (readonly numbe
   }));
   const said = confusion.reduce((sum, row) => sum + (row[classIndex] ?? 0), 0);
   const truePositives = confusion[classIndex]?.[classIndex] ?? 0;
-  const likeliest: Stop = {
+  const likeliest: OperatingPoint = {
     isLikeliest: true,
     threshold: 0.5,
     truePositives,
