@@ -7,36 +7,41 @@ import { root, SetupError } from './shell.mjs';
 export const CONVERTERS = ['json', 'parquet', 'arrow', 'xlsx'];
 
 /**
- * Here the libraries trust a length in the file, so one damaged byte costs minutes or all memory.
- * Each entry is a file, a line of it, and a condition that is refused after that line.
- * @type {[RegExp, string, string][]}
+ * Checks that are added to the libraries as they are bundled. Each library trusts a count in the
+ * file, so one damaged byte can cost minutes or all memory. Neither has a hook where it reads the
+ * count, and to find it beforehand we would have to parse the format ourselves. Remove an entry
+ * when a release has the check: the tests of damaged files have a case for each.
+ * @type {{ file: RegExp, after: string, refuse: string }[]}
  */
 const BOUNDS = [
-  [
-    /flechette.src.util.read\.js$/,
-    'const base = offset + readInt32(buf, offset);',
-    'readInt32(buf, base) * stride > buf.length',
-  ],
-  [/hyparquet.src.encoding\.js$/, 'const count = header >>> 1', 'count > output.length + 2 ** 16'],
-  [
-    /hyparquet.src.encoding\.js$/,
-    'const header = readVarInt(reader)',
-    'header & 1 && header >>> 1 > output.length + 2 ** 16',
-  ],
+  // `readVector` in flechette's src/util/read.js makes an array of whatever length a FlatBuffers
+  // vector claims. It should throw if the vector does not fit in the buffer.
+  {
+    file: /flechette.src.util.read\.js$/,
+    after: 'const base = offset + readInt32(buf, offset);',
+    refuse: 'readInt32(buf, base) * stride > buf.length',
+  },
+  // `readRleBitPackedHybrid` in hyparquet's src/encoding.js loops over the whole length that a run
+  // claims. It should stop at the end of `output`. The slack allows for a padded last run.
+  {
+    file: /hyparquet.src.encoding\.js$/,
+    after: 'const header = readVarInt(reader)',
+    refuse: 'header >>> 1 > output.length + 2 ** 16',
+  },
 ];
 
 /** @type {import('esbuild').Plugin} */
-export const bounds = {
+const bounds = {
   name: 'bounds',
   setup(build) {
     build.onLoad({ filter: /node_modules/ }, ({ path }) => {
-      const own = BOUNDS.filter(([file]) => file.test(path));
+      const own = BOUNDS.filter(({ file }) => file.test(path));
       if (own.length === 0) return undefined;
       let contents = readFileSync(path, 'utf8');
-      for (const [, line, condition] of own) {
-        if (!contents.includes(line)) throw new SetupError(`${path} no longer has "${line}".`);
-        const check = `if (${condition}) throw new Error('a length in it is impossible');`;
-        contents = contents.replace(line, () => `${line}\n${check}`);
+      for (const { after, refuse } of own) {
+        if (!contents.includes(after)) throw new SetupError(`${path} no longer has "${after}".`);
+        const check = `if (${refuse}) throw new Error('a length in it is impossible');`;
+        contents = contents.replace(after, () => `${after}\n${check}`);
       }
       return { contents };
     });

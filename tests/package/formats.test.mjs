@@ -148,6 +148,23 @@ test('damaged files are refused or read, and the workspace goes on', async () =>
   await assert.rejects(ws.readTable(archive), failure('malformed-file', /zip archive.*Unpack/));
 });
 
+test('a count that would take minutes or all memory is refused at once', async () => {
+  const [repeated, bitPacked] = [0xfe, 0xff].map((first) => [first, 0xfe, 0xfe, 0x7f]);
+  for (const [name, at, damage] of [
+    // The length of a FlatBuffers vector, in a stream and in a file.
+    ['stream.arrows', 3166, [0xb2]],
+    ['lz4.feather', 3463, [0x7f]],
+    // The header of a run of each kind.
+    ['peers/duckdb-v2.parquet', 378, repeated],
+    ['peers/duckdb-v2.parquet', 378, bitPacked],
+  ]) {
+    const bytes = saved(name);
+    bytes.set(damage, at);
+    const reading = ws.readTable(bytes, { signal: AbortSignal.timeout(10_000) });
+    await assert.rejects(reading, failure('malformed-file', /length.*impossible/), name);
+  }
+});
+
 test('a read that is cancelled or closed lets go of its source', async () => {
   const other = await openWorkspace({ threads: 1 });
   const abort = new AbortController();
