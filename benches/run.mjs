@@ -8,7 +8,7 @@ import { buildPackage } from '../pkg-config/bundle.mjs';
 import { MIN_PYTHON, usePython } from '../pkg-config/python.mjs';
 import { serve } from '../pkg-config/serve.mjs';
 import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
-import { folder } from './compare.mjs';
+import { folder } from './performance/compare.mjs';
 
 const PARTS = [
   'csv',
@@ -32,7 +32,7 @@ await main(async () => {
   if (!findChromium()) throw new SetupError('The benchmark needs Chromium or Chrome on PATH.');
   await buildPackage();
   cpSync(join(root, 'dist'), join(folder, 'dist'), { recursive: true });
-  cpSync(join(root, 'benches/jobs.mjs'), join(folder, 'jobs.mjs'));
+  cpSync(join(root, 'benches/performance/jobs.mjs'), join(folder, 'jobs.mjs'));
   writeFileSync(join(folder, 'index.html'), '<!doctype html><title>Benchmark</title>');
   const [server, browser] = [await serve(folder), await launchBrowser('chromium')];
 
@@ -43,7 +43,8 @@ await main(async () => {
   console.log(`XGBoost ${xgboost}, Vowpal Wabbit ${vowpalwabbit}`);
   // The parts import the package, which has only now been built.
   for (const part of asked.length > 0 ? asked : PARTS) {
-    await (await import(`./${part}.mjs`)).run({ python, browser, url: server.url });
+    const script = part === 'scores' ? './scores.mjs' : `./performance/${part}.mjs`;
+    await (await import(script)).run({ python, browser, url: server.url });
   }
   await Promise.all([browser.close(), server.close()]);
 });

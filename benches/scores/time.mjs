@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { simulate } from '../../tests/support/structures.mjs';
-import { median, race } from '../compare.mjs';
+import { median, race } from '../performance/compare.mjs';
 import { figure, printHead, printRow, seedsUpTo, whole } from './report.mjs';
 
 /** @typedef {{ ws: import('sherwood-ml').Workspace, tables: import('sherwood-ml').Table[] }} Build */

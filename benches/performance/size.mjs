@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { root } from '../pkg-config/shell.mjs';
+import { root } from '../../pkg-config/shell.mjs';
 
 export function run() {
   console.log('\n| File | Gzipped |\n|---|---|');

@@ -3,8 +3,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
+import { generator, simulate } from '../data.mjs';
 import { folder } from './compare.mjs';
-import { generator, simulate } from './data.mjs';
 
 /** @typedef {import('./jobs.mjs').Job} Job */
 

@@ -3,8 +3,8 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
+import { simulate } from '../data.mjs';
 import { compare, folder, inPython } from './compare.mjs';
-import { simulate } from './data.mjs';
 import { timeReading } from './jobs.mjs';
 
 const [DECIMALS, WHOLES, LABELS] = [20, 5, 3];

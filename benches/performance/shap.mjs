@@ -3,8 +3,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
+import { simulate } from '../data.mjs';
 import { compare, folder, inPage, inPython } from './compare.mjs';
-import { simulate } from './data.mjs';
 import { timeExplaining } from './jobs.mjs';
 
 const [TRAINING_ROWS, ROWS, COLS] = [50_000, 5000, 28];

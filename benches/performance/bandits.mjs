@@ -4,9 +4,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Bandit, openWorkspace } from 'sherwood-ml';
-import { root } from '../pkg-config/shell.mjs';
+import { root } from '../../pkg-config/shell.mjs';
+import { generator } from '../data.mjs';
 import { compare, folder, inPage, inPython } from './compare.mjs';
-import { generator } from './data.mjs';
 import { timeChoosing, timeLearning } from './jobs.mjs';
 
 const OPTIONS = '--cb_explore_adf -q UA';

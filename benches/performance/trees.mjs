@@ -3,7 +3,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
-import { usePeerPython } from './accuracy-peers.mjs';
+import { usePeerPython } from '../accuracy-peers.mjs';
 import { folder, inPage, inPython, median, race } from './compare.mjs';
 import { prepareTraining } from './jobs.mjs';
 import { SHAPES, writeData } from './shapes.mjs';

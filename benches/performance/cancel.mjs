@@ -2,7 +2,7 @@
 
 import { setTimeout } from 'node:timers/promises';
 import { openWorkspace } from 'sherwood-ml';
-import { longCalls } from './long-calls.mjs';
+import { longCalls } from '../long-calls.mjs';
 
 const ROWS = 500_000;
 const DELAYS = [5, 30, 100, 300, 1000];

@@ -1,8 +1,8 @@
 /** The search for a policy tree of depth 2, beside boosting on the same table. */
 
 import { openWorkspace } from 'sherwood-ml';
+import { generator, simulate } from '../data.mjs';
 import { compare } from './compare.mjs';
-import { generator, simulate } from './data.mjs';
 
 const [ROWS, COLS, ACTIONS] = [100_000, 20, 5];
 const HOLDOUT = 0.1;

@@ -4,10 +4,10 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { openWorkspace } from 'sherwood-ml';
-import { PAGE } from '../pkg-config/bundle.mjs';
-import { serve } from '../pkg-config/serve.mjs';
+import { PAGE } from '../../pkg-config/bundle.mjs';
+import { serve } from '../../pkg-config/serve.mjs';
+import { simulate } from '../data.mjs';
 import { folder } from './compare.mjs';
-import { simulate } from './data.mjs';
 
 /** @typedef {import('playwright-core').Page} Page */
 

@@ -2,8 +2,8 @@
 
 import { QuantileSketch } from 'sherwood-ml';
 import { TDigest } from 'tdigest';
+import { generator } from '../data.mjs';
 import { compare } from './compare.mjs';
-import { generator } from './data.mjs';
 
 const COUNT = 5_000_000;
 const SHARES = Array.from({ length: 999 }, (_, index) => (index + 1) / 1000);

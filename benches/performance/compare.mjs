@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { root } from '../pkg-config/shell.mjs';
+import { root } from '../../pkg-config/shell.mjs';
 
 /**
  * @typedef {import('./jobs.mjs').Timing} Timing
@@ -20,12 +20,12 @@ export const folder = join(root, 'build/bench');
  * A script that answers each line of its input with a timing.
  * @param {Stage} stage
  * @param {string} name
- * @param {string[]} args the script in benches/, and its arguments
+ * @param {string[]} args a script beside this file, and its arguments
  * @param {string | number} question
  * @returns {Contestant}
  */
 export function inPython({ python }, name, [script, ...args], question) {
-  const peer = spawn(python, [join(root, 'benches', script), ...args], {
+  const peer = spawn(python, [join(root, 'benches/performance', script), ...args], {
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const answers = createInterface({ input: peer.stdout })[Symbol.asyncIterator]();
