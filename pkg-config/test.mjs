@@ -27,10 +27,10 @@ function skip(what) {
  * @param {number} together how many of its files run at once
  */
 function testInNode(suite, together = 2) {
-  const names = readdirSync(join(root, 'tests', suite)).filter((name) =>
-    name.endsWith('.test.mjs'),
-  );
-  const files = names.map((name) => join('tests', suite, name));
+  const names = readdirSync(join(root, 'tests', suite), { recursive: true, encoding: 'utf8' });
+  const files = names
+    .filter((name) => name.endsWith('.test.mjs'))
+    .map((name) => join('tests', suite, name));
   const flags = ['--test', `--test-concurrency=${together}`, '--test-reporter=spec'];
   return run(process.execPath, [...flags, ...files], { isReport: true });
 }

@@ -191,7 +191,13 @@ for (const [name, path] of [
       });
       const outcomes = await page.evaluate(async () => {
         const ws = await (await import('./browser.js')).openWorkspace();
-        const files = ['lines.jsonl', 'clean.csv', 'zstd.parquet', 'lz4.feather', 'report.xlsx'];
+        const files = [
+          'json/lines.jsonl',
+          'clean.csv',
+          'zstd.parquet',
+          'lz4.feather',
+          'report.xlsx',
+        ];
         const outcomes = [];
         for (const file of files) {
           const lastRow = async (table) => (await ws.rows(table, { start: 23 }))[0].id;

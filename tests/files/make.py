@@ -43,9 +43,9 @@ with pa.ipc.new_stream("stream.arrows", table.schema) as writer:
 
 dates = dict(date_format="iso", date_unit="s", double_precision=6)
 for orient in ["records", "columns", "index", "split"]:
-    indexed.to_json(f"{orient}.json", orient=orient, **dates)
-frame.to_json("table.json", orient="table", index=False, **dates)
-frame.to_json("lines.jsonl", orient="records", lines=True, **dates)
+    indexed.to_json(f"json/{orient}.json", orient=orient, **dates)
+frame.to_json("json/table.json", orient="table", index=False, **dates)
+frame.to_json("json/lines.jsonl", orient="records", lines=True, **dates)
 
 # Excel keeps 15 digits of a number, so people store identifiers as text.
 sheet = frame.astype({"id": str, "share": "float64"}).round({"share": 6})

@@ -34,17 +34,17 @@ table = pa.table(
 frame, polars = table.to_pandas(), pl.from_arrow(table)
 
 for codec in ["none", "snappy", "gzip", "zstd", "brotli", "lz4"]:
-    pq.write_table(table, f"pyarrow-{codec}.parquet", compression=codec, write_page_checksum=True)
+    pq.write_table(table, f"pyarrow/{codec}.parquet", compression=codec, write_page_checksum=True)
     name = "uncompressed" if codec == "none" else codec
-    polars.write_parquet(f"polars-{codec}.parquet", compression=name)
-    duckdb.sql(f"copy polars to 'duckdb-{codec}.parquet' (compression {name})")
-duckdb.sql("copy polars to 'duckdb-v2.parquet' (parquet_version v2)")
+    polars.write_parquet(f"polars/{codec}.parquet", compression=name)
+    duckdb.sql(f"copy polars to 'duckdb/{codec}.parquet' (compression {name})")
+duckdb.sql("copy polars to 'duckdb/v2.parquet' (parquet_version v2)")
 older = frame.astype({"day": "datetime64[ms]", "paid": "boolean", "version": object})
 older.to_parquet("fastparquet-lz4.parquet", engine="fastparquet", compression="lz4")
 for codec in ["uncompressed", "lz4", "zstd"]:
-    polars.write_ipc(f"polars-{codec}.arrow", compression=codec)
-polars.write_ipc_stream("polars-stream.arrow", compression="lz4")
-polars.write_excel("polars-table.xlsx")
+    polars.write_ipc(f"polars/{codec}.arrow", compression=codec)
+polars.write_ipc_stream("polars/stream.arrow", compression="lz4")
+polars.write_excel("polars/table.xlsx")
 frame.to_excel("pandas-openpyxl.xlsx", index=False, engine="openpyxl")
 
 
@@ -57,7 +57,7 @@ def resave(source: str, target: str) -> None:
 
 resave("pandas-openpyxl.xlsx", "libreoffice-table.xlsx")
 R = """
-d <- as.data.frame(nanoparquet::read_parquet("pyarrow-none.parquet"))
+d <- as.data.frame(nanoparquet::read_parquet("pyarrow/none.parquet"))
 for (codec in c("snappy", "gzip", "zstd"))
   nanoparquet::write_parquet(d, paste0("r-", codec, ".parquet"), compression = codec)
 writexl::write_xlsx(d, "r-writexl.xlsx")

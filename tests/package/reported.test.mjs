@@ -15,12 +15,12 @@ const near = (value, expected, slack) =>
   assert.ok(Math.abs(value - expected) <= slack, `${value} is not near ${expected}`);
 
 test('a row with decimal commas is read as the training rows were', async () => {
-  const model = await ws.train(await read('european-thousands.csv'), { target: 'price' });
+  const model = await ws.train(await read('text/european-thousands.csv'), { target: 'price' });
   near(model.predictRow({ area: '3.000', rate: '1,50' }).value, 598, 30);
 });
 
 test('a first gap gets a neutral prediction and a warning', async () => {
-  const model = await ws.train(await read('never-missing.csv'), { target: 'y' });
+  const model = await ws.train(await read('text/never-missing.csv'), { target: 'y' });
   const rows = [0, 1].map((z) => ({ x: null, z }));
   const [low, high] = rows.map((row) => model.predictRow(row));
   near((low.value + high.value) / 2, 50, 8);
@@ -58,7 +58,7 @@ test('a new category is neutral where a gap means something', async () => {
 });
 
 test('weights that sum to 1 learn as others do', async () => {
-  const table = await read('few-weights.csv');
+  const table = await read('text/few-weights.csv');
   const { assessment } = await ws.train(table, { target: 'y', weight: 'w' });
   const plain = await ws.train(table, { target: 'y', ignore: ['w'] });
   near(assessment.metrics.auc.value, plain.assessment.metrics.auc.value, 1e-9);
@@ -67,7 +67,7 @@ test('weights that sum to 1 learn as others do', async () => {
 });
 
 test('quantiles rise in every row', async () => {
-  const table = await read('quantile-crossing.csv');
+  const table = await read('text/quantile-crossing.csv');
   const quantileAlpha = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
   const model = await ws.train(table, {
     target: 'y',
@@ -80,8 +80,8 @@ test('quantiles rise in every row', async () => {
 
 test("XGBoost's odd, unsigned and boolean categories match their cells", async () => {
   for (const [name, cells, expected] of [
-    ['odd-categories.json', ['EU', 'NA', ' Private', 'Yes', 'yes'], [10, 20, 30, 40, 50]],
-    ['unsigned-categories.ubj', [1, 40000, 50000], [10, 20, 30]],
+    ['models/odd-categories.json', ['EU', 'NA', ' Private', 'Yes', 'yes'], [10, 20, 30, 40, 50]],
+    ['models/unsigned-categories.ubj', [1, 40000, 50000], [10, 20, 30]],
   ]) {
     const model = await load(name);
     const column = model.columns[0].name;
@@ -95,16 +95,16 @@ test("XGBoost's odd, unsigned and boolean categories match their cells", async (
     );
   }
   assert.deepEqual(
-    await rounded(await load('bool-model.json'), await read('bool-rows.csv')),
+    await rounded(await load('models/bool-model.json'), await read('text/bool-rows.csv')),
     [10, 0],
   );
 });
 
 test('a country, a birth year and a product code keep their meaning', async () => {
   const cells = async (name, column) => (await ws.rows(await read(name))).map((row) => row[column]);
-  assert.equal((await cells('country-na.csv', 'iso'))[0], 'NA');
-  assert.equal((await cells('exponent-code.csv', 'sku'))[1], '12E45');
-  const [{ min, median }] = await ws.summarize(await read('birth-years.csv'));
+  assert.equal((await cells('text/country-na.csv', 'iso'))[0], 'NA');
+  assert.equal((await cells('text/exponent-code.csv', 'sku'))[1], '12E45');
+  const [{ min, median }] = await ws.summarize(await read('text/birth-years.csv'));
   assert.deepEqual([min, median], [Date.UTC(1958, 8, 19), Date.UTC(1966, 4, 27)]);
 });
 

@@ -162,7 +162,8 @@ test('Parquet, workbooks, JSON and files with no header are scored row for row',
   const page = await visit(t);
   const bare = Array.from({ length: 40 }, (_, row) => `${row % 7}.50,${row % 5},${row % 7}\n`);
   for (const [name, content] of [
-    ...['snappy.parquet', 'plain.xlsx', 'records.json'].map((file) => [file, saved(file)]),
+    ...['snappy.parquet', 'plain.xlsx'].map((file) => [file, saved(file)]),
+    ['records.json', saved('json/records.json')],
     ['bare.csv', Buffer.from(bare.join(''))],
   ]) {
     const table = await ws.readTable(content);
