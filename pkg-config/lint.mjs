@@ -1,10 +1,12 @@
-/** `npm run lint`: formatting, lints and types. */
+/** `npm run lint`: formatting, lints, types and the direction of imports. */
 
 import { buildPackage } from './bundle.mjs';
+import { checkModuleOrder } from './imports.mjs';
 import { main, nativeFeatures, run, runPackage } from './shell.mjs';
 import { cargoForWasm } from './wasm.mjs';
 
 await main(async () => {
+  checkModuleOrder();
   // Building runs `tsc` on the package, and gives the page the declarations that it is checked with.
   await buildPackage();
   await runPackage('typescript/bin/tsc', ['-p', 'www']);
