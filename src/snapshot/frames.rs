@@ -8,6 +8,7 @@ use crate::base::error::{Code, Error, Result};
 
 const MAGIC: &[u8] = b"sherwood workspace\0";
 /// Version 2 added parts for a log's users and for exact columns. A file of version 1 is one without such parts.
+/// Version 3 is taken: `snapshot-files.ts` makes it by adding files, and removes them before reading.
 const VERSION: u8 = 2;
 
 pub fn opening() -> Vec<u8> {

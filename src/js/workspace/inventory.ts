@@ -25,17 +25,21 @@ function areEqual(a: Small, b: Small): boolean {
   );
 }
 
+function isInMemory(item: Item): item is Held | Small {
+  return item.kind !== 'file';
+}
+
 export class Inventory {
   /** How many names refer to each. */
   readonly counts = new Map<Item, number>();
   readonly #smallByHash = new Map<number, Set<Small>>();
-  /** Lost values included. */
+  /** What counts against the budget, lost values included. */
   #bytes = 0;
 
   add(item: Item): void {
     const count = this.counts.get(item) ?? 0;
     this.counts.set(item, count + 1);
-    if (count > 0) return;
+    if (count > 0 || !isInMemory(item)) return;
     this.#bytes += sizeOf(item);
     if (item instanceof Held) return;
     const hash = hashOf(item);
@@ -47,6 +51,7 @@ export class Inventory {
     this.counts.set(item, count - 1);
     if (count > 1) return;
     this.counts.delete(item);
+    if (!isInMemory(item)) return;
     this.#bytes -= sizeOf(item);
     if (item instanceof Held) return;
     const alike = this.#smallByHash.get(hashOf(item));
@@ -63,11 +68,11 @@ export class Inventory {
 
   /** What it would hold with one name's `old` items replaced, if that is over `budget`. */
   excess(old: ReadonlySet<Item>, fresh: ReadonlySet<Item>, budget: number): number | undefined {
-    const added = bytesOf([...fresh].filter((item) => !this.counts.has(item)));
+    const added = bytesOf([...fresh].filter((item) => isInMemory(item) && !this.counts.has(item)));
     if (this.#bytes + added <= budget) return undefined;
     const stays = (item: Item): boolean =>
       fresh.has(item) || !old.has(item) || this.counts.get(item) !== 1;
-    const need = bytesOf([...this.counts.keys()].filter(stays)) + added;
+    const need = bytesOf([...this.counts.keys()].filter(isInMemory).filter(stays)) + added;
     return need > budget ? need : undefined;
   }
 }

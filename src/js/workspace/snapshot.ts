@@ -1,6 +1,5 @@
 /** Saving and restoring names. The engine writes the values, and carries this file's JSON with them. */
 
-import { SherwoodError } from '../errors.js';
 import { isRecord } from '../options.js';
 import { feed } from '../runtime/feed.js';
 import type { Restored, SmallFile } from '../runtime/protocol.js';
@@ -8,6 +7,7 @@ import { Held } from '../runtime/remote.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { ReadOptions, Source, ValueKind } from '../types.js';
 import type { Entry } from './names.js';
+import { badSnapshot, FileExtractor, withFiles } from './snapshot-files.js';
 import {
   type Item,
   isList,
@@ -16,14 +16,27 @@ import {
   SMALL_KINDS,
   type Small,
   type Stored,
+  storedFile,
 } from './stored.js';
 
 /** A position in `values`, or a list. */
 type Reference = number | Reference[];
 
+/** What the engine's frames do not say of a value. */
+interface Description {
+  kind: ValueKind;
+  /** Of a table, a log or a `File`. */
+  name?: string;
+  /** The position of the table that a log was made from. */
+  base?: number | undefined;
+  notes?: Small['notes'];
+  /** A blob's media type. */
+  type?: string;
+  lastModified?: number;
+}
+
 interface Manifest {
-  /** `base` is the position of the table that a log was made from. */
-  values: { kind: ValueKind; name?: string; base?: number | undefined; notes?: Small['notes'] }[];
+  values: Description[];
   names: { name: string; value: Reference; output: boolean }[];
 }
 
@@ -48,6 +61,7 @@ export function save(
     isList(stored) ? stored.map(refer) : (positions.get(stored) as number);
   const manifest: Manifest = {
     values: items.map((item) => {
+      if (item.kind === 'file') return describeBlob(item.blob);
       if (!(item instanceof Held)) return { kind: item.kind, notes: item.notes };
       item.checkNotLost();
       return { kind: item.kind, name: item.name, base: item.base && positions.get(item.base) };
@@ -55,18 +69,24 @@ export function save(
     names: entries.map(([name, { stored, output }]) => ({ name, value: refer(stored), output })),
   };
   const id = pool.newId();
-  const values = items.map((item): number | SmallFile =>
-    item instanceof Held
-      ? item.id
-      : { kind: item.kind === 'model' ? 'model' : 'file', file: item.file },
-  );
+  const values = items.map((item): number | SmallFile => {
+    if (item instanceof Held) return item.id;
+    // An empty value keeps a blob's position among the engine's values.
+    if (item.kind === 'file') return { kind: 'file', file: new Uint8Array() };
+    return { kind: item.kind === 'model' ? 'model' : 'file', file: item.file };
+  });
   const opened = pool.call('openSave', [id, values, JSON.stringify(manifest, wrapOddNumbers)]);
   const release = (): void => pool.release(id);
+  const blobs = items.flatMap((item) => (item.kind === 'file' ? [item.blob] : []));
+  const chunks = withFiles(blobs, async () => (await pool.call('pullSave', [id]))[0]);
   const source: UnderlyingDefaultSource<Uint8Array<ArrayBuffer>> = {
     start: () => opened,
     async pull(controller) {
-      const [bytes] = await pool.call('pullSave', [id]);
-      if (bytes) return controller.enqueue(bytes);
+      const { done, value } = await chunks.next().catch((error) => {
+        release();
+        throw error;
+      });
+      if (!done) return controller.enqueue(value);
       release();
       controller.close();
     },
@@ -75,6 +95,16 @@ export function save(
   // The source lives as long as anything can still pull from it.
   abandoned.register(source, releaser(pool, id));
   return new ReadableStream(source);
+}
+
+function describeBlob(blob: Blob): Description {
+  const file = blob instanceof File && { name: blob.name, lastModified: blob.lastModified };
+  return { kind: 'file', type: blob.type, ...file };
+}
+
+function restoreBlob(bytes: Blob, { name, type = '', lastModified = 0 }: Description): Blob {
+  if (name === undefined) return new Blob([bytes], { type });
+  return new File([bytes], name, { type, lastModified });
 }
 
 /** Made apart from the stream's closures, which would keep the stream alive. */
@@ -91,13 +121,15 @@ export async function restore(
 ): Promise<void> {
   const [id, { signal }] = [pool.newId(), options];
   const holds: (() => void)[] = [];
+  const extractor = new FileExtractor();
   try {
     await pool.call('openRestore', [id], { signal });
-    await feed(pool, source, options, (bytes, signal) =>
-      pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
-    );
+    await feed(pool, source, options, async (chunk, signal) => {
+      const bytes = extractor.push(chunk);
+      return pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] });
+    });
     const { names, values } = await pool.call('finishRestore', [id], { signal });
-    const { items, entries } = understand(pool, names, values);
+    const { items, entries } = readManifest(pool, names, values, extractor.files);
     for (const item of items) if (item instanceof Held) holds.push(item.hold());
     await pool.call('claim', [id, items.map((it) => (it instanceof Held ? it.id : 0))], { signal });
     adopt(entries);
@@ -107,10 +139,11 @@ export async function restore(
   }
 }
 
-function understand(
+function readManifest(
   pool: WorkerPool,
   json: string,
   values: Restored[],
+  blobs: Blob[],
 ): { items: Item[]; entries: [string, Entry][] } {
   const sure = <T>(value: T | undefined | false): T => {
     if (value === undefined || value === false) throw new RangeError();
@@ -120,8 +153,12 @@ function understand(
     const manifest: Manifest = JSON.parse(json, unwrapOddNumbers);
     const items: Item[] = [];
     for (const [position, value] of values.entries()) {
-      const { kind, name, base, notes } = sure(manifest.values[position]);
-      if ('file' in value) {
+      const description = sure(manifest.values[position]);
+      const { kind, name, base, notes } = description;
+      if (kind === 'file') {
+        sure(value.kind === 'file');
+        items.push(storedFile(restoreBlob(sure(blobs.shift()), description)));
+      } else if ('file' in value) {
         sure(Object.hasOwn(SMALL_KINDS, kind) && (kind === 'model') === (value.kind === 'model'));
         items.push({ kind: kind as Small['kind'], file: value.file, notes });
       } else {
@@ -132,6 +169,7 @@ function understand(
         );
       }
     }
+    sure(blobs.length === 0);
     const follow = (reference: Reference, depth = 0): Stored =>
       Array.isArray(reference)
         ? sure(depth < MAX_NESTING && reference).map((it) => follow(it, depth + 1))
@@ -142,8 +180,6 @@ function understand(
     ]);
     return { items, entries };
   } catch (cause) {
-    const message =
-      'This is not a valid workspace file: its names do not fit its values. Nothing was changed.';
-    throw new SherwoodError('bad-snapshot', message, { cause });
+    throw badSnapshot('its names do not fit its values', cause);
   }
 }

@@ -55,7 +55,7 @@ export abstract class Store extends Resource {
     return this.runtime && this.#names.entries;
   }
 
-  /** Names a table, a log or an array, or stores a copy of a small thing as it is now. */
+  /** Names a table, a log, a `Blob` or an array, or stores a copy of a small thing as it is now. */
   async set(name: string, value: Value, options: SetOptions = {}): Promise<void> {
     const { pool, engine } = this.runtime;
     checkOptions(engine, 'set', options, ['output']);
@@ -73,7 +73,7 @@ export abstract class Store extends Resource {
     this.#names.assign([[name, { stored, output }]]);
   }
 
-  /** A new handle, or a copy of a small thing, for you to dispose. */
+  /** A new handle, or a copy of a small thing, for you to dispose. A `Blob` comes as it is. */
   async get<Wanted extends Value = Value>(name: string): Promise<Wanted> {
     return (await revive(this.runtime.engine, this.#require(name).stored)) as Wanted;
   }

@@ -1,4 +1,4 @@
-/** Values as names hold them: tables and logs in the worker, and small things as their files. */
+/** Values as names hold them: tables and logs in the worker, small things as bytes, and blobs as they are. */
 
 import { Bandit } from '../bandit/bandit.js';
 import { LinearModel } from '../bandit/linear-model.js';
@@ -16,7 +16,7 @@ import type { ValueKind } from '../types.js';
 
 /** What a workspace can hold under a name. */
 export type Value =
-  Table | Log | Model | Bandit | LinearModel | Policy | QuantileSketch | readonly Value[];
+  Table | Log | Model | Bandit | LinearModel | Policy | QuantileSketch | Blob | readonly Value[];
 
 export const SMALL_KINDS = {
   model: Model,
@@ -36,7 +36,22 @@ export interface Small {
   readonly notes?: Notes | undefined;
 }
 
-export type Item = Held | Small;
+/** A blob cannot change, so it is never copied. The host keeps its bytes, often on disk. */
+export interface StoredFile {
+  readonly kind: 'file';
+  readonly blob: Blob;
+}
+
+const storedFiles = new WeakMap<Blob, StoredFile>();
+
+/** One blob is one item, however many names it has. */
+export function storedFile(blob: Blob): StoredFile {
+  const file = storedFiles.get(blob) ?? { kind: 'file', blob };
+  storedFiles.set(blob, file);
+  return file;
+}
+
+export type Item = Held | Small | StoredFile;
 export type Stored = Item | readonly Stored[];
 
 export function isList(stored: Stored): stored is readonly Stored[] {
@@ -64,6 +79,7 @@ export function isLost(item: Item): boolean {
 }
 
 export function sizeOf(item: Item): number {
+  if (item.kind === 'file') return item.blob.size;
   return item instanceof Held ? item.facts.bytes : item.file.length;
 }
 
@@ -79,6 +95,7 @@ export function capture(
   depth = 0,
 ): Stored {
   if (value instanceof Remote) return Remote.heldIn(pool, value, value.kind);
+  if (value instanceof Blob) return storedFile(value);
   if (Array.isArray(value)) {
     if (depth < MAX_NESTING) return Array.from(value, (it) => capture(pool, it, share, depth + 1));
     throw badParameter(`Lists may lie ${MAX_NESTING} deep at most, and never inside themselves.`);
@@ -88,7 +105,7 @@ export function capture(
   );
   if (!kind) {
     throw badParameter(
-      'A workspace holds tables, logs, models, bandits, policies, sketches and arrays of these, ' +
+      'A workspace holds tables, logs, models, bandits, policies, sketches, Blobs and arrays of these, ' +
         `not ${value instanceof Promise ? 'a promise. Await it first' : `this ${typeof value}`}.`,
     );
   }
@@ -106,6 +123,7 @@ export function capture(
 /** New handles and copies, which the caller owns. Handles are taken before the first await. */
 export async function revive(engine: Engine, stored: Stored): Promise<Value> {
   if (isList(stored)) return Promise.all(stored.map((item) => revive(engine, item)));
+  if (stored.kind === 'file') return stored.blob;
   if (stored.kind === 'model') return Model.unpack(engine, stored.file, stored.notes);
   if (!(stored instanceof Held)) return SMALL_KINDS[stored.kind].load(stored.file);
   stored.checkNotLost();

@@ -1,8 +1,8 @@
 /** What a workspace says of its named values. */
 
-/** What a name holds. `'linear'` is a `LinearModel`, and `'list'` is an array of values. */
+/** What a name holds. `'linear'` is a `LinearModel`, `'file'` a `Blob` or a `File`, and `'list'` an array. */
 export type ValueKind =
-  'table' | 'log' | 'model' | 'bandit' | 'linear' | 'policy' | 'sketch' | 'list';
+  'table' | 'log' | 'model' | 'bandit' | 'linear' | 'policy' | 'sketch' | 'file' | 'list';
 
 /** One entry of `ws.list()`. It describes a value, which `ws.get(name)` gives. */
 export interface NamedValue {

@@ -162,7 +162,7 @@ test('a failed restore changes nothing', async (t) => {
       bytes.with(bytes.length >> 1, bytes[bytes.length >> 1] ^ 1),
       /checksum of the part at byte \d+/,
     ],
-    [bytes.with(19, 3), /version 3. Upgrade/],
+    [bytes.with(19, 4), /version 4. Upgrade/],
     [{ text: 'a,b\n1,2\n' }, /does not begin as one/],
     [new Uint8Array(), /cut short/],
   ]) {
