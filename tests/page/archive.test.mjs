@@ -1,23 +1,35 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { generator } from '../../benches/data.mjs';
 import { root } from '../../pkg-config/shell.mjs';
 import { scratchFolder } from '../support/data.mjs';
 
 const outfile = join(scratchFolder(), 'archive.mjs');
-const entryPoints = [join(root, 'www/src/workspace/archive.ts')];
+const entryPoints = [join(root, 'www/src/workspace/legacyTar.ts')];
 await build({ entryPoints, outfile, bundle: true, format: 'esm' });
-const { exportItems, importItems } = await import(pathToFileURL(outfile));
+const { importTar } = await import(pathToFileURL(outfile));
 
-test('a mutated archive imports as items or is refused as damaged', async () => {
-  const items = [
-    { id: 'a', kind: 'table', name: 'rents', read: {}, file: new File(['x,y\n1,2\n'], 'r.csv') },
-    { id: 'b', kind: 'model', name: 'Run 1', sourceId: 'a', file: new File(['{}'], 'm.json') },
-  ];
-  const sound = new Uint8Array(await exportItems(items).arrayBuffer());
+/** The page's last tar writer made this, from a table and a run. It never changes. */
+const sound = Uint8Array.from(
+  gunzipSync(readFileSync(new URL('fixtures/items-v2.tar.gz', import.meta.url))),
+);
+
+test('a tar export of version 2 imports whole, and not at all if it is cut short', async () => {
+  const [table, model] = await importTar(new Blob([sound]));
+  assert.deepEqual(
+    [table.name, table.file.name, await table.file.text(), model.sourceId, model.run.seconds],
+    ['rents', 'r.csv', 'x,y\n1,2\n', table.id, Number.NaN],
+  );
+  const cut = sound.subarray(0, Buffer.from(sound).lastIndexOf('{}'));
+  await assert.rejects(importTar(new Blob([cut])), /cut short/);
+});
+
+test('a mutated tar export imports as items or is refused as damaged', async () => {
   const uniform = generator(1979);
   const below = (count) => Math.floor(uniform() * count);
   const used = [...sound.keys()].filter((at) => sound[at] !== 0);
@@ -27,7 +39,7 @@ test('a mutated archive imports as items or is refused as damaged', async () => 
     for (let change = below(3); change >= 0; change--) {
       bytes[used[below(used.length)]] = trial % 2 ? below(256) : sound[used[below(used.length)]];
     }
-    const outcome = await importItems(new Blob([bytes])).catch((error) => error);
+    const outcome = await importTar(new Blob([bytes])).catch((error) => error);
     if (outcome instanceof Error) assert.match(outcome.message, /damaged|later release/);
     else assert.ok(outcome.every(({ file, kind }) => file.size < sound.length && kind));
     tally[outcome instanceof Error ? 'refused' : 'imported']++;

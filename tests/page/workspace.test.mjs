@@ -86,10 +86,10 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   const archive = await download(page, 'Export');
   await remove(page, 'Wipe everything');
   await reloadWhenKept(page);
-  await chooseFile(page, 'cut.tar', archive.subarray(0, archive.length - 4000), 'Import');
+  await chooseFile(page, 'cut.sherwood', archive.subarray(0, archive.length - 4000), 'Import');
   assert.match(await page.getByRole('alert').textContent(), /cut short/);
   assert.deepEqual(await names(page), []);
-  await chooseFile(page, 'work.tar', archive, 'Import');
+  await chooseFile(page, 'work.sherwood', archive, 'Import');
   await assertWhole();
 
   await remove(page, 'Remove', itemRow(page, 'rents.csv'));
@@ -128,7 +128,7 @@ test('two tabs share one workspace, and neither undoes the other’s work', asyn
   const archive = await download(first, 'Export');
   await remove(first, 'Wipe everything');
   await waitForNames(second, []);
-  await chooseFile(first, 'work.tar', archive, 'Import');
+  await chooseFile(first, 'work.sherwood', archive, 'Import');
   await waitForNames(second, all);
   await itemRow(second, 'theirs').getByRole('link').click();
   assert.equal(await targetChoice(second).inputValue(), 'area');
@@ -210,6 +210,22 @@ test('the tables and models that a program saved are imported, and the rest name
   await configure(page, { Rounds: 3 });
   await train(page);
   assert.deepEqual(await downloadModel(page), model.save());
+});
+
+test('an export needs no idle engine, and a program can restore it', async (t) => {
+  const page = await visit(t, OWN_TAB);
+  await upload(page, 'rents.csv', rentsCsv());
+  await configure(page, { Rounds: 100_000, 'Learning rate': 0.0001 });
+  await button(page, 'Train').click();
+  await page.locator('.curve.validation').waitFor({ state: 'attached' });
+  await goTo(page, 'Workspace');
+  const snapshot = await download(page, 'Export');
+  assert.deepEqual(await names(page), ['rents.csv']);
+
+  const fork = ws.fork();
+  t.after(() => fork.close());
+  assert.deepEqual(await fork.restore(snapshot), ['sherwood-workspace.json', '1-rents.csv']);
+  assert.equal(await (await fork.get('1-rents.csv')).text(), rentsCsv());
 });
 
 test('a full disk is reported, and the work goes on', { skip }, async (t) => {

@@ -1,9 +1,8 @@
-/** The workspace as one tar file: a list of the items, and each one's file as it is. */
+/** Items as the named files of an export: a list of their notes, and each one's file as it is. */
 
 import { type Item, KIND_NAMES, newId } from './items';
-import { readHeader, readTar, writeTar } from './tar';
 
-const LIST = 'sherwood-workspace.json';
+export const LIST = 'sherwood-workspace.json';
 /** Version 1 knew no split, threshold or positive class, so its page would misread these runs. */
 const VERSION = 2;
 
@@ -13,7 +12,7 @@ interface Entry {
   readonly note: Omit<Item, 'file'>;
 }
 
-export function exportItems(items: readonly Item[]): Blob {
+export function toFiles(items: readonly Item[]): Map<string, Blob> {
   const files = new Map<string, Blob>();
   const entries = items.map(({ file, ...note }, index): Entry => {
     const path = `${index + 1}-${file.name.replace(/[^\w.-]/g, '_').slice(-80)}`;
@@ -24,16 +23,11 @@ export function exportItems(items: readonly Item[]): Blob {
   const list = JSON.stringify({ version: VERSION, entries }, (_, value) =>
     typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value,
   );
-  return writeTar(new Map([[LIST, new Blob([list])], ...files]));
-}
-
-export async function isArchive(file: Blob): Promise<boolean> {
-  return (await readHeader(file, 0))?.name === LIST;
+  return new Map([[LIST, new Blob([list])], ...files]);
 }
 
 /** All of the items or an error. They get new ids, so that they replace nothing. */
-export async function importItems(archive: Blob): Promise<Item[]> {
-  const files = await readTar(archive);
+export async function toItems(files: ReadonlyMap<string, Blob>): Promise<Item[]> {
   const entries = await readList(files.get(LIST));
   const ids = new Map(entries.map(({ note }) => [note.id, newId()]));
   return entries.map(({ path, fileName, note: { sourceId, ...note } }) => {

@@ -2,9 +2,9 @@ import { useState } from 'preact/hooks';
 import { Model, type ReadProgress, type Table } from 'sherwood-ml';
 import { useJob } from '../../hooks/useJob';
 import { goTo } from '../../hooks/useRoute';
-import { importItems, isArchive } from '../../workspace/archive';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type ReadSettings } from '../../workspace/items';
+import { importTar, isTarExport } from '../../workspace/legacyTar';
 import { readingOf, readTable } from '../../workspace/readings';
 import { importSnapshot, isSnapshot } from '../../workspace/snapshots';
 import { store } from '../../workspace/store';
@@ -43,7 +43,7 @@ export function useOpening() {
       goTo('workspace');
     }
 
-    if (await isArchive(file)) return list({ items: await importItems(file) });
+    if (await isTarExport(file)) return list({ items: await importTar(file) });
     if (await isSnapshot(file)) return list(await importSnapshot(file, signal));
     const ws = await engine;
     if (await isTreeModel(file)) return show({ ...base, kind: 'model' }, await Model.load(file));

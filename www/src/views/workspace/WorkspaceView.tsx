@@ -4,8 +4,8 @@ import { DownloadButton } from '../../components/DownloadButton';
 import { FileButton } from '../../components/FileButton';
 import { Heading } from '../../components/Heading';
 import { formatBytes, plural } from '../../shared/format';
-import { exportItems } from '../../workspace/archive';
 import type { Item } from '../../workspace/items';
+import { exportSnapshot } from '../../workspace/snapshots';
 import { store } from '../../workspace/store';
 import { ItemRow } from './ItemRow';
 
@@ -53,7 +53,7 @@ export function WorkspaceView({ onImport }: { onImport: (file: File) => void }) 
       )}
       <div class="controls centred">
         {items.length > 0 && (
-          <DownloadButton fileName="sherwood-workspace.tar" content={exportAll}>
+          <DownloadButton fileName="workspace.sherwood" content={exportAll}>
             Export
           </DownloadButton>
         )}
@@ -97,7 +97,7 @@ function nameAll(items: readonly Item[]): string {
 async function exportAll(): Promise<Blob> {
   await store.refresh();
   const { items } = store;
-  // A download that meets an unreadable file fails without a word.
+  // Some browsers drop a stream's error as they gather it, and so would not say which file failed.
   for (const { name, file } of items) {
     await file
       .slice(0, 1)
@@ -108,5 +108,5 @@ async function exportAll(): Promise<Blob> {
         );
       });
   }
-  return exportItems(items);
+  return exportSnapshot(items);
 }
