@@ -1,8 +1,8 @@
 import { render } from 'preact';
-import { App } from './App';
-import { engine } from './engine';
+import { App } from './app/App';
 import { longJobs } from './hooks/useLongJob';
-import { shelf } from './workspace/Shelf';
+import { engine } from './workspace/engine';
+import { store } from './workspace/store';
 import './styles/base.css';
 import './styles/frame.css';
 import './styles/controls.css';
@@ -23,7 +23,7 @@ const root = document.getElementById('app');
 if (root) render(<App />, root);
 
 window.addEventListener('beforeunload', (event) => {
-  if (longJobs.size > 0 || !shelf.isSaved) event.preventDefault();
+  if (longJobs.size > 0 || !store.isSaved) event.preventDefault();
 });
 
 // After the engine, which should have the network to itself. Where the browser allows no service

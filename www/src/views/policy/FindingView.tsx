@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 import { DownloadButton } from '../../components/DownloadButton';
-import { Heading, Part } from '../../components/Heading';
+import { Heading } from '../../components/Heading';
+import { Section } from '../../components/Section';
 import { Snippet } from '../../components/Snippet';
 import { Tabs, type Views } from '../../components/Tabs';
 import { plural } from '../../shared/format';
 import type { PolicyItem } from '../../workspace/items';
+import type { Finding } from '../../workspace/notes';
 import { Diagnostics } from './Diagnostics';
-import { type Finding, formatterOf } from './finding';
+import { formatterOf } from './finding';
 import { Intervals } from './Intervals';
 import { PolicyTree } from './PolicyTree';
 import { PolicyVerdict } from './PolicyVerdict';
@@ -34,7 +36,7 @@ export function FindingTabs({ item, first, tab, onTab }: Props) {
 }
 
 /** A policy whose data was removed. */
-export function LonePolicyView({ item }: { item: PolicyItem }) {
+export function StandalonePolicyView({ item }: { item: PolicyItem }) {
   const [tab, setTab] = useState('Policy');
   return (
     <>
@@ -75,7 +77,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
   );
   return (
     <div class="pair">
-      <Part
+      <Section
         title="Take the policy"
         note={`The ${isTree ? 'tree' : 'boosted policy'}, which the verdict is on. Policy.load in sherwood-ml reads it.`}
       >
@@ -84,7 +86,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
             Download policy
           </DownloadButton>
         </div>
-      </Part>
+      </Section>
       {isTree
         ? snippets
         : snippets && (

@@ -1,0 +1,112 @@
+import type { ComponentChildren } from 'preact';
+import { useErrorBoundary, useRef } from 'preact/hooks';
+import icon from '../../icon.svg';
+import { FileButton } from '../components/FileButton';
+import { ErrorNotice } from '../components/Notices';
+import { useAsync } from '../hooks/useAsync';
+import { longJobs } from '../hooks/useLongJob';
+import { useRoute } from '../hooks/useRoute';
+import { LogView } from '../views/log/LogView';
+import { StandaloneModelView } from '../views/model/StandaloneModelView';
+import { StandalonePolicyView } from '../views/policy/FindingView';
+import { SimulatorPanel } from '../views/simulator/SimulatorPanel';
+import { OpeningStatus } from '../views/start/OpeningStatus';
+import { StartView } from '../views/start/StartView';
+import { useFileDrop } from '../views/start/useFileDrop';
+import { useOpening } from '../views/start/useOpening';
+import { TableView } from '../views/table/TableView';
+import { WorkspaceView } from '../views/workspace/WorkspaceView';
+import { engine } from '../workspace/engine';
+import type { Item } from '../workspace/items';
+import { useStore } from '../workspace/store';
+import { BusyElsewhere } from './BusyElsewhere';
+
+/** The frame, and the view that the address names: the start, the workspace, the simulator or an item. */
+export function App() {
+  const store = useStore();
+  const route = useRoute();
+  const opening = useOpening();
+  const dragging = useFileDrop(opening.open);
+  const started = useAsync(() => engine, []);
+
+  const lastId = useRef(route);
+  if (store.find(route)) lastId.current = route;
+  const item = store.find(lastId.current);
+  const subject = (item && store.find(item.sourceId)) ?? item;
+  const isItem = item?.id === route;
+  const isStart = !isItem && route !== 'workspace' && route !== 'simulator';
+
+  // Views stay mounted behind others, so that leaving one neither stops its work nor loses its result.
+  const hasSimulated = useRef(false);
+  hasSimulated.current ||= route === 'simulator';
+  const leftBusy = useRef(new Set<string>()).current;
+  if (subject) leftBusy.delete(subject.id);
+  for (const id of longJobs.values()) leftBusy.add(id);
+  const mounted = store.items.filter((it) => it === subject || leftBusy.has(it.id));
+
+  const link = (to: string, isCurrent: boolean, text: ComponentChildren) => (
+    <a
+      href={`#${to}`}
+      class={to === item?.id ? 'open' : undefined}
+      aria-current={isCurrent ? 'page' : undefined}
+    >
+      {text}
+    </a>
+  );
+
+  return (
+    <>
+      <header class="masthead">
+        <h1>
+          <img src={icon} alt="" width="28" height="28" />
+          Sherwood
+        </h1>
+        <nav aria-label="Sherwood">
+          {link('start', isStart, 'Start')}
+          {item && link(item.id, isItem, subject?.name)}
+          {link('workspace', route === 'workspace', 'Workspace')}
+          {link('simulator', route === 'simulator', 'Simulator')}
+        </nav>
+        <FileButton onFile={opening.open}>Open a file</FileButton>
+      </header>
+      <main data-dragging={dragging}>
+        {started.failed && <ErrorNotice title="Sherwood could not start" error={started.error} />}
+        {store.problem && (
+          <ErrorNotice title="Your work is not all kept in this browser" error={store.problem} />
+        )}
+        <OpeningStatus opening={opening} />
+        {isStart && (route === '' || route === 'start' || store.restored) && (
+          <StartView opening={opening} />
+        )}
+        {route === 'workspace' && <WorkspaceView onImport={opening.open} />}
+        {hasSimulated.current && (
+          <div class="stack" hidden={route !== 'simulator'}>
+            <SimulatorPanel />
+          </div>
+        )}
+        {isItem && subject && <BusyElsewhere shown={subject} />}
+        {mounted.map((each) => (
+          <div key={each.id} class="stack" hidden={!isItem || each !== subject}>
+            <ItemView subject={each} picked={(each === subject && item) || each} />
+          </div>
+        ))}
+      </main>
+    </>
+  );
+}
+
+/** A model or a policy is shown with the data that it came from, while that is there. */
+function ItemView({ subject, picked }: { subject: Item; picked: Item }) {
+  const [error] = useErrorBoundary();
+  if (error) return <ErrorNotice title={`Could not show ${subject.name}`} error={error} />;
+  switch (subject.kind) {
+    case 'table':
+      return <TableView item={subject} picked={picked} />;
+    case 'log':
+      return <LogView item={subject} picked={picked} />;
+    case 'model':
+      return <StandaloneModelView item={subject} />;
+    case 'policy':
+      return <StandalonePolicyView item={subject} />;
+  }
+}
