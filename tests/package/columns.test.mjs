@@ -149,7 +149,7 @@ test('ranks over MPI give the same bytes, and a bad cell on one ends them all', 
     assert.equal(status, 0, stderr);
     assert.ok(readFileSync(model).equals(expected.files[index]), `${ranks} ranks, run ${index}`);
   }
-  const manual = readFileSync(join(root, 'docs/scaling.md'), 'utf8');
+  const manual = readFileSync(join(root, 'docs/reference/scaling.md'), 'utf8');
   const [, ranks, sample, options] = manual.match(/^mpirun -n (\d) \S+ (\S+) '(.*)' model\.json$/m);
   assert.equal(run(ranks, join(root, sample), JSON.parse(options)).status, 0);
   const { value } = (await Model.load(model)).predictRow({ carat: 1, x: 6.4, y: 6.4, z: 4 });
