@@ -105,7 +105,10 @@ test('odd names, extreme numbers and a rare class open in XGBoost', { skip }, as
 });
 
 test('the Python in the manual gives our predictions', { skip }, async () => {
-  const manual = readFileSync(new URL('../../docs/reference/model-file.md', import.meta.url), 'utf8');
+  const manual = readFileSync(
+    new URL('../../docs/reference/model-file.md', import.meta.url),
+    'utf8',
+  );
   const script = `${manual.match(/```python\n(.*?)```/s)[1]}print(predictions.tolist())`;
   const awkward = {
     truth: ['True', 'False'],
@@ -147,7 +150,10 @@ test('the Python in the manual gives our predictions', { skip }, async () => {
 });
 
 test('the Python in the manual trains our model further', { skip }, async () => {
-  const manual = readFileSync(new URL('../../docs/reference/model-file.md', import.meta.url), 'utf8');
+  const manual = readFileSync(
+    new URL('../../docs/reference/model-file.md', import.meta.url),
+    'utf8',
+  );
   const blocks = [...manual.matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code);
   const error = (booster) => `((${booster}.predict(labelled) - labelled.get_label()) ** 2).mean()`;
   const script = `${blocks.join('')}print(longer.num_boosted_rounds(), ${error('longer')} / ${error('booster')})`;
