@@ -30,26 +30,25 @@ const NOTICE = '<!-- Written by `npm run docs`. Edit the doc comments, and not t
 /**
  * TypeDoc needs the compiler's JavaScript API, which TypeScript 7 lacks, so it is installed apart
  * with a TypeScript of its own.
- * @returns {Promise<string>} its script
+ * @returns {Promise<string>} the folder that has it, with its options and our plugin
  */
-async function useTypedoc() {
-  const lock = readFileSync(join(pinned, 'package-lock.json'));
-  const version = createHash('sha256').update(lock).digest('hex').slice(0, 12);
-  const folder = await cached(`typedoc-${version}`, async (folder) => {
+function useTypedoc() {
+  const contents = JSON.stringify([...readFolder(pinned)]);
+  const version = createHash('sha256').update(contents).digest('hex').slice(0, 12);
+  return cached(`typedoc-${version}`, async (folder) => {
     cpSync(pinned, folder, { recursive: true });
     const args = ['ci', '--prefix', folder, '--ignore-scripts', '--no-dry-run'];
     const npm = process.env.npm_execpath;
     if (npm?.includes('npm-cli')) await run(process.execPath, [npm, ...args]);
     else await run('npm', args);
   });
-  return join(folder, 'node_modules/typedoc/bin/typedoc');
 }
 
 /**
  * @param {string} folder
  * @returns {Map<string, string>} each file's text, by name
  */
-function readPages(folder) {
+function readFolder(folder) {
   const names = existsSync(folder) ? readdirSync(folder) : [];
   return new Map(names.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 }
@@ -72,9 +71,11 @@ async function generate() {
       skipLibCheck: true,
     };
     writeFileSync(tsconfig, JSON.stringify({ compilerOptions, files }));
-    const options = ['--options', join(pinned, 'typedoc.json'), '--tsconfig', tsconfig];
-    await run(process.execPath, [await useTypedoc(), ...options, '--out', out, ...files]);
-    return new Map([...readPages(out)].map(([name, text]) => [name, `${NOTICE}\n\n${text}`]));
+    const tools = await useTypedoc();
+    const typedoc = join(tools, 'node_modules/typedoc/bin/typedoc');
+    const options = ['--options', join(tools, 'typedoc.json'), '--tsconfig', tsconfig];
+    await run(process.execPath, [typedoc, ...options, '--out', out, ...files]);
+    return new Map([...readFolder(out)].map(([name, text]) => [name, `${NOTICE}\n\n${text}`]));
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -83,7 +84,7 @@ async function generate() {
 await main(async () => {
   const pages = await generate();
   if (process.argv.includes('--check')) {
-    if (isDeepStrictEqual(pages, readPages(committed))) return;
+    if (isDeepStrictEqual(pages, readFolder(committed))) return;
     throw new SetupError('docs/reference/api is stale. Run `npm run docs`, and commit the result.');
   }
   rmSync(committed, { recursive: true, force: true });
