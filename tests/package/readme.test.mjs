@@ -1,33 +1,112 @@
-/** Runs the docs' `js` blocks. Those that need a site or an edge runtime are marked `ts`, and run in tests/install. */
+/**
+ * Runs the manual's `js` blocks. One with no import continues the program before it, and a page's
+ * programs share a folder. Where `text` blocks follow, they must be exactly what is printed.
+ * Examples that need a site or an edge runtime are marked `ts`, and run in tests/install.
+ */
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../pkg-config/shell.mjs';
+import { firstList, newProject, PAGES } from '../support/manual.mjs';
 
-const firstList = (printed) => JSON.parse(printed.match(/\[.*?\]/s)[0]);
+/** The numbers that a pattern captures. */
+function figures(printed, pattern) {
+  assert.match(printed, pattern);
+  return printed.match(pattern).slice(1).map(Number);
+}
 
-/** For each page, what its examples must print, in their order. */
+const printsNothing = (printed) => assert.equal(printed, '');
+
+/** For each page, what its prose says of each program's output, in their order. */
 const CHECKS = {
   'README.md': {
-    'prices a diamond and names what matters most'(printed) {
+    'prices a diamond'(printed) {
       // Real stones of that size and grade cost from 5,500 to 8,500 dollars.
       assert.ok(Math.abs(Number.parseFloat(printed) - 7000) < 1500, printed);
-      assert.match(printed, /column: '(carat|x|y|z)'/);
-    },
-    'learns to show sport'(printed) {
-      assert.ok(firstList(printed)[1] > 0.8, printed);
+      assert.match(printed, /\nbetter\n$/);
     },
   },
-  'docs/explaining.md': {
+  'docs/tutorial.md': {
+    'loses little without the measurements, and explains a price'(printed) {
+      const [error, high, shortError, shortLow] = figures(
+        printed,
+        /Off by \$(\d+) \(\d+ to (\d+)\).*better\nOff by \$(\d+) \((\d+) to .*better/s,
+      );
+      assert.ok(error < shortError && shortError < error + 15 && shortLow < high, printed);
+      const [bias, carat, cut, color, clarity, price] = figures(
+        printed,
+        /stone: \$(\d+)\n.*: (\d+)\n.*: (\d+)\n.*: (\d+)\n.*: (\d+)\nThis stone: \$(\d+)/,
+      );
+      assert.ok(Math.abs(bias + carat + cut + color + clarity - price) <= 3, printed);
+      assert.ok(carat > clarity && clarity > Math.max(cut, color), printed);
+    },
+    'quotes from the saved file, and declines a huge stone'(printed) {
+      const [plain, fromForm, huge] = printed.split('\n');
+      const [value, low, high] = figures(plain, /\$(\d+), .*\$(\d+) to \$(\d+)/);
+      assert.ok(low < value && value < high, printed);
+      assert.deepEqual([fromForm, huge], [plain, 'Ask a jeweller (extrapolation)']);
+    },
+  },
+  'docs/guides/predict-churn.md': {
+    'ranks well where accuracy says little, and finds whom to call'(printed) {
+      const [auc] = figures(printed, /^AUC ([\d.]+) on rows later .*: better/);
+      const [accuracy, baseline] = figures(printed, /Accuracy (\d+)%, against (\d+)%/);
+      const [threshold, precision] = figures(printed, /risk of (\d+)%: (\d+)%/);
+      assert.ok(auc > 0.8 && accuracy - baseline < 3, printed);
+      assert.ok(threshold < 50 && precision > 2 * (100 - baseline), printed);
+      assert.match(printed, /c17: .*leave alone\nc42: .*call about tickets\n$/);
+    },
+  },
+  'docs/guides/score-in-an-app.md': {
+    'saves a model that beats a guess': printsNothing,
+    'scores a form, and names the fields at fault'(printed) {
+      assert.match(printed, /^Gentoo, \d+%\n\w+, \d+% \[unseen-category: island\]\n/);
+      assert.match(printed, /check bill_length_mm\.\n\[ 'Adelie', 'Chinstrap' \]\nbill_length_mm/);
+    },
+  },
+  'docs/guides/personalise-a-page.md': {
+    'finds each favourite, and keeps exploring'(printed) {
+      const favourites = figures(printed, /phone .*sport (\d+)%.*\nlaptop .*news (\d+)%/);
+      assert.ok(Math.min(...favourites) > 85 && !printed.includes(' 0%'), printed);
+    },
+    'shows that the bandit paid'(printed) {
+      // The favourites earn 30 clicks in 100, and news for everyone 20.
+      const [clicks, gain] = figures(printed, /^(\d+) clicks .* (\d+) more .*: better\n$/);
+      assert.ok(Math.abs(clicks - 29) <= 2 && Math.abs(gain - 9) <= 3, printed);
+    },
+  },
+  'docs/guides/read-an-ab-test.md': {
+    'finds a gain that the whole test hides'(printed) {
+      assert.match(printed, /^A coupon for everyone: .*cannot-tell\n/);
+      const [low, high] = figures(printed, /no coupons: \S+ \((\S+) to (\S+)\), better/);
+      assert.ok(low < 1.5 && 1.5 < high, printed);
+      assert.match(printed, /action: .*better\nIf orders < 3\b.*"coupon"\.\n.*"none"\.\ncoupon\n$/);
+    },
+  },
+  'docs/guides/come-from-xgboost.md': {
+    "scores within 1% of XGBoost's 547.1, and goes on from its file"(printed) {
+      const [rmse] = figures(printed, /^RMSE ([\d.]+)\n100 rounds, and then 120\n$/);
+      assert.ok(Math.abs(rmse / 547.1 - 1) < 0.01, printed);
+    },
+  },
+  'docs/guides/come-from-vw.md': {
+    'serves text and objects alike, and beats the log'(printed) {
+      assert.match(printed, /^2000 events.*\n(0\.025 0\.975\n){2}0 differences\n.*: better than/);
+    },
+  },
+  'docs/reference/errors.md': {
+    'is told which option to give': (printed) =>
+      assert.equal(printed, 'ambiguous-input day\ndateOrder\n2\n'),
+  },
+  'docs/reference/explaining.md': {
     'explains a penguin by its bill'(printed) {
       assert.match(printed, /^Adelie bill_length_mm\n/);
       assert.ok(firstList(printed).at(0) > firstList(printed).at(-1) + 0.3, printed);
     },
   },
-  'docs/scoring.md': {
+  'docs/reference/scoring.md': {
     'scores penguins'(printed) {
       const [accuracy, low, high, baseline] = printed.match(/\d[\d.]*/g).map(Number);
       assert.ok(accuracy > 0.95 && low < accuracy && accuracy <= high, printed);
@@ -40,42 +119,36 @@ const CHECKS = {
       assert.ok(high - low < 1500, printed);
     },
   },
-  'docs/policies.md': {
-    'finds who should get a coupon'(printed) {
-      assert.match(
-        printed,
-        /^true\nbetter better\nIf visits < 3\b.*"coupon"\.\n.*"none"\.\n\ncoupon\n$/,
-      );
-    },
+  'docs/reference/policies.md': {
     'finds the repeat users'(printed) {
       assert.equal(printed, 'who 200\n');
     },
   },
-  'docs/workspace.md': {
+  'docs/reference/workspace.md': {
     'saves what a fork made'(printed) {
       assert.match(printed, /: 2 values, .*\n +birds +table .*\n +model +model .*output\n344\n$/);
     },
   },
-  'docs/training.md': {
+  'docs/reference/training.md': {
     'reports its rounds'(printed) {
       assert.match(printed, /^1 [\d.]+ [\d.]+\n2 .*\[ 'Adelie', 'Chinstrap', 'Gentoo' \]\n$/s);
     },
   },
-  'docs/logs.md': {
+  'docs/reference/logs.md': {
     'says how two examples differ'(printed) {
       assert.match(printed, /^The feature "a\^x" \(slot 55432\) is 1 in the first and 2 in/);
     },
   },
-  'docs/tables.md': {
+  'docs/reference/tables.md': {
     'counts the diamonds': (printed) => assert.equal(printed, '53940\n'),
     'reads LIBSVM': (printed) => assert.equal(printed, '2 4\n'),
   },
-  'docs/sketch.md': {
+  'docs/reference/sketch.md': {
     'finds a percentile'(printed) {
       assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);
     },
   },
-  'docs/bandits.md': {
+  'docs/reference/bandits.md': {
     'learns by context, explains itself and logs a decision'(printed) {
       assert.ok(firstList(printed)[1] > 0.95, printed);
       const [term, line] = printed.trim().split('\n').slice(-2);
@@ -94,22 +167,43 @@ const CHECKS = {
   },
 };
 
-for (const page of [
-  'README.md',
-  ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`),
-]) {
-  if (!page.endsWith('.md')) continue;
-  const checks = CHECKS[page] ?? {};
-  const examples = [...readFileSync(join(root, page), 'utf8').matchAll(/```js\n(.*?)```/gs)];
+/** @returns {{ code: string, shown?: string }[]} each program, with any output that follows it */
+function programsOf(page) {
+  const programs = [];
+  const blocks = readFileSync(join(root, page), 'utf8').matchAll(/^```(js|text)\n(.*?)^```/gms);
+  for (const [, language, block] of blocks) {
+    const last = programs.at(-1);
+    if (language === 'text') {
+      if (last) last.shown = (last.shown ?? '') + block;
+    } else if (last && !/^import /m.test(block)) last.code += block;
+    else programs.push({ code: block });
+  }
+  return programs;
+}
 
-  test(`every example in ${page} has a check`, () => {
-    assert.equal(examples.length, Object.keys(checks).length);
+test('every check has a page', () => {
+  assert.deepEqual(
+    Object.keys(CHECKS).filter((page) => !PAGES.includes(page)),
+    [],
+  );
+});
+
+for (const page of PAGES.filter((name) => !name.startsWith('docs/reference/api/'))) {
+  const checks = Object.entries(CHECKS[page] ?? {});
+  const programs = programsOf(page);
+
+  test(`every program in ${page} has a check`, () => {
+    assert.equal(programs.length, checks.length);
   });
 
-  for (const [index, [claim, check]] of Object.entries(checks).entries()) {
-    test(`an example in ${page} ${claim}`, () => {
-      const args = ['--input-type=module', '-e', examples[index][1]];
-      check(execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' }));
+  let run;
+  for (const [index, [claim, check]] of checks.entries()) {
+    test(`a program in ${page} ${claim}`, () => {
+      run ??= newProject();
+      const { code, shown } = programs[index];
+      const printed = run(code);
+      check(printed);
+      if (shown !== undefined) assert.equal(printed, shown);
     });
   }
 }
