@@ -12,11 +12,14 @@ import {
 } from 'node:fs';
 import { join, sep } from 'node:path';
 import { buildConverter, CONVERTERS, notices } from './converters.mjs';
+import { generateTypes } from './declarations.mjs';
 import { root, runPackage } from './shell.mjs';
 import { useBuildTools } from './tools.mjs';
 import { BUILD_NAMES, buildWasm } from './wasm.mjs';
 
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const dist = join(root, 'dist');
+const DEFINES = { PACKAGE_VERSION: JSON.stringify(version) };
 export const PAGE = join(root, 'build/www');
 
 /**
@@ -59,13 +62,64 @@ const withoutPool = {
 };
 
 /**
+ * Consoles show an object by its class's name. esbuild's `keepNames` would keep every function's too.
+ * @type {import('esbuild').Plugin}
+ */
+const classNames = {
+  name: 'class-names',
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        /^export class (\w+).*\{$/gm,
+        "$& static name = '$1';",
+      ),
+      loader: 'ts',
+    }));
+  },
+};
+
+/** The small entry points, each with an export that tells its module from the other's. */
+const SMALL_ENTRIES = { predict: 'model_load', bandit: 'learner_new' };
+
+/**
+ * Gives a small entry point its own module, and that module's glue.
+ * @param {keyof typeof SMALL_ENTRIES} name
+ * @returns {import('esbuild').BuildOptions}
+ */
+function withSmallEngine(name) {
+  const file = `sherwood-${name}.wasm`;
+  const constants = {
+    SMALL_FILE: file,
+    SMALL_PATH: `./${file}`,
+    SMALL_EXPORT: SMALL_ENTRIES[name],
+  };
+  /** @type {import('esbuild').Plugin} */
+  const plugin = {
+    name: 'small-engine',
+    setup(build) {
+      const to = (/** @type {string} */ path) => () => ({ path: join(root, path) });
+      build.onResolve({ filter: /local-engine\.js$/ }, to('src/js/runtime/small-engine.ts'));
+      build.onResolve({ filter: /^#inflate$/ }, to('src/js/formats/inflate-small.ts'));
+      build.onResolve({ filter: /^#glue\/plain$/ }, to(`build/${name}/sherwood.js`));
+    },
+  };
+  const define = Object.entries(constants).map(([key, value]) => [key, JSON.stringify(value)]);
+  // The glue lacks the other entry points' exports, which this one's code never calls.
+  return {
+    plugins: [plugin],
+    define: Object.fromEntries(define),
+    logOverride: { 'import-is-undefined': 'silent' },
+  };
+}
+
+/**
  * Each file is whole and imports no other, so that a bundler need only copy a worker's.
  * @param {string} entry under src/js
  * @param {string} file
  * @param {'browser' | 'node'} platform
  * @param {import('esbuild').BuildOptions} options
  */
-async function buildScript(entry, file, platform, { plugins = [], ...options }) {
+async function buildScript(entry, file, platform, { plugins = [], define, ...options }) {
   const { build } = await import('esbuild');
   const { metafile } = await build({
     absWorkingDir: root,
@@ -75,7 +129,9 @@ async function buildScript(entry, file, platform, { plugins = [], ...options }) 
     format: 'esm',
     platform,
     target: 'es2022',
-    plugins: [redirects(platform), ...plugins],
+    plugins: [...plugins, redirects(platform), classNames],
+    define: { ...DEFINES, ...define },
+    minify: platform === 'browser',
     ...options,
     metafile: true,
   });
@@ -87,47 +143,81 @@ async function buildScript(entry, file, platform, { plugins = [], ...options }) 
 async function buildTypes() {
   await runPackage('typescript/bin/tsc', ['-p', '.']);
   const types = join(dist, 'types');
+  for (const name of BUILD_NAMES)
+    copyFileSync(join(root, 'build', name, 'glue.d.ts'), join(types, `glue-${name}.d.ts`));
   for (const file of readdirSync(types, { recursive: true, encoding: 'utf8' })) {
     if (!file.endsWith('.d.ts')) continue;
     const up = '../'.repeat(file.split(sep).length - 1);
-    const text = readFileSync(join(types, file), 'utf8');
-    writeFileSync(join(types, file), text.replace(/#glue\/(\w+)/g, `./${up}glue-$1.js`));
+    const text = readFileSync(join(types, file), 'utf8')
+      .replace(/#glue\/(\w+)/g, `./${up}glue-$1.js`)
+      .replace('#generated/results', './generated/results.js');
+    writeFileSync(join(types, file), text);
   }
-  for (const name of BUILD_NAMES)
-    copyFileSync(join(root, 'build', name, 'sherwood.d.ts'), join(types, `glue-${name}.d.ts`));
 
   // TypeScript takes declarations for `require` only from a folder that says it is CommonJS.
   cpSync(types, join(dist, 'types-cjs'), { recursive: true });
   writeFileSync(join(dist, 'types-cjs/package.json'), '{ "type": "commonjs" }\n');
 }
 
-export async function buildPackage() {
-  await useBuildTools();
-  const modules = await Promise.all(
-    BUILD_NAMES.map(async (name) => ({ name, path: await buildWasm(name) })),
-  );
-  rmSync(dist, { recursive: true, force: true });
-  mkdirSync(dist);
-  for (const { name, path } of modules) copyFileSync(path, join(dist, `sherwood-${name}.wasm`));
-
-  for (const platform of /** @type {const} */ (['browser', 'node'])) {
-    // A copy that is named .mjs stays a module in any folder.
-    const fileOf = (/** @type {string} */ name) =>
-      platform === 'node' ? `node-${name}.mjs` : `${name}.js`;
-    await buildScript('index.ts', `${platform}.js`, platform, { plugins: [withoutPool] });
-    await buildScript('worker/main.ts', fileOf('worker'), platform, {
-      minify: platform === 'browser',
-    });
-    for (const name of CONVERTERS)
-      await buildConverter(name, join(dist, fileOf(name)), redirects(platform));
-  }
-  // For loaders that cannot require a module, such as Node's before 20.19.
-  await buildScript('index.ts', 'node.cjs', 'node', {
-    plugins: [withoutPool],
+/**
+ * @param {string} entry under src/js
+ * @param {string} prefix of its files' names
+ * @param {import('esbuild').BuildOptions} shared
+ */
+async function buildNodeEntry(entry, prefix, shared) {
+  const options = { ...shared, inject: ['src/js/platform/node-globals.ts'] };
+  await buildScript(entry, `${prefix}node.js`, 'node', options);
+  // For loaders that cannot require a module, such as Jest's, and Node's before 20.19.
+  await buildScript(entry, `${prefix}node.cjs`, 'node', {
+    ...options,
     format: 'cjs',
-    define: { 'import.meta.url': 'ownUrl' },
+    define: { ...options.define, 'import.meta.url': 'ownUrl' },
     banner: { js: "'use strict';\nconst ownUrl = require('node:url').pathToFileURL(__filename);" },
   });
+}
+
+/** @param {'browser' | 'node'} platform */
+async function buildWorkers(platform) {
+  // A copy that is named .mjs stays a module in any folder.
+  const fileOf = (/** @type {string} */ name) =>
+    platform === 'node' ? `node-${name}.mjs` : `${name}.js`;
+  await buildScript('worker/main.ts', fileOf('worker'), platform, {});
+  for (const name of CONVERTERS)
+    await buildConverter(name, join(dist, fileOf(name)), redirects(platform), DEFINES);
+}
+
+/** What the page needs of the package. @param {{ withSmallModules: boolean }} wanted */
+async function buildForBrowsers(wanted) {
+  await useBuildTools();
+  await buildWasm(wanted);
+  generateTypes(BUILD_NAMES);
+  rmSync(dist, { recursive: true, force: true });
+  mkdirSync(dist);
+  for (const name of BUILD_NAMES) {
+    for (const [part, suffix] of Object.entries({ whole: '', core: '-core', extras: '-extras' }))
+      copyFileSync(
+        join(root, 'build', name, `${part}.wasm`),
+        join(dist, `sherwood-${name}${suffix}.wasm`),
+      );
+  }
+  await buildScript('index.ts', 'browser.js', 'browser', { plugins: [withoutPool] });
+  await buildWorkers('browser');
+}
+
+export async function buildPageAlone() {
+  await buildForBrowsers({ withSmallModules: false });
+  await buildPage();
+}
+
+export async function buildPackage() {
+  await buildForBrowsers({ withSmallModules: true });
+  await buildNodeEntry('index.ts', '', { plugins: [withoutPool] });
+  await buildWorkers('node');
+  for (const name of /** @type {(keyof typeof SMALL_ENTRIES)[]} */ (Object.keys(SMALL_ENTRIES))) {
+    copyFileSync(join(root, 'build', name, 'whole.wasm'), join(dist, `sherwood-${name}.wasm`));
+    await buildScript(`${name}.ts`, `${name}-browser.js`, 'browser', withSmallEngine(name));
+    await buildNodeEntry(`${name}.ts`, `${name}-`, withSmallEngine(name));
+  }
   await buildTypes();
   // The package carries the page, for `npx sherwood-ml`.
   await buildPage();

@@ -70,8 +70,9 @@ export function notices(files) {
  * @param {string} name
  * @param {string} file
  * @param {import('esbuild').Plugin} redirects
+ * @param {Record<string, string>} define
  */
-export async function buildConverter(name, file, redirects) {
+export async function buildConverter(name, file, redirects, define) {
   const { build } = await import('esbuild');
   const { outputFiles, metafile } = await build({
     absWorkingDir: root,
@@ -84,6 +85,7 @@ export async function buildConverter(name, file, redirects) {
     external: ['node:*'],
     target: 'es2022',
     plugins: [redirects, bounds],
+    define,
     metafile: true,
     write: false,
   });

@@ -1,7 +1,7 @@
 /**
  * From the crate's unoptimised bitcode to wasm modules. Cargo has one level of optimisation for a
  * whole crate, so we run LLVM's own tools, which come with Rust, and mark cold functions for size.
- * Each module is then only another link of the same object.
+ * The linker then tells which functions a set of exports needs.
  */
 
 import { execFileSync } from 'node:child_process';
@@ -39,7 +39,7 @@ export async function optimise(bitcode, object) {
   // A name that is not mangled is an export, which only converts its arguments.
   const cold = symbols.filter((symbol, at) => symbol === names[at] || isCold(names[at]));
   writeFileSync(`${object}.csv`, cold.map((it) => `${it},minsize\n${it},optsize\n`).join(''));
-  const passes = ['-passes=forceattrs,default<O3>', `-forceattrs-csv-path=${object}.csv`];
+  const passes = ['-passes=forceattrs,default<O3>,mergefunc', `-forceattrs-csv-path=${object}.csv`];
   await run(tool('opt'), [bitcode, ...passes, '-o', `${object}.bc`]);
   const sections = ['-function-sections', '-data-sections'];
   await run(tool('llc'), [`${object}.bc`, '-O3', '-filetype=obj', ...sections, '-o', object]);

@@ -2,18 +2,18 @@
 
 /** The exports that reading a table, training and predicting need. The others load on demand. */
 export const CORE_EXPORTS =
-  /^(reportPanics|closest|check\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\w+|(model|job|shard|tablereader|tablebuilder)_\w+|table_(facts|warn|row|share)|labelled_(new|train)|scoring_(new|predict|assess))$/;
+  /^(reportPanics|closest|check\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\w+|model_(?!load)\w+|(job|shard|tablereader|tablebuilder)_\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict|assess))$/;
 
 /** The exports of each small entry point. */
 export const SMALL_MODULES = {
-  predict: /^(closest|model_(?!unpack)\w+)$/,
+  predict: /^(closest|model_(load|facts|predictRow|rowWarnings|explainRow))$/,
   bandit: /^(closest|parseLabel|(learner|example)_\w+)$/,
 };
 
 /** The modules whose loops run for each cell, row or feature. */
 const HOT_MODULES = [
-  'base::(math|random|text)',
-  'sketch::(floats|stream|summary)',
+  'base::(checksum|math|random|text)',
+  'sketch::',
   'table::column::(access|dictionary|exact)',
   'table::infer::(cells|digits|fast_path|number)',
   'table::read::csv::(body|plain|records|text)',
@@ -21,14 +21,41 @@ const HOT_MODULES = [
   'tree::(?!node)',
   'model::(features::binding|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
   'boost::(margins|metrics|objective)',
-  'bandit::(explore|linear|reductions)',
-  'policy::search::(Problem|grid)',
+  'bandit::(explore|learner|linear|reductions|run)',
+  'policy::(estimators|log::fingerprint|search)',
 ];
 
 const HOT = new RegExp(`sherwood::(${HOT_MODULES.join('|')})`);
 
+/** Functions elsewhere that take half a percent of some benchmark. Their closures count too. */
+const HOT_FUNCTIONS = [
+  'Column>::(is_missing|missing|moment|number|take)\\b',
+  'types::(Census>::take|Surveyed>::into_column|into_numbers|is_limit)',
+  'date_inference::recognise::\\{closure',
+  'CsvReader>::read_block',
+  'Dataset>::column',
+  'survey::profile_columns::\\{closure',
+  'structure::dense_ranks',
+  'Booster>::propose::\\{closure',
+  'validation::dependence::',
+  'Tree>::left_share',
+  'Predictor>::(values|encode_all)',
+  'LevelIndex>::exactly',
+  'OwnedCell>::new',
+  // Reading JSON logs, and saving a learner's weights.
+  'StrRead',
+  'SliceRead.*>::(peek|skip_to_escape)',
+  'ExtendFlavor|varint_u32',
+];
+
+const HOT_FUNCTION = new RegExp(HOT_FUNCTIONS.join('|'));
+
 /** Code of these libraries is cold, whichever types it is made for. */
 const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen/;
+
+/** Each use of a sort is a copy of it. Only those of plain numbers take much of the time. */
+const COLD_SORT =
+  /slice::sort::.*::<(?![uf](32|64),|\((i64|f32), f(32|64)\)|.*(tree|bandit|sketch)::)/;
 
 /**
  * Whether to compile a function for size. Generic code that names none of our types or closures may
@@ -36,5 +63,8 @@ const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen/;
  * @param {string} name demangled, with its generic arguments
  */
 export function isCold(name) {
-  return COLD.test(name) || (name.includes('sherwood::') && !HOT.test(name));
+  if (HOT_FUNCTION.test(name)) return false;
+  return (
+    COLD.test(name) || COLD_SORT.test(name) || (name.includes('sherwood::') && !HOT.test(name))
+  );
 }

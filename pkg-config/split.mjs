@@ -8,6 +8,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import binaryen from 'binaryen';
+import { CORE_EXPORTS } from './modules.mjs';
 
 /** @typedef {binaryen.Module} Module */
 
@@ -16,7 +17,9 @@ const [folder = '', features = ''] = process.argv.slice(2);
 /** @param {Uint8Array} bytes */
 function read(bytes) {
   const wanted = features.split(',').map((name) => binaryen.Features[name]);
-  return binaryen.readBinaryWithFeatures(bytes, wanted.reduce((all, one) => all | one));
+  const module = binaryen.readBinary(bytes);
+  module.setFeatures(wanted.reduce((all, one) => all | one));
+  return module;
 }
 
 /**
@@ -25,7 +28,7 @@ function read(bytes) {
  */
 function write(module, file) {
   binaryen.setDebugInfo(process.env.SHERWOOD_KEEP_NAMES !== undefined);
-  module.runPasses(['strip-producers', 'strip-target-features', 'reorder-functions']);
+  module.runPasses(['strip-producers', 'strip-target-features', 'reorder-functions-by-name']);
   if (!module.validate()) throw new Error(`${file} is not valid.`);
   writeFileSync(join(folder, file), module.emitBinary());
 }
@@ -37,13 +40,17 @@ function write(module, file) {
  */
 const list = (count, get) => Array.from({ length: count }, (_, index) => get(index));
 /** @param {Module} it */
-const functionsOf = (it) => list(it.getNumFunctions(), (at) => binaryen.getFunctionInfo(it.getFunctionByIndex(at)));
+const functionsOf = (it) =>
+  list(it.getNumFunctions(), (at) => binaryen.getFunctionInfo(it.getFunctionByIndex(at)));
 /** @param {Module} it */
-const exportsOf = (it) => list(it.getNumExports(), (at) => binaryen.getExportInfo(it.getExportByIndex(at)));
+const exportsOf = (it) =>
+  list(it.getNumExports(), (at) => binaryen.getExportInfo(it.getExportByIndex(at)));
 /** @param {Module} it */
-const globalsOf = (it) => list(it.getNumGlobals(), (at) => binaryen.getGlobalInfo(it.getGlobalByIndex(at)));
+const globalsOf = (it) =>
+  list(it.getNumGlobals(), (at) => binaryen.getGlobalInfo(it.getGlobalByIndex(at)));
 /** @param {Module} it */
-const tablesOf = (it) => list(it.getNumTables(), (at) => binaryen.getTableInfo(it.getTableByIndex(at)));
+const tablesOf = (it) =>
+  list(it.getNumTables(), (at) => binaryen.getTableInfo(it.getTableByIndex(at)));
 /** @param {Module} it the linker lists every function whose address is taken in one segment */
 const pointersOf = (it) => binaryen.getElementSegmentInfo(it.getElementSegmentByIndex(0));
 
@@ -59,20 +66,31 @@ function keepPointers(module, isKept) {
   for (let start = 0, end = 1; start < data.length; start = end++) {
     while (end < data.length && isKept(end) === isKept(start)) end++;
     if (!isKept(start)) continue;
-    module.addActiveElementSegment(table, `${start}`, data.slice(start, end), module.i32.const(first + start));
+    module.addActiveElementSegment(
+      table,
+      `${start}`,
+      data.slice(start, end),
+      module.i32.const(first + start),
+    );
   }
+}
+
+/** @param {string} name */
+function isCoreExport(name) {
+  const freed = name.match(/^__wbg_(\w+)_free$/)?.[1];
+  return freed
+    ? CORE_EXPORTS.test(`${freed}_free`)
+    : /^(__|memory$)/.test(name) || CORE_EXPORTS.test(name);
 }
 
 /**
  * @param {Uint8Array} whole with its functions' names
  * @param {boolean[]} isColdSlot
- * @param {Set<string>} coldExports
  */
-function split(whole, isColdSlot, coldExports) {
+function split(whole, isColdSlot) {
   const [core, extras] = [read(whole), read(whole)];
-  for (const { name } of exportsOf(core)) (coldExports.has(name) ? core : extras).removeExport(name);
+  for (const { name } of exportsOf(core)) (isCoreExport(name) ? extras : core).removeExport(name);
   keepPointers(core, (slot) => !isColdSlot[slot]);
-  keepPointers(extras, (slot) => isColdSlot[slot]);
 
   // The names of what they share are short, as the core has an export for each.
   let shared = 0;
@@ -92,8 +110,11 @@ function split(whole, isColdSlot, coldExports) {
     extras.removeFunction(name);
     extras.addFunctionImport(name, 'core', name, params, results);
   }
+  keepPointers(extras, (slot) => isColdSlot[slot]);
   extras.runPasses(['remove-unused-module-elements']);
-  for (const { name, params, results } of functionsOf(extras).filter((it) => it.module === 'core')) {
+  for (const { name, params, results } of functionsOf(extras).filter(
+    (it) => it.module === 'core',
+  )) {
     core.addFunctionExport(name, `${++shared}`);
     extras.addFunctionImport(name, 'core', `${shared}`, params, results);
   }
@@ -108,16 +129,15 @@ binaryen.setDebugInfo(true);
 const module = read(readFileSync(join(folder, 'sherwood_bg.wasm')));
 const coldFile = join(folder, 'cold.json');
 const cold = new Set(existsSync(coldFile) ? JSON.parse(readFileSync(coldFile, 'utf8')) : []);
-// Optimising merges equal functions, but leaves slots and exports as they are.
+// Optimising merges equal functions, but leaves the slots as they are.
 const isColdSlot = pointersOf(module).data.map((name) => cold.has(name));
-const isCold = (/** @type {string} */ name) => cold.has(name.split(/\\20| /)[0]);
-const coldExports = new Set(exportsOf(module).flatMap((it) => (isCold(it.value) ? it.name : [])));
 const MEMORY = exportsOf(module).find(({ name }) => name === 'memory')?.value;
 
-binaryen.setOptimizeLevel(1);
-binaryen.setShrinkLevel(0);
+// On code that LLVM has compiled for speed, the higher levels take minutes and gain little.
+binaryen.setOptimizeLevel(cold.size > 0 ? 1 : 2);
+binaryen.setShrinkLevel(cold.size > 0 ? 0 : 2);
 // The lowest addresses are the far end of the stack, so small offsets may move into the loads.
 binaryen.setLowMemoryUnused(true);
 module.optimize();
-if (cold.size > 0) split(module.emitBinary(), isColdSlot, coldExports);
+if (cold.size > 0) split(module.emitBinary(), isColdSlot);
 write(module, 'whole.wasm');

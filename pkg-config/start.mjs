@@ -1,10 +1,10 @@
 /** `npm start`: installs the tools, builds, and serves the page. PORT picks the port. */
 
-import { buildPackage, PAGE } from './bundle.mjs';
+import { buildPageAlone, PAGE } from './bundle.mjs';
 import { servePage } from './serve.mjs';
 import { main } from './shell.mjs';
 
 await main(async () => {
-  await buildPackage();
+  await buildPageAlone();
   await servePage(PAGE);
 });

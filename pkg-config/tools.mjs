@@ -65,7 +65,14 @@ async function useRustup() {
     ? ask('rustup', ['component', 'list', '--installed', '--toolchain', rust])
     : undefined;
   if (!parts.every((part) => installed?.includes(part))) {
-    const wanted = ['--profile', 'minimal', '-c', 'clippy,rustfmt,rust-src,llvm-tools', '-t', WASM_TARGET];
+    const wanted = [
+      '--profile',
+      'minimal',
+      '-c',
+      'clippy,rustfmt,rust-src,llvm-tools',
+      '-t',
+      WASM_TARGET,
+    ];
     await run('rustup', ['toolchain', 'install', rust, '--no-self-update', ...wanted]);
   }
   process.env.RUSTUP_TOOLCHAIN = rust;

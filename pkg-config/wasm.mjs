@@ -18,7 +18,17 @@ const SHARED_MEMORY_LINK_ARGS = [
   ),
 ];
 
-const FEATURES = ['SIMD128', 'BulkMemory', 'BulkMemoryOpt', 'SignExt', 'MutableGlobals', 'NontrappingFPToInt', 'ReferenceTypes', 'CallIndirectOverlong', 'Multivalue'];
+const FEATURES = [
+  'SIMD128',
+  'BulkMemory',
+  'BulkMemoryOpt',
+  'SignExt',
+  'MutableGlobals',
+  'NontrappingFPToInt',
+  'ReferenceTypes',
+  'CallIndirectOverlong',
+  'Multivalue',
+];
 
 const BUILDS = {
   plain: { target: '+simd128', cargo: [], link: [], features: FEATURES },
@@ -99,6 +109,8 @@ async function compile(name) {
     ...['--release', '--lib', '--crate-type=staticlib', '--'],
     // rustc stops at bitcode, whose names then show the types that generic code is made for.
     ...['-Clinker-plugin-lto', '-Cno-prepopulate-passes', '-Csymbol-mangling-version=v0'],
+    // The place of each possible panic would add 4% to a download.
+    '-Zlocation-detail=none',
     `--emit=llvm-bc=${bitcode}`,
   ]);
   const inputs = [bitcode, 'pkg-config/link.mjs', 'pkg-config/modules.mjs'];
@@ -117,33 +129,58 @@ async function compile(name) {
 function buildModule(name, build, objects, exports, coreExports) {
   const folder = join(root, 'build', name);
   const scripts = ['wasm', 'link', 'modules', 'split'].map((it) => `pkg-config/${it}.mjs`);
-  return unlessFresh(join(folder, 'stamp'), [...objects, ...scripts, 'package-lock.json'], async () => {
-    rmSync(folder, { recursive: true, force: true });
-    const linked = `${objects[0]}.${name}.wasm`;
-    const cold = coreExports && link(objects, coreExports, build.link, linked);
-    link(objects, exports, build.link, linked);
-    await run('wasm-bindgen', [
-      ...[linked, '--target', 'web', '--omit-default-module-path', '--no-demangle'],
-      ...['--out-dir', folder, '--out-name', 'sherwood'],
-    ]);
-    if (cold) {
-      writeFileSync(join(folder, 'cold.json'), JSON.stringify([...cold]));
-      appendFileSync(join(folder, 'sherwood.js'), EXTRAS_GLUE);
-    }
-    // In a process of its own, so that the two builds run side by side.
-    await run(process.execPath, ['pkg-config/split.mjs', folder, build.features.join()]);
-  });
+  return unlessFresh(
+    join(folder, 'stamp'),
+    [...objects, ...scripts, 'package-lock.json'],
+    async () => {
+      rmSync(folder, { recursive: true, force: true });
+      const linked = `${objects[0]}.${name}.wasm`;
+      const cold = coreExports && link(objects, coreExports, build.link, linked);
+      link(objects, exports, build.link, linked);
+      await run('wasm-bindgen', [
+        ...[linked, '--target', 'web', '--omit-default-module-path', '--no-demangle'],
+        ...['--out-dir', folder, '--out-name', 'sherwood'],
+      ]);
+      if (cold) {
+        writeFileSync(join(folder, 'cold.json'), JSON.stringify([...cold]));
+        appendFileSync(join(folder, 'sherwood.js'), EXTRAS_GLUE);
+      }
+      // In a process of its own, so that the two builds run side by side.
+      await run(process.execPath, ['pkg-config/split.mjs', folder, build.features.join()]);
+    },
+  );
+}
+
+/**
+ * The small entry points are compiled wholly for size, the standard library too, and a panic in
+ * them is a bare trap.
+ */
+async function buildSmallModules() {
+  const plain = cargoEnvironment('plain');
+  const flags = ['-Zlocation-detail=none', '-Zunstable-options', '-Cpanic=immediate-abort'];
+  const env = {
+    ...plain,
+    CARGO_ENCODED_RUSTFLAGS: [plain.CARGO_ENCODED_RUSTFLAGS, ...flags].join('\x1f'),
+    CARGO_TARGET_DIR: join(plain.CARGO_TARGET_DIR, '../small'),
+  };
+  await run(
+    'cargo',
+    [
+      ...['rustc', '--locked', '--target', WASM_TARGET, '--profile=small', '--features=small'],
+      ...['--lib', '--crate-type=staticlib', '-Zbuild-std=panic_abort,std'],
+      '-Zbuild-std-features=optimize_for_size',
+    ],
+    { env },
+  );
+  const library = join(env.CARGO_TARGET_DIR, WASM_TARGET, 'small/libsherwood.a');
+  for (const [name, exports] of Object.entries(SMALL_MODULES))
+    await buildModule(name, BUILDS.plain, [library], exports);
 }
 
 /** @param {{ withSmallModules: boolean }} wanted */
 export async function buildWasm({ withSmallModules }) {
-  const buildOne = async (/** @type {keyof typeof BUILDS} */ name) => {
-    const objects = await compile(name);
-    await buildModule(name, BUILDS[name], objects, /./, CORE_EXPORTS);
-    if (name !== 'plain' || !withSmallModules) return;
-    for (const [small, exports] of Object.entries(SMALL_MODULES)) {
-      await buildModule(small, BUILDS.plain, objects, exports);
-    }
-  };
-  await Promise.all(BUILD_NAMES.map(buildOne));
+  const builds = BUILD_NAMES.map(async (name) =>
+    buildModule(name, BUILDS[name], await compile(name), /./, CORE_EXPORTS),
+  );
+  await Promise.all([...builds, withSmallModules && buildSmallModules()]);
 }

@@ -49,8 +49,11 @@ fn a_version_1_model_opens_whole() {
     assert_eq!(values.len(), expected.len());
     assert!(values.iter().zip(expected).all(|(ours, theirs)| (ours - theirs).abs() < 1e-6));
     assert_eq!(serde_json::to_string(&model.classes).unwrap(), r#"{"texts":["high","low","mid"]}"#);
-    assert_eq!((model.target.as_deref(), model.params.unwrap().subsample), (Some("grade"), 0.9));
-    assert_eq!(model.report.unwrap().validation_rows, 24);
+    assert_eq!(
+        (model.target.as_deref(), model.params.as_ref().unwrap().subsample),
+        (Some("grade"), 0.9)
+    );
+    assert_eq!(model.report.as_ref().unwrap().validation_rows, 24);
     assert!(model.trees.iter().all(|tree| tree.nodes[0].rows.is_some()));
 }
 

@@ -1,14 +1,11 @@
-/** What an app downloads: the entry script, the worker's, and one of the wasm builds. */
+/** What an app downloads for each job. */
 
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
-import { root } from '../../pkg-config/shell.mjs';
+import { DOWNLOADS, gzippedKb } from '../../pkg-config/downloads.mjs';
 
 export function run() {
-  console.log('\n| File | Gzipped |\n|---|---|');
-  for (const file of ['sherwood-plain.wasm', 'sherwood-threads.wasm', 'browser.js', 'worker.js']) {
-    const { length } = gzipSync(readFileSync(join(root, 'dist', file)), { level: 9 });
-    console.log(`| ${file} | ${Math.round(length / 1000)} KB |`);
-  }
+  console.log('\n| Job | Gzipped | Budget |\n|---|---|---|');
+  for (const [job, { budget, files }] of Object.entries(DOWNLOADS))
+    console.log(`| ${job} | ${gzippedKb(files).toFixed(1)} KB | ${budget} KB |`);
+  for (const file of ['sherwood-plain-extras.wasm', 'sherwood-threads-extras.wasm'])
+    console.log(`| ${file} | ${gzippedKb([file]).toFixed(1)} KB | |`);
 }

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::checksum::crc32;
 use super::error::{Code, Error, Result};
 
 pub struct Envelope {
@@ -16,7 +17,7 @@ impl Envelope {
     pub fn seal(&self, state: &impl Serialize) -> Vec<u8> {
         let mut bytes = postcard::to_extend(state, [self.magic, &[self.version]].concat())
             .expect("the state has a postcard form");
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(crc32(0, &bytes).to_le_bytes());
         bytes
     }
 
@@ -24,9 +25,8 @@ impl Envelope {
         if !bytes.starts_with(self.magic) {
             return Err(self.damaged("it does not begin as one"));
         }
-        let checked = bytes
-            .split_last_chunk()
-            .filter(|(body, sum)| crc32fast::hash(body).to_le_bytes() == **sum);
+        let checked =
+            bytes.split_last_chunk().filter(|(body, sum)| crc32(0, body).to_le_bytes() == **sum);
         let body = checked.and_then(|(body, _)| body.get(self.magic.len()..)?.split_first());
         let (&version, body) =
             body.ok_or_else(|| self.damaged("it is cut short or corrupt, as its checksum shows"))?;

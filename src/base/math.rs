@@ -41,6 +41,28 @@ pub fn pinball(shortfall: f64, alpha: f64) -> f64 {
     shortfall * if shortfall >= 0.0 { alpha } else { alpha - 1.0 }
 }
 
+/// A decimal number, `inf`, `infinity` or `nan`, correctly rounded.
+#[cfg(not(feature = "small"))]
+#[inline]
+pub fn parse_float(text: impl AsRef<[u8]>) -> Option<f64> {
+    fast_float2::parse(text).ok()
+}
+
+/// The same through JavaScript's `Number`, which saves a small download 13 KB of tables and code.
+#[cfg(feature = "small")]
+pub fn parse_float(text: impl AsRef<[u8]>) -> Option<f64> {
+    let text = std::str::from_utf8(text.as_ref()).ok()?.to_ascii_lowercase();
+    match text.strip_prefix(['+', '-']).unwrap_or(&text) {
+        "nan" => Some(f64::NAN),
+        "inf" | "infinity" if text.starts_with('-') => Some(f64::NEG_INFINITY),
+        "inf" | "infinity" => Some(f64::INFINITY),
+        // `Number` would also take spaces, hexadecimal and nothing at all.
+        size if size.is_empty() || !size.bytes().all(|it| b"0123456789+-.e".contains(&it)) => None,
+        _ => Some(wasm_bindgen::JsValue::from_str(&text).unchecked_into_f64())
+            .filter(|x| !x.is_nan()),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

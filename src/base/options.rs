@@ -4,6 +4,7 @@
 use serde_json::{Map, Value};
 
 use super::error::{Code, Error, Result, closest, quote};
+use super::math::parse_float;
 use super::string_enum::StringEnum;
 
 /// Declares a struct of options.
@@ -250,7 +251,7 @@ impl<'a> Given<'a> {
     }
 
     fn finite(self) -> Option<f64> {
-        let spelt = || fast_float2::parse(self.value.as_str().filter(|_| self.may_be_text)?).ok();
+        let spelt = || parse_float(self.value.as_str().filter(|_| self.may_be_text)?);
         self.value.as_f64().or_else(spelt).filter(|&number| (number as f32).is_finite())
     }
 
@@ -269,6 +270,11 @@ impl<'a> Given<'a> {
     pub fn whole(self, min: usize, max: usize) -> Result<usize> {
         let fits = |x: f64| x.fract() == 0.0 && (min as f64..=max as f64).contains(&x);
         Ok(self.number(&format!("a whole number from {min} to {max}"), fits)? as usize)
+    }
+
+    pub fn count(self, of: &str) -> Result<usize> {
+        self.whole(0, u32::MAX as usize)
+            .map_err(|_| self.refuse(&format!("a whole number of {of}")))
     }
 
     pub fn seed(self) -> Result<i64> {

@@ -84,6 +84,7 @@ impl Setup {
 
 /// What `onProgress` gets after each round of training.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct TrainProgress {
     /// Rounds finished, from 1.
     pub round: usize,

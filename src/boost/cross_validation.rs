@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::assess::Judge;
+use super::assess::Assessor;
 use super::held_out::scoring::{quantiles_to_calibrate, without_leaks};
 use super::held_out::{HeldOut, shift};
 use super::plan::Plan;
@@ -214,7 +214,7 @@ async fn train_fold(
 }
 
 fn by_table_row(problem: &Problem, held_out: &HeldOut, model: &Model) -> Vec<f32> {
-    let (outputs, found) = (model.outputs(), Judge::of(model).predictions(&held_out.margins));
+    let (outputs, found) = (model.outputs(), Assessor::of(model).predictions(&held_out.margins));
     let mut predictions = vec![f32::NAN; problem.input.table.rows() * outputs];
     for (values, row) in found.chunks(outputs).zip(pick(&problem.rows, &held_out.positions)) {
         predictions[row as usize * outputs..][..outputs].copy_from_slice(values);

@@ -69,7 +69,7 @@ options! {
         validation: Option<f64> =
             |it| it.number("a table, or a share above 0 and below 1", |x| x > 0.0 && x < 1.0),
         /// A model to add rounds to, whose settings are the defaults. It is copied, and not changed.
-        #[tsify(type = "Model")]
+        #[tsify(type = "Predictor")]
         from (xgb_model): Option<Arc<Model>> = |_| Ok(None),
     }
 }

@@ -11,7 +11,10 @@ export function sharedKey(name: string): symbol {
 }
 
 /** Makes `instanceof` true of any entry point's class of that name. */
-export function shareAcrossEntries(shared: abstract new (...args: never) => object, name: string): void {
+export function shareAcrossEntries(
+  shared: abstract new (...args: never) => object,
+  name: string,
+): void {
   const key = sharedKey(name);
   Object.defineProperty(shared.prototype, key, { value: true });
   Object.defineProperty(shared, Symbol.hasInstance, {

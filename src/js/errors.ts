@@ -1,5 +1,6 @@
 import { shareAcrossEntries } from './entries.js';
-import type { Advice, Diagnostic, ErrorCode } from './types.js';
+import type { Advice, Diagnostic, ErrorCode } from './generated/results.js';
+import { isA } from './realms.js';
 
 /** An error as plain data: what the engine throws, and what passes between workers. */
 export type Failure = Diagnostic<ErrorCode>;
@@ -40,13 +41,17 @@ export class SherwoodError extends Error {
 shareAcrossEntries(SherwoodError, 'SherwoodError');
 
 /** A message that ends with a sentence about `options`, and its parts as fields. */
-export function advise(finding: string, options: string[], sentence: string): { message: string; advice: Advice } {
+export function advise(
+  finding: string,
+  options: string[],
+  sentence: string,
+): { message: string; advice: Advice } {
   const advice = { finding, options: options.map((name) => ({ name })) };
   return { message: `${finding} ${sentence}`, advice };
 }
 
 export function isFailure(thrown: unknown): thrown is Failure {
-  return thrown instanceof Object && !(thrown instanceof Error) && 'code' in thrown;
+  return isA(thrown, 'Object') && 'code' in thrown;
 }
 
 export function toError(thrown: unknown): SherwoodError {
@@ -69,7 +74,9 @@ export function guarded<T>(call: () => T): T {
 }
 
 export function describe(thrown: unknown): string {
-  return (thrown instanceof Error ? thrown.message : String(thrown)).replace(/\.$/, '');
+  return (
+    thrown instanceof Error || isA(thrown, 'Error') ? thrown.message : String(thrown)
+  ).replace(/\.$/, '');
 }
 
 export function loadFailure(cause: unknown): SherwoodError {

@@ -1,14 +1,20 @@
 /** `sherwood-ml`: everything. */
 
-export * from './bandit.js';
 export type { Detected, LearnResult, LearnSettings, LearnSummary } from './bandit/learn-log.js';
 export { formatProgress } from './bandit/progress-table.js';
+export * from './bandit.js';
 export type * from './generated/options.js';
 export type * from './generated/train-options.js';
 export { Model } from './model/model.js';
+export type { Predictor } from './model/predictor.js';
 export type { CrossValidateOptions } from './model/train.js';
 export type * from './model/types.js';
-export type { AnyPolicy, EvaluateOptions, FindPolicyOptions, FoundPolicy } from './policy/evaluate.js';
+export type {
+  AnyPolicy,
+  EvaluateOptions,
+  FindPolicyOptions,
+  FoundPolicy,
+} from './policy/evaluate.js';
 export type { Log } from './policy/log.js';
 export { Policy } from './policy/policy.js';
 export type { SqlOptions } from './policy/sql.js';

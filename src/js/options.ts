@@ -1,6 +1,7 @@
 /** Checking options that are handled here, and passing the rest to the engine. */
 
 import { badParameter, describe, SherwoodError } from './errors.js';
+import { isA } from './realms.js';
 import type { Engine } from './runtime/builds.js';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -10,7 +11,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 /** The options that the package handles for every long call. The engine checks the others. */
 export function checkControls(call: string, options: unknown): void {
   if (!isRecord(options)) throw badParameter(`The options of ${call} must be an object.`);
-  if (options.signal != null && !(options.signal instanceof AbortSignal)) {
+  if (options.signal != null && !isA(options.signal, 'AbortSignal')) {
     throw badParameter("signal must be an AbortSignal, such as an AbortController's signal.");
   }
   if (options.onProgress != null && typeof options.onProgress !== 'function') {
@@ -19,13 +20,21 @@ export function checkControls(call: string, options: unknown): void {
 }
 
 /** For a call whose options never reach the engine. With an `engine`, it suggests a spelling. */
-export function checkOptions(call: string, options: unknown, known: readonly string[], engine?: Engine): void {
+export function checkOptions(
+  call: string,
+  options: unknown,
+  known: readonly string[],
+  engine?: Engine,
+): void {
   checkControls(call, options);
   const unknown = Object.keys(options as object).find((name) => !known.includes(name));
   if (unknown === undefined) return;
   const close = engine?.closest(unknown, [...known]);
   const advice = close ? `Did you mean "${close}"?` : `It takes ${known.join(', ') || 'none'}.`;
-  throw new SherwoodError('unknown-parameter', `"${unknown}" is not an option of ${call}. ${advice}`);
+  throw new SherwoodError(
+    'unknown-parameter',
+    `"${unknown}" is not an option of ${call}. ${advice}`,
+  );
 }
 
 /** A call's options, for the engine to check and read. */
@@ -47,7 +56,7 @@ export function checkIndex(noun: string, index: number, count: number): void {
 /** What JSON would drop or turn into null goes as text, so that the engine refuses it by name. */
 export function toJson(options: unknown): string {
   const keep = (_: string, value: unknown): unknown => {
-    if (typeof value === 'function' || value instanceof Map || value instanceof Set) {
+    if (typeof value === 'function' || isA(value, 'Map', 'Set')) {
       return `a ${value.constructor.name}`;
     }
     const isLost =

@@ -1,10 +1,10 @@
 /** `sherwood-ml/predict`: a small download that loads, runs and explains a model, with no workers. */
 
-export { Model } from './model/model.js';
-export type { LoadOptions } from './generated/options.js';
-export type { ExplainOptions, RowExplanation, RowPrediction } from './model/types.js';
 export { SherwoodError } from './errors.js';
+export type { LoadOptions } from './generated/options.js';
+export type * from './generated/results.js';
+export { Predictor as Model } from './model/predictor.js';
+export type { ExplainOptions, RowExplanation, RowPrediction } from './model/types.js';
 export { type FileLocator, locateFiles, type PackageFile } from './platform/locations.js';
 export { useWasm } from './runtime/local-engine.js';
-export type * from './generated/results.js';
 export type { Source } from './types.js';

@@ -2,7 +2,8 @@ import type { Sketch as Handle } from '#glue/plain';
 import { Resource } from './disposable.js';
 import { badParameter, guarded, SherwoodError } from './errors.js';
 import { checkOptions } from './options.js';
-import { localEngine } from './runtime/local-engine.js';
+import { isA } from './realms.js';
+import { completeEngine } from './runtime/local-engine.js';
 import { readModelFile } from './runtime/sources.js';
 import { isList } from './table/cells.js';
 import type { Source } from './types.js';
@@ -18,7 +19,7 @@ export interface SketchOptions {
 
 /** `null` and `undefined` become NaN. Text would be converted silently, so it is refused. */
 function numbersOf(name: string, values: ArrayLike<unknown>): Float32Array | Float64Array {
-  if (values instanceof Float32Array || values instanceof Float64Array) return values;
+  if (isA(values, 'Float32Array', 'Float64Array')) return values;
   return new Float64Array(values.length).map((_, row) => {
     const value = values[row] ?? Number.NaN;
     if (typeof value === 'number' || typeof value === 'bigint') return Number(value);
@@ -38,7 +39,7 @@ export class QuantileSketch extends Resource {
 
   /** An empty sketch. It lives with its caller and answers at once. */
   static async create(options: SketchOptions = {}): Promise<QuantileSketch> {
-    const engine = await localEngine();
+    const engine = await completeEngine();
     checkOptions('QuantileSketch.create', options, ['error'], engine);
     const { error = 0.001 } = options;
     if (typeof error !== 'number') throw badParameter('error must be a number, such as 0.001.');
@@ -47,7 +48,7 @@ export class QuantileSketch extends Resource {
 
   /** Reads what `save` wrote. */
   static async load(source: Source): Promise<QuantileSketch> {
-    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
     return guarded(() => new QuantileSketch(engine.Sketch.load(bytes)));
   }
 

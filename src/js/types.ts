@@ -33,4 +33,3 @@ export interface WorkspaceInfo {
   /** Why no more threads are in use, or why they share no memory. */
   readonly reason?: string;
 }
-

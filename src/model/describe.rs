@@ -70,7 +70,7 @@ pub struct SplitBase {
     #[serde(flatten)]
     pub node: NodeBase,
     pub column: String,
-    /// Where a missing value, or a category that training never saw, goes.
+    /// Where a missing value goes.
     pub missing: Side,
     /// How much the split improved the training objective, as XGBoost measures it.
     pub gain: f64,

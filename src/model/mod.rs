@@ -31,6 +31,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::math::parse_float;
 use crate::table::Notation;
 use crate::tree::Tree;
 use assessment::Assessment;
@@ -116,7 +117,7 @@ impl Model {
     pub fn setting(&self, key: &str) -> Option<Vec<f64>> {
         let text = self.objective_settings.values().find_map(|object| object.get(key))?;
         let numbers = text.trim_matches(['[', ']', '(', ')']).split(',').map(str::trim);
-        numbers.filter(|it| !it.is_empty()).map(|it| fast_float2::parse(it).ok()).collect()
+        numbers.filter(|it| !it.is_empty()).map(parse_float).collect()
     }
 
     /// Keeps the first rounds.

@@ -1,9 +1,8 @@
 //! A snapshot is a magic, a version and frames. A frame is a length, that many bytes of postcard,
 //! and the CRC-32 of every frame's postcard so far, which also finds frames that are out of order.
 
-use crc32fast::Hasher;
-
 use super::Part;
+use crate::base::checksum::crc32;
 use crate::base::error::{Code, Error, Result};
 
 const MAGIC: &[u8] = b"sherwood workspace\0";
@@ -20,12 +19,12 @@ pub fn damaged(problem: impl std::fmt::Display) -> Error {
     Error::new(Code::BadSnapshot, message)
 }
 
-pub fn frame(part: &Part, checksum: &mut Hasher) -> Vec<u8> {
+pub fn frame(part: &Part, checksum: &mut u32) -> Vec<u8> {
     let mut bytes = postcard::to_extend(part, vec![0; 4]).expect("parts have postcard forms");
     let length = bytes.len() as u32 - 4;
     bytes[..4].copy_from_slice(&length.to_le_bytes());
-    checksum.update(&bytes[4..]);
-    bytes.extend(checksum.clone().finalize().to_le_bytes());
+    *checksum = crc32(*checksum, &bytes[4..]);
+    bytes.extend(checksum.to_le_bytes());
     bytes
 }
 
@@ -36,7 +35,7 @@ pub struct Frames {
     used: usize,
     /// Where `waiting` starts in the file.
     offset: u64,
-    checksum: Hasher,
+    checksum: u32,
 }
 
 impl Frames {
@@ -75,8 +74,8 @@ impl Frames {
             Some((body, u32::from_le_bytes(*rest.first_chunk()?)))
         });
         let Some((body, sum)) = whole.filter(|_| start > 0) else { return Ok(None) };
-        self.checksum.update(body);
-        if self.checksum.clone().finalize() != sum {
+        self.checksum = crc32(self.checksum, body);
+        if self.checksum != sum {
             return Err(damaged(format!("the checksum of the part at byte {start} is wrong")));
         }
         self.used += body.len() + 8;

@@ -13,16 +13,16 @@ use crate::table::Column;
 const FRAME_BYTES: usize = 1 << 20;
 
 /// Makes a frame when its turn has come, from values that it keeps alive until then.
-type Step = Box<dyn FnOnce(&mut crc32fast::Hasher) -> Vec<u8>>;
+type Step = Box<dyn FnOnce(&mut u32) -> Vec<u8>>;
 
 pub struct SnapshotWriter {
     steps: VecDeque<Step>,
-    checksum: crc32fast::Hasher,
+    checksum: u32,
 }
 
 impl SnapshotWriter {
     pub fn new(values: &[Value], names: String) -> Self {
-        let mut writer = Self { steps: VecDeque::new(), checksum: crc32fast::Hasher::new() };
+        let mut writer = Self { steps: VecDeque::new(), checksum: 0 };
         writer.steps.push_back(Box::new(|_| opening()));
         for (position, value) in values.iter().enumerate() {
             writer.add(value, &values[..position]);

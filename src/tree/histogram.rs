@@ -69,7 +69,7 @@ pub(super) type Target<'a> = (usize, &'a mut Histogram);
 /// Replaces the targets' sums, sharing the blocks among up to `parts` threads.
 pub(super) fn fill(layout: Layout, targets: &mut [Target], blocks: &[Block], parts: usize) {
     if parts <= 1 || blocks.len() <= 1 {
-        return sweep(layout, targets, blocks);
+        return add_blocks(layout, targets, blocks);
     }
     let (front, back) = blocks.split_at(blocks.len() / 2);
     let mut others: Vec<_> = targets.iter().map(|_| Histogram::new(layout)).collect();
@@ -83,7 +83,7 @@ pub(super) fn fill(layout: Layout, targets: &mut [Target], blocks: &[Block], par
     }
 }
 
-fn sweep(layout: Layout, targets: &mut [Target], blocks: &[Block]) {
+fn add_blocks(layout: Layout, targets: &mut [Target], blocks: &[Block]) {
     let Group { columns, tile } = layout.group;
     for (index, span) in blocks.chunks(SPAN).enumerate() {
         if targets.len() > 1 {

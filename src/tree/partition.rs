@@ -35,12 +35,12 @@ pub(super) struct Block {
 
 /// A training row's place among the open nodes, beside its gradient so that one load brings both.
 #[derive(Clone, Copy)]
-pub(super) struct Seat {
+pub(super) struct RowPosition {
     pub node: u32,
     pub gradient: Gradient,
 }
 
-impl Seat {
+impl RowPosition {
     pub const NONE: Self = Self { node: u32::MAX, gradient: Gradient { g: 0.0, h: 0.0 } };
 }
 
@@ -132,16 +132,24 @@ impl Rows {
     }
 
     /// Finds each training row's node among the `open` ones.
-    pub(super) fn seat(&self, open: &[OpenNode], gradients: &[Gradient], seats: &mut Vec<Seat>) {
-        seats.resize(gradients.len(), Seat::NONE);
-        self.blocks.par_iter().zip(seats.par_chunks_mut(BLOCK_ROWS)).for_each(|(block, seats)| {
-            seats.fill(Seat::NONE);
-            for (node, open) in (0..).zip(open) {
-                for offset in block.learners.offsets(open.id) {
-                    seats[offset] = Seat { node, gradient: gradients[block.rows.start + offset] };
+    pub(super) fn fill_positions(
+        &self,
+        open: &[OpenNode],
+        gradients: &[Gradient],
+        positions: &mut Vec<RowPosition>,
+    ) {
+        positions.resize(gradients.len(), RowPosition::NONE);
+        self.blocks.par_iter().zip(positions.par_chunks_mut(BLOCK_ROWS)).for_each(
+            |(block, positions)| {
+                positions.fill(RowPosition::NONE);
+                for (node, open) in (0..).zip(open) {
+                    for offset in block.learners.offsets(open.id) {
+                        positions[offset] =
+                            RowPosition { node, gradient: gradients[block.rows.start + offset] };
+                    }
                 }
-            }
-        });
+            },
+        );
     }
 
     /// The rows of a node that the tree learns from, in rising order.

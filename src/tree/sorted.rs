@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use super::partition::{Rows, Seat};
+use super::partition::{RowPosition, Rows};
 use super::route::Router;
 use super::split::SplitEvaluator;
 use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
@@ -69,12 +69,12 @@ impl SortedColumn {
 pub struct SortedSearch {
     /// In rising order of feature.
     columns: Vec<SortedColumn>,
-    seats: Vec<Seat>,
+    positions: Vec<RowPosition>,
 }
 
 impl SortedSearch {
     pub fn new(columns: Vec<SortedColumn>) -> Self {
-        Self { columns, seats: Vec::new() }
+        Self { columns, positions: Vec::new() }
     }
 
     pub fn router<'a>(&'a self, branch: &'a Branch) -> Option<Router<'a>> {
@@ -98,12 +98,12 @@ impl SortedSearch {
         if self.columns.is_empty() {
             return none();
         }
-        rows.seat(open, gradients, &mut self.seats);
+        rows.fill_positions(open, gradients, &mut self.positions);
         let share = self.columns.len().div_ceil(8 * rayon::current_num_threads());
         let found = self.columns.par_chunks(share).with_max_len(1).map(|columns| {
             let mut scan = Scan::new(open, params);
             for column in columns.iter().filter(|column| allowed[column.feature]) {
-                scan.column(column, &self.seats);
+                scan.column(column, &self.positions);
             }
             scan.nodes.into_iter().map(|node| node.best).collect()
         });
@@ -127,7 +127,7 @@ struct Scan<'a> {
     /// The nodes that the current walk has met.
     met: Vec<u32>,
     /// The column's entries that are in open nodes.
-    seated: Vec<(f32, Seat)>,
+    entries_by_node: Vec<(f32, RowPosition)>,
 }
 
 impl<'a> Scan<'a> {
@@ -143,30 +143,31 @@ impl<'a> Scan<'a> {
             params,
             nodes: open.iter().map(walker).collect(),
             met: Vec::new(),
-            seated: Vec::new(),
+            entries_by_node: Vec::new(),
         }
     }
 
-    fn column(&mut self, column: &SortedColumn, seats: &[Seat]) {
+    fn column(&mut self, column: &SortedColumn, positions: &[RowPosition]) {
         // Fetching scattered rows in a loop of its own lets many cache misses overlap.
-        let mut seated = std::mem::take(&mut self.seated);
-        seated.clear();
-        seated.extend(column.entries.iter().map(|&(key, row)| (key, seats[row as usize])));
+        let mut entries_by_node = std::mem::take(&mut self.entries_by_node);
+        entries_by_node.clear();
+        entries_by_node
+            .extend(column.entries.iter().map(|&(key, row)| (key, positions[row as usize])));
         if column.scans_up {
-            self.walk::<true>(column, seated.iter());
+            self.walk::<true>(column, entries_by_node.iter());
         }
-        self.walk::<false>(column, seated.iter().rev());
-        self.seated = seated;
+        self.walk::<false>(column, entries_by_node.iter().rev());
+        self.entries_by_node = entries_by_node;
     }
 
     /// Rising, missing values go right. Falling, they go left.
     fn walk<'b, const RISING: bool>(
         &mut self,
         column: &SortedColumn,
-        entries: impl Iterator<Item = &'b (f32, Seat)>,
+        entries: impl Iterator<Item = &'b (f32, RowPosition)>,
     ) {
         let trend = self.params.trend(column.feature) * if RISING { 1 } else { -1 };
-        for &(key, Seat { node, gradient }) in entries {
+        for &(key, RowPosition { node, gradient }) in entries {
             let Some(walker) = self.nodes.get_mut(node as usize) else { continue };
             if walker.last.is_nan() {
                 self.met.push(node);

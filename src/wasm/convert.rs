@@ -1,6 +1,5 @@
 //! Values on their way in and out.
 
-use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -38,20 +37,6 @@ pub fn to_js<T: Serialize + Tsify>(value: &T) -> Ts<T> {
 
 pub fn all_to_js<T: Serialize + Tsify>(values: &[T]) -> Vec<Ts<T>> {
     values.iter().map(to_js).collect()
-}
-
-/// A typed array as a field of a result.
-#[derive(Serialize)]
-pub struct Typed<Array: JsCast>(#[serde(with = "serde_wasm_bindgen::preserve")] Array);
-
-crate::base::typescript! { "export type Typed<Array> = Array;" }
-
-pub fn typed<Array: JsCast + for<'a> From<&'a [T]>, T>(values: &[T]) -> Typed<Array> {
-    Typed(values.into())
-}
-
-pub fn bytes_to_js(bytes: &[u8]) -> Uint8Array {
-    bytes.into()
 }
 
 /// A number or a string that has been copied out of JavaScript. Anything else is missing.

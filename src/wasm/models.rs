@@ -17,10 +17,10 @@ use crate::model::{
 
 #[wasm_bindgen]
 pub struct Model {
-    pub(super) model: Arc<model::Model>,
+    pub(crate) model: Arc<model::Model>,
     predictor: OnceCell<Predictor>,
     /// What loading it warned of.
-    caveats: Vec<Warning>,
+    load_warnings: Vec<Warning>,
 }
 
 /// @internal
@@ -33,28 +33,35 @@ pub struct ModelFacts {
     columns: Vec<ModelColumn>,
     outputs: usize,
     rounds: usize,
-    best_iteration: Option<usize>,
     tree_count: usize,
-    params: Option<Params>,
-    training: Option<TrainingReport>,
     positive: Option<usize>,
     central_output: usize,
     interval: Option<f64>,
-    assessment: Option<Assessment>,
     warnings: Vec<Warning>,
+}
+
+/// @internal
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TrainingFacts {
+    best_iteration: Option<usize>,
+    params: Option<Params>,
+    training: Option<TrainingReport>,
+    assessment: Option<Assessment>,
 }
 
 impl From<Arc<model::Model>> for Model {
     fn from(model: Arc<model::Model>) -> Self {
-        Self { model, predictor: OnceCell::new(), caveats: Vec::new() }
+        Self { model, predictor: OnceCell::new(), load_warnings: Vec::new() }
     }
 }
 
 #[wasm_bindgen]
 impl Model {
     pub fn load(bytes: &[u8], options: &str) -> Result<Model> {
-        let (model, caveats) = model::Model::load_with(bytes, &LoadOptions::from_json(options)?)?;
-        Ok(Self { caveats, ..Arc::new(model).into() })
+        let (model, load_warnings) =
+            model::Model::load_with(bytes, &LoadOptions::from_json(options)?)?;
+        Ok(Self { load_warnings, ..Arc::new(model).into() })
     }
 
     pub fn save(&self, as_ubjson: bool) -> Vec<u8> {
@@ -82,15 +89,23 @@ impl Model {
             columns: ModelColumn::all_of(&model.features),
             outputs: model.outputs(),
             rounds: model.rounds(),
-            best_iteration: model.best_iteration(),
             tree_count: model.trees.len(),
-            params: model.params.clone(),
-            training: model.report.clone(),
             positive: model.positive_class(),
             central_output: model.central_output(),
             interval: model.interval.as_ref().map(|it| it.level),
-            assessment: model.assessment.clone(),
-            warnings: [&model.warnings[..], &self.caveats].concat(),
+            warnings: [&model.warnings[..], &self.load_warnings].concat(),
+        })
+    }
+
+    #[wasm_bindgen(js_name = trainingFacts)]
+    pub fn training_facts(&self) -> Ts<TrainingFacts> {
+        let model::Model { params, report, assessment, .. } = &*self.model;
+        let (params, training, assessment) = (params.clone(), report.clone(), assessment.clone());
+        to_js(&TrainingFacts {
+            best_iteration: self.model.best_iteration(),
+            params,
+            training,
+            assessment,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Metrics against their definitions.
 
 use proptest::prelude::*;
-use sherwood::boost::assess::{Design, Judge, Truth};
+use sherwood::boost::assess::{Assessor, Design, Truth};
 use sherwood::model::assessment::MetricName::*;
 use sherwood::model::assessment::{Assessment, Score, Verdict};
 use sherwood::model::{Classes, Model, Objective};
@@ -16,13 +16,18 @@ fn assert_score(score: Option<&Score>, value: f64, baseline: f64) {
     );
 }
 
-fn assess(judge: &Judge, margins: &[f32], labels: &[f32], weights: Option<&[f32]>) -> Assessment {
-    judge.assess(margins, Truth { labels, weights }, &Design::default())
+fn assess(
+    assessor: &Assessor,
+    margins: &[f32],
+    labels: &[f32],
+    weights: Option<&[f32]>,
+) -> Assessment {
+    assessor.assess(margins, Truth { labels, weights }, &Design::default())
 }
 
-fn two_classes() -> Judge {
+fn two_classes() -> Assessor {
     let classes = Some(Classes::Numbers(vec![0.0, 1.0]));
-    Judge::of(&Model {
+    Assessor::of(&Model {
         objective: Objective::Logistic,
         base_score: vec![0.5],
         classes,
@@ -71,12 +76,12 @@ proptest! {
 
 #[test]
 fn a_regression_is_scored_beside_the_mean_and_the_median() {
-    let judge = Judge::of(&Model { base_score: vec![0.0], ..Model::default() });
-    let metrics = assess(&judge, &[1.0, 3.0, 6.0], &[1.0, 2.0, 9.0], None).metrics;
+    let assessor = Assessor::of(&Model { base_score: vec![0.0], ..Model::default() });
+    let metrics = assess(&assessor, &[1.0, 3.0, 6.0], &[1.0, 2.0, 9.0], None).metrics;
     assert_score(metrics.get(&Rmse), (10.0f64 / 3.0).sqrt(), (38.0f64 / 3.0).sqrt());
     assert_score(metrics.get(&Mae), 4.0 / 3.0, 8.0 / 3.0);
     assert_score(metrics.get(&R2), 1.0 - 10.0 / 38.0, 0.0);
-    assert_eq!(assess(&judge, &[1.0, 3.0], &[2.0, 2.0], None).metrics.get(&R2), None);
+    assert_eq!(assess(&assessor, &[1.0, 3.0], &[2.0, 2.0], None).metrics.get(&R2), None);
 }
 
 #[test]
@@ -131,12 +136,12 @@ fn copies_within_groups_narrow_no_interval() {
 
 #[test]
 fn the_verdict_needs_more_than_chance_and_every_baseline() {
-    let judge = Judge::of(&Model { base_score: vec![0.0], ..Model::default() });
+    let assessor = Assessor::of(&Model { base_score: vec![0.0], ..Model::default() });
     let labels: Vec<f32> = (0..200).map(|row| (row % 10) as f32).collect();
     let verdict = |rows: usize, predict: fn(f32) -> f32, last_values| {
         let margins: Vec<f32> = labels[..rows].iter().map(|&label| predict(label)).collect();
         let truth = Truth { labels: &labels[..rows], weights: None };
-        judge.assess(&margins, truth, &Design { last_values, ..Design::default() }).verdict
+        assessor.assess(&margins, truth, &Design { last_values, ..Design::default() }).verdict
     };
     assert_eq!(verdict(200, |label| label + 1.0, None), Verdict::Better);
     assert_eq!(verdict(3, |label| label + 0.1, None), Verdict::CannotTell);

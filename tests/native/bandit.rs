@@ -259,8 +259,7 @@ fn a_streamed_run_does_not_depend_on_its_pieces() {
     let [small, whole] = [1000, log.len()].map(|size| {
         let mut run = StreamedRun::new(json!({"bits": 8}), LearnControls::default(), None);
         log.as_bytes().chunks(size).for_each(|piece| drop(run.push(piece, false).unwrap()));
-        run.push(&[], true).unwrap();
-        run.into_run().unwrap().finish().unwrap().0
+        sherwood::base::task::Task::new(|pace| run.finish(pace)).finish().unwrap().0
     });
     assert_eq!(small, whole);
 }

@@ -63,7 +63,7 @@ fn training_in_two_parts_gives_the_trees_of_one() {
         };
         let (whole, from) = (run(7), Some(Arc::new(Model::load(&run(3).save()).unwrap())));
         let weight = variant["weight"].as_str().map(str::to_owned);
-        let options = TrainOptions { from, rounds: Some(4), weight, ..TrainOptions::default() };
+        let options = TrainOptions { from, weight, ..TrainOptions::fixed(json!({"rounds": 4})) };
         let continued = train_on(read(&csv), None, &options).unwrap();
         assert_eq!(
             Model { report: None, ..continued },
@@ -176,10 +176,7 @@ fn thousands_of_levels_help_where_they_matter_and_cost_nothing_where_they_do_not
     };
     let (csv, held) = (rows(30_000, 1), rows(10_000, 2));
     let run = |more: Value| {
-        let model = train_with(&csv, Some(&held), merged(json!({"target": "y"}), &more))
-            .unwrap()
-            .finish()
-            .unwrap();
+        let model = train_with(&csv, Some(&held), merged(json!({"target": "y"}), &more)).unwrap();
         (model.report.as_ref().unwrap().validation[model.rounds() - 1], model)
     };
     let (neither, _) = run(json!({"ignore": ["real", "noise"]}));

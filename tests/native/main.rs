@@ -15,5 +15,6 @@ mod splits;
 mod support;
 mod survey;
 mod table;
+mod text;
 mod training;
 mod tree;

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
-use serde_json::{from_value, json};
+use serde_json::json;
+use sherwood::base::options::Options;
 use sherwood::base::task::Task;
 use sherwood::policy::evaluate;
 use sherwood::policy::{Candidate, EventLogReader, Log, log_from_table};
@@ -15,7 +16,8 @@ fn frames() -> Vec<Vec<u8>> {
     let table = Arc::new(read(&simulated(12, 1)));
     let options =
         json!({ "action": "flag", "reward": "amount", "probability": "uniform", "group": "kind" });
-    let from_table = |pace| log_from_table(Arc::clone(&table), from_value(options).unwrap(), pace);
+    let from_table =
+        |pace| log_from_table(Arc::clone(&table), Options::from_value(&options).unwrap(), pace);
     let mut events = EventLogReader::new(Default::default());
     events.push("shared |u x\n0:1:0.5 |a p\n|a q\n\n".repeat(3).as_bytes()).unwrap();
     let logs = [Task::new(from_table), Task::new(|pace| events.finish(pace))];

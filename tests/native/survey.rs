@@ -20,7 +20,7 @@ fn warned_of(
     }
     let (_, warnings) = train(&csv, json!({"target": "y", "rounds": 1})).unwrap();
     assert!(warnings.iter().all(|warning| warning.column.as_deref() == Some(name)), "{warnings:?}");
-    warnings.into_iter().map(|warning| warning.code).collect()
+    warnings.into_iter().map(|warning| warning.code.to_string()).collect()
 }
 
 #[test]

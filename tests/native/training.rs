@@ -8,7 +8,7 @@ use sherwood::model::{Classes, Model, Objective};
 use sherwood::table::{ColumnType, Table, Values};
 use sherwood::{Code, Warning};
 
-use crate::support::{aimed_at, predict_table, read, simulated, train, train_on, train_with};
+use crate::support::{aimed_at, predict_table, read, simulated, train, train_with};
 
 fn predict(model: &Model, csv: &str) -> Vec<f32> {
     predict_table(model, Arc::new(read(csv))).unwrap().values
@@ -324,10 +324,15 @@ fn labels_that_were_read_as_numbers_keep_their_levels() {
         &["20240101", "20240105", "$5", "5", "x"],
     ] {
         let prediction = predict_table(&ranking(labels), batch(&labels[..3])).unwrap();
-        assert_eq!(prediction.finish(), (vec![0.0, 1.0, 2.0], vec![]), "{labels:?}");
+        assert_eq!(
+            (prediction.values, prediction.warnings),
+            (vec![0.0, 1.0, 2.0], vec![]),
+            "{labels:?}"
+        );
     }
     let model = ranking(&["1", "3.1", "A", "B", ""]);
-    let (values, warnings) = predict_table(&model, batch(["1", "3.10", "C", ""])).unwrap();
+    let sherwood::model::Predictions { values, warnings } =
+        predict_table(&model, batch(["1", "3.10", "C", ""])).unwrap();
     assert_eq!((values, warnings[0].count), (vec![0.0, 4.0, 4.0, 4.0], Some(2)));
 }
 
@@ -387,7 +392,8 @@ fn a_level_that_did_not_train_counts_as_missing() {
 
 #[test]
 fn a_target_that_rounds_to_a_constant_names_the_precision() {
-    let message = |cells| train(&with_targets(cells), json!({"target": "y"})).unwrap_err().message;
+    let message =
+        |cells| train(&with_targets(cells), json!({"target": "y"})).unwrap_err().to_string();
     assert!(message(&["1700000000", "1700000001", "1700000049"]).contains("precision"));
     assert!(!message(&["1700000000"]).contains("precision"));
 }

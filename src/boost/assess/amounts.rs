@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::judge::{Forecast, Measured};
+use super::assessor::{Forecast, Measured};
 use super::uncertainty::{Clusters, Estimate};
-use super::{Judge, Truth};
+use super::{Assessor, Truth};
 use crate::base::math::pinball;
 use crate::boost::objective::quantile;
 use crate::model::assessment::{Assessment, MetricName, Sample};
@@ -21,14 +21,14 @@ enum Aim {
 }
 
 pub(super) fn measure(
-    judge: &Judge,
+    assessor: &Assessor,
     predictions: &Forecast,
     truth: Truth,
     clusters: &Clusters,
 ) -> Measured {
     let predict = |row: usize, aim: Aim| match aim {
         Aim::Quantile(output) => f64::from(predictions.at(row, output)),
-        Aim::Mean | Aim::Median => f64::from(predictions.at(row, judge.central_output)),
+        Aim::Mean | Aim::Median => f64::from(predictions.at(row, assessor.central_output)),
     };
     let rows = truth.labels.len();
     let count = rows.min(SAMPLE_ROWS) as u64;
@@ -36,13 +36,13 @@ pub(super) fn measure(
     let (actual, predicted) =
         picked.map(|row| (widen(truth.labels[row]), predict(row, Aim::Mean))).unzip();
     Measured {
-        estimates: estimates(judge, &predict, truth, clusters),
+        estimates: estimates(assessor, &predict, truth, clusters),
         plots: Assessment { sample: Some(Sample { actual, predicted }), ..Assessment::default() },
     }
 }
 
 pub(super) fn baseline(
-    judge: &Judge,
+    assessor: &Assessor,
     last: Option<&[f32]>,
     truth: Truth,
     clusters: &Clusters,
@@ -52,7 +52,7 @@ pub(super) fn baseline(
         let pair = |row: usize| (truth.labels[row] - start(row), truth.weight(row) as f32);
         f64::from(quantile((0..truth.labels.len()).map(pair).collect(), alpha as f32, true))
     };
-    let offsets: Vec<f64> = judge.alphas.iter().flatten().map(|&it| best_offset(it)).collect();
+    let offsets: Vec<f64> = assessor.alphas.iter().flatten().map(|&it| best_offset(it)).collect();
     let (mean, median) = match last {
         Some(_) => (0.0, 0.0),
         None => (truth.mean(|_, label| label), best_offset(0.5)),
@@ -65,11 +65,11 @@ pub(super) fn baseline(
                 Aim::Quantile(output) => offsets[output],
             }
     };
-    estimates(judge, &predict, truth, clusters)
+    estimates(assessor, &predict, truth, clusters)
 }
 
 fn estimates(
-    judge: &Judge,
+    assessor: &Assessor,
     predict: &dyn Fn(usize, Aim) -> f64,
     truth: Truth,
     clusters: &Clusters,
@@ -87,7 +87,7 @@ fn estimates(
         let excess = squared.plus(-unexplained, &variance);
         found.insert(MetricName::R2, excess.mapped(1.0 - unexplained, -1.0 / variance.value));
     }
-    if let Some(alphas) = &judge.alphas {
+    if let Some(alphas) = &assessor.alphas {
         let loss = |row: usize, label: f64| {
             let of = |(output, &alpha)| pinball(label - predict(row, Aim::Quantile(output)), alpha);
             alphas.iter().enumerate().map(of).sum::<f64>() / alphas.len() as f64

@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::judge::{Forecast, Measured};
+use super::assessor::{Forecast, Measured};
 use super::ranking::influences;
 use super::uncertainty::{Clusters, Estimate};
-use super::{Judge, Truth, rank};
+use super::{Assessor, Truth, rank};
 use crate::base::math::sigmoid;
 use crate::model::assessment::{Assessment, ClassCurves, MetricName};
 use crate::model::objective::Link;
 
 /// How much of a class a row is. With one output, a label may itself be a probability.
-fn share(judge: &Judge, label: f32, class: usize) -> f64 {
-    match judge.outputs {
+fn share(assessor: &Assessor, label: f32, class: usize) -> f64 {
+    match assessor.outputs {
         1 => f64::from(if class == 1 { label } else { 1.0 - label }),
         _ => f64::from(label as usize == class),
     }
 }
 
 pub(super) fn measure(
-    judge: &Judge,
+    assessor: &Assessor,
     margins: &Forecast,
     truth: Truth,
     clusters: &Clusters,
 ) -> Measured {
-    let (classes, rows) = (judge.outputs.max(2), truth.labels.len());
-    let share = |row: usize, class: usize| share(judge, truth.labels[row], class);
-    let margin = |row: usize, class: usize| match judge.outputs {
+    let (classes, rows) = (assessor.outputs.max(2), truth.labels.len());
+    let share = |row: usize, class: usize| share(assessor, truth.labels[row], class);
+    let margin = |row: usize, class: usize| match assessor.outputs {
         1 => f64::from(margins.at(row, 0)) * class as f64,
         _ => f64::from(margins.at(row, class)),
     };
@@ -53,10 +53,10 @@ pub(super) fn measure(
     }
     let accuracy = truth.estimate(clusters, |row, _| hits[row].into());
     let mut estimates = BTreeMap::from([(MetricName::Accuracy, accuracy)]);
-    if judge.link != Link::Step {
+    if assessor.link != Link::Step {
         estimates.insert(MetricName::Logloss, truth.estimate(clusters, |row, _| losses[row]));
     }
-    let (curves, areas) = rank_classes(judge, margins, truth, clusters);
+    let (curves, areas) = rank_classes(assessor, margins, truth, clusters);
     estimates.extend([MetricName::Auc, MetricName::AveragePrecision].into_iter().zip(areas));
     let (confusion, curves) = (Some(confusion), Some(curves));
     Measured { estimates, plots: Assessment { confusion, curves, ..Assessment::default() } }
@@ -64,13 +64,13 @@ pub(super) fn measure(
 
 /// The curves, and both areas if there are any: the positive class's, or else their means.
 fn rank_classes(
-    judge: &Judge,
+    assessor: &Assessor,
     margins: &Forecast,
     truth: Truth,
     clusters: &Clusters,
 ) -> (Vec<ClassCurves>, Vec<Estimate>) {
-    let is_binary = judge.outputs == 1;
-    let probabilities = Forecast { values: judge.predictions(&margins.values), ..*margins };
+    let is_binary = assessor.outputs == 1;
+    let probabilities = Forecast { values: assessor.predictions(&margins.values), ..*margins };
     let curve = |class: usize| {
         // Margins still tell rows apart where their probabilities round to 1.
         let score = |row| match (is_binary, class) {
@@ -84,7 +84,7 @@ fn rank_classes(
             (true, _) => sigmoid,
             _ => |probability| probability,
         };
-        let outcome = |row| (share(judge, truth.labels[row], class), truth.weight(row));
+        let outcome = |row| (share(assessor, truth.labels[row], class), truth.weight(row));
         let (tiers, tier_of) = rank((0..truth.labels.len()).map(score), outcome);
         let ranking = ClassCurves::new(class, &tiers, probability)?;
         let by_tier = influences(&ranking, &tiers);
@@ -98,13 +98,13 @@ fn rank_classes(
         let areas = vec![area(ranking.auc, 0), area(ranking.average_precision, 1)];
         Some((ranking, areas))
     };
-    let shown = match (judge.outputs, judge.positive) {
+    let shown = match (assessor.outputs, assessor.positive) {
         (1 | 2, Some(class)) => class..class + 1,
-        _ => 0..judge.outputs,
+        _ => 0..assessor.outputs,
     };
     let found: Vec<_> = shown.into_par_iter().filter_map(curve).collect();
     let counts =
-        |it: &&(ClassCurves, _)| judge.positive.is_none_or(|class| it.0.class_index == class);
+        |it: &&(ClassCurves, _)| assessor.positive.is_none_or(|class| it.0.class_index == class);
     let counted: Vec<&Vec<Estimate>> = found.iter().filter(counts).map(|it| &it.1).collect();
     let mean = |which: usize| {
         let first = counted.first()?[which].clone();
@@ -118,27 +118,27 @@ fn rank_classes(
 
 /// The classes' shares, or their best blend with each row's last class.
 pub(super) fn baseline(
-    judge: &Judge,
+    assessor: &Assessor,
     last: Option<&[f32]>,
     truth: Truth,
     clusters: &Clusters,
 ) -> BTreeMap<MetricName, Estimate> {
-    let prior = |class| truth.mean(|row, _| share(judge, truth.labels[row], class));
-    let priors: Vec<f64> = (0..judge.outputs.max(2)).map(prior).collect();
+    let prior = |class| truth.mean(|row, _| share(assessor, truth.labels[row], class));
+    let priors: Vec<f64> = (0..assessor.outputs.max(2)).map(prior).collect();
     let blend = |row: usize, class: usize, trust: f64| {
-        let recent = last.map_or(0.0, |last| share(judge, last[row], class));
+        let recent = last.map_or(0.0, |last| share(assessor, last[row], class));
         libm::log((trust * recent + (1.0 - trust) * priors[class]).max(1e-17))
     };
     let loss = |trust: f64| -truth.mean(|row, label| blend(row, label.round() as usize, trust));
     let tried = [0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99].iter().filter(|_| last.is_some());
     let best = tried.map(|&trust| (loss(trust), trust)).min_by(|a, b| a.0.total_cmp(&b.0));
     let trust = best.map_or(0.0, |it| it.1);
-    let margin = |row: usize, output: usize| match judge.outputs {
+    let margin = |row: usize, output: usize| match assessor.outputs {
         1 => (blend(row, 1, trust) - blend(row, 0, trust)) as f32,
         _ => blend(row, output, trust) as f32,
     };
-    let (rows, stride) = last.map_or((1, 0), |last| (last.len(), judge.outputs));
-    let cells = (0..rows).flat_map(|row| (0..judge.outputs).map(move |output| (row, output)));
+    let (rows, stride) = last.map_or((1, 0), |last| (last.len(), assessor.outputs));
+    let cells = (0..rows).flat_map(|row| (0..assessor.outputs).map(move |output| (row, output)));
     let values = cells.map(|(row, output)| margin(row, output)).collect();
-    measure(judge, &Forecast { values, stride }, truth, clusters).estimates
+    measure(assessor, &Forecast { values, stride }, truth, clusters).estimates
 }

@@ -1,13 +1,13 @@
 //! How good predictions are, how sure that is, and whether they beat having no model.
 
 mod amounts;
+mod assessor;
 mod classes;
-mod judge;
 mod ranking;
 mod table;
 mod uncertainty;
 
-pub use judge::{Design, Judge, Truth};
+pub use assessor::{Assessor, Design, Truth};
 pub use ranking::{Tier, rank};
 pub use table::{AssessOptions, assess, assess_given};
 

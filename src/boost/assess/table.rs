@@ -1,6 +1,6 @@
 //! Assessing a model on a table.
 
-use super::{Design, Judge};
+use super::{Assessor, Design};
 use crate::base::error::{Code, Error, Result, Warning};
 use crate::base::options::{Cancellable, Given, options};
 use crate::base::task::Pace;
@@ -37,8 +37,8 @@ pub async fn assess(
     AssessOptions { target, weight, group, time, .. }: AssessOptions,
     pace: &Pace,
 ) -> Result<(Assessment, Vec<Warning>)> {
-    let judge = Judge::of(model);
-    if judge.outputs > 1 && judge.classes.is_none() && judge.alphas.is_none() {
+    let assessor = Assessor::of(model);
+    if assessor.outputs > 1 && assessor.classes.is_none() && assessor.alphas.is_none() {
         let message = "A model of several targets cannot be assessed against one.";
         return Err(Error::new(Code::UnsupportedModel, message));
     }
@@ -49,18 +49,18 @@ pub async fn assess(
     let structure = trained_on.find_in(&examples, &options)?;
     let all = model.margins(input.table.clone(), None, pace).await?;
     warnings.extend(all.warnings);
-    let of = |&row: &u32| &all.values[row as usize * judge.outputs..][..judge.outputs];
+    let of = |&row: &u32| &all.values[row as usize * assessor.outputs..][..assessor.outputs];
     let margins: Vec<f32> = examples.rows.iter().flat_map(of).copied().collect();
-    Ok((assess_given(&judge, &margins, &examples, &structure), warnings))
+    Ok((assess_given(&assessor, &margins, &examples, &structure), warnings))
 }
 
 /// On a table that the user chose.
 pub fn assess_given(
-    judge: &Judge,
+    assessor: &Assessor,
     margins: &[f32],
     examples: &Examples,
     structure: &Structure,
 ) -> Assessment {
     let split = Split::given(structure, "The rows of the table that you gave were scored.");
-    judge.assess(margins, examples.truth(), &Design::of(structure)).on(split)
+    assessor.assess(margins, examples.truth(), &Design::of(structure)).on(split)
 }

@@ -4,6 +4,7 @@
 //! then say how far the range must reach to hold the share that was asked for.
 
 use crate::base::error::{Code, Error, Result, plural};
+use crate::base::sort::SortShort;
 use crate::base::task::Pace;
 use crate::boost::labelled::Examples;
 use crate::boost::matrix::{Fitted, Matrix};
@@ -80,7 +81,7 @@ fn telling_features(model: &Model, structure: &Structure) -> Vec<usize> {
         |name: &str| structure.groups.iter().chain(&structure.time).any(|it| it.column == name);
     let mut features: Vec<usize> =
         (0..gains.len()).filter(|&at| !splits_by(&model.features[at].name)).collect();
-    features.sort_by(|&a, &b| gains[b].total_cmp(&gains[a]));
+    features.sort_short_by(|&a, &b| gains[b].total_cmp(&gains[a]));
     features.truncate(MAX_FEATURES);
     features
 }

@@ -4,7 +4,7 @@ pub(crate) mod conformal;
 pub(crate) mod quantile_matching;
 pub(crate) mod scoring;
 
-use super::assess::{Design, Judge};
+use super::assess::{Assessor, Design};
 use super::labelled::Examples;
 use super::objective::quantile;
 use super::problem::Problem;
@@ -98,10 +98,10 @@ impl<'a> HeldOut<'a> {
 
     /// `model` is the one that the scores are for, and has learned from so many rows.
     pub fn assess(&self, model: &Model, rows: usize) -> Assessment {
-        let judge = Judge::of(model);
+        let assessor = Assessor::of(model);
         let on_training = || {
             let seen = self.problem.examples(&self.seen.0);
-            judge.assess(&self.seen.1, seen.truth(), &Design::default()).metrics
+            assessor.assess(&self.seen.1, seen.truth(), &Design::default()).metrics
         };
         let share = self.training_rows as f64 / self.ends.len() as f64 / rows as f64;
         let design = Design {
@@ -111,7 +111,7 @@ impl<'a> HeldOut<'a> {
             training: (share < 1.0).then(|| (on_training(), share)),
             ..self.design(0)
         };
-        judge.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)
+        assessor.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)
     }
 
     /// Of the fold that was added last, by itself.
@@ -121,7 +121,7 @@ impl<'a> HeldOut<'a> {
             &self.margins[start * model.outputs()..],
             self.problem.examples(&self.positions[start..]),
         );
-        Judge::of(model).assess(margins, examples.truth(), &self.design(start))
+        Assessor::of(model).assess(margins, examples.truth(), &self.design(start))
     }
 
     /// Of the rows from `start` on.

@@ -4,7 +4,7 @@ use super::conformal::Calibration;
 use super::{HeldOut, margins_of, quantile_shifts, shift};
 use crate::base::error::{Result, quote};
 use crate::boost::TrainOptions;
-use crate::boost::assess::{Judge, assess_given};
+use crate::boost::assess::{Assessor, assess_given};
 use crate::boost::labelled::Examples;
 use crate::boost::plan::Plan;
 use crate::boost::problem::Problem;
@@ -85,7 +85,7 @@ impl Scoring<'_> {
             margins = margins_of(model, given, pace).await?;
         }
         let structure = self.survey.split.find_in(given, &TrainOptions::default())?;
-        let assessment = assess_given(&Judge::of(model), &margins, given, &structure);
+        let assessment = assess_given(&Assessor::of(model), &margins, given, &structure);
         let alternatives = self.without_leaks(None).await?.into_iter().collect();
         model.assessment = Some(Assessment { alternatives, ..assessment });
         self.add_interval(model, given, &central_predictions(model, &margins), &structure).await
@@ -138,7 +138,7 @@ pub async fn without_leaks(
     let assessment = if let Some(given) = &problem.given {
         let margins = margins_of(&search.model, given, pace).await?;
         let structure = survey.split.find_in(given, &TrainOptions::default())?;
-        assess_given(&Judge::of(&search.model), &margins, given, &structure)
+        assess_given(&Assessor::of(&search.model), &margins, given, &structure)
     } else {
         let mut held_out = HeldOut::new(problem, &survey.structure, history);
         for trial in &search.trials {
@@ -161,6 +161,6 @@ pub fn quantiles_to_calibrate(problem: &Problem, model: &Model) -> Option<Vec<f6
 }
 
 fn central_predictions(model: &Model, margins: &[f32]) -> Vec<f32> {
-    let all = Judge::of(model).predictions(margins);
+    let all = Assessor::of(model).predictions(margins);
     all.into_iter().skip(model.central_output()).step_by(model.outputs()).collect()
 }

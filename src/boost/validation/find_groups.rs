@@ -10,6 +10,7 @@ use super::profile::{Profile, Tally};
 use super::{Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
 use crate::base::error::Result;
 use crate::base::random::{Draws, Purpose};
+use crate::base::sort::SortShort;
 use crate::base::task::Pace;
 use crate::boost::problem::Problem;
 use crate::table::{Column, ColumnType, Values, read_number};
@@ -46,7 +47,7 @@ pub async fn find_groups(
         profiles.iter().filter(|it| could_be_entity(it) && Some(&it.name) != time.as_ref())
     {
         candidates.extend(Candidate::screen(problem, profile, structure));
-        candidates.sort_by(|a, b| b.priority().total_cmp(&a.priority()));
+        candidates.sort_short_by(|a, b| b.priority().total_cmp(&a.priority()));
         candidates.truncate(MAX_PILOTS);
         pace.pause(0, 1).await;
     }

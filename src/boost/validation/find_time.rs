@@ -7,6 +7,7 @@ use super::profile::Profile;
 use super::series::{find_series, serial_dependence};
 use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::boost::problem::Problem;
 use crate::table::ColumnType;
 
@@ -59,7 +60,7 @@ pub fn time_candidates<'a>(profiles: &'a [Profile], structure: &Structure) -> Ve
         }
     };
     let mut ranked: Vec<_> = profiles.iter().filter_map(|it| Some((rank(it)?, it))).collect();
-    ranked.sort_by_key(|&(rank, profile)| (rank, usize::MAX - profile.tally.levels));
+    ranked.sort_short_by_key(|&(rank, profile)| (rank, usize::MAX - profile.tally.levels));
     ranked.into_iter().map(|(_, profile)| profile).collect()
 }
 
@@ -212,7 +213,7 @@ fn compare(
         (groups.map_or(row, |it| it[row as usize]), loss(first, row) - loss(second, row))
     };
     let mut gains: Vec<(u32, f64)> = rows.iter().map(gain).collect();
-    gains.sort_by_key(|it| it.0);
+    gains.sort_short_by_key(|it| it.0);
     let sums: Vec<f64> =
         gains.chunk_by(|a, b| a.0 == b.0).map(|it| it.iter().map(|it| it.1).sum()).collect();
     let (gain, squares): (f64, f64) = (sums.iter().sum(), sums.iter().map(|it| it * it).sum());

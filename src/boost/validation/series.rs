@@ -5,6 +5,7 @@ use super::dependence::{Dependence, Pair};
 use super::pilot::{SAMPLE_ROWS, centred_ranks};
 use super::profile::Profile;
 use super::{Keyed, UNRANKED, dense_ranks, sort_key};
+use crate::base::sort::SortShort;
 use crate::boost::problem::Problem;
 use crate::table::ColumnType;
 
@@ -22,10 +23,10 @@ pub fn find_series(problem: &Problem, profiles: &[Profile], time: &Keyed) -> Opt
     };
     let mut columns: Vec<&Profile> = profiles.iter().filter(could_name).collect();
     let fit = |it: &Profile| (it.kind != ColumnType::Category, it.tally.levels);
-    columns.sort_by_key(|it| fit(it));
+    columns.sort_short_by_key(|it| fit(it));
     let singles = columns.iter().filter(|it| it.tally.levels >= (rows / times).min(1000));
     let mut choices: Vec<Vec<&Profile>> = singles.take(MAX_COLUMNS).map(|&it| vec![it]).collect();
-    choices.sort_by_key(|it| it[0].tally.levels);
+    choices.sort_short_by_key(|it| it[0].tally.levels);
     columns.truncate(MAX_COLUMNS);
     for size in [2, 3] {
         let subsets = (0u32..1 << columns.len()).filter(|set| set.count_ones() == size);

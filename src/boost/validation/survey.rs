@@ -13,6 +13,7 @@ use super::split::Origin;
 use super::{History, Keyed, Structure, names, pick};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::base::random::{Draws, Purpose};
+use crate::base::sort::SortShort;
 use crate::base::task::Pace;
 use crate::boost::problem::Problem;
 use crate::model::assessment::Split;
@@ -173,7 +174,7 @@ async fn find_copies(problem: &Problem, profiles: &[Profile], pace: &Pace) -> Op
     let is_compared = |it: &&Profile| it.is_usable(problem);
     let mut compared: Vec<&Profile> = profiles.iter().filter(is_compared).collect();
     // A few varied columns usually show that no rows are the same.
-    compared.sort_by_key(|it| usize::MAX - it.tally.levels);
+    compared.sort_short_by_key(|it| usize::MAX - it.tally.levels);
     let mut hashes = RowHashes::new(&problem.labels);
     for (done, profile) in (1..).zip(&compared) {
         hashes.add(&problem.input.whole_column(profile.position), &problem.rows);
@@ -202,7 +203,7 @@ impl Search<'_> {
         let Self { problem, profiles, pace } = *self;
         let is_feature = |it: &&Profile| !it.is_sparse && it.is_usable(problem);
         let mut features: Vec<&Profile> = profiles.iter().filter(is_feature).collect();
-        features.sort_by(|a, b| b.association.total_cmp(&a.association));
+        features.sort_short_by(|a, b| b.association.total_cmp(&a.association));
         features.truncate(MAX_PILOT_COLUMNS);
         let mut group_effect = 0.0;
         if problem.options.group.is_none() {

@@ -1,10 +1,11 @@
 import type { Learner as Handle } from '#glue/plain';
 import { shareAcrossEntries } from '../entries.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
+import type { BanditOptions } from '../generated/options.js';
 import { checkOptions, refuseOptions, toJson } from '../options.js';
-import { localEngine } from '../runtime/local-engine.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
-import type { BanditOptions, Source } from '../types.js';
+import type { Source } from '../types.js';
 import { costOf, eventJson } from './events.js';
 import { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
@@ -34,13 +35,13 @@ export class Bandit extends Learner<BanditEvent> {
   /** With no options, it crosses the context with the actions and explores by SquareCB. */
   static async create(options: BanditOptions | string = {}, ...none: []): Promise<Bandit> {
     refuseOptions('Bandit.create', none);
-    const engine = await localEngine();
+    const engine = await completeEngine();
     return guarded(() => new Bandit(new engine.Learner(toJson(options))));
   }
 
   /** Reads our own file or VW's. Each copy draws for itself, unless a `seed` makes it repeatable. */
   static async load(source: Source, options: { seed?: number | undefined } = {}): Promise<Bandit> {
-    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
     checkOptions('Bandit.load', options, ['seed'], engine);
     const { seed } = options;
     if (seed != null && !(Number.isSafeInteger(seed) && seed >= 0)) {
@@ -54,7 +55,10 @@ export class Bandit extends Learner<BanditEvent> {
   }
 
   /** Draws an action. Keep the result, for `learn`. */
-  choose<A extends Action, Context extends object = object>(event: BanditEvent<A, Context> & CheckedEvent<A, Context>, ...none: []): Choice<A> {
+  choose<A extends Action, Context extends object = object>(
+    event: BanditEvent<A, Context> & CheckedEvent<A, Context>,
+    ...none: []
+  ): Choice<A> {
     refuseOptions('choose', none);
     const json = this.toJson(event);
     return this.use((handle) => {
@@ -68,12 +72,17 @@ export class Bandit extends Learner<BanditEvent> {
   }
 
   /** Each action's probability, in the order of the actions. */
-  predict<A extends Action, Context extends object = object>(event: (BanditEvent<A, Context> & CheckedEvent<A, Context>) | string | Example): number[] {
+  predict<A extends Action, Context extends object = object>(
+    event: (BanditEvent<A, Context> & CheckedEvent<A, Context>) | string | Example,
+  ): number[] {
     return normalised(this.withEvent(event, false, (handle) => handle.process(false)));
   }
 
   /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
-  learn<A extends Action, Context extends object = object>(outcome: (Outcome<A, Context> & CheckedEvent<A, Context>) | string | Example, ...none: []): void {
+  learn<A extends Action, Context extends object = object>(
+    outcome: (Outcome<A, Context> & CheckedEvent<A, Context>) | string | Example,
+    ...none: []
+  ): void {
     refuseOptions('learn', none);
     this.withEvent(outcome, false, (handle) => {
       if (typeof outcome !== 'string' && !(outcome instanceof Example)) {

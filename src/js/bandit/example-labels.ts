@@ -2,10 +2,10 @@
 
 import type { LabelInfo } from '#glue/plain';
 import { badParameter, guarded, SherwoodError, withoutUndefined } from '../errors.js';
+import type { LabelKind } from '../generated/results.js';
 import { checkOptions, isRecord, toJson } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
-import { localEngine } from '../runtime/local-engine.js';
-import type { LabelKind } from '../types.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import type { Label, ParsedLabel } from './example-types.js';
 
 const FIELDS: Record<LabelKind, readonly string[]> = {
@@ -23,10 +23,8 @@ export async function parseLabel<K extends LabelKind>(
 ): Promise<ParsedLabel<K>> {
   if (typeof text !== 'string') throw badParameter("parseLabel takes text, such as '1:0:0.5'.");
   checkKind(kind);
-  const engine = await localEngine();
-  const { label, warnings } = guarded(() =>
-    engine.parseLabel(text, toJson({ kind })),
-  );
+  const engine = await completeEngine();
+  const { label, warnings } = guarded(() => engine.parseLabel(text, toJson({ kind })));
   return { ...(labelOf(label) as Label<K>), warnings };
 }
 

@@ -1,6 +1,6 @@
 /** The plain data of labels and examples. */
 
-import type { ExampleFeature, LabelKind, Warning } from '../types.js';
+import type { ExampleFeature, LabelKind, Warning } from '../generated/results.js';
 
 /** `value [weight [initial]]` */
 export interface SimpleLabel {
@@ -84,4 +84,3 @@ export interface ExampleLine {
   /** In the order in which a learner adds them up. */
   readonly features: readonly ExampleFeature[];
 }
-

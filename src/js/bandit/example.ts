@@ -2,17 +2,14 @@ import type { Example as Handle } from '#glue/plain';
 import { Resource } from '../disposable.js';
 import { shareAcrossEntries } from '../entries.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
+import type { ExampleOptions } from '../generated/options.js';
+import type { Difference, ExampleFeature, LabelKind, Warning } from '../generated/results.js';
 import { isRecord, optionsJson, toJson } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
-import { localEngine } from '../runtime/local-engine.js';
-import type { Difference, ExampleFeature, ExampleOptions, LabelKind, Warning } from '../types.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import { eventJson } from './events.js';
 import { checkKind, labelOf, labelText } from './example-labels.js';
-import type {
-  ExampleLine,
-  Label,
-  LabelInput,
-} from './example-types.js';
+import type { ExampleLine, Label, LabelInput } from './example-types.js';
 import type { BanditEvent } from './types.js';
 
 export { parseLabel } from './example-labels.js';
@@ -187,8 +184,10 @@ export async function parseExample(
   if (typeof text !== 'string') {
     return parseExample(eventJson(text, undefined), { chainHash: true, ...options });
   }
-  const [json, engine] = [optionsJson('parseExample', options), await localEngine()];
-  return guarded(() => new Example(engine, engine.Example.parse(text, json), options.bits ?? 18, options.kind));
+  const [json, engine] = [optionsJson('parseExample', options), await completeEngine()];
+  return guarded(
+    () => new Example(engine, engine.Example.parse(text, json), options.bits ?? 18, options.kind),
+  );
 }
 
 /** What differs between two examples. The list is empty if they are equal. */

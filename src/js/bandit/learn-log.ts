@@ -2,13 +2,15 @@
 
 import { badParameter, guarded } from '../errors.js';
 import { converterFor } from '../formats/detect.js';
+import type { LearnControls, LearnerOptions } from '../generated/options.js';
+import type { LearnProgress, LogFormat, RunSummary } from '../generated/results.js';
 import { checkControls, isRecord, toJson } from '../options.js';
-import type { Engine } from '../runtime/builds.js';
 import { feed } from '../runtime/feed.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import { readHead } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { LearnControls, LearnerOptions, LearnProgress, LogFormat, RunSummary, Source } from '../types.js';
+import type { Source } from '../types.js';
 import { Bandit } from './bandit.js';
 import { LinearModel } from './linear-model.js';
 
@@ -67,7 +69,6 @@ function separate(options: unknown, settings: LearnSettings): [unknown, LearnSet
 
 export async function learnLog(
   pool: WorkerPool,
-  engine: Engine,
   source: Source,
   given: string | (LearnerOptions & LearnSettings),
   settings: LearnSettings,
@@ -90,7 +91,12 @@ export async function learnLog(
     await feed(pool, source, { signal }, (bytes, signal) =>
       pool.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
     );
-    const { learner: saved, summary, cache } = await pool.call('finishLog', [id], { signal, onProgress });
+    const {
+      learner: saved,
+      summary,
+      cache,
+    } = await pool.call('finishLog', [id], { signal, onProgress });
+    const engine = await completeEngine();
     const handle = guarded(() => engine.Learner.load(saved));
     handle.seedDraws();
     return {
@@ -105,13 +111,10 @@ export async function learnLog(
   }
 }
 
-export async function detect(
-  engine: Engine,
-  source: Source,
-  signal?: AbortSignal,
-): Promise<Detected> {
+export async function detect(source: Source, signal?: AbortSignal): Promise<Detected> {
   const head = joinChunks(await readHead(source, HEAD_BYTES, signal)).subarray(0, HEAD_BYTES);
   if ((converterFor(head) ?? 'json') !== 'json') return { kind: 'table' };
+  const engine = await completeEngine();
   const format = guarded(() => engine.logFormat(head));
   const isRows = format === 'json' && !LOG_KEYS.test(new TextDecoder().decode(head));
   return format && !isRows ? { kind: 'log', format } : { kind: 'table' };

@@ -3,8 +3,8 @@
 import type { Learner as Handle } from '#glue/plain';
 import { Resource } from '../disposable.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
+import type { Audit, Warning, Weight, WeightedFeature } from '../generated/results.js';
 import { checkOptions } from '../options.js';
-import type { Audit, Warning, Weight, WeightedFeature } from '../types.js';
 import { Example } from './example.js';
 import { LearnerSlot } from './learner-slot.js';
 

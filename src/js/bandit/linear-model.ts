@@ -1,10 +1,11 @@
 import type { Learner as Handle } from '#glue/plain';
 import { shareAcrossEntries } from '../entries.js';
 import { guarded } from '../errors.js';
+import type { LinearOptions } from '../generated/options.js';
 import { isRecord, refuseOptions, toJson } from '../options.js';
-import { localEngine } from '../runtime/local-engine.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
-import type { LinearOptions, Source } from '../types.js';
+import type { Source } from '../types.js';
 import { objectJson } from './events.js';
 import type { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
@@ -26,7 +27,7 @@ export class LinearModel extends Learner<object> {
   static async create(
     options: (LinearOptions & { classes?: number }) | string = {},
   ): Promise<LinearModel> {
-    const engine = await localEngine();
+    const engine = await completeEngine();
     const given = isRecord(options) ? { kind: 'linear', ...options } : options;
     return guarded(() => new LinearModel(new engine.Learner(toJson(given))));
   }
@@ -34,7 +35,7 @@ export class LinearModel extends Learner<object> {
   /** Reads our own file or VW's. */
   static async load(source: Source, ...none: []): Promise<LinearModel> {
     refuseOptions('LinearModel.load', none);
-    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
     return guarded(() => new LinearModel(engine.Learner.load(bytes)));
   }
 

@@ -1,4 +1,4 @@
-import type { LearnProgress } from '../types.js';
+import type { LearnProgress } from '../generated/results.js';
 
 const WIDTHS = [8, 8, 12, 14, 14, 14, 8];
 const HEADINGS = [

@@ -9,11 +9,22 @@ export type Features = Readonly<Record<string, FeatureValue>>;
 
 /** Objects whose properties are not their content, and which a learner therefore refuses. */
 type Opaque =
-  | Date | RegExp | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | PromiseLike<unknown> | symbol
+  | Date
+  | RegExp
+  | ReadonlyMap<unknown, unknown>
+  | ReadonlySet<unknown>
+  | PromiseLike<unknown>
+  | symbol
   | ((...args: never) => unknown);
 
 /** `T`, with `never` in place of each part that is no feature, such as a `Date`. */
-export type AsFeatures<T> = T extends Opaque ? never : T extends ArrayBufferView ? T : T extends object ? { [Key in keyof T]: AsFeatures<T[Key]> } : T;
+export type AsFeatures<T> = T extends Opaque
+  ? never
+  : T extends ArrayBufferView
+    ? T
+    : T extends object
+      ? { [Key in keyof T]: AsFeatures<T[Key]> }
+      : T;
 
 /** A bare string or number stands for `{ id }`. */
 export type Action = string | number | object;
@@ -44,7 +55,10 @@ export interface Choice<A extends Action = Action> {
 }
 
 /** An event, the choice that was made, and what came of it. */
-export type Outcome<A extends Action = Action, Context extends object = object> = BanditEvent<A, Context> & {
+export type Outcome<A extends Action = Action, Context extends object = object> = BanditEvent<
+  A,
+  Context
+> & {
   /** The chosen action's position in `actions`, from 0. */
   index: number;
   /** The chance that it had when it was chosen: above 0, and at most 1. */
@@ -60,4 +74,3 @@ export interface LinearPrediction {
   /** Each class's predicted cost. One that the example does not list costs `Infinity`. */
   readonly costs?: number[];
 }
-

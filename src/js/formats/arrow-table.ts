@@ -1,8 +1,9 @@
 /** An Arrow table in memory, from apache-arrow or Flechette. Neither library is needed here. */
 
+import type { Warning } from '../generated/results.js';
 import { isRecord } from '../options.js';
 import type { PlainCell } from '../table/cells.js';
-import type { ArrowTable, Warning } from '../types.js';
+import type { ArrowTable } from '../table/types.js';
 import { type Batch, checkDepth, dateText, timeText, toCell } from './batch.js';
 import { type Field, type Run, toBatches } from './leaves.js';
 import { pandasNotes } from './pandas.js';

@@ -1,8 +1,9 @@
 /** Cells on their way from a file's own reader to the engine, a bounded number at a time. */
 
 import { SherwoodError } from '../errors.js';
+import type { ReadOptions } from '../generated/options.js';
+import type { Warning } from '../generated/results.js';
 import type { PlainCell, Slab } from '../table/cells.js';
-import type { ReadOptions, Warning } from '../types.js';
 
 export const CELLS_PER_BATCH = 1 << 16;
 export const MAX_DEPTH = 32;

@@ -28,7 +28,8 @@ export function transcoder(
 ): ((bytes?: Uint8Array) => Uint8Array<ArrayBuffer>) | undefined {
   // The strict one only tells that a chunk is invalid, and the lenient one shows where.
   const [strict, lenient] = [textDecoder(encoding, true), textDecoder(encoding)];
-  if (strict.encoding === 'utf-8' || BYTE_ORDER_MARK.test(`${head.subarray(0, 4)},`)) return undefined;
+  if (strict.encoding === 'utf-8' || BYTE_ORDER_MARK.test(`${head.subarray(0, 4)},`))
+    return undefined;
   return (bytes) => {
     const stream = bytes !== undefined;
     const text = lenient.decode(bytes, { stream });

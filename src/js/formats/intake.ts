@@ -1,12 +1,14 @@
 /** Where a table's bytes or cells go: straight to the engine, or through a converting worker. */
 
+import type { TableFacts } from '#glue/plain';
 import { spawnWorker } from '#platform';
 import { SherwoodError, toError } from '../errors.js';
+import type { ReadOptions } from '../generated/options.js';
+import type { Warning } from '../generated/results.js';
 import { toJson } from '../options.js';
 import { growthChecker } from '../runtime/feed.js';
-import type { Growth, TableFacts } from '../runtime/protocol.js';
+import type { Growth } from '../runtime/protocol.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { ReadOptions, Warning } from '../types.js';
 import type { Batch, Piece } from './batch.js';
 import type { ConverterName } from './detect.js';
 import { transcoder } from './encodings.js';
@@ -28,7 +30,11 @@ export interface Intake<Input> {
 }
 
 /** For a text file that begins with `head`. */
-export function decodingIntake(order: TableRequest, head: Uint8Array, expectedBytes?: number): Intake<Bytes> {
+export function decodingIntake(
+  order: TableRequest,
+  head: Uint8Array,
+  expectedBytes?: number,
+): Intake<Bytes> {
   const toUtf8 = transcoder(order.options.encoding, head);
   const text = textIntake(order, false, expectedBytes);
   if (!toUtf8) return text;
@@ -38,7 +44,11 @@ export function decodingIntake(order: TableRequest, head: Uint8Array, expectedBy
   };
 }
 
-function textIntake({ pool, id, options, signal }: TableRequest, typed: boolean, expectedBytes?: number): Intake<Bytes> {
+function textIntake(
+  { pool, id, options, signal }: TableRequest,
+  typed: boolean,
+  expectedBytes?: number,
+): Intake<Bytes> {
   const opened = pool.call('openTable', [id, toJson(options), typed, expectedBytes], { signal });
   return after(opened, {
     push: (bytes) => pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),

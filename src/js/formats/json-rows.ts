@@ -1,8 +1,8 @@
 /** Gathers row objects into columns, which may first appear in any row. */
 
+import type { Warning } from '../generated/results.js';
 import { isRecord } from '../options.js';
 import type { PlainCell } from '../table/cells.js';
-import type { Warning } from '../types.js';
 import {
   type Batch,
   CELLS_PER_BATCH,

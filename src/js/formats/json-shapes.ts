@@ -1,6 +1,6 @@
 /** Finds the rows in a JSON document. */
 
-import { badParameter, SherwoodError , advise } from '../errors.js';
+import { advise, badParameter, SherwoodError } from '../errors.js';
 import { isRecord } from '../options.js';
 import { type ConvertOptions, checkDepth, checkSize, listed } from './batch.js';
 import { MARK, nameOf } from './json-text.js';
@@ -70,7 +70,9 @@ function hasOnlyCells(column: unknown[]): boolean {
 function noTable(): SherwoodError {
   const { message, advice } = advise(
     'The JSON holds no table that can be found. A table is an array of row objects, or an object of columns.',
-    ['key', 'format'], "Set `key` to the part that has one, or `format` to 'jsonl' if it is one row.");
+    ['key', 'format'],
+    "Set `key` to the part that has one, or `format` to 'jsonl' if it is one row.",
+  );
   return new SherwoodError('malformed-file', message, { advice });
 }
 
@@ -122,7 +124,11 @@ function* fromNested(
   const [outerCounts, innerCounts] = [areNumbers(outer), areNumbers([...inner])];
   if (orient === undefined && outerCounts === innerCounts) {
     const finding = `The JSON's keys ${listed(outer.slice(0, 3).map(nameOf))} may name columns or rows.`;
-    const { message, advice } = advise(finding, ['orient'], "Set `orient` to 'columns' or to 'index'.");
+    const { message, advice } = advise(
+      finding,
+      ['orient'],
+      "Set `orient` to 'columns' or to 'index'.",
+    );
     throw new SherwoodError('ambiguous-input', message, { advice });
   }
   if (orient ? orient === 'index' : outerCounts) return yield* Object.values(object);

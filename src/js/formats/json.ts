@@ -1,8 +1,8 @@
 /** The worker for JSON, which is read whole, and JSON Lines, which is streamed. */
 
-import { badParameter, SherwoodError } from '../errors.js';
+import { SherwoodError } from '../errors.js';
+import type { Warning } from '../generated/results.js';
 import { isRecord } from '../options.js';
-import type { Warning } from '../types.js';
 import { type ConvertOptions, type Piece, tooLarge } from './batch.js';
 import { textDecoder } from './encodings.js';
 import { gridToCsv } from './grid.js';

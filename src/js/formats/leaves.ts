@@ -1,7 +1,7 @@
 /** The columns of a file that has a schema. Each field of a struct is a column of its own. */
 
+import type { Warning } from '../generated/results.js';
 import type { PlainCell } from '../table/cells.js';
-import type { Warning } from '../types.js';
 import {
   type Batch,
   CELLS_PER_BATCH,

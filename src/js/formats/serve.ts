@@ -2,8 +2,8 @@
 
 import { listen, post } from '#worker-scope';
 import { describe, type Failure, SherwoodError } from '../errors.js';
+import type { Warning } from '../generated/results.js';
 import { joinChunks } from '../runtime/streams.js';
-import type { Warning } from '../types.js';
 import { type Converter, type ConvertOptions, tooLarge } from './batch.js';
 
 /** Pieces that may wait for the engine, so that converting and storing overlap in bounded memory. */

@@ -1,7 +1,7 @@
 /** The worker for Excel workbooks. */
 
 import { advise, SherwoodError } from '../errors.js';
-import type { Warning } from '../types.js';
+import type { Warning } from '../generated/results.js';
 import { listed } from './batch.js';
 import { crc32Verifier } from './codecs.js';
 import { gridToCsv } from './grid.js';
@@ -98,7 +98,11 @@ serve('an Excel workbook', async function* (chunks, { sheet: wanted }, warnings)
   const [name, others] = [JSON.stringify(sheet.name), names.filter((it) => it !== sheet.name)];
   const withOthers = (finding: string): Pick<Warning, 'message' | 'advice'> =>
     others.length > 0
-      ? advise(`${finding} The workbook also has ${listed(others)}.`, ['sheet'], 'Set `sheet` to read another.')
+      ? advise(
+          `${finding} The workbook also has ${listed(others)}.`,
+          ['sheet'],
+          'Set `sheet` to read another.',
+        )
       : { message: finding };
   if (grid.length === 0) {
     const { message, advice } = withOthers(`Sheet ${name} is empty.`);

@@ -1,7 +1,8 @@
 /** From the engine's one value for each output to what users are promised. */
 
 import type { Classes } from '#glue/plain';
-import type { ClassLabel, Predictions, RowPrediction, Warning } from '../types.js';
+import type { ClassLabel, Warning } from '../generated/results.js';
+import type { Predictions, RowPrediction } from './types.js';
 
 export function classList(classes: Classes): readonly ClassLabel[] {
   return Object.freeze('numbers' in classes ? classes.numbers : classes.texts);

@@ -1,37 +1,53 @@
 /** The calls that work a model over a table. */
 
+import type { Cancellable, DependenceOptions, PredictOptions } from '../generated/options.js';
+import type { Dependence } from '../generated/results.js';
 import { checkControls, toJson } from '../options.js';
 import type { ScoringCall, ScoringResult } from '../runtime/protocol.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { isList, plainCell } from '../table/cells.js';
 import type { Table } from '../table/table.js';
-import type { Cancellable, Dependence, DependenceOptions, Predictions, PredictOptions } from '../types.js';
 import { Model } from './model.js';
 import { tablePredictions } from './outputs.js';
+import type { Predictor } from './predictor.js';
 import { labelled, withoutArrays } from './train.js';
+import type { Predictions } from './types.js';
 
 /** Runs one of the engine's `Scoring` calls, which checks the options. */
-export function score<Call extends ScoringCall>(
+export async function score<Call extends ScoringCall>(
   { pool }: Runtime,
   call: Call,
-  model: Model,
+  model: Predictor,
   table: Table,
   options: Cancellable,
 ): Promise<ScoringResult<Call>> {
   checkControls(call, options);
-  const [packed, input] = [Model.pack(model), labelled(pool, { ...options, table })];
+  const whole = model instanceof Model ? model : await Model.from(model);
+  const [packed, input] = [whole.packed(), labelled(pool, { ...options, table })];
   const json = toJson(withoutArrays(options));
-  const result = pool.call('score', [call, pool.modelId(packed), input, json], { signal: options.signal });
+  const result = pool.call('score', [call, pool.modelId(packed), input, json], {
+    signal: options.signal,
+  });
   return result as Promise<ScoringResult<Call>>;
 }
 
-export async function predict(runtime: Runtime, model: Model, table: Table, options: PredictOptions): Promise<Predictions> {
+export async function predict(
+  runtime: Runtime,
+  model: Predictor,
+  table: Table,
+  options: PredictOptions,
+): Promise<Predictions> {
   const { values, warnings, ...range } = await score(runtime, 'predict', model, table, options);
   const classes = options.margin ? undefined : model.classes;
   return { ...tablePredictions(values, table.rows, warnings, classes), ...range };
 }
 
-export async function partialDependence(runtime: Runtime, model: Model, table: Table, options: DependenceOptions): Promise<Dependence> {
+export async function partialDependence(
+  runtime: Runtime,
+  model: Predictor,
+  table: Table,
+  options: DependenceOptions,
+): Promise<Dependence> {
   checkControls('partialDependence', options);
   const { column, grid } = options;
   // JSON has no NaN.

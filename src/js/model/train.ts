@@ -1,14 +1,16 @@
 /** Training calls, from the user's options to the worker's arguments. */
 
 import { badParameter } from '../errors.js';
+import type { Labels, Metrics } from '../generated/results.js';
+import type { TrainOptions } from '../generated/train-options.js';
 import { checkControls, checkOptions, isRecord, toJson } from '../options.js';
 import type { LabelledTable } from '../runtime/protocol.js';
 import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import { columnSlab, isList } from '../table/cells.js';
 import { Table } from '../table/table.js';
-import type { CrossValidation, Labels, Metrics, Spread, TrainOptions } from '../types.js';
 import { Model } from './model.js';
 import { classList } from './outputs.js';
+import type { CrossValidation, Spread } from './types.js';
 
 /** Training's options, which apply to each fold's model, and the number of folds. */
 export interface CrossValidateOptions extends TrainOptions {
@@ -20,10 +22,18 @@ export interface CrossValidateOptions extends TrainOptions {
 
 export async function train(runtime: Runtime, table: Table, options: TrainOptions): Promise<Model> {
   checkControls('train', options);
+  if (startsFromPredictor(options)) return train(runtime, table, await withWholeModel(options));
   const { validation, signal, onProgress } = options;
-  const { input, json, from } = separate(runtime, table, isRecord(validation) ? { ...options, validation: undefined } : options);
+  const { input, json, from } = separate(
+    runtime,
+    table,
+    isRecord(validation) ? { ...options, validation: undefined } : options,
+  );
   const held = isRecord(validation) ? heldOut(runtime, validation, input) : undefined;
-  const packed = await runtime.pool.call('train', [input, held, json, from], { signal, onProgress });
+  const packed = await runtime.pool.call('train', [input, held, json, from], {
+    signal,
+    onProgress,
+  });
   return Model.unpack(runtime.engine, packed);
 }
 
@@ -33,6 +43,8 @@ export async function crossValidate(
   options: CrossValidateOptions,
 ): Promise<CrossValidation> {
   checkControls('crossValidate', options);
+  if (startsFromPredictor(options))
+    return crossValidate(runtime, table, await withWholeModel(options));
   const { folds = 5, ...training } = options;
   if (typeof folds !== 'string' && !isList(folds) && (folds as number) >>> 0 !== folds) {
     throw badParameter(
@@ -45,11 +57,18 @@ export async function crossValidate(
   }
   const { input, json, from } = separate(runtime, table, training);
   const { signal, onProgress } = options;
-  const { results, classes, values } = await runtime.pool.call('crossValidate', [input, choice, json, from], { signal, onProgress });
+  const { results, classes, values } = await runtime.pool.call(
+    'crossValidate',
+    [input, choice, json, from],
+    { signal, onProgress },
+  );
   return {
     ...results,
     ...(classes && { classes: classList(classes) }),
-    metrics: spreads(results.folds.map(({ metrics }) => metrics), results.assessment.metrics),
+    metrics: spreads(
+      results.folds.map(({ metrics }) => metrics),
+      results.assessment.metrics,
+    ),
     predictions: { values, rows: table.rows, outputs: values.length / table.rows },
   };
 }
@@ -70,6 +89,15 @@ function spreads(folds: Metrics[], pooled: Metrics): CrossValidation['metrics'] 
   return Object.fromEntries([...names].map((name) => [name, spread(name)]));
 }
 
+/** Other calls reach the worker before their first `await`, and so run in the order they were made. */
+function startsFromPredictor({ from, xgb_model }: TrainOptions): boolean {
+  return (from ?? xgb_model) != null && !((from ?? xgb_model) instanceof Model);
+}
+
+async function withWholeModel<Options extends TrainOptions>(options: Options): Promise<Options> {
+  return { ...options, from: await Model.from(options.from ?? options.xgb_model) };
+}
+
 /** Arrays and the model to continue travel beside the rest of the options, which become JSON. */
 function separate(
   { pool }: Runtime,
@@ -80,17 +108,24 @@ function separate(
   return {
     input: labelled(pool, { ...options, table }),
     json: toJson(withoutArrays(options)),
-    from: earlier == null ? undefined : Model.pack(earlier),
+    from: earlier instanceof Model ? earlier.packed() : undefined,
   };
 }
 
 /** Their names stay, so that a call which takes no target or weight refuses them. */
 export function withoutArrays(options: object): object {
   const { target, weight } = options as Record<string, unknown>;
-  return { ...options, ...(isList(target) && { target: null }), ...(isList(weight) && { weight: null }) };
+  return {
+    ...options,
+    ...(isList(target) && { target: null }),
+    ...(isList(weight) && { weight: null }),
+  };
 }
 
-export function labelled(pool: WorkerPool, { table, target, weight }: Record<string, unknown>): LabelledTable {
+export function labelled(
+  pool: WorkerPool,
+  { table, target, weight }: Record<string, unknown>,
+): LabelledTable {
   return {
     table: Table.idIn(pool, table),
     target: isList(target) ? columnSlab('target', target) : undefined,

@@ -1,6 +1,6 @@
 /** What the package makes of the engine's results for a model. */
 
-import type { ClassLabel, FoldResults, MetricName, Score, Warning } from '../types.js';
+import type { ClassLabel, FoldResults, MetricName, Score, Warning } from '../generated/results.js';
 
 /** A table's predictions, row after row in one flat array. */
 export interface Predictions {
@@ -36,7 +36,7 @@ export interface RowPrediction {
 
 /** For `model.explainRow`. A model with one output needs none. */
 export interface ExplainOptions {
-  /** The index of the class or quantile to explain. The default is the likeliest class, or 0. */
+  /** The index of the class or quantile: by default the likeliest, or that nearest the median. */
   output?: number | undefined;
 }
 

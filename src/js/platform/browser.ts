@@ -2,6 +2,7 @@
 
 import type { BuildName } from '../runtime/builds.js';
 import type { Reply, WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
+import type { OpenFile } from '../runtime/streams.js';
 import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
 export function coreCount(): number {
@@ -21,8 +22,10 @@ export function whyNoSharedMemory(): string | undefined {
  * copy a script as it is, which suits ours, since they import nothing.
  */
 const FILES = {
-  'sherwood-plain.wasm': () => new URL('./sherwood-plain.wasm', import.meta.url),
-  'sherwood-threads.wasm': () => new URL('./sherwood-threads.wasm', import.meta.url),
+  'sherwood-plain-core.wasm': () => new URL('./sherwood-plain-core.wasm', import.meta.url),
+  'sherwood-plain-extras.wasm': () => new URL('./sherwood-plain-extras.wasm', import.meta.url),
+  'sherwood-threads-core.wasm': () => new URL('./sherwood-threads-core.wasm', import.meta.url),
+  'sherwood-threads-extras.wasm': () => new URL('./sherwood-threads-extras.wasm', import.meta.url),
   'worker.js': () => new URL('./worker.js', import.meta.url),
   'json.js': () => new URL('./json.js', import.meta.url),
   'parquet.js': () => new URL('./parquet.js', import.meta.url),
@@ -30,24 +33,39 @@ const FILES = {
   'xlsx.js': () => new URL('./xlsx.js', import.meta.url),
 };
 
-function locate(file: PackageFile, beside: () => URL): URL {
+function locate(file: PackageFile, beside?: () => URL): URL {
   // Before version 8, Vite's dev server moves this module and leaves its files behind:
   // https://github.com/vitejs/vite/issues/8427
   const location =
-    chosenLocation(file) ?? beside().href.replace('/.vite/deps/', '/sherwood-ml/dist/');
+    chosenLocation(file) ?? beside?.().href.replace('/.vite/deps/', '/sherwood-ml/dist/') ?? file;
   return new URL(location, globalThis.document?.baseURI ?? globalThis.location?.href);
 }
 
-export function compile(name: BuildName): Promise<WebAssembly.Module> {
-  return compileFile(`sherwood-${name}.wasm`, FILES[`sherwood-${name}.wasm`]);
+export function compileCore(name: BuildName): Promise<WebAssembly.Module> {
+  return compileFile(`sherwood-${name}-core.wasm`, FILES[`sherwood-${name}-core.wasm`]);
 }
 
-export async function compileFile(file: PackageFile, beside: () => URL): Promise<WebAssembly.Module> {
-  const url = locate(file, beside);
+async function fetchWasm(url: URL): Promise<Response> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}`);
   const type = response.headers.get('content-type');
   if (type?.startsWith('text/html')) throw new Error(`${url} answered with a web page`);
+  return response;
+}
+
+export async function readExtras(name: BuildName): Promise<Uint8Array> {
+  const response = await fetchWasm(
+    locate(`sherwood-${name}-extras.wasm`, FILES[`sherwood-${name}-extras.wasm`]),
+  );
+  return new Uint8Array(await response.arrayBuffer());
+}
+
+export async function compileFile(
+  file: PackageFile,
+  beside?: () => URL,
+): Promise<WebAssembly.Module> {
+  const response = await fetchWasm(locate(file, beside));
+  const type = response.headers.get('content-type');
   // Streaming compiles during the download, but refuses a file that is served as any other type.
   if (type === 'application/wasm') return WebAssembly.compileStreaming(response);
   return WebAssembly.compile(await response.arrayBuffer());
@@ -87,6 +105,13 @@ export function spawnWorker(
   };
 }
 
-export function fetchLocation(location: string | URL, signal: AbortSignal): Promise<Response> {
+export function fetchLocation(
+  location: string | URL,
+  signal: AbortSignal,
+): Promise<Response | OpenFile> {
   return fetch(location, { signal });
+}
+
+export async function toOwnBlob(blob: Blob): Promise<Blob> {
+  return blob;
 }

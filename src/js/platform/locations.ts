@@ -3,13 +3,16 @@
 import { sharedKey } from '../entries.js';
 import { badParameter } from '../errors.js';
 import type { ConverterName } from '../formats/detect.js';
+import { isA } from '../realms.js';
 import type { BuildName } from '../runtime/builds.js';
 
 export type ScriptName = ConverterName | 'worker';
 
 /** A file in the package's `dist` folder that is loaded when it is needed. */
 export type PackageFile =
-  `sherwood-${BuildName | 'predict' | 'bandit'}.wasm` | `${ScriptName}.js` | `node-${ScriptName}.mjs`;
+  | `sherwood-${BuildName | `${BuildName}-${'core' | 'extras'}` | 'predict' | 'bandit'}.wasm`
+  | `${ScriptName}.js`
+  | `node-${ScriptName}.mjs`;
 
 /** Gives a file's URL (in Node, a path or a file URL), or nothing to leave it where it is. */
 export type FileLocator = (file: PackageFile) => string | URL | undefined;
@@ -19,7 +22,7 @@ const settings = globalThis as Record<symbol, FileLocator | undefined>;
 const LOCATOR = sharedKey('locator');
 
 const isLocation = (value: unknown): value is string | URL =>
-  value instanceof URL || (typeof value === 'string' && value !== '');
+  isA(value, 'URL') || (typeof value === 'string' && value !== '');
 
 /**
  * Says where the package's `.wasm` files and worker scripts are, for an app that serves them itself.
@@ -30,7 +33,8 @@ const isLocation = (value: unknown): value is string | URL =>
  */
 export function locateFiles(where: string | URL | FileLocator): void {
   if (typeof where === 'function') settings[LOCATOR] = where;
-  else if (isLocation(where)) settings[LOCATOR] = (file) => `${String(where).replace(/\/$/, '')}/${file}`;
+  else if (isLocation(where))
+    settings[LOCATOR] = (file) => `${String(where).replace(/\/$/, '')}/${file}`;
   else throw badParameter("locateFiles takes a folder's URL, or a function of a file's name.");
 }
 

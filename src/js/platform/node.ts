@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { BuildName } from '../runtime/builds.js';
 import type { WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
-import { toStream } from '../runtime/streams.js';
+import { type OpenFile, toStream } from '../runtime/streams.js';
 import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
 export const coreCount: () => number = availableParallelism;
@@ -18,8 +18,10 @@ export function whyNoSharedMemory(): string | undefined {
 
 /** Bundlers for servers, too, find a file only when its URL is spelled out like this. */
 const FILES = {
-  'sherwood-plain.wasm': () => new URL('./sherwood-plain.wasm', import.meta.url),
-  'sherwood-threads.wasm': () => new URL('./sherwood-threads.wasm', import.meta.url),
+  'sherwood-plain-core.wasm': () => new URL('./sherwood-plain-core.wasm', import.meta.url),
+  'sherwood-plain-extras.wasm': () => new URL('./sherwood-plain-extras.wasm', import.meta.url),
+  'sherwood-threads-core.wasm': () => new URL('./sherwood-threads-core.wasm', import.meta.url),
+  'sherwood-threads-extras.wasm': () => new URL('./sherwood-threads-extras.wasm', import.meta.url),
   'node-worker.mjs': () => new URL('./node-worker.mjs', import.meta.url),
   'node-json.mjs': () => new URL('./node-json.mjs', import.meta.url),
   'node-parquet.mjs': () => new URL('./node-parquet.mjs', import.meta.url),
@@ -27,17 +29,24 @@ const FILES = {
   'node-xlsx.mjs': () => new URL('./node-xlsx.mjs', import.meta.url),
 };
 
-function locate(file: PackageFile, beside: () => URL): URL {
-  const location = chosenLocation(file) ?? beside().href;
+function locate(file: PackageFile, beside?: () => URL): URL {
+  const location = chosenLocation(file) ?? beside?.().href ?? file;
   return /^file:/i.test(location) ? new URL(location) : pathToFileURL(location);
 }
 
-export function compile(name: BuildName): Promise<WebAssembly.Module> {
-  return compileFile(`sherwood-${name}.wasm`, FILES[`sherwood-${name}.wasm`]);
+export function compileCore(name: BuildName): Promise<WebAssembly.Module> {
+  return compileFile(`sherwood-${name}-core.wasm`, FILES[`sherwood-${name}-core.wasm`]);
 }
 
-export async function compileFile(file: PackageFile, beside: () => URL): Promise<WebAssembly.Module> {
+export async function compileFile(
+  file: PackageFile,
+  beside?: () => URL,
+): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await readFile(locate(file, beside)));
+}
+
+export function readExtras(name: BuildName): Promise<Uint8Array> {
+  return readFile(locate(`sherwood-${name}-extras.wasm`, FILES[`sherwood-${name}-extras.wasm`]));
 }
 
 export function spawnWorker(
@@ -60,11 +69,21 @@ export function spawnWorker(
 export async function fetchLocation(
   location: string | URL,
   signal: AbortSignal,
-): Promise<Response> {
+): Promise<Response | OpenFile> {
   const text = String(location);
   if (/^(https?|data|blob):/i.test(text)) return fetch(location, { signal });
   const path = /^file:/i.test(text) ? new URL(text) : text;
   const { size } = await stat(path);
-  const chunks = createReadStream(path, { highWaterMark: 1 << 20 });
-  return new Response(toStream(chunks), { headers: { 'content-length': String(size) } });
+  return { stream: toStream(createReadStream(path, { highWaterMark: 1 << 20 })), size };
+}
+
+/** Only a `FileReader` can read one of jsdom's blobs. */
+export async function toOwnBlob(blob: Blob): Promise<Blob> {
+  if (typeof blob.stream === 'function') return blob;
+  const reader = new FileReader();
+  await new Promise((resolve, reject) => {
+    [reader.onload, reader.onerror] = [resolve, () => reject(reader.error)];
+    reader.readAsArrayBuffer(blob);
+  });
+  return new Blob([new Uint8Array(reader.result as ArrayBuffer)]);
 }

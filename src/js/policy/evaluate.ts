@@ -1,20 +1,16 @@
 /** Evaluating and finding policies on a log. */
 
+import type { LogFacts } from '#glue/plain';
 import { Bandit } from '../bandit/bandit.js';
 import { badParameter, guarded } from '../errors.js';
+import type { PolicyControls, PolicySearchOptions } from '../generated/options.js';
+import type { ActionName, Evaluation, PolicyReport, SimplePolicy } from '../generated/results.js';
 import { checkControls, isRecord, toJson } from '../options.js';
-import type { Candidate, LogFacts } from '../runtime/protocol.js';
+import { completeEngine } from '../runtime/local-engine.js';
+import type { Candidate } from '../runtime/protocol.js';
 import { type Held, Remote } from '../runtime/remote.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { isKeyed, isList } from '../table/cells.js';
-import type {
-  Evaluation,
-  ActionName,
-  PolicySearchOptions,
-  PolicyControls,
-  PolicyReport,
-  SimplePolicy,
-} from '../types.js';
 import type { Log } from './log.js';
 import { Policy } from './policy.js';
 
@@ -104,25 +100,47 @@ function actionOf(label: ActionName, { hasNumberedActions }: LogFacts): ActionNa
 }
 
 function withActions(evaluation: Evaluation, facts: LogFacts): Evaluation {
-  const rareActions = evaluation.rareActions.map((it) => ({ ...it, action: actionOf(it.action, facts) }));
+  const rareActions = evaluation.rareActions.map((it) => ({
+    ...it,
+    action: actionOf(it.action, facts),
+  }));
   return { ...evaluation, rareActions };
 }
 
-export async function evaluate({ pool }: Runtime, log: Log, policy: AnyPolicy, options: EvaluateOptions): Promise<Evaluation> {
+export async function evaluate(
+  { pool }: Runtime,
+  log: Log,
+  policy: AnyPolicy,
+  options: EvaluateOptions,
+): Promise<Evaluation> {
   checkControls('evaluate', options);
   const { id, facts } = Remote.heldIn(pool, log, 'log');
   const { baseline, signal, onProgress, ...settings } = options;
   const other = baseline === undefined ? undefined : toCandidate(baseline, log, 'A baseline');
-  const evaluation = await pool.call('evaluate', [id, toCandidate(policy, log, 'A policy'), other, toJson(settings)], { signal, onProgress });
+  const evaluation = await pool.call(
+    'evaluate',
+    [id, toCandidate(policy, log, 'A policy'), other, toJson(settings)],
+    { signal, onProgress },
+  );
   return withActions(evaluation, facts as LogFacts);
 }
 
-export async function findPolicy({ pool, engine }: Runtime, log: Log, options: FindPolicyOptions): Promise<FoundPolicy> {
+export async function findPolicy(
+  { pool }: Runtime,
+  log: Log,
+  options: FindPolicyOptions,
+): Promise<FoundPolicy> {
   checkControls('findPolicy', options);
   const { id, facts } = Remote.heldIn(pool, log, 'log') as Held<LogFacts>;
   const { baseline = 'logged', signal, onProgress, ...settings } = options;
-  const { report, ...found } = await pool.call('findPolicy', [id, toCandidate(baseline, log, 'A baseline'), toJson(settings)], { signal, onProgress });
-  const load = (file: Uint8Array): Policy => guarded(() => new Policy(engine, engine.Policy.load(file)));
+  const { report, ...found } = await pool.call(
+    'findPolicy',
+    [id, toCandidate(baseline, log, 'A baseline'), toJson(settings)],
+    { signal, onProgress },
+  );
+  const engine = await completeEngine();
+  const load = (file: Uint8Array): Policy =>
+    guarded(() => new Policy(engine, engine.Policy.load(file)));
   const [boosted, tree] = [load(found.boosted), found.tree && load(found.tree)];
   const values = Object.entries(report.values).map(([name, it]) => [name, withActions(it, facts)]);
   return {

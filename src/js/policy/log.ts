@@ -1,20 +1,14 @@
+import type { LogFacts } from '#glue/plain';
+import type { ReadLogOptions, TableLogOptions } from '../generated/options.js';
+import type { ActionName, ColumnInfo, Measure, Warning } from '../generated/results.js';
 import { classList } from '../model/outputs.js';
 import { optionsJson } from '../options.js';
 import { feed } from '../runtime/feed.js';
-import type { LogFacts } from '../runtime/protocol.js';
 import { Held, Remote } from '../runtime/remote.js';
-import type { Runtime } from '../runtime/worker-pool.js';
 import { nameOf } from '../runtime/sources.js';
+import type { Runtime } from '../runtime/worker-pool.js';
 import type { Table } from '../table/table.js';
-import type {
-  ActionName,
-  ColumnInfo,
-  Measure,
-  ReadLogOptions,
-  Source,
-  TableLogOptions,
-  Warning,
-} from '../types.js';
+import type { Source } from '../types.js';
 
 /** A handle to logged decisions that live in a workspace's worker. */
 export class Log extends Remote {
@@ -75,10 +69,10 @@ export async function logFromTable(
   const build = (id: number): Promise<LogFacts> =>
     pool.call('logFromTable', [id, source.id, json], { signal });
   // The table may be disposed while the call runs.
-  const letGo = source.hold();
+  const release = source.hold();
   try {
     return new Log(await Held.make(pool, name ?? table.name, build, source));
   } finally {
-    letGo();
+    release();
   }
 }

@@ -3,17 +3,19 @@ import { eventJson, objectJson, withWords } from '../bandit/events.js';
 import type { BanditEvent } from '../bandit/types.js';
 import { Resource } from '../disposable.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
+import type { ActionName, Measure } from '../generated/results.js';
 import { classList } from '../model/outputs.js';
 import { checkOptions, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
-import { localEngine } from '../runtime/local-engine.js';
+import { completeEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
 import { cellOf, isKeyed, type PlainCell, plainCell } from '../table/cells.js';
 import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
-import type { ActionName, Measure, PolicyChoice, PolicyNode, Source } from '../types.js';
+import type { Source } from '../types.js';
 import { toRules } from './rules.js';
 import { toJavaScript } from './script.js';
 import { type SqlOptions, toSql } from './sql.js';
+import type { PolicyChoice, PolicyNode } from './types.js';
 
 /** As the engine names the column of the action, and starts those of its features. */
 const ACTION = '(action)';
@@ -71,7 +73,7 @@ export class Policy extends Resource {
   /** Reads what `save` wrote. It needs no workspace. */
   static async load(source: Source, ...none: []): Promise<Policy> {
     refuseOptions('Policy.load', none);
-    const [engine, bytes] = await Promise.all([localEngine(), readModelFile(source)]);
+    const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
     return guarded(() => new Policy(engine, engine.Policy.load(bytes)));
   }
 

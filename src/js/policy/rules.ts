@@ -1,6 +1,6 @@
 /** A policy tree as sentences. */
 
-import type { PolicyNode, PolicySplit } from '../types.js';
+import type { PolicyNode, PolicySplit } from './types.js';
 
 type Nodes = readonly PolicyNode[];
 

@@ -1,7 +1,8 @@
 /** A policy tree as a JavaScript function, which reads its cells by the engine's rules. */
 
 import type { MissingWords } from '#glue/plain';
-import type { ActionName, PolicyNode, PolicySplit } from '../types.js';
+import type { ActionName } from '../generated/results.js';
+import type { PolicyNode, PolicySplit } from './types.js';
 
 /** A literal that is also safe inside an HTML script element. */
 function literal(value: ActionName): string {
@@ -167,7 +168,11 @@ function testOfEvent(node: PolicySplit): string {
   return node.kind === 'missing' ? `${amount} === 0` : `${amount} < Math.fround(${node.threshold})`;
 }
 
-export function toJavaScript(nodes: readonly PolicyNode[], readsEvents: boolean, missing: MissingWords): string {
+export function toJavaScript(
+  nodes: readonly PolicyNode[],
+  readsEvents: boolean,
+  missing: MissingWords,
+): string {
   const [test, helpers] = readsEvents ? [testOfEvent, FOR_EVENTS] : [testOfRow, forRows(missing)];
   const write = (id: number, indent: string): string => {
     const node = nodes[id] as PolicyNode;

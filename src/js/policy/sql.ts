@@ -2,7 +2,7 @@
 
 import type { MissingWords } from '#glue/plain';
 import { badParameter } from '../errors.js';
-import type { PolicyNode, PolicySplit } from '../types.js';
+import type { PolicyNode, PolicySplit } from './types.js';
 
 /** How `policy.toSql` writes names, text and casts. */
 export interface SqlOptions {
@@ -90,7 +90,12 @@ function replacementsFor(label: string): string[][] {
   ];
 }
 
-function testOf(node: PolicySplit, readsEvents: boolean, missing: MissingWords, dialect: Dialect): string {
+function testOf(
+  node: PolicySplit,
+  readsEvents: boolean,
+  missing: MissingWords,
+  dialect: Dialect,
+): string {
   const name = dialect.name(node.column);
   const text = `TRIM(CAST(${name} AS ${dialect.textType}))`;
   const isAmong = (expression: string, labels: readonly string[]): string => {

@@ -1,6 +1,6 @@
 /** A policy as plain data. Values are in the log's own measure. */
 
-import type { ActionName, Among, Estimate } from '../types.js';
+import type { ActionName, Among, Estimate } from '../generated/results.js';
 
 interface PolicyNodeBase {
   /** The node's index in `policy.nodes`. */
@@ -57,4 +57,3 @@ export interface PolicyChoice<Action = ActionName> {
   readonly index: number;
   readonly action: Action;
 }
-

@@ -11,6 +11,8 @@ export type Engine = Omit<typeof plain, 'default' | 'initSync'>;
 export interface Build {
   name: BuildName;
   module: WebAssembly.Module;
+  /** A core has what reading a table, training and predicting need. Its extras have the rest. */
+  isCore: boolean;
 }
 
 /** Room for the threaded build's data and first stack, in pages of 64 KB. */

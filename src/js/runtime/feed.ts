@@ -1,7 +1,8 @@
 /** Streaming a source to something in the workspace that takes chunks. */
 
 import { toError } from '../errors.js';
-import type { ReadOptions, Source } from '../types.js';
+import type { ReadOptions } from '../generated/options.js';
+import type { Source } from '../types.js';
 import { overBudget } from './budget.js';
 import type { Growth } from './protocol.js';
 import { notify } from './session.js';

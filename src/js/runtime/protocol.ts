@@ -1,10 +1,25 @@
 /** The messages between a workspace and its workers. */
 
-import type { CrossValidated, Found, LearnResults, LogFacts, Scoring, TableFacts } from '#glue/plain';
+import type {
+  CrossValidated,
+  Found,
+  LearnResults,
+  LogFacts,
+  Scoring,
+  TableFacts,
+} from '#glue/plain';
 import type { Failure } from '../errors.js';
 import type { Batch, ConvertOptions, Piece } from '../formats/batch.js';
+import type {
+  ColumnSummary,
+  Evaluation,
+  LearnProgress,
+  PolicyProgress,
+  TrainProgress,
+  Warning,
+} from '../generated/results.js';
 import type { PlainCell, Slab, SparseSlab } from '../table/cells.js';
-import type { ColumnSummary, Evaluation, Heap, LearnProgress, PolicyProgress, TrainProgress, Warning } from '../types.js';
+import type { Heap } from '../workspace/types.js';
 import type { Build } from './builds.js';
 
 /** How a workspace works. In the plain build, `threads` is the most workers that share columns. */
@@ -46,7 +61,9 @@ export interface LabelledTable {
 
 /** The ways to work a model over a table. */
 export type ScoringCall = Exclude<keyof Scoring, 'free' | symbol>;
-export type ScoringResult<Call extends ScoringCall> = ReturnType<ReturnType<Scoring[Call]>['finish']>;
+export type ScoringResult<Call extends ScoringCall> = ReturnType<
+  ReturnType<Scoring[Call]>['finish']
+>;
 
 /** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
 export interface Calls {
@@ -81,11 +98,7 @@ export interface Calls {
     baseline: Candidate | undefined,
     options: string,
   ): Evaluation;
-  findPolicy(
-    log: number,
-    baseline: Candidate,
-    options: string,
-  ): Found;
+  findPolicy(log: number, baseline: Candidate, options: string): Found;
   train(
     input: LabelledTable,
     validation: LabelledTable | undefined,
@@ -103,9 +116,7 @@ export interface Calls {
   score(call: ScoringCall, model: number, input: LabelledTable, options: string): unknown;
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
-  finishLog(
-    id: number,
-  ): LearnResults;
+  finishLog(id: number): LearnResults;
 }
 
 export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
@@ -136,8 +147,9 @@ export type Request =
   | ConverterRequest
   | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
   | { kind: 'cancel'; call: number }
-  | { kind: 'join-pool'; seat: ThreadInit }
+  | { kind: 'join-pool'; init: ThreadInit }
   | { kind: 'pool-ready' }
+  | { kind: 'extras'; bytes?: Uint8Array; failure?: Failure }
   /** Ports to the other workers of a column-split fit, the coordinator first. Only its helpers get the build. */
   | { kind: 'peers'; ports: MessagePort[]; build?: Build }
   | { kind: 'peer-lost'; cause: string };
@@ -147,8 +159,9 @@ export type Reply =
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
   | { kind: 'progress'; call: number; reports: object[] }
-  | { kind: 'need-pool'; seat: ThreadInit; threads: number }
+  | { kind: 'need-pool'; init: ThreadInit; threads: number }
   | { kind: 'joined' }
+  | { kind: 'need-extras' }
   /** A lock that the worker holds for as long as it lives. */
   | { kind: 'alive'; lock: string }
   | { kind: 'need-peers'; size: number }

@@ -1,8 +1,8 @@
 /** Handles to big values, which live in a workspace's worker. */
 
+import type { TableFacts } from '#glue/plain';
 import { Resource } from '../disposable.js';
 import { badParameter, SherwoodError } from '../errors.js';
-import type { TableFacts } from './protocol.js';
 import type { WorkerPool } from './worker-pool.js';
 
 type Kind = 'table' | 'log';
@@ -59,7 +59,7 @@ export class Held<Facts extends TableFacts = TableFacts> {
   }
 }
 
-const forgotten = new FinalizationRegistry<() => void>((letGo) => letGo());
+const forgotten = new FinalizationRegistry<() => void>((release) => release());
 
 export abstract class Remote extends Resource {
   /** Tells a `Table` from a `Log`. */
@@ -67,15 +67,15 @@ export abstract class Remote extends Resource {
   /** Its label in messages: by default the file's name, or for a table's log the table's. */
   readonly name: string;
   readonly #held: Held;
-  #letGo: (() => void) | undefined;
+  #release: (() => void) | undefined;
 
   /** @internal */
   constructor(held: Held) {
     super();
     this.name = held.name;
     this.#held = held;
-    this.#letGo = held.hold();
-    forgotten.register(this, this.#letGo, this);
+    this.#release = held.hold();
+    forgotten.register(this, this.#release, this);
   }
 
   /** @internal */
@@ -87,7 +87,7 @@ export abstract class Remote extends Resource {
     }
     if (value.#held.pool !== pool)
       throw badParameter(`The ${kind} "${value.name}" is in another workspace.`);
-    if (!value.#letGo) {
+    if (!value.#release) {
       throw new SherwoodError(
         'disposed',
         `The ${kind} "${value.name}" has been disposed. Read it again.`,
@@ -99,8 +99,8 @@ export abstract class Remote extends Resource {
 
   /** Frees it once the calls already made on it end, unless a name or another handle has it. */
   dispose(): void {
-    this.#letGo?.();
-    this.#letGo = undefined;
+    this.#release?.();
+    this.#release = undefined;
     forgotten.unregister(this);
   }
 }

@@ -2,9 +2,10 @@
 
 import { spawnWorker } from '#platform';
 import { SherwoodError, toError } from '../errors.js';
-import type { Cancellable } from '../types.js';
+import type { Cancellable } from '../generated/options.js';
 import { Helpers } from './helpers.js';
-import type { Calls, Plan, ThreadInit, ProgressOf, Reply, WorkerHandle } from './protocol.js';
+import { loadExtras } from './local-engine.js';
+import type { Calls, Plan, ProgressOf, Reply, ThreadInit, WorkerHandle } from './protocol.js';
 
 export interface CallOptions<Method extends keyof Calls> extends Cancellable {
   onProgress?: ((progress: ProgressOf<Method>) => unknown) | null | undefined;
@@ -29,6 +30,7 @@ export function notify(callback: () => unknown, fail: (thrown: unknown) => void)
 export class Session {
   /** Settles once the engine runs. Calls may be made before that. */
   readonly started: Promise<unknown>;
+  readonly #plan: Plan;
   readonly #helpers: Helpers;
   readonly #coordinator: WorkerHandle;
   readonly #pool: WorkerHandle[] = [];
@@ -39,6 +41,7 @@ export class Session {
   #lastId = 0;
 
   constructor(plan: Plan) {
+    this.#plan = plan;
     this.#coordinator = this.#spawn();
     this.#helpers = new Helpers(plan.build, this.#coordinator);
     this.started = this.call('start', [plan]);
@@ -102,10 +105,13 @@ export class Session {
         this.#report(reply.call, reply.reports);
         break;
       case 'need-pool':
-        this.#startPool(reply.seat, reply.threads);
+        this.#startPool(reply.init, reply.threads);
         break;
       case 'need-peers':
         this.#helpers.connect(reply.size);
+        break;
+      case 'need-extras':
+        void this.#sendExtras();
         break;
       case 'joined':
         if (--this.#unjoined === 0) this.#coordinator.post({ kind: 'pool-ready' });
@@ -115,14 +121,22 @@ export class Session {
     }
   }
 
-  #startPool(seat: ThreadInit, threads: number): void {
+  async #sendExtras(): Promise<void> {
+    const loaded = await loadExtras(this.#plan.build.name).then(
+      (bytes) => ({ bytes }),
+      ({ code, message }: SherwoodError) => ({ failure: { code, message } }),
+    );
+    if (!this.ended.aborted) this.#coordinator.post({ kind: 'extras', ...loaded });
+  }
+
+  #startPool(init: ThreadInit, threads: number): void {
     this.#unjoined = threads;
     try {
       while (this.#pool.length < threads) {
         const worker = this.#spawn();
         this.#pool.push(worker);
         worker.holdProcess(false);
-        worker.post({ kind: 'join-pool', seat });
+        worker.post({ kind: 'join-pool', init });
       }
     } catch (refusal) {
       this.stop(toError(refusal));

@@ -18,7 +18,10 @@ let supplied: WebAssembly.Module | undefined;
 let local: Promise<Engine> | undefined;
 
 export function useWasm(module: WebAssembly.Module): void {
-  const names = module instanceof WebAssembly.Module ? WebAssembly.Module.exports(module).map(({ name }) => name) : [];
+  const names =
+    module instanceof WebAssembly.Module
+      ? WebAssembly.Module.exports(module).map(({ name }) => name)
+      : [];
   if (!names.includes(SMALL_EXPORT) || names.includes('job_advance')) {
     throw badParameter(`Here useWasm takes a WebAssembly.Module of ${SMALL_FILE}.`);
   }
@@ -26,7 +29,8 @@ export function useWasm(module: WebAssembly.Module): void {
 }
 
 async function start(): Promise<Engine> {
-  const module = supplied ?? (await compileFile(SMALL_FILE, () => new URL(SMALL_PATH, import.meta.url)));
+  const module =
+    supplied ?? (await compileFile(SMALL_FILE, () => new URL(SMALL_PATH, import.meta.url)));
   await glue.default({ module_or_path: module });
   return glue;
 }
@@ -38,3 +42,5 @@ export function localEngine(): Promise<Engine> {
   });
   return local;
 }
+
+export { localEngine as completeEngine };

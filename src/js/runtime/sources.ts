@@ -1,9 +1,11 @@
 /** Any source as chunks of bytes, unpacked if it is gzipped. */
 
-import { fetchLocation } from '#platform';
+import { fetchLocation, toOwnBlob } from '#platform';
 import { badParameter, describe, SherwoodError } from '../errors.js';
 import { gunzip } from '../formats/gzip.js';
-import type { ReadProgress, Source } from '../types.js';
+import type { ReadProgress } from '../generated/results.js';
+import { isA } from '../realms.js';
+import type { Source } from '../types.js';
 import { chunksOf, joinChunks, totalLength } from './streams.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -18,14 +20,14 @@ export function isText(source: Source): source is { text: string } {
 }
 
 export function canReadTwice(source: Source): boolean {
-  return !(source instanceof Response || source instanceof ReadableStream);
+  return !isA(source, 'Response', 'ReadableStream');
 }
 
 /** The file's name, where the source has one. */
 export function nameOf(source: Source): string | undefined {
-  if (source instanceof Blob) return (source as Partial<File>).name;
-  const location = source instanceof Response ? source.url : source;
-  if (typeof location !== 'string' && !(location instanceof URL)) return undefined;
+  if (isA(source, 'Blob', 'File')) return (source as Partial<File>).name;
+  const location = isA(source, 'Response') ? source.url : source;
+  if (typeof location !== 'string' && !isA(location, 'URL')) return undefined;
   if (/^(data|blob):/.test(String(location))) return undefined;
   return (
     String(location)
@@ -129,18 +131,23 @@ async function open(source: Source, signal: AbortSignal): Promise<Opened> {
   if (typeof source === 'string' && (source.trim() === '' || /[\r\n|]|^\s*\{/.test(source))) {
     throw badParameter('A string source is a URL or a path. To pass content, use { text }.');
   }
-  if (typeof source === 'string' || source instanceof URL) {
-    return open(await fetchLocation(source, signal), signal);
+  if (typeof source === 'string' || isA(source, 'URL')) {
+    const found = await fetchLocation(source, signal);
+    if (isA(found, 'Response')) return open(found, signal);
+    return { chunks: chunksOf(found.stream, signal), totalBytes: found.size };
   }
-  if (source instanceof Response) {
+  if (isA(source, 'Response')) {
     if (!source.ok) throw new Error(`the server answered ${source.status}`);
     const totalBytes = Number(source.headers.get('content-length'));
     return { chunks: source.body ? chunksOf(source.body, signal) : [], totalBytes };
   }
-  if (source instanceof Blob)
-    return { chunks: chunksOf(source.stream(), signal), totalBytes: source.size };
-  if (source instanceof ReadableStream) return { chunks: chunksOf(source, signal) };
-  if (source instanceof ArrayBuffer) return open(new Uint8Array(source), signal);
+  if (isA(source, 'Blob', 'File'))
+    return {
+      chunks: chunksOf((await toOwnBlob(source)).stream(), signal),
+      totalBytes: source.size,
+    };
+  if (isA(source, 'ReadableStream')) return { chunks: chunksOf(source, signal) };
+  if (isA(source, 'ArrayBuffer')) return open(new Uint8Array(source), signal);
   if (ArrayBuffer.isView(source)) return { chunks: [source], totalBytes: source.byteLength };
   if (isText(source)) {
     const other = Object.keys(source).find((key) => key !== 'text');

@@ -1,5 +1,10 @@
 /** Streams and async iterables, each as the other. Not every browser can iterate over a stream. */
 
+export interface OpenFile {
+  stream: ReadableStream<Uint8Array>;
+  size: number;
+}
+
 export function toStream<T>(chunks: AsyncIterable<T>): ReadableStream<T> {
   const iterator = chunks[Symbol.asyncIterator]();
   return new ReadableStream({

@@ -2,7 +2,8 @@
 
 import { badParameter, SherwoodError } from '../errors.js';
 import { checkOptions, isRecord } from '../options.js';
-import type { ArrowTable, MatrixData, SparseData, TableData } from '../types.js';
+import { isA } from '../realms.js';
+import type { ArrowTable, MatrixData, SparseData, TableData } from './types.js';
 
 export type PlainCell = number | string | null;
 
@@ -29,14 +30,14 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 
 /** Whether its properties are its content, as those of a Map, a FormData or a promise are not. */
 export function isKeyed(value: unknown): value is Record<string, unknown> {
-  return Object.prototype.toString.call(value) === '[object Object]';
+  return isA(value, 'Object');
 }
 
 export function plainCell(cell: unknown, column: string, row?: number): PlainCell {
   if (typeof cell === 'number' || typeof cell === 'string') return cell;
   if (cell === null || cell === undefined) return null;
   if (typeof cell === 'boolean' || typeof cell === 'bigint') return String(cell);
-  if (cell instanceof Date) return Number.isNaN(cell.getTime()) ? null : cell.toISOString();
+  if (isA(cell, 'Date')) return Number.isNaN(cell.getTime()) ? null : cell.toISOString();
   const place = row === undefined ? '' : ` at row index ${row}`;
   const message =
     `Column "${column}" holds a value of type ${typeof cell}${place}. Cells are numbers, text, ` +
@@ -62,7 +63,7 @@ function toSlab(name: string, values: ArrayLike<unknown>): Slab {
     const message = `The array "${name}" is detached: its buffer was transferred. Pass a copy.`;
     throw new SherwoodError('bad-value', message, { column: name });
   }
-  if (values instanceof Float32Array || values instanceof Float64Array) {
+  if (isA(values, 'Float32Array', 'Float64Array')) {
     return { width: 1, numbers: ownBuffer(values) };
   }
   const cells = Array.from(values, (cell, row) => plainCell(cell, name, row));
@@ -82,7 +83,7 @@ function isDetached(values: ArrayLike<unknown>): boolean {
 
 /** Posting a view copies the whole buffer behind it, and a shared one would not be copied at all. */
 function ownBuffer(view: Float32Array | Float64Array): Float32Array | Float64Array {
-  const isWhole = view.buffer instanceof ArrayBuffer && view.byteLength === view.buffer.byteLength;
+  const isWhole = isA(view.buffer, 'ArrayBuffer') && view.byteLength === view.buffer.byteLength;
   return isWhole ? view : view.slice();
 }
 
@@ -161,7 +162,14 @@ export function isSparse(data: TableData): data is SparseData {
 }
 
 export function toSparseSlab(given: SparseData): SparseSlab {
-  checkOptions('this form of ws.table', given, ['indptr', 'indices', 'data', 'rows', 'cols', 'names']);
+  checkOptions('this form of ws.table', given, [
+    'indptr',
+    'indices',
+    'data',
+    'rows',
+    'cols',
+    'names',
+  ]);
   const { indptr, indices, data, rows, cols, names } = given;
   if (
     ![indptr, indices, data].every(isList) ||

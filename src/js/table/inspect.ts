@@ -1,11 +1,12 @@
 /** Looking at a table: its rows, its columns' shapes, and all of it as CSV. */
 
 import { badParameter } from '../errors.js';
+import type { ColumnSummary } from '../generated/results.js';
 import { checkOptions, isRecord } from '../options.js';
 import type { Runtime } from '../runtime/worker-pool.js';
-import type { ColumnSummary, CsvOptions, RowsOptions, SummarizeOptions } from '../types.js';
 import { columnSlab, isList } from './cells.js';
 import { Table } from './table.js';
+import type { CsvOptions, RowsOptions, SummarizeOptions } from './types.js';
 
 const MAX_CELLS = 1 << 24;
 

@@ -1,33 +1,28 @@
 /** Making a table in the workspace, from a file or from memory. */
 
+import type { TableFacts } from '#glue/plain';
 import { describe, guarded, SherwoodError } from '../errors.js';
 import { arrowBatches, isArrowTable } from '../formats/arrow-table.js';
 import { converterFor, HEAD_BYTES } from '../formats/detect.js';
 import {
   convertingIntake,
-  type Intake,
-  type TableRequest,
-  pieceIntake,
   decodingIntake,
+  type Intake,
+  pieceIntake,
+  type TableRequest,
 } from '../formats/intake.js';
+import type { ReadOptions, TableOptions } from '../generated/options.js';
+import type { Warning } from '../generated/results.js';
 import { checkOptions, optionsJson } from '../options.js';
 import { feed } from '../runtime/feed.js';
-import type { TableFacts } from '../runtime/protocol.js';
 import { Held } from '../runtime/remote.js';
-import type { Runtime } from '../runtime/worker-pool.js';
 import { canReadTwice, isText, nameOf } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
-import type { WorkerPool } from '../runtime/worker-pool.js';
-import type {
-  ArrowTable,
-  ReadOptions,
-  Source,
-  TableData,
-  TableOptions,
-  Warning,
-} from '../types.js';
+import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
+import type { Source } from '../types.js';
 import { isSparse, toSlabs, toSparseSlab } from './cells.js';
 import { Table } from './table.js';
+import type { ArrowTable, TableData } from './types.js';
 
 /** The worker that converts each format, unless the engine reads it. */
 const FORMATS = {

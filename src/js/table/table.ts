@@ -1,7 +1,7 @@
-import type { TableFacts } from '../runtime/protocol.js';
+import type { TableFacts } from '#glue/plain';
+import type { ColumnInfo, Warning } from '../generated/results.js';
 import { type Held, Remote } from '../runtime/remote.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { ColumnInfo, Warning } from '../types.js';
 
 /** A handle to typed columns that live in a workspace's worker. */
 export class Table extends Remote {

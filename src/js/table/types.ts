@@ -1,6 +1,7 @@
 /** The plain data of tables. */
 
-import type { Cancellable, Cell } from '../types.js';
+import type { Cancellable } from '../generated/options.js';
+import type { Cell } from '../generated/results.js';
 
 /** Cells by column name. A column that a row lacks is missing. */
 export type Row = Readonly<Record<string, Cell>>;

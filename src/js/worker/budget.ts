@@ -3,7 +3,7 @@
 import { overBudget } from '../runtime/budget.js';
 import type { Engine } from '../runtime/builds.js';
 import type { Growth } from '../runtime/protocol.js';
-import type { Heap } from '../types.js';
+import type { Heap } from '../workspace/types.js';
 
 let engine: Engine | undefined;
 let budget = Number.POSITIVE_INFINITY;
@@ -20,7 +20,9 @@ export function heap(): Heap {
 }
 
 /** Loads a value that the workspace keeps only to save time, and so does not count as in use. */
-export function outsideBudget<Value extends { free(): void }>(load: () => Value): { value: Value; free(): void } {
+export function outsideBudget<Value extends { free(): void }>(
+  load: () => Value,
+): { value: Value; free(): void } {
   const before = engine?.bytesInUse() ?? 0;
   const value = load();
   const bytes = (engine?.bytesInUse() ?? 0) - before;

@@ -2,9 +2,9 @@
 
 import type { Table, TableBuilder } from '#glue/plain';
 import type { Batch } from '../formats/batch.js';
+import type { Warning } from '../generated/results.js';
 import type { Engine } from '../runtime/builds.js';
 import type { Slab, SparseSlab } from '../table/cells.js';
-import type { Warning } from '../types.js';
 import { checkBudget } from './budget.js';
 import { type Context, complete } from './job.js';
 
@@ -60,7 +60,12 @@ export function pushBatch(builder: TableBuilder, { added, rowsBefore, parts }: B
 }
 
 export function withWarnings(table: Table, warnings: Warning[]): Table {
-  for (const warning of warnings) table.warn(new TextEncoder().encode(JSON.stringify(warning, (_, part) => part?.toWellFormed?.() ?? part)));
+  for (const warning of warnings)
+    table.warn(
+      new TextEncoder().encode(
+        JSON.stringify(warning, (_, part) => part?.toWellFormed?.() ?? part),
+      ),
+    );
   return table;
 }
 

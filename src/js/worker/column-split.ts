@@ -3,9 +3,9 @@
 import type { JobOf, Shard } from '#glue/plain';
 import { listen, post } from '#worker-scope';
 import { describe, type Failure, isFailure } from '../errors.js';
+import type { TrainProgress } from '../generated/results.js';
 import { type Build, type Engine, instantiate } from '../runtime/builds.js';
 import type { Request } from '../runtime/protocol.js';
-import type { TrainProgress } from '../types.js';
 import { type Context, SLICE_MS } from './job.js';
 
 const ABANDONED: Failure = { code: 'disposed', message: 'The coordinator has left the run.' };
@@ -111,7 +111,12 @@ function connectPeers(size: number): Promise<Peers> {
 }
 
 /** The coordinator's part in one fit. It holds a share of the columns too. */
-export async function fitAsCoordinator(engine: Engine, context: Context, job: JobOf<unknown>, workers: number): Promise<void> {
+export async function fitAsCoordinator(
+  engine: Engine,
+  context: Context,
+  job: JobOf<unknown>,
+  workers: number,
+): Promise<void> {
   const peers = await connectPeers(workers);
   const [owners, header] = [job.owners(peers.ports.length + 1), job.header()];
   const shard = new engine.Shard(header);

@@ -28,7 +28,11 @@ export async function complete<Result>(
 }
 
 /** Runs a job to its end. `betweenSlices` may take a part of the work over. */
-export function run<Result>(context: Context, job: JobOf<Result>, betweenSlices?: () => Promise<void>): Promise<Result> {
+export function run<Result>(
+  context: Context,
+  job: JobOf<Result>,
+  betweenSlices?: () => Promise<void>,
+): Promise<Result> {
   return complete(job, async () => {
     while (!job.isDone()) {
       await context.yieldIfDue();

@@ -4,10 +4,11 @@ import { isWatched, listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
 import type { Request } from '../runtime/protocol.js';
 import { stayWithinBudget } from './budget.js';
+import { fitAsHelper } from './column-split.js';
+import { prepareFor } from './extras.js';
 import { type Context, SLICE_MS } from './job.js';
 import { joinPool } from './pool.js';
 import { service } from './service.js';
-import { fitAsHelper } from './column-split.js';
 
 const CANCELLED = Symbol('cancelled');
 
@@ -23,8 +24,8 @@ function contextFor(call: number): Context {
   let lastTurn = performance.now();
   return {
     report(reports) {
- if (reports.length > 0) post({ kind: 'progress', call, reports });
-},
+      if (reports.length > 0) post({ kind: 'progress', call, reports });
+    },
     async yieldIfDue() {
       stayWithinBudget();
       if (performance.now() - lastTurn < SLICE_MS / 2) return;
@@ -38,10 +39,13 @@ function contextFor(call: number): Context {
 async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): Promise<void> {
   const start = performance.now();
   try {
+    if (wanted.has(call)) await prepareFor(method, args);
     if (!wanted.has(call)) return;
     const handler = service[method] as (context: Context, ...args: unknown[]) => unknown;
     const value = await handler(contextFor(call), ...args);
-    const arrays = (ArrayBuffer.isView(value) ? [value] : Object.values(value ?? {})).filter(ArrayBuffer.isView);
+    const arrays = (ArrayBuffer.isView(value) ? [value] : Object.values(value ?? {})).filter(
+      ArrayBuffer.isView,
+    );
     const buffers = arrays.map((array) => array.buffer as ArrayBuffer);
     post({ kind: 'result', call, value }, buffers);
   } catch (thrown) {
@@ -55,7 +59,7 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
 }
 
 listen((request) => {
-  if (request.kind === 'join-pool') void isWatched.then(() => joinPool(request.seat)).catch(crash);
+  if (request.kind === 'join-pool') void isWatched.then(() => joinPool(request.init)).catch(crash);
   if (request.kind === 'peers' && request.build) void fitAsHelper(request.build, request.ports);
   if (request.kind === 'cancel') wanted.delete(request.call);
   if (request.kind === 'call') {

@@ -20,10 +20,10 @@ export async function startWorkers(
   builder: wbg_rayon_PoolBuilder,
 ): Promise<void> {
   builders.push(builder);
-  const seat = { module, memory, receiver: builder.receiver() };
+  const init = { module, memory, receiver: builder.receiver() };
   await new Promise<void>((resolve) => {
     listen((request) => request.kind === 'pool-ready' && resolve());
-    post({ kind: 'need-pool', seat, threads: builder.numThreads() });
+    post({ kind: 'need-pool', init, threads: builder.numThreads() });
   });
   builder.build();
 }

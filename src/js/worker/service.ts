@@ -3,10 +3,10 @@
 import type {
   JobOf,
   Labelled,
-  Model,
   Learning,
   Log,
   LogReader,
+  Model,
   SnapshotReader,
   SnapshotWriter,
   Table,
@@ -15,11 +15,19 @@ import type {
 import { initThreadPool } from '#glue/threads';
 import { type Engine, instantiate } from '../runtime/builds.js';
 import type { Calls, LabelledTable, Plan } from '../runtime/protocol.js';
-import { checkBudget, heap, measureGrowth, outsideBudget, setBudget, stayWithinBudget } from './budget.js';
+import {
+  checkBudget,
+  heap,
+  measureGrowth,
+  outsideBudget,
+  setBudget,
+  stayWithinBudget,
+} from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
+import { fitAsCoordinator } from './column-split.js';
+import { noteEngine } from './extras.js';
 import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
-import { fitAsCoordinator } from './column-split.js';
 import { find, keep, pushing, release, take } from './values.js';
 
 type Service = {
@@ -56,6 +64,7 @@ export const service: Service = {
     engine = await instantiate(plan.build);
     if (plan.build.name === 'threads') await initThreadPool(plan.threads);
     setBudget(engine, plan.budget);
+    noteEngine(plan.build, engine);
   },
 
   release: (_, id) => release(id),
@@ -117,8 +126,8 @@ export const service: Service = {
     try {
       for (let line = 0; chunks.at(-1)?.length !== 0; await context.yieldIfDue()) {
         const { bytes, nextLine } = find<Table>(id).csv(beside?.share(), line);
-chunks.push(bytes as Uint8Array<ArrayBuffer>);
-line = nextLine;
+        chunks.push(bytes as Uint8Array<ArrayBuffer>);
+        line = nextLine;
       }
     } finally {
       beside?.free();
@@ -143,7 +152,11 @@ line = nextLine;
     return train(context, labelled.crossValidate(count, column, labels, options, from));
   },
 
-  keepModel: (_, id, packed) => void keep(id, outsideBudget(() => engine.Model.unpack(packed))),
+  keepModel: (_, id, packed) =>
+    void keep(
+      id,
+      outsideBudget(() => engine.Model.unpack(packed)),
+    ),
 
   async score(context, call, id, input, options) {
     const { value: model } = find<{ value: Model; free(): void }>(id);
@@ -165,7 +178,8 @@ line = nextLine;
 
   openDecisions: (_, id, options) => void keep(id, new engine.LogReader(options)),
 
-  finishDecisions: async (context, id) => keep(id, await run(context, take<LogReader>(id).finish())).facts(),
+  finishDecisions: async (context, id) =>
+    keep(id, await run(context, take<LogReader>(id).finish())).facts(),
 
   logFromTable: async (context, id, table, options) =>
     keep(id, await run(context, engine.Log.fromTable(find(table), options))).facts(),

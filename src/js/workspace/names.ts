@@ -26,11 +26,11 @@ export class Names {
       this.entries.set(name, entry);
       return before;
     });
-    for (const letGo of replaced) letGo();
+    for (const release of replaced) release();
   }
 
   remove(name: string): boolean {
-    for (const letGo of this.#holds.get(name) ?? []) letGo();
+    for (const release of this.#holds.get(name) ?? []) release();
     this.#holds.delete(name);
     return this.entries.delete(name);
   }
@@ -40,11 +40,11 @@ export class Names {
   }
 
   #hold(item: Item): () => void {
-    const letGo = item instanceof Held ? item.hold() : undefined;
+    const release = item instanceof Held ? item.hold() : undefined;
     this.inventory.add(item);
     return () => {
       this.inventory.remove(item);
-      letGo?.();
+      release?.();
     };
   }
 }

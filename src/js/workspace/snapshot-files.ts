@@ -7,7 +7,9 @@
  * reads the rest, as a snapshot of version 2.
  */
 
+import { toOwnBlob } from '#platform';
 import { SherwoodError } from '../errors.js';
+import { isA } from '../realms.js';
 import { joinChunks } from '../runtime/streams.js';
 
 type Bytes = Uint8Array<ArrayBuffer>;
@@ -47,9 +49,11 @@ export async function* withFiles(
 
 async function readChunk(file: Blob, start: number): Promise<Bytes> {
   try {
-    return new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
+    return new Uint8Array(
+      await (await toOwnBlob(file.slice(start, start + CHUNK_BYTES))).arrayBuffer(),
+    );
   } catch (cause) {
-    const name = file instanceof File ? `"${file.name}"` : 'a Blob';
+    const name = isA(file, 'File') ? `"${file.name}"` : 'a Blob';
     const message = `Could not save ${name}: it can no longer be read. Has it changed on disk?`;
     throw new SherwoodError('unreadable-source', message, { cause });
   }

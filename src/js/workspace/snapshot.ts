@@ -1,11 +1,13 @@
 /** Saving and restoring names. The engine writes the values, and carries this file's JSON with them. */
 
+import type { ReadOptions } from '../generated/options.js';
 import { isRecord } from '../options.js';
+import { isA } from '../realms.js';
 import { feed } from '../runtime/feed.js';
 import type { Restored, SmallFile } from '../runtime/protocol.js';
 import { Held } from '../runtime/remote.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { ReadOptions, Source, ValueKind } from '../types.js';
+import type { Source } from '../types.js';
 import type { Entry } from './names.js';
 import { badSnapshot, FileExtractor, withFiles } from './snapshot-files.js';
 import {
@@ -18,6 +20,7 @@ import {
   type Stored,
   storedFile,
 } from './stored.js';
+import type { ValueKind } from './types.js';
 
 /** A position in `values`, or a list. */
 type Reference = number | Reference[];
@@ -98,7 +101,7 @@ export function save(
 }
 
 function describeBlob(blob: Blob): Description {
-  const file = blob instanceof File && { name: blob.name, lastModified: blob.lastModified };
+  const file = isA(blob, 'File') && { name: blob.name, lastModified: blob.lastModified };
   return { kind: 'file', type: blob.type, ...file };
 }
 
@@ -134,7 +137,7 @@ export async function restore(
     await pool.call('claim', [id, items.map((it) => (it instanceof Held ? it.id : 0))], { signal });
     adopt(entries);
   } finally {
-    for (const letGo of holds) letGo();
+    for (const release of holds) release();
     pool.release(id);
   }
 }

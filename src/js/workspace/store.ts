@@ -2,22 +2,27 @@
 
 import { Resource } from '../disposable.js';
 import { badParameter, SherwoodError, toError } from '../errors.js';
+import type { ReadOptions } from '../generated/options.js';
+import type { Predictor } from '../model/predictor.js';
 import { checkOptions } from '../options.js';
 import { formatBytes, overBudget } from '../runtime/budget.js';
 import type { Runtime } from '../runtime/worker-pool.js';
-import type {
-  Heap,
-  Memory,
-  NamedValue,
-  ReadOptions,
-  SaveOptions,
-  SetOptions,
-  Source,
-} from '../types.js';
+import type { Source } from '../types.js';
 import { Inventory } from './inventory.js';
 import { type Entry, Names } from './names.js';
 import { restore, save } from './snapshot.js';
-import { bytesOf, capture, isLost, itemsOf, kindOf, revive, type Value } from './stored.js';
+import {
+  bytesOf,
+  capture,
+  holdsPredictor,
+  isLost,
+  itemsOf,
+  kindOf,
+  revive,
+  type Value,
+  withWholeModels,
+} from './stored.js';
+import type { Heap, Memory, NamedValue, SaveOptions, SetOptions } from './types.js';
 
 const forgotten = new FinalizationRegistry<Names>((names) => names.clear());
 let lastId = 0;
@@ -56,7 +61,9 @@ export abstract class Store extends Resource {
   }
 
   /** Names a table, a log, a `Blob` or an array, or stores a copy of a small thing as it is now. */
-  async set(name: string, value: Value, options: SetOptions = {}): Promise<void> {
+  async set(name: string, value: Value | Predictor, options: SetOptions = {}): Promise<void> {
+    if (holdsPredictor(value))
+      return this.set(name, (await withWholeModels(value)) as Value, options);
     const { pool, engine } = this.runtime;
     checkOptions('set', options, ['output'], engine);
     checkName(name);

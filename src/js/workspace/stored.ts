@@ -1,18 +1,20 @@
 /** Values as names hold them: tables and logs in the worker, small things as bytes, and blobs as they are. */
 
+import type { LogFacts, TableFacts } from '#glue/plain';
 import { Bandit } from '../bandit/bandit.js';
 import { LinearModel } from '../bandit/linear-model.js';
 import { badParameter } from '../errors.js';
 import { Model, type Notes } from '../model/model.js';
+import { Predictor } from '../model/predictor.js';
 import { Log } from '../policy/log.js';
 import { Policy } from '../policy/policy.js';
+import { isA } from '../realms.js';
 import type { Engine } from '../runtime/builds.js';
-import type { LogFacts, TableFacts } from '../runtime/protocol.js';
 import { Held, Remote } from '../runtime/remote.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
 import { QuantileSketch } from '../sketch.js';
 import { Table } from '../table/table.js';
-import type { ValueKind } from '../types.js';
+import type { ValueKind } from './types.js';
 
 /** What a workspace can hold under a name. */
 export type Value =
@@ -87,6 +89,18 @@ export function bytesOf(items: Iterable<Item>): number {
   return [...items].reduce((total, item) => total + (isLost(item) ? 0 : sizeOf(item)), 0);
 }
 
+/** Whether it holds a model of `sherwood-ml/predict`, which `withWholeModels` must replace. */
+export function holdsPredictor(value: unknown, depth = 0): boolean {
+  if (!Array.isArray(value)) return value instanceof Predictor && !(value instanceof Model);
+  return depth < MAX_NESTING && value.some((item) => holdsPredictor(item, depth + 1));
+}
+
+export async function withWholeModels(value: unknown, depth = 0): Promise<unknown> {
+  if (!holdsPredictor(value, depth)) return value;
+  if (!Array.isArray(value)) return Model.from(value);
+  return Promise.all(value.map((item) => withWholeModels(item, depth + 1)));
+}
+
 /** A small thing is copied, and `share` gives an equal copy in its place if there is one. */
 export function capture(
   pool: WorkerPool,
@@ -95,7 +109,7 @@ export function capture(
   depth = 0,
 ): Stored {
   if (value instanceof Remote) return Remote.heldIn(pool, value, value.kind);
-  if (value instanceof Blob) return storedFile(value);
+  if (isA(value, 'Blob', 'File')) return storedFile(value);
   if (Array.isArray(value)) {
     if (depth < MAX_NESTING) return Array.from(value, (it) => capture(pool, it, share, depth + 1));
     throw badParameter(`Lists may lie ${MAX_NESTING} deep at most, and never inside themselves.`);
@@ -113,7 +127,7 @@ export function capture(
     value instanceof Model
       ? {
           kind,
-          file: Model.pack(value),
+          file: value.packed(),
           notes: { warnings: value.warnings, assessment: value.assessment },
         }
       : { kind, file: (value as Policy).save() };

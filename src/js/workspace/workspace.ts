@@ -1,13 +1,38 @@
-import { type Detected, detect, type LearnResult, type LearnSettings, learnLog } from '../bandit/learn-log.js';
-import type { LearnerOptions } from '../types.js';
-import { partialDependence, predict, score } from '../model/score.js';
-import type { Model } from '../model/model.js';
-import { type CrossValidateOptions, crossValidate, train } from '../model/train.js';
+import {
+  type Detected,
+  detect,
+  type LearnResult,
+  type LearnSettings,
+  learnLog,
+} from '../bandit/learn-log.js';
 import type {
   AssessOptions,
+  Cancellable,
+  DependenceOptions,
+  LearnerOptions,
   NodeStatsOptions,
-  TrainOptions,
-} from '../types.js';
+  PredictOptions,
+  ReadLogOptions,
+  ReadOptions,
+  TableLogOptions,
+  TableOptions,
+} from '../generated/options.js';
+import type {
+  ColumnSummary,
+  Dependence,
+  Evaluation,
+  Explanations,
+  Leaves,
+  NodeStats,
+  ShapImportance,
+  TableAssessment,
+} from '../generated/results.js';
+import type { TrainOptions } from '../generated/train-options.js';
+import type { Model } from '../model/model.js';
+import type { Predictor } from '../model/predictor.js';
+import { partialDependence, predict, score } from '../model/score.js';
+import { type CrossValidateOptions, crossValidate, train } from '../model/train.js';
+import type { CrossValidation, Predictions } from '../model/types.js';
 import { checkOptions } from '../options.js';
 import {
   type AnyPolicy,
@@ -24,32 +49,8 @@ import type { Runtime } from '../runtime/worker-pool.js';
 import { rowsOf, summarize, toCsv } from '../table/inspect.js';
 import { buildTable, readTable } from '../table/read.js';
 import type { Table } from '../table/table.js';
-import type {
-  TableAssessment,
-  Cancellable,
-  ColumnSummary,
-  CrossValidation,
-  CsvOptions,
-  Dependence,
-  DependenceOptions,
-  Evaluation,
-  Explanations,
-  Leaves,
-  NodeStats,
-  Predictions,
-  PredictOptions,
-  ReadLogOptions,
-  ReadOptions,
-  RowsOptions,
-  ShapImportance,
-  Source,
-  SummarizeOptions,
-  TableData,
-  TableLogOptions,
-  TableOptions,
-  WorkspaceInfo,
-  WorkspaceOptions,
-} from '../types.js';
+import type { CsvOptions, RowsOptions, SummarizeOptions, TableData } from '../table/types.js';
+import type { Source, WorkspaceInfo, WorkspaceOptions } from '../types.js';
 import { checkName, closed, Store } from './store.js';
 
 /** Starts the workers that hold tables and train on them. */
@@ -124,7 +125,7 @@ export class Workspace extends Store {
 
   /** Scores a model on a table that has the target, beside a constant prediction. */
   async assess(
-    model: Model,
+    model: Predictor,
     table: Table,
     options: AssessOptions = {},
   ): Promise<TableAssessment> {
@@ -132,18 +133,22 @@ export class Workspace extends Store {
   }
 
   /** Columns match by name. Their order and any extra ones do not matter. */
-  async predict(model: Model, table: Table, options: PredictOptions = {}): Promise<Predictions> {
+  async predict(
+    model: Predictor,
+    table: Table,
+    options: PredictOptions = {},
+  ): Promise<Predictions> {
     return predict(this.runtime, model, table, options);
   }
 
   /** Each column's exact SHAP value in each row. */
-  async explain(model: Model, table: Table, options: Cancellable = {}): Promise<Explanations> {
+  async explain(model: Predictor, table: Table, options: Cancellable = {}): Promise<Explanations> {
     return score(this.runtime, 'explain', model, table, options);
   }
 
   /** `model.importance()` with each column's mean absolute SHAP value on a table, largest first. */
   async importance(
-    model: Model,
+    model: Predictor,
     table: Table,
     options: Cancellable = {},
   ): Promise<ShapImportance[]> {
@@ -152,7 +157,7 @@ export class Workspace extends Store {
 
   /** The mean prediction over a table's rows when one column is set to each of some values. */
   async partialDependence(
-    model: Model,
+    model: Predictor,
     table: Table,
     options: DependenceOptions,
   ): Promise<Dependence> {
@@ -160,12 +165,12 @@ export class Workspace extends Store {
   }
 
   /** The leaf that each row reaches in each tree. */
-  async leaves(model: Model, table: Table, options: Cancellable = {}): Promise<Leaves> {
+  async leaves(model: Predictor, table: Table, options: Cancellable = {}): Promise<Leaves> {
     return score(this.runtime, 'leaves', model, table, options);
   }
 
   /** For each node of one tree, how many of a table's rows reach it and what they look like. */
-  async nodeStats(model: Model, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
+  async nodeStats(model: Predictor, table: Table, options: NodeStatsOptions): Promise<NodeStats[]> {
     return score(this.runtime, 'nodeStats', model, table, options);
   }
 
@@ -175,7 +180,7 @@ export class Workspace extends Store {
     options: string | (LearnerOptions & LearnSettings) = {},
     settings: LearnSettings = {},
   ): Promise<LearnResult> {
-    return learnLog(this.runtime.pool, this.runtime.engine, source, options, settings);
+    return learnLog(this.runtime.pool, source, options, settings);
   }
 
   /** Reads the decisions in a VW, JSON or DSJSON log, to evaluate and find policies on. */
@@ -205,7 +210,7 @@ export class Workspace extends Store {
   /** Whether a source is a table or a log, from its start. A stream is used up by this. */
   async detect(source: Source, options: Cancellable = {}): Promise<Detected> {
     checkOptions('detect', options, ['signal'], this.runtime.engine);
-    return detect(this.runtime.engine, source, options.signal);
+    return detect(source, options.signal);
   }
 
   /**

@@ -11,7 +11,7 @@ use crate::model::predict::forest::Forest;
 use crate::model::{Model, Predictor};
 use crate::table::{Cell, Table};
 
-/// About how many nodes each thread sweeps in one step.
+/// About how many nodes each thread visits in one step.
 const NODES_PER_STEP: usize = 1 << 22;
 
 /// A forest, ready to explain rows. A row's result has, for each output, each column and the bias.
@@ -95,7 +95,7 @@ impl Model {
         let (batches, width) =
             (BatchReader::new(self, &forest.used, table, None)?, explainer.width());
         let trees = forest.trees.iter().zip(&explainer.shapes);
-        let nodes: usize = trees.map(|(tree, shape)| tree.nodes.len() * shape.sweeps()).sum();
+        let nodes: usize = trees.map(|(tree, shape)| tree.nodes.len() * shape.passes()).sum();
         let rows_each = (NODES_PER_STEP / (nodes + width)).max(1);
         // A block shares the cost of weighing each tree's edges.
         let block = rows_each.min(128);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::base::error::Result;
+use crate::base::sort::SortShort;
 use crate::base::string_enum::string_enum;
 use crate::base::task::Pace;
 use crate::model::Model;
@@ -60,7 +61,7 @@ impl Model {
             ShapImportance { importance: Importance { share, ..own }, shap }
         };
         let mut all: Vec<_> = self.split_totals().into_iter().zip(sizes).map(with_shap).collect();
-        all.sort_by(|a, b| b.shap.total_cmp(&a.shap));
+        all.sort_short_by(|a, b| b.shap.total_cmp(&a.shap));
         Ok(all)
     }
 
@@ -97,7 +98,7 @@ impl Model {
         };
         let total: f64 = all.iter().map(size).sum();
         all.iter_mut().for_each(|it| it.share = if total == 0.0 { 0.0 } else { size(it) / total });
-        all.sort_by(|a, b| size(b).total_cmp(&size(a)));
+        all.sort_short_by(|a, b| size(b).total_cmp(&size(a)));
         all
     }
 }

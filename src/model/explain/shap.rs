@@ -1,4 +1,4 @@
-//! Path-dependent TreeSHAP, exactly, in two sweeps over a tree's nodes.
+//! Path-dependent TreeSHAP, exactly, in two passes over a tree's nodes.
 //!
 //! On the way to a leaf, let each feature have the share `z` of cover that its splits let through,
 //! and `o` = 1 if the row passes them all, else 0. The Shapley weights are Beta integrals, so the
@@ -6,7 +6,7 @@
 //!
 //! `v * (o[i] - z[i]) * product of f[j] for j != i`, where `f = z * (1 - t) + o * t`.
 //!
-//! That is a polynomial, which a few quadrature points integrate exactly. One sweep carries the
+//! That is a polynomial, which a few quadrature points integrate exactly. One pass carries the
 //! product of all `f` down to the leaves, and another carries their sums up. Where a feature splits
 //! again, its edge adds the new `(o - z) / f` and takes the earlier one away.
 
@@ -65,13 +65,13 @@ impl Shape {
         Self { earlier, shares, degree: above.iter().map(|it| it.2).max().unwrap_or(0) }
     }
 
-    /// How many sweeps a row takes.
-    pub fn sweeps(&self) -> usize {
+    /// How many passes a row takes.
+    pub fn passes(&self) -> usize {
         self.degree.div_ceil(2 * LANES)
     }
 }
 
-/// Scratch space, and the points for each number of sweeps.
+/// Scratch space, and the points for each number of passes.
 #[derive(Default)]
 pub struct Shapley {
     points: Vec<Vec<(f64, f64)>>,
@@ -90,22 +90,22 @@ impl Shapley {
         sums: &mut [f64],
         rows: usize,
     ) {
-        let (sweeps, width) = (shape.sweeps(), sums.len() / rows);
-        while self.points.len() <= sweeps {
+        let (passes, width) = (shape.passes(), sums.len() / rows);
+        while self.points.len() <= passes {
             self.points.push(gauss_legendre(self.points.len() * LANES));
         }
         self.standings.resize(tree.nodes.len(), Standing::Passes);
         self.products.resize(tree.nodes.len(), [1.0; LANES]);
-        for batches in 0..sweeps {
-            self.weigh_edges(shape, sweeps, batches);
+        for batches in 0..passes {
+            self.weigh_edges(shape, passes, batches);
             for (row, sums) in sums.chunks_mut(width).enumerate() {
-                self.sweep(tree, shape, |feature| features[feature * rows + row], sums);
+                self.pass(tree, shape, |feature| features[feature * rows + row], sums);
             }
         }
     }
 
-    fn weigh_edges(&mut self, shape: &Shape, sweeps: usize, batches: usize) {
-        let points = &self.points[sweeps][batches * LANES..][..LANES];
+    fn weigh_edges(&mut self, shape: &Shape, passes: usize, batches: usize) {
+        let points = &self.points[passes][batches * LANES..][..LANES];
         let edge = |(&earlier, &(share, z)): (&usize, &(f64, f64))| {
             let (mut edge, z_before) = (Edge::default(), shape.shares[earlier].1);
             for (lane, &(t, weight)) in points.iter().enumerate() {
@@ -125,7 +125,7 @@ impl Shapley {
     }
 
     #[inline]
-    fn sweep(
+    fn pass(
         &mut self,
         tree: &Tree,
         shape: &Shape,

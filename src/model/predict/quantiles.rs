@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::sort::SortShort;
 use crate::model::{Model, Strings};
 
 impl Model {
@@ -21,7 +22,7 @@ impl Model {
     pub(crate) fn quantile_order(&self) -> Vec<usize> {
         let alphas = self.quantiles().filter(|_| self.sorts_quantiles).unwrap_or_default();
         let mut order: Vec<usize> = (0..alphas.len()).collect();
-        order.sort_by(|&a, &b| alphas[a].total_cmp(&alphas[b]));
+        order.sort_short_by(|&a, &b| alphas[a].total_cmp(&alphas[b]));
         order
     }
 }

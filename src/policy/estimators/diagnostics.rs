@@ -44,7 +44,7 @@ pub struct Overlap {
 }
 
 impl Overlap {
-    pub fn new(log: &Log, decisions: &[usize], chances: &Propensities) -> Self {
+    pub fn new(log: &Log, decisions: &[usize], probabilities: &Propensities) -> Self {
         let rows = decisions.len() as f64;
         let mut uses = vec![(0, 0.0); log.actions.count()];
         // An action is tried once on each user who gets it.
@@ -58,7 +58,7 @@ impl Overlap {
         let (mut tried, mut against_the_odds, mut strays) = (0.0, 0.0, 0.0);
         for &at in decisions {
             let logged = log.decisions[at];
-            for (offer, chance) in chances.of(log, at) {
+            for (offer, chance) in probabilities.of(log, at) {
                 let (count, share) = &mut uses[log.offers[offer] as usize];
                 *share += chance / rows;
                 // Among actions that come and go, one that was never tried is only to be expected.
@@ -77,9 +77,9 @@ impl Overlap {
         if strays < MIN_STRAYS {
             tried -= against_the_odds;
         }
-        let least_share = if log.has_fixed_actions { 0.0 } else { MAX_UNTRIED };
+        let min_share = if log.has_fixed_actions { 0.0 } else { MAX_UNTRIED };
         let rare_actions = (uses.into_iter().enumerate())
-            .filter(|(_, it)| (it.0 as f64) < MIN_EFFECTIVE_ROWS && it.1 > least_share)
+            .filter(|(_, it)| (it.0 as f64) < MIN_EFFECTIVE_ROWS && it.1 > min_share)
             .map(|(action, (tried, share))| RareAction {
                 action: log.actions.label(action),
                 tried,

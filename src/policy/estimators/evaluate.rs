@@ -60,11 +60,12 @@ pub async fn evaluate(
     pace: Pace,
 ) -> Result<Evaluation> {
     let (action_costs, asking) = (cost_of_each(&log, &costs)?, pace.stage("comparing", 0.0, 0.2));
-    let (chances, mut warning) = policy.chances(&log, "The policy", &asking).await?;
+    let (probabilities, mut warning) = policy.probabilities(&log, "The policy", &asking).await?;
     let mut other = None;
     if let Some(baseline) = baseline {
-        let (chances, its_warning) = baseline.chances(&log, "The baseline", &asking).await?;
-        (other, warning) = (Some(chances), warning.or(its_warning));
+        let (probabilities, its_warning) =
+            baseline.probabilities(&log, "The baseline", &asking).await?;
+        (other, warning) = (Some(probabilities), warning.or(its_warning));
     }
     let all: Vec<usize> = (0..log.decisions.len()).collect();
     let mut predictions = Vec::new();
@@ -74,8 +75,8 @@ pub async fn evaluate(
     }
     let predictions = log.predictions.get_or_init(|| predictions);
     let sample = Sample::new(Rewards { log: &log, predictions, action_costs: &action_costs }, &all);
-    let trial = sample.try_out(&chances);
-    let other = other.map(|chances| sample.try_out(&chances));
+    let trial = sample.evaluate_policy(&probabilities);
+    let other = other.map(|probabilities| sample.evaluate_policy(&probabilities));
     let difference = other.as_ref().map(|other| sample.compare(&trial, other));
     let mut evaluation = trial.evaluation;
     evaluation.warnings.extend(other.iter().flat_map(|it| it.doubts("For the baseline")));

@@ -199,16 +199,20 @@ impl<'a> Sample<'a> {
         Linear { value, centre, deviations: each(&deviation), leverages: each(&leverage) }
     }
 
-    pub fn try_out(&self, chances: &Propensities) -> Trial {
+    pub fn evaluate_policy(&self, probabilities: &Propensities) -> Trial {
         let (rewards, log) = (self.rewards, self.rewards.log);
         let taken = |at: usize| log.decisions[self.decisions[at]].taken as usize;
         let reward = |at: usize| rewards.observed(self.decisions[at]);
-        let weights: Vec<f64> = self.decisions.iter().map(|&at| chances.weight(log, at)).collect();
+        let weights: Vec<f64> =
+            self.decisions.iter().map(|&at| probabilities.weight(log, at)).collect();
         let directs: Vec<f64> = self
             .decisions
             .iter()
             .map(|&at| {
-                chances.of(log, at).map(|(offer, chance)| chance * rewards.predicted(offer)).sum()
+                probabilities
+                    .of(log, at)
+                    .map(|(offer, chance)| chance * rewards.predicted(offer))
+                    .sum()
             })
             .collect();
         let robust =
@@ -243,11 +247,11 @@ impl<'a> Sample<'a> {
         let direct = self.linear(dm, dm, |at| directs[at] - dm, |_| 0.0);
 
         let (effective_sample_size, weight_error) = self.weigh(&weights, mean_weight);
-        let Overlap { rare_actions, untried } = Overlap::new(log, self.decisions, chances);
+        let Overlap { rare_actions, untried } = Overlap::new(log, self.decisions, probabilities);
         let outcomes_vary = self.range[0] < self.range[1];
         let support =
             Support { effective_sample_size, mean_weight, weight_error, untried, outcomes_vary };
-        let weakness = match chances {
+        let weakness = match probabilities {
             Propensities::Mismatched(_, warning) => Some(warning.clone()),
             _ => support.weakness(log),
         };

@@ -45,7 +45,9 @@ impl Propensities {
             Self::Logged => (offer, (offer == taken as usize).into()),
             Self::Uniform => (offer, even),
             Self::Sure(choices) => (offer, (choices[decision] == Some(offer as u32)).into()),
-            Self::Each(chances) | Self::Mismatched(chances, _) => (offer, chances[offer]),
+            Self::Each(probabilities) | Self::Mismatched(probabilities, _) => {
+                (offer, probabilities[offer])
+            }
         })
     }
 
@@ -71,13 +73,13 @@ impl Propensities {
 
 impl Candidate {
     /// With a warning if the policy learned from this very log. Errors call it by its `role`.
-    pub async fn chances(
+    pub async fn probabilities(
         self,
         log: &Log,
         role: &str,
         pace: &Pace,
     ) -> Result<(Propensities, Option<Warning>)> {
-        let (chances, has_seen_it) = match self {
+        let (probabilities, has_seen_it) = match self {
             Self::Logged => (Propensities::Logged, false),
             Self::Uniform => (Propensities::Uniform, false),
             Self::Labels if log.decisions.iter().all(|it| it.named.is_some()) => {
@@ -93,10 +95,10 @@ impl Candidate {
             }
             Self::Probabilities(given) => (Propensities::Each(lay_out(log, &given)?), false),
             Self::Bandit(mut learner) => replay(log, &mut learner, pace).await?,
-            Self::Learned(policy) => (policy.chances(log, pace).await?, policy.has_seen(log)),
+            Self::Learned(policy) => (policy.probabilities(log, pace).await?, policy.has_seen(log)),
         };
         let message = "This policy learned from rows of this log, so these estimates flatter it. Evaluate it on later data.";
-        Ok((chances, has_seen_it.then(|| Warning::new(WarningCode::SameLog, message))))
+        Ok((probabilities, has_seen_it.then(|| Warning::new(WarningCode::SameLog, message))))
     }
 }
 
@@ -112,7 +114,7 @@ fn lay_out(log: &Log, given: &[f64]) -> Result<Vec<f64>> {
         );
         return Err(Error::new(Code::BadParameter, message));
     }
-    let mut chances = Vec::with_capacity(log.offers.len());
+    let mut probabilities = Vec::with_capacity(log.offers.len());
     for decision in 0..log.decisions.len() {
         let offers = log.offers_of(decision);
         let own = if is_shared { given } else { &given[offers.clone()] };
@@ -126,7 +128,7 @@ fn lay_out(log: &Log, given: &[f64]) -> Result<Vec<f64>> {
         let position = |offer: usize| {
             if log.has_fixed_actions { log.offers[offer] as usize } else { offer - offers.start }
         };
-        chances.extend(offers.clone().map(|offer| own[position(offer)] / total));
+        probabilities.extend(offers.clone().map(|offer| own[position(offer)] / total));
     }
-    Ok(chances)
+    Ok(probabilities)
 }

@@ -29,7 +29,7 @@ enum Form {
 
 /// What the bandit would do in each offer, and what its events were like.
 struct Answers {
-    chances: Vec<f64>,
+    probabilities: Vec<f64>,
     survey: FeatureSurvey,
 }
 
@@ -49,7 +49,7 @@ pub(crate) async fn replay(
         return Err(Error::new(Code::WrongFormat, message));
     }
     let survey = FeatureSurvey::new(log.decisions.len());
-    let mut answers = Answers { chances: vec![0.0; log.offers.len()], survey };
+    let mut answers = Answers { probabilities: vec![0.0; log.offers.len()], survey };
     match &log.source {
         Some(source) => replay_events(log, source, learner, &mut answers, pace).await?,
         None => replay_rows(log, learner, &mut answers, pace).await?,
@@ -60,11 +60,11 @@ pub(crate) async fn replay(
         trail.add((it.taken - it.first_offer) as usize, cost, it.probability as f32);
         trail == learner.label_digest
     });
-    let chances = match answers.survey.finish(learner) {
-        Some(warning) => Propensities::Mismatched(answers.chances, warning),
-        None => Propensities::Each(answers.chances),
+    let probabilities = match answers.survey.finish(learner) {
+        Some(warning) => Propensities::Mismatched(answers.probabilities, warning),
+        None => Propensities::Each(answers.probabilities),
     };
-    Ok((chances, has_seen_it))
+    Ok((probabilities, has_seen_it))
 }
 
 fn ask(
@@ -72,7 +72,7 @@ fn ask(
     decision: usize,
     learner: &mut Learner,
     event: &Event,
-    Answers { chances, survey }: &mut Answers,
+    Answers { probabilities, survey }: &mut Answers,
 ) -> Result<()> {
     learner.process(event, false)?;
     let (found, offers) = (learner.prediction(), log.offers_of(decision));
@@ -84,7 +84,7 @@ fn ask(
         } else {
             offer - offers.start
         };
-        chances[offer] = found.get(position).map_or(0.0, |&chance| f64::from(chance) / total);
+        probabilities[offer] = found.get(position).map_or(0.0, |&chance| f64::from(chance) / total);
     }
     Ok(())
 }

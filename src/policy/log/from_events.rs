@@ -32,7 +32,7 @@ options! {
         /// Leaves bad events out, and counts them in a warning. The default is false.
         skip_bad: bool = Given::flag,
         /// Where an event is one line, how many actions there are. The default is the highest named.
-        actions: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        actions: Option<usize> = |it| it.count("actions"),
         /// What names each event's user: a feature or a namespace of the context, a field of the JSON, or
         /// `'_tag'`. By default it is looked for among the features. With `false`, events count singly.
         #[tsify(type = "string | false")]

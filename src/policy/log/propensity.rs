@@ -55,9 +55,9 @@ pub async fn estimate_probabilities(log: &mut Log, pace: &Pace) -> Result<()> {
             continue;
         };
         let pairs: Vec<(usize, usize)> = inside.iter().map(|&row| taken[row]).collect();
-        let chances = model.predict(Arc::new(log.join(&pairs, &[])), &pace).await?.values;
-        for (&row, chances) in inside.iter().zip(chances.chunks(model.outputs())) {
-            let estimate = match (chances, codes[row] as usize) {
+        let probabilities = model.predict(Arc::new(log.join(&pairs, &[])), &pace).await?.values;
+        for (&row, probabilities) in inside.iter().zip(probabilities.chunks(model.outputs())) {
+            let estimate = match (probabilities, codes[row] as usize) {
                 (&[second], 0) => 1.0 - f64::from(second),
                 (&[second], _) => second.into(),
                 (each, class) => each[class].into(),

@@ -163,7 +163,7 @@ impl Policy {
         Err(Error::new(Code::MissingColumn, message).in_column(column))
     }
 
-    pub(super) async fn chances(&self, log: &Log, pace: &Pace) -> Result<Propensities> {
+    pub(super) async fn probabilities(&self, log: &Log, pace: &Pace) -> Result<Propensities> {
         self.check_features(log)?;
         let all: Vec<usize> = (0..log.decisions.len()).collect();
         match &self.rule {

@@ -30,7 +30,7 @@ options! {
         /// The depth to use, with no split pruned. By default cross-validation chooses one.
         depth: Option<usize> = |it| it.whole(0, 6),
         /// The fewest fitting rows in a leaf. The default is 1% of them, and at least 20 users' worth.
-        min_leaf_size: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        min_leaf_size: Option<usize> = |it| it.count("rows"),
         /// The most bins or categories of a column that a split may use. The default is 64.
         max_bin: Option<usize> = |it| it.whole(2, 254),
         /// The share of rows, or of users, that is kept for comparing. The default is 0.4.
@@ -115,7 +115,7 @@ pub async fn find(
     let (action_costs, modelling) =
         (cost_of_each(log, &options.controls.action_costs)?, pace.stage("modelling", 0.0, 0.5));
     let (baseline, overlap_with_training) =
-        baseline.chances(log, "The baseline", &modelling.part(0, 100)).await?;
+        baseline.probabilities(log, "The baseline", &modelling.part(0, 100)).await?;
     let users = log.repeats().map(|groups| groups.of_decision.as_slice());
     let is_held = hold_out(&vec![0.0; rows], None, users, options.holdout.unwrap_or(0.4), seed);
     let (held_out, fitting): (Vec<usize>, Vec<usize>) = (0..rows).partition(|&at| is_held[at]);
@@ -151,31 +151,33 @@ pub async fn find(
     let (mut tree, mut tree_trial) = (None, None);
     if let Some(grown) = &mut grown {
         let unmeasured = policy(Rule::Tree(grown.nodes.clone()));
-        let chances = unmeasured.chances(log, &comparing).await?;
+        let probabilities = unmeasured.probabilities(log, &comparing).await?;
         measure_leaves(
             &mut grown.nodes,
             &unmeasured.notations,
             rewards,
             &held_out,
-            [&chances, &baseline],
+            [&probabilities, &baseline],
             &comparing,
         )
         .await?;
-        (tree, tree_trial) =
-            (Some(policy(Rule::Tree(grown.nodes.clone()))), Some(sample.try_out(&chances)));
+        (tree, tree_trial) = (
+            Some(policy(Rule::Tree(grown.nodes.clone()))),
+            Some(sample.evaluate_policy(&probabilities)),
+        );
     }
     let best_action = grown.as_ref().map(|grown| grown.best_action);
-    let boosted_trial = sample.try_out(&boosted);
+    let boosted_trial = sample.evaluate_policy(&boosted);
     comparing.pause(1, 2).await;
     let candidates = Candidates {
-        baseline: sample.try_out(&baseline),
-        logged: sample.try_out(&Propensities::Logged),
-        uniform: sample.try_out(&Propensities::Uniform),
+        baseline: sample.evaluate_policy(&baseline),
+        logged: sample.evaluate_policy(&Propensities::Logged),
+        uniform: sample.evaluate_policy(&Propensities::Uniform),
         best_action: best_action
-            .map(|action| sample.try_out(&Propensities::of_actions(log, |_| Some(action)))),
+            .map(|action| sample.evaluate_policy(&Propensities::of_actions(log, |_| Some(action)))),
     };
     let chosen = tree_trial.as_ref().filter(|_| prefers_tree).unwrap_or(&boosted_trial);
-    let comparisons = candidates.map(|rival| sample.compare(chosen, rival));
+    let comparisons = candidates.map(|candidate| sample.compare(chosen, candidate));
     warnings.extend(chosen.doubts("For the policy found"));
     warnings.extend(candidates.baseline.doubts("For the baseline"));
     warnings.extend(comparisons.baseline.doubt());
@@ -187,7 +189,7 @@ pub async fn find(
         values: PolicyValues {
             tree: tree_trial.map(|trial| trial.evaluation),
             boosted: boosted_trial.evaluation,
-            candidates: candidates.map(|rival| rival.evaluation.clone()),
+            candidates: candidates.map(|candidate| candidate.evaluation.clone()),
         },
         best_action: best_action.map(|action| log.actions.label(action)),
         depth_values: grown.map(|grown| grown.depth_values).unwrap_or_default(),
@@ -239,7 +241,8 @@ async fn measure_leaves(
             && !members.is_empty()
         {
             let sample = Sample::new(rewards, &members);
-            let [tree, baseline] = policies.map(|chances| sample.try_out(chances));
+            let [tree, baseline] =
+                policies.map(|probabilities| sample.evaluate_policy(probabilities));
             *gain = Some(sample.compare(&tree, &baseline).dr.times(log.measure.sign()));
         }
         pace.pause(0, 1).await;

@@ -95,7 +95,7 @@ pub struct Problem {
     pairs: usize,
     /// Where each feature's slots start in a histogram, and where the last one's end.
     starts: Vec<usize>,
-    least_rows: f64,
+    min_rows: f64,
 }
 
 impl Problem {
@@ -133,7 +133,7 @@ impl Problem {
             actions,
             pairs,
             starts,
-            least_rows: min_leaf_size.max(1) as f64,
+            min_rows: min_leaf_size.max(1) as f64,
         }
     }
 
@@ -222,7 +222,7 @@ impl Problem {
                 &histogram[self.starts[feature] + usize::from(code) * self.pairs..][..self.pairs]
             };
             let mut enter = |test: Test, side: &[[f64; 2]]| {
-                if self.count(side).min(self.count(total) - self.count(side)) >= self.least_rows {
+                if self.count(side).min(self.count(total) - self.count(side)) >= self.min_rows {
                     let rest = total
                         .as_flattened()
                         .iter()
@@ -264,7 +264,7 @@ impl Problem {
         let (mut best, mut rest): (Option<Scored>, _) = (None, self.histogram());
         let mut enter = |test: Test, side: &[[f64; 2]]| {
             let passing = self.count(&side[side.len() - self.pairs..]);
-            if passing.min(rows.len() as f64 - passing) >= self.least_rows {
+            if passing.min(rows.len() as f64 - passing) >= self.min_rows {
                 let pairs = rest
                     .as_flattened_mut()
                     .iter_mut()

@@ -3,6 +3,7 @@
 //! Most columns need none of this, since each number is its float's shortest decimal. Numbers that
 //! are exactly floats need no room either. Any others take four more bytes each.
 
+use crate::base::math::parse_float;
 use std::collections::{BTreeMap, TryReserveError};
 
 use serde::{Deserialize, Serialize};
@@ -157,8 +158,7 @@ pub fn widen(value: f32) -> f64 {
     if value.abs() <= MIN_INEXACT_WHOLE && value as i32 as f32 == value || !value.is_finite() {
         return value.into();
     }
-    by_rounding(value)
-        .unwrap_or_else(|| fast_float2::parse(value.to_string()).unwrap_or(value.into()))
+    by_rounding(value).unwrap_or_else(|| parse_float(value.to_string()).unwrap_or(value.into()))
 }
 
 /// Rounds to ever more decimals until the float comes back. Printing takes ten times as long.

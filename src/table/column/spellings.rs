@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::math::parse_float;
 use crate::table::infer::cells::{Cells, Meaning};
 use crate::table::infer::number::{Mark, Spelling, strip_limit};
 use crate::table::{Column, widen};
@@ -72,7 +73,7 @@ impl Spellings {
     pub fn are_plain(&self) -> bool {
         let is_plain = |it: &Spelt| {
             let text = without_zero_fraction(&it.text);
-            fast_float2::parse(text).is_ok_and(|number: f64| number.to_string() == text)
+            parse_float(text).is_some_and(|number| number.to_string() == text)
         };
         !self.has_words() && self.numbers.iter().flatten().all(is_plain)
     }

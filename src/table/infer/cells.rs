@@ -9,11 +9,12 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use super::decimal::Evidence;
-use super::fast_path::Usual;
+use super::fast_path::PlainNumber;
 use super::number::{Mark, Plain, Spelling, round_trips, strip_limit};
 use super::types::Census;
 use super::words::trim;
 use crate::base::error::{Code, Error, Result, quote};
+use crate::base::math::parse_float;
 use crate::table::column::dictionary::Dictionary;
 use crate::table::column::exact::is_shortest;
 use crate::table::read::options::CellRules;
@@ -226,9 +227,9 @@ impl Cells {
         }
         let (takes_any, takes_points) = (self.drops_spellings, self.evidence.has(Mark::Point));
         let is_storable =
-            |it: &Usual| (takes_any || it.round_trips()) && (takes_points || !it.has_point());
+            |it: &PlainNumber| (takes_any || it.round_trips()) && (takes_points || !it.has_point());
         fields.find(|field| {
-            let number = Usual::read(text, field.start, field.end).filter(is_storable);
+            let number = PlainNumber::read(text, field.start, field.end).filter(is_storable);
             let stored = number.filter(|_| self.packed.len() < self.packed.capacity());
             let cell = stored.and_then(|it| self.narrow(it.value, it.is_short()).ok());
             cell.map(|cell| self.packed.push(cell)).is_none()
@@ -264,7 +265,7 @@ impl Cells {
     pub fn value(&self, code: usize, mark: Mark) -> Option<f64> {
         let text = self.dictionary.text(code);
         match text.strip_prefix(VALUE_PREFIX) {
-            Some(value) => fast_float2::parse(value).ok(),
+            Some(value) => parse_float(value),
             None => Spelling::read(strip_limit(text).unwrap_or(text), Some(mark))?.value(mark),
         }
     }

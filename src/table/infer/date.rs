@@ -2,6 +2,7 @@
 //!
 //! A time with a zone becomes UTC. One without is taken as it is written.
 
+use crate::base::math::parse_float;
 use crate::base::string_enum::string_enum;
 
 pub const DAY_MS: f64 = 86_400_000.0;
@@ -172,8 +173,7 @@ fn read_time(text: &str) -> Option<f64> {
     let end = text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len());
     let mut clock = text[..end].splitn(3, ':');
     let (mut hour, minute) = (whole(clock.next()?, 1..=2)?, whole(clock.next()?, 2..=2)?);
-    let second: f64 =
-        clock.next().map_or(Some(0.0), |it| fast_float2::parse(it.replace(',', ".")).ok())?;
+    let second: f64 = clock.next().map_or(Some(0.0), |it| parse_float(it.replace(',', ".")))?;
 
     let mut rest = text[end..].trim_start();
     for (mark, hours) in [("am", 0), ("a.m.", 0), ("pm", 12), ("p.m.", 12)] {

@@ -11,13 +11,13 @@ const POWERS: [u64; 20] = {
     powers
 };
 
-pub(crate) struct Usual {
+pub(crate) struct PlainNumber {
     pub value: f64,
     digits: u64,
     decimals: usize,
 }
 
-impl Usual {
+impl PlainNumber {
     /// Takes at most 7 digits before any point, and 19 in all. It reads whole words, and so needs
     /// some text on either side of the cell.
     #[inline(always)]

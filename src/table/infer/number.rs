@@ -1,5 +1,6 @@
 //! The spellings of a number.
 
+use crate::base::math::parse_float;
 use crate::base::string_enum::string_enum;
 
 use super::digits;
@@ -35,7 +36,7 @@ pub(crate) fn strip_limit(text: &str) -> Option<&str> {
 
 /// A number times a power of ten. Dividing would make 12.3% into 0.12300000000000001.
 pub fn shift_point(number: f64, places: i32) -> f64 {
-    fast_float2::parse(format!("{number}e{places}")).unwrap_or(number)
+    parse_float(format!("{number}e{places}")).unwrap_or(number)
 }
 
 /// A number such as `-12.5`: nearly every cell of most files, so it has a reader of its own.
@@ -61,7 +62,7 @@ impl Plain {
         let has_point = whole < bytes.len();
         let decimals = bytes.len() - whole - usize::from(has_point);
         if whole + decimals > EXACT_DIGITS {
-            let value = fast_float2::parse(text).ok()?;
+            let value = parse_float(text)?;
             return Some(Self { value, has_point, round_trips: false });
         }
         // Both sides are exact, so the quotient is correctly rounded.
@@ -188,7 +189,7 @@ fn read_size(body: &str, mark: Mark) -> Option<f64> {
         return is_infinity.then_some(f64::INFINITY);
     }
     if mark == Mark::Point
-        && let Ok(size) = fast_float2::parse(body)
+        && let Some(size) = parse_float(body)
     {
         return Some(size);
     }
@@ -209,7 +210,7 @@ fn read_size(body: &str, mark: Mark) -> Option<f64> {
         *plain.get_mut(length)? = if byte == b',' { b'.' } else { byte };
         length += 1;
     }
-    fast_float2::parse(&plain[..length]).ok()
+    parse_float(&plain[..length])
 }
 
 /// Whether the digits come in threes, or in India's twos before a last three.

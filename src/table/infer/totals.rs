@@ -3,6 +3,7 @@
 use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::number::Mark;
 use crate::base::error::{Place, Warning, WarningCode, plural, quote};
+use crate::base::sort::SortShort;
 use crate::table::Places;
 
 #[rustfmt::skip]
@@ -118,7 +119,7 @@ fn find_candidates(columns: &[Cells]) -> Vec<Candidate> {
             }
         }
     }
-    candidates.sort_by_key(|it| it.row);
+    candidates.sort_short_by_key(|it| it.row);
     candidates.dedup_by_key(|it| it.row);
     candidates
 }

@@ -30,7 +30,8 @@ options! {
         name: () = Given::ignore,
         /// Types by column name, in place of the detected ones.
         types: BTreeMap<String, ColumnType> = read_types,
-        /// The cells that mean missing besides an empty one, in place of `NA`, `null` and their kin.
+        /// The cells that mean missing besides an empty one. Words replace `NA`, `null` and their kin, and
+        /// a list of numbers alone adds to them.
         #[tsify(type = "(string | number)[]")]
         missing: Option<Vec<MissingCell>> = read_missing,
         /// The decimal mark, where the data leaves it in doubt.
@@ -47,14 +48,15 @@ options! {
         /// The default is detected from the first bytes.
         #[tsify(type = "TableFormat")]
         format: Option<Format> = Given::choice::<Format>,
-        /// One ASCII character. The default is detected among comma, tab, semicolon and bar.
+        /// One ASCII character. By default a `sep=` line gives it, or it is detected among comma, tab,
+        /// semicolon, bar and aligned spaces.
         delimiter: Option<String> = |it| it.string("one ASCII character"),
         /// A WHATWG label such as `'windows-1252'`. The default is UTF-8; a byte-order mark wins.
         encoding: Option<String> = |it| it.string("a WHATWG label such as 'windows-1252'"),
         /// Whether the first row names the columns. The default is detected.
         header: Option<bool> = Given::flag,
         /// How many lines come before the table. By default titles are detected, and 0 stops that.
-        skip_lines: Option<usize> = |it| it.whole(0, u32::MAX as usize),
+        skip_lines: Option<usize> = |it| it.count("lines"),
         /// A workbook's sheet, by name or by index from 0. The default is the first with a table.
         #[tsify(type = "string | number")]
         sheet: () = check_sheet,

@@ -64,9 +64,3 @@ impl Header {
         }
     }
 }
-
-fn checksum(previous: u32, bytes: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(previous);
-    hasher.update(bytes);
-    hasher.finalize()
-}

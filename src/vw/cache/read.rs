@@ -1,5 +1,6 @@
 use super::events::take_event;
-use super::{BLOCK_HEADER_BYTES, Header, MAGIC, MAX_VERSION, checksum};
+use super::{BLOCK_HEADER_BYTES, Header, MAGIC, MAX_VERSION};
+use crate::base::checksum::crc32;
 use crate::base::error::{Code, Error, Result, WarningCode};
 use crate::vw::{Batch, ParseOptions, Rules, WarningCounter};
 
@@ -78,7 +79,7 @@ impl Blocks {
             return Err(corrupt());
         }
         let Some((block, rest)) = rest.split_at_checked(length as usize) else { return Ok(None) };
-        self.checksum = checksum(self.checksum, block);
+        self.checksum = crc32(self.checksum, block);
         if self.checksum != word(header, 2) {
             return Err(corrupt());
         }

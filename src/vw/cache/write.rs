@@ -1,5 +1,6 @@
 use super::events::{put, put_event};
-use super::{BLOCK_HEADER_BYTES, Header, MAGIC, checksum};
+use super::{BLOCK_HEADER_BYTES, Header, MAGIC};
+use crate::base::checksum::crc32;
 use crate::vw::{Event, ParseOptions};
 
 /// A block ends with the event that takes it past this size.
@@ -48,7 +49,7 @@ impl CacheWriter {
 
     fn end_block(&mut self) {
         let length = self.block.len() as u32;
-        self.checksum = checksum(self.checksum, &self.block);
+        self.checksum = crc32(self.checksum, &self.block);
         self.bytes.extend([length, !length, self.checksum].map(u32::to_le_bytes).as_flattened());
         self.bytes.append(&mut self.block);
     }

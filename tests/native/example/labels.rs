@@ -1,3 +1,5 @@
+use sherwood::base::error::WarningCode;
+
 use super::*;
 
 fn label(text: &str, kind: LabelKind) -> Label {
@@ -33,7 +35,10 @@ fn doubtful_labels_warn_and_may_teach_nothing() {
         let mut warnings = WarningCounter::default();
         let label = parse_label(text, &single(Bandit), &mut warnings).unwrap();
         assert_eq!((label.to_string().as_str(), label.is_test()), (expected, is_test));
-        assert_eq!(warnings.to_vec().iter().map(|it| &it.code).collect::<Vec<_>>(), codes);
+        assert_eq!(
+            warnings.to_vec().iter().map(|it| it.code.to_string()).collect::<Vec<_>>(),
+            codes
+        );
     }
 }
 
@@ -62,10 +67,10 @@ fn bad_labels_are_errors_with_their_line() {
 #[test]
 fn merged_notes_add_up_and_keep_the_first_line() {
     let (mut late, mut early) = (WarningCounter::default(), WarningCounter::default());
-    late.add("kind", 9, || "late".into());
-    late.add("kind", 10, || unreachable!());
-    early.add("kind", 2, || "early".into());
-    early.add("other", 0, || "nowhere".into());
+    late.add(WarningCode::NoBar, 9, || "late".into());
+    late.add(WarningCode::NoBar, 10, || unreachable!());
+    early.add(WarningCode::NoBar, 2, || "early".into());
+    early.add(WarningCode::OnlyBars, 0, || "nowhere".into());
     late.merge(&early);
     let found = late.to_vec().into_iter().map(|it| (it.message, it.line, it.count));
     let expected = [("early".into(), Some(2), Some(3)), ("nowhere".into(), None, Some(1))];

@@ -42,7 +42,7 @@ pub fn tree_model(file: &[u8]) -> bool {
     }
     let _ = (
         model.importance(sherwood::model::explain::ImportanceMeasure::Gain),
-        model.caveats(),
+        model.load_warnings(),
         model.best_iteration(),
     );
     assert!((0..model.trees.len()).all(|tree| model.describe_tree(tree).is_some()));

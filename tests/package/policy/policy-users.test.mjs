@@ -270,8 +270,8 @@ test('a wrong group is refused by name', async () => {
     ['c', 'unknown-column', /group column "c" is not in the table/],
     ['action', 'bad-parameter', /is also the action/],
     ['empty', 'bad-value', /missing in every row/],
-    [true, 'bad-parameter', /group is wrong.*or false/],
-    [['c1'], 'bad-parameter', /group is wrong/],
+    [true, 'bad-parameter', /^group must be the name .*or false, not "true"/],
+    [['c1'], 'bad-parameter', /^group must be the name /],
   ]) {
     await assert.rejects(toLog(rows, { group }), { code, message });
   }

@@ -95,7 +95,7 @@ test('a workbook has titles, margins, sheets, times and errors', async () => {
   }
   assert.deepEqual(await ws.rows(await read('1904.xlsx')), [{ day: '2024-03-05', n: 1 }]);
   for (const [sheet, ...expected] of [
-    ['Empty', 'empty-input', /"Empty".*`sheet`.*"Sales"/],
+    ['Empty', 'empty-input', /"Empty".*"Sales".*`sheet`/],
     ['sales', 'bad-parameter', /"Sales", "Empty"/],
     [4, 'bad-parameter', /no sheet 4/],
     [1.5, 'bad-parameter', /index/],

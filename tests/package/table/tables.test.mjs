@@ -154,7 +154,7 @@ test('bad input names its cause and place, and the workspace goes on', async () 
     [
       () => ws.table({ data: [1], rows: 1, cols: 1, columns: ['a'] }),
       'unknown-parameter',
-      /names.*"columns"/,
+      /"columns".*names/,
     ],
     [() => ws.table({ columns: { a: [1] }, types: {} }), 'unknown-parameter', /"types"/],
     [() => ws.table([new Map([['a', 1]])]), 'bad-value', /object/, { row: 0 }],

@@ -20,7 +20,7 @@ export function ErrorNotice({ title, error, children }: ErrorProps) {
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>
-      <p>{error instanceof Error ? plainly(error.message) : String(error)}</p>
+      <p>{error instanceof Error ? plainly(error) : String(error)}</p>
       {isFatal ? (
         <button type="button" onClick={() => location.reload()}>
           Reload the page, with the work that it has kept
@@ -42,9 +42,9 @@ export function Warnings({ warnings, counted }: WarningsProps) {
   if (warnings.length === 0) return null;
   return (
     <ul class="notice warnings" aria-label="Warnings">
-      {warnings.map(({ message, count = 1 }) => (
-        <li key={message}>
-          {plainly(message)}
+      {warnings.map(({ count = 1, ...warning }) => (
+        <li key={warning.message}>
+          {plainly(warning)}
           {counted && count > 1 && <strong> {formatCount(count)} cases in all.</strong>}
         </li>
       ))}

@@ -1,19 +1,36 @@
-/** The package's advice names its options. These are the page's controls for them. */
-const CONTROLS: readonly (readonly [RegExp, string])[] = [
-  [/with ignore: \[.*\]\.$/s, 'by unticking it under Data.'],
-  [/set keep: \[.*\]\.$/s, 'tick it under Data.'],
-  [/set group or time to false\.$/, 'set Groups or Time to “None” under Settings.'],
-  [/read it with types: \{.*'(\w+)' \}\.$/s, 'set its type to $1 under Data.'],
-  [/set task: 'classification'\.$/, 'choose “Predict a class” under Settings.'],
-  [/set task: 'regression'\.$/, 'choose “Predict a number” under Settings.'],
-  [
-    /Set `(dateOrder|decimal|header|encoding|key|orient)`.*$/s,
-    'The reading options can settle it.',
-  ],
-  [/Set `sheet` to read another/, 'The reading options can take another'],
-];
+import type { AdvisedOption, Warning } from 'sherwood-ml';
 
-/** A message in the page's terms. One that has no such advice stays as it is. */
-export function plainly(message: string): string {
-  return CONTROLS.reduce((text, [option, control]) => text.replace(option, control), message);
+const READING_OPTIONS = ['dateOrder', 'decimal', 'header', 'encoding', 'key', 'orient', 'sheet'];
+
+/** The package's advice names its options. This names the page's control for one. */
+function controlFor({ name, value }: AdvisedOption): string | undefined {
+  if (READING_OPTIONS.includes(name)) return 'The reading options can settle it.';
+  switch (name) {
+    case 'ignore':
+      return 'If it is not known beforehand, leave it out by unticking it under Data.';
+    case 'keep':
+      return 'To use it, tick it under Data.';
+    case 'group':
+      return 'Choose other columns, or set Groups or Time to “None” under Settings.';
+    case 'types':
+      return value && `To change that, set its type to ${value} under Data.`;
+    case 'task':
+      return value === 'regression'
+        ? 'For a quantity, choose “Predict a number” under Settings.'
+        : 'For classes, choose “Predict a class” under Settings.';
+    default:
+      return undefined;
+  }
+}
+
+type Advised = Pick<Warning, 'message' | 'advice'>;
+
+/** An error's or a warning's message in the page's terms. */
+export function plainly({ message, advice }: Advised): string {
+  const control = advice?.options[0] && controlFor(advice.options[0]);
+  return control ? `${advice.finding} ${control}` : message;
+}
+
+export function advises({ advice }: Advised, option: string): boolean {
+  return advice?.options.some(({ name }) => name === option) ?? false;
 }

@@ -20,7 +20,9 @@ pub struct Attribute {
     pub target: Option<String>,
     pub classes: Option<Classes>,
     columns: Vec<ModelColumn>,
+    #[cfg_attr(feature = "small", serde(default, deserialize_with = "pass_over"))]
     pub params: Option<Params>,
+    #[cfg_attr(feature = "small", serde(skip))]
     pub training: Option<TrainingReport>,
     /// For each tree, each node's row count. Empty for a tree that XGBoost grew.
     pub rows: Vec<Vec<u32>>,
@@ -31,6 +33,7 @@ pub struct Attribute {
     #[serde(default, rename = "targetNotation")]
     target_notation: Notation,
     pub interval: Option<Interval>,
+    #[cfg_attr(feature = "small", serde(skip))]
     pub assessment: Option<Assessment>,
     #[serde(default)]
     pub warnings: Vec<Warning>,
@@ -41,6 +44,14 @@ pub struct Attribute {
     /// Each output's starting score, if the file has them in its first trees.
     #[serde(rename = "baseScores")]
     base_scores: Option<Vec<f32>>,
+}
+
+/// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
+#[cfg(feature = "small")]
+fn pass_over<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Option<Params>, D::Error> {
+    Ok(Option::<serde::de::IgnoredAny>::deserialize(from)?.map(|_| Params::default()))
 }
 
 impl Attribute {

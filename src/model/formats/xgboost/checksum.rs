@@ -2,6 +2,7 @@
 
 use super::schema::Document;
 use super::write::{XGBOOST_VERSION, to_json};
+use crate::base::checksum::crc32;
 
 const KEY: &str = "sherwood_checksum";
 
@@ -25,16 +26,15 @@ impl Document {
 
     fn checksum(&mut self) -> String {
         let mut trees = std::mem::take(&mut self.learner.gradient_booster.model.trees);
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(to_json(self).as_bytes());
+        let mut sum = crc32(0, to_json(self).as_bytes());
         for tree in &mut trees {
             // JavaScript and databases write -0 as 0.
             let floats = [&mut tree.base_weights, &mut tree.split_conditions];
             let others = [&mut tree.loss_changes, &mut tree.sum_hessian];
             floats.into_iter().chain(others).flatten().for_each(|value| *value += 0.0);
-            hasher.update(&postcard::to_allocvec(tree).expect("a tree has a postcard form"));
+            sum = crc32(sum, &postcard::to_allocvec(tree).expect("a tree has a postcard form"));
         }
         self.learner.gradient_booster.model.trees = trees;
-        format!("{:08x}", hasher.finalize())
+        format!("{sum:08x}")
     }
 }

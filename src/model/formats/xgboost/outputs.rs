@@ -4,6 +4,7 @@
 //! leaves of its first tree. Release 3.4 takes only quantiles that rise, so they are put in order.
 
 use super::schema::Ensemble;
+use crate::base::sort::SortShort;
 use crate::model::Model;
 use crate::model::predict::quantiles::set_quantiles;
 
@@ -12,7 +13,7 @@ impl Model {
     pub(crate) fn file_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.outputs()).collect();
         if let Some(alphas) = self.quantiles() {
-            order.sort_by(|&a, &b| alphas[a].total_cmp(&alphas[b]));
+            order.sort_short_by(|&a, &b| alphas[a].total_cmp(&alphas[b]));
         }
         order
     }

@@ -73,7 +73,7 @@ impl Model {
             }
             _ => {}
         }
-        warnings.extend(model.caveats());
+        warnings.extend(model.load_warnings());
         Ok((model, warnings))
     }
 
@@ -151,7 +151,7 @@ impl Model {
     }
 
     /// What someone who has loaded the model should know of it.
-    pub fn caveats(&self) -> Vec<Warning> {
+    pub fn load_warnings(&self) -> Vec<Warning> {
         let coded = self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
             let message = format!(
                 "The file lacks the names of the categories of {}, or XGBoost before 3.4 may have cut \
@@ -246,7 +246,8 @@ fn count(params: &Strings, key: &str) -> Result<usize> {
 
 fn base_score(params: &Strings, outputs: usize) -> Result<Vec<f32>> {
     let text = params.get("base_score").map_or("", |text| text.trim_matches(['[', ']']));
-    let number = |text: &str| fast_float2::parse(text.trim()).ok().filter(|x: &f32| x.is_finite());
+    let number =
+        |text: &str| serde_json::from_slice(text.as_bytes()).ok().filter(|x: &f32| x.is_finite());
     match text.split(',').map(number).collect::<Option<Vec<f32>>>() {
         Some(scores) if scores.len() == outputs => Ok(scores),
         Some(scores) if scores.len() == 1 => Ok(vec![scores[0]; outputs]),

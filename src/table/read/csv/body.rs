@@ -216,7 +216,7 @@ impl Body {
             let cell = match fields.get(column) {
                 None => Cell::Missing,
                 Some(field) if self.is_typed && !field.is_quoted => {
-                    fast_float2::parse(field.glance()).map_or(Cell::Missing, Cell::Number)
+                    fast_float2::parse(field.raw_text()).map_or(Cell::Missing, Cell::Number)
                 }
                 Some(field) => Cell::Text(field.text(&mut self.scratch)),
             };

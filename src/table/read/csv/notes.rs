@@ -45,7 +45,7 @@ pub(crate) fn may_open(first: &str) -> bool {
 /// Whether the row has no word in a column of numbers or dates.
 pub(crate) fn fits(fields: &[Field], layout: &Layout) -> bool {
     let is_misplaced = |(field, &has_values): (&Field, &bool)| {
-        let text = field.glance();
+        let text = field.raw_text();
         has_values && text.contains(char::is_alphabetic) && is_word(text) && !is_value(text)
     };
     !fields.iter().zip(&layout.has_values).any(is_misplaced)
@@ -53,14 +53,15 @@ pub(crate) fn fits(fields: &[Field], layout: &Layout) -> bool {
 
 /// The record has a cell that is not blank.
 pub(crate) fn role(fields: &[Field], layout: &Layout, is_set_apart: bool, in_footer: bool) -> Role {
-    let mut filled = fields.iter().map(Field::glance).filter(|cell| !cell.is_empty());
+    let mut filled = fields.iter().map(Field::raw_text).filter(|cell| !cell.is_empty());
     let (opening, is_alone) = (filled.next().unwrap_or(""), filled.next().is_none());
     let is_full = (layout.names.len()..=layout.width).contains(&fields.len());
     if is_full && !is_alone && !is_set_apart && !in_footer && !may_open(opening) {
         return Role::Data;
     }
     let fits = fields.len() <= layout.width && fits(fields, layout);
-    let has_value = |(field, &has_values): (&Field, &bool)| has_values && is_value(field.glance());
+    let has_value =
+        |(field, &has_values): (&Field, &bool)| has_values && is_value(field.raw_text());
     let has_data = match layout.has_values.contains(&true) {
         true => fields.iter().zip(&layout.has_values).any(has_value),
         false => is_full && (!is_alone || layout.width == 1),
@@ -78,7 +79,8 @@ pub(crate) fn role(fields: &[Field], layout: &Layout, is_set_apart: bool, in_foo
     }
     let is_sentence = opening.split_whitespace().count() > layout.max_opening_words + 2;
     // Between spaces, a sentence is many cells.
-    let is_text = is_prose(opening) || (!is_full && !fields.iter().any(|it| is_value(it.glance())));
+    let is_text =
+        is_prose(opening) || (!is_full && !fields.iter().any(|it| is_value(it.raw_text())));
     if opens_note(opening) && (opening.contains(' ') || is_set_apart || !is_full || !fits) {
         Role::Note
     } else if is_alone && is_prose(opening) && layout.width > 1 && (!fits || is_sentence) {

@@ -32,7 +32,7 @@ impl<'a> Field<'a> {
     }
 
     /// Trimmed, but with any quotes inside still doubled.
-    pub fn glance(&self) -> &'a str {
+    pub fn raw_text(&self) -> &'a str {
         trim(self.raw)
     }
 

@@ -35,7 +35,7 @@ impl Row {
 
 /// Whether a record has only empty cells and drawn lines.
 pub(crate) fn is_void(fields: &[Field]) -> bool {
-    fields.iter().all(|field| field.is_blank() || is_rule(field.glance()))
+    fields.iter().all(|field| field.is_blank() || is_rule(field.raw_text()))
 }
 
 pub(crate) struct Sample {

@@ -46,9 +46,9 @@ export function ColumnRow(props: Props) {
           <span>{name}</span>
           {columnRole && <span class="tag">{columnRole}</span>}
         </label>
-        {warnings.map(({ message }) => (
-          <p key={message} class="notice">
-            {plainly(message)}
+        {warnings.map((warning) => (
+          <p key={warning.message} class="notice">
+            {plainly(warning)}
           </p>
         ))}
       </th>

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { SherwoodError } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
+import { advises } from '../../shared/plainly';
 import type { ReadSettings } from '../../workspace/items';
 import { READ_OPTIONS, ReadForm, type ReadOption } from './ReadForm';
 
@@ -16,7 +17,7 @@ interface Props {
 /** Why a table could not be read, with the control that settles it. */
 export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
   const known = error instanceof SherwoodError ? error : undefined;
-  const column = known && /\btypes\b/.test(known.message) ? known.column : undefined;
+  const column = known && advises(known, 'types') ? known.column : undefined;
   // The control that caused it may be far below.
   const place = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void place.current?.scrollIntoView({ block: 'nearest' }), [error]);
@@ -43,11 +44,7 @@ export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
   );
 }
 
-function remedies({ code, message }: SherwoodError): ReadOption[] {
-  if (code === 'bad-encoding') return ['encoding'];
-  if (code === 'ragged-row') return ['delimiter', 'skipLines'];
-  if (code === 'infinite-value') return ['missing'];
-  if (message.startsWith('There is no sheet')) return ['sheet'];
-  // Otherwise the message names the option that is needed, if there is one.
-  return READ_OPTIONS.filter((option) => message.includes(`\`${option}\``));
+function remedies(error: SherwoodError): ReadOption[] {
+  if (error.code === 'ragged-row') return ['delimiter', 'skipLines'];
+  return READ_OPTIONS.filter((option) => advises(error, option));
 }

@@ -1,14 +1,11 @@
 import { type ReadLogOptions, SherwoodError } from 'sherwood-ml';
 import { formatCount } from '../../shared/format';
+import { advises } from '../../shared/plainly';
 
-export type MissingOutcome = ReadLogOptions['missingOutcome'];
+type MissingOutcome = ReadLogOptions['missingOutcome'];
 
 export function asksAboutOutcomes(error: unknown): error is SherwoodError {
-  return (
-    error instanceof SherwoodError &&
-    error.code === 'ambiguous-input' &&
-    error.message.includes('missingOutcome')
-  );
+  return error instanceof SherwoodError && advises(error, 'missingOutcome');
 }
 
 interface Props {
@@ -38,9 +35,8 @@ export function OutcomeQuestion({ value, error, onChoose }: Props) {
   );
 }
 
-function ask({ message, column }: SherwoodError): string {
-  const [, empty, total] = [...message.matchAll(/(\d+) of the (\d+)/g)].at(-1) ?? [];
-  const some = total ? `${formatCount(Number(empty))} of ${formatCount(Number(total))}` : 'Many';
+function ask({ column, count = 0, total }: SherwoodError): string {
+  const some = total ? `${formatCount(count)} of ${formatCount(total)}` : 'Many';
   const finding =
     column === undefined ? `${some} events have no cost.` : `${some} rows have no “${column}”.`;
   return `${finding} Is that zero, as where only clicks or purchases are recorded, or is it unknown? The answer can change which action wins.`;

@@ -1,6 +1,7 @@
 import type { Estimate, Verdict, Warning } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
 import { formatCount, formatNumber, formatSigned, plural, quoted } from '../../shared/format';
+import { advises } from '../../shared/plainly';
 import type { PolicyItem } from '../../workspace/items';
 import type { Finding } from '../../workspace/notes';
 import { describeBaseline, formatterOf, outcomeOf } from './finding';
@@ -8,8 +9,6 @@ import { describeBaseline, formatterOf, outcomeOf } from './finding';
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
 /** The warnings that a column looks like a result of the action, or of its outcome. */
 const CONSEQUENCES = ['consequence-column', 'target-leak'];
-/** It ends the warning of a column that was left out. A button takes its place. */
-const KEEP_ADVICE = / If a policy may use it, set keep: \[.*\]\.$/s;
 
 export function formatInterval({ low, high }: Estimate, format = formatNumber): string {
   return `${format(low)} to ${format(high)}`;
@@ -31,7 +30,12 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
     worse: `This policy does worse than ${baseline}. Keep to that.`,
     'cannot-tell': `This data cannot tell whether the policy beats ${baseline}.`,
   }[verdict];
-  const isLeftOut = ({ message }: Warning) => KEEP_ADVICE.test(message);
+  const isLeftOut = (warning: Warning) => advises(warning, 'keep');
+  // A button takes the place of that advice.
+  const shown = ({ advice, ...warning }: Warning): Warning => ({
+    ...warning,
+    message: advice?.finding ?? warning.message,
+  });
   const columnsOf = (some: readonly Warning[]) => [
     ...new Set(some.flatMap(({ column }) => column ?? [])),
   ];
@@ -71,9 +75,7 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
           </button>
         )}
       </div>
-      <Warnings
-        warnings={warnings.map((it) => ({ ...it, message: it.message.replace(KEEP_ADVICE, '') }))}
-      />
+      <Warnings warnings={warnings.map((it) => (isLeftOut(it) ? shown(it) : it))} />
       {onKeep && leftOut.length > 0 && (
         <div class="controls">
           {leftOut.map((column) => (

@@ -2,13 +2,12 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::bytes_to_js;
-use super::models::Model;
 use super::policies::Log;
 use super::tables::Table;
 use crate::base::error::Result;
 use crate::snapshot;
 use crate::snapshot::Value;
+use crate::wasm::models::Model;
 
 #[wasm_bindgen]
 impl Table {
@@ -78,7 +77,7 @@ impl SnapshotReader {
             Value::Table(table) => Table(table).into(),
             Value::Log(log) => Log(log).into(),
             Value::Model(model) => Model::from(model).into(),
-            Value::File(file) => bytes_to_js(&file).into(),
+            Value::File(file) => js_sys::Uint8Array::from(&file[..]).into(),
         });
         Ok(std::iter::once(snapshot.names.into()).chain(values).collect())
     }

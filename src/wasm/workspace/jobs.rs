@@ -6,12 +6,12 @@ use serde::Serialize;
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{to_js, untyped};
 use super::shards::Shard;
 use crate::bandit::LearnProgress;
 use crate::base::error::Result;
 use crate::base::task::{Pace, Reservation, Task};
 use crate::boost::{Fit, TrainProgress};
+use crate::wasm::convert::{to_js, untyped};
 
 #[wasm_bindgen]
 extern "C" {

@@ -5,13 +5,14 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{Typed, bytes_to_js, typed, untyped};
 use super::jobs::Job;
 use super::tables::Table;
+use super::{Typed, typed};
 use crate::base::error::Result;
 use crate::base::options::Options;
 use crate::boost::{self, CrossValidation, FoldChoice, TrainOptions};
 use crate::model::{Classes, Model};
+use crate::wasm::convert::untyped;
 
 #[wasm_bindgen]
 pub struct Labelled(pub(super) boost::Labelled);
@@ -51,7 +52,7 @@ impl Labelled {
         let (validation, options) = (validation.map(|it| it.0), read_options(options, from)?);
         Ok(Job::converting(
             |pace| async move { boost::train(&self.0, validation.as_ref(), &options, &pace).await },
-            |model| bytes_to_js(&model.pack()).into(),
+            |model| js_sys::Uint8Array::from(&model.pack()[..]).into(),
         ))
     }
 

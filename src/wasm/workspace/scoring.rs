@@ -7,10 +7,9 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{Typed, typed, untyped};
 use super::jobs::Job;
-use super::models::Model;
 use super::training::Labelled;
+use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
 use crate::base::options::{Cancellable, Options};
 use crate::boost::assess::{AssessOptions, assess};
@@ -18,6 +17,8 @@ use crate::boost::{self, NodeStatsOptions};
 use crate::model::assessment::Assessment;
 use crate::model::explain::DependenceOptions;
 use crate::model::{self, PredictOptions};
+use crate::wasm::convert::untyped;
+use crate::wasm::models::Model;
 
 #[wasm_bindgen]
 pub struct Scoring {

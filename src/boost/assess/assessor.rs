@@ -30,7 +30,7 @@ const MAX_LATE_SLOPE: f64 = 0.08;
 const CLEAR_LEAD: f64 = 6.0;
 
 /// What must be known of a model to judge its margins.
-pub struct Judge {
+pub struct Assessor {
     pub link: Link,
     pub outputs: usize,
     pub(super) classes: Option<usize>,
@@ -97,7 +97,7 @@ impl Forecast {
     }
 }
 
-impl Judge {
+impl Assessor {
     pub fn of(model: &Model) -> Self {
         let alphas = model.quantiles();
         let loss = match (&model.classes, model.objective) {

@@ -5,9 +5,9 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, Typed, to_js, typed, untyped};
 use super::jobs::Job;
 use super::tables::Table;
+use super::{Typed, typed};
 use crate::bandit::Learner;
 use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
@@ -16,6 +16,7 @@ use crate::policy::{
     self, Chooser, EventLogReader, Measure, PolicyControls, PolicyNode, PolicyReport,
 };
 use crate::table::{Column, ColumnInfo, MISSING_WORDS, MissingWords, Notation};
+use crate::wasm::convert::{OwnedCell, to_js, untyped};
 
 #[wasm_bindgen]
 pub struct Log(pub(super) Arc<policy::Log>);

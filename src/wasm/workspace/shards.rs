@@ -1,9 +1,9 @@
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::convert::to_js;
 use crate::base::error::Result;
 use crate::boost::{self, TrainProgress};
+use crate::wasm::convert::to_js;
 
 #[wasm_bindgen]
 pub struct Shard(pub(super) boost::Shard);

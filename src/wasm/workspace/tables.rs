@@ -5,11 +5,12 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, Typed, to_js, typed};
+use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
 use crate::table;
 use crate::table::{Cell, Column, ColumnInfo, ColumnSummary, ReadOptions, TableOptions};
+use crate::wasm::convert::{OwnedCell, to_js};
 
 #[wasm_bindgen]
 pub struct Table(pub(super) Arc<table::Table>);

@@ -1,0 +1,174 @@
+import type { Model as Handle } from '#glue/plain';
+import { Resource } from '../disposable.js';
+import { shareAcrossEntries } from '../entries.js';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
+import type { LoadOptions } from '../generated/options.js';
+import type { ClassLabel, ModelColumn, Objective, Task, Warning } from '../generated/results.js';
+import { checkIndex, checkOptions, optionsJson, refuseOptions } from '../options.js';
+import type { Engine } from '../runtime/builds.js';
+import { completeEngine } from '../runtime/local-engine.js';
+import { readModelFile } from '../runtime/sources.js';
+import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
+import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
+import type { Source } from '../types.js';
+import { classList, rowPrediction } from './outputs.js';
+import type { ExplainOptions, RowExplanation, RowPrediction } from './types.js';
+
+/** A model's file has these beside the fields that users see. */
+const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode'];
+
+function withoutFileFields(column: ModelColumn): ModelColumn {
+  const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.includes(name));
+  return Object.fromEntries(fields) as unknown as ModelColumn;
+}
+
+/** @internal A model's file, and the JSON of the options that it is loaded with. */
+export type ModelFile = [bytes: Uint8Array, options: string];
+
+/** @internal */
+export async function openModelFile(
+  source: Source,
+  options: LoadOptions,
+): Promise<[Engine, Handle, ModelFile]> {
+  const json = optionsJson('Model.load', options);
+  const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
+  return [engine, guarded(() => engine.Model.load(bytes, json)), [bytes, json]];
+}
+
+/**
+ * The part of a model that predicts and explains rows. `sherwood-ml/predict` exports it as `Model`,
+ * and a workspace takes it wherever it takes a `Model`.
+ */
+export class Predictor extends Resource {
+  /** `'classification'` if it has `classes`, and otherwise `'regression'`. */
+  readonly task: Task;
+  /** The loss that it was trained on, by XGBoost's name. */
+  readonly objective: Objective;
+  /** The target column's name, if it had one. */
+  readonly target: string | undefined;
+  /** Sorted: numbers by value, text by code point. Of two, a given `positive` is second. */
+  readonly classes: readonly ClassLabel[] | undefined;
+  /** The class that matters, which curves and thresholds are of. Of two there always is one. */
+  readonly positive: ClassLabel | undefined;
+  /** The share of rows that the range from `low` to `high` holds, if predictions have one. */
+  readonly interval: number | undefined;
+  /** The columns that it reads, in the order of the saved model's features. */
+  readonly columns: readonly ModelColumn[];
+  /** Over all rounds and outputs. `tree` takes an index below this. */
+  readonly treeCount: number;
+  /** How many boosting rounds it holds. After early stopping, fewer than were run. */
+  readonly rounds: number;
+  /** How many margins a row has: one, or one for each of several classes, quantiles or targets. */
+  readonly outputs: number;
+  /** What training or loading warned of. */
+  readonly warnings: readonly Warning[];
+  readonly #engine: Engine;
+  readonly #centralOutput: number;
+  #handle: Handle | undefined;
+  #file: ModelFile | undefined;
+
+  /** @internal */
+  constructor(engine: Engine, handle: Handle, file?: ModelFile, warnings?: readonly Warning[]) {
+    super();
+    const facts = handle.facts();
+    this.classes = facts.classes && classList(facts.classes);
+    this.task = this.classes ? 'classification' : 'regression';
+    this.objective = facts.objective;
+    this.target = facts.target;
+    this.columns = Object.freeze(facts.columns.map(withoutFileFields));
+    this.treeCount = facts.treeCount;
+    this.rounds = facts.rounds;
+    this.outputs = facts.outputs;
+    this.positive = facts.positive === undefined ? undefined : this.classes?.[facts.positive];
+    this.interval = facts.interval;
+    this.warnings = warnings ?? facts.warnings;
+    this.#centralOutput = facts.centralOutput;
+    this.#engine = engine;
+    this.#handle = handle;
+    this.#file = file;
+  }
+
+  /** Reads our files and XGBoost's, gzipped or not. It needs no workspace and starts no workers. */
+  static async load(source: Source, options: LoadOptions = {}): Promise<Predictor> {
+    return new Predictor(...(await openModelFile(source, options)));
+  }
+
+  /** Predicts one row of cells by column name. A column that the row lacks is missing. */
+  predictRow(row: object, ...none: []): RowPrediction {
+    refuseOptions('predictRow', none);
+    const cells = this.cellsOf('predictRow', row);
+    const found = guarded(() => this.live().predictRow(cells));
+    const values = found.subarray(0, this.outputs);
+    let prediction = rowPrediction(values, this.#centralOutput, this.classes);
+    if (this.interval !== undefined) {
+      prediction = { ...prediction, low: found.at(-3) as number, high: found.at(-2) as number };
+    }
+    if (found.at(-1) === 0) return prediction;
+    return { ...prediction, warnings: guarded(() => this.live().rowWarnings(cells)) };
+  }
+
+  /** `predictRow` for each row, on the caller's thread. For a large table, `ws.predict` is faster. */
+  predictRows(rows: Iterable<object>, ...none: []): RowPrediction[] {
+    refuseOptions('predictRows', none);
+    if (typeof rows !== 'object' || !rows?.[Symbol.iterator]) {
+      throw badParameter('predictRows takes an array of rows. For one row, use predictRow.');
+    }
+    return Array.from(rows, (row, index) => {
+      try {
+        return this.predictRow(row);
+      } catch (cause) {
+        if (!(cause instanceof SherwoodError)) throw cause;
+        const { code, message, column } = cause;
+        throw new SherwoodError(code, `Row index ${index}: ${message}`, { column, row: index });
+      }
+    });
+  }
+
+  /** Each column's exact SHAP value in one row. Of several classes, the likeliest by default. */
+  explainRow(row: object, options: ExplainOptions = {}): RowExplanation {
+    checkOptions('explainRow', options, ['output'], this.#engine);
+    const [cells, prediction] = [this.cellsOf('explainRow', row), this.predictRow(row)];
+    const likeliest = this.outputs > 1 ? this.classes?.indexOf(prediction.label as ClassLabel) : 0;
+    const { output = likeliest ?? this.#centralOutput } = options;
+    checkIndex('output', output, this.outputs);
+    const width = this.columns.length + 1;
+    const values = guarded(() => this.live().explainRow(cells)).subarray(
+      output * width,
+      (output + 1) * width,
+    );
+    const contributions = this.columns.map(({ name }, index) => ({
+      column: name,
+      cell: cells[index] as PlainCell,
+      contribution: values[index] as number,
+    }));
+    const margin = values.reduce((sum, value) => sum + value, 0);
+    return { prediction, output, bias: values.at(-1) as number, margin, contributions };
+  }
+
+  /** Frees its trees now. Its fields stay readable, but calls on it throw. */
+  dispose(): void {
+    this.#handle?.free();
+    [this.#handle, this.#file] = [undefined, undefined];
+  }
+
+  /** @internal What the main entry point makes a whole model of. */
+  file(): ModelFile | undefined {
+    return this.live() && this.#file;
+  }
+
+  /** @internal */
+  protected live(): Handle {
+    if (this.#handle) return this.#handle;
+    throw new SherwoodError('disposed', 'The model has been disposed. Train or load it again.');
+  }
+
+  /** @internal */
+  protected cellsOf(call: string, row: object): PlainCell[] {
+    checkRow(call, row);
+    const names = this.columns.map(({ name }) => name);
+    const cells = names.map((name) => plainCell(cellOf(row, name), name));
+    if (cells.includes(null)) refuseMisspeltKeys(this.#engine, row, names, { target: this.target });
+    return cells;
+  }
+}
+shareAcrossEntries(Predictor, 'Predictor');
