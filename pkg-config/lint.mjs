@@ -1,4 +1,4 @@
-/** `npm run lint`: formatting, lints, types and the direction of imports. */
+/** `npm run lint`: formatting, lints, types, the direction of imports, and that the API reference is current. */
 
 import { buildPackage } from './bundle.mjs';
 import { checkModuleOrder } from './imports.mjs';
@@ -10,6 +10,7 @@ await main(async () => {
   // Building runs `tsc` on the package, and gives the page the declarations that it is checked with.
   await buildPackage();
   await runPackage('typescript/bin/tsc', ['-p', 'www']);
+  await run(process.execPath, ['pkg-config/docs.mjs', '--check']);
   await runPackage('@biomejs/biome/bin/biome', ['ci', '--error-on-warnings']);
   await run('cargo', ['fmt', '--check']);
   await run('cargo', ['fmt', '--check', '--manifest-path', 'fuzz/Cargo.toml']);
@@ -17,6 +18,7 @@ await main(async () => {
   await Promise.all([
     run('cargo', ['clippy', '--locked', '--all-targets', ...nativeFeatures, ...denyWarnings]),
     cargoForWasm('plain', 'clippy', ['--all-targets', ...denyWarnings]),
+    cargoForWasm('plain', 'clippy', ['--lib', '--features=small', ...denyWarnings]),
     cargoForWasm('threads', 'clippy', ['--lib', ...denyWarnings]),
   ]);
 });

@@ -27,31 +27,36 @@ const HOT_MODULES = [
 
 const HOT = new RegExp(`sherwood::(${HOT_MODULES.join('|')})`);
 
-/** Functions elsewhere that take half a percent of some benchmark. Their closures count too. */
+/**
+ * Functions elsewhere that take half a percent of some benchmark. Their closures count too. A loop
+ * that is inlined into a cold caller is compiled for size with it, so mark it `#[inline(never)]`.
+ */
 const HOT_FUNCTIONS = [
   'Column>::(is_missing|missing|moment|number|take)\\b',
-  'types::(Census>::take|Surveyed>::into_column|into_numbers|is_limit)',
-  'date_inference::recognise::\\{closure',
-  'CsvReader>::read_block',
+  'types::(Census>::take|is_limit)',
+  'date_inference::count_levels',
   'Dataset>::column',
   'survey::profile_columns::\\{closure',
   'structure::dense_ranks',
   'Booster>::propose::\\{closure',
+  'compact::sort_rows',
   'validation::dependence::',
   'Tree>::left_share',
-  'Predictor>::(values|encode_all)',
+  'Predictor>::(values|encode_all|describe_row)',
   'LevelIndex>::exactly',
-  'OwnedCell>::new',
-  // Reading JSON logs, and saving a learner's weights.
+  'OwnedCell>::new|__wbindgen_(number|string)_get',
+  // Reading JSON logs, and saving and loading a learner's weights.
   'StrRead',
   'SliceRead.*>::(peek|skip_to_escape)',
   'ExtendFlavor|varint_u32',
+  'postcard::de::.*(next_element::<([uf]32>|.*\\(u32, f32)|deserialize_[uf]32)|<[uf]32 as .*postcard::de::',
+  'bandit::file::',
 ];
 
 const HOT_FUNCTION = new RegExp(HOT_FUNCTIONS.join('|'));
 
 /** Code of these libraries is cold, whichever types it is made for. */
-const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen/;
+const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen|in_worker_(cold|cross)/;
 
 /** Each use of a sort is a copy of it. Only those of plain numbers take much of the time. */
 const COLD_SORT =

@@ -1,12 +1,12 @@
 //! What every part needs: errors, options, tasks, random numbers, arithmetic and the frame of a file.
 
 pub(crate) mod checksum;
+pub(crate) mod compact;
 pub(crate) mod envelope;
 pub mod error;
 pub(crate) mod math;
 pub mod options;
 pub(crate) mod random;
-pub(crate) mod sort;
 pub mod string_enum;
 pub mod task;
 pub mod text;

@@ -290,12 +290,16 @@ impl<'a> Given<'a> {
     }
 
     /// An object's values, each read by `read`.
-    pub fn by_name<T, Found: FromIterator<(String, T)>>(
+    pub fn by_name<T, Found: Default + Extend<(String, T)>>(
         self,
         expected: &str,
         read: impl Fn(Self) -> Result<T>,
     ) -> Result<Found> {
         let members = self.value.as_object().ok_or_else(|| self.refuse(expected))?.iter();
-        members.map(|(name, value)| Ok((name.clone(), read(Self { value, ..self })?))).collect()
+        let mut found = Found::default();
+        for (name, value) in members {
+            found.extend([(name.clone(), read(Self { value, ..self })?)]);
+        }
+        Ok(found)
     }
 }

@@ -28,6 +28,7 @@ impl Decoder {
 
     /// Adds a chunk to `text`, with `\n` for every line end. Gives where in `text` its first
     /// [`FAULT`] is, if it wrote one.
+    #[inline(never)]
     pub fn decode(&mut self, chunk: &[u8], is_last: bool, text: &mut String) -> Option<usize> {
         let mut joined = std::mem::take(&mut self.pending);
         let mut bytes = chunk;

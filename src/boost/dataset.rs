@@ -126,6 +126,7 @@ impl Dataset {
         self.parts.iter().map(count).sum()
     }
 
+    #[inline(never)]
     pub fn column(&self, feature: usize) -> RawColumn {
         let cells = self.sparse_cells(feature).unwrap_or_else(|| {
             let mut values = Vec::with_capacity(self.labels.values.len());

@@ -6,6 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::base::compact::CollectTree;
 use crate::model::Feature;
 use crate::table::Column;
 use crate::tree::{Branch, Rule, Tree};
@@ -30,7 +31,7 @@ pub fn neutralise_unseen(trees: &mut [Tree], outputs: usize, features: &[Feature
     let mut biases: BTreeMap<(usize, usize), f64> = BTreeMap::new();
     for (index, tree) in trees.iter_mut().enumerate() {
         let means = tree.expected_values();
-        let used: BTreeSet<usize> = tree.branches().map(|it| it.1.feature).collect();
+        let used: BTreeSet<usize> = tree.branches().map(|it| it.1.feature).collect_tree();
         let is_open = |&at: &usize| features[at].is_complete || features[at].has_unseen_code;
         for feature in used.into_iter().filter(is_open) {
             let bias = biases.entry((feature, index % outputs)).or_default();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::TrainOptions;
 use super::dataset::Dataset;
 use super::options::Monotone;
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, closest, plural, quote};
 use crate::model::features::columns::by_column;
 use crate::model::objective::Link;
@@ -146,14 +147,14 @@ self.eval_metric
 
 fn by_name(given: &Monotone, features: &[Feature]) -> Result<BTreeMap<String, i8>> {
     let columns: BTreeMap<&str, &Feature> =
-        features.iter().map(|it| (it.name.as_str(), it)).collect();
+        features.iter().map(|it| (it.name.as_str(), it)).collect_tree();
     let mut trends = match given {
         Monotone::Named(trends) => trends.clone(),
         Monotone::Listed(trends) if trends.len() == columns.len() || trends.is_empty() => {
             by_column(features)
                 .map(|group| group[0].name.clone())
                 .zip(trends.iter().copied())
-                .collect()
+                .collect_tree()
         }
         Monotone::Listed(trends) => {
             let message = format!(

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Labelled, Task, TrainOptions};
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::features::binding::is_unseen;
 use crate::model::features::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
@@ -206,7 +207,7 @@ impl Target {
             let indices: BTreeMap<u64, f32> = (0..)
                 .zip(classes)
                 .map(|(at, &class)| (class_key(class as f32, || class), at as f32))
-                .collect();
+                .collect_tree();
             for (row, label) in labels.iter_mut().enumerate() {
                 let exact = || match column.cell(row) {
                     Cell::Text(text) => self.notation.read_number(text).unwrap_or(f64::NAN),
@@ -291,7 +292,8 @@ fn distinct_values(column: &Column, as_texts: bool) -> Classes {
                 if texts.is_empty() { vec![f64::from_bits(bits).to_string()] } else { texts }
             };
             let texts = column.number_texts().into_iter().flat_map(spell);
-            let texts: BTreeSet<String> = texts.chain(column.words().map(str::to_owned)).collect();
+            let texts: BTreeSet<String> =
+                texts.chain(column.words().map(str::to_owned)).collect_tree();
             Classes::Texts(texts.into_iter().collect())
         }
         Values::Numbers(_) | Values::Sparse { .. } => {

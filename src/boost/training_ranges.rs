@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::validation::Survey;
+use crate::base::compact::CollectTree;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::{DatePart, Encoding, Feature, Model};
 use crate::table::narrow_from;
@@ -12,11 +13,15 @@ impl TrainingRange {
     /// Of the columns that the trees split on. A continued model's own ranges are widened.
     pub fn all_of(model: &Model, survey: &Survey) -> Vec<Self> {
         let features = model.trees.iter().flat_map(Tree::branches).map(|it| it.1.feature);
-        let used: BTreeSet<&str> = features.map(|at| model.features[at].name.as_str()).collect();
-        let spans: BTreeMap<&str, [f64; 2]> =
-            survey.profiles.iter().filter_map(|it| Some((it.name.as_str(), it.range?))).collect();
+        let used: BTreeSet<&str> =
+            features.map(|at| model.features[at].name.as_str()).collect_tree();
+        let spans: BTreeMap<&str, [f64; 2]> = survey
+            .profiles
+            .iter()
+            .filter_map(|it| Some((it.name.as_str(), it.range?)))
+            .collect_tree();
         let earlier: BTreeMap<usize, &Self> =
-            model.ranges.iter().map(|it| (it.feature, it)).collect();
+            model.ranges.iter().map(|it| (it.feature, it)).collect_tree();
         let range = |(feature, Feature { name, encoding, offset, .. }): (usize, &Feature)| {
             // An id that is larger than the others is merely new.
             let is_measured = used.contains(name.as_str()) && !survey.split.groups.contains(name);

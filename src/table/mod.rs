@@ -32,6 +32,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Place, Result, Warning, quote};
 
 /// Columns of equal length with distinct names.
@@ -67,7 +68,7 @@ impl Table {
     /// A table of columns that came from no file.
     pub fn new(columns: Vec<Column>) -> Self {
         let rows = columns.first().map_or(0, Column::len);
-        let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+        let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect_tree();
         let (warnings, places, roles) = Default::default();
         Self { columns, positions, rows, warnings, places, roles, implied: Implied::None }
     }

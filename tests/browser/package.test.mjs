@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { openWorkspace } from 'sherwood-ml';
 import { findChromium } from '../../pkg-config/browsers.mjs';
+import { DOWNLOADS } from '../../pkg-config/downloads.mjs';
 import { root, which } from '../../pkg-config/shell.mjs';
 import { aimedAt, scratchFolder, simulatedRows, toCsv } from '../support/data.mjs';
 import { launchBrowser, serve } from '../support/page.mjs';
@@ -91,10 +92,10 @@ for (const [name, path] of [
             ...options,
             onProgress: ({ round, bytesSent }) => rounds.push(round) && sent.push(bytesSent > 0),
           });
-          const saved = new TextDecoder().decode((await Model.load(model.save())).save());
           const fetched = performance
             .getEntriesByType('resource')
             .map(({ name }) => name.split('/').pop());
+          const saved = new TextDecoder().decode((await Model.load(model.save())).save());
           return {
             info: ws.info,
             reason,
@@ -109,9 +110,32 @@ for (const [name, path] of [
         if (!isolate) assert.match(result.info.reason, /Cross-Origin-Opener-Policy/);
         assert.deepEqual(
           [result.reason, result.rounds, result.wasm],
-          ['enough', [1, 2, 3, 4, 5], [`sherwood-${build}.wasm`]],
+          ['enough', [1, 2, 3, 4, 5], [`sherwood-${build}-core.wasm`]],
         );
         assert.ok(result.saved === expected);
+      });
+    }
+
+    for (const [job, { files }] of Object.entries(DOWNLOADS)) {
+      test(`to ${job} it needs only the files that the budget counts`, async (t) => {
+        const change = (folder) => {
+          for (const file of readdirSync(join(root, 'dist')))
+            if (!files.includes(file)) rmSync(join(folder, file), { recursive: true });
+          writeFileSync(join(folder, 'model.json.gz'), gzipSync(expected));
+        };
+        const page = await visit(t, { isolate: job.includes('threads'), change });
+        const found = await page.evaluate(async (entry) => {
+          const { Bandit, Model, openWorkspace } = await import(`./${entry}`);
+          if (!Model) return (await Bandit.create()).choose({ actions: ['low'] }).action;
+          const row = { size: -4, age: 0, fine: 0, colour: 'red', region: 'r0', shop: 's0' };
+          if (!openWorkspace)
+            return (await Model.load('model.json.gz')).explainRow(row).prediction.label;
+          const ws = await openWorkspace({ threads: 2 });
+          const table = await ws.readTable('rows.csv.gz');
+          const options = { target: 'grade', ignore: ['amount', 'flag', 'weight'], rounds: 3 };
+          return (await ws.train(table, options)).predictRow(row).label;
+        }, files[0]);
+        assert.equal(found, 'low');
       });
     }
 
@@ -237,11 +261,11 @@ for (const [name, path] of [
         /^threads-unavailable: .*isolated/,
       );
       assert.match(
-        await open(await visit(t, without('sherwood-threads.wasm')), {}),
+        await open(await visit(t, without('sherwood-threads-core.wasm')), {}),
         /^(columns|off): .*404/,
       );
       assert.match(
-        await open(await visit(t, without('sherwood-plain.wasm')), { parallel: 'off' }),
+        await open(await visit(t, without('sherwood-plain-core.wasm')), { parallel: 'off' }),
         /^engine-failed: .*404/,
       );
       assert.match(

@@ -11,9 +11,19 @@ import { scratchFolder } from '../support/data.mjs';
 
 const APP = `
   import { Model, openWorkspace, SherwoodError, type TreeNode } from 'sherwood-ml';
-  using ws = await openWorkspace();
+  import { Bandit } from 'sherwood-ml/bandit';
+  import { Model as SmallModel } from 'sherwood-ml/predict';
+  const bandit = await Bandit.create();
+  const offer: { id: string; price: number } = bandit.choose({ actions: [{ id: 'a', price: 1 }] }).action;
+  const section: 'news' | 'sport' = bandit.choose({ actions: ['news', 'sport'] }).action;
+  // @ts-expect-error
+  const neverRun = () => bandit.choose({ actions: [{ id: offer.id, since: new Date() }] });
+  // @ts-expect-error
+  const norThis = () => bandit.choose({ context: { since: new Date() }, actions: [section] });
+  await using ws = await openWorkspace();
   const table = await ws.table(Array.from({ length: 200 }, (_, x) => ({ x, side: x < 100 ? 'low' : 'high' })));
   const model = await Model.load((await ws.train(table, { target: 'side', max_depth: 2 })).save());
+  await ws.predict(await SmallModel.load(model.save()), table);
   const root: TreeNode | undefined = model.tree(0).nodes[0];
   // @ts-expect-error
   const slip = await ws.train(table, { target: 'side', maxDepht: 2 }).catch((error) => error);

@@ -89,7 +89,8 @@ async function assertWorks(t, url, parallel) {
   assert.deepEqual(outcome, learned(parallel));
   assert.deepEqual(
     files.filter((name) => /\.wasm$|^(parquet|arrow|xlsx)/.test(name)).map(buildOf),
-    [parallel === 'threads' ? 'threads' : 'plain'],
+    // The bandit needs the extras.
+    ['core', 'extras'].map((part) => `${parallel === 'threads' ? 'threads' : 'plain'}-${part}`),
   );
 }
 
@@ -97,8 +98,9 @@ async function assertWorks(t, url, parallel) {
 function buildOf(name) {
   const isSame = (build) =>
     readFileSync(join(app, 'dist', name)).equals(readFileSync(join(dist, build)));
-  if (!/^[0-9a-f]+\.wasm$/.test(name)) return name.match(/^sherwood-([a-z]+)/)?.[1] ?? name;
-  return ['plain', 'threads'].find((build) => isSame(`sherwood-${build}.wasm`));
+  if (!/^[0-9a-f]+\.wasm$/.test(name)) return name.match(/^sherwood-([a-z]+-[a-z]+)/)?.[1] ?? name;
+  const parts = ['plain-core', 'plain-extras', 'threads-core', 'threads-extras'];
+  return parts.find((build) => isSame(`sherwood-${build}.wasm`));
 }
 
 async function assertWorksWithAndWithoutHeaders(t, folder) {
@@ -180,6 +182,29 @@ describe('in an app', { concurrency: 2 }, () => {
     assert.match(await node(attw, tarball, '--no-definitely-typed'), /No problems found/);
   });
 
+  test('Jest and Vitest run it under jsdom, with no configuration', async () => {
+    assert.match(await node(tool('jest/bin/jest.js'), 'jest.spec'), /Tests: +7 passed, 7 total/);
+    const printed = await node(tool('vitest/vitest.mjs'), 'run', '--no-color', 'vitest.spec');
+    assert.match(printed, /Tests +7 passed \(7\)/);
+  });
+
+  test('Vite builds the small entry points with only their own modules', async (t) => {
+    const folder = join(app, 'small');
+    mkdirSync(folder);
+    const script = `import { Bandit } from 'sherwood-ml/bandit';
+      import { Model } from 'sherwood-ml/predict';
+      import { play, show } from '../work.js';
+      show(Promise.all([play(Bandit), Model.load({ text: '{}' }).catch(({ code }) => code)]));`;
+    writeFileSync(join(folder, 'main.js'), script);
+    writePage(folder, './main.js');
+    await node(VITE, 'build', 'small');
+    const { outcome, files } = await visit(t, await host(t, join(folder, 'dist')));
+    assert.deepEqual(outcome, ['sport', 'bad-model']);
+    const modules = (names) => names.flatMap((it) => it.match(/^sherwood-[a-z]+/) ?? []).sort();
+    for (const names of [files, readdirSync(join(folder, 'dist/assets'))])
+      assert.deepEqual(modules(names), ['sherwood-bandit', 'sherwood-predict']);
+  });
+
   test('Node imports it and requires it, and gets one copy', async () => {
     const both = `const sherwood = require('sherwood-ml');
     assert.equal(sherwood.SherwoodError, (await import('sherwood-ml')).SherwoodError)`;
@@ -221,7 +246,7 @@ describe('in an app', { concurrency: 2 }, () => {
     for (const bad of [undefined, '', { wasm: 'x' }])
       assert.throws(() => locateFiles(bad), { code: 'bad-parameter' });
     locateFiles(() => 7);
-    await assert.rejects(Bandit.create(), { code: 'bad-parameter', message: /threads.wasm/ });
+    await assert.rejects(Bandit.create(), { code: 'bad-parameter', message: /threads-core.wasm/ });
     locateFiles('nowhere');
     await assert.rejects(Bandit.create(), { code: 'engine-failed', message: /nowhere.*locateFiles/ });
     locateFiles(() => undefined)`;

@@ -79,7 +79,8 @@ fn estimates(
     let absolute = truth.estimate(clusters, |row, label| (label - predict(row, Aim::Median)).abs());
     let variance = truth.estimate(clusters, |_, label| square(label - mean));
     let (rmse, unexplained) = (squared.value.sqrt(), squared.value / variance.value);
-    let mut found = BTreeMap::from([
+    let mut found = BTreeMap::new();
+    found.extend([
         (MetricName::Rmse, squared.clone().mapped(rmse, if rmse > 0.0 { 0.5 / rmse } else { 0.0 })),
         (MetricName::Mae, absolute),
     ]);

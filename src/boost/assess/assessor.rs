@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::uncertainty::{Clusters, Estimate, StandardError, interval, next_period};
 use super::{amounts, classes};
+use crate::base::compact::CollectTree;
 use crate::boost::validation::{Structure, periods, pick};
 use crate::model::assessment::{Assessment, Baseline, MetricName, Metrics, Score, Verdict};
 use crate::model::objective::Link;
@@ -181,7 +182,7 @@ impl Assessor {
         };
         // Probabilities may be skewed, as by scalePosWeight, and still put the rows in good order.
         // The allowance keeps rounding from making a constant model better than a constant.
-        let metrics: Metrics = estimates.iter().map(score).collect();
+        let metrics: Metrics = estimates.iter().map(score).collect_tree();
         // With a handful of positives, the area's own interval is the wider one.
         let wins = |&name: &MetricName| {
             leads(name, 1e-6) > 1.0 && (name != MetricName::Auc || metrics[&name].low > 0.5)
@@ -249,7 +250,7 @@ impl Assessor {
             let truth = Truth { labels: &labels, weights: weights.as_deref() };
             let measured =
                 self.measure(&margins, truth, &Clusters::new(rows.len(), [].into_iter()));
-            measured.estimates.into_iter().map(|(name, it)| (name, it.value)).collect()
+            measured.estimates.into_iter().map(|(name, it)| (name, it.value)).collect_tree()
         };
         (0..=periods.iter().copied().max().unwrap_or(0)).map(score).collect()
     }

@@ -52,7 +52,8 @@ pub(super) fn measure(
         hits.push(share(row, top) as f32);
     }
     let accuracy = truth.estimate(clusters, |row, _| hits[row].into());
-    let mut estimates = BTreeMap::from([(MetricName::Accuracy, accuracy)]);
+    let mut estimates = BTreeMap::new();
+    estimates.insert(MetricName::Accuracy, accuracy);
     if assessor.link != Link::Step {
         estimates.insert(MetricName::Logloss, truth.estimate(clusters, |row, _| losses[row]));
     }

@@ -3,8 +3,8 @@
 //! A few small trees learn how large the held-out errors are. The errors, divided by that spread,
 //! then say how far the range must reach to hold the share that was asked for.
 
+use crate::base::compact::SortShort;
 use crate::base::error::{Code, Error, Result, plural};
-use crate::base::sort::SortShort;
 use crate::base::task::Pace;
 use crate::boost::labelled::Examples;
 use crate::boost::matrix::{Fitted, Matrix};

@@ -1,6 +1,7 @@
 //! How alike the rows that share a group, or a stretch of time, are.
 
 use super::UNRANKED;
+use crate::base::compact::sort_rows;
 
 /// Each row is paired with at most this many others, so that large groups cost no more.
 const MAX_PARTNERS: usize = 12;
@@ -20,7 +21,10 @@ pub fn pairs(keys: &[u32], apart: u32, known: &[Vec<u32>]) -> Vec<Pair> {
     let mut order: Vec<u32> =
         (0..keys.len() as u32).filter(|&row| keys[row as usize] != UNRANKED).collect();
     // Within a key the order is scrambled, as neighbours in the file often share a known group.
-    order.sort_unstable_by_key(|&row| (keys[row as usize], row.wrapping_mul(0x9E37_79B9)));
+    let scrambled: Vec<u32> =
+        (0..keys.len() as u32).map(|row| row.wrapping_mul(0x9E37_79B9)).collect();
+    sort_rows(&mut order, &scrambled);
+    sort_rows(&mut order, keys);
     let mut pairs = Vec::new();
     for (at, &row) in order.iter().enumerate() {
         let (later, wanted) = (&order[at + 1..], keys[row as usize] + apart);

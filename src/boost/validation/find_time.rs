@@ -6,8 +6,8 @@ use super::pilot::Pilot;
 use super::profile::Profile;
 use super::series::{find_series, serial_dependence};
 use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
+use crate::base::compact::{SortShort, sort_rows};
 use crate::base::error::Result;
-use crate::base::sort::SortShort;
 use crate::boost::problem::Problem;
 use crate::table::ColumnType;
 
@@ -104,7 +104,7 @@ pub fn test_order(
     let times = pick(&time.keys, &pilot.positions);
     let mut order: Vec<u32> =
         (0..times.len() as u32).filter(|&row| times[row as usize] != UNRANKED).collect();
-    order.sort_by_key(|&row| times[row as usize]);
+    sort_rows(&mut order, &times);
     let known = known_groups(structure, pilot);
     let says_time = profile.kind == ColumnType::Date
         || profile.has_periods
@@ -186,7 +186,7 @@ fn is_smooth(target: &[f32], profile: &Profile) -> bool {
 /// Short stretches of time among the `later` rows, which never part rows of one time.
 fn blocks(times: &[u32], later: &[u32]) -> Vec<u32> {
     let mut order = later.to_vec();
-    order.sort_by_key(|&row| times[row as usize]);
+    sort_rows(&mut order, times);
     let size = (order.len().isqrt() / 3).max(5);
     let (mut blocks, mut block, mut filled) = (vec![UNRANKED; times.len()], 0, 0);
     for tied in order.chunk_by(|&a, &b| times[a as usize] == times[b as usize]) {

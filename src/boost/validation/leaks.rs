@@ -2,6 +2,7 @@
 
 use super::profile::Profile;
 use super::{Structure, pick, sort_key};
+use crate::base::compact::sort_rows;
 use crate::base::random::{Draws, Purpose};
 use crate::boost::problem::Problem;
 use crate::sketch::to_key;
@@ -27,7 +28,7 @@ pub(super) fn leaks(problem: &Problem, profile: &Profile, structure: &Structure)
         });
     }
     if let Some(time) = &structure.time {
-        positions.sort_by_key(|&at| time.keys[at as usize]);
+        sort_rows(&mut positions, &time.keys);
         positions =
             positions.iter().copied().step_by(positions.len().div_ceil(DISTANT_ROWS)).collect();
     }

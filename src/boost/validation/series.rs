@@ -5,7 +5,7 @@ use super::dependence::{Dependence, Pair};
 use super::pilot::{SAMPLE_ROWS, centred_ranks};
 use super::profile::Profile;
 use super::{Keyed, UNRANKED, dense_ranks, sort_key};
-use crate::base::sort::SortShort;
+use crate::base::compact::SortShort;
 use crate::boost::problem::Problem;
 use crate::table::ColumnType;
 

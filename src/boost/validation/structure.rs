@@ -69,6 +69,7 @@ pub fn sort_key(column: &Column, row: usize) -> f64 {
 }
 
 /// The different values in rising order, and each value's position among them.
+#[inline(never)]
 pub fn dense_ranks(values: &[f64]) -> (Vec<f64>, Vec<u32>) {
     let mut levels: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
     levels.sort_unstable_by(f64::total_cmp);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::base::compact::SortShort;
 use crate::base::error::Result;
-use crate::base::sort::SortShort;
 use crate::base::string_enum::string_enum;
 use crate::base::task::Pace;
 use crate::model::Model;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::binding::{Binding, Mapping, UNSEEN};
 use super::level_index::LevelIndex;
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::{DatePart, Encoding, Feature};
 pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
@@ -241,7 +242,8 @@ impl Encoder {
             };
             if others.iter().all(agrees) { Ok(value) } else { lost() }
         };
-        let variants: BTreeSet<&String> = source.variants.iter().flat_map(|it| &it.texts).collect();
+        let variants: BTreeSet<&String> =
+            source.variants.iter().flat_map(|it| &it.texts).collect_tree();
         let mut by_bits = BTreeMap::new();
         for (bits, mut texts) in source.number_texts() {
             // Variants are read again, each by its own text.

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::compact::CollectTree;
 use crate::base::string_enum::string_enum;
 use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
 
@@ -173,9 +174,9 @@ impl Feature {
             .map(|row| column.exact(row))
             .filter(|it| !it.is_nan())
             .map(|it| it as i64)
-            .collect();
+            .collect_tree();
         // XGBoost looks a level up among them as text.
-        let levels: BTreeSet<String> = ids.iter().map(i64::to_string).collect();
+        let levels: BTreeSet<String> = ids.iter().map(i64::to_string).collect_tree();
         vec![Self::like(column, Encoding::Levels(levels.into_iter().collect()))]
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::sort::SortShort;
+use crate::base::compact::SortShort;
 use crate::model::{Model, Strings};
 
 impl Model {

@@ -40,7 +40,7 @@ impl EventRow {
         let wanted = split_level(column);
         let term = |(name, value): &(String, f32)| match (split_level(name), wanted) {
             (Some((own, text)), None) if own == column => {
-                text.trim().parse().ok().filter(|number: &f32| number.is_finite())
+                fast_float2::parse(text.trim()).ok().filter(|number: &f32| number.is_finite())
             }
             (Some((own, text)), Some((column, level))) => {
                 (own == column && spellings(text).iter().any(|it| it == level)).then_some(*value)

@@ -17,6 +17,7 @@ use std::sync::{Arc, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Code, Error, Result, Warning, closest, plural, quote};
+use crate::base::math::parse_float;
 use crate::base::string_enum::string_enum;
 use crate::model::Classes;
 use crate::table::{Column, Table, read_number};
@@ -163,7 +164,8 @@ impl Log {
             Classes::Texts(texts) => texts.iter().position(|it| it == label).or_else(|| {
                 // A number cannot say whether it was written `0` or `0.0`.
                 let number = read_number(label).filter(|it| it.to_string() == label)?;
-                let mut equal = (0..texts.len()).filter(|&at| texts[at].parse() == Ok(number));
+                let mut equal =
+                    (0..texts.len()).filter(|&at| parse_float(&texts[at]) == Some(number));
                 equal.next().filter(|_| equal.next().is_none())
             }),
         }

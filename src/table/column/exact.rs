@@ -3,6 +3,7 @@
 //! Most columns need none of this, since each number is its float's shortest decimal. Numbers that
 //! are exactly floats need no room either. Any others take four more bytes each.
 
+use crate::base::compact::CollectTree;
 use crate::base::math::parse_float;
 use std::collections::{BTreeMap, TryReserveError};
 
@@ -103,7 +104,7 @@ impl Remainders {
         let moved = |(at, value): (u32, f64)| {
             Some((at - positions.binary_search(&(at as usize)).err()? as u32, value))
         };
-        self.tiny = std::mem::take(&mut self.tiny).into_iter().filter_map(moved).collect();
+        self.tiny = std::mem::take(&mut self.tiny).into_iter().filter_map(moved).collect_tree();
     }
 
     /// Whether each number is exactly its float.

@@ -130,8 +130,13 @@ impl Column {
         }
     }
 
+    #[inline(never)]
     pub fn missing(&self) -> usize {
         match &self.values {
+            Values::Numbers(numbers) => numbers.iter().filter(|it| it.is_nan()).count(),
+            Values::Labels { codes, .. } if self.dates.is_none() => {
+                codes.iter().filter(|&&code| code == MISSING_CODE).count()
+            }
             Values::Sparse { rows, length, .. } => length - rows.len(),
             _ => (0..self.len()).filter(|&row| self.is_missing(row)).count(),
         }

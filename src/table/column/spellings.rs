@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::compact::CollectTree;
 use crate::base::math::parse_float;
 use crate::table::infer::cells::{Cells, Meaning};
 use crate::table::infer::number::{Mark, Spelling, strip_limit};
@@ -114,7 +115,7 @@ impl Column {
             }
             (bits, texts)
         };
-        found.into_iter().map(complete).collect()
+        found.into_iter().map(complete).collect_tree()
     }
 
     /// The words among its numbers.

@@ -15,6 +15,7 @@ use super::types::Census;
 use super::words::trim;
 use crate::base::error::{Code, Error, Result, quote};
 use crate::base::math::parse_float;
+use crate::table::MISSING_CODE;
 use crate::table::column::dictionary::Dictionary;
 use crate::table::column::exact::is_shortest;
 use crate::table::read::options::CellRules;
@@ -56,6 +57,7 @@ impl Packed {
     }
 
     /// The floats take the place of the cells, in the same allocation.
+    #[inline(never)]
     pub fn into_floats(mut cells: Vec<Self>, by_code: &[f32]) -> Vec<f32> {
         for run in cells.chunks_mut(Self::RUN) {
             if run.iter().fold(true, |all, cell| all & cell.is_number()) {
@@ -71,6 +73,16 @@ impl Packed {
             }
         }
         cells.into_iter().map(|cell| f32::from_bits(cell.0)).collect()
+    }
+
+    /// Each cell's level, given each code's.
+    #[inline(never)]
+    pub fn into_levels(cells: Vec<Self>, by_code: &[u32]) -> Vec<u32> {
+        let level = |cell: Self| match cell.unpack() {
+            Unpacked::Code(code) => by_code[code],
+            _ => MISSING_CODE,
+        };
+        cells.into_iter().map(level).collect()
     }
 
     pub fn unpack(self) -> Unpacked {
@@ -271,6 +283,7 @@ impl Cells {
     }
 
     /// How many cells have each code.
+    #[inline(never)]
     pub fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.meanings.len()];
         for cell in &self.packed {
@@ -282,6 +295,7 @@ impl Cells {
     }
 
     /// Gives the floats codes too, in a column that has turned out to hold labels.
+    #[inline(never)]
     pub fn spell_numbers(&mut self) -> Result<()> {
         let mut spelling = String::new();
         for row in 0..self.packed.len() {
@@ -297,6 +311,7 @@ impl Cells {
     }
 
     /// Keeps the digits of the cells that have codes, given each code's number or NaN.
+    #[inline(never)]
     pub fn keep_digits(&mut self, by_code: &[f64]) -> Result<()> {
         let are_short = by_code.iter().all(|&it| it.is_nan() || is_shortest(it));
         if by_code.iter().all(|it| it.is_nan()) || (are_short && self.remainders.is_none()) {
@@ -374,6 +389,8 @@ impl Cells {
     }
 
     /// Takes note of a text that is new to the dictionary.
+    #[cold]
+    #[inline(never)]
     fn admit(&mut self, text: &str, rules: &CellRules) -> Result<()> {
         let meaning = self.interpret(text, rules);
         self.meanings.push(meaning);

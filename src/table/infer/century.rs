@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::compact::CollectTree;
 use crate::table::{Civil, DateOrder, DateText, USUAL_FIRST_YEAR};
 
 /// Years that are no further apart than this belong together.
@@ -22,7 +23,8 @@ pub(crate) fn first_year(levels: &[String], moments: &[f64], order: DateOrder) -
         DateText::read_from(level, USUAL_FIRST_YEAR - 400).and_then(|it| it.under(order))
             != Some(moment)
     };
-    let years: BTreeSet<i64> = dated().filter(is_short).map(|it| year_of(*it.1) % 100).collect();
+    let years: BTreeSet<i64> =
+        dated().filter(is_short).map(|it| year_of(*it.1) % 100).collect_tree();
     let pivot = USUAL_FIRST_YEAR % 100;
     let (before, after) = (*years.range(..pivot).next_back()?, years.range(pivot..).next());
     let are_past = *years.first()? >= MIN_PAST_YEAR;

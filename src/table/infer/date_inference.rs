@@ -33,8 +33,7 @@ pub(crate) fn recognise(
 ) -> Result<Option<Warning>> {
     let Values::Labels { codes, levels } = &column.values else { return Ok(None) };
     let is_demanded = column.kind == ColumnType::Date;
-    let mut cells = vec![0; levels.len()];
-    codes.iter().filter(|&&code| code != MISSING_CODE).for_each(|&code| cells[code as usize] += 1);
+    let cells = count_levels(codes, levels.len());
     let present: usize = cells.iter().sum();
 
     let (mut texts, mut strays) = (Vec::new(), 0);
@@ -54,6 +53,8 @@ pub(crate) fn recognise(
     let name = quote(&column.name);
     // The first cell whose level passes a test, as a message shows it.
     let first = |test: &dyn Fn(usize) -> bool| {
+        // Most tests fail on every level, and then the rows need no look.
+        (0..levels.len()).find(|&level| test(level))?;
         let row = codes.iter().position(|&code| code != MISSING_CODE && test(code as usize))?;
         let place = places.of(row);
         Some((format!("{} at {place}", quote(&levels[codes[row] as usize])), place))
@@ -140,4 +141,11 @@ pub(crate) fn recognise(
     column.dates = Some(Dates { moments, order: is_settled.then_some(order) });
     column.kind = ColumnType::Date;
     Ok(warning)
+}
+
+#[inline(never)]
+fn count_levels(codes: &[u32], levels: usize) -> Vec<usize> {
+    let mut cells = vec![0; levels];
+    codes.iter().filter(|&&code| code != MISSING_CODE).for_each(|&code| cells[code as usize] += 1);
+    cells
 }

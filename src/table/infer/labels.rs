@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::{Cells, Meaning, Unpacked};
+use super::cells::{Cells, Meaning, Packed};
 use super::folding::{Counted, fold};
 use super::words::are_region_codes;
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, quote};
 use crate::table::column::dictionary::Dictionary;
 use crate::table::read::options::CellRules;
@@ -54,12 +55,7 @@ pub(crate) fn into_column(mut cells: Cells, rules: &CellRules) -> Result<Column>
     let Cells { name, packed, dictionary, .. } = cells;
     drop(dictionary);
     let levels = sort_levels(&labels, &mut by_code);
-    let mut codes: Vec<u32> =
-        (packed.into_iter())
-            .map(|cell| {
-                if let Unpacked::Code(code) = cell.unpack() { by_code[code] } else { MISSING_CODE }
-            })
-            .collect();
+    let mut codes = Packed::into_levels(packed, &by_code);
     codes.shrink_to_fit();
     let mut column =
         Column { variants, ..Column::new(name, kind, Values::Labels { codes, levels }) };
@@ -82,7 +78,7 @@ fn keep_namibia(cells: &mut Cells, rules: &CellRules) {
     let codes = || 0..cells.meanings.len();
     let Some(na) = codes().find(|&code| cells.text(code) == "NA") else { return };
     let others = codes().filter(|&code| cells.meanings[code] != Meaning::Missing);
-    let others: BTreeSet<&str> = others.map(|code| cells.text(code)).take(300).collect();
+    let others: BTreeSet<&str> = others.map(|code| cells.text(code)).take(300).collect_tree();
     if rules.keeps_usual_words && are_region_codes(&others) {
         cells.meanings[na] = Meaning::Word;
     }

@@ -2,8 +2,8 @@
 
 use super::cells::{Cells, Meaning, Packed, Unpacked};
 use super::number::Mark;
+use crate::base::compact::SortShort;
 use crate::base::error::{Place, Warning, WarningCode, plural, quote};
-use crate::base::sort::SortShort;
 use crate::table::Places;
 
 #[rustfmt::skip]

@@ -34,6 +34,7 @@ pub(crate) struct Census {
 }
 
 impl Census {
+    #[inline(never)]
     pub fn take(cells: &Cells) -> Self {
         let (mut tallies, mut limits) = ([Tally::default(); 8], Tally::default());
         let is_limit: Vec<bool> =

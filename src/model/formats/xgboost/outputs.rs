@@ -4,7 +4,7 @@
 //! leaves of its first tree. Release 3.4 takes only quantiles that rise, so they are put in order.
 
 use super::schema::Ensemble;
-use crate::base::sort::SortShort;
+use crate::base::compact::SortShort;
 use crate::model::Model;
 use crate::model::predict::quantiles::set_quantiles;
 

@@ -6,6 +6,7 @@ use super::attribute::{Attribute, KEY};
 use super::categories::CategoryNames;
 use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeArrays, strings};
 use super::ubjson;
+use crate::base::compact::CollectTree;
 use crate::model::objective::Link;
 use crate::model::predict::quantiles::set_quantiles;
 use crate::model::{Feature, Model};
@@ -105,7 +106,8 @@ fn feature_names(features: &[Feature]) -> Vec<String> {
     if features.iter().enumerate().all(|(index, feature)| feature.name == format!("f{index}")) {
         return Vec::new();
     }
-    let mut taken: BTreeSet<String> = features.iter().map(|feature| feature.name.clone()).collect();
+    let mut taken: BTreeSet<String> =
+        features.iter().map(|feature| feature.name.clone()).collect_tree();
     let allowed = |feature: &Feature| {
         let mut name = feature.label().replace(is_forbidden, "_");
         while name != feature.name && !taken.insert(name.clone()) {

@@ -82,6 +82,7 @@ impl Body {
     }
 
     /// Takes every whole record.
+    #[inline(never)]
     pub fn read(&mut self, records: &mut Records) -> Result<()> {
         loop {
             if !self.is_typed && !self.follows_gap && self.held.is_empty() {

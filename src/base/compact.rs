@@ -1,8 +1,28 @@
-//! A stable sort for short lists. The standard one is compiled anew for each use, which adds over
-//! 1 KB to a download each time.
+//! Sorting and collecting in little code. A standard sort is compiled anew for each use, and so is
+//! the one inside `collect` for a B-tree. Each use adds 2 or 3 KB to a download.
 
 use std::cmp::Ordering;
 
+pub trait CollectTree: Iterator + Sized {
+    /// Collects into a `BTreeMap` or a `BTreeSet`, one item at a time.
+    fn collect_tree<Tree: Default + Extend<Self::Item>>(self) -> Tree {
+        let mut tree = Tree::default();
+        tree.extend(self);
+        tree
+    }
+}
+
+impl<Items: Iterator> CollectTree for Items {}
+
+/// Sorts rows by their keys, and leaves ties in their order.
+pub fn sort_rows(rows: &mut Vec<u32>, keys: &[u32]) {
+    let pack = |(at, &row): (u64, &u32)| u64::from(keys[row as usize]) << 32 | at;
+    let mut packed: Vec<u64> = (0..).zip(&*rows).map(pack).collect();
+    packed.sort_unstable();
+    *rows = packed.iter().map(|&it| rows[it as u32 as usize]).collect();
+}
+
+/// A stable sort, for a list as long as a table is wide.
 pub trait SortShort<T> {
     fn sort_short_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 
@@ -52,6 +72,13 @@ mod tests {
             expected.sort_by_key(|it| it.0);
             ours.sort_short_by_key(|it| it.0);
             assert_eq!(ours, expected);
+
+            let keys: Vec<u32> = (0..count as u32).map(|at| at * at % 7).collect();
+            let mut rows: Vec<u32> = (0..count as u32).rev().collect();
+            let mut expected = rows.clone();
+            expected.sort_by_key(|&row| keys[row as usize]);
+            sort_rows(&mut rows, &keys);
+            assert_eq!(rows, expected);
         }
     }
 }
