@@ -186,13 +186,16 @@ async function buildWorkers(platform) {
     await buildConverter(name, join(dist, fileOf(name)), redirects(platform), DEFINES);
 }
 
-/** What the page needs of the package. @param {{ withSmallModules: boolean }} wanted */
-async function buildForBrowsers(wanted) {
+/**
+ * The main entry point. Node's scripts take a moment, and old ones would not fit the new modules.
+ * @param {{ withSmallModules: boolean }} wanted
+ */
+async function buildMainEntry(wanted) {
   await useBuildTools();
   await buildWasm(wanted);
   generateTypes(BUILD_NAMES);
-  rmSync(dist, { recursive: true, force: true });
-  mkdirSync(dist);
+  if (wanted.withSmallModules) rmSync(dist, { recursive: true, force: true });
+  mkdirSync(dist, { recursive: true });
   for (const name of BUILD_NAMES) {
     for (const [part, suffix] of Object.entries({ whole: '', core: '-core', extras: '-extras' }))
       copyFileSync(
@@ -202,17 +205,17 @@ async function buildForBrowsers(wanted) {
   }
   await buildScript('index.ts', 'browser.js', 'browser', { plugins: [withoutPool] });
   await buildWorkers('browser');
+  await buildNodeEntry('index.ts', '', { plugins: [withoutPool] });
+  await buildWorkers('node');
 }
 
 export async function buildPageAlone() {
-  await buildForBrowsers({ withSmallModules: false });
+  await buildMainEntry({ withSmallModules: false });
   await buildPage();
 }
 
 export async function buildPackage() {
-  await buildForBrowsers({ withSmallModules: true });
-  await buildNodeEntry('index.ts', '', { plugins: [withoutPool] });
-  await buildWorkers('node');
+  await buildMainEntry({ withSmallModules: true });
   for (const name of /** @type {(keyof typeof SMALL_ENTRIES)[]} */ (Object.keys(SMALL_ENTRIES))) {
     copyFileSync(join(root, 'build', name, 'whole.wasm'), join(dist, `sherwood-${name}.wasm`));
     await buildScript(`${name}.ts`, `${name}-browser.js`, 'browser', withSmallEngine(name));

@@ -32,10 +32,13 @@ const HOT = new RegExp(`sherwood::(${HOT_MODULES.join('|')})`);
  * that is inlined into a cold caller is compiled for size with it, so mark it `#[inline(never)]`.
  */
 const HOT_FUNCTIONS = [
-  'Column>::(is_missing|missing|moment|number|take)\\b',
+  'Column>::(is_missing|missing|moment|number|take)\\b|column::is_absent',
   'types::(Census>::take|is_limit)',
   'date_inference::count_levels',
-  'Dataset>::column',
+  'Dataset>::(column|new::\\{closure)',
+  'Target>::labels|Labels>::sum',
+  '(Labelled>::examples|LeakTest>::new)::\\{closure',
+  'btree::.*[<, ]u32, u32[,>]',
   'survey::profile_columns::\\{closure',
   'structure::dense_ranks',
   'Booster>::propose::\\{closure',

@@ -1,7 +1,7 @@
 /** The wasm modules, each with its JavaScript glue in a folder under build/. */
 
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { link, optimise } from './link.mjs';
@@ -91,6 +91,7 @@ export function cargoForWasm(name, command, args) {
 async function unlessFresh(stamp, inputs, make) {
   const digest = inputs
     .reduce((hash, path) => hash.update(readFileSync(resolve(root, path))), createHash('sha256'))
+    .update(process.env.SHERWOOD_KEEP_NAMES ?? '')
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
   rmSync(stamp, { force: true });
@@ -126,10 +127,11 @@ async function compile(name) {
  * @param {RegExp} exports
  * @param {RegExp} [coreExports]
  */
-function buildModule(name, build, objects, exports, coreExports) {
-  const folder = join(root, 'build', name);
+async function buildModule(name, build, objects, exports, coreExports) {
+  // Made in cargo's folder, so that clones which share that share these too.
+  const folder = `${objects[0]}.${name}`;
   const scripts = ['wasm', 'link', 'modules', 'split'].map((it) => `pkg-config/${it}.mjs`);
-  return unlessFresh(
+  await unlessFresh(
     join(folder, 'stamp'),
     [...objects, ...scripts, 'package-lock.json'],
     async () => {
@@ -149,6 +151,8 @@ function buildModule(name, build, objects, exports, coreExports) {
       await run(process.execPath, ['pkg-config/split.mjs', folder, build.features.join()]);
     },
   );
+  rmSync(join(root, 'build', name), { recursive: true, force: true });
+  cpSync(folder, join(root, 'build', name), { recursive: true });
 }
 
 /**

@@ -55,8 +55,9 @@ export function checkIndex(noun: string, index: number, count: number): void {
 
 /** What JSON would drop or turn into null goes as text, so that the engine refuses it by name. */
 export function toJson(options: unknown): string {
-  const keep = (_: string, value: unknown): unknown => {
-    if (typeof value === 'function' || isA(value, 'Map', 'Set')) {
+  const keep = (name: string, value: unknown): unknown => {
+    if (isA(value, 'Map')) throw new Error(`${name} is a Map. Convert it with Object.fromEntries`);
+    if (typeof value === 'function' || isA(value, 'Set')) {
       return `a ${value.constructor.name}`;
     }
     const isLost =

@@ -4,7 +4,7 @@ use crate::base::math::{exp_negative, sigmoid};
 use crate::base::string_enum::string_enum;
 
 string_enum! {
-    /// A loss, by XGBoost's name. Those from `binary:logitraw` on are scored, and not trained.
+    /// A loss that can be trained, by XGBoost's name.
     #[derive(Default)]
     pub enum Objective {
         #[default]
@@ -18,16 +18,23 @@ string_enum! {
         Poisson = "count:poisson",
         Tweedie = "reg:tweedie",
         Gamma = "reg:gamma",
-        LogitRaw = "binary:logitraw",
-        Hinge = "binary:hinge",
-        Cox = "survival:cox",
-        FailureTime = "survival:aft",
-        PseudoHuber = "reg:pseudohubererror",
-        SquaredLogError = "reg:squaredlogerror",
-        RankPairwise = "rank:pairwise",
-        RankNdcg = "rank:ndcg",
-        RankMap = "rank:map",
+        // These are only scored, and TypeScript knows them as `ScoredObjective`.
+        #[serde(skip)] LogitRaw = "binary:logitraw",
+        #[serde(skip)] Hinge = "binary:hinge",
+        #[serde(skip)] Cox = "survival:cox",
+        #[serde(skip)] FailureTime = "survival:aft",
+        #[serde(skip)] PseudoHuber = "reg:pseudohubererror",
+        #[serde(skip)] SquaredLogError = "reg:squaredlogerror",
+        #[serde(skip)] RankPairwise = "rank:pairwise",
+        #[serde(skip)] RankNdcg = "rank:ndcg",
+        #[serde(skip)] RankMap = "rank:map",
     }
+}
+
+crate::base::typescript! {
+    "/** A loss that a loaded model may have, and that cannot be trained. */\n",
+    "export type ScoredObjective = 'binary:logitraw' | 'binary:hinge' | 'survival:cox' | 'survival:aft' ",
+    "| 'reg:pseudohubererror' | 'reg:squaredlogerror' | 'rank:pairwise' | 'rank:ndcg' | 'rank:map';"
 }
 
 /// The scale of an objective's margins.

@@ -5,6 +5,7 @@ mod export;
 mod infer;
 mod names;
 mod read;
+pub mod view_options;
 
 pub use column::exact::{MIN_INEXACT_WHOLE, Remainders, widen};
 pub use column::notation::Notation;

@@ -30,6 +30,7 @@ impl Example {
         self.0.tags()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Warning[]")]
     pub fn warnings(&self) -> Vec<Ts<Warning>> {
         all_to_js(&self.0.warnings())
     }

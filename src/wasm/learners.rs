@@ -56,6 +56,7 @@ impl Learner {
         self.0.learner.config().vw_string()
     }
 
+    #[wasm_bindgen(unchecked_return_type = "Warning[]")]
     pub fn warnings(&self) -> Vec<Ts<Warning>> {
         all_to_js(&self.0.learner.warnings())
     }

@@ -27,6 +27,7 @@ pub struct Model {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ModelFacts {
+    #[tsify(type = "Objective | ScoredObjective")]
     objective: Objective,
     target: Option<String>,
     classes: Option<Classes>,
@@ -123,7 +124,7 @@ impl Model {
     }
 
     /// Apart from the prediction, since most rows have none and objects are slow to make.
-    #[wasm_bindgen(js_name = rowWarnings)]
+    #[wasm_bindgen(js_name = rowWarnings, unchecked_return_type = "Warning[]")]
     pub fn row_warnings(&self, cells: &js_sys::Array) -> Result<Vec<Ts<Warning>>> {
         Ok(all_to_js(&self.describe_row(cells)?.warnings))
     }

@@ -125,6 +125,14 @@ test('objects from the small entry points work in a workspace', async () => {
     small.predictRows(rows).map(({ label }) => label),
   );
   assert.equal((await ws.train(table, aimedAt('grade', { from: small, rounds: 2 }))).rounds, 5);
+  const doomed = await ws.table(rows);
+  const calls = [
+    ws.predict(small, doomed),
+    ws.train(doomed, aimedAt('grade', { from: small, rounds: 1 })),
+  ];
+  doomed.dispose();
+  const [predicted, continued] = await Promise.all(calls);
+  assert.deepEqual([predicted.labels, continued.rounds], [labels, 4]);
   await ws.set('small', small);
   assert.equal((await ws.get('small')).rounds, 3);
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::keys::*;
 use super::settings::{Key, Settings};
 use super::vw_string::all_keys;
-use crate::bandit::explore::{ExplorerName, cover, first, regcb, softmax, squarecb};
+use crate::bandit::explore::{Explorer, cover, first, regcb, softmax, squarecb};
 use crate::bandit::linear::loss::{Link, Loss};
 use crate::bandit::reductions::cb_adf::CostType;
 use crate::base::error::{Code, Error, Result, quote};
@@ -73,7 +73,7 @@ options! {
     pub struct BanditOptions("a learner") {
         ..linear: LinearOptions,
         /// The default is `'squarecb'`, unless another option, such as `epsilon`, implies another.
-        explorer: Option<ExplorerName> = Given::choice::<ExplorerName>,
+        explorer: Option<Explorer> = Given::choice::<Explorer>,
         /// `--cb_type`: how a cost is turned into updates. The default is `'mtr'`.
         cost_type: Option<CostType> = Given::choice::<CostType>,
         /// The share of uniform choices, 0.05 by default. For other explorers, an optional floor.
@@ -279,15 +279,14 @@ impl BanditOptions {
     fn explorer_settings(&self, given: &Settings) -> Result<Settings> {
         // Bag and cover share this option, so it has no key until one of them is chosen.
         let policies = |key: &Key| self.policies.filter(|_| key.option == Some("policies"));
-        let keys = ExplorerName::ALL.iter().flat_map(|name| name.definition().keys());
+        let keys = Explorer::ALL.iter().flat_map(|name| name.definition().keys());
         let used = keys.filter(|key| given.has(key) || policies(key).is_some());
         let used: Vec<&str> = used.filter_map(|key| key.option).collect();
         // With only these, users mean epsilon-greedy: SquareCB has no other cost type.
         let is_greedy = used.is_empty()
             && (self.epsilon.is_some() || self.cost_type.is_some_and(|it| it != CostType::Mtr));
-        let wanted = self.explorer.or(is_greedy.then_some(ExplorerName::Epsilon));
-        let candidates =
-            ExplorerName::ALL.iter().filter(|&&name| wanted.is_none_or(|it| it == name));
+        let wanted = self.explorer.or(is_greedy.then_some(Explorer::Epsilon));
+        let candidates = Explorer::ALL.iter().filter(|&&name| wanted.is_none_or(|it| it == name));
         let explorer = candidates
             .map(|name| name.definition())
             .find(|it| used.iter().all(|&option| it.keys().any(|key| key.option == Some(option))))

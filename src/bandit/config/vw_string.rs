@@ -2,7 +2,7 @@
 
 use super::keys::{MODEL_KEYS, RUN_KEYS};
 use super::settings::{Key, Kind, Settings};
-use crate::bandit::explore::ExplorerName;
+use crate::bandit::explore::Explorer;
 use crate::base::error::{Code, Error, Result, closest, quote};
 use crate::base::options::bad_parameter;
 use crate::base::string_enum::StringEnum;
@@ -32,7 +32,7 @@ const FILE_OPTIONS: [(&str, &str); 6] = [
 ];
 
 pub(super) fn all_keys() -> impl Iterator<Item = &'static Key> {
-    let explorers = ExplorerName::ALL.iter().flat_map(|name| name.definition().keys());
+    let explorers = Explorer::ALL.iter().flat_map(|name| name.definition().keys());
     MODEL_KEYS.iter().copied().chain(explorers).chain(RUN_KEYS.iter().copied())
 }
 

@@ -1,6 +1,6 @@
 //! Bagging: policies vote, and each learns from its own bootstrap sample of the events.
 
-use super::explorer::{Definition, Explorer};
+use super::explorer::{Definition, Explore};
 use super::round::{Round, map_scores};
 use super::voting::POLICY_COUNT;
 use crate::bandit::config::settings::{Key, Kind};
@@ -25,7 +25,7 @@ struct Bag {
     greedify: bool,
 }
 
-impl Explorer for Bag {
+impl Explore for Bag {
     fn explore(&self, round: &mut Round) {
         let width = round.policies.cost_type.models();
         round.start_vote();

@@ -1,7 +1,7 @@
 //! Online cover (Agarwal and others, 2014): policies vote, and each after the first is rewarded for
 //! choosing what those before it neglect.
 
-use super::explorer::{Definition, Explorer};
+use super::explorer::{Definition, Explore};
 use super::round::Round;
 use super::voting::POLICY_COUNT;
 use crate::bandit::config::settings::{Key, Kind, NON_NEGATIVE};
@@ -45,7 +45,7 @@ fn estimate_targets(round: &mut Round) {
     state.scratch.extend((0..terms.actions()).map(|it| seen.unbiased_cost(it, estimate(it), 0.0)));
 }
 
-impl Explorer for Cover {
+impl Explore for Cover {
     fn explore(&self, round: &mut Round) {
         let actions = round.terms.actions() as f32;
         let decaying = || (1.0 / (round.state.events as f64 * f64::from(actions)).sqrt()) as f32;

@@ -1,6 +1,6 @@
 //! Epsilon-greedy: a share of the choices is uniform, and the rest go to the best action.
 
-use super::explorer::{Definition, Explorer};
+use super::explorer::{Definition, Explore};
 use super::round::{Round, map_scores};
 use crate::bandit::config::keys::EPSILON;
 
@@ -14,7 +14,7 @@ pub static DEFINITION: Definition = Definition {
 
 struct EpsilonGreedy;
 
-impl Explorer for EpsilonGreedy {
+impl Explore for EpsilonGreedy {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         let (epsilon, tied) = (round.exploration.epsilon.unwrap_or(0.05), round.tied());

@@ -14,7 +14,7 @@ pub struct Definition {
     pub parameters: &'static [&'static Key],
     /// What an options object starts from, with `None` for a flag. VW's defaults are in `build`.
     pub defaults: &'static [(&'static Key, Option<f64>)],
-    pub build: fn(&Settings) -> Result<Box<dyn Explorer>>,
+    pub build: fn(&Settings) -> Result<Box<dyn Explore>>,
 }
 
 impl Definition {
@@ -23,7 +23,7 @@ impl Definition {
     }
 }
 
-pub trait Explorer: Send + Sync {
+pub trait Explore: Send + Sync {
     /// Fills the round's ranking with probabilities, in VW's order, and then learns its feedback.
     fn explore(&self, round: &mut Round);
 

@@ -1,6 +1,6 @@
 //! Explore-first: uniform choices for a number of events, and then only the best action.
 
-use super::explorer::{Definition, Explorer};
+use super::explorer::{Definition, Explore};
 use super::round::{Round, map_scores};
 use crate::bandit::config::settings::{Key, Kind};
 
@@ -17,7 +17,7 @@ struct First {
     events: u64,
 }
 
-impl Explorer for First {
+impl Explore for First {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         if round.state.events < self.events {

@@ -1,6 +1,6 @@
 //! Turning a ranking into probabilities, so that the best action is tried most but not always.
 //!
-//! An explorer is a file with a [`Definition`] and an [`Explorer`], and a line in the list below.
+//! An explorer is a file with a [`Definition`] and an [`Explore`], and a line in the list below.
 
 mod bag;
 pub(super) mod cover;
@@ -19,17 +19,17 @@ use super::config::settings::Settings;
 use crate::base::error::Result;
 use crate::base::options::bad_parameter;
 use crate::base::string_enum::{StringEnum, string_enum};
-use explorer::{Definition, Explorer};
+use explorer::{Definition, Explore};
 pub use round::{ExplorerState, Round};
 
 macro_rules! explorers {
     ($($variant:ident = $name:tt in $file:ident,)+) => {
         string_enum! {
             /// How a bandit shares its choices between the action that looks best and the others.
-            pub enum ExplorerName { $($variant = $name,)+ }
+            pub enum Explorer { $($variant = $name,)+ }
         }
 
-        impl ExplorerName {
+        impl Explorer {
             pub(super) fn definition(self) -> &'static Definition {
                 match self { $(Self::$variant => &$file::DEFINITION,)+ }
             }
@@ -50,7 +50,7 @@ explorers! {
 
 /// An explorer, and the settings that all explorers share.
 pub struct Exploration {
-    pub explorer: Box<dyn Explorer>,
+    pub explorer: Box<dyn Explore>,
     pub epsilon: Option<f32>,
     /// Whether the actions that tie for the best share its probability.
     pub shares_ties: bool,
@@ -61,7 +61,7 @@ pub struct Exploration {
 impl Exploration {
     /// `None` for a learner that does not explore.
     pub fn read(given: &Settings) -> Result<Option<Self>> {
-        let definitions = ExplorerName::ALL.iter().map(|name| name.definition());
+        let definitions = Explorer::ALL.iter().map(|name| name.definition());
         let mut chosen = definitions.filter_map(|it| Some((given.first_of(it.selectors)?, it)));
         let (name, definition) = chosen.next().unzip();
         if let (Some(first), Some((second, _))) = (name, chosen.next()) {

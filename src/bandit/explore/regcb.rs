@@ -1,6 +1,6 @@
 //! RegCB (Foster and others, 2018): explore among the actions that could still be the best.
 
-use super::explorer::{Definition, Explorer, require_mtr};
+use super::explorer::{Definition, Explore, require_mtr};
 use super::round::{Round, map_scores, normalise};
 use crate::bandit::config::settings::{FINITE, Key, Kind, NON_NEGATIVE};
 use crate::bandit::linear::Linear;
@@ -41,7 +41,7 @@ struct RegCb {
     is_optimistic: bool,
 }
 
-impl Explorer for RegCb {
+impl Explore for RegCb {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         let (width, ranking) = (self.range[1] - self.range[0], &mut *round.ranking);

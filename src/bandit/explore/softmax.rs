@@ -1,6 +1,6 @@
 //! Softmax: an action's probability falls exponentially with its estimated cost.
 
-use super::explorer::{Definition, Explorer};
+use super::explorer::{Definition, Explore};
 use super::round::{Round, map_scores, normalise};
 use crate::bandit::config::settings::{FINITE, Key, Kind};
 use crate::bandit::linear::loss::exp;
@@ -19,7 +19,7 @@ struct Softmax {
     lambda: f32,
 }
 
-impl Explorer for Softmax {
+impl Explore for Softmax {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         let gap = round.gap();

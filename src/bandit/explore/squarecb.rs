@@ -1,6 +1,6 @@
 //! SquareCB (Foster and Rakhlin, 2020): probabilities are inverse to the gap from the best action.
 
-use super::explorer::{Definition, Explorer, require_mtr};
+use super::explorer::{Definition, Explore, require_mtr};
 use super::round::{Round, map_scores};
 use crate::bandit::config::settings::{Key, Kind, NON_NEGATIVE};
 use crate::bandit::linear::loss::power;
@@ -26,7 +26,7 @@ struct SquareCb {
     exponent: f32,
 }
 
-impl Explorer for SquareCb {
+impl Explore for SquareCb {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         let (count, gap) = (round.ranking.len() as f32, round.gap());

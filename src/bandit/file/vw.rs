@@ -12,7 +12,7 @@ use crate::vw::{Rules, murmur};
 /// The release whose layout we write.
 const VERSION: &str = "9.11.9";
 
-/// See `Explorer::vw_counter`.
+/// See `Explore::vw_counter`.
 fn explorer_counter(config: &Config, events: u64) -> Option<u64> {
     config.exploration.as_ref()?.explorer.vw_counter(events)
 }

@@ -23,7 +23,7 @@ export function converterFor(head: Uint8Array, encoding?: string): ConverterName
   const signed = SIGNATURES.find(([signature]) => start.startsWith(signature));
   if (signed) return signed[1];
   try {
-    const text = new TextDecoder(encoding).decode(head.subarray(0, HEAD_BYTES));
+    const text = new TextDecoder(encoding ?? 'utf-8').decode(head.subarray(0, HEAD_BYTES));
     return JSON_START.test(text.replace(PASTED_LINE, '')) ? 'json' : undefined;
   } catch {
     // The text reader refuses the encoding by name.

@@ -8,7 +8,31 @@ const BYTE_ORDER_MARK = /^(255,254|254,255|239,187,191),/;
 /** No UTF-8 has this byte, so the engine refuses it with its line. */
 const INVALID = 0xff;
 
-export function textDecoder(encoding: string | undefined, fatal = false): TextDecoder {
+/**
+ * Node's tables for these lack the extensions that browsers have, and give control or private
+ * characters in their place.
+ */
+const MISREAD = { encodings: ['big5', 'euc-kr'], characters: /[\x80-\x9f\ue000-\uf8ff]/g };
+
+type Decoder = Pick<TextDecoder, 'decode' | 'encoding'>;
+
+export function textDecoder(label: string | undefined, fatal = false): Decoder {
+  const decoder = platformDecoder(label ?? 'utf-8', fatal);
+  const { encoding } = decoder;
+  // The standard decodes GBK as its superset, and Node does not.
+  if (encoding === 'gbk') return platformDecoder('gb18030', fatal);
+  if (!MISREAD.encodings.includes(encoding)) return decoder;
+  const replace = (): string => {
+    if (fatal) throw new TypeError(`The data is not valid ${encoding}.`);
+    return '\ufffd';
+  };
+  return {
+    encoding,
+    decode: (...args) => decoder.decode(...args).replace(MISREAD.characters, replace),
+  };
+}
+
+function platformDecoder(encoding: string, fatal: boolean): TextDecoder {
   try {
     return new TextDecoder(encoding, { fatal });
   } catch (cause) {

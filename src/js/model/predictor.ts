@@ -3,7 +3,14 @@ import { Resource } from '../disposable.js';
 import { shareAcrossEntries } from '../entries.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
 import type { LoadOptions } from '../generated/options.js';
-import type { ClassLabel, ModelColumn, Objective, Task, Warning } from '../generated/results.js';
+import type {
+  ClassLabel,
+  ModelColumn,
+  Objective,
+  ScoredObjective,
+  Task,
+  Warning,
+} from '../generated/results.js';
 import { checkIndex, checkOptions, optionsJson, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { completeEngine } from '../runtime/local-engine.js';
@@ -43,7 +50,7 @@ export class Predictor extends Resource {
   /** `'classification'` if it has `classes`, and otherwise `'regression'`. */
   readonly task: Task;
   /** The loss that it was trained on, by XGBoost's name. */
-  readonly objective: Objective;
+  readonly objective: Objective | ScoredObjective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
   /** Sorted: numbers by value, text by code point. Of two, a given `positive` is second. */

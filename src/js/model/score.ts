@@ -7,11 +7,11 @@ import type { ScoringCall, ScoringResult } from '../runtime/protocol.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { isList, plainCell } from '../table/cells.js';
 import type { Table } from '../table/table.js';
-import { Model } from './model.js';
 import { tablePredictions } from './outputs.js';
 import type { Predictor } from './predictor.js';
 import { labelled, withoutArrays } from './train.js';
 import type { Predictions } from './types.js';
+import { withWholeModel } from './whole-model.js';
 
 /** Runs one of the engine's `Scoring` calls, which checks the options. */
 export async function score<Call extends ScoringCall>(
@@ -22,12 +22,12 @@ export async function score<Call extends ScoringCall>(
   options: Cancellable,
 ): Promise<ScoringResult<Call>> {
   checkControls(call, options);
-  const whole = model instanceof Model ? model : await Model.from(model);
-  const [packed, input] = [whole.packed(), labelled(pool, { ...options, table })];
-  const json = toJson(withoutArrays(options));
-  const result = pool.call('score', [call, pool.modelId(packed), input, json], {
-    signal: options.signal,
-  });
+  const [input, json] = [labelled(pool, { ...options, table }), toJson(withoutArrays(options))];
+  const result = withWholeModel(pool, model, [table], (whole) =>
+    pool.call('score', [call, pool.modelId(whole.packed()), input, json], {
+      signal: options.signal,
+    }),
+  );
   return result as Promise<ScoringResult<Call>>;
 }
 

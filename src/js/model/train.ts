@@ -11,6 +11,7 @@ import { Table } from '../table/table.js';
 import { Model } from './model.js';
 import { classList } from './outputs.js';
 import type { CrossValidation, Spread } from './types.js';
+import { withWholeModel } from './whole-model.js';
 
 /** Training's options, which apply to each fold's model, and the number of folds. */
 export interface CrossValidateOptions extends TrainOptions {
@@ -22,18 +23,16 @@ export interface CrossValidateOptions extends TrainOptions {
 
 export async function train(runtime: Runtime, table: Table, options: TrainOptions): Promise<Model> {
   checkControls('train', options);
-  if (startsFromPredictor(options)) return train(runtime, table, await withWholeModel(options));
   const { validation, signal, onProgress } = options;
-  const { input, json, from } = separate(
+  const { input, json } = separate(
     runtime,
     table,
     isRecord(validation) ? { ...options, validation: undefined } : options,
   );
   const held = isRecord(validation) ? heldOut(runtime, validation, input) : undefined;
-  const packed = await runtime.pool.call('train', [input, held, json, from], {
-    signal,
-    onProgress,
-  });
+  const packed = await withEarlierModel(runtime, table, options, (from) =>
+    runtime.pool.call('train', [input, held, json, from], { signal, onProgress }),
+  );
   return Model.unpack(runtime.engine, packed);
 }
 
@@ -43,8 +42,6 @@ export async function crossValidate(
   options: CrossValidateOptions,
 ): Promise<CrossValidation> {
   checkControls('crossValidate', options);
-  if (startsFromPredictor(options))
-    return crossValidate(runtime, table, await withWholeModel(options));
   const { folds = 5, ...training } = options;
   if (typeof folds !== 'string' && !isList(folds) && (folds as number) >>> 0 !== folds) {
     throw badParameter(
@@ -55,12 +52,10 @@ export async function crossValidate(
   if (isRecord(training.validation)) {
     throw badParameter('crossValidate holds out its own rows. validation can only be a share.');
   }
-  const { input, json, from } = separate(runtime, table, training);
+  const { input, json } = separate(runtime, table, training);
   const { signal, onProgress } = options;
-  const { results, classes, values } = await runtime.pool.call(
-    'crossValidate',
-    [input, choice, json, from],
-    { signal, onProgress },
+  const { results, classes, values } = await withEarlierModel(runtime, table, options, (from) =>
+    runtime.pool.call('crossValidate', [input, choice, json, from], { signal, onProgress }),
   );
   return {
     ...results,
@@ -89,26 +84,27 @@ function spreads(folds: Metrics[], pooled: Metrics): CrossValidation['metrics'] 
   return Object.fromEntries([...names].map((name) => [name, spread(name)]));
 }
 
-/** Other calls reach the worker before their first `await`, and so run in the order they were made. */
-function startsFromPredictor({ from, xgb_model }: TrainOptions): boolean {
-  return (from ?? xgb_model) != null && !((from ?? xgb_model) instanceof Model);
-}
-
-async function withWholeModel<Options extends TrainOptions>(options: Options): Promise<Options> {
-  return { ...options, from: await Model.from(options.from ?? options.xgb_model) };
+/** Makes `call` with the packed model to continue, if there is one. */
+function withEarlierModel<T>(
+  { pool }: Runtime,
+  table: Table,
+  { from, xgb_model, validation }: TrainOptions,
+  call: (packed?: Uint8Array) => Promise<T>,
+): Promise<T> {
+  if ((from ?? xgb_model) == null) return call();
+  const held = isRecord(validation) ? ['table' in validation ? validation.table : validation] : [];
+  return withWholeModel(pool, from ?? xgb_model, [table, ...held], (it) => call(it.packed()));
 }
 
 /** Arrays and the model to continue travel beside the rest of the options, which become JSON. */
 function separate(
   { pool }: Runtime,
   table: Table,
-  { from, xgb_model, ...options }: TrainOptions,
-): { input: LabelledTable; json: string; from: Uint8Array | undefined } {
-  const earlier = from ?? xgb_model;
+  { from: _from, xgb_model: _alias, ...options }: TrainOptions,
+): { input: LabelledTable; json: string } {
   return {
     input: labelled(pool, { ...options, table }),
     json: toJson(withoutArrays(options)),
-    from: earlier instanceof Model ? earlier.packed() : undefined,
   };
 }
 

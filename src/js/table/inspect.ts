@@ -1,37 +1,29 @@
 /** Looking at a table: its rows, its columns' shapes, and all of it as CSV. */
 
-import { badParameter } from '../errors.js';
+import { badParameter, guarded } from '../errors.js';
+import type { RowsOptions, SummarizeOptions } from '../generated/options.js';
 import type { ColumnSummary } from '../generated/results.js';
-import { checkOptions, isRecord } from '../options.js';
+import { checkOptions, isRecord, optionsJson } from '../options.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { columnSlab, isList } from './cells.js';
 import { Table } from './table.js';
-import type { CsvOptions, RowsOptions, SummarizeOptions } from './types.js';
+import type { CsvOptions } from './types.js';
 
 const MAX_CELLS = 1 << 24;
-
-function checkCounts(counts: Record<string, unknown>, least: number, most = 2 ** 31): void {
-  for (const [name, count] of Object.entries(counts)) {
-    if (typeof count === 'number' && Number.isInteger(count) && count >= least && count <= most)
-      continue;
-    throw badParameter(`${name} must be a whole number from ${least} to ${most}, not ${count}.`);
-  }
-}
 
 export async function rowsOf(
   { pool, engine }: Runtime,
   table: Table,
   options: RowsOptions,
 ): Promise<Record<string, number | string | null>[]> {
-  checkOptions('rows', options, ['start', 'count', 'step', 'dates', 'signal'], engine);
-  const [id, { start = 0, count = 20, step = 1, signal }] = [Table.idIn(pool, table), options];
-  const { dates = 'written' } = options;
-  if (dates !== 'written' && dates !== 'iso')
-    throw badParameter("dates must be 'written' or 'iso'.");
-  checkCounts({ start, count }, 0);
-  checkCounts({ step }, 1);
+  const json = optionsJson('rows', options);
+  guarded(() => engine.checkRowsOptions(json));
+  const [id, { dates, signal }] = [Table.idIn(pool, table), options];
+  const [start, count, step] = [options.start ?? 0, options.count ?? 20, options.step ?? 1];
   const length = Math.max(0, Math.min(count, Math.ceil((table.rows - start) / step)));
-  checkCounts({ 'count times the columns': length * table.columns.length }, 0, MAX_CELLS);
+  if (length * table.columns.length > MAX_CELLS) {
+    throw badParameter(`count times the columns may be ${MAX_CELLS} at most. Ask for fewer rows.`);
+  }
   const rows = await pool.call(
     'rows',
     [id, Uint32Array.from({ length }, (_, index) => start + index * step), dates === 'iso'],
@@ -58,12 +50,11 @@ export async function summarize(
   table: Table,
   options: SummarizeOptions,
 ): Promise<ColumnSummary[]> {
-  checkOptions('summarize', options, ['bins', 'columns', 'signal'], engine);
-  const id = Table.idIn(pool, table);
-  const { bins = 20, columns = table.columns.map(({ name }) => name), signal } = options;
-  checkCounts({ bins }, 1, 1000);
-  if (!Array.isArray(columns)) throw badParameter('columns must be an array of names.');
-  return pool.call('summarize', [id, columns.map(String), bins], { signal });
+  const json = optionsJson('summarize', options);
+  guarded(() => engine.checkSummarizeOptions(json));
+  const [id, { bins, columns, signal }] = [Table.idIn(pool, table), options];
+  const names = columns ?? table.columns.map(({ name }) => name);
+  return pool.call('summarize', [id, [...names], bins ?? 20], { signal });
 }
 
 export async function toCsv(

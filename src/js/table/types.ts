@@ -51,26 +51,6 @@ export interface SparseData {
   names?: readonly string[] | undefined;
 }
 
-/** Which rows `ws.rows` gives. By default, the first 20. */
-export interface RowsOptions extends Cancellable {
-  /** The first row's index. The default is 0. */
-  start?: number | undefined;
-  /** The most rows to give. The default is 20. */
-  count?: number | undefined;
-  /** How far apart they are. The default is 1. */
-  step?: number | undefined;
-  /** `'iso'` gives dates as they were understood, such as `2024-03-05`. The default is `'written'`. */
-  dates?: 'written' | 'iso' | undefined;
-}
-
-/** Which columns `ws.summarize` describes, and how finely. */
-export interface SummarizeOptions extends Cancellable {
-  /** The most bins or categories. The default is 20. */
-  bins?: number | undefined;
-  /** The default is all of them. */
-  columns?: readonly string[] | undefined;
-}
-
 /** What `ws.toCsv` writes besides the table's own columns. */
 export interface CsvOptions extends Cancellable {
   /** More columns, such as predictions, with a cell for each row. */

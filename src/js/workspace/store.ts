@@ -61,7 +61,11 @@ export abstract class Store extends Resource {
   }
 
   /** Names a table, a log, a `Blob` or an array, or stores a copy of a small thing as it is now. */
-  async set(name: string, value: Value | Predictor, options: SetOptions = {}): Promise<void> {
+  async set(
+    name: string,
+    value: Value | Predictor | readonly (Value | Predictor)[],
+    options: SetOptions = {},
+  ): Promise<void> {
     if (holdsPredictor(value))
       return this.set(name, (await withWholeModels(value)) as Value, options);
     const { pool, engine } = this.runtime;

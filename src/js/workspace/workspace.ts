@@ -14,6 +14,8 @@ import type {
   PredictOptions,
   ReadLogOptions,
   ReadOptions,
+  RowsOptions,
+  SummarizeOptions,
   TableLogOptions,
   TableOptions,
 } from '../generated/options.js';
@@ -49,7 +51,7 @@ import type { Runtime } from '../runtime/worker-pool.js';
 import { rowsOf, summarize, toCsv } from '../table/inspect.js';
 import { buildTable, readTable } from '../table/read.js';
 import type { Table } from '../table/table.js';
-import type { CsvOptions, RowsOptions, SummarizeOptions, TableData } from '../table/types.js';
+import type { CsvOptions, TableData } from '../table/types.js';
 import type { Source, WorkspaceInfo, WorkspaceOptions } from '../types.js';
 import { checkName, closed, Store } from './store.js';
 

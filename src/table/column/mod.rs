@@ -103,12 +103,13 @@ impl Column {
         self.len() == 0
     }
 
+    #[inline(always)]
     pub fn is_missing(&self, row: usize) -> bool {
         match &self.values {
             Values::Numbers(numbers) => numbers[row].is_nan(),
             Values::Labels { .. } if self.dates.is_some() => self.moment(row).is_nan(),
             Values::Labels { codes, .. } => codes[row] == MISSING_CODE,
-            Values::Sparse { rows, .. } => rows.binary_search(&(row as u32)).is_err(),
+            Values::Sparse { rows, .. } => is_absent(rows, row),
         }
     }
 
@@ -141,4 +142,10 @@ impl Column {
             _ => (0..self.len()).filter(|&row| self.is_missing(row)).count(),
         }
     }
+}
+
+/// Apart from `is_missing`, which is inlined into loops over dense columns.
+#[inline(never)]
+fn is_absent(stored_rows: &[u32], row: usize) -> bool {
+    stored_rows.binary_search(&(row as u32)).is_err()
 }

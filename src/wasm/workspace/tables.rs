@@ -9,6 +9,7 @@ use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
 use crate::table;
+use crate::table::view_options::{RowsOptions, SummarizeOptions};
 use crate::table::{Cell, Column, ColumnInfo, ColumnSummary, ReadOptions, TableOptions};
 use crate::wasm::convert::{OwnedCell, to_js};
 
@@ -41,6 +42,16 @@ pub fn check_read_options(options: &str) -> Result<()> {
 #[wasm_bindgen(js_name = checkTableOptions)]
 pub fn check_table_options(options: &str) -> Result<()> {
     TableOptions::from_json(options).map(drop)
+}
+
+#[wasm_bindgen(js_name = checkRowsOptions)]
+pub fn check_rows_options(options: &str) -> Result<()> {
+    RowsOptions::from_json(options).map(drop)
+}
+
+#[wasm_bindgen(js_name = checkSummarizeOptions)]
+pub fn check_summarize_options(options: &str) -> Result<()> {
+    SummarizeOptions::from_json(options).map(drop)
 }
 
 #[wasm_bindgen]

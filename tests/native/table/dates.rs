@@ -77,7 +77,7 @@ fn the_order_of_day_and_month_is_proven_or_asked_for() {
         read_with(&mixed, r#"{"dateOrder": "mdy"}"#),
         Code::BadValue,
         Some(2),
-        "given `dateOrder`",
+        "given order. Set `dateOrder`",
     );
 }
 

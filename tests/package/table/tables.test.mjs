@@ -160,7 +160,11 @@ test('bad input names its cause and place, and the workspace goes on', async () 
     [() => ws.table([new Map([['a', 1]])]), 'bad-value', /object/, { row: 0 }],
     [() => ws.table({ columns: { a: detached } }), 'bad-value', /detached/, { column: 'a' }],
     [() => ws.table({ data: detached, rows: 2, cols: 2 }), 'bad-value', /detached/],
-    [() => ws.readTable(path, { missing: [true] }), 'bad-parameter', /text or a number/],
+    [
+      () => ws.readTable(path, { missing: [true] }),
+      'bad-parameter',
+      /^missing must be an array of texts and numbers/,
+    ],
     [
       () => ws.readTable(path, { onProgress: () => Promise.reject(refusal) }),
       'bad-value',
