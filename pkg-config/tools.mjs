@@ -39,8 +39,11 @@ export async function useCondaPackages(name, packages) {
  * @param {string} version
  */
 export async function useCrate(crate, version) {
+  // Optimising them would take minutes, and save seconds in a build.
   const install = (/** @type {string} */ folder) =>
-    run('cargo', ['install', crate, '--version', version, '--root', folder]);
+    run('cargo', ['install', crate, '--version', version, '--debug', '--root', folder], {
+      env: { CARGO_PROFILE_DEV_DEBUG: 'false' },
+    });
   addToPath(join(await cached(`${crate}-${version}`, install), 'bin'));
 }
 
