@@ -8,11 +8,17 @@ const BYTE_ORDER_MARK = /^(255,254|254,255|239,187,191),/;
 /** No UTF-8 has this byte, so the engine refuses it with its line. */
 const INVALID = 0xff;
 
-/**
- * Node's tables for these lack the extensions that browsers have, and give control or private
- * characters in their place.
- */
-const MISREAD = { encodings: ['big5', 'euc-kr'], characters: /[\x80-\x9f\ue000-\uf8ff]/g };
+/** What Node gives in these encodings, where a browser gives another character or an error. */
+const MISREAD: Record<string, RegExp> = {
+  big5: /[\x80-\x9f\ue000-\uf8ff]/g,
+  'euc-kr': /[\x80-\x9f\ue000-\uf8ff]/g,
+  'koi8-u': /[╝╬]/g,
+  'windows-874': /[\ue000-\uf8ff]/g,
+  'windows-1253': /ª/g,
+};
+
+/** Those that stand for one certain letter. The others are refused. */
+const CORRECTIONS: Record<string, string> = { '╝': 'ў', '╬': 'Ў' };
 
 type Decoder = Pick<TextDecoder, 'decode' | 'encoding'>;
 
@@ -21,14 +27,17 @@ export function textDecoder(label: string | undefined, fatal = false): Decoder {
   const { encoding } = decoder;
   // The standard decodes GBK as its superset, and Node does not.
   if (encoding === 'gbk') return platformDecoder('gb18030', fatal);
-  if (!MISREAD.encodings.includes(encoding)) return decoder;
-  const replace = (): string => {
+  const misread = MISREAD[encoding];
+  if (!misread) return decoder;
+  const replace = (character: string): string => {
+    const correct = CORRECTIONS[character];
+    if (correct) return correct;
     if (fatal) throw new TypeError(`The data is not valid ${encoding}.`);
     return '\ufffd';
   };
   return {
     encoding,
-    decode: (...args) => decoder.decode(...args).replace(MISREAD.characters, replace),
+    decode: (...args) => decoder.decode(...args).replace(misread, replace),
   };
 }
 

@@ -14,6 +14,7 @@ test('a file is read in the encoding that is given, wherever its chunks end', as
     ['windows-1252', latin('a,b\r\n\xe9\x80,1\r\n'), 'é€'],
     ['shift_jis', latin('a,b\n\x93\x8c\x8b\x9e,1\n'), '東京'],
     ['gbk', latin('a,b\n\x95\x32\x82\x36,1\n'), '𠀀'],
+    ['koi8-u', latin('a,b\n\xae\xbe,1\n'), 'ўЎ'],
     ['euc-kr', latin('a,b\n\xb9\xe6,1\n'), '방'],
     [null, Buffer.from('a,b\né,1\n'), 'é'],
     ['utf-16le', Buffer.from('a,b\n🌲,1\n', 'utf16le'), '🌲'],
@@ -30,6 +31,8 @@ test('bytes that are not in the encoding are refused with their line', async () 
   for (const [encoding, text] of [
     [undefined, 'a,b\nx,1\n\xe9,2\n'],
     ['shift_jis', 'a,b\nx,1\n\x93\x20,2\n'],
+    ['windows-874', 'a,b\nx,1\n\xdb,2\n'],
+    ['windows-1253', 'a,b\nx,1\n\xaa,2\n'],
     // A browser reads these two, and Node has no characters for them.
     ['euc-kr', 'a,b\nx,1\n\x8c\x63,2\n'],
     ['big5', 'a,b\nx,1\n\x9d\xef,2\n'],
