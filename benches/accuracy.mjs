@@ -1,16 +1,16 @@
 /**
- * `node benches/accuracy.mjs [tuning|test] [OPTIONS_JSON] [TABLE...]`: held-out error on real
- * tables, beside default XGBoost and LightGBM. It uses the package as it was last built.
+ * `node benches/accuracy.mjs LIST [PEER] [OPTIONS_JSON] [TABLE...]`: held-out error, time and size on
+ * real tables, beside a peer. Beside `optuna` it tunes. It uses the package as it was last built.
  */
 
 import { basename, join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
-import { main, SetupError, versions } from '../pkg-config/shell.mjs';
-import { peersOn } from './accuracy-peers.mjs';
-import { LISTS } from './accuracy-tables.mjs';
+import { main, SetupError } from '../pkg-config/shell.mjs';
+import { exportTables, peerResults, THREADS } from './accuracy/peers.mjs';
+import { LISTS } from './accuracy/tables.mjs';
 
-const PEERS = /** @type {const} */ (['xgboost', 'lightgbm']);
-/** As in accuracy_peer.py. */
+const PEERS = ['catboost', 'xgboost', 'lightgbm', 'optuna', 'tfidf'];
+/** As in peers.py. */
 const MIN_PROBABILITY = 1e-15;
 
 /** @param {number[]} numbers */
@@ -40,76 +40,83 @@ function errorOf({ values, outputs }, classes, truth) {
 }
 
 /**
- * Our mean error over a table's splits, and the mean time of one training.
+ * Our mean error over a table's splits, and the mean time and size of one model.
  * @param {import('sherwood-ml').Workspace} ws
- * @param {import('./accuracy-peers.mjs').Peers} peers
- * @param {import('sherwood-ml').TrainOptions} options
+ * @param {import('./accuracy/peers.mjs').ExportedTable} table
+ * @param {import('sherwood-ml').TrainOptions} given
+ * @param {boolean} tunes
  */
-async function measure(ws, { folder, classes, splits }, options) {
-  const needsTask = classes > 2 && typeof splits[0].truth[0] === 'number';
-  const task = needsTask ? 'classification' : undefined;
-  const [errors, times] = [[], []];
-  for (const [index, { truth }] of splits.entries()) {
+async function measure(ws, { choice, folder, classes, truths }, given, tunes) {
+  const needsTask = classes > 2 && typeof truths[0][0] === 'number';
+  const options = { target: choice.target, ...(needsTask && { task: 'classification' }), ...given };
+  const [errors, times, sizes] = [[], [], []];
+  for (const [index, truth] of truths.entries()) {
     const train = await ws.readTable(join(folder, `train-${index}.csv`));
     const test = await ws.readTable(join(folder, `test-${index}.csv`));
+    if (test.rows !== truth.length)
+      throw new Error(`${choice.source} has rows that are all empty.`);
     const start = performance.now();
-    const model = await ws.train(train, { task, ...options });
+    const model = tunes ? (await ws.tune(train, options)).model : await ws.train(train, options);
     times.push((performance.now() - start) / 1000);
     errors.push(errorOf(await ws.predict(model, test), model.classes, truth));
+    sizes.push(model.save().length / 1000);
     for (const held of [train, test, model]) held.dispose();
   }
-  return { error: mean(errors), seconds: mean(times) };
+  return { error: mean(errors), seconds: mean(times), size: mean(sizes) };
 }
 
 /** @param {string[]} args */
 function parseArguments([list = 'tuning', ...rest]) {
   if (!Object.hasOwn(LISTS, list)) throw new SetupError(`The lists are ${Object.keys(LISTS)}.`);
+  const usual = list.endsWith('Text') ? 'tfidf' : 'catboost';
+  const peer = PEERS.includes(rest[0]) ? String(rest.shift()) : usual;
   const options = rest[0]?.startsWith('{') ? JSON.parse(String(rest.shift())) : {};
   const names = LISTS[list].map(({ source }) => basename(source));
   if (!rest.every((name) => names.includes(name))) throw new SetupError(`The tables are ${names}.`);
   const choices = LISTS[list].filter((_, at) => rest.length === 0 || rest.includes(names[at]));
-  return { choices, options };
+  return { choices, peer, options };
 }
 
 await main(async () => {
-  const { choices, options } = parseArguments(process.argv.slice(2));
-  const tables = [];
-  for (const choice of choices) tables.push({ choice, peers: await peersOn(choice) });
-
-  const ws = await openWorkspace();
-  console.log(
-    `Held-out RMSE or log loss. XGBoost ${versions.python.xgboost}, LightGBM ` +
-      `${versions.accuracy.lightgbm}; our threads: ${ws.info.threads}\n`,
-  );
-  const head = ['Table', 'Rows', 'Task', 'Splits', 'Sherwood', 'XGBoost', 'LightGBM'];
-  head.push('Over XGBoost', 'Over LightGBM', 'Our time');
+  const { choices, peer, options } = parseArguments(process.argv.slice(2));
+  const tables = await exportTables(choices);
+  const results = await peerResults(peer, choices);
+  const ws = await openWorkspace({ threads: THREADS });
+  const head = [
+    'Table',
+    'Rows',
+    'Classes',
+    'Our error',
+    `Over ${peer}'s`,
+    'Our time',
+    'Its time',
+    'KB',
+  ];
   printRow(head);
   printRow(head.map(() => '---'));
-  /** @type {number[][]} */
-  const ratios = [];
-  let totalSeconds = 0;
-  for (const { choice, peers } of tables) {
-    const { error, seconds } = await measure(ws, peers, { target: choice.target, ...options });
-    const theirs = PEERS.map((peer) => mean(peers.splits.map((split) => split[peer])));
-    const over = theirs.map((their) => error / their);
-    ratios.push(over);
-    totalSeconds += seconds;
+  const [ratios, totals] = [[], { ours: 0, theirs: 0 }];
+  for (const [at, table] of tables.entries()) {
+    const [ours, theirs] = [await measure(ws, table, options, peer === 'optuna'), results[at]];
+    ratios.push(ours.error / theirs.error);
+    totals.ours += ours.seconds;
+    totals.theirs += theirs.seconds;
     printRow([
-      choice.source,
-      peers.rows.toLocaleString('en'),
-      peers.classes ? `${peers.classes} classes` : 'regression',
-      peers.splits.length,
-      ...[error, ...theirs].map((figure) => Number(figure.toPrecision(4))),
-      ...over.map((ratio) => ratio.toFixed(3)),
-      `${seconds.toFixed(2)} s`,
+      table.choice.source,
+      table.rows.toLocaleString('en'),
+      table.classes || '',
+      Number(ours.error.toPrecision(4)),
+      ratios[at].toFixed(3),
+      ...[ours, theirs].map(({ seconds }) => `${seconds.toFixed(2)} s`),
+      Math.round(ours.size),
     ]);
   }
   await ws.close();
-
-  const byPeer = PEERS.map((_, peer) => ratios.map((over) => over[peer]));
-  const wins = byPeer.map((all) => `${all.filter((ratio) => ratio < 1).length} of ${all.length}`);
-  const geometricMeans = byPeer.map((all) => Math.exp(mean(all.map(Math.log))).toFixed(3));
-  const blanks = Array(head.length - PEERS.length - 2).fill('');
-  printRow(['Our wins', ...blanks, ...wins, '']);
-  printRow(['Geometric mean', ...blanks, ...geometricMeans, `${totalSeconds.toFixed(1)} s in all`]);
+  const geometricMean = Math.exp(mean(ratios.map(Math.log)));
+  console.log(
+    `\nGeometric mean ${geometricMean.toFixed(3)}, worst ${Math.max(...ratios).toFixed(3)}, ` +
+      `${ratios.filter((ratio) => ratio < 1).length} of ${ratios.length} won. ` +
+      `${totals.ours.toFixed(1)} s against ${totals.theirs.toFixed(1)} s.`,
+  );
+  if (results.some(({ threads }) => threads !== THREADS))
+    console.log(`Not all of its runs had ${THREADS} threads.`);
 });

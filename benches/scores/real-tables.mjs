@@ -8,7 +8,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run } from '../../pkg-config/shell.mjs';
 import { randomSource } from '../../tests/support/random.mjs';
-import { usePeerPython } from '../accuracy-peers.mjs';
+import { usePeerPython } from '../accuracy/peers.mjs';
 
 /**
  * @typedef {object} RealTable
