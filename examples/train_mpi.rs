@@ -87,7 +87,12 @@ fn pool_column(own: &Column) -> Column {
 fn share_out(fit: &mut Fit, table: &Table) -> sherwood::Result<()> {
     let mut shard = Shard::new(&fit.shard_header());
     for feature in 0..fit.features().len() {
-        if holds(table, &fit.features()[feature].name) {
+        // Every rank has worked out the derived features.
+        let is_ours = match &fit.features()[feature] {
+            derived if derived.derived().is_some() => SimpleCommunicator::world().rank() == 0,
+            other => holds(table, &other.name),
+        };
+        if is_ours {
             shard.add_column(&fit.shard_column(feature));
         }
     }

@@ -19,10 +19,14 @@ const MEMBER = new RegExp(String.raw`^( {4}${COMMENT})(\w+)(\??): (.*);$`, 'gm')
 const OF_GLUE = ['InitInput', 'InitOutput', 'SyncInitInput'];
 
 /** Python's `None` arrives as null in these. */
-const NULLABLE = ['ParamOptions', 'XGBoostOptions', 'TrainOptions'];
+const NULLABLE = ['ParamOptions', 'XGBoostOptions', 'TrainOptions', 'TuneOptions'];
 
 /** The package's classes that options may hold. */
-const CLASSES = { Predictor: '../model/predictor.js', Table: '../table/table.js' };
+const CLASSES = {
+  Model: '../model/model.js',
+  Predictor: '../model/predictor.js',
+  Table: '../table/table.js',
+};
 
 /** @param {string} type */
 function withReadonlyArrays(type) {
@@ -85,7 +89,10 @@ export function generateTypes(builds) {
       const isOptions = has(name, /@options/);
       const rewritten = rewrite(text, name, isOptions);
       if (comment.includes('@internal')) return rewritten;
-      const holdsClass = has(name, new RegExp(`: (${Object.keys(CLASSES).join('|')});`));
+      const ofTraining = [...Object.keys(CLASSES), 'TrainOptions', 'ParamOptions', 'Trial'].join(
+        '|',
+      );
+      const holdsClass = has(name, new RegExp(`(: |extends )(${ofTraining})\\b`));
       moved.push({
         name,
         text: rewritten,

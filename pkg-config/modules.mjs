@@ -6,7 +6,7 @@ export const CORE_EXPORTS =
 
 /** The exports of each small entry point. */
 export const SMALL_MODULES = {
-  predict: /^(closest|model_(load|facts|predictRow|rowWarnings|explainRow))$/,
+  predict: /^(closest|model_(load|facts|predictRow|rowWarnings|explainRow|wordEffects))$/,
   bandit: /^(closest|parseLabel|(learner|example)_\w+)$/,
 };
 
@@ -19,8 +19,8 @@ const HOT_MODULES = [
   'table::read::csv::(body|plain|records|text)',
   'vw::(batch|cache|event|framing|hash|json|label_text|lines|number|parse|reader|text)',
   'tree::(?!node)',
-  'model::(features::binding|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
-  'boost::(margins|metrics|objective)',
+  'model::(features::(binding|computed|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
+  'boost::(linear::design|margins|metrics|objective)',
   'bandit::(explore|learner|linear|reductions|run)',
   'policy::(estimators|log::fingerprint|search)',
 ];
@@ -44,6 +44,8 @@ const HOT_FUNCTIONS = [
   'Booster>::propose::\\{closure',
   'compact::sort_rows',
   'validation::dependence::',
+  'Solver>::(differentiate|search_line|penalised|direction|deviance)',
+  'Target>::strength|Residuals>::strength|derivation::bins',
   'Tree>::left_share',
   'Predictor>::(values|encode_all|describe_row)',
   'LevelIndex>::exactly',
@@ -71,8 +73,7 @@ const COLD_SORT =
  * @param {string} name demangled, with its generic arguments
  */
 export function isCold(name) {
+  if (COLD_SORT.test(name)) return true;
   if (HOT_FUNCTION.test(name)) return false;
-  return (
-    COLD.test(name) || COLD_SORT.test(name) || (name.includes('sherwood::') && !HOT.test(name))
-  );
+  return COLD.test(name) || (name.includes('sherwood::') && !HOT.test(name));
 }

@@ -9,6 +9,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import binaryen from 'binaryen';
 import { CORE_EXPORTS } from './modules.mjs';
+import { nameInOrder } from './ordering.mjs';
 
 /** @typedef {binaryen.Module} Module */
 
@@ -27,10 +28,17 @@ function read(bytes) {
  * @param {string} file
  */
 function write(module, file) {
-  binaryen.setDebugInfo(process.env.SHERWOOD_KEEP_NAMES !== undefined);
+  const keepsNames = process.env.SHERWOOD_KEEP_NAMES !== undefined;
+  binaryen.setDebugInfo(keepsNames);
   module.runPasses(['strip-producers', 'strip-target-features', 'reorder-functions-by-name']);
-  if (!module.validate()) throw new Error(`${file} is not valid.`);
-  writeFileSync(join(folder, file), module.emitBinary());
+  // Where there is a core, hardly anyone downloads the whole.
+  const isDownloaded = file !== 'whole.wasm' || cold.size === 0;
+  const imports = functionsOf(module).filter((it) => it.module).length;
+  const ordered =
+    isDownloaded && !keepsNames ? read(nameInOrder(module.emitBinary(), imports)) : module;
+  ordered.runPasses(['reorder-functions-by-name']);
+  if (!ordered.validate()) throw new Error(`${file} is not valid.`);
+  writeFileSync(join(folder, file), ordered.emitBinary());
 }
 
 /**

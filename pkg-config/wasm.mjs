@@ -130,7 +130,9 @@ async function compile(name) {
 async function buildModule(name, build, objects, exports, coreExports) {
   // Made in cargo's folder, so that clones which share that share these too.
   const folder = `${objects[0]}.${name}`;
-  const scripts = ['wasm', 'link', 'modules', 'split'].map((it) => `pkg-config/${it}.mjs`);
+  const scripts = ['wasm', 'link', 'modules', 'split', 'ordering'].map(
+    (it) => `pkg-config/${it}.mjs`,
+  );
   await unlessFresh(
     join(folder, 'stamp'),
     [...objects, ...scripts, 'package-lock.json'],

@@ -13,6 +13,8 @@ pub enum Purpose {
     Survey = 8,
     Copies = 9,
     Thinning = 10,
+    Thresholds = 11,
+    Trials = 12,
 }
 
 #[derive(Clone, Copy)]

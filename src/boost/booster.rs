@@ -1,15 +1,15 @@
 //! The boosting loop over some columns and every row. It knows nothing of tables.
 
 use serde::{Deserialize, Serialize};
-use tsify::Tsify;
 
 use super::margins::Margins;
 use super::objective::quantile;
+use super::progress::{Reached, Reporter, TrainProgress};
 use crate::base::error::{Code, Error, Result};
 use crate::base::random::{Draws, Purpose};
 use crate::model::objective::Link;
 use crate::model::params::TreeMethod;
-use crate::model::{Metric, Params, TrainingReport};
+use crate::model::{Params, TrainingReport};
 use crate::tree::{
     Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, Split, Tree, TreeParams, round_to_grid,
 };
@@ -66,9 +66,8 @@ pub struct Setup {
     /// Whether every other round of a model of quantiles fits the mean. A tail's own gradients come
     /// from few rows, so they learn slowly how the whole distribution moves.
     pub follows_mean: bool,
-    /// What progress says of the run: its fold, or for a later fit, nothing at all.
-    pub fold: Option<usize>,
-    pub is_silent: bool,
+    /// `None` for a fit whose rounds are not reported.
+    pub reporter: Option<Reporter>,
 }
 
 impl Setup {
@@ -78,27 +77,9 @@ impl Setup {
             training_rows: self.labels.training_rows,
             weights: self.labels.weights.as_deref(),
             max_bin: (self.params.tree_method == TreeMethod::Hist).then_some(self.params.max_bin),
+            centres: self.params.extra_trees,
         }
     }
-}
-
-/// What `onProgress` gets after each round of training.
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
-pub struct TrainProgress {
-    /// Rounds finished, from 1.
-    pub round: usize,
-    /// The most rounds that will run.
-    pub rounds: usize,
-    pub metric: Metric,
-    /// The metric on the training rows.
-    pub train: f64,
-    /// The metric on the held-out rows, if there are any.
-    pub validation: Option<f64>,
-    /// From 0, in cross-validation.
-    pub fold: Option<usize>,
-    /// While workers share the columns: what they sent each other in this round.
-    pub bytes_sent: Option<usize>,
 }
 
 /// What boosting has come to, with the rounds after its best one too.
@@ -134,6 +115,7 @@ impl Booster {
             baseline: params.eval_metric.measure(&margins, labels, params, judged),
             train_rows: training,
             validation_rows: rows - training,
+            parts: Vec::new(),
         };
         let mean = labels.mean() as f32;
         let means =
@@ -155,8 +137,26 @@ impl Booster {
         round == params.rounds || params.early_stopping_rounds.is_some_and(has_stalled)
     }
 
-    /// Makes one level's splits, or one leaf's. Returns the round, if that finished one.
-    pub fn step(&mut self) -> Result<Option<TrainProgress>> {
+    pub fn report(&self) -> &TrainingReport {
+        &self.result.report
+    }
+
+    /// Of the last round.
+    pub fn progress(&self) -> Option<TrainProgress> {
+        let (TrainingReport { metric, train, validation, .. }, params) =
+            (self.report(), &self.setup.params);
+        let known = params.early_stopping_rounds.is_none().then_some(params.rounds);
+        let reached = Reached {
+            round: train.len(),
+            of: self.is_done().then_some(train.len()).or(known),
+            train: *train.last()?,
+            validation: validation.last().copied(),
+        };
+        Some(self.setup.reporter?.progress(*metric, reached))
+    }
+
+    /// Makes one level's splits, or one leaf's. True if that finished a round.
+    pub fn step(&mut self) -> Result<bool> {
         let splits = self.propose()?;
         self.grower.decide(splits);
         self.grower.route();
@@ -197,6 +197,7 @@ impl Booster {
                 &self.gradients,
                 (params.subsample < 1.0).then_some(&is_sampled),
                 columns,
+                draws(Purpose::Thresholds),
             );
         }
         let narrow = |of_tree: &[bool], node: &OpenNode| {
@@ -210,10 +211,10 @@ impl Booster {
         Ok(self.grower.propose(&self.gradients, &narrow))
     }
 
-    /// Ends the tree and the round, if their time has come.
-    pub fn close(&mut self) -> Result<Option<TrainProgress>> {
+    /// Ends the tree and the round, if their time has come. True at the end of a round.
+    pub fn close(&mut self) -> Result<bool> {
         if self.grower.is_growing() {
-            return Ok(None);
+            return Ok(false);
         }
         let (output, labels) = (self.output(), &self.setup.labels);
         if self.fits_mean() {
@@ -234,10 +235,10 @@ impl Booster {
             return Err(self.diverged());
         }
         self.result.trees.push(grown);
-        (self.output() == 0).then(|| self.end_round()).transpose()
+        if self.output() == 0 { self.end_round().map(|()| true) } else { Ok(false) }
     }
 
-    fn end_round(&mut self) -> Result<TrainProgress> {
+    fn end_round(&mut self) -> Result<()> {
         self.margins.end_round();
         let Setup { labels, params, .. } = &self.setup;
         let metric = params.eval_metric;
@@ -261,15 +262,7 @@ impl Booster {
         if validation.is_some_and(is_best) {
             self.best_round = round;
         }
-        Ok(TrainProgress {
-            round,
-            rounds: params.rounds,
-            metric,
-            train,
-            validation,
-            fold: self.setup.fold,
-            bytes_sent: None,
-        })
+        Ok(())
     }
 
     fn diverged(&self) -> Error {

@@ -4,13 +4,17 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::assess::Assessor;
+use super::fits::Fits;
 use super::held_out::scoring::{quantiles_to_calibrate, without_leaks};
 use super::held_out::{HeldOut, shift};
+use super::learner::Learner;
 use super::plan::Plan;
+use super::portfolio::members;
 use super::problem::Problem;
-use super::rounds::{Learner, Reporting, Trial};
-use super::trainer::no_splits;
-use super::validation::{Fold, Folds, Keyed, Structure, Survey, pick};
+use super::progress::Tracker;
+use super::search::{FoldModel, Search};
+use super::trainer::{no_splits, one_forest, survey_of, tracker_for};
+use super::validation::{Fold, Folds, Keyed, Structure, pick};
 use super::{Labelled, TrainOptions};
 use crate::base::error::{Code, Error, Result, Warning, plural};
 use crate::base::task::Pace;
@@ -75,6 +79,10 @@ pub async fn cross_validate(
         let message = "crossValidate gives no model, and so no interval. Leave it out.";
         return Err(Error::new(Code::BadParameter, message));
     }
+    if options.on_model {
+        let message = "crossValidate gives no model. Leave onModel out.";
+        return Err(Error::new(Code::BadParameter, message));
+    }
     // Stopping on the fold itself would flatter its score.
     if options.params.rounds.is_some() && options.params.early_stopping_rounds.is_some() {
         options.validation.get_or_insert(0.2);
@@ -123,30 +131,33 @@ async fn score_folds(
     given: Option<Keyed>,
     pace: &Pace,
 ) -> Result<CrossValidation> {
-    let survey = Survey::of(problem, true, pace).await?;
+    let silent = &Tracker::default();
+    let survey = survey_of(problem, true, silent, pace).await?;
     let (structure, strata) = (&survey.structure, problem.strata(&problem.labels));
-    let learner = Learner { problem, columns: &survey.columns, pace };
+    let copies = structure.copies.as_deref();
+    let learner = Learner { problem, columns: &survey.columns, copies, tracker: silent, pace };
     let folds = given.as_ref().map_or_else(|| structure.folds(strata, count, 1), Folds::given);
     let history = survey.history(problem).filter(|_| given.is_none());
     let mut held_out = HeldOut::new(problem, structure, history.as_ref());
     let (mut scores, mut reports, mut last) = (Vec::new(), Vec::new(), None);
     for (index, fold) in folds.iter().enumerate() {
-        let trial = train_fold(learner, fold, structure, Reporting::Aloud(Some(index))).await?;
-        held_out.add(&trial, None, pace).await?;
-        let Assessment { rows, metrics, .. } = held_out.assess_last_fold(&trial.model);
-        scores.push(FoldScore { rows, rounds: trial.model.rounds(), metrics });
-        reports.extend(trial.model.report.clone().filter(|_| watches_folds(problem)));
-        last = Some(trial);
+        let tracker = &tracker_for(problem, Some((index, count)));
+        let fitted = train_fold(Learner { tracker, ..learner }, fold, structure).await?;
+        held_out.add(&fitted, None, pace).await?;
+        let Assessment { rows, metrics, .. } = held_out.assess_last_fold(&fitted.model);
+        scores.push(FoldScore { rows, rounds: fitted.model.rounds(), metrics });
+        reports.extend(fitted.model.report.clone().filter(|_| watches_folds(problem)));
+        last = Some(fitted);
     }
-    let Trial { model, fold } = last.ok_or_else(|| structure.unsplittable())?;
+    let FoldModel { model, fold } = last.ok_or_else(|| structure.unsplittable())?;
 
     let mut alternatives = Vec::new();
     let random = structure.randomised();
     let beside = random.holdout(strata, 0.2).iter().next();
     if let Some(fold) = beside.filter(|_| given.is_none() && !structure.is_random()) {
         let mut held_out = HeldOut::new(problem, &random, None);
-        let trial = train_fold(learner, fold, structure, Reporting::Silent).await?;
-        held_out.add(&trial, None, pace).await?;
+        let fitted = train_fold(learner, fold, structure).await?;
+        held_out.add(&fitted, None, pace).await?;
         let (found, description) =
             (held_out.assess(&model, problem.rows.len()), survey.split.random_description());
         alternatives.push(found.into_alternative(AlternativeKind::Random, description));
@@ -179,16 +190,11 @@ fn watches_folds(problem: &Problem) -> bool {
 }
 
 /// Any choice is made on a share of the fold's training rows.
-async fn train_fold(
-    learner: Learner<'_>,
-    fold: Fold,
-    structure: &Structure,
-    reporting: Reporting,
-) -> Result<Trial> {
+async fn train_fold(learner: Learner<'_>, fold: Fold, structure: &Structure) -> Result<FoldModel> {
     let (problem, random) = (learner.problem, structure.randomised());
     if watches_folds(problem) {
-        let model = learner.search(vec![fold.clone()], &random, reporting).await?.model;
-        return Ok(Trial { fold, model });
+        let model = one_forest(learner, vec![fold.clone()], &random).await?.model;
+        return Ok(FoldModel { fold, model });
     }
     let (labels, within) = (pick(&problem.labels, &fold.train), random.of_rows(&fold.train));
     let share = problem.options.validation.or(Plan::usual_share(labels.len()));
@@ -198,19 +204,30 @@ async fn train_fold(
         None => Fold { train: fold.train.clone(), test: Vec::new() },
     };
     let holds_out = !inner.test.is_empty();
-    let search = learner.search(vec![inner], &random, reporting).await?;
-    let mut model = match holds_out && Plan::refits(problem, labels.len()) {
-        true => learner.refit(&search, &fold.train).await?,
-        false => search.model.clone(),
+    let refits = holds_out && Plan::refits(problem, labels.len(), problem.options.effort());
+    let (rows, later) = (inner.train.len(), if refits { fold.train.len() } else { 0 });
+    learner.tracker.expect(3.0 * learner.dataset_work(rows + later));
+    let mut search = Search::open(learner, vec![inner], &random).await?;
+    let members = members(problem, search.dataset())?;
+    learner.tracker.expect(
+        members.iter().map(|it| it.work(rows + later)).sum::<f64>() + learner.dataset_work(later),
+    );
+    search.add(learner, &members).await?;
+    let outcome = search.conclude(learner, problem.options.blending()).await?;
+    let mut refit = Fits::new(vec![Fold { train: fold.train.clone(), test: Vec::new() }]);
+    learner.tracker.expect(refit.work(learner, &outcome.refit_recipe(learner, &refit)));
+    let mut model = match refits {
+        true => outcome.refit(learner, &mut refit).await?,
+        false => outcome.model,
     };
     if let Some(alphas) = quantiles_to_calibrate(problem, &model).filter(|_| holds_out) {
         let mut held_out = HeldOut::new(problem, &random, None);
-        for trial in &search.trials {
-            held_out.add(trial, None, learner.pace).await?;
+        for fitted in &outcome.fold_models {
+            held_out.add(fitted, None, learner.pace).await?;
         }
         shift(&mut model.base_score, &held_out.calibrate(&alphas));
     }
-    Ok(Trial { fold, model })
+    Ok(FoldModel { fold, model })
 }
 
 fn by_table_row(problem: &Problem, held_out: &HeldOut, model: &Model) -> Vec<f32> {

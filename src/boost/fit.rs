@@ -3,12 +3,10 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Shard;
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
-use super::neutral::{add_unseen_codes, neutralise_unseen};
+use super::neutral::neutralise_unseen;
 use super::shard::{Header, encode, share_out};
 use crate::base::error::{Code, Error, Result};
 use crate::base::task::Pace;
@@ -23,21 +21,27 @@ const CELLS_PER_WORKER: usize = 250_000;
 /// The most margins, which are rows times outputs: 2 GB of wasm's 4.
 const MAX_MARGINS: usize = 1 << 29;
 
+/// A model with every round that ran, and the metric's curve on each half of the watched rows.
+pub struct Grown {
+    pub model: Model,
+    pub half_curves: [Vec<f64>; 2],
+}
+
 pub struct Fit {
-    data: Dataset,
+    data: Arc<Dataset>,
     pub(super) setup: Setup,
     /// The model that the new trees join.
     start: Model,
-    /// Its margins for the run's rows, row by row. Empty if it has no trees.
-    earlier_margins: Vec<f32>,
+    /// Where each output starts in each row, if that is not the base score.
+    pub(super) earlier_margins: Vec<Vec<f32>>,
     /// What shards made of it, if they took it over.
     boosted: Option<Boosted>,
 }
 
 impl Fit {
     /// It reports no progress unless its `setup` is changed.
-    pub(super) fn new(data: Dataset, params: Params, earlier: Option<&Model>) -> Result<Self> {
-        let outputs = params.quantile_alpha.as_ref().map_or(data.outputs, Vec::len);
+    pub(super) fn new(data: Arc<Dataset>, params: Params, earlier: Option<&Model>) -> Result<Self> {
+        let outputs = data.outputs_under(&params);
         let rows = data.labels.values.len();
         if rows.saturating_mul(outputs) > MAX_MARGINS {
             let message = format!(
@@ -46,14 +50,7 @@ impl Fit {
             );
             return Err(Error::new(Code::TooLarge, message));
         }
-        let fresh = || Model {
-            objective: params.objective,
-            base_score: params.starting_scores(outputs, &data.labels),
-            features: data.features.clone(),
-            classes: data.classes.clone(),
-            ..Model::default()
-        };
-        let start = earlier.cloned().unwrap_or_else(fresh);
+        let start = data.starting_model(&params, earlier);
         let setup = Setup {
             labels: data.labels.clone(),
             tree_params: params.for_trees(params.trends(&data.features)),
@@ -61,47 +58,53 @@ impl Fit {
             features: data.features.len(),
             first_tree: start.trees.len(),
             follows_mean: false,
-            fold: None,
-            is_silent: true,
+            reporter: None,
         };
         Ok(Self { data, setup, start, earlier_margins: Vec::new(), boosted: None })
     }
 
-    /// Gives the model with every round that ran, and the metric's curve on each half of the watched
-    /// rows. It first lends itself to the task's driver, which may give its columns to [`Shard`]s.
-    pub(super) async fn run(mut self, pace: &Pace) -> Result<(Model, [Vec<f64>; 2])> {
-        let parts: Vec<_> = self.data.parts().filter(|_| !self.start.trees.is_empty()).collect();
-        for (table, rows) in parts {
-            let found = self.start.margins(Arc::clone(table), Some(rows.to_vec()), pace).await?;
-            self.earlier_margins.extend(found.values);
-        }
+    /// It first lends itself to the task's driver, which may give its columns to [`Shard`]s.
+    pub(super) async fn run(mut self, pace: &Pace) -> Result<Grown> {
+        self.find_earlier_margins(pace).await?;
         let reservation = pace.reserve("Training", self.need() as f64);
         let mut fit = pace.lend(self, reservation).await;
-        let boosted = match fit.boosted.take() {
-            Some(boosted) => boosted,
-            None => fit.boost(pace).await?,
-        };
-        Ok(fit.finish(boosted))
-    }
-
-    async fn boost(&mut self, pace: &Pace) -> Result<Boosted> {
-        let (mut columns, mut round) = (Vec::new(), 0);
-        while columns.len() < self.setup.features {
-            self.bin_some_columns(&mut columns);
-            pace.pause(0, 1).await;
+        if let Some(boosted) = fit.boosted.take() {
+            return Ok(fit.finish(boosted));
         }
-        let mut booster = Booster::new(self.setup.clone(), self.starting_margins(), columns);
+        let mut booster = fit.booster(pace).await?;
         while !booster.is_done() {
-            if let Some(progress) = booster.step()? {
-                round = progress.round;
-                if !self.setup.is_silent {
-                    pace.report(progress);
-                }
+            if booster.step()? {
+                booster.progress().into_iter().for_each(|it| pace.report(it));
             }
             // Early stopping may end it at any time, so the share done is a guess.
+            let round = booster.report().train.len();
             pace.pause(round, round + 30).await;
         }
-        Ok(booster.finish())
+        Ok(fit.finish(booster.finish()))
+    }
+
+    pub(super) async fn find_earlier_margins(&mut self, pace: &Pace) -> Result<()> {
+        let outputs = self.start.outputs();
+        for (input, rows) in self.data.parts().filter(|_| !self.start.trees.is_empty()) {
+            let (table, rows) = input.gather(rows);
+            let by_row = self.start.margins(table, Some(rows), pace).await?.values;
+            self.earlier_margins.resize(outputs, Vec::new());
+            for (output, margins) in self.earlier_margins.iter_mut().enumerate() {
+                margins.extend(by_row[output..].iter().step_by(outputs));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn booster(&mut self, pace: &Pace) -> Result<Booster> {
+        let mut columns = Vec::new();
+        while columns.len() < self.setup.features {
+            self.bin_some_columns(&mut columns)?;
+            pace.pause(0, 1).await;
+        }
+        let mut features = 0..;
+        columns.retain(|_| features.next().is_some_and(|at| !self.data.is_set_aside(at)));
+        Ok(Booster::new(self.setup.clone(), self.starting_margins(), columns))
     }
 
     pub fn features(&self) -> &[Feature] {
@@ -117,7 +120,7 @@ impl Fit {
     }
 
     /// About how many more bytes the fit will take.
-    fn need(&self) -> u64 {
+    pub(super) fn need(&self) -> u64 {
         let binning = self.setup.binning();
         let columns = (0..self.setup.features).map(|feature| self.data.cell_count(feature));
         // Margins, and what the loss keeps beside them.
@@ -149,42 +152,26 @@ impl Fit {
         self.boosted = Some(shard.finish());
     }
 
-    fn finish(self, Boosted { mut trees, report, half_curves }: Boosted) -> (Model, [Vec<f64>; 2]) {
-        let (Setup { params, labels, .. }, mut model) = (self.setup, self.start);
-        let (outputs, before) = (model.outputs(), model.trees.len());
-        model.features = self.data.features;
-        model.sorts_quantiles = params.quantile_alpha.is_some();
+    pub(super) fn finish(self, Boosted { mut trees, report, half_curves }: Boosted) -> Grown {
+        let (params, mut model) = (self.setup.params, self.start);
         if params.neutral_missing {
-            add_unseen_codes(&mut model.features, &mut model.trees);
-            neutralise_unseen(&mut trees, outputs, &model.features);
+            neutralise_unseen(&mut trees, model.outputs(), &model.features);
         }
-        model.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
-        model.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
-        model.trees.extend(trees);
-        model.forget_best_iteration();
-        model.forget_assessment();
-        model.parallel_trees = 1;
-        model.objective_settings = params.objective_settings(outputs, &labels);
-        model.target = self.data.target;
-        model.target_notation = self.data.target_notation;
-        model.positive = self.data.positive;
+        model.add_rounds(trees);
         model.params = Some(Params { rounds: model.rounds(), ..params });
         model.report = Some(report);
-        (model, half_curves)
+        Grown { model, half_curves }
     }
 
     fn starting_margins(&mut self) -> Vec<Vec<f32>> {
-        let (starts, rows) = (self.start.starting_margins(), self.setup.labels.values.len());
-        if self.earlier_margins.is_empty() {
-            return starts.iter().map(|&start| vec![start; rows]).collect();
+        if !self.earlier_margins.is_empty() {
+            return take(&mut self.earlier_margins);
         }
-        let by_row = take(&mut self.earlier_margins);
-        (0..starts.len())
-            .map(|output| by_row[output..].iter().step_by(starts.len()).copied().collect())
-            .collect()
+        let rows = self.setup.labels.values.len();
+        self.start.starting_margins().iter().map(|&start| vec![start; rows]).collect()
     }
 
-    fn bin_some_columns(&self, binned: &mut Vec<Prepared>) {
+    fn bin_some_columns(&self, binned: &mut Vec<Prepared>) -> Result<()> {
         let first = binned.len();
         let threads = rayon::current_num_threads();
         let mut cells = 0;
@@ -193,7 +180,7 @@ impl Fit {
             feature < first + threads || cells <= CELLS_PER_STEP * threads
         };
         let end = first + (first..self.setup.features).take_while(fits).count();
-        let bin = |feature: usize| self.data.column(feature).prepare(self.setup.binning());
-        binned.par_extend((first..end).into_par_iter().with_max_len(1).map(bin));
+        binned.extend(self.data.map_columns(first..end, |it| it.prepare(self.setup.binning()))?);
+        Ok(())
     }
 }

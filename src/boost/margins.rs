@@ -1,10 +1,9 @@
 //! Every row's running prediction during training, and the gradients that follow from it.
 
-use rayon::prelude::*;
-
 use super::booster::Labels;
 use super::objective::Loss;
 use crate::base::math::exp_negative;
+use crate::base::parallel;
 use crate::model::Params;
 use crate::model::objective::Link;
 use crate::tree::{BLOCK_ROWS, Gradient};
@@ -48,9 +47,8 @@ impl Margins {
     }
 
     pub fn end_round(&mut self) {
-        let blocks =
-            self.peaks.par_chunks_mut(BLOCK_ROWS).zip(self.totals.par_chunks_mut(BLOCK_ROWS));
-        blocks.enumerate().for_each(|(block, (peaks, totals))| {
+        let blocks = self.peaks.chunks_mut(BLOCK_ROWS).zip(self.totals.chunks_mut(BLOCK_ROWS));
+        parallel::for_each(blocks.enumerate(), |(block, (peaks, totals))| {
             let outputs = || self.outputs.iter().map(|margins| &margins[block * BLOCK_ROWS..]);
             peaks.fill(f32::MIN);
             for margins in outputs() {
@@ -76,7 +74,7 @@ impl Margins {
         params: &Params,
         gradients: &mut [Gradient],
     ) {
-        gradients.par_chunks_mut(BLOCK_ROWS).enumerate().for_each(|(block, gradients)| {
+        parallel::for_each(gradients.chunks_mut(BLOCK_ROWS).enumerate(), |(block, gradients)| {
             let start = block * BLOCK_ROWS;
             loss.gradients(Strip { margins: self, labels, params, start }, output, gradients);
             if let Some(weights) = &labels.weights {

@@ -50,8 +50,7 @@ impl Matrix {
             features: self.columns.len(),
             first_tree: 0,
             follows_mean: false,
-            fold: None,
-            is_silent: true,
+            reporter: None,
         };
         let prepare = |(feature, (values, levels))| {
             let cells = Cells::Dense(pick(values, &rows));

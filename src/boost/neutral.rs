@@ -16,7 +16,7 @@ use crate::tree::{Branch, Rule, Tree};
 pub fn add_unseen_codes(features: &mut [Feature], earlier: &mut [Tree]) {
     let needs_code = |feature: &Feature| {
         let has_room = feature.categories().is_some_and(|it| it.len() < Column::MAX_LEVELS);
-        has_room && !feature.is_complete && !feature.has_unseen_code
+        has_room && !feature.is_complete && !feature.has_unseen_code && !feature.is_open
     };
     let is_new: Vec<bool> = features.iter().map(needs_code).collect();
     features.iter_mut().zip(&is_new).for_each(|(it, is_new)| it.has_unseen_code |= is_new);

@@ -108,7 +108,7 @@ pub async fn node_stats(
     if tree.nodes.len().saturating_mul(bins + classes.unwrap_or(0)) > MAX_COUNTS {
         return Err(bad_parameter(format!("bins must give the tree at most {MAX_COUNTS} counts.")));
     }
-    let used = compact_features(std::slice::from_mut(&mut tree), model.features.len());
+    let used = compact_features(std::slice::from_mut(&mut tree), &model.features);
     let batches = BatchReader::new(model, &used, Arc::clone(&input.table), None)?;
     let split_at = |id: usize| tree.nodes[id].branch.as_ref().map(|branch| branch.feature);
     let tally = Tally { labelled: vec![0; classes.unwrap_or(1)], ..Tally::default() };

@@ -20,6 +20,15 @@ string_enum! {
     }
 }
 
+string_enum! {
+    /// How hard automatic training works: one forest, a small blend, or a large one with derived features.
+    pub enum Effort {
+        Fast = "fast",
+        Good = "good",
+        Best = "best",
+    }
+}
+
 typescript! {
     "/** A column's name, or one value for each row of the table. */
 export type Labels = string | ArrayLike<Cell>;
@@ -39,9 +48,13 @@ options! {
         /// How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights.
         #[tsify(type = "Labels")]
         weight: Option<String> = |it| it.string("a column's name or an array of numbers"),
-        /// Columns to leave out. Every other number, category and date is used, except identifiers.
+        /// The default is `'good'`, or `'fast'` if you give settings of the trees or `validation`.
+        effort: Option<Effort> = Given::choice::<Effort>,
+        /// Whether to learn from the words of text and of labels, where they help. The default is true.
+        text: Option<bool> = Given::flag,
+        /// Columns to leave out. Every other one is used, except identifiers.
         ignore: Vec<String> = read_sorted,
-        /// Columns to use even though they look like identifiers.
+        /// Columns to use even though they look like identifiers, or their words seem not to help.
         keep: Vec<String> = read_sorted,
         /// Columns whose rows stay on one side of a split. They are found by default; `false` is none.
         #[tsify(type = "string | string[] | false")]
@@ -63,6 +76,9 @@ options! {
         /// Called after each round. If it throws, training stops and the call rejects with that.
         #[tsify(type = "(progress: TrainProgress) => void")]
         on_progress: () = Given::ignore,
+        /// Called with the assessed model of each lower effort, while training goes on.
+        #[tsify(type = "(model: Model, effort: Effort) => void")]
+        on_model: bool = |_| Ok(true),
         /// A share of the rows to hold out, or another table, with arrays if training has them. The
         /// default is none, or under `'auto'` rounds some folds.
         #[tsify(type = "number | Table | { table: Table; target?: ArrayLike<Cell>; weight?: ArrayLike<Cell> }")]
@@ -71,6 +87,10 @@ options! {
         /// A model to add rounds to, whose settings are the defaults. It is copied, and not changed.
         #[tsify(type = "Predictor")]
         from (xgb_model): Option<Arc<Model>> = |_| Ok(None),
+        #[serde(skip)]
+        has_validation_table: bool,
+        #[serde(skip)]
+        has_own_search: bool,
     }
 }
 
@@ -84,6 +104,38 @@ impl TrainOptions {
     /// Options that the engine itself has written.
     pub fn fixed(options: Value) -> Self {
         Self::from_value(&options).expect("our own options are valid")
+    }
+
+    /// Whether the user has settings for one forest, and so expects that forest as it grows.
+    fn describes_a_forest(&self) -> bool {
+        self.params.shapes_boosting()
+            || self.validation.is_some()
+            || self.has_validation_table
+            || self.has_own_search
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.effort.unwrap_or(if self.blends() { Effort::Good } else { Effort::Fast })
+    }
+
+    /// Whether the model's members are weighed on held-out rows, even if there is only one.
+    pub fn blends(&self) -> bool {
+        let is_automatic = self.params.rounds.is_none() && self.from.is_none();
+        is_automatic && (self.effort.is_some() || !self.describes_a_forest())
+    }
+
+    pub fn blending(&self) -> Option<Effort> {
+        self.blends().then(|| self.effort())
+    }
+
+    pub(super) fn check_effort(&self) -> Result<()> {
+        let Some(effort) = self.effort.filter(|&it| it != Effort::Fast && !self.blends()) else {
+            return Ok(());
+        };
+        let other = if self.from.is_some() { "from" } else { "a number of rounds" };
+        Err(bad_parameter(format!(
+            "effort '{effort}' blends new forests of its own lengths, so it cannot go with {other}. Leave one of the two out."
+        )))
     }
 
     pub fn keeps(&self, name: &str) -> bool {
@@ -104,13 +156,13 @@ impl TrainOptions {
 
     /// Whether the user has asked for a column as a feature, whatever it looks like.
     pub fn insists_on(&self, name: &str) -> bool {
-        let is_constrained = match &self.monotone_constraints {
-            Some(Monotone::Named(trends)) => trends.contains_key(name),
-            // A list by position counts on every column being there.
-            Some(Monotone::Listed(trends)) => !trends.is_empty(),
-            None => false,
-        };
-        self.keeps(name) || self.from.is_some() || is_constrained
+        let is_constrained = matches!(&self.monotone_constraints, Some(Monotone::Named(trends)) if trends.contains_key(name));
+        self.keeps(name) || self.from.is_some() || is_constrained || self.lists_constraints()
+    }
+
+    /// A list by position counts on the model's columns being those of XGBoost's.
+    pub fn lists_constraints(&self) -> bool {
+        matches!(&self.monotone_constraints, Some(Monotone::Listed(trends)) if !trends.is_empty())
     }
 
     pub fn names_a_split(&self) -> bool {

@@ -13,25 +13,30 @@ use crate::model::params::{MIN_GAIN, UNWATCHED_ROUNDS};
 use crate::model::{Encoding, Feature, Metric, Model, Objective, Params};
 
 /// `rounds: 'auto'` runs at most this many rounds, and waits this many for a better score.
-const AUTO_ROUNDS: usize = 2000;
+pub const AUTO_ROUNDS: usize = 2000;
 const AUTO_PATIENCE: usize = 30;
 /// With fewer, a node would too often be left with no useful feature.
 const MIN_FEATURES_TO_SAMPLE: usize = 6;
 
 impl Params {
-    pub(super) fn resolve(given: &TrainOptions, data: &Dataset) -> Result<Self> {
+    /// `vary` changes the defaults, and what the user gave then wins.
+    pub(super) fn resolve(
+        given: &TrainOptions,
+        data: &Dataset,
+        vary: &dyn Fn(Self) -> Self,
+    ) -> Result<Self> {
         let is_watched = data.labels.validation_rows() > 0;
         let stops_by_itself = given.params.rounds.is_none() && is_watched;
         let earlier = given.from.as_deref();
         let base = earlier
             .and_then(|model| model.params.clone())
             .unwrap_or_else(|| Self::suited_to(given, data));
-        let mut params = Self {
+        let mut params = vary(Self {
             objective: data.objective,
             rounds: if is_watched { AUTO_ROUNDS } else { UNWATCHED_ROUNDS },
             early_stopping_rounds: stops_by_itself.then_some(AUTO_PATIENCE),
             ..base
-        }
+        })
         .overridden_by(&given.params);
         // Whatever was asked for, it says whether this fit is the second one.
         params.refit = false;
@@ -41,6 +46,22 @@ impl Params {
         let held_out = &data.labels.values[data.labels.training_rows..];
         let conflict = params.misfit(earlier).or_else(|| params.unwatchable(held_out));
         conflict.map_or(Ok(params), |message| Err(Error::new(Code::BadParameter, message)))
+    }
+
+    /// For a linear model. It needs a smooth loss, and so predicts the mean in place of a quantile.
+    pub(super) fn for_linear(given: &TrainOptions, data: &Dataset) -> Self {
+        let mut params = Self::suited_to(given, data).overridden_by(&given.params);
+        params.objective = data.objective;
+        if matches!(params.objective, Objective::Quantile | Objective::AbsoluteError) {
+            (params.objective, params.quantile_alpha) = (Objective::SquaredError, None);
+        }
+        let trends =
+            given.monotone_constraints.as_ref().and_then(|it| by_name(it, &data.features).ok());
+        Self {
+            eval_metric: params.loss().metrics(&params)[0],
+            monotone_constraints: trends.unwrap_or_default(),
+            ..params
+        }
     }
 
     /// The defaults, before any given setting.
@@ -60,7 +81,7 @@ impl Params {
         if given.params.rounds.is_some() {
             return xgboosts;
         }
-        // Chosen on the tuning tables of benches/accuracy-tables.mjs.
+        // Chosen on the tuning tables of benches/accuracy.
         let is_sampled = data.labels.validation_rows() > 0;
         let (size, variance) =
             loss.units(&data.labels, &xgboosts.clone().overridden_by(&given.params));
@@ -147,7 +168,7 @@ self.eval_metric
 
 fn by_name(given: &Monotone, features: &[Feature]) -> Result<BTreeMap<String, i8>> {
     let columns: BTreeMap<&str, &Feature> =
-        features.iter().map(|it| (it.name.as_str(), it)).collect_tree();
+        by_column(features).map(|group| &group[0]).map(|it| (it.name.as_str(), it)).collect_tree();
     let mut trends = match given {
         Monotone::Named(trends) => trends.clone(),
         Monotone::Listed(trends) if trends.len() == columns.len() || trends.is_empty() => {

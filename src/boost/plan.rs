@@ -1,9 +1,11 @@
 //! Which fits a call to train makes: as many as a table's size makes worthwhile.
 
+use super::options::Effort;
 use super::problem::Problem;
+use super::recipe::Recipe;
 use super::validation::{Fold, Structure};
+use super::workload::Workload;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural};
-use crate::model::Params;
 
 /// With fewer rows, none are held out unless the user asks.
 const MIN_ROWS: usize = 20;
@@ -11,7 +13,7 @@ const MIN_ROWS: usize = 20;
 /// From here up, one fifth of the rows chooses the rounds and scores as well as folds would.
 const MAX_ROWS_FOR_FOLDS: usize = 20_000;
 
-/// From here up, a smaller share is held out, and those rows are not worth a second fit.
+/// From here up, a smaller share is held out, and at the least effort those rows get no second fit.
 const MANY_ROWS: usize = 100_000;
 
 /// With more, training would take over three times as long as one search and one refit.
@@ -23,9 +25,7 @@ const FORWARD_FOLDS: usize = 5;
 /// The share of a large table's rows that a fit for a further score learns from.
 const THINNED_SHARE: f64 = 0.25;
 
-/// A shorter model costs little, and twice its steps would be too coarse.
-const MIN_ROUNDS_TO_HALVE: usize = 100;
-
+#[derive(Clone)]
 pub struct Plan {
     /// The folds that choose the rounds. One with no scored rows is a plain fit.
     pub search: Vec<Fold>,
@@ -59,13 +59,34 @@ impl Plan {
     }
 
     /// Whether a search on a share of so many rows is followed by a fit on all of them.
-    pub fn refits(problem: &Problem, rows: usize) -> bool {
+    pub fn refits(problem: &Problem, rows: usize, effort: Effort) -> bool {
         let options = &problem.options;
-        let is_worthwhile = rows < MANY_ROWS || options.params.rounds.is_some();
+        let is_worthwhile = match effort {
+            _ if options.blends() && Workload::of(problem).is_extreme() => false,
+            Effort::Fast => rows < MANY_ROWS || options.params.rounds.is_some(),
+            Effort::Good | Effort::Best => true,
+        };
         options.params.refit.unwrap_or(options.validation.is_none() && is_worthwhile)
     }
 
     pub fn new(problem: &Problem, structure: &Structure) -> Result<Self> {
+        Self::of(problem, structure, false)
+    }
+
+    /// Settings are chosen on the split that scores them. A validation table is kept for the winner.
+    pub fn for_tuning(problem: &Problem, structure: &Structure) -> Result<Self> {
+        let plan = Self::of(problem, structure, true)?;
+        if plan.search[0].test.is_empty() {
+            let message = format!(
+                "Tuning needs at least {MIN_ROWS} rows, to hold some out, and the table has {}.",
+                problem.rows.len()
+            );
+            return Err(Error::new(Code::BadParameter, message));
+        }
+        Ok(plan)
+    }
+
+    fn of(problem: &Problem, structure: &Structure, tunes: bool) -> Result<Self> {
         let (options, rows) = (&problem.options, problem.rows.len());
         if options.params.refit == Some(true) && problem.given.is_some() {
             let message = "refit adds held-out rows of the table itself, and cannot add a validation table's.";
@@ -74,7 +95,7 @@ impl Plan {
         let (searched_on, checked_on, check, warnings) = Default::default();
         let search = vec![Self::whole(problem)];
         let plain = Self { search, searched_on, check, checked_on, refits: false, warnings };
-        if !Self::scores(problem) || problem.given.is_some() {
+        if !tunes && (!Self::scores(problem) || problem.given.is_some()) {
             return Ok(plain);
         }
         let too_few = format!("With {}, there are too few to hold any out", plural(rows, "row"));
@@ -88,7 +109,8 @@ impl Plan {
         };
 
         let (strata, random) = (problem.strata(&problem.labels), structure.randomised());
-        let refits = Self::refits(problem, rows);
+        let refits = Self::refits(problem, rows, options.effort())
+            || (tunes && options.params.refit.or(options.validation.map(|_| false)).is_none());
         let uses_folds = refits && options.validation.is_none() && rows < MANY_ROWS;
         let draw = |structure: &Structure, uses_folds: bool, share: f64| {
             let folds = match uses_folds {
@@ -104,29 +126,43 @@ impl Plan {
                 }
             }
         };
+        let is_heavy = options.blends() && Workload::of(problem).is_heavy();
+        let has_folds = uses_folds && rows < MAX_ROWS_FOR_FOLDS && !is_heavy;
         if structure.is_random() {
-            let search = draw(&random, uses_folds && rows < MAX_ROWS_FOR_FOLDS, share)?;
+            let search = draw(&random, has_folds, share)?;
             return Ok(Self { search, searched_on: random, refits, ..plain });
         }
         // A user who gives both a share and a column has said what to stop on.
         let (searched_on, checked_on) =
-            match options.validation.is_some() && options.names_a_split() {
+            match tunes || (options.validation.is_some() && options.names_a_split()) {
                 true => (structure.clone(), random),
                 false => (random, structure.clone()),
             };
-        let mut check = draw(&checked_on, uses_folds, options.validation.unwrap_or(0.2))?;
+        let mut check = draw(
+            &checked_on,
+            uses_folds && !tunes && !is_heavy,
+            options.validation.unwrap_or(0.2),
+        )?;
         check.iter_mut().for_each(|fold| thin(fold, &checked_on, problem));
-        let search = draw(&searched_on, false, share)?;
+        let search = draw(&searched_on, has_folds && (tunes || options.blends()), share)?;
         Ok(Self { search, searched_on, check, checked_on, refits, ..plain })
     }
 
-    /// Settings for the fits of `check`. Half the rounds at twice the step learn nearly the same.
-    pub fn check_params(problem: &Problem, chosen: &Params) -> Params {
-        let is_ours =
-            problem.options.params.rounds.is_none() && problem.options.params.eta.is_none();
-        match is_ours && chosen.rounds >= MIN_ROUNDS_TO_HALVE && chosen.eta <= 0.1 {
-            true => Params { rounds: chosen.rounds / 2, eta: 2.0 * chosen.eta, ..chosen.clone() },
-            false => chosen.clone(),
+    /// That of a lower effort.
+    pub fn at(&self, problem: &Problem, effort: Effort) -> Self {
+        Self {
+            refits: self.refits && Self::refits(problem, problem.rows.len(), effort),
+            ..self.clone()
+        }
+    }
+
+    /// For the fits of `check`.
+    pub fn check_recipe(problem: &Problem, chosen: &Recipe) -> Recipe {
+        let given = &problem.options.params;
+        if given.rounds.is_none() && given.eta.is_none() {
+            chosen.coarser()
+        } else {
+            chosen.clone()
         }
     }
 

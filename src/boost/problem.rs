@@ -6,7 +6,7 @@ use super::validation::{Strata, pick};
 use super::{Labelled, Task, TrainOptions};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::{Classes, Encoding, Feature, Model, Objective};
-use crate::table::Column;
+use crate::table::{Column, ColumnType, Values};
 
 pub struct Problem {
     pub input: Labelled,
@@ -19,6 +19,8 @@ pub struct Problem {
     pub rows: Vec<u32>,
     pub labels: Vec<f32>,
     pub weights: Option<Vec<f32>>,
+    /// Of any category that may be learned from.
+    pub most_levels: usize,
     /// The rows of a validation table.
     pub given: Option<Examples>,
     pub warnings: Vec<Warning>,
@@ -31,9 +33,13 @@ impl Problem {
         options: &TrainOptions,
     ) -> Result<Self> {
         options.check_objective()?;
+        options.check_effort()?;
         let mut warnings = Vec::new();
         let earlier = options.from.as_deref();
-        let options = input.with_roles(options, earlier);
+        let options = TrainOptions {
+            has_validation_table: validation.is_some(),
+            ..input.with_roles(options, earlier)
+        };
         let (table, position) = input.target_column(&options)?;
         let column = &table.columns()[position];
         let mut target = match earlier {
@@ -73,8 +79,32 @@ impl Problem {
         {
             warnings.extend(explain_tiny_spread(&labels, weights.as_deref(), &column.name));
         }
+        let levels = |&at: &usize| {
+            let column = input.whole_column(at);
+            match &column.values {
+                Values::Labels { levels, .. }
+                    if column.kind == ColumnType::Category && !options.ignores(&column.name) =>
+                {
+                    levels.len()
+                }
+                _ => 0,
+            }
+        };
+        let most_levels =
+            columns.iter().filter(|_| options.blends()).map(levels).max().unwrap_or(0);
         let input = input.clone();
-        Ok(Self { input, options, target, columns, rows, labels, weights, given, warnings })
+        Ok(Self {
+            input,
+            options,
+            target,
+            columns,
+            rows,
+            labels,
+            weights,
+            most_levels,
+            given,
+            warnings,
+        })
     }
 
     /// How many there are, if the labels are their indices.

@@ -95,7 +95,7 @@ impl Shard {
         let marks = std::mem::take(&mut self.marks);
         self.booster().grower.route_marked(&marks);
         let booster = self.booster();
-        Ok(booster.close()?.filter(|_| !booster.setup.is_silent))
+        Ok(booster.close()?.then(|| booster.progress()).flatten())
     }
 
     pub(super) fn finish(mut self) -> Boosted {

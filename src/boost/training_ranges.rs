@@ -13,8 +13,9 @@ impl TrainingRange {
     /// Of the columns that the trees split on. A continued model's own ranges are widened.
     pub fn all_of(model: &Model, survey: &Survey) -> Vec<Self> {
         let features = model.trees.iter().flat_map(Tree::branches).map(|it| it.1.feature);
+        let sources = |at: usize| model.features[at].derived().map_or([at; 2], |it| it.operands());
         let used: BTreeSet<&str> =
-            features.map(|at| model.features[at].name.as_str()).collect_tree();
+            features.flat_map(sources).map(|at| model.features[at].name.as_str()).collect_tree();
         let spans: BTreeMap<&str, [f64; 2]> = survey
             .profiles
             .iter()

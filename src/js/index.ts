@@ -7,7 +7,7 @@ export type * from './generated/options.js';
 export type * from './generated/train-options.js';
 export { Model } from './model/model.js';
 export type { Predictor } from './model/predictor.js';
-export type { CrossValidateOptions } from './model/train.js';
+export type { CrossValidateOptions, Tuning } from './model/train.js';
 export type * from './model/types.js';
 export type {
   AnyPolicy,

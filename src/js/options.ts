@@ -14,8 +14,10 @@ export function checkControls(call: string, options: unknown): void {
   if (options.signal != null && !isA(options.signal, 'AbortSignal')) {
     throw badParameter("signal must be an AbortSignal, such as an AbortController's signal.");
   }
-  if (options.onProgress != null && typeof options.onProgress !== 'function') {
-    throw badParameter('onProgress must be a function.');
+  for (const name of ['onProgress', 'onModel']) {
+    if (options[name] != null && typeof options[name] !== 'function') {
+      throw badParameter(`${name} must be a function.`);
+    }
   }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{DatePart, Model};
+use super::{DatePart, Encoding, Model};
 use crate::base::string_enum::string_enum;
 use crate::table::widen;
 use crate::tree::{Node, Rule};
@@ -69,6 +69,7 @@ pub struct Leaf {
 pub struct SplitBase {
     #[serde(flatten)]
     pub node: NodeBase,
+    /// The column's name, or for a derived feature, its formula.
     pub column: String,
     /// Where a missing value goes.
     pub missing: Side,
@@ -91,6 +92,12 @@ pub struct NumberSplit {
     /// In a column of dates, the part that is compared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub part: Option<DatePart>,
+    /// In a column of text, the output whose score of the words is compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<usize>,
+    /// For a derived feature, the two columns that it is made from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operands: Option<[String; 2]>,
 }
 
 /// The listed categories go right, and the column's others go left.
@@ -127,7 +134,21 @@ impl Model {
             match &branch.rule {
                 Rule::Below(threshold) => {
                     let (threshold, part) = (feature.number_at(*threshold), feature.part());
-                    TreeNode::Number(NumberSplit { kind: "number", split, threshold, part })
+                    let score = match feature.encoding {
+                        Encoding::Words(score, _) => Some(score),
+                        _ => None,
+                    };
+                    let operands = feature
+                        .derived()
+                        .map(|it| it.operands().map(|at| self.features[at].name.clone()));
+                    TreeNode::Number(NumberSplit {
+                        kind: "number",
+                        split,
+                        threshold,
+                        part,
+                        score,
+                        operands,
+                    })
                 }
                 Rule::Among(codes) => {
                     let known = codes.iter().filter(|&&code| Some(code) != feature.unseen_code());

@@ -4,7 +4,9 @@ use crate::base::string_enum::string_enum;
 
 string_enum! {
     /// A score for progress and early stopping, by XGBoost's name. It must suit the objective.
+    #[derive(Default)]
     pub enum Metric {
+        #[default]
         Rmse = "rmse",
         Mae = "mae",
         Logloss = "logloss",

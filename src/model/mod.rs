@@ -17,6 +17,7 @@ pub use describe::TreeView;
 pub use features::binding::is_unseen;
 pub use features::columns::ModelColumn;
 pub use features::encoder::Encoder;
+pub use features::text::WordEffect;
 pub use features::{DatePart, Encoding, Feature};
 pub use formats::xgboost::LoadOptions;
 pub use metric::Metric;
@@ -24,13 +25,14 @@ pub use objective::Objective;
 pub use params::{ParamOptions, Params};
 pub use predict::table::{PredictOptions, Predictions};
 pub use predict::{Predictor, RowPrediction};
-pub use report::TrainingReport;
+pub use report::{ModelPart, TrainingReport};
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::json::from_json;
 use crate::base::math::parse_float;
 use crate::table::Notation;
 use crate::tree::Tree;
@@ -101,7 +103,7 @@ impl Model {
 
     pub fn unpack(bytes: &[u8]) -> Self {
         let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
-        Self { assessment: serde_json::from_slice(assessment).expect("`pack` wrote it"), ..model }
+        Self { assessment: from_json(assessment).expect("`pack` wrote it"), ..model }
     }
 
     pub fn starting_margins(&self) -> Vec<f32> {
@@ -118,6 +120,14 @@ impl Model {
         let text = self.objective_settings.values().find_map(|object| object.get(key))?;
         let numbers = text.trim_matches(['[', ']', '(', ')']).split(',').map(str::trim);
         numbers.filter(|it| !it.is_empty()).map(parse_float).collect()
+    }
+
+    /// `trees` take turns at the outputs.
+    pub(crate) fn add_rounds(&mut self, trees: Vec<Tree>) {
+        let (outputs, before) = (self.outputs(), self.trees.len());
+        self.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
+        self.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
+        self.trees.extend(trees);
     }
 
     /// Keeps the first rounds.

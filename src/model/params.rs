@@ -111,6 +111,8 @@ params! {
     colsample_bylevel (colsample_bylevel, colsampleByLevel): f64 = 1.0 => Given::share;
     /// The share of a level's columns for each node. The default is 1; `'auto'` may use 0.5.
     colsample_bynode (colsample_bynode, colsampleByNode): f64 = 1.0 => Given::share;
+    /// Whether a node tries one random threshold on each binned column, not all. The default is false.
+    extra_trees (extra_trees): bool = false => Given::flag;
     /// The most bins in a column of numbers. The default is 256.
     max_bin (max_bin): usize = 256 => |it| it.whole(2, 65_535);
     /// A category with fewer levels is split one level against the rest. The default is 4.
@@ -142,6 +144,43 @@ params! {
     /// The starting prediction, in place of the target's mean.
     base_score (base_score): Option<f64> = None
         => |it| it.number("a finite number", |_| true).map(Some);
+}
+
+impl ParamOptions {
+    /// Whether any says how trees grow or stop. The others say what they are to predict.
+    pub fn shapes_boosting(&self) -> bool {
+        self.shapes_trees()
+            || self.eta.is_some()
+            || self.early_stopping_rounds.is_some()
+            || self.refit.is_some()
+    }
+
+    /// Whether any is one that the trees of an additive model would not keep to.
+    pub fn shapes_trees(&self) -> bool {
+        let sizes = [
+            self.max_depth,
+            self.max_leaves,
+            self.max_bin,
+            self.max_cat_to_onehot,
+            self.max_cat_threshold,
+        ];
+        let penalties = [
+            self.min_child_weight,
+            self.lambda,
+            self.alpha,
+            self.gamma,
+            self.min_gain,
+            self.max_delta_step,
+            self.cat_smoothing,
+        ];
+        let shares =
+            [self.subsample, self.colsample_bytree, self.colsample_bylevel, self.colsample_bynode];
+        sizes.iter().any(Option::is_some)
+            || penalties.iter().chain(&shares).any(Option::is_some)
+            || self.tree_method.is_some()
+            || self.grow_policy.is_some()
+            || self.extra_trees.is_some()
+    }
 }
 
 fn read_rounds(given: Given) -> Result<Option<usize>> {
@@ -179,6 +218,7 @@ impl Params {
             max_leaves: self.max_leaves,
             max_delta_step: self.max_delta_step as f32,
             monotone,
+            extra_trees: self.extra_trees,
             min_gain: self.min_gain as f32,
             cat_smoothing: self.cat_smoothing,
             eta: self.eta as f32,

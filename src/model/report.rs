@@ -5,8 +5,8 @@ use tsify::Tsify;
 
 use super::Metric;
 
-/// How the search for the rounds went, as the mean over its folds. It is saved with the model.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+/// How the first forest's search for its rounds went, as the mean over its folds. It is saved with the model.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TrainingReport {
     pub metric: Metric,
@@ -20,6 +20,19 @@ pub struct TrainingReport {
     pub train_rows: usize,
     /// How many rows the first fit held out.
     pub validation_rows: usize,
+    /// What a blended model is made of, in the order of its rounds. Empty for one plain forest.
+    #[serde(default)]
+    pub parts: Vec<ModelPart>,
+}
+
+/// A run of a blended model's rounds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ModelPart {
+    /// Whether each of its trees is one feature's whole effect. If not, they were boosted.
+    pub additive: bool,
+    pub rounds: usize,
+    /// What its leaves have been multiplied by.
+    pub weight: f32,
 }
 
 impl TrainingReport {

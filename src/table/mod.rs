@@ -1,6 +1,6 @@
 //! Typed columns, and the readers that make them.
 
-mod column;
+pub(crate) mod column;
 mod export;
 mod infer;
 mod names;

@@ -1,9 +1,8 @@
 //! Columns as bin codes: by column for routing rows, and in row-wise tiles for histograms.
 
-use rayon::prelude::*;
-
 use super::route::Router;
 use super::{Branch, Cuts, Rule};
+use crate::base::parallel;
 
 /// The most columns in a tile. Their histograms then fit a 32 KB cache together.
 pub(super) const TILE_WIDTH: usize = 8;
@@ -83,7 +82,7 @@ impl BinnedMatrix {
         let tiles = narrow.len().div_ceil(TILE_WIDTH);
         let edge = |tile: usize| tile * narrow.len() / tiles;
         let mut groups: Vec<Group> =
-            (0..tiles).into_par_iter().map(|i| interleave(&narrow[edge(i)..edge(i + 1)])).collect();
+            parallel::map(0..tiles, |i| interleave(&narrow[edge(i)..edge(i + 1)]));
         groups.append(&mut wide);
         Self { columns, groups }
     }
@@ -106,7 +105,7 @@ impl BinnedMatrix {
 fn interleave(columns: &[(usize, &[u8])]) -> Group {
     const CACHED_ROWS: usize = 2048;
     let mut tile = vec![[0; TILE_WIDTH]; columns[0].1.len()];
-    tile.par_chunks_mut(CACHED_ROWS).enumerate().for_each(|(chunk, rows)| {
+    parallel::for_each(tile.chunks_mut(CACHED_ROWS).enumerate(), |(chunk, rows)| {
         for (lane, (_, bytes)) in (0..TILE_WIDTH).zip(columns) {
             rows.iter_mut()
                 .zip(&bytes[chunk * CACHED_ROWS..])

@@ -17,6 +17,19 @@ pub enum Cells {
     Sparse { rows: Vec<u32>, values: Vec<f32> },
 }
 
+impl Cells {
+    pub fn into_dense(self, count: usize) -> Vec<f32> {
+        match self {
+            Self::Dense(values) => values,
+            Self::Sparse { rows, values } => {
+                let mut dense = vec![f32::NAN; count];
+                rows.into_iter().zip(values).for_each(|(row, value)| dense[row as usize] = value);
+                dense
+            }
+        }
+    }
+}
+
 /// One feature in every row of a run, training rows first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RawColumn {
@@ -34,6 +47,8 @@ pub struct Binning<'a> {
     pub weights: Option<&'a [f32]>,
     /// `None` keeps every value apart, for the exact search.
     pub max_bin: Option<usize>,
+    /// Whether thresholds lie half way between values. In XGBoost they lie at the higher one.
+    pub centres: bool,
 }
 
 impl Binning<'_> {
@@ -62,23 +77,22 @@ pub enum Prepared {
 impl RawColumn {
     pub fn prepare(self, binning: Binning) -> Prepared {
         let Self { feature, levels, cells } = self;
-        let Binning { rows: count, training_rows, weights, max_bin } = binning;
-        let cells = match cells {
-            Cells::Sparse { rows, values }
-                if levels.is_some() || rows.len() >= count / ROWS_PER_DENSE_VALUE =>
-            {
-                let mut dense = vec![f32::NAN; count];
-                rows.into_iter().zip(values).for_each(|(row, value)| dense[row as usize] = value);
-                Cells::Dense(dense)
-            }
-            cells => cells,
+        let Binning { rows: count, training_rows, weights, max_bin, centres } = binning;
+        let is_dense =
+            |rows: &[u32]| levels.is_some() || rows.len() >= (count / ROWS_PER_DENSE_VALUE).max(1);
+        let cells = match &cells {
+            Cells::Sparse { rows, .. } if is_dense(rows) => Cells::Dense(cells.into_dense(count)),
+            _ => cells,
         };
         match (&cells, levels, max_bin) {
             (Cells::Dense(codes), Some(levels), _) => {
                 Prepared::Binned(BinnedColumn::categories(feature, codes, levels))
             }
             (Cells::Dense(values), None, Some(max_bin)) => {
-                let cuts = Cuts::sketch(values, training_rows, weights, max_bin);
+                let mut cuts = Cuts::sketch(values, training_rows, weights, max_bin);
+                if centres {
+                    cuts.centre(&values[..training_rows]);
+                }
                 Prepared::Binned(BinnedColumn::numbers(feature, values, cuts))
             }
             (Cells::Sparse { rows, values }, _, Some(max_bin)) => {

@@ -47,6 +47,20 @@ impl Cuts {
         Self { thresholds, bins, floor }
     }
 
+    /// Moves each threshold between bins to half way from the highest training value below it.
+    pub fn centre(&mut self, training: &[f32]) {
+        let mut highest = vec![f32::MIN; self.bins];
+        for &value in training.iter().filter(|it| !it.is_nan()) {
+            let bin = self.bin(value).min(self.bins - 1);
+            highest[bin] = highest[bin].max(value);
+        }
+        for (threshold, below) in self.thresholds[..self.bins - 1].iter_mut().zip(highest) {
+            if below > f32::MIN {
+                *threshold = below.midpoint(*threshold).max(below.next_up());
+            }
+        }
+    }
+
     pub(super) fn lower_edge(&self, bin: usize) -> f32 {
         bin.checked_sub(1).map_or(self.floor, |before| self.thresholds[before])
     }

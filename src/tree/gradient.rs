@@ -6,10 +6,10 @@
 
 use std::ops::{Add, AddAssign, Sub};
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::BLOCK_ROWS;
+use crate::base::parallel;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C, align(8))]
@@ -64,10 +64,12 @@ pub fn round_to_grid(gradients: &mut [Gradient]) -> bool {
     // Without their signs, floats order as their bits do, and NaN comes above infinity.
     let size = |value: f32| value.abs().to_bits();
     let larger = |a: [u32; 2], b: [u32; 2]| [a[0].max(b[0]), a[1].max(b[1])];
-    let largest = gradients
-        .par_chunks(BLOCK_ROWS)
-        .map(|block| block.iter().map(|pair| [size(pair.g), size(pair.h)]).fold([0; 2], larger))
-        .reduce(|| [0; 2], larger)
+    let of_block = |block: &[Gradient]| {
+        block.iter().map(|pair| [size(pair.g), size(pair.h)]).fold([0; 2], larger)
+    };
+    let largest = parallel::map(gradients.chunks(BLOCK_ROWS), of_block)
+        .into_iter()
+        .fold([0; 2], larger)
         .map(f32::from_bits);
     if !largest.iter().all(|value| value.is_finite()) {
         return false;
@@ -77,7 +79,7 @@ pub fn round_to_grid(gradients: &mut [Gradient]) -> bool {
         let (_, exponent) = libm::frexp(f64::from(value) * gradients.len() as f64);
         libm::ldexp(3.0, exponent)
     });
-    gradients.par_chunks_mut(BLOCK_ROWS).for_each(|block| {
+    parallel::for_each(gradients.chunks_mut(BLOCK_ROWS), |block| {
         for pair in block {
             pair.g = (f64::from(pair.g) + g_shift - g_shift) as f32;
             pair.h = (f64::from(pair.h) + h_shift - h_shift) as f32;

@@ -1,7 +1,5 @@
 //! The steps of growth over some columns and every row.
 
-use rayon::prelude::*;
-
 use super::bins::BinnedMatrix;
 use super::growth::{Growth, constrain_leaves};
 use super::partition::Rows;
@@ -9,6 +7,8 @@ use super::route::Router;
 use super::search::HistogramSearch;
 use super::sorted::SortedSearch;
 use super::{Branch, Gradient, OpenNode, Prepared, Split, Tree, TreeParams};
+use crate::base::parallel;
+use crate::base::random::Draws;
 
 /// Which of the tree's features a node may split on, or `None` for all of them.
 pub type Narrowing<'a> = &'a dyn Fn(&[bool], &OpenNode) -> Option<Vec<bool>>;
@@ -59,8 +59,9 @@ impl Grower {
         gradients: &[Gradient],
         sampled_rows: Option<&(dyn Fn(usize) -> bool + Sync)>,
         allowed_features: Vec<bool>,
+        thresholds: Draws,
     ) {
-        self.binned.start_tree(allowed_features);
+        self.binned.start_tree(allowed_features, thresholds);
         self.children = vec![self.growth.plant(self.rows.reset(gradients, sampled_rows))];
         self.open_children();
     }
@@ -75,10 +76,14 @@ impl Grower {
             node.features = narrow(self.binned.allowed(), node);
         }
         if self.measures_noise {
-            self.open.par_iter_mut().for_each(|node| {
-                let centre = node.sums.g * node.sums.g / node.rows as f64;
-                node.noise =
-                    (self.rows.squares(node.id, gradients) - centre).max(0.0) / node.sums.h;
+            // The nodes of one block are too small to be worth sharing out.
+            let share = if self.rows.blocks.len() > 1 { 1 } else { usize::MAX };
+            parallel::for_each(self.open.chunks_mut(share), |nodes| {
+                for node in nodes {
+                    let centre = node.sums.g * node.sums.g / node.rows as f64;
+                    node.noise =
+                        (self.rows.squares(node.id, gradients) - centre).max(0.0) / node.sums.h;
+                }
             });
         }
         let (params, allowed) = (&self.growth.params, self.binned.allowed());
@@ -128,9 +133,11 @@ impl Grower {
         if let Some(fit) = fit {
             let mut members = vec![Vec::new(); tree.nodes.len()];
             homes.iter().for_each(|&(grown, home)| members[home].extend(self.rows.learners(grown)));
-            let leaves =
-                tree.nodes.par_iter_mut().zip(&members).filter(|(_, rows)| !rows.is_empty());
-            leaves.for_each(|(leaf, rows)| leaf.value = fit(rows, margins));
+            parallel::for_each(tree.nodes.iter_mut().zip(&members), |(node, rows)| {
+                if !rows.is_empty() {
+                    node.value = fit(rows, margins);
+                }
+            });
             constrain_leaves(&mut tree, &self.growth.params);
         }
         let value = |&(grown, home): &(usize, usize)| (grown, tree.nodes[home].value);

@@ -74,6 +74,11 @@ impl Tree {
         self.nodes.iter().enumerate().filter_map(|(id, node)| Some((id, node.branch.as_ref()?)))
     }
 
+    pub fn map_leaves(&mut self, of: impl Fn(f32) -> f32) {
+        let leaves = self.nodes.iter_mut().filter(|node| node.branch.is_none());
+        leaves.for_each(|leaf| leaf.value = of(leaf.value));
+    }
+
     pub fn is_finite(&self) -> bool {
         self.nodes.iter().all(|node| node.value.is_finite() && node.cover.is_finite())
             && self.branches().all(|(_, branch)| branch.gain.is_finite())

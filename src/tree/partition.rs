@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::bitmap_partition::{mark, partition_by_marks};
 use super::route::Router;
 use super::{Gradient, OpenNode, Sums};
+use crate::base::parallel;
 
 pub const BLOCK_ROWS: usize = 1 << 14;
 
@@ -67,17 +66,17 @@ impl Rows {
         gradients: &[Gradient],
         sampled: Option<&(dyn Fn(usize) -> bool + Sync)>,
     ) -> Sums {
-        let totals = self.blocks.par_iter_mut().map(|block| {
+        let totals = parallel::map(self.blocks.iter_mut(), |block| {
             block.reset(gradients.len(), sampled);
             block.gather(0, gradients);
             sum(block.node(0).1)
         });
-        totals.reduce(Sums::default, |a, b| a + b)
+        totals.into_iter().fold(Sums::default(), |a, b| a + b)
     }
 
     /// Lines up the gradients of these nodes' rows, as histograms need them.
     pub(super) fn gather(&mut self, nodes: &[usize], gradients: &[Gradient]) {
-        self.blocks.par_iter_mut().for_each(|block| {
+        parallel::for_each(self.blocks.iter_mut(), |block| {
             nodes.iter().for_each(|&node| block.gather(node, gradients));
         });
     }
@@ -85,7 +84,8 @@ impl Rows {
     /// Moves the rows of each `(node, missing_left, router)` to two new nodes, numbered next, and
     /// keeps their order.
     pub fn partition(&mut self, routes: &[(usize, bool, Router)]) {
-        self.blocks.par_iter_mut().for_each(
+        parallel::for_each(
+            self.blocks.iter_mut(),
             |Block { rows, learners, followers, spill, .. }| {
                 let mut marks = [0; BLOCK_ROWS / 8];
                 for &(node, missing_left, ref router) in routes {
@@ -139,7 +139,8 @@ impl Rows {
         positions: &mut Vec<RowPosition>,
     ) {
         positions.resize(gradients.len(), RowPosition::NONE);
-        self.blocks.par_iter().zip(positions.par_chunks_mut(BLOCK_ROWS)).for_each(
+        parallel::for_each(
+            self.blocks.iter().zip(positions.chunks_mut(BLOCK_ROWS)),
             |(block, positions)| {
                 positions.fill(RowPosition::NONE);
                 for (node, open) in (0..).zip(open) {
@@ -165,7 +166,7 @@ impl Rows {
             let g = |offset: usize| f64::from(gradients[block.rows.start + offset].g);
             block.learners.offsets(node).map(g).map(|g| g * g).sum()
         };
-        self.blocks.par_iter().map(of_block).collect::<Vec<_>>().iter().sum()
+        parallel::map(self.blocks.iter(), of_block).iter().sum()
     }
 
     /// How many learners a node has.
@@ -175,7 +176,8 @@ impl Rows {
 
     /// Adds each `(node, value)` to the margins of the node's rows.
     pub fn add_values(&self, values: &[(usize, f32)], margins: &mut [f32]) {
-        self.blocks.par_iter().zip(margins.par_chunks_mut(BLOCK_ROWS)).for_each(
+        parallel::for_each(
+            self.blocks.iter().zip(margins.chunks_mut(BLOCK_ROWS)),
             |(block, margins)| {
                 for &(node, value) in values {
                     for lane in [&block.learners, &block.followers] {

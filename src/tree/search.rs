@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::bins::BinnedMatrix;
 use super::categories::best_categories;
 use super::histogram::{Histogram, Layout, SPAN, fill};
 use super::partition::Rows;
 use super::split::SplitEvaluator;
-use super::thresholds::best_threshold;
+use super::thresholds::{best_threshold, random_threshold};
 use super::{Gradient, OpenNode, Split, Sums, TreeParams};
+use crate::base::parallel;
+use crate::base::random::Draws;
 
 /// Bytes of histograms to keep for subtraction. Past it, children are summed from their rows, which
 /// is slower and gives the same bits.
@@ -51,6 +51,8 @@ pub struct HistogramSearch {
     params: TreeParams,
     /// Whether the current tree may split on each feature.
     allowed: Vec<bool>,
+    /// The current tree's, for random thresholds.
+    draws: Draws,
     /// The histograms of nodes whose children may open next.
     kept: BTreeMap<usize, NodeHistograms>,
     spare: Vec<NodeHistograms>,
@@ -62,7 +64,7 @@ impl HistogramSearch {
         let slots: usize = layouts(&matrix).map(|layout| layout.len()).sum();
         let node_bytes = slots.max(1) * size_of::<Sums>();
         let (allowed, kept, spare) = Default::default();
-        Self { matrix, params, allowed, kept, spare, node_bytes }
+        Self { matrix, params, allowed, draws: Draws::from_bits(0), kept, spare, node_bytes }
     }
 
     pub fn matrix(&self) -> &BinnedMatrix {
@@ -74,8 +76,8 @@ impl HistogramSearch {
     }
 
     /// `allowed` says for each feature whether the new tree may split on it.
-    pub fn start_tree(&mut self, allowed: Vec<bool>) {
-        self.allowed = allowed;
+    pub fn start_tree(&mut self, allowed: Vec<bool>, draws: Draws) {
+        (self.allowed, self.draws) = (allowed, draws);
         self.spare.extend(std::mem::take(&mut self.kept).into_values());
     }
 
@@ -182,9 +184,9 @@ impl HistogramSearch {
             .filter(|(layout, _)| layout.group.columns.iter().any(|&at| self.allows(at)))
             .flat_map(|(layout, tasks)| tasks.chunks_mut(together).map(move |it| (layout, it)))
             .collect();
-        let found: Vec<Vec<Pair>> = (shares.into_par_iter().with_max_len(1))
-            .map(|(layout, tasks)| self.run_share(layout, tasks, rows, part_rows))
-            .collect();
+        let found: Vec<Vec<Pair>> = parallel::map(shares.into_iter(), |(layout, tasks)| {
+            self.run_share(layout, tasks, rows, part_rows)
+        });
 
         let mut best = vec![[None, None]; count];
         for (job, pair) in (0..count).cycle().zip(found.into_iter().flatten()) {
@@ -234,6 +236,10 @@ impl HistogramSearch {
             let (bins, missing) = histogram.sums()[slots].split_at(column.bins);
             let missing = missing.first().copied().unwrap_or_default();
             let leader = match &column.cuts {
+                Some(cuts) if self.params.extra_trees => {
+                    let draw = self.draws.within(node.id).uniform(column.feature);
+                    random_threshold(&mut evaluator, column.feature, cuts, (bins, missing), draw)
+                }
                 Some(cuts) => best_threshold(&mut evaluator, column.feature, cuts, bins, missing),
                 None => best_categories(
                     &mut evaluator,

@@ -3,12 +3,11 @@
 //! This is the exact method. It also serves sparse columns under the histogram method, with bins in
 //! place of values: its time and memory follow the stored values, where histograms' follow the bins.
 
-use rayon::prelude::*;
-
 use super::partition::{RowPosition, Rows};
 use super::route::Router;
 use super::split::SplitEvaluator;
 use super::{Branch, Cells, Cuts, Gradient, OpenNode, Rule, Split, Sums, TreeParams};
+use crate::base::parallel;
 use crate::sketch::{from_key, to_key};
 
 pub struct SortedColumn {
@@ -100,14 +99,14 @@ impl SortedSearch {
         }
         rows.fill_positions(open, gradients, &mut self.positions);
         let share = self.columns.len().div_ceil(8 * rayon::current_num_threads());
-        let found = self.columns.par_chunks(share).with_max_len(1).map(|columns| {
+        let found = parallel::map(self.columns.chunks(share), |columns| {
             let mut scan = Scan::new(open, params);
             for column in columns.iter().filter(|column| allowed[column.feature]) {
                 scan.column(column, &self.positions);
             }
             scan.nodes.into_iter().map(|node| node.best).collect()
         });
-        found.reduce(none, Split::better_each)
+        found.into_iter().fold(none(), Split::better_each)
     }
 }
 

@@ -22,6 +22,8 @@ pub struct TreeParams {
     pub min_gain: f32,
     /// 0 splits categories by XGBoost's rule. See the `smoothing` module.
     pub cat_smoothing: f64,
+    /// Whether each column's threshold is drawn at random, as in extremely randomised trees.
+    pub extra_trees: bool,
     pub eta: f32,
     pub lambda: f64,
     pub alpha: f64,

@@ -30,6 +30,30 @@ pub(super) fn best_threshold(
     })
 }
 
+/// The same for one threshold. `draw`, from 0 to 1, places it among the bins that the node spans.
+pub(super) fn random_threshold(
+    evaluator: &mut SplitEvaluator,
+    feature: usize,
+    cuts: &Cuts,
+    (bins, missing): (&[Sums], Sums),
+    draw: f64,
+) -> Option<Split> {
+    let first = bins.iter().position(|bin| bin.h > 0.0)?;
+    let last = bins.iter().rposition(|bin| bin.h > 0.0)?;
+    // After the last bin, a threshold parts present from missing.
+    let places = last - first + usize::from(missing.h > 0.0);
+    let taken = first + 1 + (draw * places as f64) as usize;
+    let threshold = *cuts.thresholds.get(taken - 1).filter(|_| places > 0)?;
+    let below = bins[first..taken].iter().fold(Sums::default(), |sum, &bin| sum + bin);
+    let trend = evaluator.params.trend(feature);
+    let mut best = evaluator.enter(below, trend).then_some((below, false));
+    if missing.h > 0.0 && evaluator.enter(below + missing, trend) {
+        best = Some((below + missing, true));
+    }
+    let (rule, gain) = (Rule::Below(threshold), evaluator.gain);
+    best.map(|(left, missing_left)| Split { feature, rule, missing_left, gain, left })
+}
+
 /// [`scan`] from either end of a slice, which hurries over the candidates that have no chance.
 #[inline(never)]
 fn scan_bins<const RISING: bool>(

@@ -12,7 +12,7 @@ use crate::model::assessment::Assessment;
 use crate::model::explain::{Importance, TreePath};
 use crate::model::{
     self, Classes, LoadOptions, ModelColumn, Objective, Params, Predictor, RowPrediction,
-    TrainingReport,
+    TrainingReport, WordEffect,
 };
 
 #[wasm_bindgen]
@@ -32,6 +32,7 @@ pub struct ModelFacts {
     target: Option<String>,
     classes: Option<Classes>,
     columns: Vec<ModelColumn>,
+    derived: Vec<String>,
     outputs: usize,
     rounds: usize,
     tree_count: usize,
@@ -88,6 +89,12 @@ impl Model {
             target: model.target.clone(),
             classes: model.classes.clone(),
             columns: ModelColumn::all_of(&model.features),
+            derived: model
+                .features
+                .iter()
+                .filter(|it| it.derived().is_some())
+                .map(|it| it.name.clone())
+                .collect(),
             outputs: model.outputs(),
             rounds: model.rounds(),
             tree_count: model.trees.len(),
@@ -132,6 +139,13 @@ impl Model {
     #[wasm_bindgen(js_name = explainRow)]
     pub fn explain_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
         OwnedCell::with_all(cells, |cells| self.predictor().explain(&self.model, cells))
+    }
+
+    #[wasm_bindgen(js_name = wordEffects)]
+    pub fn word_effects(&self, cells: &js_sys::Array) -> Result<Vec<Ts<WordEffect>>> {
+        OwnedCell::with_all(cells, |cells| {
+            Ok(all_to_js(&self.predictor().word_effects(&self.model, cells)))
+        })
     }
 
     pub fn paths(&self, cells: &js_sys::Array) -> Result<Vec<Ts<TreePath>>> {

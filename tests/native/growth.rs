@@ -105,7 +105,7 @@ fn a_refit_is_the_kept_rounds_on_every_row() {
     let (refitted, first) =
         (run(json!({"validation": 0.2, "refit": true})), run(json!({"refit": false})));
     assert_eq!((&refitted.report, refitted.rounds()), (&first.report, first.rounds()));
-    for model in [refitted, run(json!({}))] {
+    for model in [refitted, run(json!({"earlyStoppingRounds": 30}))] {
         let same_settings = merged(json!(model.params), &json!({"earlyStoppingRounds": null}));
         assert_eq!(model.trees, run(same_settings).trees);
     }

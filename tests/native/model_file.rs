@@ -55,9 +55,9 @@ fn what_cannot_be_scored_is_refused_with_the_cause() {
         ("/learner_model_param/base_score".into(), json!("[1,2]"), Code::BadModel, "base_score"),
         (
             "/attributes/sherwood".into(),
-            json!("{\"version\":3}"),
+            json!("{\"version\":99}"),
             Code::UnsupportedModel,
-            "version 3",
+            "version 99",
         ),
     ];
     for (path, value, code, mention) in cases {

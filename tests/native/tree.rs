@@ -131,6 +131,7 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
             cells: Cells::Sparse { rows: stored, values: present },
         };
         binned.push(raw.prepare(Binning {
+            centres: false,
             rows,
             training_rows: training,
             weights: None,
@@ -159,7 +160,12 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
         assert!(round_to_grid(&mut gradients));
         let allowed: Vec<bool> = (0..features).map(|_| random.uniform() < 0.8).collect();
         let is_sampled = |row: usize| row % skip_every != 1;
-        grower.start(&gradients, Some(&is_sampled), allowed.clone());
+        grower.start(
+            &gradients,
+            Some(&is_sampled),
+            allowed.clone(),
+            sherwood::base::random::Draws::from_bits(0),
+        );
         let mut margins = vec![0.0; rows];
         let tree = grow(&mut grower, &gradients, &mut margins);
 

@@ -49,6 +49,15 @@ const CHECKS = {
       assert.deepEqual([fromForm, huge], [plain, 'Ask a jeweller (extrapolation)']);
     },
   },
+  'docs/reference/text.md': {
+    'names the word': (printed) => assert.equal(printed, 'remark broken\n'),
+  },
+  'docs/reference/tuning.md': {
+    'weighs a penguin to within about 250 g'(printed) {
+      const [error] = figures(printed, /maxDepth: \d.*} ([\d.]+)\n/s);
+      assert.ok(error > 180 && error < 300, printed);
+    },
+  },
   'docs/guides/predict-churn.md': {
     'ranks well where accuracy says little, and finds whom to call'(printed) {
       const [auc] = figures(printed, /^AUC ([\d.]+) on rows later .*: better/);

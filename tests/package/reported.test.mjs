@@ -10,7 +10,7 @@ after(() => ws.close());
 const read = (name) => ws.readTable(saved(`reported/${name}`));
 const load = (name) => Model.load(saved(`reported/${name}`));
 const rounded = async (model, table) =>
-  [...(await ws.predict(model, table)).values].map(Math.round);
+  [...(await ws.predict(model, table)).values].map((value) => Math.round(value) + 0);
 const near = (value, expected, slack) =>
   assert.ok(Math.abs(value - expected) <= slack, `${value} is not near ${expected}`);
 

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::assessor::{Forecast, Measured};
 use super::ranking::influences;
 use super::uncertainty::{Clusters, Estimate};
 use super::{Assessor, Truth, rank};
 use crate::base::math::sigmoid;
+use crate::base::parallel;
 use crate::model::assessment::{Assessment, ClassCurves, MetricName};
 use crate::model::objective::Link;
 
@@ -103,7 +102,7 @@ fn rank_classes(
         (1 | 2, Some(class)) => class..class + 1,
         _ => 0..assessor.outputs,
     };
-    let found: Vec<_> = shown.into_par_iter().filter_map(curve).collect();
+    let found: Vec<_> = parallel::map(shown, curve).into_iter().flatten().collect();
     let counts =
         |it: &&(ClassCurves, _)| assessor.positive.is_none_or(|class| it.0.class_index == class);
     let counted: Vec<&Vec<Estimate>> = found.iter().filter(counts).map(|it| &it.1).collect();

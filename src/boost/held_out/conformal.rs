@@ -73,14 +73,16 @@ pub fn too_few_rows(level: f64, rows: usize) -> Error {
     Error::new(Code::BadParameter, message)
 }
 
-/// Those that the model gains most from. A new group or a later time says nothing of the spread.
+/// Those that the model gains most from. A new group or a later time says nothing of the spread, and
+/// a text's score has learned from the rows that are calibrated on.
 fn telling_features(model: &Model, structure: &Structure) -> Vec<usize> {
     let mut gains = vec![0.0; model.features.len()];
     model.trees.iter().flat_map(Tree::branches).for_each(|(_, it)| gains[it.feature] += it.gain);
     let splits_by =
         |name: &str| structure.groups.iter().chain(&structure.time).any(|it| it.column == name);
-    let mut features: Vec<usize> =
-        (0..gains.len()).filter(|&at| !splits_by(&model.features[at].name)).collect();
+    let mut features: Vec<usize> = (0..gains.len())
+        .filter(|&at| !splits_by(&model.features[at].name) && !model.features[at].is_words())
+        .collect();
     features.sort_short_by(|&a, &b| gains[b].total_cmp(&gains[a]));
     features.truncate(MAX_FEATURES);
     features

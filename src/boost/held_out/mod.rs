@@ -8,7 +8,7 @@ use super::assess::{Assessor, Design};
 use super::labelled::Examples;
 use super::objective::quantile;
 use super::problem::Problem;
-use super::rounds::Trial;
+use super::search::FoldModel;
 use super::validation::{History, Structure, periods, pick};
 use crate::base::error::Result;
 use crate::base::task::Pace;
@@ -69,11 +69,11 @@ impl<'a> HeldOut<'a> {
     /// `stands_for` is the refitted model that the scores are for, if there is one.
     pub async fn add(
         &mut self,
-        trial: &Trial,
+        fitted: &FoldModel,
         stands_for: Option<&Model>,
         pace: &Pace,
     ) -> Result<()> {
-        let (Trial { fold, model }, problem) = (trial, self.problem);
+        let (FoldModel { fold, model }, problem) = (fitted, self.problem);
         let stride = fold.train.len().div_ceil(TRAINING_SAMPLE);
         let seen: Vec<u32> = fold.train.iter().copied().step_by(stride).collect();
         let both = problem.examples(&[&fold.test[..], &seen].concat());

@@ -6,9 +6,12 @@ use crate::base::error::{Result, quote};
 use crate::boost::TrainOptions;
 use crate::boost::assess::{Assessor, assess_given};
 use crate::boost::labelled::Examples;
+use crate::boost::learner::Learner;
 use crate::boost::plan::Plan;
 use crate::boost::problem::Problem;
-use crate::boost::rounds::{Learner, Reporting, Search, Trial};
+use crate::boost::progress::FitKind;
+use crate::boost::search::FoldModel;
+use crate::boost::trainer::one_forest;
 use crate::boost::validation::{Fold, History, Structure, Survey, pick};
 use crate::model::Model;
 use crate::model::assessment::{Alternative, AlternativeKind, Assessment};
@@ -20,19 +23,23 @@ pub struct Scoring<'a> {
 }
 
 impl Scoring<'_> {
-    pub async fn on_own_rows(&self, model: &mut Model, search: Search) -> Result<()> {
+    /// The fold models are those of the plan's search and of its check.
+    pub async fn on_own_rows(
+        &self,
+        model: &mut Model,
+        of_search: Vec<FoldModel>,
+        of_check: Vec<FoldModel>,
+    ) -> Result<()> {
         let (Self { survey, plan, .. }, Learner { problem, pace, .. }) = (self, self.learner);
         let history = survey.history(problem);
         let stands_for = plan.refits.then_some(&*model);
         let mut searched = HeldOut::new(problem, &plan.searched_on, history.as_ref());
-        for trial in search.trials {
-            searched.add(&trial, stands_for, pace).await?;
+        for fitted in of_search {
+            searched.add(&fitted, stands_for, pace).await?;
         }
         let mut checked = HeldOut::new(problem, &plan.checked_on, history.as_ref());
-        let params = Plan::check_params(problem, &search.params);
-        for fold in plan.check.iter().cloned() {
-            let model = self.learner.fit(&fold.train, &params).await?;
-            checked.add(&Trial { fold, model }, stands_for, pace).await?;
+        for fitted in of_check {
+            checked.add(&fitted, stands_for, pace).await?;
         }
         let (mut headline, mut random) = match plan.check.is_empty() {
             true => (searched, None),
@@ -106,6 +113,18 @@ impl Scoring<'_> {
         Ok(())
     }
 
+    /// Of scoring a model that lacks the leaking columns.
+    pub fn leak_work(&self) -> f64 {
+        let (survey, problem) = (self.survey, self.learner.problem);
+        if survey.leaks.is_empty()
+            || survey.leaks.len() == survey.columns.len()
+            || !Plan::scores(problem)
+        {
+            return 0.0;
+        }
+        FitKind::Trees.work(self.plan.leak_folds(problem).iter().map(|it| it.train.len()).sum())
+    }
+
     async fn without_leaks(&self, history: Option<&History>) -> Result<Option<Alternative>> {
         without_leaks(
             self.learner,
@@ -126,13 +145,13 @@ pub async fn without_leaks(
 ) -> Result<Option<Alternative>> {
     let Learner { problem, pace, .. } = learner;
     let columns: Vec<_> =
-        survey.columns.iter().copied().filter(|it| !survey.leaks.contains(&it.position)).collect();
+        survey.columns.iter().filter(|it| !survey.leaks.contains(&it.position)).cloned().collect();
     if survey.leaks.is_empty() || columns.is_empty() || problem.options.from.is_some() {
         return Ok(None);
     }
     let learner = Learner { columns: &columns, ..learner };
     // The options may not suit the fewer columns, as where a constraint names one that leaks.
-    let Ok(search) = learner.search(folds, &survey.structure, Reporting::Silent).await else {
+    let Ok(search) = one_forest(learner, folds, &survey.structure).await else {
         return Ok(None);
     };
     let assessment = if let Some(given) = &problem.given {
@@ -141,8 +160,8 @@ pub async fn without_leaks(
         assess_given(&Assessor::of(&search.model), &margins, given, &structure)
     } else {
         let mut held_out = HeldOut::new(problem, &survey.structure, history);
-        for trial in &search.trials {
-            held_out.add(trial, None, pace).await?;
+        for fitted in &search.fold_models {
+            held_out.add(fitted, None, pace).await?;
         }
         held_out.assess(&search.model, problem.rows.len())
     };

@@ -14,11 +14,10 @@ mod tweedie_nloglik;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::booster::Labels;
 use super::margins::{Margins, Strip};
 use crate::base::math::sigmoid;
+use crate::base::parallel;
 use crate::model::objective::Link;
 use crate::model::{Metric, Params};
 use crate::tree::BLOCK_ROWS;
@@ -83,8 +82,7 @@ impl Metric {
 fn mean(rows: Strip, end: usize, losses: fn(Strip, &mut [f64])) -> f64 {
     // Blocks of a fixed size, added in order, give the same bits at any thread count.
     let block = |start| sum(Strip { start, ..rows }, end.min(start + BLOCK_ROWS), losses);
-    let blocks: Vec<f64> =
-        (rows.start..end).into_par_iter().step_by(BLOCK_ROWS).map(block).collect();
+    let blocks: Vec<f64> = parallel::map((rows.start..end).step_by(BLOCK_ROWS), block);
     let total_weight = rows.labels.weights.as_ref().map_or((end - rows.start) as f64, |weights| {
         weights[rows.start..end].iter().map(|&weight| f64::from(weight)).sum()
     });

@@ -1,6 +1,7 @@
 //! The pinball loss, with an output for each quantile.
 
 use super::{Gradient, Labels, Loss, Metric, Params, Setting, Strip};
+use crate::sketch::{from_key, to_key};
 
 pub struct QuantileError;
 
@@ -46,20 +47,24 @@ impl Labels {
 
 /// The quantile of at least one `(value, weight)`, by XGBoost's two rules: with weights it is one of
 /// the values, and without it lies between two.
-pub fn quantile(mut pairs: Vec<(f32, f32)>, alpha: f32, is_weighted: bool) -> f32 {
-    let order = |a: &(f32, f32), b: &(f32, f32)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1));
+pub fn quantile(pairs: Vec<(f32, f32)>, alpha: f32, is_weighted: bool) -> f32 {
+    let key =
+        |(value, weight): (f32, f32)| u64::from(to_key(value)) << 32 | u64::from(weight.to_bits());
+    let mut keys: Vec<u64> = pairs.into_iter().map(key).collect();
+    let value = |key: u64| from_key((key >> 32) as u32);
     if is_weighted {
-        pairs.sort_unstable_by(order);
-        let mut left = f64::from(alpha) * pairs.iter().map(|pair| f64::from(pair.1)).sum::<f64>();
-        let reached = pairs.iter().position(|pair| {
-            left -= f64::from(pair.1);
+        keys.sort_unstable();
+        let weight = |&key: &u64| f64::from(f32::from_bits(key as u32));
+        let mut left = f64::from(alpha) * keys.iter().map(weight).sum::<f64>();
+        let reached = keys.iter().position(|key| {
+            left -= weight(key);
             left <= 0.0
         });
-        return pairs[reached.unwrap_or(pairs.len() - 1)].0;
+        return value(keys[reached.unwrap_or(keys.len() - 1)]);
     }
     let position =
-        (f64::from(alpha) * (pairs.len() + 1) as f64 - 1.0).clamp(0.0, (pairs.len() - 1) as f64);
-    let (_, &mut (low, _), above) = pairs.select_nth_unstable_by(position as usize, order);
-    let high = above.iter().map(|pair| pair.0).reduce(f32::min).unwrap_or(low);
+        (f64::from(alpha) * (keys.len() + 1) as f64 - 1.0).clamp(0.0, (keys.len() - 1) as f64);
+    let (_, &mut low, above) = keys.select_nth_unstable(position as usize);
+    let [low, high] = [low, above.iter().copied().min().unwrap_or(low)].map(value);
     (f64::from(low) + position.fract() * (f64::from(high) - f64::from(low))) as f32
 }

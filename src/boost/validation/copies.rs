@@ -1,10 +1,10 @@
 //! Finding rows that are copies of each other.
 
-use rayon::prelude::*;
-
 use super::sort_key;
+use crate::base::parallel;
 use crate::base::random::{Draws, Purpose};
 use crate::table::{Column, Values};
+use crate::tree::BLOCK_ROWS;
 
 /// With fewer different rows, there is nothing to split.
 const MIN_DISTINCT_ROWS: usize = 12;
@@ -37,13 +37,24 @@ impl RowHashes {
             }
             return;
         }
-        let cells: Vec<u64> =
-            rows.par_iter().map(|&row| mix(salt, sort_key(column, row as usize))).collect();
-        let both = self.real.par_iter_mut().zip(&mut self.shuffled).enumerate();
-        both.for_each(|(at, (real, shuffled))| {
-            let elsewhere = (((draws.bits(at) >> 32) * cells.len() as u64) >> 32) as usize;
-            *real = real.wrapping_add(cells[at]);
-            *shuffled = shuffled.wrapping_add(cells[elsewhere]);
+        let mut cells = vec![0; rows.len()];
+        parallel::for_each(
+            cells.chunks_mut(BLOCK_ROWS).zip(rows.chunks(BLOCK_ROWS)),
+            |(cells, rows)| {
+                cells
+                    .iter_mut()
+                    .zip(rows)
+                    .for_each(|(cell, &row)| *cell = mix(salt, sort_key(column, row as usize)));
+            },
+        );
+        let blocks = self.real.chunks_mut(BLOCK_ROWS).zip(self.shuffled.chunks_mut(BLOCK_ROWS));
+        parallel::for_each(blocks.enumerate(), |(block, (real, shuffled))| {
+            for (at, (real, shuffled)) in (block * BLOCK_ROWS..).zip(real.iter_mut().zip(shuffled))
+            {
+                let elsewhere = (((draws.bits(at) >> 32) * cells.len() as u64) >> 32) as usize;
+                *real = real.wrapping_add(cells[at]);
+                *shuffled = shuffled.wrapping_add(cells[elsewhere]);
+            }
         });
     }
 

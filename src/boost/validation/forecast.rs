@@ -3,6 +3,7 @@
 use super::profile::Profile;
 use super::series::find_series;
 use super::{Fold, Keyed, UNRANKED, sort_key};
+use crate::base::compact::sort_rows;
 use crate::boost::problem::Problem;
 
 /// Each row's stretch of time: at most `count` of about equal size, numbered from 0 with no gaps.
@@ -27,8 +28,10 @@ impl History {
     pub fn new(problem: &Problem, profiles: &[Profile], time: &Keyed) -> Self {
         let times = time.keys.clone();
         let series = find_series(problem, profiles, time).unwrap_or_else(|| vec![0; times.len()]);
-        let mut order: Vec<usize> = (0..times.len()).collect();
-        order.sort_by_key(|&at| (series[at], times[at]));
+        let mut order: Vec<u32> = (0..times.len() as u32).collect();
+        sort_rows(&mut order, &times);
+        sort_rows(&mut order, &series);
+        let order: Vec<usize> = order.into_iter().map(|at| at as usize).collect();
         let mut previous = vec![f32::NAN; times.len()];
         for pair in order.windows(2).filter(|pair| series[pair[0]] == series[pair[1]]) {
             previous[pair[1]] = problem.labels[pair[0]];

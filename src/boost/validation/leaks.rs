@@ -2,6 +2,7 @@
 
 use super::profile::Profile;
 use super::{Structure, pick, sort_key};
+use crate::base::compact::SortShort;
 use crate::base::compact::sort_rows;
 use crate::base::random::{Draws, Purpose};
 use crate::boost::problem::Problem;
@@ -47,6 +48,10 @@ pub struct LeakTest {
 }
 
 impl LeakTest {
+    pub fn is_leak(association: f64) -> bool {
+        association >= LEAK
+    }
+
     /// With `classes`, the labels are their indices.
     pub fn new(labels: &[f32], classes: Option<usize>) -> Self {
         let stratum = |row: usize| classes.map_or(0, |_| labels[row] as usize);
@@ -58,7 +63,7 @@ impl LeakTest {
         let mut rows: Vec<usize> = (0..labels.len())
             .filter(|&row| draws.uniform(row) * sizes[stratum(row)] < quota)
             .collect();
-        rows.sort_unstable_by_key(|&row| draws.within(0).bits(row));
+        rows.sort_short_by_key(|&row| draws.within(0).bits(row));
 
         let mut sorted: Vec<f32> = rows.iter().map(|&row| labels[row]).collect();
         sorted.sort_unstable_by(f32::total_cmp);

@@ -21,5 +21,6 @@ mod survey;
 pub use folds::{deal, hold_out};
 pub(super) use forecast::{History, periods};
 pub use leaks::LeakTest;
+pub(super) use names::suggests_key;
 pub use structure::{Fold, Folds, Keyed, Strata, Structure, UNRANKED, dense_ranks, pick, sort_key};
 pub(super) use survey::Survey;

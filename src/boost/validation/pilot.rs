@@ -2,6 +2,7 @@
 
 use super::dependence::{Dependence, Pair};
 use super::{Fold, UNRANKED, dense_ranks, pick, sort_key};
+use crate::base::compact::SortShort;
 use crate::base::error::Result;
 use crate::boost::matrix::Matrix;
 use crate::boost::problem::Problem;
@@ -31,7 +32,7 @@ impl Pilot {
             Some(classes) => {
                 let mut sizes: Vec<(usize, usize)> = (0..classes).map(|class| (0, class)).collect();
                 labels.iter().for_each(|&label| sizes[label as usize].0 += 1);
-                sizes.sort_unstable_by(|a, b| b.cmp(a));
+                sizes.sort_short_by(|a, b| b.cmp(a));
                 let indicator = |&(size, class): &(usize, usize)| {
                     let share = size as f32 / labels.len() as f32;
                     labels.iter().map(|&it| f32::from(it as usize == class) - share).collect()

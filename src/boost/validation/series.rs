@@ -71,7 +71,7 @@ pub fn serial_dependence(problem: &Problem, series: &[u32], times: &[u32]) -> De
     let stride = (times.len() / (4 * SAMPLE_ROWS) + 1) as u32;
     let is_taken = |&at: &usize| times[at] != UNRANKED && series[at].is_multiple_of(stride);
     let mut order: Vec<usize> = (0..times.len()).filter(is_taken).collect();
-    order.sort_by_key(|&at| (series[at], times[at]));
+    order.sort_short_by_key(|&at| (series[at], times[at]));
     let ranks = centred_ranks(&Vec::from_iter(order.iter().map(|&at| problem.labels[at])));
     let (mut deviations, mut pairs): (Vec<f32>, Vec<Pair>) = Default::default();
     for run in order.chunk_by(|&a, &b| series[a] == series[b]) {

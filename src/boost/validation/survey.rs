@@ -1,6 +1,6 @@
 //! The look at a table that comes before training: which columns to use, and how to split its rows.
 
-use rayon::prelude::*;
+use std::sync::Arc;
 
 use super::copies::RowHashes;
 use super::find_groups::find_groups;
@@ -13,11 +13,13 @@ use super::split::Origin;
 use super::{History, Keyed, Structure, names, pick};
 use crate::base::compact::SortShort;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
+use crate::base::parallel;
 use crate::base::random::{Draws, Purpose};
 use crate::base::task::Pace;
+use crate::boost::dataset::{KeptLabels, Source};
 use crate::boost::problem::Problem;
+use crate::boost::text::Corpus;
 use crate::model::assessment::Split;
-use crate::model::features::Source;
 use crate::table::ColumnType;
 
 /// About how many cells are looked at in one step.
@@ -75,7 +77,7 @@ impl Survey {
             split,
             warnings: Vec::new(),
         };
-        survey.choose_columns(problem, &quantities)?;
+        survey.choose_columns(problem, &quantities);
         Ok(survey)
     }
 
@@ -83,7 +85,7 @@ impl Survey {
         self.structure.time.as_ref().map(|time| History::new(problem, &self.profiles, time))
     }
 
-    fn choose_columns(&mut self, problem: &Problem, quantities: &[usize]) -> Result<()> {
+    fn choose_columns(&mut self, problem: &Problem, quantities: &[usize]) {
         let options = &problem.options;
         let allowed = || self.profiles.iter().filter(|it| problem.may_learn_from(&it.name));
         let usable = allowed().filter(|it| it.kind != ColumnType::Text).count();
@@ -119,22 +121,35 @@ impl Survey {
                     && options.params.rounds.is_none()
                     && !is_time
                     && !options.insists_on(name);
-                self.columns.push(Source { position: *position, holds_ids });
+                let labels = if holds_ids { KeptLabels::Ids } else { KeptLabels::All };
+                self.columns.push(Source { position: *position, labels, corpus: None });
                 if is_time || groups.is_some() || !leaks(problem, profile, &self.structure) {
                     continue;
                 }
                 self.leaks.push(*position);
-                let message = format!(
-                    "Column {quoted} gives the target almost exactly by itself, so it may leak it."
-                );
-                let advice = format!(
-                    "If it is not known when you predict, leave it out with ignore: [{quoted}]."
-                );
-                Warning::new(WarningCode::TargetLeak, message).advising("ignore", &advice)
+                leak_warning(name)
             };
             self.warnings.push(warning.in_column(name));
         }
-        if self.columns.is_empty() && options.from.is_none() {
+    }
+
+    /// Learns from a column's words, whether or not it was left out.
+    pub fn add_words(&mut self, position: usize, name: &str, corpus: Arc<Corpus>, is_leak: bool) {
+        let corpus = Some(corpus);
+        if let Some(source) = self.columns.iter_mut().find(|it| it.position == position) {
+            source.corpus = corpus;
+        } else {
+            self.warnings.retain(|it| it.column.as_deref() != Some(name));
+            self.columns.push(Source { position, labels: KeptLabels::None, corpus });
+        }
+        if is_leak && !self.leaks.contains(&position) {
+            self.leaks.push(position);
+            self.warnings.push(leak_warning(name).in_column(name));
+        }
+    }
+
+    pub fn require_columns(&self, problem: &Problem) -> Result<()> {
+        if self.columns.is_empty() && problem.options.from.is_none() {
             let advice =
                 self.warnings.first().map_or("Add one, or ignore fewer.", |it| &it.message);
             let message = format!("No column besides the target is left to learn from. {advice}");
@@ -142,6 +157,15 @@ impl Survey {
         }
         Ok(())
     }
+}
+
+fn leak_warning(name: &str) -> Warning {
+    let name = quote(name);
+    let message =
+        format!("Column {name} gives the target almost exactly by itself, so it may leak it.");
+    let advice =
+        format!("If it is not known when you predict, leave it out with ignore: [{name}].");
+    Warning::new(WarningCode::TargetLeak, message).advising("ignore", &advice)
 }
 
 async fn profile_columns(
@@ -161,9 +185,9 @@ async fn profile_columns(
     for chunk in wanted.chunks(at_once * rayon::current_num_threads()) {
         let columns: Vec<_> =
             chunk.iter().map(|&at| (at, problem.input.whole_column(at))).collect();
-        profiles.par_extend(
-            columns.par_iter().map(|(at, it)| Profile::of((*at, it), rows, &sample, &leak_test)),
-        );
+        profiles.extend(parallel::map(columns.iter(), |(at, it)| {
+            Profile::of((*at, it), rows, &sample, &leak_test)
+        }));
         pace.pause(0, 1).await;
     }
     profiles

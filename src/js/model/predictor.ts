@@ -10,6 +10,7 @@ import type {
   ScoredObjective,
   Task,
   Warning,
+  WordEffect,
 } from '../generated/results.js';
 import { checkIndex, checkOptions, optionsJson, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
@@ -22,7 +23,9 @@ import { classList, rowPrediction } from './outputs.js';
 import type { ExplainOptions, RowExplanation, RowPrediction } from './types.js';
 
 /** A model's file has these beside the fields that users see. */
-const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode'];
+const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode', 'open'];
+
+const MAX_WORDS = 10;
 
 function withoutFileFields(column: ModelColumn): ModelColumn {
   const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.includes(name));
@@ -61,6 +64,8 @@ export class Predictor extends Resource {
   readonly interval: number | undefined;
   /** The columns that it reads, in the order of the saved model's features. */
   readonly columns: readonly ModelColumn[];
+  /** The formulas of the features that it works out from two columns, such as `'price / area'`. */
+  readonly derived: readonly string[];
   /** Over all rounds and outputs. `tree` takes an index below this. */
   readonly treeCount: number;
   /** How many boosting rounds it holds. After early stopping, fewer than were run. */
@@ -83,6 +88,7 @@ export class Predictor extends Resource {
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(facts.columns.map(withoutFileFields));
+    this.derived = Object.freeze(facts.derived);
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
     this.outputs = facts.outputs;
@@ -143,10 +149,19 @@ export class Predictor extends Resource {
       output * width,
       (output + 1) * width,
     );
-    const contributions = this.columns.map(({ name }, index) => ({
+    const effects = guarded(() => this.live().wordEffects(cells)).sort(
+      (a, b) => Math.abs(b.value) - Math.abs(a.value),
+    );
+    // Quantiles share one score.
+    const wordsOf = (name: string, scores: number): WordEffect[] =>
+      effects
+        .filter((it) => it.column === name && (scores === 1 || it.output === output))
+        .slice(0, MAX_WORDS);
+    const contributions = this.columns.map(({ name, scores }, index) => ({
       column: name,
       cell: cells[index] as PlainCell,
       contribution: values[index] as number,
+      ...(scores && { words: wordsOf(name, scores) }),
     }));
     const margin = values.reduce((sum, value) => sum + value, 0);
     return { prediction, output, bias: values.at(-1) as number, margin, contributions };

@@ -2,9 +2,9 @@
 
 import { badParameter } from '../errors.js';
 import type { Labels, Metrics } from '../generated/results.js';
-import type { TrainOptions } from '../generated/train-options.js';
+import type { TrainOptions, TrialResults, TuneOptions } from '../generated/train-options.js';
 import { checkControls, checkOptions, isRecord, toJson } from '../options.js';
-import type { LabelledTable } from '../runtime/protocol.js';
+import type { Calls, LabelledTable, ProgressOf } from '../runtime/protocol.js';
 import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import { columnSlab, isList } from '../table/cells.js';
 import { Table } from '../table/table.js';
@@ -12,6 +12,11 @@ import { Model } from './model.js';
 import { classList } from './outputs.js';
 import type { CrossValidation, Spread } from './types.js';
 import { withWholeModel } from './whole-model.js';
+
+/** What `ws.tune` gives. The model's `assessment` is the score to expect, and no trial's is. */
+export interface Tuning extends TrialResults {
+  readonly model: Model;
+}
 
 /** Training's options, which apply to each fold's model, and the number of folds. */
 export interface CrossValidateOptions extends TrainOptions {
@@ -22,18 +27,35 @@ export interface CrossValidateOptions extends TrainOptions {
 }
 
 export async function train(runtime: Runtime, table: Table, options: TrainOptions): Promise<Model> {
-  checkControls('train', options);
-  const { validation, signal, onProgress } = options;
+  return Model.unpack(runtime.engine, await fit(runtime, 'train', table, options));
+}
+
+export async function tune(runtime: Runtime, table: Table, options: TuneOptions): Promise<Tuning> {
+  const { packed, results } = await fit(runtime, 'tune', table, options);
+  return { model: Model.unpack(runtime.engine, packed), ...JSON.parse(results) };
+}
+
+function fit<Call extends 'train' | 'tune'>(
+  runtime: Runtime,
+  call: Call,
+  table: Table,
+  options: TrainOptions,
+): Promise<ReturnType<Calls[Call]>> {
+  checkControls(call, options);
+  const { validation, signal, onProgress, onModel } = options;
   const { input, json } = separate(
     runtime,
     table,
     isRecord(validation) ? { ...options, validation: undefined } : options,
   );
   const held = isRecord(validation) ? heldOut(runtime, validation, input) : undefined;
-  const packed = await withEarlierModel(runtime, table, options, (from) =>
-    runtime.pool.call('train', [input, held, json, from], { signal, onProgress }),
-  );
-  return Model.unpack(runtime.engine, packed);
+  const report = (it: ProgressOf<'train'>): unknown =>
+    'packed' in it
+      ? onModel?.(Model.unpack(runtime.engine, it.packed), it.effort)
+      : onProgress?.(it);
+  return withEarlierModel(runtime, table, options, (from) =>
+    runtime.pool.call(call as 'train', [input, held, json, from], { signal, onProgress: report }),
+  ) as Promise<ReturnType<Calls[Call]>>;
 }
 
 export async function crossValidate(

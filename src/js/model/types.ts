@@ -1,6 +1,13 @@
 /** What the package makes of the engine's results for a model. */
 
-import type { ClassLabel, FoldResults, MetricName, Score, Warning } from '../generated/results.js';
+import type {
+  ClassLabel,
+  FoldResults,
+  MetricName,
+  Score,
+  Warning,
+  WordEffect,
+} from '../generated/results.js';
 
 /** A table's predictions, row after row in one flat array. */
 export interface Predictions {
@@ -49,8 +56,13 @@ export interface RowExplanation {
   readonly bias: number;
   /** The bias plus the contributions. */
   readonly margin: number;
-  /** In the order of `model.columns`. */
-  readonly contributions: { column: string; cell: number | string | null; contribution: number }[];
+  /** In the order of `model.columns`. One of text has the ten `words` that moved its score most. */
+  readonly contributions: {
+    column: string;
+    cell: number | string | null;
+    contribution: number;
+    words?: WordEffect[];
+  }[];
 }
 
 /** A score's mean over the folds, with the interval of all folds' predictions together. */

@@ -5,6 +5,8 @@ import type {
   Found,
   LearnResults,
   LogFacts,
+  PackedInterim,
+  PackedTuning,
   Scoring,
   TableFacts,
 } from '#glue/plain';
@@ -105,6 +107,7 @@ export interface Calls {
     options: string,
     from: Uint8Array | undefined,
   ): Uint8Array;
+  tune(...args: Parameters<Calls['train']>): PackedTuning;
   crossValidate(
     input: LabelledTable,
     folds: number | string | Slab,
@@ -119,11 +122,13 @@ export interface Calls {
   finishLog(id: number): LearnResults;
 }
 
-export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'crossValidate'
-  ? TrainProgress
-  : Method extends 'evaluate' | 'findPolicy'
-    ? PolicyProgress
-    : LearnProgress;
+export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'tune'
+  ? TrainProgress | PackedInterim
+  : Method extends 'crossValidate'
+    ? TrainProgress
+    : Method extends 'evaluate' | 'findPolicy'
+      ? PolicyProgress
+      : LearnProgress;
 
 /** What a worker needs to become one of rayon's threads. */
 export interface ThreadInit {

@@ -31,9 +31,13 @@ export function noteEngine(build: Build, engine: Engine): void {
   if (build.isCore) lacking = { build, engine };
 }
 
-/** The caller fetches them, since it knows where the package's files are. */
 export async function prepareFor(method: keyof Calls, [first]: unknown[]): Promise<void> {
-  if (!lacking || CORE_CALLS.includes(method === 'score' ? (first as ScoringCall) : method)) return;
+  if (!CORE_CALLS.includes(method === 'score' ? (first as ScoringCall) : method)) await addExtras();
+}
+
+/** The caller fetches them, since it knows where the package's files are. */
+export async function addExtras(): Promise<void> {
+  if (!lacking) return;
   const { bytes, failure } = await new Promise<Parameters<typeof onExtras>[0]>((resolve) => {
     onExtras = resolve;
     post({ kind: 'need-extras' });

@@ -1,6 +1,7 @@
 /** What the coordinating worker does for each call. */
 
 import type {
+  Job,
   JobOf,
   Labelled,
   Learning,
@@ -25,7 +26,7 @@ import {
 } from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { fitAsCoordinator } from './column-split.js';
-import { noteEngine } from './extras.js';
+import { addExtras, noteEngine } from './extras.js';
 import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
 import { find, keep, pushing, release, take } from './values.js';
@@ -43,6 +44,10 @@ let plan: Plan;
 /** With no shared memory, a large fit's columns are shared among workers. */
 function train<Result>(context: Context, job: JobOf<Result>): Promise<Result> {
   return run(context, job, async () => {
+    if (job.needsExtras()) {
+      await addExtras();
+      return engine.supplyExtras(job as Job);
+    }
     const worthwhile = plan.build.name === 'plain' ? job.worthwhileWorkers() : undefined;
     if (worthwhile === undefined) return;
     const workers = plan.alwaysSplits ? plan.threads : Math.min(worthwhile, plan.threads);
@@ -139,6 +144,12 @@ export const service: Service = {
     const labelled = await label(context, input);
     const held = validation && (await label(context, validation));
     return train(context, labelled.train(held, options, from));
+  },
+
+  async tune(context, input, validation, options, from) {
+    const labelled = await label(context, input);
+    const held = validation && (await label(context, validation));
+    return train(context, labelled.tune(held, options, from));
   },
 
   async crossValidate(context, input, folds, options, from) {

@@ -24,16 +24,23 @@ import type {
   Dependence,
   Evaluation,
   Explanations,
+  FeatureMatrix,
   Leaves,
   NodeStats,
   ShapImportance,
   TableAssessment,
 } from '../generated/results.js';
-import type { TrainOptions } from '../generated/train-options.js';
+import type { TrainOptions, TuneOptions } from '../generated/train-options.js';
 import type { Model } from '../model/model.js';
 import type { Predictor } from '../model/predictor.js';
 import { partialDependence, predict, score } from '../model/score.js';
-import { type CrossValidateOptions, crossValidate, train } from '../model/train.js';
+import {
+  type CrossValidateOptions,
+  crossValidate,
+  type Tuning,
+  train,
+  tune,
+} from '../model/train.js';
 import type { CrossValidation, Predictions } from '../model/types.js';
 import { checkOptions } from '../options.js';
 import {
@@ -120,6 +127,11 @@ export class Workspace extends Store {
     return train(this.runtime, table, options);
   }
 
+  /** Searches for the settings that do best on held-out rows, and trains with them. */
+  async tune(table: Table, options: TuneOptions = {}): Promise<Tuning> {
+    return tune(this.runtime, table, options);
+  }
+
   /** Trains once for each fold, and scores each model on the rows that it did not see. */
   async crossValidate(table: Table, options: CrossValidateOptions = {}): Promise<CrossValidation> {
     return crossValidate(this.runtime, table, options);
@@ -141,6 +153,15 @@ export class Workspace extends Store {
     options: PredictOptions = {},
   ): Promise<Predictions> {
     return predict(this.runtime, model, table, options);
+  }
+
+  /** The matrix that the trees see, with codes, parts of dates, scores of text and derived features. */
+  async features(
+    model: Predictor,
+    table: Table,
+    options: Cancellable = {},
+  ): Promise<FeatureMatrix> {
+    return score(this.runtime, 'features', model, table, options);
   }
 
   /** Each column's exact SHAP value in each row. */

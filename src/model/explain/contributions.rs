@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::shap::{Shape, Shapley};
 use crate::base::error::{Result, Warning};
 use crate::base::task::Pace;
-use crate::model::features::columns::column_of_each;
+use crate::model::features::columns::{by_column, columns_of_each};
+use crate::model::features::text::WordEffect;
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::Forest;
 use crate::model::{Model, Predictor};
@@ -18,8 +19,8 @@ const NODES_PER_STEP: usize = 1 << 22;
 struct Explainer {
     shapes: Vec<Shape>,
     biases: Vec<f64>,
-    /// The column of each of the forest's features.
-    column_of: Vec<usize>,
+    /// The columns of each of the forest's features. A derived one's value is shared between two.
+    columns_of: Vec<[usize; 2]>,
     columns: usize,
 }
 
@@ -32,12 +33,12 @@ impl Explainer {
             .iter()
             .zip(&forest.tree_outputs)
             .for_each(|(tree, &output)| biases[output] += tree.expected_values()[0]);
-        let columns = column_of_each(&model.features);
+        let columns = columns_of_each(&model.features);
         Self {
             shapes: forest.trees.iter().map(Shape::new).collect(),
             biases,
-            column_of: forest.used.iter().map(|&feature| columns[feature]).collect(),
-            columns: columns.last().map_or(0, |last| last + 1),
+            columns_of: forest.used.iter().map(|&feature| columns[feature]).collect(),
+            columns: by_column(&model.features).count(),
         }
     }
 
@@ -56,9 +57,11 @@ impl Explainer {
             }
             for (row, sums) in values.chunks_mut(self.width()).zip(sums.chunks(forest.used.len())) {
                 let row = &mut row[output * (self.columns + 1)..];
-                sums.iter()
-                    .zip(&self.column_of)
-                    .for_each(|(&sum, &column)| row[column] += sum as f32);
+                for (&sum, &[first, second]) in sums.iter().zip(&self.columns_of) {
+                    let shared = if first == second { 0.0 } else { sum as f32 / 2.0 };
+                    row[first] += sum as f32 - shared;
+                    row[second] += shared;
+                }
                 row[self.columns] = bias as f32;
             }
         }
@@ -72,6 +75,18 @@ impl Predictor {
         let mut values = vec![0.0; explainer.width()];
         explainer.explain(&self.forest, &self.encode(cells)?, &mut values);
         Ok(values)
+    }
+
+    /// What each word of a row's texts adds to each of their scores.
+    pub fn word_effects(&self, model: &Model, cells: &[Cell]) -> Vec<WordEffect> {
+        let mut effects = Vec::new();
+        for (at, feature) in model.features.iter().enumerate() {
+            let Some((scorer, output)) = self.computed.scorer(at) else { continue };
+            for (word, value) in scorer.effects(self.cell(cells, at), output) {
+                effects.push(WordEffect { column: feature.name.clone(), word, value, output });
+            }
+        }
+        effects
     }
 }
 

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::base::error::{Code, Error, Result, closest, quote};
 use crate::base::options::{Cancellable, Given, options};
+use crate::base::parallel;
 use crate::base::task::Pace;
 use crate::model::features::binding::with_unseen_code;
+use crate::model::features::computed::Computed;
 use crate::model::features::encoder::Encoder;
 use crate::model::objective::Link;
 use crate::model::predict::batch_predict::BatchReader;
@@ -18,7 +19,7 @@ use crate::model::predict::forest::Forest;
 use crate::model::predict::scorer::{LOCKSTEP_ROWS, Scorer};
 use crate::model::{Encoding, Feature, Model};
 use crate::sketch::QuantileStream;
-use crate::table::{Cell, DAY_MS, Table};
+use crate::table::{Cell, DAY_MS, Table, Values};
 
 const MAX_POINTS: usize = 1000;
 
@@ -85,7 +86,9 @@ impl Model {
         pace: &Pace,
     ) -> Result<Dependence> {
         let own: Vec<usize> = (0..self.features.len())
-            .filter(|&it| self.features[it].name == options.column)
+            .filter(|&it| {
+                self.features[it].name == options.column && self.features[it].derived().is_none()
+            })
             .collect();
         if own.is_empty() {
             let close = closest(&options.column, self.features.iter().map(|it| it.name.as_str()));
@@ -103,8 +106,10 @@ impl Model {
             (0..rows as u64).map(|index| (index * all as u64 / rows as u64) as u32).collect();
         let batches = BatchReader::new(self, &forest.used, table, Some(spaced))?;
         let features: Vec<&Feature> = own.iter().map(|&feature| &self.features[feature]).collect();
+        let has_words = features.iter().any(|it| it.is_words());
         let points = match options.grid {
             Some(grid) => encode(grid, &features)?,
+            None if has_words => encode(commonest_texts(&batches, own[0], count), &features)?,
             None => choose(&batches, own[0], &features, count),
         };
         let link = if options.margin { Link::Identity } else { self.objective.link() };
@@ -114,11 +119,12 @@ impl Model {
         let (mut sums, mut features) = (vec![0.0; points.len() * outputs], Vec::new());
         for rows in batches.steps_of(LOCKSTEP_ROWS) {
             batches.read(rows.clone(), &mut features);
-            sums.par_chunks_mut(outputs).zip(&points).for_each(|(sums, (_, encoded))| {
+            parallel::for_each(sums.chunks_mut(outputs).zip(&points), |(sums, (_, encoded))| {
                 let mut features = features.clone();
                 for (slot, &value) in slots.iter().zip(encoded) {
                     slot.inspect(|slot| features[slot * rows.len()..][..rows.len()].fill(value));
                 }
+                self.derive_again(&forest.used, &mut features);
                 let mut values = vec![0.0; rows.len() * outputs];
                 scorer.score(&features, &mut values);
                 for row in values.chunks_mut(outputs) {
@@ -136,11 +142,25 @@ impl Model {
             rows,
         })
     }
+
+    /// `values` holds some rows of the `used` features, feature by feature.
+    fn derive_again(&self, used: &[usize], values: &mut [f32]) {
+        let rows = values.len() / used.len();
+        for (slot, &feature) in used.iter().enumerate() {
+            let Some(derived) = self.features[feature].derived() else { continue };
+            let [left, right] = derived.operands().map(|it| used.partition_point(|&at| at < it));
+            for row in 0..rows {
+                values[slot * rows + row] =
+                    derived.of(values[left * rows + row], values[right * rows + row]);
+            }
+        }
+    }
 }
 
 fn encode(grid: Vec<GridValue>, features: &[&Feature]) -> Result<Vec<Point>> {
     let encoders: Vec<Encoder> =
         features.iter().map(|&feature| Encoder::new(feature.clone())).collect();
+    let computed = Computed::new(&Vec::from_iter(features.iter().map(|&it| it.clone())));
     let point = |value: GridValue| {
         let cell = match &value {
             GridValue::Number(number) => Cell::Number(*number),
@@ -150,10 +170,19 @@ fn encode(grid: Vec<GridValue>, features: &[&Feature]) -> Result<Vec<Point>> {
         let encode = |(encoder, feature): (&Encoder, &&Feature)| {
             Ok(with_unseen_code(encoder.cell(cell)?, feature.unseen_code()))
         };
-        let encoded = encoders.iter().zip(features).map(encode).collect::<Result<_>>()?;
+        let mut encoded: Vec<f32> =
+            encoders.iter().zip(features).map(encode).collect::<Result<_>>()?;
+        computed.complete(&mut encoded, &|_| cell);
         Ok((value, encoded))
     };
     grid.into_iter().map(point).collect()
+}
+
+fn commonest_texts(batches: &BatchReader, feature: usize, count: usize) -> Vec<GridValue> {
+    let column = &batches.table.columns()[batches.bindings[feature].column];
+    let Values::Labels { levels, .. } = &column.values else { return vec![GridValue::Missing] };
+    let text = |(code, _): (u32, usize)| GridValue::Text(levels[code as usize].clone());
+    column.commonest_levels(count).into_iter().map(text).collect()
 }
 
 /// The commonest categories, or else evenly spaced quantiles.

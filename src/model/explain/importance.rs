@@ -9,9 +9,12 @@ use crate::base::compact::SortShort;
 use crate::base::error::Result;
 use crate::base::string_enum::string_enum;
 use crate::base::task::Pace;
-use crate::model::Model;
-use crate::model::features::columns::{by_column, column_of_each};
+use crate::model::features::columns::{by_column, columns_of_each};
+use crate::model::features::text::WordEffect;
+use crate::model::{Encoding, Feature, Model};
 use crate::table::Table;
+
+const TELLING_WORDS: usize = 20;
 
 string_enum! {
     /// Over a column's splits: the sum or mean of their gains or hessian sums, or their number.
@@ -36,6 +39,19 @@ pub struct Importance {
     pub total_cover: f64,
     /// Its share of all columns' sum, in the measure that they are sorted by.
     pub share: f64,
+    /// In a column of text, the words that told most in training, for each output.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<WordEffect>,
+}
+
+fn telling_words(features: &[Feature]) -> Vec<WordEffect> {
+    let mut words = Vec::new();
+    for Feature { name, encoding, .. } in features {
+        let &Encoding::Words(output, ref weights) = encoding else { continue };
+        let effect = |(word, value)| WordEffect { column: name.clone(), word, value, output };
+        words.extend(weights.words().take(TELLING_WORDS).map(effect));
+    }
+    words
 }
 
 /// A column's importance on a table's rows. Its `share` is of `shap`.
@@ -68,15 +84,23 @@ impl Model {
     /// In the order of the columns, and with no shares.
     fn split_totals(&self) -> Vec<Importance> {
         let mut all: Vec<Importance> = by_column(&self.features)
-            .map(|group| Importance { column: group[0].name.clone(), ..Importance::default() })
+            .map(|group| Importance {
+                column: group[0].name.clone(),
+                words: telling_words(group),
+                ..Importance::default()
+            })
             .collect();
-        let columns = column_of_each(&self.features);
+        let columns = columns_of_each(&self.features);
         for tree in &self.trees {
             for (id, branch) in tree.branches() {
-                let entry = &mut all[columns[branch.feature]];
-                entry.count += 1;
-                entry.total_gain += f64::from(branch.gain);
-                entry.total_cover += f64::from(tree.nodes[id].cover);
+                // The two columns of a derived feature share its gain.
+                let both = &columns[branch.feature];
+                let sharing = &both[..1 + usize::from(both[0] != both[1])];
+                for &column in sharing {
+                    all[column].count += 1;
+                    all[column].total_gain += f64::from(branch.gain) / sharing.len() as f64;
+                    all[column].total_cover += f64::from(tree.nodes[id].cover);
+                }
             }
         }
         for entry in all.iter_mut().filter(|entry| entry.count > 0) {

@@ -1,7 +1,7 @@
 //! Reading a feature from one table.
 
 use crate::base::error::{Warning, WarningCode, plural, quote};
-use crate::table::{Table, Values};
+use crate::table::{Cell, Table, Values};
 
 /// The value of a cell that is present, but is no level of the feature. Like a gap, it is NaN.
 pub const UNSEEN: f32 = f32::from_bits(0x7fe0_0000);
@@ -27,6 +27,8 @@ pub(crate) enum Mapping {
     Levels(Vec<f32>),
     /// The value in each row.
     Rows(Vec<f32>),
+    /// Its values are computed from the cells' text. Reading it tells only where there is a gap.
+    Text,
     /// There is no such column, and every row is missing.
     Absent,
 }
@@ -38,6 +40,10 @@ impl Binding {
             return rows.map(|_| f32::NAN).for_each(put);
         }
         match (&table.columns()[self.column].values, &self.mapping) {
+            (_, Mapping::Text) => {
+                let column = &table.columns()[self.column];
+                rows.map(|row| if column.is_blank(row) { f32::NAN } else { 0.0 }).for_each(put);
+            }
             (Values::Labels { codes, .. }, Mapping::Levels(values)) => {
                 rows.map(|row| *values.get(codes[row] as usize).unwrap_or(&f32::NAN)).for_each(put);
             }
@@ -61,6 +67,15 @@ impl Binding {
         }
     }
 
+    pub fn cell<'a>(&self, table: &'a Table, row: usize) -> Cell<'a> {
+        if matches!(self.mapping, Mapping::Absent) {
+            return Cell::Missing;
+        }
+        let column = &table.columns()[self.column];
+        // A table with few words among its numbers keeps them apart.
+        column.written(row).map_or_else(|| column.cell(row), Cell::Text)
+    }
+
     /// For a sparse column, the rows that have a value, in rising order, and those values.
     pub fn stored<'a>(&self, table: &'a Table) -> Option<(&'a [u32], &'a [f32])> {
         match (&table.columns()[self.column].values, &self.mapping) {
@@ -73,7 +88,7 @@ impl Binding {
     /// The rows whose cell is present, but is no level of the feature.
     pub fn unseen_rows(&self, table: &Table) -> Vec<usize> {
         match self.mapping {
-            Mapping::Same | Mapping::Absent => Vec::new(),
+            Mapping::Same | Mapping::Absent | Mapping::Text => Vec::new(),
             _ => self.rows_where(table, is_unseen),
         }
     }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::derived::Derived;
+use super::text::TermWeights;
 use crate::model::{DatePart, Encoding, Feature, Model};
 use crate::table::{ColumnType, DateOrder, Mark, Notation};
 
@@ -12,7 +14,7 @@ use crate::table::{ColumnType, DateOrder, Mark, Notation};
 pub struct ModelColumn {
     pub name: String,
     #[serde(rename = "type")]
-    #[tsify(type = "'number' | 'category' | 'date'")]
+    #[tsify(type = "'number' | 'category' | 'date' | 'text'")]
     pub kind: ColumnType,
     /// Absent if an XGBoost model lacks them. The column then takes XGBoost's codes.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -20,6 +22,9 @@ pub struct ModelColumn {
     /// The features made from a date.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<DatePart>,
+    /// How many scores are made from its words: one for each output, or none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<usize>,
     /// The order that the training rows' dates needed, which `predictRow` follows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub date_order: Option<DateOrder>,
@@ -51,20 +56,29 @@ pub struct ModelColumn {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unseen_code: Option<u32>,
     /// @internal
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
+    /// @internal
     pub features: Vec<usize>,
 }
 
-/// The features of each column.
+/// The features of each column. Derived ones are of none.
 pub fn by_column(features: &[Feature]) -> impl Iterator<Item = &[Feature]> {
-    features.chunk_by(|a, b| a.part().is_some() && b.part().is_some() && a.name == b.name)
+    let are_parts = |a: &Feature, b: &Feature| a.part().is_some() && b.part().is_some();
+    features[..features.partition_point(|it| it.derived().is_none())]
+        .chunk_by(move |a, b| (are_parts(a, b) || b.is_words()) && a.name == b.name)
 }
 
-/// For each feature, the position of its column.
-pub fn column_of_each(features: &[Feature]) -> Vec<usize> {
-    by_column(features)
-        .enumerate()
-        .flat_map(|(column, group)| group.iter().map(move |_| column))
-        .collect()
+/// For each feature, the positions of the two columns that it is derived from, or its own twice.
+pub fn columns_of_each(features: &[Feature]) -> Vec<[usize; 2]> {
+    let mut columns = Vec::new();
+    for (column, group) in by_column(features).enumerate() {
+        columns.resize(columns.len() + group.len(), [column; 2]);
+    }
+    for derived in features.iter().filter_map(Feature::derived) {
+        columns.push(derived.operands().map(|at| columns[at][0]));
+    }
+    columns
 }
 
 /// Of the columns that had no gaps in training, each name with the first of its `used` features.
@@ -74,7 +88,9 @@ pub fn complete_columns<'a>(
 ) -> impl Iterator<Item = (&'a str, usize)> {
     let columns = used.chunk_by(|&a, &b| model.features[a].name == model.features[b].name);
     let firsts = columns.map(|features| (&model.features[features[0]], features[0]));
-    firsts.filter(|it| it.0.is_complete).map(|(feature, at)| (feature.name.as_str(), at))
+    firsts
+        .filter(|it| it.0.is_complete && it.0.derived().is_none())
+        .map(|(feature, at)| (feature.name.as_str(), at))
 }
 
 impl ModelColumn {
@@ -82,7 +98,8 @@ impl ModelColumn {
         let mut indices = 0..;
         let column = |group: &[Feature]| {
             let (kind, date_order) = match group[0].encoding {
-                Encoding::Number => (ColumnType::Number, None),
+                Encoding::Number | Encoding::Derived(_) => (ColumnType::Number, None),
+                Encoding::Words(..) => (ColumnType::Text, None),
                 Encoding::Levels(_) | Encoding::Codes => (ColumnType::Category, None),
                 Encoding::Date(_, order) => (ColumnType::Date, order),
             };
@@ -92,6 +109,8 @@ impl ModelColumn {
                 kind,
                 categories: group[0].categories().map(<[String]>::to_vec),
                 parts: group.iter().filter_map(Feature::part).collect(),
+                scores: Some(group.iter().filter(|it| it.is_words()).count()).filter(|&it| it > 0),
+                open: group[0].is_open,
                 date_order,
                 missing: notation.missing.clone(),
                 decimal: notation.decimal,
@@ -122,15 +141,20 @@ impl ModelColumn {
             is_complete: self.complete,
             is_empty: self.empty,
             has_unseen_code: self.unseen_code.is_some(),
+            is_open: self.open,
             ..Feature::encoded(&self.name, encoding)
         }
     }
 
     /// The error says what is wrong with the entries.
-    pub fn to_features(columns: &[Self]) -> Result<Vec<Feature>, String> {
-        let mut features = Vec::new();
+    pub fn to_features(
+        columns: &[Self],
+        words: &[TermWeights],
+        derived: &[Derived],
+    ) -> Result<Vec<Feature>, String> {
+        let (mut features, mut words) = (Vec::new(), words.iter().filter(|it| it.is_valid()));
         for (index, column) in columns.iter().enumerate() {
-            let encodings = match (column.kind, &column.categories) {
+            let mut encodings = match (column.kind, &column.categories) {
                 (ColumnType::Date, _) => column
                     .parts
                     .iter()
@@ -138,12 +162,18 @@ impl ModelColumn {
                     .collect(),
                 (ColumnType::Category, Some(levels)) => vec![Encoding::Levels(levels.clone())],
                 (ColumnType::Category, None) => vec![Encoding::Codes],
+                (ColumnType::Text, _) => Vec::new(),
                 _ => vec![Encoding::Number],
             };
+            let scores = (0..column.scores.unwrap_or(0)).zip(&mut words);
+            encodings.extend(scores.map(|(score, it)| Encoding::Words(score, it.clone())));
             if !column.features.iter().copied().eq((features.len()..).take(encodings.len())) {
                 return Err(format!("the entry of column {index} is out of order"));
             }
             features.extend(encodings.into_iter().map(|encoding| column.feature(encoding)));
+        }
+        for derived in derived {
+            features.push(derived.feature(&features).ok_or("a derived feature is not of numbers")?);
         }
         Ok(features)
     }

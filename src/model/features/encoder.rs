@@ -36,6 +36,10 @@ impl Encoder {
     pub fn cell(&self, cell: Cell) -> Result<f32> {
         let printed;
         let text = match cell {
+            // Those are computed once the row's other features are known.
+            _ if self.feature.is_words() || self.feature.derived().is_some() => {
+                return Ok(f32::NAN);
+            }
             Cell::Missing => return Ok(f32::NAN),
             Cell::Number(number) if self.takes_numbers() => return self.number(number),
             Cell::Number(number) if self.is_missing(number) => return Ok(f32::NAN),
@@ -81,7 +85,7 @@ impl Encoder {
             None if text.is_empty() || self.lists_as_missing(text) => f32::NAN,
             None => match self.levels.loosely(text) {
                 Some(code) => code as f32,
-                None if is_missing_word(text) => f32::NAN,
+                None if is_missing_word(text) || self.feature.is_open => f32::NAN,
                 None => UNSEEN,
             },
         }
@@ -129,7 +133,9 @@ impl Encoder {
     /// Binds to the table's column of the feature's name, whatever type the reader gave it.
     pub fn bind(&self, table: &Table) -> Result<Binding> {
         let name = &self.feature.name;
-        if table.position(name).is_none() && table.implies_missing(name) {
+        if self.feature.derived().is_some()
+            || (table.position(name).is_none() && table.implies_missing(name))
+        {
             return Ok(Binding { column: 0, mapping: Mapping::Absent });
         }
         let column = table.position(name).ok_or_else(|| {
@@ -150,6 +156,7 @@ impl Encoder {
     pub fn bind_at(&self, table: &Table, column: usize) -> Result<Binding> {
         let source = &table.columns()[column];
         let mapping = match &source.values {
+            _ if self.feature.is_words() => Ok(Mapping::Text),
             Values::Labels { codes, levels } => self.map_labels(source, codes, levels),
             _ if self.takes_numbers() => self.map_numbers(source),
             _ => self.map_numbers_as_text(source),
@@ -263,6 +270,10 @@ impl Encoder {
         let plain = || (0..source.len()).map(of_row).collect();
         Ok(Mapping::Rows(self.with_variants(source, of_row).unwrap_or_else(plain)))
     }
+}
+
+pub fn bind_all(features: &[Feature], table: &Table) -> Result<Vec<Binding>> {
+    features.iter().map(|feature| Encoder::new(feature.clone()).bind(table)).collect()
 }
 
 pub fn lost_labels(name: &str) -> Error {

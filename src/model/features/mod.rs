@@ -2,9 +2,13 @@
 
 pub(crate) mod binding;
 pub(crate) mod columns;
+pub(crate) mod computed;
+pub(crate) mod derived;
 pub(crate) mod encoder;
 pub(crate) mod extrapolation;
 pub(crate) mod level_index;
+pub(crate) mod terms;
+pub(crate) mod text;
 
 use std::collections::BTreeSet;
 
@@ -13,10 +17,12 @@ use serde::{Deserialize, Serialize};
 use crate::base::compact::CollectTree;
 use crate::base::string_enum::string_enum;
 use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
+use derived::Derived;
+use text::TermWeights;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
-    /// The column that it is read from.
+    /// The column that it is read from, or for a derived feature, its formula.
     pub name: String,
     pub encoding: Encoding,
     pub notation: Notation,
@@ -28,15 +34,8 @@ pub struct Feature {
     pub is_empty: bool,
     /// Whether a category that training never saw has the code after the last, and is no gap.
     pub has_unseen_code: bool,
-}
-
-/// A column to learn from.
-#[derive(Clone, Copy)]
-pub struct Source {
-    pub position: usize,
-    /// Whether it names groups, of which new rows may bring new ones. It is then a category, even if
-    /// its cells are numbers.
-    pub holds_ids: bool,
+    /// Whether it is a category of prose, whose rare and new labels are usual, and count as gaps.
+    pub is_open: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +47,10 @@ pub enum Encoding {
     Codes,
     /// The order is the one that the training rows needed, if they needed one.
     Date(DatePart, Option<DateOrder>),
+    /// The score of a text for one output. A column's scores come in order, after its levels if any.
+    Words(usize, TermWeights),
+    /// These come after all other features.
+    Derived(Derived),
 }
 
 string_enum! {
@@ -87,13 +90,14 @@ impl Feature {
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {
-        let (notation, offset, is_complete, is_empty, has_unseen_code) = Default::default();
+        let (notation, offset, is_complete, is_empty, has_unseen_code, is_open) =
+            Default::default();
         let name = name.to_owned();
-        Self { name, encoding, notation, offset, is_complete, is_empty, has_unseen_code }
+        Self { name, encoding, notation, offset, is_complete, is_empty, has_unseen_code, is_open }
     }
 
     /// One that reads new cells as the column's own were read.
-    fn like(column: &Column, encoding: Encoding) -> Self {
+    pub fn like(column: &Column, encoding: Encoding) -> Self {
         let offset = if encoding == Encoding::Number { column.resolution.offset } else { 0.0 };
         Self { notation: column.full_notation(), offset, ..Self::encoded(&column.name, encoding) }
     }
@@ -137,9 +141,29 @@ impl Feature {
         }
     }
 
+    /// Whether it is a number or a part of a date.
+    pub fn is_measured(&self) -> bool {
+        matches!(self.encoding, Encoding::Number | Encoding::Date(..))
+    }
+
+    pub fn is_words(&self) -> bool {
+        matches!(self.encoding, Encoding::Words(..))
+    }
+
+    pub fn derived(&self) -> Option<Derived> {
+        match self.encoding {
+            Encoding::Derived(derived) => Some(derived),
+            _ => None,
+        }
+    }
+
     /// Tells it from the other features of its column.
     pub fn label(&self) -> String {
-        self.part().map_or_else(|| self.name.clone(), |part| format!("{}.{part}", self.name))
+        match self.encoding {
+            Encoding::Date(part, _) => format!("{}.{part}", self.name),
+            Encoding::Words(score, _) => format!("{}.words{score}", self.name),
+            _ => self.name.clone(),
+        }
     }
 
     /// The features that a column gives. Its levels are those in `rows`: a tree would send any

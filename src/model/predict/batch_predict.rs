@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::parallel;
 use crate::base::task::Pace;
 use crate::model::features::binding::{Binding, with_unseen_code};
 use crate::model::features::columns::complete_columns;
-use crate::model::features::encoder::Encoder;
+use crate::model::features::computed::Computed;
+use crate::model::features::encoder::bind_all;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::{Feature, Model};
 use crate::table::Table;
@@ -17,10 +17,13 @@ use crate::table::Table;
 /// The most numbers that one call gives: 1 GB.
 const MAX_VALUES: usize = 1 << 28;
 
+const MAX_TEXTS_PER_STEP: usize = 256;
+
 pub struct BatchReader {
     pub table: Arc<Table>,
     /// By the model's feature.
     pub bindings: Vec<Binding>,
+    pub computed: Computed,
     /// The features to read.
     used: Vec<usize>,
     unseen_codes: Vec<Option<u32>>,
@@ -38,15 +41,14 @@ impl BatchReader {
         table: Arc<Table>,
         rows: Option<Vec<u32>>,
     ) -> Result<Self> {
-        let bindings =
-            model.features.iter().map(|feature| Encoder::new(feature.clone()).bind(&table));
-        let bindings = bindings.collect::<Result<_>>()?;
+        let bindings = bind_all(&model.features, &table)?;
         let ranges =
             model.ranges.iter().map(|&it| (it, model.features[it.feature].clone())).collect();
         let unseen_codes = used.iter().map(|&at| model.features[at].unseen_code()).collect();
         let complete = complete_columns(model, used).map(|(name, at)| (name.to_owned(), at));
         let (used, complete) = (used.to_vec(), complete.collect());
-        Ok(Self { table, bindings, used, unseen_codes, complete, rows, ranges })
+        let computed = Computed::new(&model.features);
+        Ok(Self { table, bindings, computed, used, unseen_codes, complete, rows, ranges })
     }
 
     pub fn len(&self) -> usize {
@@ -75,6 +77,8 @@ impl BatchReader {
         rows_each: usize,
         block: usize,
     ) -> impl Iterator<Item = Range<usize>> + use<> {
+        let rows_each =
+            if self.computed.has_text() { rows_each.min(MAX_TEXTS_PER_STEP) } else { rows_each };
         self.steps_of(rows_each.max(1).next_multiple_of(block) * rayon::current_num_threads())
     }
 
@@ -86,19 +90,17 @@ impl BatchReader {
     /// Replaces `features` by those of some rows, feature by feature.
     pub fn read(&self, positions: Range<usize>, features: &mut Vec<f32>) {
         features.clear();
-        for (&feature, &code) in self.used.iter().zip(&self.unseen_codes) {
-            let (binding, start) = (&self.bindings[feature], features.len());
-            let put = |value| features.push(value);
-            match &self.rows {
-                Some(rows) => binding.read(
-                    &self.table,
-                    rows[positions.clone()].iter().map(|&row| row as usize),
-                    put,
-                ),
-                None => binding.read(&self.table, positions.clone(), put),
+        let (source, count) = ((&*self.table, &self.bindings[..]), positions.len());
+        match &self.rows {
+            Some(rows) => {
+                let rows = rows[positions].iter().map(|&row| row as usize);
+                self.computed.read(&self.used, source, rows, features);
             }
+            None => self.computed.read(&self.used, source, positions, features),
+        }
+        for (values, &code) in features.chunks_mut(count.max(1)).zip(&self.unseen_codes) {
             if code.is_some() {
-                features[start..].iter_mut().for_each(|it| *it = with_unseen_code(*it, code));
+                values.iter_mut().for_each(|it| *it = with_unseen_code(*it, code));
             }
         }
     }
@@ -111,8 +113,9 @@ impl BatchReader {
         values: &mut [T],
         work: impl Fn(&[f32], &mut [T]) + Sync,
     ) {
-        let blocks = values[..rows.len() * width].par_chunks_mut(block * width).enumerate();
-        blocks.for_each_init(Vec::new, |features, (index, values)| {
+        let blocks = values[..rows.len() * width].chunks_mut(block * width).enumerate();
+        parallel::for_each(blocks, |(index, values)| {
+            let features = &mut Vec::with_capacity(self.used.len() * block);
             let first = rows.start + index * block;
             self.read(first..first + values.len() / width, features);
             work(features, values);

@@ -1,6 +1,6 @@
 //! A model's trees over only the features that they split on, which in a wide model are few.
 
-use crate::model::Model;
+use crate::model::{Feature, Model};
 use crate::tree::Tree;
 
 pub struct Forest {
@@ -15,7 +15,7 @@ pub struct Forest {
 impl Forest {
     pub fn new(model: &Model) -> Self {
         let mut trees = model.trees.clone();
-        let used = compact_features(&mut trees, model.features.len());
+        let used = compact_features(&mut trees, &model.features);
         Self {
             trees,
             tree_outputs: model.tree_outputs.clone(),
@@ -25,13 +25,19 @@ impl Forest {
     }
 }
 
-/// Renumbers the trees' features as positions in the list that it returns.
-pub fn compact_features(trees: &mut [Tree], features: usize) -> Vec<usize> {
-    let mut is_used = vec![false; features];
+/// Renumbers the trees' features as positions in the list that it returns, which also has those
+/// that they are derived from.
+pub fn compact_features(trees: &mut [Tree], features: &[Feature]) -> Vec<usize> {
+    let mut is_used = vec![false; features.len()];
     trees.iter().flat_map(Tree::branches).for_each(|(_, branch)| is_used[branch.feature] = true);
+    for (at, feature) in features.iter().enumerate() {
+        if let Some(derived) = feature.derived().filter(|_| is_used[at]) {
+            derived.operands().into_iter().for_each(|operand| is_used[operand] = true);
+        }
+    }
     // A row that has reached its leaf goes on reading the first.
     is_used[0] = true;
-    let used: Vec<usize> = (0..features).filter(|&feature| is_used[feature]).collect();
+    let used: Vec<usize> = (0..features.len()).filter(|&feature| is_used[feature]).collect();
     for branch in
         trees.iter_mut().flat_map(|tree| &mut tree.nodes).filter_map(|node| node.branch.as_mut())
     {

@@ -10,7 +10,8 @@ pub(crate) mod scorer;
 pub(crate) mod table;
 
 use super::features::binding::{is_gap, is_unseen, with_unseen_code};
-use super::features::columns::{column_of_each, complete_columns};
+use super::features::columns::{columns_of_each, complete_columns};
+use super::features::computed::Computed;
 use super::features::encoder::Encoder;
 use super::features::extrapolation::TrainingRange;
 use super::objective::Link;
@@ -28,6 +29,7 @@ pub struct Predictor {
     pub(crate) forest: Forest,
     /// For each feature, with the position of its column.
     encoders: Vec<(Encoder, usize)>,
+    pub(crate) computed: Computed,
     unseen_codes: Vec<Option<u32>>,
     link: Link,
     quantile_order: Vec<usize>,
@@ -42,11 +44,12 @@ pub struct RowPrediction {
 
 impl Predictor {
     pub fn new(model: &Model) -> Self {
-        let encoders =
-            model.features.iter().cloned().map(Encoder::new).zip(column_of_each(&model.features));
+        let columns = columns_of_each(&model.features).into_iter().map(|[column, _]| column);
+        let encoders = model.features.iter().cloned().map(Encoder::new).zip(columns);
         Self {
             forest: Forest::new(model),
             encoders: encoders.collect(),
+            computed: Computed::new(&model.features),
             unseen_codes: model.features.iter().map(Feature::unseen_code).collect(),
             link: model.objective.link(),
             quantile_order: model.quantile_order(),
@@ -87,10 +90,17 @@ impl Predictor {
     }
 
     fn encode_all(&self, cells: &[Cell]) -> Result<Vec<f32>> {
-        let encode = |(encoder, column): &(Encoder, usize)| {
-            encoder.cell(cells.get(*column).copied().unwrap_or(Cell::Missing))
-        };
-        self.encoders.iter().map(encode).collect()
+        let encode =
+            |(at, (encoder, _)): (usize, &(Encoder, _))| encoder.cell(self.cell(cells, at));
+        let mut values: Vec<f32> =
+            self.encoders.iter().enumerate().map(encode).collect::<Result<_>>()?;
+        self.computed.complete(&mut values, &|feature| self.cell(cells, feature));
+        Ok(values)
+    }
+
+    /// The one of a feature's column.
+    pub(crate) fn cell<'a>(&self, cells: &[Cell<'a>], feature: usize) -> Cell<'a> {
+        cells.get(self.encoders[feature].1).copied().unwrap_or(Cell::Missing)
     }
 
     fn narrow(&self, features: &[f32]) -> Vec<f32> {

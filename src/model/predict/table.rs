@@ -70,6 +70,24 @@ impl Model {
         Ok(Predictions { values, warnings: batches.warnings() })
     }
 
+    /// Every feature as the trees see it, row by row.
+    pub async fn feature_matrix(&self, table: Arc<Table>, pace: &Pace) -> Result<Predictions> {
+        let (all, width) = (Vec::from_iter(0..self.features.len()), self.features.len());
+        let batches = BatchReader::new(self, &all, table, None)?;
+        let mut values = batches.allocate(width, pace).await?;
+        for rows in batches.steps(WALKS_PER_STEP / width, 16) {
+            let values = &mut values[rows.start * width..];
+            batches.fill(rows, (16, width), values, |features, values| {
+                let count = values.len() / width;
+                for (at, value) in values.iter_mut().enumerate() {
+                    *value = features[at % width * count + at / width];
+                }
+            });
+            pace.pause(0, 1).await;
+        }
+        Ok(Predictions { values, warnings: batches.warnings() })
+    }
+
     /// The range around each row's prediction, if the model has an interval.
     pub async fn ranges_around(
         &self,

@@ -40,9 +40,7 @@ impl Dictionary {
             self.grow();
         }
         let key = key(text.as_bytes());
-        let slot = self.slot_of(key, |code| {
-            self.keys[code] == key && (text.len() <= SHORT || self.text(code) == text)
-        });
+        let slot = self.slot_for(text, key);
         if self.slots[slot] == VACANT {
             self.slots[slot] = self.len() as u32;
             self.keys.push(key);
@@ -50,6 +48,21 @@ impl Dictionary {
             self.ends.push(self.texts.len());
         }
         self.slots[slot] as usize
+    }
+
+    pub fn find(&self, text: &str) -> Option<usize> {
+        if self.slots.is_empty() {
+            return None;
+        }
+        let code = self.slots[self.slot_for(text, key(text.as_bytes()))];
+        (code != VACANT).then_some(code as usize)
+    }
+
+    #[inline(always)]
+    fn slot_for(&self, text: &str, key: u64) -> usize {
+        self.slot_of(key, |code| {
+            self.keys[code] == key && (text.len() <= SHORT || self.text(code) == text)
+        })
     }
 
     #[inline(always)]

@@ -20,14 +20,14 @@ use super::{Dates, Notation, Remainders, Resolution, Spellings, Variants};
 pub const MISSING_CODE: u32 = u32::MAX;
 
 string_enum! {
-    /// `'text'` is labels that rarely repeat, or too many for a category. Trees do not use it.
+    /// `'text'` is labels that rarely repeat, or too many for a category. Training reads its words.
     pub enum ColumnType {
         Number = "number",
         /// Labels that repeat; at most [`Column::MAX_LEVELS`] of them.
         Category = "category",
         /// Labels that each stand for a moment.
         Date = "date",
-        /// Identifiers and prose: kept, but nothing for a tree to learn from.
+        /// Identifiers and prose.
         Text = "text",
     }
 }

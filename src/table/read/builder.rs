@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
 use super::options::CellRules;
 use crate::base::error::{Code, Error, Result, Warning, plural, quote};
+use crate::base::parallel;
 use crate::table::infer::cells::Cells;
 use crate::table::infer::decimal::Convention;
 use crate::table::infer::number::{Mark, round_trips};
@@ -127,15 +126,18 @@ impl TableBuilder {
     ) -> std::result::Result<(), (usize, Error)> {
         const CELLS_PER_TASK: usize = 1000;
         let (width, rules) = (self.columns.len(), &self.rules);
-        let columns = self.columns.par_iter_mut().enumerate();
-        let columns = columns.with_min_len(CELLS_PER_TASK.div_ceil(starts.len() / width));
-        let failures = columns.filter_map(|(column, cells)| {
+        let share = CELLS_PER_TASK.div_ceil(starts.len() / width);
+        let push = |(column, cells): (usize, &mut Cells)| {
             let field =
                 |row: usize| starts[row * width + column]..starts[row * width + column + 1] - 1;
             let fields = (0..(starts.len() - 1) / width).map(field);
             cells.push_fields(text, fields, rules).err()
-        });
-        failures.min_by_key(|&(row, _)| row).map_or(Ok(()), Err)
+        };
+        let failures =
+            parallel::map(self.columns.chunks_mut(share).enumerate(), |(task, columns)| {
+                (task * share..).zip(columns).filter_map(push).min_by_key(|it| it.0)
+            });
+        failures.into_iter().flatten().min_by_key(|&(row, _)| row).map_or(Ok(()), Err)
     }
 
     pub fn push_numbers(
@@ -211,7 +213,7 @@ impl TableBuilder {
                 && column.census.is_all_missing()
                 && !column.cells.is_elsewhere
         };
-        let surveyed: Vec<Surveyed> = self.columns.into_par_iter().map(Surveyed::new).collect();
+        let surveyed: Vec<Surveyed> = parallel::map(self.columns.into_iter(), Surveyed::new);
         let kept: Vec<(String, Surveyed)> = (self.given_names.into_iter())
             .zip(surveyed)
             .filter(|(given_name, column)| !is_margin(given_name, column))
@@ -242,7 +244,7 @@ impl TableBuilder {
             column.notation.missing.clone_from(&missing);
             Ok((column, own))
         };
-        let finished: Vec<Result<_>> = kept.into_par_iter().map(finish).collect();
+        let finished: Vec<Result<_>> = parallel::map(kept.into_iter(), finish);
         let mut columns = Vec::with_capacity(finished.len());
         for result in finished {
             let (column, own) = result?;

@@ -2,15 +2,17 @@
 
 use std::any::Any;
 
+use js_sys::Uint8Array;
 use serde::Serialize;
-use tsify::Ts;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::shards::Shard;
+use super::{Typed, typed};
 use crate::bandit::LearnProgress;
 use crate::base::error::Result;
 use crate::base::task::{Pace, Reservation, Task};
-use crate::boost::{Fit, TrainProgress};
+use crate::boost::{Effort, Fit, Interim, OnDemand, TrainProgress};
 use crate::wasm::convert::{to_js, untyped};
 
 #[wasm_bindgen]
@@ -22,6 +24,13 @@ extern "C" {
 crate::base::typescript! {
     "/** A job whose result is known. @internal */
 export type JobOf<Result> = Omit<Job, 'finish'> & { finish(): Result };"
+}
+
+/// @internal
+#[derive(Serialize, Tsify)]
+struct PackedInterim {
+    packed: Typed<Uint8Array>,
+    effort: Effort,
 }
 
 /// JavaScript's values belong to one thread, so a result is converted only once it is asked for.
@@ -58,7 +67,9 @@ impl Job {
 
     /// Works until the time is up or it reserves memory, and gives what there is to report. The loop
     /// runs on a pool thread, so the pool is woken once, and not for each parallel part of each step.
-    #[wasm_bindgen(unchecked_return_type = "(TrainProgress | LearnProgress | PolicyProgress)[]")]
+    #[wasm_bindgen(
+        unchecked_return_type = "(TrainProgress | PackedInterim | LearnProgress | PolicyProgress)[]"
+    )]
     pub fn advance(&mut self, milliseconds: f64) -> Result<Vec<JsValue>> {
         let task = &mut self.0;
         rayon::scope(|_| -> Result<()> {
@@ -72,7 +83,11 @@ impl Job {
         })?;
         let convert = |report: &Box<dyn Any + Send>| {
             let round = report.downcast_ref::<TrainProgress>().map(untyped);
-            round.or_else(|| report.downcast_ref::<LearnProgress>().map(untyped))
+            let packed = |it: &Interim| {
+                untyped(&PackedInterim { packed: typed(&it.0.pack()), effort: it.1 })
+            };
+            let interim = || report.downcast_ref().map(packed);
+            round.or_else(|| report.downcast_ref::<LearnProgress>().map(untyped)).or_else(interim)
         };
         let stage = task.progress().as_ref().map(untyped);
         Ok(task.take_reports().iter().filter_map(convert).chain(stage).collect())
@@ -85,6 +100,12 @@ impl Job {
     #[wasm_bindgen(unchecked_return_type = "unknown")]
     pub fn finish(self) -> Result<JsValue> {
         self.0.finish().map(|convert| convert())
+    }
+
+    /// Whether it waits for `supplyExtras`.
+    #[wasm_bindgen(js_name = needsExtras)]
+    pub fn needs_extras(&mut self) -> bool {
+        self.0.with_lent(|_: &mut Option<OnDemand>| ()).is_some()
     }
 
     /// If a fit is about to start, how many workers could gain by sharing its columns. The methods
@@ -109,4 +130,10 @@ impl Job {
     pub fn accept(&mut self, shard: Shard) {
         self.0.with_lent(|fit: &mut Fit| fit.accept(shard.0));
     }
+}
+
+/// It is no method of the job, as those are all in the core module.
+#[wasm_bindgen(js_name = supplyExtras)]
+pub fn supply_extras(job: &mut Job) {
+    job.0.with_lent(|steps: &mut Option<OnDemand>| *steps = Some(OnDemand::linked()));
 }

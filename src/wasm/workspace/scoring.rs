@@ -48,6 +48,20 @@ struct Explanations {
     warnings: Vec<Warning>,
 }
 
+/// A table as the trees see it, which XGBoost can score.
+#[derive(Serialize, Tsify)]
+struct FeatureMatrix {
+    /// Row by row. A category is its code, and a gap is NaN.
+    values: Typed<Float32Array>,
+    rows: usize,
+    /// The features' names, for XGBoost's `feature_names`.
+    columns: Vec<String>,
+    /// For XGBoost's `feature_types`.
+    #[tsify(type = "('float' | 'c')[]")]
+    types: Vec<&'static str>,
+    warnings: Vec<Warning>,
+}
+
 /// Where a table's rows end up, in one flat array of `rows` times `trees` node indices.
 #[derive(Serialize, Tsify)]
 struct Leaves {
@@ -96,6 +110,20 @@ impl Scoring {
                     high,
                     warnings: found.warnings,
                 })
+            },
+        ))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<FeatureMatrix>")]
+    pub fn features(self, options: &str) -> Result<Job> {
+        Cancellable::from_json(options)?;
+        let (model, table) = (self.model, self.input.table);
+        Ok(Job::converting(
+            |pace| async move { Ok((table.rows(), model.feature_matrix(table, &pace).await?, model)) },
+            |(rows, found, model)| {
+                let (values, warnings) = (typed(&found.values), found.warnings);
+                let (columns, types) = (model.feature_names(), model.feature_types());
+                untyped(&FeatureMatrix { values, rows, columns, types, warnings })
             },
         ))
     }

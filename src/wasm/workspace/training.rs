@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use js_sys::Float32Array;
+use js_sys::{Float32Array, Uint8Array};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -10,7 +10,7 @@ use super::tables::Table;
 use super::{Typed, typed};
 use crate::base::error::Result;
 use crate::base::options::Options;
-use crate::boost::{self, CrossValidation, FoldChoice, TrainOptions};
+use crate::boost::{self, CrossValidation, FoldChoice, TrainOptions, TuneOptions};
 use crate::model::{Classes, Model};
 use crate::wasm::convert::untyped;
 
@@ -26,9 +26,20 @@ struct CrossValidated {
     values: Typed<Float32Array>,
 }
 
+/// @internal
+#[derive(Serialize, Tsify)]
+struct PackedTuning {
+    packed: Typed<Uint8Array>,
+    /// The JSON of `TrialResults`.
+    results: String,
+}
+
+fn unpack(packed: Option<Vec<u8>>) -> Option<Arc<Model>> {
+    packed.map(|packed| Arc::new(Model::unpack(&packed)))
+}
+
 fn read_options(json: &str, from: Option<Vec<u8>>) -> Result<TrainOptions> {
-    let from = from.map(|packed| Arc::new(Model::unpack(&packed)));
-    Ok(TrainOptions { from, ..TrainOptions::from_json(json)? })
+    Ok(TrainOptions { from: unpack(from), ..TrainOptions::from_json(json)? })
 }
 
 #[wasm_bindgen]
@@ -52,7 +63,26 @@ impl Labelled {
         let (validation, options) = (validation.map(|it| it.0), read_options(options, from)?);
         Ok(Job::converting(
             |pace| async move { boost::train(&self.0, validation.as_ref(), &options, &pace).await },
-            |model| js_sys::Uint8Array::from(&model.pack()[..]).into(),
+            |model| Uint8Array::from(&model.pack()[..]).into(),
+        ))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<PackedTuning>")]
+    pub fn tune(
+        self,
+        validation: Option<Labelled>,
+        options: &str,
+        from: Option<Vec<u8>>,
+    ) -> Result<Job> {
+        let (validation, mut options) =
+            (validation.map(|it| it.0), TuneOptions::from_json(options)?);
+        options.train.from = unpack(from);
+        Ok(Job::converting(
+            |pace| async move { boost::tune(&self.0, validation.as_ref(), &options, &pace).await },
+            |(model, results)| {
+                let results = serde_json::to_string(&results).expect("trials have a JSON form");
+                untyped(&PackedTuning { packed: typed(&model.pack()), results })
+            },
         ))
     }
 

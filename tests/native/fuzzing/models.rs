@@ -37,7 +37,7 @@ pub fn tree_model(file: &[u8]) -> bool {
     for row in rows(ModelColumn::all_of(&model.features).len()) {
         if let Ok(values) = predictor.row(&row) {
             assert!(!values.is_empty() && predictor.paths(&row).is_ok());
-            let _ = predictor.explain(&model, &row);
+            let _ = (predictor.explain(&model, &row), predictor.word_effects(&model, &row));
         }
     }
     let _ = (

@@ -87,7 +87,13 @@ fn tree_models() -> Vec<Vec<u8>> {
         let (input, options) = (&table.into(), &options);
         Task::new(|pace| async move { train(input, None, options, &pace).await }).finish().unwrap()
     };
-    ["x", "grade"].map(train).iter().flat_map(|it| [it.save(), it.save_ubjson()]).collect()
+    let saved = ["x", "grade"].map(train).into_iter().flat_map(|it| [it.save(), it.save_ubjson()]);
+    let mut with_words = Model::load(include_bytes!("../../formats/model-v3/words.json")).unwrap();
+    with_words.truncate(1).unwrap();
+    // Without its checksum, a mutation reaches the code behind it.
+    let unchecked =
+        String::from_utf8(with_words.save()).unwrap().replace("sherwood_checksum", "note");
+    saved.chain([unchecked.into_bytes()]).collect()
 }
 
 fn learners() -> Vec<Vec<u8>> {

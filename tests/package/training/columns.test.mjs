@@ -7,6 +7,7 @@ import { Model, openWorkspace } from 'sherwood-ml';
 import { root } from '../../../pkg-config/shell.mjs';
 import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../../support/data.mjs';
 import { example } from '../../support/native.mjs';
+import { remarks, smoothRows } from '../../support/prose.mjs';
 
 const folder = scratchFolder();
 const csv = join(folder, 'rows.csv');
@@ -149,6 +150,27 @@ test('ranks over MPI give the same bytes, and a bad cell on one ends them all', 
     assert.equal(status, 0, stderr);
     assert.ok(readFileSync(model).equals(expected.files[index]), `${ranks} ranks, run ${index}`);
   }
+  // A blend, with text and derived features.
+  const texts = remarks(400, 'ranks');
+  const blended = join(folder, 'blended.csv');
+  writeFileSync(
+    blended,
+    toCsv(
+      smoothRows(400, 'ranks', 8).map(({ a, b, colour, y }, at) => ({
+        a,
+        remark: texts[at].remark,
+        b,
+        colour,
+        y: y + 2 * texts[at].cost,
+      })),
+    ),
+  );
+  const best = { target: 'y', effort: 'best' };
+  const ours = await threaded.train(await threaded.readTable(blended), best);
+  assert.ok(ours.derived.length > 0 && ours.columns[1].scores);
+  assert.equal(run(2, blended, best).stderr, '');
+  assert.ok(readFileSync(model).equals(ours.save()));
+
   const manual = readFileSync(join(root, 'docs/reference/scaling.md'), 'utf8');
   const [, ranks, sample, options] = manual.match(/^mpirun -n (\d) \S+ (\S+) '(.*)' model\.json$/m);
   assert.equal(run(ranks, join(root, sample), JSON.parse(options)).status, 0);

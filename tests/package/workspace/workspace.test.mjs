@@ -31,17 +31,28 @@ for (const parallel of ['threads', 'columns', 'off']) {
     const seen = [];
     const model = await ws.train(
       table,
-      aimedAt('flag', { onProgress: ({ bytesSent: _, ...round }) => seen.push(round) }),
+      aimedAt('flag', {
+        eta: 0.2,
+        onProgress: ({ bytesSent: _, share: _share, ...round }) => seen.push(round),
+      }),
     );
     const { train, validation } = model.training;
     const expected = train.map((train, index) => ({
       round: index + 1,
-      rounds: 2000,
+      rounds: 6000,
+      fit: 0,
+      kind: 'trees',
       metric: 'logloss',
       train,
       validation: validation[index],
     }));
-    assert.deepEqual(seen, expected);
+    assert.deepEqual(seen.slice(0, train.length), expected);
+    // The rest are of the fit on every row.
+    const later = seen.slice(train.length).map(({ round, fit }) => [round, fit]);
+    assert.deepEqual(
+      later,
+      Array.from({ length: model.rounds }, (_, at) => [train.length + at + 1, 1]),
+    );
     assert.ok(train.at(-1) < train[0] / 2);
   });
 

@@ -5,14 +5,17 @@ use serde::{Deserialize, Serialize};
 use super::schema::Ensemble;
 use super::{damaged, unsupported};
 use crate::base::error::{Result, Warning};
+use crate::base::json::from_json;
 use crate::model::assessment::Assessment;
+use crate::model::features::derived::Derived;
 use crate::model::features::extrapolation::TrainingRange;
+use crate::model::features::text::TermWeights;
 use crate::model::predict::interval::Interval;
-use crate::model::{Classes, Feature, Model, ModelColumn, Params, TrainingReport};
+use crate::model::{Classes, Encoding, Feature, Model, ModelColumn, Params, TrainingReport};
 use crate::table::Notation;
 
 pub const KEY: &str = "sherwood";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Attribute {
@@ -44,6 +47,11 @@ pub struct Attribute {
     /// Each output's starting score, if the file has them in its first trees.
     #[serde(rename = "baseScores")]
     base_scores: Option<Vec<f32>>,
+    /// From version 3: the weights of each score of text, and the derived features, in their order.
+    #[serde(default)]
+    words: Vec<TermWeights>,
+    #[serde(default)]
+    derived: Vec<Derived>,
 }
 
 /// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
@@ -58,6 +66,10 @@ impl Attribute {
     pub fn of(model: &Model) -> Self {
         let rows =
             model.trees.iter().map(|tree| tree.nodes.iter().filter_map(|node| node.rows).collect());
+        let words = |feature: &Feature| match &feature.encoding {
+            Encoding::Words(_, weights) => Some(weights.clone()),
+            _ => None,
+        };
         Self {
             version: VERSION,
             target: model.target.clone(),
@@ -76,6 +88,8 @@ impl Attribute {
             sorts_quantiles: Some(model.sorts_quantiles),
             quantiles: model.quantiles().filter(|_| !model.file_order().is_sorted()),
             base_scores: model.folds_base_scores().then(|| model.base_score.clone()),
+            words: model.features.iter().filter_map(words).collect(),
+            derived: model.features.iter().filter_map(Feature::derived).collect(),
         }
     }
 
@@ -85,8 +99,8 @@ impl Attribute {
             version: u32,
         }
         let explain = |error| damaged(format_args!("in its {KEY} attribute, {error}"));
-        match serde_json::from_slice::<Versioned>(text.as_bytes()).map_err(explain)?.version {
-            1..=VERSION => serde_json::from_slice(text.as_bytes()).map_err(explain),
+        match from_json::<Versioned>(text.as_bytes()).map_err(explain)?.version {
+            1..=VERSION => from_json(text.as_bytes()).map_err(explain),
             version => {
                 Err(unsupported(format_args!("format version {version}. Upgrade sherwood-ml")))
             }
@@ -132,6 +146,6 @@ impl Attribute {
     }
 
     pub fn features(&self) -> Result<Vec<Feature>> {
-        ModelColumn::to_features(&self.columns).map_err(damaged)
+        ModelColumn::to_features(&self.columns, &self.words, &self.derived).map_err(damaged)
     }
 }

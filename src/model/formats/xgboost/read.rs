@@ -6,6 +6,7 @@ use super::schema::{Booster, Document, Ensemble, Learner};
 use super::write::to_json;
 use super::{damaged, tokens, ubjson, unsupported};
 use crate::base::error::{Result, Warning, WarningCode, quote};
+use crate::base::json::from_json;
 use crate::base::options::{Given, options};
 use crate::base::string_enum::StringEnum;
 use crate::model::objective::Link;
@@ -171,7 +172,7 @@ fn parse(bytes: &[u8]) -> Result<Document> {
         tokens::standardise(bytes)
     };
     let kind = match json.trim_ascii_start() {
-        [b'{', ..] => return serde_json::from_slice(&json).map_err(damaged),
+        [b'{', ..] => return from_json(&json).map_err(damaged),
         [b'[', ..] | [b'b', b'o', b'o', b's', b't', b'e', b'r', ..] => {
             "it looks like a dump, which lacks the intercept"
         }

@@ -7,6 +7,7 @@ use super::categories::CategoryNames;
 use super::schema::{Booster, Document, Ensemble, Learner, ObjectiveEntry, TreeArrays, strings};
 use super::ubjson;
 use crate::base::compact::CollectTree;
+use crate::base::json::from_json;
 use crate::model::objective::Link;
 use crate::model::predict::quantiles::set_quantiles;
 use crate::model::{Feature, Model};
@@ -22,17 +23,19 @@ impl Model {
     pub fn save(&self) -> Vec<u8> {
         let is_softmax = self.objective.link() == Link::Softmax;
         let num_class = if is_softmax { self.outputs() } else { 0 };
-        let kind = |feature: &Feature| if feature.is_categorical() { "c" } else { "float" };
         let mut attributes = self.attributes.clone();
         attributes.insert(KEY.to_owned(), to_json(&Attribute::of(self)));
         let (order, mut settings) = (self.file_order(), self.objective_settings.clone());
         if let Some(alphas) = self.quantiles().filter(|_| !order.is_sorted()) {
             set_quantiles(&mut settings, order.iter().map(|&output| alphas[output]));
         }
+        let is_unnamed =
+            self.features.iter().enumerate().all(|(index, it)| it.name == format!("f{index}"));
         let learner = Learner {
             attributes,
-            feature_names: feature_names(&self.features),
-            feature_types: self.features.iter().map(|feature| kind(feature).to_owned()).collect(),
+            // With no names in the model, XGBoost takes a plain array too.
+            feature_names: if is_unnamed { Vec::new() } else { self.feature_names() },
+            feature_types: self.feature_types().into_iter().map(str::to_owned).collect(),
             gradient_booster: Booster {
                 model: self.ensemble(&order),
                 name: "gbtree".to_owned(),
@@ -52,12 +55,28 @@ impl Model {
         to_json(&document).into_bytes()
     }
 
+    /// As XGBoost takes them. The true names are in our attribute.
+    pub fn feature_names(&self) -> Vec<String> {
+        let mut taken: BTreeSet<String> =
+            self.features.iter().map(|it| it.name.clone()).collect_tree();
+        let allowed = |feature: &Feature| {
+            let mut name = feature.label().replace(is_forbidden, "_");
+            while name != feature.name && !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        };
+        self.features.iter().map(allowed).collect()
+    }
+
+    pub fn feature_types(&self) -> Vec<&'static str> {
+        self.features.iter().map(|it| if it.is_categorical() { "c" } else { "float" }).collect()
+    }
+
     fn ensemble(&self, order: &[usize]) -> Ensemble {
         let arrays = |(id, tree)| TreeArrays::of(id, tree, self.features.len());
-        let foreign = self
-            .foreign_categories
-            .as_ref()
-            .and_then(|json| serde_json::from_slice(json.as_bytes()).ok());
+        let foreign =
+            self.foreign_categories.as_ref().and_then(|json| from_json(json.as_bytes()).ok());
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, &output)| places[output] = place);
         let mut ensemble = Ensemble {
@@ -98,22 +117,4 @@ pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
 /// XGBoost refuses these in names, or its JSON reader fails on their escapes or leaves them as is.
 fn is_forbidden(c: char) -> bool {
     "[]<".contains(c) || (c < ' ' && !"\t\n\r".contains(c))
-}
-
-/// The true names are in our attribute.
-fn feature_names(features: &[Feature]) -> Vec<String> {
-    // With no names in the model, XGBoost takes a plain array too.
-    if features.iter().enumerate().all(|(index, feature)| feature.name == format!("f{index}")) {
-        return Vec::new();
-    }
-    let mut taken: BTreeSet<String> =
-        features.iter().map(|feature| feature.name.clone()).collect_tree();
-    let allowed = |feature: &Feature| {
-        let mut name = feature.label().replace(is_forbidden, "_");
-        while name != feature.name && !taken.insert(name.clone()) {
-            name.push('_');
-        }
-        name
-    };
-    features.iter().map(allowed).collect()
 }
