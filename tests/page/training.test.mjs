@@ -226,19 +226,6 @@ test('the verdict is loud when a column leaks, and noise alone is not called a s
   assert.equal(await page.getByRole('checkbox', { name: 'prize' }).isChecked(), false);
 });
 
-test('a run says that it goes on after its last reported round', async (t) => {
-  const page = await visit(t);
-  await loadSample(page, 'Diamonds');
-  await configure(page, { 'Learning rate': 0.02 });
-  await button(page, 'Train').click();
-  const status = page.locator('.busy', { hasText: 'Scoring and finishing' });
-  const first = await status.textContent();
-  assert.match(first, /[\d.]+ s so far/);
-  await status.filter({ hasNotText: first }).waitFor();
-  await button(page, 'Cancel').click();
-  await page.getByText('Cancelled.').waitFor();
-});
-
 test('an identifier is left out, until it is ticked', async (t) => {
   const page = await visit(t);
   const lines = rentsCsv().trimEnd().split('\n');

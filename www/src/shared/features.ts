@@ -14,7 +14,16 @@ const PART_NAMES: Record<DatePart, string> = {
 const WEEKDAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'];
 const MINUTES_A_DAY = 1440;
 
-export function formatFeature({ column, part }: { column: string; part?: DatePart }): string {
+export function formatFeature({
+  column,
+  part,
+  score,
+}: {
+  column: string;
+  part?: DatePart;
+  score?: number;
+}): string {
+  if (score !== undefined) return `${column} word score`;
   return part ? column + PART_NAMES[part] : column;
 }
 

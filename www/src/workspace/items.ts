@@ -65,8 +65,8 @@ export interface LegacyAssessment
 
 /** How a model was made, and all that its file does not keep. */
 export interface Run {
-  /** Absent from runs of version 1, whose engine trained another model from the same options. */
-  readonly version?: 2;
+  /** Absent from runs of version 1. An earlier version trained another model from the same options. */
+  readonly version?: 2 | 3;
   readonly fileName: string;
   readonly savedAs: string | undefined;
   readonly read: ReadSettings;

@@ -2,6 +2,7 @@
 
 import type {
   ActionName,
+  Effort,
   FindPolicyOptions,
   Measure,
   PolicyNode,
@@ -59,7 +60,9 @@ export type NumberName =
   | 'interval';
 
 /** What the person set. Whatever is absent is the package's to choose. */
-export type Settings = { task?: Task; positive?: string } & { [Name in NumberName]?: number };
+export type Settings = { task?: Task; positive?: string; effort?: Effort } & {
+  [Name in NumberName]?: number;
+};
 
 /** Each is a column, or `false` for none. The package looks for what is absent. */
 export interface SplitSettings {

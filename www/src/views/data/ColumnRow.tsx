@@ -23,6 +23,7 @@ interface Props {
   /** Such as `target`. */
   columnRole: string | undefined;
   used: boolean;
+  readsText: boolean;
   warnings: readonly Warning[];
   onUse: (used: boolean) => void;
   /** Absent where there is no file to read again. */
@@ -32,7 +33,7 @@ interface Props {
 export function ColumnRow(props: Props) {
   const { column, rows, chosenType, summary, columnRole, used, warnings, onUse, onType } = props;
   const { name, type, missing } = column;
-  const usable = columnRole === undefined && type !== 'text';
+  const usable = columnRole === undefined && (type !== 'text' || props.readsText);
   return (
     <tr>
       <th scope="row">
@@ -81,7 +82,7 @@ export function ColumnRow(props: Props) {
 
 function describeValues({ type, levels = 0 }: ColumnInfo, summary: ColumnSummary): string {
   const { min, median, max, categories = [] } = summary;
-  if (type === 'text') return 'Free text, which trees do not use';
+  if (type === 'text') return 'Free text, which rarely repeats';
   if (type === 'category') {
     const commonest = shortenApart(categories.slice(0, 3), 16);
     return `${plural(levels, 'category', 'categories')}: ${commonest.join(', ')}${levels > 3 ? '…' : ''}`;

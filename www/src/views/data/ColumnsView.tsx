@@ -26,6 +26,8 @@ interface Props {
   runWarnings: readonly Warning[] | undefined;
   /** The columns that learning left out by itself, which a tick puts back. */
   identifiers: readonly string[];
+  /** A search for a policy does not. */
+  readsText: boolean;
 }
 
 export function ColumnsView({
@@ -35,6 +37,7 @@ export function ColumnsView({
   roles,
   runWarnings = [],
   identifiers,
+  readsText,
 }: Props) {
   const [query, setQuery] = useState('');
   const matches = useMemo(
@@ -105,6 +108,7 @@ export function ColumnsView({
                   rows={table.rows}
                   chosenType={chosenTypes.get(column.name)}
                   summary={summaries.value?.[index]}
+                  readsText={readsText}
                   columnRole={roles.get(column.name)}
                   used={!leftOut.includes(column.name) && !isSkipped(column.name)}
                   warnings={[...table.warnings, ...runWarnings].filter(

@@ -60,7 +60,12 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
   const runWarnings =
     mode === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
   const identifiers = mode === 'learn' ? identifiersOf(training.run?.run) : [];
-  const data = <ColumnsView {...{ item, table, rereading, roles, runWarnings, identifiers }} />;
+  const data = (
+    <ColumnsView
+      {...{ item, table, rereading, roles, runWarnings, identifiers }}
+      readsText={mode === 'learn'}
+    />
+  );
   const heading = (
     <>
       <Heading
@@ -84,5 +89,7 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
 function identifiersOf(run: Run | undefined): string[] {
   // An earlier release gave the same warning, but learned from the column.
   if (!run?.version) return [];
-  return run.warnings.flatMap(({ code, column }) => (code === 'identifier-column' && column) || []);
+  const isLeftOut = (code: string) =>
+    code === 'identifier-column' || (code === 'text-column' && run.version === 3);
+  return run.warnings.flatMap(({ code, column }) => (isLeftOut(code) && column) || []);
 }

@@ -1,28 +1,34 @@
 import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { formatCount, formatSeconds } from '../../shared/format';
+import { Verdict } from '../quality/Verdict';
+import { EFFORT_NAMES } from './effort';
 import type { ProgressLog } from './ProgressLog';
 
 export function RunStatus({ progress }: { progress: ProgressLog }) {
   usePeriodicRedraw(true);
-  const { isPastFirstFit, seconds } = progress;
+  const { latest, interim } = progress;
+  const doing = interim ? 'Stop keeps the result below. Improving on it…' : 'Training…';
   return (
-    <p class="notice busy">
-      {isPastFirstFit
-        ? 'Scoring and finishing the model. That may take several more fits, which draw no curve.'
-        : 'Training…'}{' '}
-      {/* A screen reader should not hear of every round. */}
-      <span aria-hidden="true">
-        {isPastFirstFit ? `${formatSeconds(seconds)} so far.` : describePace(progress)}
-      </span>
-    </p>
+    <>
+      <p class="notice busy">
+        {latest?.share === 1 ? 'Scoring and finishing the model.' : doing}{' '}
+        {/* A screen reader should not hear of every round. */}
+        <span aria-hidden="true">{describePace(progress)}</span>
+      </p>
+      {interim && (
+        <Verdict
+          name={`So far: ${EFFORT_NAMES[interim.effort]}`}
+          target={interim.model.target ?? ''}
+          assessment={interim.model.assessment}
+          warnings={interim.model.warnings}
+        />
+      )}
+    </>
   );
 }
 
-function describePace({ train, seconds, secondsLeft, stopsEarly }: ProgressLog): string {
-  if (train.length === 0) return formatSeconds(seconds);
-  const round = `round ${formatCount(train.length)}`;
-  if (secondsLeft === undefined) return round;
-  const time = formatSeconds(secondsLeft);
-  if (!stopsEarly) return `${round}, about ${time} left in the first fit`;
-  return `${round}. The first fit stops when trees no longer help, within about ${time}.`;
+function describePace({ latest, seconds, secondsLeft }: ProgressLog): string {
+  if (!latest || latest.share === 1) return `${formatSeconds(seconds)} so far.`;
+  const round = `round ${formatCount(latest.round)}`;
+  return secondsLeft === undefined ? round : `${round}, about ${formatSeconds(secondsLeft)} left.`;
 }

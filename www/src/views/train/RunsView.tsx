@@ -40,7 +40,7 @@ export function RunsView({ training }: { training: Training }) {
     <>
       <Section
         title="Round by round"
-        note="Some rows are set aside to watch for the best round. These curves may flatter the model, and are not its score."
+        note="Some rows are set aside to watch for the best round. These curves are of the first forest. They may flatter it, and are not the model’s score."
       >
         {state.status === 'running' ? (
           <LiveCurves progress={progress} />
@@ -131,7 +131,7 @@ function ScoreCells({ run: { assessment }, metrics }: { run: Run; metrics: reado
 function LiveCurves({ progress }: { progress: ProgressLog }) {
   usePeriodicRedraw(true);
   const { metric, train, validation } = progress;
-  if (!metric) return <p class="placeholder">Looking for groups, time and identifiers…</p>;
+  if (!metric) return <p class="placeholder">Looking for groups, time, identifiers and words…</p>;
   return <Curves metric={metric} train={train} validation={validation} />;
 }
 

@@ -1,8 +1,11 @@
 import { useMemo } from 'preact/hooks';
-import type { Table } from 'sherwood-ml';
+import type { Effort, Table } from 'sherwood-ml';
 import { Choice, Collapsible, type Fields, NumberField } from '../../components/Fields';
 import { RunButtons } from '../../components/RunButtons';
+import { formatSeconds } from '../../shared/format';
+import type { Run } from '../../workspace/items';
 import type { Settings, SplitSettings } from '../../workspace/notes';
+import { EFFORT_NAMES, estimateSeconds, usualEffort } from './effort';
 import { SplitFields } from './SplitFields';
 import { FIELD_NAMES, NUMBER_FIELDS, readSettings } from './settings';
 import { TargetFields } from './TargetFields';
@@ -17,19 +20,31 @@ interface Props {
   onTarget: (name: string) => void;
   onSplit: (split: SplitSettings) => void;
   onTrain: (settings: Settings) => void;
+  lastRun: Run | undefined;
   onCancel: () => void;
+  /** Absent until a run has a model to keep. */
+  onStop: (() => void) | undefined;
 }
 
 export function TrainForm(props: Props) {
   const { table, target, split, fields, running, onTarget, onSplit, onTrain, onCancel } = props;
   const { columns } = table;
   const names = useMemo(() => columns.map(({ name }) => name), [columns]);
+  const efforts = Object.keys(EFFORT_NAMES) as Effort[];
+  // A number of rounds leaves an effort nothing to choose.
+  const hasRounds = fields.text('rounds') !== '';
+  const chosen = hasRounds ? undefined : efforts.find((it) => it === fields.text('effort'));
+  const describe = (effort: Effort) =>
+    `${EFFORT_NAMES[effort]}: about ${formatSeconds(estimateSeconds(effort, table, target, props.lastRun))}`;
   return (
     <form
       class="run-form"
       onSubmit={(event) => {
         event.preventDefault();
-        onTrain(readSettings(new FormData(event.currentTarget)));
+        onTrain({
+          ...readSettings(new FormData(event.currentTarget)),
+          ...(chosen && { effort: chosen }),
+        });
       }}
     >
       <div class="controls">
@@ -39,7 +54,27 @@ export function TrainForm(props: Props) {
           options={names}
           onChoose={onTarget}
         />
+        {!hasRounds && (
+          <Choice
+            label="Effort"
+            value={chosen ?? usualEffort((name) => fields.text(name) !== '')}
+            options={efforts.map((effort) => [effort, describe(effort)])}
+            onChoose={(effort) => fields.set('effort', effort)}
+          />
+        )}
         <RunButtons start="Train" workName="run" running={running} onStop={onCancel} />
+        {running && props.onStop && (
+          <button
+            type="button"
+            onClick={(event) => {
+              // This button is about to go, which would lose the keyboard focus.
+              event.currentTarget.form?.querySelector<HTMLElement>('[type="submit"]')?.focus();
+              props.onStop?.();
+            }}
+          >
+            Stop
+          </button>
+        )}
         <ThreadNote />
       </div>
       <Collapsible title="Settings" isFilled={FIELD_NAMES.some(fields.text)}>

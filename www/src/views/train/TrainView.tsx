@@ -81,7 +81,9 @@ export function TrainView({ item, table, target, training, heading, data }: Prop
             fields.set('positive', '');
           }}
           onTrain={train}
+          lastRun={runs.at(-1)?.run}
           onCancel={training.cancel}
+          onStop={training.stop}
         />
         {state.status === 'failed' && <ErrorNotice title="Could not train" error={state.error} />}
         <div role="status" class="stack">

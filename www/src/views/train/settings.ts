@@ -86,7 +86,7 @@ export function readSettings(form: FormData): Settings {
 
 /** Each setting that was given, in words. */
 export function describeSettings(settings: Settings & SplitSettings): string[] {
-  const { task, positive, group, time } = settings;
+  const { task, positive, group, time, effort } = settings;
   const numbers = ALL_NUMBERS.flatMap(({ name, label }) => {
     const value = settings[name];
     if (value === undefined) return [];
@@ -94,6 +94,7 @@ export function describeSettings(settings: Settings & SplitSettings): string[] {
     return `${label.toLowerCase()} ${amount}`.replace(/ \(%\)( .*)/, '$1%');
   });
   const choices = [
+    effort && `${effort} effort`,
     task,
     positive && `${positive} matters`,
     group === false ? 'no groups' : group && `groups by ${group}`,

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Table } from 'sherwood-ml';
+import type { Table, TrainOptions } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type Run, type TableItem } from '../../workspace/items';
@@ -16,18 +16,37 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
   const { state, start, cancel } = useLongJob(item.id);
   const { all: runs, current: run, choose } = useResults(item, 'model', picked);
   const [progress, setProgress] = useState(() => new ProgressLog());
+  /** Ends the run and keeps its best model so far, once there is one. */
+  const [stop, setStop] = useState<() => void>();
   const [tab, setTab] = useState(run ? 'Trees' : 'Data');
 
-  function train(options: Run['options']) {
-    const log = new ProgressLog(options.rounds === undefined);
+  function train(asked: Run['options']) {
+    const log = new ProgressLog();
+    const stopper = new AbortController();
     setProgress(log);
+    setStop(undefined);
     setTab('Runs');
     start(async (signal) => {
       const table = await settledTable();
-      const model = await (await engine).train(table, { ...options, signal, onProgress: log.add });
+      const controls: TrainOptions = {
+        signal: AbortSignal.any([signal, stopper.signal]),
+        onProgress: log.add,
+        onModel(interim, effort) {
+          log.keep(interim, effort);
+          setStop(() => () => stopper.abort());
+        },
+      };
+      const [model, options] = await (await engine).train(table, { ...asked, ...controls }).then(
+        (finished) => [finished, asked] as const,
+        (error: unknown) => {
+          if (!stopper.signal.aborted || !log.interim) throw error;
+          return [log.interim.model, { ...asked, effort: log.interim.effort }] as const;
+        },
+      );
+      if (model !== log.interim?.model) log.interim?.model.dispose();
       const { rounds, training, assessment, warnings } = model;
       const how = {
-        version: 2 as const,
+        version: 3 as const,
         fileName: item.file.name,
         savedAs: item.savedAs,
         read: readingOf(table),
@@ -50,5 +69,5 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
     });
   }
 
-  return { state, progress, runs, run, choose, tab, setTab, train, cancel };
+  return { state, progress, runs, run, choose, tab, setTab, train, cancel, stop };
 }

@@ -9,7 +9,7 @@ import {
   plural,
   shortenApart,
 } from '../../shared/format';
-import { type Branch, pathTo } from './branches';
+import { type Branch, LOWEST_THRESHOLD, pathTo } from './branches';
 import { describeCondition, describeRows } from './labels';
 
 const SIZE = { width: 300, height: 64 };
@@ -86,7 +86,8 @@ function SplitFigure(props: { node: Split; rows: number; distribution: Distribut
           <g transform={`translate(0 ${SIZE.height + 15})`}>
             <text>{end(edges[0])}</text>
             <text class="cut" x={SIZE.width / 2} text-anchor="middle">
-              split at {formatValue(node.threshold, node.part)}
+              {node.threshold > LOWEST_THRESHOLD &&
+                `split at ${formatValue(node.threshold, node.part)}`}
             </text>
             <text x={SIZE.width} text-anchor="end">
               {end(edges.at(-1))}

@@ -23,6 +23,9 @@ export interface Branch {
   readonly effect: number;
 }
 
+/** No number lies below a split that is lower still, so it only parts gaps from the rest. */
+export const LOWEST_THRESHOLD = -3.4e38;
+
 /** Links a tree's nodes, and gives the root. */
 export function toBranches({ nodes }: Tree, columns: readonly ModelColumn[]): Branch {
   const categories = new Map(columns.map((column) => [column.name, column.categories ?? []]));
@@ -53,6 +56,14 @@ function conditionFor(
 ): Condition {
   const shared = { column: formatFeature(split), takesMissing: split.missing === side };
   if (split.kind === 'number') {
+    if (split.threshold < LOWEST_THRESHOLD) {
+      return {
+        ...shared,
+        takesMissing: false,
+        kind: 'number',
+        comparison: side === 'left' ? 'is missing' : 'is present',
+      };
+    }
     const comparison = `${side === 'left' ? '<' : '≥'} ${formatValue(split.threshold, split.part)}`;
     return { ...shared, kind: 'number', comparison };
   }

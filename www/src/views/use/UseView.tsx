@@ -13,7 +13,7 @@ import type { ScoringJob } from './useScoring';
 export function UseView(props: { model: Model; item: ModelItem; scoring: ScoringJob }) {
   const { model, item } = props;
   const { run, threshold } = item;
-  const trains = run?.version !== undefined;
+  const trains = run?.version === 3;
   const hasRange = model.interval !== undefined;
   const rule = givesProbabilities(model) ? ` ${describeThreshold(model, threshold)}` : '';
   return (

@@ -90,13 +90,8 @@ def dates(cells, column):
 
 def feature(column):
     cells = ["" if cell in column.get("missing", []) else cell for cell in rows[column["name"]]]
-    read = dates if column["type"] == "date" else categories if column.get("categories") else numbers
+    read = dates if column["type"] == "date" else categories if "categories" in column else numbers
     return read(cells, column)
 
 rows, delimiter = read_rows(ROWS_FILE, [column["name"] for column in columns])
 file_mark = shown_mark(cell for it in columns if it["type"] == "number" for cell in rows[it["name"]])
-values = pd.concat(map(feature, columns), axis=1).to_numpy("float32")
-predictions = booster.predict(xgboost.DMatrix(
-    values, enable_categorical=True,
-    feature_names=booster.feature_names, feature_types=booster.feature_types,
-))

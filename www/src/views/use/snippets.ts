@@ -4,6 +4,7 @@ import type { Model } from 'sherwood-ml';
 import { givesProbabilities } from '../../shared/outputs';
 import type { Threshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
+import computing from './features.py?raw';
 import recipe from './predict.py?raw';
 
 export const MODEL_FILE = 'model.json';
@@ -97,9 +98,13 @@ export function pythonFor(model: Model, { run, threshold }: ModelItem): string {
       : '';
   // Models of version 1 do not remember how their cells were read.
   const legacy = run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal };
+  const computes = model.derived.length > 0 || model.columns.some(({ scores }) => scores);
+  const values = computes
+    ? `\n${computing}values = with_computed([[] if it["type"] == "text" else [feature(it)] for it in columns])`
+    : 'values = pd.concat(map(feature, columns), axis=1).to_numpy("float32")';
 
   return `import csv, gzip, io, json, math, re, unicodedata
-import pandas as pd
+${computes ? 'import numpy as np\n' : ''}import pandas as pd
 import xgboost
 
 ROWS_FILE = ${quote(isText ? run.fileName : ROWS_FILE)}
@@ -109,6 +114,11 @@ SKIP_LINES, HAS_HEADER = ${Number(skipLines)}, ${hasHeader ? 'True' : 'False'}
 booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})${asChances}
 columns = ${quote(legacy) === '{}' ? COLUMNS : `[it | ${quote(legacy)} for it in ${COLUMNS}]`}
 
-${recipe}${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
+${recipe}${values}
+predictions = booster.predict(xgboost.DMatrix(
+    values, enable_categorical=True,
+    feature_names=booster.feature_names, feature_types=booster.feature_types,
+))
+${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
 `;
 }

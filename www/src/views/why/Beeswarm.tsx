@@ -58,7 +58,7 @@ export function Beeswarm({ model, sample, names, output }: Props) {
           Low value <i class="ramp" /> high
         </span>
         <span>
-          <i class="no-shade" /> Category, date or missing
+          <i class="no-shade" /> Category, text, date or missing
         </span>
       </small>
     </>

@@ -118,7 +118,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
 function stepsOf({ name, type }: ModelColumn, { rows }: ExplainedRows) {
   const counts = new Map<number | string | null, number>();
   for (const row of rows) counts.set(cellOf(row, name), (counts.get(cellOf(row, name)) ?? 0) + 1);
-  if (type !== 'category' && counts.size > FEW_VALUES) return undefined;
+  if (type !== 'category' && type !== 'text' && counts.size > FEW_VALUES) return undefined;
   const commonest = [...counts].sort((a, b) => b[1] - a[1]).slice(0, MAX_CATEGORIES);
   const cells = commonest.map(([cell]) => cell);
   return type === 'number' ? cells.sort((a, b) => Number(a) - Number(b)) : cells;

@@ -11,6 +11,7 @@ import type { Threshold } from '../../shared/threshold';
 import { RowPrediction } from './RowPrediction';
 import { fetchRows } from './rows';
 import { Waterfall } from './Waterfall';
+import { Words } from './Words';
 
 const MAX_FIELDS = 24;
 const MAX_LISTED_CATEGORIES = 200;
@@ -135,6 +136,13 @@ export function OneRow(props: Props) {
           explained.value && (
             <div class="stack waterfall">
               <Waterfall model={model} name={nameRow(row)} explanation={explained.value} />
+              {explained.value.contributions.map(({ column, words = [] }) => (
+                <Words
+                  key={column}
+                  title={`Words that count in this row’s ${column}`}
+                  words={words}
+                />
+              ))}
               <RowPrediction model={model} explanation={explained.value} threshold={threshold} />
             </div>
           )
@@ -151,10 +159,10 @@ interface CellProps {
 }
 
 function CellField({ column, cell, onEdit }: CellProps) {
-  const { name, type, categories, decimal = '.' } = column;
+  const { name, type, categories, scores, decimal = '.' } = column;
   // An edit is read with the model's decimal mark, under which 1.235 may be thousands.
   const text = typeof cell === 'number' ? formatCell(cell).replace('.', decimal) : (cell ?? '');
-  if (categories && categories.length <= MAX_LISTED_CATEGORIES) {
+  if (categories && !scores && categories.length <= MAX_LISTED_CATEGORIES) {
     const unseen = text && !categories.includes(text) ? [text] : [];
     return (
       <Choice

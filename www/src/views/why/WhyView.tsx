@@ -14,6 +14,7 @@ import { Beeswarm, MAX_PLOTTED_COLUMNS } from './Beeswarm';
 import { Dependence } from './Dependence';
 import { OneRow } from './OneRow';
 import { explainRows } from './rows';
+import { Words } from './Words';
 
 interface Props {
   model: Model;
@@ -69,6 +70,13 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
               draw: (toX) => <Span toX={toX} from={0} to={share} className="amount" />,
             }))}
           />
+          {importance.map(({ column, words = [] }) => (
+            <Words
+              key={column}
+              title={`The most telling words in ${column}`}
+              words={words.filter((it) => it.output === output || !model.classes)}
+            />
+          ))}
         </Section>
         {table ? (
           <Effects model={model} table={table} names={names} output={output} />
