@@ -61,6 +61,31 @@ const withoutPool = {
   },
 };
 
+/** The engine's classes that only workers use, and those that only callers do. */
+const WORKER_CLASSES =
+  'Candidate|FileScorer|Job|Labelled|Learning|Log|LogReader|Saveable|Scoring|Shard|Snapshot\\w+|SparseBuilder|Table\\w*';
+const CALLER_CLASSES = 'Example|Learner|Policy|Sketch';
+
+/**
+ * An engine is its glue's whole namespace, so esbuild can drop none of it.
+ * @param {string} names
+ * @returns {import('esbuild').Plugin}
+ */
+function withoutClasses(names) {
+  const declarations = new RegExp(
+    `^export class (${names}) \\{$.*?^if \\(Symbol\\.dispose\\).*?$|^const (${names})Finalization .*?;$`,
+    'gms',
+  );
+  return {
+    name: 'without-classes',
+    setup(build) {
+      build.onLoad({ filter: /[\\/]sherwood\.js$/ }, ({ path }) => ({
+        contents: readFileSync(path, 'utf8').replace(declarations, ''),
+      }));
+    },
+  };
+}
+
 /**
  * Consoles show an object by its class's name. esbuild's `keepNames` would keep every function's too.
  * @type {import('esbuild').Plugin}
@@ -74,6 +99,20 @@ const classNames = {
         "$& static name = '$1';",
       ),
       loader: 'ts',
+    }));
+  },
+};
+
+/**
+ * The parts of the module that `toPython` writes. Their comments would only add to the download.
+ * @type {import('esbuild').Plugin}
+ */
+const pythonParts = {
+  name: 'python-parts',
+  setup(build) {
+    build.onLoad({ filter: /\.py$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/\r|^ *#.*\r?\n/gm, ''),
+      loader: 'text',
     }));
   },
 };
@@ -129,7 +168,7 @@ async function buildScript(entry, file, platform, { plugins = [], define, ...opt
     format: 'esm',
     platform,
     target: 'es2022',
-    plugins: [...plugins, redirects(platform), classNames],
+    plugins: [...plugins, redirects(platform), classNames, pythonParts],
     define: { ...DEFINES, ...define },
     minify: platform === 'browser',
     ...options,
@@ -181,7 +220,9 @@ async function buildWorkers(platform) {
   // A copy that is named .mjs stays a module in any folder.
   const fileOf = (/** @type {string} */ name) =>
     platform === 'node' ? `node-${name}.mjs` : `${name}.js`;
-  await buildScript('worker/main.ts', fileOf('worker'), platform, {});
+  await buildScript('worker/main.ts', fileOf('worker'), platform, {
+    plugins: [withoutClasses(CALLER_CLASSES)],
+  });
   for (const name of CONVERTERS)
     await buildConverter(name, join(dist, fileOf(name)), redirects(platform), DEFINES);
 }
@@ -203,10 +244,22 @@ async function buildMainEntry(wanted) {
         join(dist, `sherwood-${name}${suffix}.wasm`),
       );
   }
-  await buildScript('index.ts', 'browser.js', 'browser', { plugins: [withoutPool] });
+  const forCallers = { plugins: [withoutPool, withoutClasses(WORKER_CLASSES)] };
+  await buildScript('index.ts', 'browser.js', 'browser', forCallers);
   await buildWorkers('browser');
-  await buildNodeEntry('index.ts', '', { plugins: [withoutPool] });
+  await buildNodeEntry('index.ts', '', forCallers);
   await buildWorkers('node');
+}
+
+/** The command imports the package, as any app would. */
+function buildCommand() {
+  /** @type {import('esbuild').Plugin} */
+  const plugin = {
+    name: 'public-api',
+    setup: (build) =>
+      build.onResolve({ filter: /\/index\.js$/ }, () => ({ path: './node.js', external: true })),
+  };
+  return buildScript('cli/main.ts', 'cli.js', 'node', { plugins: [plugin] });
 }
 
 export async function buildPageAlone() {
@@ -221,6 +274,7 @@ export async function buildPackage() {
     await buildScript(`${name}.ts`, `${name}-browser.js`, 'browser', withSmallEngine(name));
     await buildNodeEntry(`${name}.ts`, `${name}-`, withSmallEngine(name));
   }
+  await buildCommand();
   await buildTypes();
   // The package carries the page, for `npx sherwood-ml`.
   await buildPage();

@@ -68,17 +68,24 @@ function exportsOf(inputs, wanted) {
  * @param {RegExp} wanted matches the exports to keep
  * @param {string[]} args
  * @param {string} output
- * @returns {Set<string>} the symbols that those exports do not need
+ * @returns {Set<string>} the pieces that those exports do not need, as `object:(section)`
  */
 export function link(inputs, wanted, args, output) {
   // There are more of them than a command line holds.
   const exports = [...exportsOf(inputs, wanted), '__heap_base', '__data_end'];
   writeFileSync(`${output}.exports`, exports.map((name) => `--export=${name}\n`).join(''));
   const removed = linesOf('rust-lld', [
-    // As rustc links a wasm library.
-    ...['-flavor', 'wasm', '-z', 'stack-size=1048576', '--stack-first', '--allow-undefined'],
+    // As rustc links a wasm library, but with the constants below 1 MiB, where addresses are shorter.
+    ...['-flavor', 'wasm', '-z', 'stack-size=851968', '--stack-first', '--allow-undefined'],
     ...['--no-entry', '--no-demangle', '--gc-sections', '-O2', ...args],
-    ...[`@${output}.exports`, ...inputs, '--print-gc-sections', '-o', output],
+    ...[
+      `@${output}.exports`,
+      ...inputs,
+      '--print-gc-sections',
+      `--Map=${output}.map`,
+      '-o',
+      output,
+    ],
   ]);
-  return new Set(removed.flatMap((line) => line.match(/\(([^()]+)\)$/)?.[1] ?? []));
+  return new Set(removed.flatMap((line) => line.match(/^removing unused section (.*)/)?.[1] ?? []));
 }

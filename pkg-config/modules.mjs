@@ -1,8 +1,17 @@
 /** What goes into each wasm module, and which of its code is compiled for speed. */
 
-/** The exports that reading a table, training and predicting need. The others load on demand. */
-export const CORE_EXPORTS =
-  /^(reportPanics|closest|check\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\w+|model_(?!load)\w+|(job|shard|tablereader|tablebuilder)_\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict|assess))$/;
+/**
+ * The exports that reading a table, training and predicting need. The others load on demand.
+ * @param {boolean} hasThreads then no workers share out the columns
+ */
+export function coreExports(hasThreads) {
+  const jobs = hasThreads
+    ? 'job_(?!column|header|accept|owners|worthwhile)\\w+'
+    : '(job|shard)_\\w+';
+  return new RegExp(
+    `^(reportPanics|closest|missingWords|check\\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\\w+|model_(?!load)\\w+|${jobs}|(tablereader|tablebuilder)_\\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict|assess))$`,
+  );
+}
 
 /** The exports of each small entry point. */
 export const SMALL_MODULES = {
@@ -16,10 +25,10 @@ const HOT_MODULES = [
   'sketch::',
   'table::column::(access|dictionary|exact)',
   'table::infer::(cells|digits|fast_path|number)',
-  'table::read::csv::(body|plain|records|text)',
+  'table::read::csv::(body|parts|plain|records|text)',
   'vw::(batch|cache|event|framing|hash|json|label_text|lines|number|parse|reader|text)',
   'tree::(?!node)',
-  'model::(features::(binding|computed|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
+  'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
   'boost::(linear::design|margins|metrics|objective)',
   'bandit::(explore|learner|linear|reductions|run)',
   'policy::(estimators|log::fingerprint|search)',
@@ -47,6 +56,7 @@ const HOT_FUNCTIONS = [
   'Solver>::(differentiate|search_line|penalised|direction|deviance)',
   'Target>::strength|Residuals>::strength|derivation::bins',
   'Tree>::left_share',
+  'PartScorer>::lines',
   'Predictor>::(values|encode_all|describe_row)',
   'LevelIndex>::exactly',
   'OwnedCell>::new|__wbindgen_(number|string)_get',

@@ -1,5 +1,7 @@
 /** Putting like functions side by side, where gzip's short memory can see what they share. It saves 4%. */
 
+import { bodiesOf } from './sections.mjs';
+
 /** Runs of this many bytes are compared. */
 const RUN = 6;
 /** A run in more functions than this says nothing of which are alike. */
@@ -45,29 +47,6 @@ function orderByLikeness(bodies) {
     order.push(pulls.reduce((best, pull, at) => (pull > pulls[best] ? at : best), 0));
   }
   return order;
-}
-
-const CODE_SECTION = 10;
-
-/** @param {Uint8Array} module */
-function bodiesOf(module) {
-  let at = 8;
-  const readNumber = () => {
-    let [number, shift] = [0, 0];
-    for (let more = true; more; shift += 7) {
-      number |= (module[at] & 127) << shift;
-      more = module[at++] >= 128;
-    }
-    return number;
-  };
-  const readSized = () => {
-    const size = readNumber();
-    at += size;
-    return module.subarray(at - size, at);
-  };
-  while (module[at++] !== CODE_SECTION) readSized();
-  readNumber();
-  return Array.from({ length: readNumber() }, readSized);
 }
 
 /** @param {number} number @returns {number[]} in LEB128 */

@@ -1,4 +1,4 @@
-/** A cached Python environment with the real `xgboost` and `vowpalwabbit`. */
+/** Cached Python environments with the real peers. */
 
 import { join } from 'node:path';
 import { ask, cached, run, versions, which } from './shell.mjs';
@@ -16,24 +16,23 @@ function wheel(name) {
   return name === 'xgboost' && process.platform !== 'darwin' ? 'xgboost-cpu' : name;
 }
 
-/** @returns {Promise<string | undefined>} the interpreter, or nothing where there is no Python to start from */
-export async function usePython() {
+/**
+ * @param {Record<string, string>} [more] packages besides the usual ones, with their versions
+ * @returns {Promise<string | undefined>} the interpreter, or nothing where there is no Python to start from
+ */
+export async function usePython(more = {}) {
   const check = `import ensurepip, sys; assert sys.version_info >= (${MIN_PYTHON.replace('.', ', ')})`;
   const system = [which('python3'), which('python')].find(
     (path) => path && ask(path, ['-c', check]) === '',
   );
   if (!system) return undefined;
   const inside = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
-  const pins = Object.entries(versions.python).map(
-    ([name, version]) => `${wheel(name)}==${version}`,
-  );
-  const folder = await cached(
-    `python-${Object.values(versions.python).join('-')}`,
-    async (folder) => {
-      await run(system, ['-m', 'venv', folder]);
-      await run(join(folder, inside), [...PIP_INSTALL, ...pins]);
-    },
-  );
+  const wanted = { ...versions.python, ...more };
+  const pins = Object.entries(wanted).map(([name, version]) => `${wheel(name)}==${version}`);
+  const folder = await cached(`python-${Object.values(wanted).join('-')}`, async (folder) => {
+    await run(system, ['-m', 'venv', folder]);
+    await run(join(folder, inside), [...PIP_INSTALL, ...pins]);
+  });
   return join(folder, inside);
 }
 

@@ -62,11 +62,11 @@ export async function serve(folder, { isolate = true, port = 0, headers } = {}) 
 }
 
 /**
- * Serves the page on PORT, or else on the usual port if that is free, and says where.
+ * Serves the page on the chosen port, or else on the usual one if that is free, and says where.
  * @param {string} folder
+ * @param {string} [chosen]
  */
-export async function servePage(folder) {
-  const chosen = process.env.PORT;
+export async function servePage(folder, chosen = process.env.PORT) {
   try {
     const { url } = await serve(folder, { port: Number(chosen || USUAL_PORT) }).catch((error) => {
       if (chosen) throw error;

@@ -1,19 +1,21 @@
 /**
  * `node split.mjs FOLDER FEATURES`: optimises the folder's `sherwood_bg.wasm` into `whole.wasm`. If
- * `cold.json` lists the functions that only rare jobs need, it also cuts the module in two.
- * `core.wasm` lacks those functions. `extras.wasm` has only those, and imports the rest, the memory,
+ * `cold.json` lists the functions and constants that only rare jobs need, it also cuts the module in
+ * two. `core.wasm` lacks those. `extras.wasm` has only those, and imports the rest, the memory,
  * the tables and the globals from a running core. Binaryen's npm package lacks its `wasm-split`.
  */
 
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import binaryen from 'binaryen';
-import { CORE_EXPORTS } from './modules.mjs';
+import { takeConstants } from './constants.mjs';
+import { coreExports } from './modules.mjs';
 import { nameInOrder } from './ordering.mjs';
 
 /** @typedef {binaryen.Module} Module */
 
 const [folder = '', features = ''] = process.argv.slice(2);
+const CORE_EXPORTS = coreExports(features.includes('Atomics'));
 
 /** @param {Uint8Array} bytes */
 function read(bytes) {
@@ -27,7 +29,7 @@ function read(bytes) {
  * @param {Module} module
  * @param {string} file
  */
-function write(module, file) {
+function emit(module, file) {
   const keepsNames = process.env.SHERWOOD_KEEP_NAMES !== undefined;
   binaryen.setDebugInfo(keepsNames);
   module.runPasses(['strip-producers', 'strip-target-features', 'reorder-functions-by-name']);
@@ -38,7 +40,7 @@ function write(module, file) {
     isDownloaded && !keepsNames ? read(nameInOrder(module.emitBinary(), imports)) : module;
   ordered.runPasses(['reorder-functions-by-name']);
   if (!ordered.validate()) throw new Error(`${file} is not valid.`);
-  writeFileSync(join(folder, file), ordered.emitBinary());
+  return ordered.emitBinary();
 }
 
 /**
@@ -127,16 +129,24 @@ function split(whole, isColdSlot) {
     extras.addFunctionImport(name, 'core', `${shared}`, params, results);
   }
   const { initial, max = 65_536, shared: isShared } = extras.getMemoryInfo();
-  extras.setMemory(initial, isShared ? max : -1, null, [], isShared, false, MEMORY);
+  const coreBytes = emit(core, 'core.wasm');
+  const segments = takeConstants(coreBytes, constants).map(({ address, bytes }) => ({
+    offset: extras.i32.const(address),
+    data: bytes,
+  }));
+  extras.setMemory(initial, isShared ? max : -1, null, segments, isShared, false, MEMORY);
   extras.addMemoryImport(MEMORY, 'core', 'memory', isShared);
-  write(core, 'core.wasm');
-  write(extras, 'extras.wasm');
+  writeFileSync(join(folder, 'core.wasm'), coreBytes);
+  writeFileSync(join(folder, 'extras.wasm'), emit(extras, 'extras.wasm'));
 }
 
 binaryen.setDebugInfo(true);
 const module = read(readFileSync(join(folder, 'sherwood_bg.wasm')));
 const coldFile = join(folder, 'cold.json');
-const cold = new Set(existsSync(coldFile) ? JSON.parse(readFileSync(coldFile, 'utf8')) : []);
+const { functions, constants } = existsSync(coldFile)
+  ? JSON.parse(readFileSync(coldFile, 'utf8'))
+  : {};
+const cold = new Set(functions);
 // Optimising merges equal functions, but leaves the slots as they are.
 const isColdSlot = pointersOf(module).data.map((name) => cold.has(name));
 const MEMORY = exportsOf(module).find(({ name }) => name === 'memory')?.value;
@@ -146,6 +156,8 @@ binaryen.setOptimizeLevel(cold.size > 0 ? 1 : 2);
 binaryen.setShrinkLevel(cold.size > 0 ? 0 : 2);
 // The lowest addresses are the far end of the stack, so small offsets may move into the loads.
 binaryen.setLowMemoryUnused(true);
+// LLVM has inlined what pays. More only hides from gzip that functions are alike.
+binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();
 if (cold.size > 0) split(module.emitBinary(), isColdSlot);
-write(module, 'whole.wasm');
+writeFileSync(join(folder, 'whole.wasm'), emit(module, 'whole.wasm'));

@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { installFirefox, useBrowser } from './browsers.mjs';
 import { buildPackage } from './bundle.mjs';
 import { MIN_PYTHON, useOtherXgboosts, usePython } from './python.mjs';
-import { main, nativeFeatures, root, run, SetupError, which } from './shell.mjs';
+import { main, nativeFeatures, root, run, SetupError, versions, which } from './shell.mjs';
 import { testWasm } from './wasm-tests.mjs';
 
 const args = process.argv.slice(2);
@@ -35,9 +35,12 @@ function testInNode(suite, together = 2) {
   return run(process.execPath, [...flags, ...files], { isReport: true });
 }
 
-/** @param {string} peer a suite that needs Python */
-async function testAgainst(peer) {
-  const python = await usePython();
+/**
+ * @param {string} peer a suite that needs Python
+ * @param {Record<string, string>} [packages] that only it needs
+ */
+async function testAgainst(peer, packages) {
+  const python = await usePython(packages);
   if (python) process.env.SHERWOOD_PYTHON = python;
   else skip(`the tests against ${peer}: they need Python ${MIN_PYTHON} or later, with venv.`);
   if (python && peer === 'xgboost')
@@ -60,6 +63,7 @@ const SUITES = {
   package: () => testInNode('package'),
   xgboost: () => testAgainst('xgboost'),
   vw: () => testAgainst('vw'),
+  exports: () => testAgainst('exports'),
   async browser() {
     await useBrowser();
     await testInNode('browser');
@@ -73,7 +77,11 @@ const SUITES = {
     // Both of its files build the package.
     await testInNode('install', 1);
   },
+  engines: () => testAgainst('engines', versions.engines),
 };
+
+/** Dask, Spark and MySQL are slow to install and to start, so their suite runs only by name. */
+const USUAL_SUITES = Object.keys(SUITES).filter((name) => name !== 'engines');
 
 await main(async () => {
   const asked = args.filter((arg) => arg !== '--no-skips');
@@ -81,9 +89,10 @@ await main(async () => {
   if (unknown) throw new SetupError(`"${unknown}" is none of ${Object.keys(SUITES).join(', ')}.`);
   if (!process.env.SHERWOOD_CORPUS) skip('the tests on public data: SHERWOOD_CORPUS is not set.');
   if (!process.env.SHERWOOD_MPI) skip('the test over MPI: SHERWOOD_MPI is not set.');
+  if (!allowsSkips) process.env.SHERWOOD_NO_SKIPS = '1';
   await buildPackage();
   if (!allowsSkips && !which('firefox')) await installFirefox();
-  for (const name of asked.length > 0 ? asked : Object.keys(SUITES)) {
+  for (const name of asked.length > 0 ? asked : USUAL_SUITES) {
     console.log(`\n== ${name} tests`);
     await SUITES[name]();
   }

@@ -4,8 +4,9 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { findConstants } from './constants.mjs';
 import { link, optimise } from './link.mjs';
-import { CORE_EXPORTS, SMALL_MODULES } from './modules.mjs';
+import { coreExports, SMALL_MODULES } from './modules.mjs';
 import { root, run } from './shell.mjs';
 import { WASM_TARGET } from './tools.mjs';
 
@@ -120,17 +121,17 @@ async function compile(name) {
 }
 
 /**
- * Makes `whole.wasm` and its glue, and given `coreExports` also `core.wasm` and `extras.wasm`.
+ * Makes `whole.wasm` and its glue, and given `ofCore` also `core.wasm` and `extras.wasm`.
  * @param {string} name of the folder
  * @param {(typeof BUILDS)[keyof typeof BUILDS]} build
  * @param {string[]} objects
  * @param {RegExp} exports
- * @param {RegExp} [coreExports]
+ * @param {RegExp} [ofCore]
  */
-async function buildModule(name, build, objects, exports, coreExports) {
+async function buildModule(name, build, objects, exports, ofCore) {
   // Made in cargo's folder, so that clones which share that share these too.
   const folder = `${objects[0]}.${name}`;
-  const scripts = ['wasm', 'link', 'modules', 'split', 'ordering'].map(
+  const scripts = ['wasm', 'link', 'modules', 'split', 'ordering', 'constants', 'sections'].map(
     (it) => `pkg-config/${it}.mjs`,
   );
   await unlessFresh(
@@ -139,14 +140,16 @@ async function buildModule(name, build, objects, exports, coreExports) {
     async () => {
       rmSync(folder, { recursive: true, force: true });
       const linked = `${objects[0]}.${name}.wasm`;
-      const cold = coreExports && link(objects, coreExports, build.link, linked);
+      const cold = ofCore && link(objects, ofCore, build.link, linked);
       link(objects, exports, build.link, linked);
       await run('wasm-bindgen', [
         ...[linked, '--target', 'web', '--omit-default-module-path', '--no-demangle'],
         ...['--out-dir', folder, '--out-name', 'sherwood'],
       ]);
       if (cold) {
-        writeFileSync(join(folder, 'cold.json'), JSON.stringify([...cold]));
+        const functions = [...cold].map((piece) => piece.match(/\(([^()]+)\)$/)?.[1]);
+        const constants = findConstants(readFileSync(`${linked}.map`, 'utf8'), cold);
+        writeFileSync(join(folder, 'cold.json'), JSON.stringify({ functions, constants }));
         appendFileSync(join(folder, 'sherwood.js'), EXTRAS_GLUE);
       }
       // In a process of its own, so that the two builds run side by side.
@@ -163,7 +166,12 @@ async function buildModule(name, build, objects, exports, coreExports) {
  */
 async function buildSmallModules() {
   const plain = cargoEnvironment('plain');
-  const flags = ['-Zlocation-detail=none', '-Zunstable-options', '-Cpanic=immediate-abort'];
+  const flags = [
+    '-Zlocation-detail=none',
+    '-Zfmt-debug=none',
+    '-Zunstable-options',
+    '-Cpanic=immediate-abort',
+  ];
   const env = {
     ...plain,
     CARGO_ENCODED_RUSTFLAGS: [plain.CARGO_ENCODED_RUSTFLAGS, ...flags].join('\x1f'),
@@ -183,10 +191,22 @@ async function buildSmallModules() {
     await buildModule(name, BUILDS.plain, [library], exports);
 }
 
+/** The package has only the threaded build's glue, so each of the plain one's imports must be there. */
+function checkSharedGlue() {
+  const [plain, threads] = BUILD_NAMES.map((name) =>
+    readFileSync(join(root, 'build', name, 'sherwood.js'), 'utf8'),
+  );
+  const lacking = plain
+    .match(/^ {8}__wb\w+: function.*?^ {8}\}/gms)
+    ?.find((it) => !threads.includes(it));
+  if (lacking) throw new Error(`The threaded build's glue lacks this import:\n${lacking}`);
+}
+
 /** @param {{ withSmallModules: boolean }} wanted */
 export async function buildWasm({ withSmallModules }) {
   const builds = BUILD_NAMES.map(async (name) =>
-    buildModule(name, BUILDS[name], await compile(name), /./, CORE_EXPORTS),
+    buildModule(name, BUILDS[name], await compile(name), /./, coreExports(name === 'threads')),
   );
   await Promise.all([...builds, withSmallModules && buildSmallModules()]);
+  checkSharedGlue();
 }

@@ -15,6 +15,7 @@ pub enum Purpose {
     Thinning = 10,
     Thresholds = 11,
     Trials = 12,
+    Drift = 13,
 }
 
 #[derive(Clone, Copy)]

@@ -10,6 +10,7 @@ string_enum! {
     pub enum WarningCode {
         AlwaysDropped = "always-dropped",
         BestIteration = "best-iteration",
+        BrokenColumn = "broken-column",
         CacheRules = "cache-rules",
         CacheWithoutNames = "cache-without-names",
         CategoryCodes = "category-codes",

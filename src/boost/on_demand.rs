@@ -5,11 +5,13 @@ use std::pin::Pin;
 
 use super::additive::Additive;
 use super::dataset::Dataset;
+use super::held_out::conformal::Calibration;
 use super::learner::Learner;
 use super::validation::Survey;
 use crate::base::error::Result;
 use crate::base::task::Pace;
-use crate::model::Params;
+use crate::model::predict::interval::Interval;
+use crate::model::{Model, Params};
 
 type Step<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 
@@ -19,6 +21,8 @@ pub struct OnDemand {
     pub(super) add_scores: for<'a> fn(Learner<'a>, &'a mut Dataset, &'a [u32]) -> Step<'a, ()>,
     pub(super) with_derived:
         for<'a> fn(&'a Dataset, &'a Additive, &'a Params, &'a Pace) -> Step<'a, Dataset>,
+    pub(super) interval:
+        for<'a> fn(Calibration<'a>, &'a Model, f64, &'a Pace) -> Step<'a, Interval>,
 }
 
 impl OnDemand {
@@ -33,6 +37,7 @@ impl OnDemand {
             with_derived: |data, additive, params, pace| {
                 Box::pin(super::derivation::with_derived(data, additive, params, pace))
             },
+            interval: |on, model, level, pace| Box::pin(on.interval(model, level, pace)),
         }
     }
 

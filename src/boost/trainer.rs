@@ -22,6 +22,7 @@ use super::validation::{Fold, Structure, Survey};
 use super::{Labelled, TrainOptions};
 use crate::base::error::{Result, Warning, WarningCode};
 use crate::base::task::Pace;
+use crate::model::drift::Profile;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::{Model, Params};
 
@@ -187,7 +188,11 @@ impl<'a> Finisher<'a> {
         } else if let Some(level) = problem.options.interval {
             return Err(too_few_rows(level, 0));
         }
-        Ok(Model { ranges: TrainingRange::all_of(&model, survey), warnings, ..model })
+        let picked = Profile::pick(&model, problem.rows.len());
+        let picked: Vec<u32> = picked.iter().map(|&at| problem.rows[at as usize]).collect();
+        let (table, rows) = problem.input.gather(&picked);
+        let profile = Some(Profile::of(&model, table, rows, problem.rows.len())?);
+        Ok(Model { ranges: TrainingRange::all_of(&model, survey), profile, warnings, ..model })
     }
 }
 

@@ -111,13 +111,10 @@ pub struct Assessment {
     pub baseline: Baseline,
     pub alternatives: Vec<Alternative>,
     /// By true class, then by predicted class.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub confusion: Option<Vec<Vec<f64>>>,
     /// For each class that occurs, or of two classes only the positive one.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub curves: Option<Vec<ClassCurves>>,
     /// Of a regression, up to 1,000 evenly spaced rows. Model files leave these targets out.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<Sample>,
 }
 
@@ -139,12 +136,10 @@ pub struct Split {
     /// `'given'` is a table or folds of your own. Under `'time'`, groups may be kept whole too.
     pub kind: SplitKind,
     /// The column that decides a `'group'` or `'time'` split.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<String>,
     /// Every column whose groups were kept whole.
     pub groups: Vec<String>,
     /// The column that put the rows in order, if one did.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<String>,
     /// Why this split, in whole sentences.
     pub reason: String,

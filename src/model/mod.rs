@@ -3,6 +3,7 @@
 pub mod assessment;
 mod classes;
 mod describe;
+pub mod drift;
 pub mod explain;
 pub(crate) mod features;
 pub mod formats;
@@ -11,6 +12,7 @@ pub(crate) mod objective;
 pub(crate) mod params;
 pub(crate) mod predict;
 mod report;
+pub mod scored_file;
 
 pub use classes::Classes;
 pub use describe::TreeView;
@@ -19,7 +21,7 @@ pub use features::columns::ModelColumn;
 pub use features::encoder::Encoder;
 pub use features::text::WordEffect;
 pub use features::{DatePart, Encoding, Feature};
-pub use formats::xgboost::LoadOptions;
+pub use formats::LoadOptions;
 pub use metric::Metric;
 pub use objective::Objective;
 pub use params::{ParamOptions, Params};
@@ -32,11 +34,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Code, Error, Result, Warning};
-use crate::base::json::from_json;
 use crate::base::math::parse_float;
 use crate::table::Notation;
 use crate::tree::Tree;
 use assessment::Assessment;
+use drift::Profile;
 use features::extrapolation::TrainingRange;
 use predict::interval::Interval;
 
@@ -65,6 +67,8 @@ pub struct Model {
     pub foreign_categories: Option<String>,
     /// Whether each row's quantiles are put in order, as they are by XGBoost from 3.4 on.
     pub sorts_quantiles: bool,
+    /// Whether leaves add up in 64 bits, as in LightGBM.
+    pub sums_in_doubles: bool,
     /// The rest is known only for a model that Sherwood trained.
     pub target: Option<String>,
     pub target_notation: Notation,
@@ -75,8 +79,7 @@ pub struct Model {
     /// Of the numbers and dates that the trees split on.
     pub ranges: Vec<TrainingRange>,
     pub interval: Option<Interval>,
-    /// Postcard cannot carry its absent fields, so it is packed apart.
-    #[serde(skip)]
+    pub profile: Option<Profile>,
     pub assessment: Option<Assessment>,
     pub warnings: Vec<Warning>,
 }
@@ -96,14 +99,11 @@ impl Model {
 
     /// The quick form in which a model passes between two instances of one version of the package.
     pub fn pack(&self) -> Vec<u8> {
-        let assessment =
-            serde_json::to_vec(&self.assessment).expect("an assessment has a JSON form");
-        postcard::to_allocvec(&(self, assessment)).expect("a model has a postcard form")
+        postcard::to_allocvec(self).expect("a model has a postcard form")
     }
 
     pub fn unpack(bytes: &[u8]) -> Self {
-        let (model, assessment): (_, &[u8]) = postcard::from_bytes(bytes).expect("`pack` wrote it");
-        Self { assessment: from_json(assessment).expect("`pack` wrote it"), ..model }
+        postcard::from_bytes(bytes).expect("`pack` wrote it")
     }
 
     pub fn starting_margins(&self) -> Vec<f32> {
@@ -158,6 +158,7 @@ impl Model {
     /// What was measured holds only for the trees that it was measured on.
     pub(crate) fn forget_assessment(&mut self) {
         (self.assessment, self.interval) = (None, None);
+        self.profile.iter_mut().for_each(|it| it.predictions.clear());
     }
 
     pub(crate) fn forget_best_iteration(&mut self) {

@@ -6,16 +6,23 @@ use super::infer::number::strip_limit;
 use super::{Cell, Column, Values, is_missing_number, read_number};
 
 /// Appends a cell of text. One that a spreadsheet would take for a formula gets a quote in front.
-pub fn write_text(csv: &mut String, text: &str) {
+pub fn write_text(csv: &mut String, text: &str, delimiter: char) {
     let is_formula = text
         .trim_start_matches(' ')
         .starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠']);
-    let guard = if is_formula && read_number(text).is_none() { "'" } else { "" };
+    match is_formula && read_number(text).is_none() {
+        true => write_quoted(csv, &format!("'{text}"), delimiter),
+        false => write_quoted(csv, text, delimiter),
+    }
+}
+
+/// Appends a cell, in quotes if it needs them.
+pub fn write_quoted(csv: &mut String, text: &str, delimiter: char) {
     // A spreadsheet may split at any of these, whichever the file was meant to have.
-    if text.contains([',', ';', '\t', '"', '\n', '\r']) {
-        csv.extend(["\"", guard, &text.replace('"', "\"\""), "\""]);
+    if text.contains([delimiter, ',', ';', '\t', '"', '\n', '\r']) {
+        csv.extend(["\"", &text.replace('"', "\"\""), "\""]);
     } else {
-        csv.extend([guard, text]);
+        csv.push_str(text);
     }
 }
 
@@ -23,12 +30,16 @@ pub fn write_text(csv: &mut String, text: &str) {
 fn write_cell(csv: &mut String, column: &Column, row: usize) {
     if let Values::Labels { codes, levels } = &column.values {
         let level = levels.get(codes[row] as usize);
-        return write_text(csv, level.map_or("", |level| column.written(row).unwrap_or(level)));
+        return write_text(
+            csv,
+            level.map_or("", |level| column.written(row).unwrap_or(level)),
+            ',',
+        );
     }
     match (column.cell(row), column.written(row)) {
-        (Cell::Missing, Some(word)) if !is_missing_number(word) => write_text(csv, word),
+        (Cell::Missing, Some(word)) if !is_missing_number(word) => write_text(csv, word, ','),
         (_, Some(limit)) if strip_limit(limit).is_some() && !column.is_missing(row) => {
-            write_text(csv, limit)
+            write_text(csv, limit, ',')
         }
         (Cell::Number(number), _) if number != 0.0 && number.abs() < 1e-20 => {
             write!(csv, "{number:e}").expect("a string takes any text")
@@ -39,15 +50,15 @@ fn write_cell(csv: &mut String, column: &Column, row: usize) {
 }
 
 /// Appends a line of the columns' names, or else of their cells in a row.
-pub fn write_line(csv: &mut String, columns: &[&Column], row: Option<usize>) {
+pub fn write_line(csv: &mut String, columns: &[&Column], row: Option<usize>, line_end: &str) {
     for (position, column) in columns.iter().enumerate() {
         csv.extend((position > 0).then_some(','));
         match row {
-            None => write_text(csv, &column.name),
+            None => write_text(csv, &column.name, ','),
             Some(row) => write_cell(csv, column, row),
         }
     }
-    csv.push('\n');
+    csv.push_str(line_end);
 }
 
 /// About a megabyte of some lines, the header being line 0, and the first line that is left.
@@ -56,7 +67,7 @@ pub fn write_lines(columns: &[&Column], mut lines: std::ops::Range<usize>) -> (S
     while csv.len() < 1 << 20
         && let Some(line) = lines.next()
     {
-        write_line(&mut csv, columns, line.checked_sub(1));
+        write_line(&mut csv, columns, line.checked_sub(1), "\n");
     }
     (csv, lines.start)
 }

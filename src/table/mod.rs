@@ -15,7 +15,7 @@ pub use column::stored::{ColumnVersion1, TableHead};
 pub use column::summary::{ColumnInfo, ColumnSummary};
 pub use column::variants::Variants;
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
-pub use export::{write_line, write_lines};
+pub use export::{write_line, write_lines, write_quoted, write_text};
 pub use infer::date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
 pub use infer::date_inference::Dates;
 pub use infer::folding::label_key;
@@ -26,6 +26,7 @@ pub use infer::words::{
 pub use read::builder::{Cell, TableBuilder};
 pub use read::csv::CsvReader;
 pub use read::options::{MissingCell, ReadOptions, Share, TableOptions};
+pub use read::parts::{Part, Parts};
 pub use read::reader::TableReader;
 pub use read::sparse::{SparseBuilder, sparse_index};
 
@@ -132,6 +133,9 @@ impl Table {
 pub(crate) struct Places {
     /// `(row, line)` wherever a row is not on the line after the row before. Empty without a file.
     jumps: Vec<(usize, usize)>,
+    /// How many rows came before, if it is a part of a longer table.
+    #[serde(skip)]
+    rows_before: usize,
 }
 
 impl Places {
@@ -144,7 +148,7 @@ impl Places {
     fn of(&self, row: usize) -> Place {
         match self.jumps.partition_point(|&(first, _)| first <= row).checked_sub(1) {
             Some(jump) => Place::Line(self.jumps[jump].1 + row - self.jumps[jump].0),
-            None => Place::Row(row),
+            None => Place::Row(self.rows_before + row),
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::boost::TrainOptions;
 use crate::boost::assess::{Assessor, assess_given};
 use crate::boost::labelled::Examples;
 use crate::boost::learner::Learner;
+use crate::boost::on_demand::OnDemand;
 use crate::boost::plan::Plan;
 use crate::boost::problem::Problem;
 use crate::boost::progress::FitKind;
@@ -109,7 +110,7 @@ impl Scoring<'_> {
         let Some(level) = problem.options.interval else { return Ok(()) };
         let is_unsigned = problem.labels.iter().chain(&examples.labels).all(|&label| label >= 0.0);
         let on = Calibration { examples, predictions, structure, is_unsigned };
-        model.interval = Some(on.interval(model, level, pace).await?);
+        model.interval = Some((OnDemand::load(pace).await.interval)(on, model, level, pace).await?);
         Ok(())
     }
 

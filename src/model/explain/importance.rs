@@ -81,6 +81,13 @@ impl Model {
         Ok(all)
     }
 
+    /// Each column's share of all splits' gain.
+    pub(crate) fn gain_shares(&self) -> Vec<f64> {
+        let totals = self.split_totals();
+        let sum: f64 = totals.iter().map(|it| it.total_gain).sum();
+        totals.iter().map(|it| if sum == 0.0 { 0.0 } else { it.total_gain / sum }).collect()
+    }
+
     /// In the order of the columns, and with no shares.
     fn split_totals(&self) -> Vec<Importance> {
         let mut all: Vec<Importance> = by_column(&self.features)

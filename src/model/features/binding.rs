@@ -34,6 +34,8 @@ pub(crate) enum Mapping {
 }
 
 impl Binding {
+    pub const ABSENT: Self = Self { column: 0, mapping: Mapping::Absent };
+
     /// Calls `put` with the feature's value in each of `rows`.
     pub fn read(&self, table: &Table, rows: impl Iterator<Item = usize>, put: impl FnMut(f32)) {
         if matches!(self.mapping, Mapping::Absent) {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::cuts::{Cut, are_rising};
 use super::derived::Derived;
 use super::text::TermWeights;
 use crate::model::{DatePart, Encoding, Feature, Model};
@@ -46,6 +47,10 @@ pub struct ModelColumn {
     /// Subtracted from a number before it is rounded to 32 bits, to tell close ones apart.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub offset: Option<f64>,
+    /// @internal
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(type = "(readonly [number, number])[]")]
+    pub cuts: Vec<Cut>,
     /// @internal
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub complete: bool,
@@ -118,6 +123,7 @@ impl ModelColumn {
                 case_sensitive: notation.is_case_sensitive,
                 yes_no: notation.is_yes_no,
                 offset: (*offset != 0.0).then_some(*offset),
+                cuts: group[0].cuts.clone(),
                 complete: group[0].is_complete,
                 empty: group[0].is_empty,
                 unseen_code: group[0].unseen_code(),
@@ -138,6 +144,7 @@ impl ModelColumn {
         Feature {
             notation,
             offset: self.offset.unwrap_or(0.0),
+            cuts: self.cuts.clone(),
             is_complete: self.complete,
             is_empty: self.empty,
             has_unseen_code: self.unseen_code.is_some(),
@@ -167,7 +174,9 @@ impl ModelColumn {
             };
             let scores = (0..column.scores.unwrap_or(0)).zip(&mut words);
             encodings.extend(scores.map(|(score, it)| Encoding::Words(score, it.clone())));
-            if !column.features.iter().copied().eq((features.len()..).take(encodings.len())) {
+            if !column.features.iter().copied().eq((features.len()..).take(encodings.len()))
+                || !are_rising(&column.cuts)
+            {
                 return Err(format!("the entry of column {index} is out of order"));
             }
             features.extend(encodings.into_iter().map(|encoding| column.feature(encoding)));

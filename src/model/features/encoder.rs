@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::binding::{Binding, Mapping, UNSEEN};
+use super::cuts::{flush_to_zero, narrow_between};
 use super::level_index::LevelIndex;
 use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
@@ -99,7 +100,7 @@ impl Encoder {
 
     fn refuse_number(&self, code: Code, found: &str) -> Error {
         let needed = match self.feature.encoding {
-            Encoding::Codes => "the codes that XGBoost trained on, as the model lacks their names",
+            Encoding::Codes => "the codes that the model was trained on, as it lacks their names",
             _ => "a finite number",
         };
         self.refuse(code, needed, found)
@@ -121,13 +122,19 @@ impl Encoder {
     }
 
     fn number(&self, number: f64) -> Result<f32> {
+        let cuts = &self.feature.cuts;
+        let number = if cuts.is_empty() { number } else { flush_to_zero(number) };
         if self.is_missing(number) {
             return Ok(f32::NAN);
         }
         if (number as f32).is_infinite() {
             return Err(self.refuse_number(Code::InfiniteValue, &format!("{number:e}")));
         }
-        Ok(narrow_from(self.feature.offset, number))
+        Ok(if cuts.is_empty() {
+            narrow_from(self.feature.offset, number)
+        } else {
+            narrow_between(cuts, number)
+        })
     }
 
     /// Binds to the table's column of the feature's name, whatever type the reader gave it.
@@ -136,7 +143,7 @@ impl Encoder {
         if self.feature.derived().is_some()
             || (table.position(name).is_none() && table.implies_missing(name))
         {
-            return Ok(Binding { column: 0, mapping: Mapping::Absent });
+            return Ok(Binding::ABSENT);
         }
         let column = table.position(name).ok_or_else(|| {
             let message =
@@ -206,11 +213,14 @@ impl Encoder {
     }
 
     fn map_numbers(&self, source: &Column) -> AtRow<Mapping> {
-        let Feature { notation, offset, .. } = &self.feature;
+        let Feature { notation, offset, cuts, .. } = &self.feature;
         let is_misread = notation.decimal == Some(Mark::Comma)
             && source.variants.as_ref().is_some_and(|it| it.has_guessed_mark);
         let is_listed = |&number: &f64| source.floats().contains(&(number as f32));
-        let is_plain = *offset == 0.0 && !is_misread && !self.missing_numbers.iter().any(is_listed);
+        let is_plain = *offset == 0.0
+            && cuts.is_empty()
+            && !is_misread
+            && !self.missing_numbers.iter().any(is_listed);
         if is_plain && !(notation.is_yes_no && source.spellings.has_words()) {
             return Ok(Mapping::Same);
         }

@@ -3,6 +3,7 @@
 pub(crate) mod binding;
 pub(crate) mod columns;
 pub(crate) mod computed;
+pub(crate) mod cuts;
 pub(crate) mod derived;
 pub(crate) mod encoder;
 pub(crate) mod extrapolation;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::compact::CollectTree;
 use crate::base::string_enum::string_enum;
 use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
+use cuts::Cut;
 use derived::Derived;
 use text::TermWeights;
 
@@ -28,6 +30,8 @@ pub struct Feature {
     pub notation: Notation,
     /// Subtracted from a number before it is rounded to a float.
     pub offset: f64,
+    /// Empty unless LightGBM chose its splits.
+    pub cuts: Vec<Cut>,
     /// Whether it is known to have had a value in every training row.
     pub is_complete: bool,
     /// Whether it had none in any, and so may turn out to hold words.
@@ -90,10 +94,20 @@ impl Feature {
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {
-        let (notation, offset, is_complete, is_empty, has_unseen_code, is_open) =
+        let (notation, offset, cuts, is_complete, is_empty, has_unseen_code, is_open) =
             Default::default();
         let name = name.to_owned();
-        Self { name, encoding, notation, offset, is_complete, is_empty, has_unseen_code, is_open }
+        Self {
+            name,
+            encoding,
+            notation,
+            offset,
+            cuts,
+            is_complete,
+            is_empty,
+            has_unseen_code,
+            is_open,
+        }
     }
 
     /// One that reads new cells as the column's own were read.

@@ -11,6 +11,7 @@ use crate::model::features::columns::complete_columns;
 use crate::model::features::computed::Computed;
 use crate::model::features::encoder::bind_all;
 use crate::model::features::extrapolation::TrainingRange;
+use crate::model::features::text::text_of;
 use crate::model::{Feature, Model};
 use crate::table::Table;
 
@@ -42,13 +43,23 @@ impl BatchReader {
         rows: Option<Vec<u32>>,
     ) -> Result<Self> {
         let bindings = bind_all(&model.features, &table)?;
+        Ok(Self::bound(model, used, table, rows, bindings))
+    }
+
+    pub fn bound(
+        model: &Model,
+        used: &[usize],
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+        bindings: Vec<Binding>,
+    ) -> Self {
         let ranges =
             model.ranges.iter().map(|&it| (it, model.features[it.feature].clone())).collect();
         let unseen_codes = used.iter().map(|&at| model.features[at].unseen_code()).collect();
         let complete = complete_columns(model, used).map(|(name, at)| (name.to_owned(), at));
         let (used, complete) = (used.to_vec(), complete.collect());
         let computed = Computed::new(&model.features);
-        Ok(Self { table, bindings, computed, used, unseen_codes, complete, rows, ranges })
+        Self { table, bindings, computed, used, unseen_codes, complete, rows, ranges }
     }
 
     pub fn len(&self) -> usize {
@@ -92,10 +103,7 @@ impl BatchReader {
         features.clear();
         let (source, count) = ((&*self.table, &self.bindings[..]), positions.len());
         match &self.rows {
-            Some(rows) => {
-                let rows = rows[positions].iter().map(|&row| row as usize);
-                self.computed.read(&self.used, source, rows, features);
-            }
+            Some(rows) => self.read_raw(&self.used, &rows[positions], features),
             None => self.computed.read(&self.used, source, positions, features),
         }
         for (values, &code) in features.chunks_mut(count.max(1)).zip(&self.unseen_codes) {
@@ -103,6 +111,16 @@ impl BatchReader {
                 values.iter_mut().for_each(|it| *it = with_unseen_code(*it, code));
             }
         }
+    }
+
+    /// Adds any features of any of the table's rows to `values`, with new labels left as they are read.
+    pub fn read_raw(&self, features: &[usize], rows: &[u32], values: &mut Vec<f32>) {
+        let rows = rows.iter().map(|&row| row as usize);
+        self.computed.read(features, (&self.table, &self.bindings), rows, values);
+    }
+
+    pub fn has_label(&self, feature: usize, row: usize) -> bool {
+        text_of(self.bindings[feature].cell(&self.table, row)).is_some()
     }
 
     /// Has `work` fill each block's part of `values`, which are `width` for each row from `rows.start`.

@@ -8,6 +8,7 @@ pub struct Forest {
     pub trees: Vec<Tree>,
     pub tree_outputs: Vec<usize>,
     pub starting_margins: Vec<f32>,
+    pub sums_in_doubles: bool,
     /// In rising order, and never empty.
     pub used: Vec<usize>,
 }
@@ -20,6 +21,7 @@ impl Forest {
             trees,
             tree_outputs: model.tree_outputs.clone(),
             starting_margins: model.starting_margins(),
+            sums_in_doubles: model.sums_in_doubles,
             used,
         }
     }

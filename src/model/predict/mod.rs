@@ -112,11 +112,14 @@ impl Predictor {
     }
 
     fn sums(&self, features: &[f32]) -> Vec<f32> {
-        let (used, mut margins) = (self.narrow(features), self.forest.starting_margins.clone());
-        for (tree, &output) in self.forest.trees.iter().zip(&self.forest.tree_outputs) {
-            margins[output] += tree.leaf_value(|feature| used[feature]);
+        let (used, Forest { trees, tree_outputs, starting_margins, sums_in_doubles, .. }) =
+            (self.narrow(features), &self.forest);
+        let mut margins: Vec<f64> = starting_margins.iter().map(|&it| it.into()).collect();
+        for (tree, &output) in trees.iter().zip(tree_outputs) {
+            let sum = margins[output] + f64::from(tree.leaf_value(|feature| used[feature]));
+            margins[output] = if *sums_in_doubles { sum } else { f64::from(sum as f32) };
         }
-        margins
+        margins.into_iter().map(|it| it as f32).collect()
     }
 
     fn values(&self, features: &[f32]) -> Vec<f32> {

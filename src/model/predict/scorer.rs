@@ -40,6 +40,7 @@ pub struct Scorer {
     slots: Vec<(usize, f32)>,
     rank_tables: RankTables,
     starting_margins: Vec<f32>,
+    sums_in_doubles: bool,
 }
 
 struct Block {
@@ -72,7 +73,9 @@ impl Scorer {
         let trees = forest.trees.iter().zip(&forest.tree_outputs);
         let walks =
             trees.map(|(tree, &output)| Walk::new(tree, output, slot_of, &rank_tables)).collect();
-        Self { walks, slots, rank_tables, starting_margins: forest.starting_margins.clone() }
+        let (starting_margins, sums_in_doubles) =
+            (forest.starting_margins.clone(), forest.sums_in_doubles);
+        Self { walks, slots, rank_tables, starting_margins, sums_in_doubles }
     }
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
@@ -81,13 +84,27 @@ impl Scorer {
         let block = self.block(features, margins.len() / outputs);
         let mut sums: Vec<Values> =
             self.starting_margins.iter().map(|&margin| [[margin; STRIP]; STRIPS]).collect();
+        let mut doubles =
+            vec![[0.0; LOCKSTEP_ROWS]; if self.sums_in_doubles { outputs } else { 0 }];
         for walk in &self.walks {
+            // The floats then hold one leaf at a time.
+            if let Some(totals) = doubles.get_mut(walk.output) {
+                let floats = sums[walk.output].as_flattened_mut();
+                totals
+                    .iter_mut()
+                    .zip(floats)
+                    .for_each(|(total, it)| *total += f64::from(std::mem::take(it)));
+            }
             let add = match (walk.depth, walk.sets.len()) {
                 (0, _) => Walk::add_exits,
                 (_, 1) => Walk::add_leaves::<false>,
                 _ => Walk::add_leaves::<true>,
             };
             add(walk, &block, &mut sums[walk.output]);
+        }
+        for (sums, totals) in sums.iter_mut().zip(&doubles) {
+            let pairs = sums.as_flattened_mut().iter_mut().zip(totals);
+            pairs.for_each(|(sum, total)| *sum = (total + f64::from(*sum)) as f32);
         }
         for (output, sums) in sums.iter().enumerate() {
             let own = margins[output..].iter_mut().step_by(outputs);

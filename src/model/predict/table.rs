@@ -29,9 +29,52 @@ pub struct Predictions {
     pub warnings: Vec<Warning>,
 }
 
+/// A model's trees laid out for tables, which takes a while and serves any number of them.
+pub struct BatchPredictor {
+    pub forest: Forest,
+    scorer: Scorer,
+    link: Link,
+    quantile_order: Vec<usize>,
+}
+
+impl BatchPredictor {
+    pub fn new(model: &Model, as_margins: bool) -> Self {
+        let forest = Forest::new(model);
+        let (link, quantile_order) = match as_margins {
+            true => (Link::Identity, Vec::new()),
+            false => (model.objective.link(), model.quantile_order()),
+        };
+        Self { scorer: Scorer::new(&forest), forest, link, quantile_order }
+    }
+
+    /// Fills `values` row by row, from a block of rows that is feature by feature.
+    pub fn block(&self, features: &[f32], values: &mut [f32]) {
+        self.scorer.score(features, values);
+        for row in values.chunks_mut(self.forest.starting_margins.len()) {
+            self.link.transform(row);
+            uncross(row, &self.quantile_order);
+        }
+    }
+
+    /// `batches` must read the forest's features.
+    pub async fn predict(&self, batches: &BatchReader, pace: &Pace) -> Result<Vec<f32>> {
+        let Forest { trees, used, starting_margins, .. } = &self.forest;
+        let outputs = starting_margins.len();
+        let mut values = batches.allocate(outputs, pace).await?;
+        for rows in batches.steps(WALKS_PER_STEP / (trees.len() + used.len()), LOCKSTEP_ROWS) {
+            let values = &mut values[rows.start * outputs..];
+            batches.fill(rows, (LOCKSTEP_ROWS, outputs), values, |features, values| {
+                self.block(features, values)
+            });
+            pace.pause(0, 1).await;
+        }
+        Ok(values)
+    }
+}
+
 impl Model {
     pub async fn predict(&self, table: Arc<Table>, pace: &Pace) -> Result<Predictions> {
-        self.score(table, None, self.objective.link(), &self.quantile_order(), pace).await
+        self.score(table, None, false, pace).await
     }
 
     /// The sums of the trees, for some rows or all.
@@ -41,33 +84,22 @@ impl Model {
         rows: Option<Vec<u32>>,
         pace: &Pace,
     ) -> Result<Predictions> {
-        self.score(table, rows, Link::Identity, &[], pace).await
+        self.score(table, rows, true, pace).await
     }
 
     async fn score(
         &self,
         table: Arc<Table>,
         rows: Option<Vec<u32>>,
-        link: Link,
-        quantile_order: &[usize],
+        as_margins: bool,
         pace: &Pace,
     ) -> Result<Predictions> {
-        let (forest, outputs) = (Forest::new(self), self.outputs());
-        let batches = BatchReader::new(self, &forest.used, table, rows)?;
-        let (mut values, scorer) = (batches.allocate(outputs, pace).await?, Scorer::new(&forest));
-        let rows_each = WALKS_PER_STEP / (forest.trees.len() + forest.used.len());
-        for rows in batches.steps(rows_each, LOCKSTEP_ROWS) {
-            let values = &mut values[rows.start * outputs..];
-            batches.fill(rows, (LOCKSTEP_ROWS, outputs), values, |features, values| {
-                scorer.score(features, values);
-                for row in values.chunks_mut(outputs) {
-                    link.transform(row);
-                    uncross(row, quantile_order);
-                }
-            });
-            pace.pause(0, 1).await;
-        }
-        Ok(Predictions { values, warnings: batches.warnings() })
+        let predictor = BatchPredictor::new(self, as_margins);
+        let batches = BatchReader::new(self, &predictor.forest.used, table, rows)?;
+        Ok(Predictions {
+            values: predictor.predict(&batches, pace).await?,
+            warnings: batches.warnings(),
+        })
     }
 
     /// Every feature as the trees see it, row by row.

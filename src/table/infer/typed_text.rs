@@ -33,6 +33,10 @@ impl TypedText {
         self.is_waiting
     }
 
+    pub fn waiting_cells(&self) -> usize {
+        self.codes.len()
+    }
+
     /// False if the cell is to go to its column, which then has all the earlier ones.
     #[inline]
     pub fn holds(&mut self, cell: Cell, cells: &mut Cells, rules: &CellRules) -> Result<bool> {

@@ -11,7 +11,9 @@ use crate::table::infer::number::{Mark, round_trips};
 use crate::table::infer::totals;
 use crate::table::infer::typed_text::TypedText;
 use crate::table::infer::types::Surveyed;
-use crate::table::{Column, ColumnType, Places, ReadOptions, Share, Table, Values, names};
+use crate::table::{
+    Column, ColumnType, DateOrder, Places, ReadOptions, Share, Table, Values, names,
+};
 
 /// How many spellings a column of numbers keeps in case it turns out to hold labels.
 const SPELLINGS_PER_COLUMN: usize = 4096;
@@ -48,6 +50,8 @@ pub struct TableBuilder {
     types: BTreeMap<String, ColumnType>,
     /// Whether the cells come from a file in batches, so that an array is not a whole column.
     is_open: bool,
+    /// How many rows have been taken as parts.
+    rows_taken: usize,
 }
 
 impl TableBuilder {
@@ -67,7 +71,15 @@ impl TableBuilder {
     pub fn open(options: ReadOptions) -> Result<Self> {
         let (rules, given_names, columns) = (CellRules::new(&options), Vec::new(), Vec::new());
         let texts = Vec::new();
-        Ok(Self { rules, given_names, columns, texts, types: options.cells.types, is_open: true })
+        Ok(Self {
+            rules,
+            given_names,
+            columns,
+            texts,
+            types: options.cells.types,
+            is_open: true,
+            rows_taken: 0,
+        })
     }
 
     /// They are missing in the first `rows`. `categories` marks those that the file calls such.
@@ -89,7 +101,7 @@ impl TableBuilder {
             let own_type = (categories.get(index) == Some(&1)).then_some(ColumnType::Category);
             let given_type = self.types.remove(&name).or(own_type);
             let mut cells = Cells::new(name, given_type, spellings.min(SPELLINGS_PER_COLUMN));
-            (0..rows).try_for_each(|_| cells.push_missing())?;
+            (self.rows_taken..rows).try_for_each(|_| cells.push_missing())?;
             self.columns.push(cells);
             self.texts.push(TypedText::new(self.rules.is_typed && given_type.is_none()));
         }
@@ -195,6 +207,46 @@ impl TableBuilder {
     pub fn finish(self) -> Result<Table> {
         self.check_types()?;
         self.finish_from(Origin::default())
+    }
+
+    /// Takes the rows so far, if they are whole and have so many cells. It goes on with the same
+    /// columns. `shown` is how earlier parts were written.
+    pub(crate) fn take_part(
+        &mut self,
+        min_cells: usize,
+        shown: (Option<Mark>, Option<DateOrder>),
+    ) -> Result<Option<Table>> {
+        let mut lengths = self
+            .columns
+            .iter()
+            .zip(&self.texts)
+            .map(|(it, text)| it.packed.len() + text.waiting_cells());
+        let rows = lengths.next().filter(|&first| lengths.all(|it| it == first)).unwrap_or(0);
+        if rows * self.columns.len() < min_cells {
+            return Ok(None);
+        }
+        self.check_types()?;
+        self.rules.decimal = self.rules.decimal.or(shown.0);
+        self.rules.date_order = self.rules.date_order.or(shown.1);
+        let (rules, given_names, types) =
+            (self.rules.clone(), self.given_names.clone(), BTreeMap::new());
+        let renew = |it: &Cells| Cells::new(it.name.clone(), it.given_type, SPELLINGS_PER_COLUMN);
+        let columns: Vec<Cells> = self.columns.iter().map(renew).collect();
+        let texts = columns
+            .iter()
+            .map(|it| TypedText::new(rules.is_typed && it.given_type.is_none()))
+            .collect();
+        let places = Places { rows_before: self.rows_taken, ..Places::default() };
+        let next = Self {
+            rules,
+            given_names,
+            columns,
+            texts,
+            types,
+            is_open: true,
+            rows_taken: self.rows_taken + rows,
+        };
+        std::mem::replace(self, next).finish_from(Origin { places, ..Origin::default() }).map(Some)
     }
 
     pub(crate) fn finish_from(mut self, origin: Origin) -> Result<Table> {

@@ -1,5 +1,7 @@
 //! Reads LIBSVM text as it streams in: `label[:weight] [qid:n] index:value …`.
 
+use std::mem::take;
+
 use super::decode::decode;
 use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, quote};
 use crate::base::text::Decoder;
@@ -15,6 +17,7 @@ pub(crate) struct LibsvmReader {
     line: usize,
     skipped_lines: usize,
     features: SparseBuilder,
+    values: usize,
     labels: Vec<f64>,
     weights: Vec<f64>,
     /// Whether indices have values, as the first one has or has not.
@@ -74,6 +77,7 @@ impl LibsvmReader {
             line: 1,
             skipped_lines: options.skip_lines.unwrap_or(0),
             features: SparseBuilder::default(),
+            values: 0,
             labels: Vec::new(),
             weights: Vec::new(),
             has_values: None,
@@ -83,7 +87,7 @@ impl LibsvmReader {
     }
 
     pub fn push(&mut self, bytes: &[u8], is_last: bool) -> Result<()> {
-        let mut text = std::mem::take(&mut self.text);
+        let mut text = take(&mut self.text);
         let before = text.len();
         decode(
             &mut self.decoder,
@@ -115,18 +119,43 @@ impl LibsvmReader {
         if self.labels.is_empty() {
             return Err(Error::new(Code::EmptyInput, "The file is empty."));
         }
-        let weight = (!self.weights.is_empty()).then(|| Column::of_numbers("weight", self.weights));
+        Ok(self.take_table())
+    }
+
+    /// How many labels and values it holds.
+    pub fn cells(&self) -> usize {
+        self.labels.len() + self.values
+    }
+
+    /// The rows so far, which it then forgets.
+    pub fn take_part(&mut self, is_last: bool) -> Result<Option<Table>> {
+        self.push(&[], is_last)?;
+        Ok((!self.labels.is_empty()).then(|| self.take_table()))
+    }
+
+    fn take_table(&mut self) -> Table {
+        self.values = 0;
+        let weight = (!self.weights.is_empty())
+            .then(|| Column::of_numbers("weight", take(&mut self.weights)));
         let roles = Roles {
             target: Some("label".to_owned()),
             weight: weight.as_ref().map(|it| it.name.clone()),
         };
-        let columns = std::iter::once(Column::of_numbers("label", self.labels)).chain(weight);
+        let columns =
+            std::iter::once(Column::of_numbers("label", take(&mut self.labels))).chain(weight);
         let warnings = Vec::from_iter(self.first_query.map(|place| {
             let message = format!("The file has query ids, first at {place}. They are left out, as Sherwood does not rank.");
             Warning::new(WarningCode::QueryIds, message).at(place)
         }));
-        let table = Table::new(columns.chain(self.features.into_columns(Vec::new())).collect());
-        Ok(Table { roles, warnings, places: self.places, implied: Implied::Numbered, ..table })
+        let table =
+            Table::new(columns.chain(take(&mut self.features).into_columns(Vec::new())).collect());
+        Table {
+            roles,
+            warnings,
+            places: take(&mut self.places),
+            implied: Implied::Numbered,
+            ..table
+        }
     }
 
     fn read_line(&mut self, line: &str) -> Result<()> {
@@ -161,6 +190,7 @@ impl LibsvmReader {
                 *self.has_values.get_or_insert(value.is_some()) == value.is_some();
             match (index.parse::<u32>(), value.map_or(Some(1.0), number)) {
                 (Ok(index), Some(value)) if is_like_the_first => {
+                    self.values += 1;
                     self.features.push(index as usize, value, place)?
                 }
                 _ => {

@@ -5,5 +5,6 @@ pub(crate) mod csv;
 pub(crate) mod decode;
 pub(crate) mod libsvm;
 pub(crate) mod options;
+pub(crate) mod parts;
 pub(crate) mod reader;
 pub(crate) mod sparse;

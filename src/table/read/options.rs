@@ -73,6 +73,9 @@ options! {
         /// The source knows its numbers from its text. As CSV, it quotes all text and nothing else.
         #[serde(skip)]
         typed: bool,
+        /// Its rows wait to be taken as [`Parts`](crate::table::Parts).
+        #[serde(skip)]
+        in_parts: bool,
         #[serde(skip)]
         share: Option<Share>,
     }

@@ -9,7 +9,7 @@ use crate::table::{CsvReader, ReadOptions, Table};
 /// How much of a file decides its format.
 const HEAD_BYTES: usize = 1 << 16;
 
-enum Reader {
+pub(super) enum Reader {
     Csv(Box<CsvReader>),
     Libsvm(Box<LibsvmReader>),
 }
@@ -19,7 +19,7 @@ pub struct TableReader {
     options: ReadOptions,
     /// The start of a file whose format is still open.
     head: Option<Vec<u8>>,
-    reader: Reader,
+    pub(super) reader: Reader,
 }
 
 impl TableReader {
@@ -50,7 +50,7 @@ impl TableReader {
         }
     }
 
-    fn settle(&mut self, is_whole: bool) -> Result<()> {
+    pub(super) fn settle(&mut self, is_whole: bool) -> Result<()> {
         let Some(head) = self.head.take() else { return Ok(()) };
         let mut text = String::new();
         Decoder::default().decode(&head, is_whole, &mut text);

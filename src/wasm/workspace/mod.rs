@@ -4,6 +4,7 @@ mod heap;
 mod jobs;
 mod learning;
 mod policies;
+mod scored_files;
 mod scoring;
 mod shards;
 mod sketches;

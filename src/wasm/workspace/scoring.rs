@@ -8,6 +8,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::jobs::Job;
+use super::tables::Table;
 use super::training::Labelled;
 use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
@@ -15,6 +16,7 @@ use crate::base::options::{Cancellable, Options};
 use crate::boost::assess::{AssessOptions, assess};
 use crate::boost::{self, NodeStatsOptions};
 use crate::model::assessment::Assessment;
+use crate::model::drift::DriftOptions;
 use crate::model::explain::DependenceOptions;
 use crate::model::{self, PredictOptions};
 use crate::wasm::convert::untyped;
@@ -93,10 +95,10 @@ impl Scoring {
         let wants_margins = PredictOptions::from_json(options)?.margin;
         Ok(Job::converting(
             move |pace| async move {
+                let found = model.predict_checked(Arc::clone(&table), wants_margins, &pace).await?;
                 if wants_margins {
-                    return Ok((model.margins(table, None, &pace).await?, None));
+                    return Ok((found, None));
                 }
-                let found = model.predict(Arc::clone(&table), &pace).await?;
                 let ranges = model.ranges_around(&found.values, table, &pace).await?;
                 Ok((found, ranges))
             },
@@ -112,6 +114,13 @@ impl Scoring {
                 })
             },
         ))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Drift>")]
+    pub fn drift(self, options: &str, reference: Option<Table>) -> Result<Job> {
+        DriftOptions::from_json(options)?;
+        let (Self { model, input }, reference) = (self, reference.map(|it| it.0));
+        Ok(Job::new(|pace| async move { model.drift(input.table, reference, &pace).await }))
     }
 
     #[wasm_bindgen(unchecked_return_type = "JobOf<FeatureMatrix>")]

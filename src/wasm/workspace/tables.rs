@@ -99,13 +99,19 @@ impl Table {
 }
 
 #[wasm_bindgen]
-pub struct TableReader(table::TableReader);
+pub struct TableReader(pub(super) table::TableReader);
 
 #[wasm_bindgen]
 impl TableReader {
     #[wasm_bindgen(constructor)]
-    pub fn new(options: &str, typed: bool, expected_bytes: Option<f64>) -> Result<TableReader> {
-        let options = ReadOptions { typed, expected_bytes, ..ReadOptions::from_json(options)? };
+    pub fn new(
+        options: &str,
+        typed: bool,
+        in_parts: bool,
+        expected_bytes: Option<f64>,
+    ) -> Result<TableReader> {
+        let options =
+            ReadOptions { typed, in_parts, expected_bytes, ..ReadOptions::from_json(options)? };
         table::TableReader::new(options).map(Self)
     }
 
@@ -120,7 +126,7 @@ impl TableReader {
 }
 
 #[wasm_bindgen]
-pub struct TableBuilder(table::TableBuilder);
+pub struct TableBuilder(pub(super) table::TableBuilder);
 
 #[wasm_bindgen]
 impl TableBuilder {

@@ -7,6 +7,7 @@ use super::{damaged, unsupported};
 use crate::base::error::{Result, Warning};
 use crate::base::json::from_json;
 use crate::model::assessment::Assessment;
+use crate::model::drift::Profile;
 use crate::model::features::derived::Derived;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::features::text::TermWeights;
@@ -52,6 +53,10 @@ pub struct Attribute {
     words: Vec<TermWeights>,
     #[serde(default)]
     derived: Vec<Derived>,
+    #[serde(default, rename = "sumsInDoubles", skip_serializing_if = "std::ops::Not::not")]
+    sums_in_doubles: bool,
+    #[cfg_attr(feature = "small", serde(skip))]
+    profile: Option<Profile>,
 }
 
 /// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
@@ -90,6 +95,8 @@ impl Attribute {
             base_scores: model.folds_base_scores().then(|| model.base_score.clone()),
             words: model.features.iter().filter_map(words).collect(),
             derived: model.features.iter().filter_map(Feature::derived).collect(),
+            sums_in_doubles: model.sums_in_doubles,
+            profile: model.profile.clone(),
         }
     }
 
@@ -114,6 +121,7 @@ impl Attribute {
         let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
         if !self.positive.into_iter().chain(curves.map(|it| it.class_index)).all(has_class)
             || self.ranges.iter().any(|range| range.feature >= features)
+            || self.profile.as_ref().is_some_and(|it| !it.is_valid(features))
             || self.interval.as_ref().is_some_and(|it| classes.is_some() || !it.is_valid(features))
         {
             return Err(damaged(format_args!("its {KEY} attribute does not match its trees")));
@@ -127,6 +135,8 @@ impl Attribute {
             params,
             report,
             target_notation: self.target_notation,
+            sums_in_doubles: self.sums_in_doubles,
+            profile: self.profile,
             positive,
             ranges,
             interval,

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::damaged;
+use crate::base::compact::SortShort;
 use crate::base::error::Result;
 use crate::model::{Encoding, Feature};
 
@@ -43,7 +44,9 @@ impl CategoryNames {
                 offsets.push(values.len());
             }
             names.enc.push(Names { offsets: Some(offsets), number_type: None, values });
-            names.sorted_idx.extend(0..levels.len());
+            let mut order: Vec<usize> = (0..levels.len()).collect();
+            order.sort_short_by_key(|&code| &levels[code]);
+            names.sorted_idx.extend(order);
             names.feature_segments.push(names.sorted_idx.len());
         }
         names

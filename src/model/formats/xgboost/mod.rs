@@ -3,6 +3,7 @@
 mod attribute;
 mod categories;
 mod checksum;
+mod other_files;
 mod outputs;
 mod read;
 mod schema;
@@ -10,8 +11,6 @@ mod tokens;
 mod trees;
 mod ubjson;
 mod write;
-
-pub use read::LoadOptions;
 
 use crate::base::error::{Code, Error};
 

@@ -2,12 +2,12 @@
 
 use super::attribute::{Attribute, KEY};
 use super::categories::CategoryNames;
+use super::other_files::{name_form, name_library};
 use super::schema::{Booster, Document, Ensemble, Learner};
 use super::write::to_json;
 use super::{damaged, tokens, ubjson, unsupported};
-use crate::base::error::{Result, Warning, WarningCode, quote};
+use crate::base::error::{Result, quote};
 use crate::base::json::from_json;
-use crate::base::options::{Given, options};
 use crate::base::string_enum::StringEnum;
 use crate::model::objective::Link;
 use crate::model::{Classes, Encoding, Feature, Model, Objective, Strings};
@@ -22,64 +22,13 @@ const MAX_CATEGORY_BITS: u64 = 1 << 31;
 
 const SORTS_QUANTILES_FROM: [u32; 3] = [3, 4, 0];
 
-#[derive(Clone, Copy, Debug)]
-pub enum Rounds {
-    All,
-    Best,
-    First(usize),
-}
-
-options! {
-    /// For `Model.load`, which can drop a model's later rounds.
-    pub struct LoadOptions("Model.load") {
-        /// How many rounds to keep. By default XGBoost's own files stop at their `best_iteration`.
-        #[tsify(type = "'all' | 'best' | number")]
-        rounds: Option<Rounds> = read_rounds,
-    }
-}
-
-fn read_rounds(given: Given) -> Result<Rounds> {
-    match given.value.as_str() {
-        Some("all") => Ok(Rounds::All),
-        Some("best") => Ok(Rounds::Best),
-        _ => given
-            .whole(0, u32::MAX as usize)
-            .map(Rounds::First)
-            .map_err(|_| given.refuse("'all', 'best' or a whole number")),
-    }
-}
-
 impl Model {
     pub fn load(bytes: &[u8]) -> Result<Self> {
         Self::read(bytes).map(|(model, _)| model)
     }
 
-    /// Also gives what its user should know of it. By default it stops at the best round of XGBoost's
-    /// early stopping, as XGBoost's scikit-learn classes do, unless Sherwood saved the file last.
-    pub fn load_with(bytes: &[u8], options: &LoadOptions) -> Result<(Self, Vec<Warning>)> {
-        let (mut model, is_ours) = Self::read(bytes)?;
-        let (all, mut warnings) = (model.rounds(), Vec::new());
-        match (options.rounds, model.best_iteration().map(|round| round + 1)) {
-            (Some(Rounds::First(rounds)), _) | (Some(Rounds::Best), Some(rounds)) => {
-                model.truncate(rounds)?
-            }
-            (None, Some(best)) if best < all && !is_ours => {
-                model.truncate(best)?;
-                let message = format!(
-                    "XGBoost's early stopping found the first {best} of the model's {all} rounds \
-                     best, so only those are used. To predict as Booster.predict does, load it with \
-                     {{ rounds: 'all' }}."
-                );
-                warnings.push(Warning::new(WarningCode::BestIteration, message));
-            }
-            _ => {}
-        }
-        warnings.extend(model.load_warnings());
-        Ok((model, warnings))
-    }
-
     /// The model, and whether Sherwood saved it with all these trees.
-    fn read(bytes: &[u8]) -> Result<(Self, bool)> {
+    pub(crate) fn read(bytes: &[u8]) -> Result<(Self, bool)> {
         let mut document = parse(bytes)?;
         let has_changed = document.take_checksum_mismatch();
         let Document { mut learner, version } = document;
@@ -127,8 +76,10 @@ impl Model {
             base_score: base_score(params, outputs)?,
             classes: has_classes.then(|| check_classes(classes, outputs.max(2))).transpose()?,
             round_ends: round_ends(&ensemble, parallel_trees.saturating_mul(outputs))?,
-            foreign_categories: (to_json(&ensemble.cats) != to_json(&CategoryNames::of(&features)))
-                .then(|| to_json(&ensemble.cats)),
+            // Only saving needs them, which the small entry point cannot do.
+            foreign_categories: (cfg!(not(feature = "small"))
+                && to_json(&ensemble.cats) != to_json(&CategoryNames::of(&features)))
+            .then(|| to_json(&ensemble.cats)),
             tree_outputs: ensemble.tree_info.clone(),
             sorts_quantiles: objective == Objective::Quantile && version >= SORTS_QUANTILES_FROM,
             attributes: learner.attributes,
@@ -150,19 +101,6 @@ impl Model {
         }
         Ok((model, is_ours))
     }
-
-    /// What someone who has loaded the model should know of it.
-    pub fn load_warnings(&self) -> Vec<Warning> {
-        let coded = self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
-            let message = format!(
-                "The file lacks the names of the categories of {}, or XGBoost before 3.4 may have cut \
-                 them short. Give that column the codes that XGBoost trained on.",
-                quote(&feature.name)
-            );
-            Warning::new(WarningCode::CategoryCodes, message).in_column(&feature.name)
-        });
-        coded.collect()
-    }
 }
 
 fn parse(bytes: &[u8]) -> Result<Document> {
@@ -171,17 +109,12 @@ fn parse(bytes: &[u8]) -> Result<Document> {
     } else {
         tokens::standardise(bytes)
     };
-    let kind = match json.trim_ascii_start() {
-        [b'{', ..] => return from_json(&json).map_err(damaged),
-        [b'[', ..] | [b'b', b'o', b'o', b's', b't', b'e', b'r', ..] => {
-            "it looks like a dump, which lacks the intercept"
+    match json.trim_ascii_start() {
+        [b'{', ..] => {
+            from_json(&json).map_err(|error| name_library(bytes).unwrap_or(damaged(error)))
         }
-        [0x80, 2..=5, ..] => "it looks like a Python pickle",
-        _ => "it is neither JSON nor UBJSON",
-    };
-    Err(damaged(format_args!(
-        "{kind}. In XGBoost, use save_model with a name ending in .json or .ubj"
-    )))
+        start => Err(name_library(bytes).unwrap_or_else(|| name_form(start))),
+    }
 }
 
 /// DART's trees and weights lie in other places from one release to the next.

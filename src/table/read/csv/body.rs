@@ -143,6 +143,16 @@ impl Body {
         self.builder.expect_rows((self.rows as f64 / share * MARGIN) as usize);
     }
 
+    pub fn has_rows(&self) -> bool {
+        self.rows > 0
+    }
+
+    /// For a part that more of the file follows. Gives the first line of the rows that may be a footer.
+    pub fn leave_open(&mut self) -> Option<usize> {
+        self.last_short_row = None;
+        self.held.drain(..).next().map(|row| row.line)
+    }
+
     /// `lacks_line_end` is of the file's last line.
     pub fn finish(mut self, lacks_line_end: bool) -> Result<Table> {
         let is_always_short = self.short_rows.count == self.rows && self.rows > 1;

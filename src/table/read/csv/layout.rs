@@ -10,6 +10,7 @@ use crate::base::error::{Place, Result, Warning, WarningCode, plural, quote};
 /// A survey's export has its questions and their ids below the names.
 const MAX_UNITS_ROWS: usize = 2;
 
+#[derive(Clone)]
 pub(crate) struct Layout {
     pub delimiter: u8,
     /// Empty for a column that has none.

@@ -4,6 +4,7 @@ mod body;
 mod header;
 mod layout;
 mod notes;
+mod parts;
 mod plain;
 mod records;
 mod sample;
@@ -17,6 +18,7 @@ use crate::base::text::Decoder;
 use crate::table::{ReadOptions, Table};
 use body::Body;
 use layout::Layout;
+pub(crate) use parts::{Heading, RowTexts};
 use records::{Cursor, MAX_RECORD_BYTES, Records};
 use sample::{SAMPLE_ROWS, Sample};
 
@@ -62,12 +64,12 @@ impl CsvReader {
                 .transpose()?
                 .or((options.format == Some(Format::Tsv)).then_some(b'\t')),
             decoder: Decoder::default(),
+            awaited_length: if options.in_parts { usize::MAX } else { 0 },
             options,
             block: Vec::new(),
             bytes_read: 0,
             text: String::new(),
             line: 1,
-            awaited_length: 0,
             comments: (0, 0),
             lacks_line_end: false,
             body: None,
@@ -114,7 +116,7 @@ impl CsvReader {
         result
     }
 
-    fn read_block(&mut self, block: &[u8], is_last: bool) -> Result<()> {
+    fn decode_block(&mut self, block: &[u8], is_last: bool) -> Result<()> {
         if self.bytes_read == 0 {
             decode::refuse_binary_formats(block)?;
         }
@@ -125,6 +127,11 @@ impl CsvReader {
             self.lacks_line_end = !self.text.is_empty();
             self.text.push('\n');
         }
+        Ok(())
+    }
+
+    fn read_block(&mut self, block: &[u8], is_last: bool) -> Result<()> {
+        self.decode_block(block, is_last)?;
         if is_last || self.text.len() >= self.awaited_length {
             self.read_text(is_last)?;
             self.awaited_length = (self.text.len() * 2).min(MAX_RECORD_BYTES + 1);
@@ -133,14 +140,11 @@ impl CsvReader {
     }
 
     fn read_text(&mut self, is_last: bool) -> Result<()> {
-        if self.body.is_none() {
-            self.skip_lines();
-            self.skip_comments();
-            if let Some(mut layout) = self.find_layout(is_last)? {
-                self.explain_comments(&mut layout);
-                self.advance(layout.body);
-                self.body = Some(Body::new(self.options.clone(), layout)?);
-            }
+        if self.body.is_none()
+            && let Some(layout) = self.find_heading(is_last)?
+        {
+            self.advance(layout.body);
+            self.body = Some(Body::new(self.options.clone(), layout)?);
         }
         if let Some(body) = &mut self.body {
             let mut records = Records::new(&self.text, self.line, body.layout.delimiter, is_last);
@@ -153,6 +157,14 @@ impl CsvReader {
             self.advance(records.next);
         }
         Ok(())
+    }
+
+    fn find_heading(&mut self, is_last: bool) -> Result<Option<Layout>> {
+        self.skip_lines();
+        self.skip_comments();
+        let mut layout = self.find_layout(is_last)?;
+        layout.iter_mut().for_each(|it| self.explain_comments(it));
+        Ok(layout)
     }
 
     /// Drops what comes before the table for certain: skipped lines, blank ones and Excel's `sep=`.
