@@ -2,13 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Model } from 'sherwood-ml';
 import { assertClose, toCsv } from '../support/data.mjs';
-import { python, skip } from '../support/judge.mjs';
+import { skip } from '../support/judge.mjs';
 import { remarks, smoothRows } from '../support/prose.mjs';
 import {
   assertShowsScore,
   button,
   downloadModel,
-  downloadText,
   loadSample,
   openTab,
   part,
@@ -18,7 +17,7 @@ import {
   usePage,
   verdict,
 } from './harness.mjs';
-import { runSnippet } from './snippets.mjs';
+import { runPython } from './snippets.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
@@ -86,9 +85,7 @@ test('a model of text shows its words, and its Python makes the same features', 
       '12.0',
     ];
     const text = toCsv(rows.map((row, at) => ({ ...row, remark: odd[at] ?? row.remark })));
-    const code = await downloadText(page, 'Download', part(page, 'Python'));
-    const files = { 'model.json': saved, 'rows.csv': text };
-    const theirs = runSnippet(python, 'predict.py', `${code}\nprint(predictions.tolist())`, files);
-    assertClose((await ws.predict(model, await ws.readTable({ text }))).values, theirs, 1e-4);
+    const theirs = await runPython(page, { 'rows.csv': text });
+    assertClose((await ws.predict(model, await ws.readTable({ text }))).values, theirs);
   });
 });

@@ -6,21 +6,19 @@ import { Model } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
 import { assertClose } from '../support/data.mjs';
 import { saved } from '../support/files.mjs';
-import { python, skip } from '../support/judge.mjs';
+import { skip } from '../support/judge.mjs';
 import {
   chooseFile,
   configure,
   download,
   downloadModel,
-  downloadText,
   openTab,
-  part,
   train,
   upload,
   useEngine,
   usePage,
 } from './harness.mjs';
-import { runSnippet } from './snippets.mjs';
+import { runPython } from './snippets.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
@@ -31,14 +29,6 @@ async function score(page, name, content) {
   await page.getByText(`of ${name}.`).or(page.getByRole('alert')).waitFor();
   assert.deepEqual(await page.getByRole('alert').allTextContents(), []);
   return Buffer.from(await download(page, 'Download with predictions')).toString();
-}
-
-async function predictInPython(page, files) {
-  const code = await downloadText(page, 'Download', part(page, 'Python'));
-  return runSnippet(python, 'predict.py', `${code}print(predictions.tolist())`, {
-    ...files,
-    'model.json': await downloadModel(page),
-  });
 }
 
 /** Sales as a German spreadsheet saves them, with gaps among the codes. */
@@ -96,9 +86,9 @@ test('semicolons and decimal commas', async (t) => {
   });
 
   await t.test('are read by the Python, as are a new code and a gap', { skip }, async () => {
-    assertClose(await predictInPython(page, { 'sales.csv': text }), values);
+    assertClose(await runPython(page, { 'sales.csv': text }), values);
     assertClose(
-      await predictInPython(page, { 'sales.csv': `${doubtful}5;03.03.2024;B2\n5;03.03.2024;NA\n` }),
+      await runPython(page, { 'sales.csv': `${doubtful}5;03.03.2024;B2\n5;03.03.2024;NA\n` }),
       [
         ...meant,
         ...['B2', null].map(
@@ -150,7 +140,7 @@ test('amounts, and text that a spreadsheet would run', async (t) => {
   await t.test('the Python reads amounts, in UTF-16 and above a footer', { skip }, async () => {
     const { values } = await ws.predict(model, await ws.readTable({ text }));
     assertClose(
-      await predictInPython(page, {
+      await runPython(page, {
         'people.csv': Buffer.from(`\ufeff${text}\nSource: a survey, 2024\n`, 'utf16le'),
       }),
       values,

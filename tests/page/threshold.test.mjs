@@ -20,7 +20,7 @@ import {
   upload,
   usePage,
 } from './harness.mjs';
-import { runSnippet } from './snippets.mjs';
+import { runPython, runSnippet } from './snippets.mjs';
 import { loansCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
@@ -57,9 +57,7 @@ async function assertSnippetsSay(page, labels, data) {
   const code = (name) => downloadText(page, 'Download', part(page, name));
   const javaScript = `${await code('JavaScript')}console.log(JSON.stringify(labels));`;
   assert.deepEqual(runSnippet(process.execPath, 'model.mjs', javaScript, files), labels);
-  if (!python) return;
-  const script = `${await code('Python')}print(json.dumps(labels))`;
-  assert.deepEqual(runSnippet(python, 'predict.py', script, files), labels);
+  if (python) assert.deepEqual(await runPython(page, data, 'labels'), labels);
 }
 
 for (const [kind, shape] of Object.entries({

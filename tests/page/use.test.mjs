@@ -21,16 +21,13 @@ import {
   useEngine,
   usePage,
 } from './harness.mjs';
-import { runSnippet } from './snippets.mjs';
+import { runPython, runSnippet } from './snippets.mjs';
 import { lettingsCsv, rentsCsv, toCsv } from './tables.mjs';
 
 const visit = usePage();
 const ws = await useEngine();
 const NAME = `it's "let".csv`;
-const PRINT = {
-  javaScript: 'console.log(JSON.stringify([...predictions.values]));',
-  python: 'print(predictions.tolist())',
-};
+const PRINT = 'console.log(JSON.stringify([...predictions.values]));';
 
 test('a model is used: on another file, from JavaScript and from Python', async (t) => {
   const page = await visit(t);
@@ -71,19 +68,14 @@ test('a model is used: on another file, from JavaScript and from Python', async 
     });
     await button(part(page, 'JavaScript'), 'Copy').click();
     await page.getByText('Copied.').waitFor();
-    const code = (await page.evaluate(() => window.copied)) + PRINT.javaScript;
+    const code = (await page.evaluate(() => window.copied)) + PRINT;
     assert.deepEqual(runSnippet(process.execPath, 'model.mjs', code, { [NAME]: lettingsCsv() }), [
       ...values,
     ]);
   });
 
   await t.test('the Python predicts the same in XGBoost', { skip }, async () => {
-    const code = (await downloadText(page, 'Download', part(page, 'Python'))) + PRINT.python;
-    const theirs = runSnippet(python, 'predict.py', code, {
-      [NAME]: lettingsCsv(),
-      'model.json': saved,
-    });
-    assertClose(theirs, values);
+    assertClose(await runPython(page, { [NAME]: lettingsCsv() }), values);
   });
 
   await t.test('a model of XGBoost’s own is drawn by its codes, and its snippets run', async () => {
@@ -102,21 +94,9 @@ test('a model is used: on another file, from JavaScript and from Python', async 
       'rows.csv': toCsv(Object.keys(theirs.rows[0]), rows),
       'model.json': await downloadModel(page),
     };
-    const code = (name) => downloadText(page, 'Download', part(page, name));
-    assertClose(
-      runSnippet(
-        process.execPath,
-        'model.mjs',
-        (await code('JavaScript')) + PRINT.javaScript,
-        files,
-      ),
-      theirs.values,
-    );
-    if (python)
-      assertClose(
-        runSnippet(python, 'predict.py', (await code('Python')) + PRINT.python, files),
-        theirs.values,
-      );
+    const code = await downloadText(page, 'Download', part(page, 'JavaScript'));
+    assertClose(runSnippet(process.execPath, 'model.mjs', code + PRINT, files), theirs.values);
+    if (python) assertClose(await runPython(page, files), theirs.values);
   });
 });
 
@@ -141,6 +121,14 @@ test('a number gets a range, and a row far beyond training gets a warning', asyn
   const warnings = page.getByRole('tabpanel').getByLabel('Warnings');
   assert.match(await warnings.textContent(), /"area" is far beyond .* in 1 row, first at line 3/);
   assert.match(await part(page, 'model.mjs').textContent(), /interval: 0.8,.*predictions\.low/s);
+  if (python) {
+    const expression = 'model.predict_columns(rows).to_numpy().T.ravel().tolist()';
+    assertClose(await runPython(page, { 'rents.csv': text }, expression), [
+      ...values,
+      ...low,
+      ...high,
+    ]);
+  }
 
   await openTab(page, 'Why');
   await page.getByRole('img', { name: 'Partial dependence' }).waitFor();

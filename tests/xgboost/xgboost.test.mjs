@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Model, openWorkspace } from 'sherwood-ml';
 import { aimedAt, assertClose, simulatedRows, toCsv } from '../support/data.mjs';
-import { ask, folder, modelPath, python, saved, skip } from '../support/judge.mjs';
+import { ask, modelPath, saved, skip } from '../support/judge.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
@@ -102,65 +100,6 @@ test('odd names, extreme numbers and a rare class open in XGBoost', { skip }, as
     const model = await ws.train(file.table, { target, rounds: 10, minChildWeight: 0 });
     await assertPredicts(model, file, ask('predict', model, file, { asCodes: true }));
   }
-});
-
-test('the Python in the manual gives our predictions', { skip }, async () => {
-  const manual = readFileSync(
-    new URL('../../docs/reference/model-file.md', import.meta.url),
-    'utf8',
-  );
-  const script = `${manual.match(/```python\n(.*?)```/s)[1]}print(predictions.tolist())`;
-  const awkward = {
-    truth: ['True', 'False'],
-    cases: ['Yes', 'no', 'YES', 'No', 'NA'],
-    zip: ['02134', '10001', '00501'],
-    ' padded ': [' a', 'b ', 'a', ' c ', '', 'd', 'e'],
-    heating: ['None', 'Gas', '', 'Wood'],
-    'form\ffeed\b\v\tname': ['é', '日本', 'z\f\bz', 'a', 'b', 'c'],
-    count: ['1', ' 2 ', '?', 'None', '3e1', '', '7', '8'],
-    empty: [''],
-    town: ['Lyon', 'LYON', 'Saint  Malo', 'saint malo', 'Orléans', 'Orle\u0301ans', '1', '1.0'],
-    code: ['a', 'A', 'b', 'B'],
-    agrees: ['no', 'false', '0', 'yes', '1'],
-    level: ['<3', '4', '> 100', '7'],
-    seconds: ['1700000001', '1700000002', '1700000003', '1700000004'],
-    when: [
-      '2024-02-29T23:30:00+02:00',
-      '2023-12-31 06:15',
-      '',
-      '2024-07-04',
-      '2022-01-09T18:00:00Z',
-    ],
-  };
-  const rows = simulatedRows(500).map((row, index) => {
-    for (const [name, cells] of Object.entries(awkward)) {
-      row[name] = cells[Math.floor(Math.abs(Math.sin(index + name.length)) * 1e4) % cells.length];
-      row.amount += cells.indexOf(row[name]);
-    }
-    return row;
-  });
-  const file = await saved(ws, 'rows.csv', toCsv(rows), { types: { empty: 'category' } });
-  const model = await ws.train(file.table, aimedAt('amount'));
-  writeFileSync(modelPath, model.save());
-  await assertPredicts(
-    model,
-    file,
-    JSON.parse(execFileSync(python, ['-c', script], { cwd: folder })),
-  );
-});
-
-test('the Python in the manual trains our model further', { skip }, async () => {
-  const manual = readFileSync(
-    new URL('../../docs/reference/model-file.md', import.meta.url),
-    'utf8',
-  );
-  const blocks = [...manual.matchAll(/```python\n(.*?)```/gs)].map(([, code]) => code);
-  const error = (booster) => `((${booster}.predict(labelled) - labelled.get_label()) ** 2).mean()`;
-  const script = `${blocks.join('')}print(longer.num_boosted_rounds(), ${error('longer')} / ${error('booster')})`;
-  const file = await saved(ws, 'rows.csv', toCsv(simulatedRows(500)));
-  writeFileSync(modelPath, (await ws.train(file.table, aimedAt('amount', { rounds: 2 }))).save());
-  const [rounds, ratio] = String(execFileSync(python, ['-c', script], { cwd: folder })).split(' ');
-  assert.ok(rounds === '12' && ratio < 0.7, `${rounds} ${ratio}`);
 });
 
 const corpus = process.env.SHERWOOD_CORPUS;

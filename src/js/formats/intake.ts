@@ -1,6 +1,5 @@
 /** Where a table's bytes or cells go: straight to the engine, or through a converting worker. */
 
-import type { TableFacts } from '#glue/plain';
 import { spawnWorker } from '#platform';
 import { SherwoodError, toError } from '../errors.js';
 import type { ReadOptions } from '../generated/options.js';
@@ -16,48 +15,57 @@ import { transcoder } from './encodings.js';
 type Bytes = Uint8Array<ArrayBuffer>;
 
 /** A table that is being made. */
-export interface TableRequest {
+export interface TableRequest<Result> {
   pool: WorkerPool;
   id: number;
   options: Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
   signal: AbortSignal | undefined;
+  /** If given, it follows each push, and may take the rows so far out of the reader. */
+  takePart?: (() => Promise<undefined>) | undefined;
+  /** Ends the reader. `warnings` are those of a file's converter. */
+  finish(warnings: Warning[]): Promise<Result>;
 }
 
-export interface Intake<Input> {
+export interface Intake<Input, Result> {
   /** May be called again before it has settled. */
   push(input: Input): Promise<Growth | undefined>;
-  finish(warnings?: Warning[]): Promise<TableFacts>;
+  finish(warnings?: Warning[]): Promise<Result>;
 }
 
 /** For a text file that begins with `head`. */
-export function decodingIntake(
-  order: TableRequest,
+export function decodingIntake<Result>(
+  order: TableRequest<Result>,
   head: Uint8Array,
   expectedBytes?: number,
-): Intake<Bytes> {
+): Intake<Bytes, Result> {
   const toUtf8 = transcoder(order.options.encoding, head);
   const text = textIntake(order, false, expectedBytes);
   if (!toUtf8) return text;
   return {
     push: (bytes) => text.push(toUtf8(bytes)),
-    finish: async () => (await Promise.all([text.push(toUtf8()), text.finish()]))[1],
+    finish: () => text.push(toUtf8()).then(() => text.finish()),
   };
 }
 
-function textIntake(
-  { pool, id, options, signal }: TableRequest,
+function textIntake<Result>(
+  order: TableRequest<Result>,
   typed: boolean,
   expectedBytes?: number,
-): Intake<Bytes> {
-  const opened = pool.call('openTable', [id, toJson(options), typed, expectedBytes], { signal });
-  return after(opened, {
-    push: (bytes) => pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
-    finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
+): Intake<Bytes, Result> {
+  const { pool, id, options, signal, takePart } = order;
+  const opened = pool.call('openTable', [id, toJson(options), typed, !!takePart, expectedBytes], {
+    signal,
   });
+  return after(order, opened, (bytes) =>
+    pool.call('push', [id, bytes], { signal, transfer: [bytes.buffer] }),
+  );
 }
 
 /** `typed` says that the source knows its text from its numbers, and has nulls. */
-export function pieceIntake(order: TableRequest, typed: boolean): Intake<Piece> {
+export function pieceIntake<Result>(
+  order: TableRequest<Result>,
+  typed: boolean,
+): Intake<Piece, Result> {
   const { pool, id, signal } = order;
   const options = {
     ...order.options,
@@ -65,13 +73,12 @@ export function pieceIntake(order: TableRequest, typed: boolean): Intake<Piece> 
     delimiter: ',',
     encoding: 'utf-8',
   } as const;
-  const cells = (): Intake<Batch> =>
-    after(pool.call('openCells', [id, toJson(options), typed], { signal }), {
-      push: (batch) => pool.call('pushCells', [id, batch], { signal }),
-      finish: (warnings = []) => pool.call('finishTable', [id, warnings], { signal }),
-    });
-  let text: Intake<Bytes> | undefined;
-  let batches: Intake<Batch> | undefined;
+  const cells = (): Intake<Batch, Result> =>
+    after(order, pool.call('openCells', [id, toJson(options), typed], { signal }), (batch) =>
+      pool.call('pushCells', [id, batch], { signal }),
+    );
+  let text: Intake<Bytes, Result> | undefined;
+  let batches: Intake<Batch, Result> | undefined;
   const store = (piece: Piece): Promise<Growth | undefined> => {
     if ('csv' in piece) {
       text ??= textIntake({ ...order, options }, typed);
@@ -88,10 +95,17 @@ export function pieceIntake(order: TableRequest, typed: boolean): Intake<Piece> 
 }
 
 /** If opening fails, so does each later call, but only the first failure says why. */
-function after<Input>(opened: Promise<unknown>, intake: Intake<Input>): Intake<Input> {
+function after<Input, Result>(
+  { takePart, finish }: TableRequest<Result>,
+  opened: Promise<unknown>,
+  push: (input: Input) => Promise<Growth>,
+): Intake<Input, Result> {
   return {
-    push: async (input) => (await Promise.all([opened, intake.push(input)]))[1],
-    finish: async (warnings) => (await Promise.all([opened, intake.finish(warnings)]))[1],
+    async push(input) {
+      const [, growth] = await Promise.all([opened, push(input)]);
+      return takePart ? takePart() : growth;
+    },
+    finish: async (warnings = []) => (await Promise.all([opened, finish(warnings)]))[1],
   };
 }
 
@@ -100,11 +114,11 @@ function after<Input>(opened: Promise<unknown>, intake: Intake<Input>): Intake<I
  * also frees all its memory, and keeps a failure from the workspace's own worker. It ends when
  * `stop` aborts, and aborts `stop` if it fails.
  */
-export function convertingIntake(
+export function convertingIntake<Result>(
   name: ConverterName,
-  order: TableRequest,
+  order: TableRequest<Result>,
   stop: AbortController,
-): Intake<Bytes> {
+): Intake<Bytes, Result> {
   const fail = (reason: unknown): void => stop.abort(reason);
   const pieces = pieceIntake(order, name !== 'json');
   const onTaken: (() => void)[] = [];

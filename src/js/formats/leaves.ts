@@ -105,7 +105,9 @@ export function* toBatches(
           it === null || it === undefined ? null : read(it);
         parts.push([column, slabOf(slice.map(cell))]);
         cells += slice.length;
-        if (cells < CELLS_PER_BATCH / 2) continue;
+        // Where a row group ends, the rows so far are whole, and can be scored.
+        const endsGroup = column === columns - 1 && counts[field] === counts[wanted[0] as number];
+        if (cells < CELLS_PER_BATCH / 2 && !endsGroup) continue;
         yield { added: [], rowsBefore: 0, parts };
         [parts, cells] = [[], 0];
       }

@@ -1,4 +1,9 @@
 import type { Model as Handle } from '#glue/plain';
+import { toJavaScript } from '../codegen/javascript/model.js';
+import { toOnnx } from '../codegen/onnx/model.js';
+import { toPython } from '../codegen/python/model.js';
+import { type ModelSpec, specOf } from '../codegen/spec.js';
+import { type ModelSqlOptions, toSql } from '../codegen/sql/model.js';
 import { badParameter, guarded } from '../errors.js';
 import type { LoadOptions } from '../generated/options.js';
 import type {
@@ -10,10 +15,11 @@ import type {
   Tree,
   TreePath,
 } from '../generated/results.js';
-import { checkIndex } from '../options.js';
+import { checkIndex, checkOptions, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
-import type { Source } from '../types.js';
+import type { ModelSource } from './model-file.js';
 import { openModelFile, Predictor } from './predictor.js';
+import { type XgboostParams, xgboostParamsOf } from './xgboost-params.js';
 
 /** What stands in for a model's own, where its source knows more than its file. */
 export type Notes = Partial<Pick<Model, 'warnings' | 'assessment'>>;
@@ -26,25 +32,30 @@ export class Model extends Predictor {
   readonly bestIteration: number | undefined;
   /** What training used. Absent for a model that XGBoost trained, like `training`. */
   readonly params: Readonly<Params> | undefined;
+  /** Those of `params` that XGBoost has, in its spelling. Absent where `params` is. */
+  readonly xgboostParams: XgboostParams | undefined;
   /** The metric after each round of training. Absent for a model that XGBoost trained. */
   readonly training: TrainingReport | undefined;
   /** How it did on rows that it did not learn from, if any were held out. */
   readonly assessment: Assessment | undefined;
   /** Packing a large model takes tens of milliseconds, and each call on a table needs it. */
   #packed: Uint8Array | undefined;
+  readonly #engine: Engine;
 
   /** @internal */
   constructor(engine: Engine, handle: Handle, notes: Notes = {}) {
     super(engine, handle, undefined, notes.warnings);
     const facts = handle.trainingFacts();
+    this.#engine = engine;
     this.bestIteration = facts.bestIteration;
     this.params = facts.params;
+    this.xgboostParams = facts.params && xgboostParamsOf(facts.params, handle.facts());
     this.training = facts.training;
     this.assessment = notes.assessment ?? facts.assessment;
   }
 
-  /** Reads our files and XGBoost's, gzipped or not. It needs no workspace and starts no workers. */
-  static override async load(source: Source, options: LoadOptions = {}): Promise<Model> {
+  /** Reads our files, XGBoost's and LightGBM's. It needs no workspace and starts no workers. */
+  static override async load(source: ModelSource, options: LoadOptions = {}): Promise<Model> {
     const [engine, handle] = await openModelFile(source, options);
     return new Model(engine, handle);
   }
@@ -71,12 +82,34 @@ export class Model extends Predictor {
     return model;
   }
 
-  /** The model as XGBoost's JSON, in UTF-8, or as its UBJSON. */
-  save(format: 'json' | 'ubj' = 'json'): Uint8Array<ArrayBuffer> {
+  /** The model as XGBoost's JSON, in UTF-8, as its UBJSON, or as ONNX with an input for each column. */
+  save(format: 'json' | 'ubj' | 'onnx' = 'json'): Uint8Array<ArrayBuffer> {
+    if (format === 'onnx') return toOnnx(this.#spec(), this.#engine.missingWords());
     if (format !== 'json' && format !== 'ubj') {
-      throw badParameter(`Models are saved as 'json' or 'ubj', not as "${format}".`);
+      throw badParameter(`Models are saved as 'json', 'ubj' or 'onnx', not as "${format}".`);
     }
     return guarded(() => this.live().save(format === 'ubj') as Uint8Array<ArrayBuffer>);
+  }
+
+  /** The source of an ES module with no imports, whose `predict(row)` predicts as `predictRow` does. */
+  toJavaScript(...none: []): string {
+    refuseOptions('toJavaScript', none);
+    return toJavaScript(this.#spec(), this.#engine.missingWords());
+  }
+
+  /** A `SELECT` that gives the rows of a table with the column `prediction`. */
+  toSql(options: ModelSqlOptions): string {
+    checkOptions('toSql', options, ['from', 'dialect', 'columns'], this.#engine);
+    return toSql(this.#spec(), this.#engine.missingWords(), options);
+  }
+
+  /** The source of a Python module, whose `predict(frame)` scores a pandas frame with XGBoost. */
+  toPython(...none: []): string {
+    refuseOptions('toPython', none);
+    const [spec, { objective }] = [this.#spec(), this];
+    const params =
+      this.xgboostParams ?? xgboostParamsOf({ objective, quantileAlpha: spec.quantiles }, this);
+    return toPython(spec, this.#engine.missingWords(), this.save(), params);
   }
 
   /** A row's way through each tree. */
@@ -100,5 +133,9 @@ export class Model extends Predictor {
   override dispose(): void {
     super.dispose();
     this.#packed = undefined;
+  }
+
+  #spec(): ModelSpec {
+    return specOf(this.save(), { ...this.live().facts(), classes: this.classes });
   }
 }

@@ -12,18 +12,17 @@ import type {
   Warning,
   WordEffect,
 } from '../generated/results.js';
-import { checkIndex, checkOptions, optionsJson, refuseOptions } from '../options.js';
+import { checkIndex, checkOptions, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import { completeEngine } from '../runtime/local-engine.js';
-import { readModelFile } from '../runtime/sources.js';
 import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
 import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
-import type { Source } from '../types.js';
+import { type ModelFile, type ModelSource, modelFile } from './model-file.js';
 import { classList, rowPrediction } from './outputs.js';
 import type { ExplainOptions, RowExplanation, RowPrediction } from './types.js';
 
 /** A model's file has these beside the fields that users see. */
-const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode', 'open'];
+const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode', 'open', 'cuts'];
 
 const MAX_WORDS = 10;
 
@@ -32,17 +31,13 @@ function withoutFileFields(column: ModelColumn): ModelColumn {
   return Object.fromEntries(fields) as unknown as ModelColumn;
 }
 
-/** @internal A model's file, and the JSON of the options that it is loaded with. */
-export type ModelFile = [bytes: Uint8Array, options: string];
-
 /** @internal */
 export async function openModelFile(
-  source: Source,
+  source: ModelSource,
   options: LoadOptions,
 ): Promise<[Engine, Handle, ModelFile]> {
-  const json = optionsJson('Model.load', options);
-  const [engine, bytes] = await Promise.all([completeEngine(), readModelFile(source)]);
-  return [engine, guarded(() => engine.Model.load(bytes, json)), [bytes, json]];
+  const [engine, file] = await Promise.all([completeEngine(), modelFile(source, options)]);
+  return [engine, guarded(() => engine.Model.load(...file)), file];
 }
 
 /**
@@ -60,6 +55,8 @@ export class Predictor extends Resource {
   readonly classes: readonly ClassLabel[] | undefined;
   /** The class that matters, which curves and thresholds are of. Of two there always is one. */
   readonly positive: ClassLabel | undefined;
+  /** The quantiles that its outputs aim at, if they do. */
+  readonly quantiles: readonly number[] | undefined;
   /** The share of rows that the range from `low` to `high` holds, if predictions have one. */
   readonly interval: number | undefined;
   /** The columns that it reads, in the order of the saved model's features. */
@@ -93,6 +90,7 @@ export class Predictor extends Resource {
     this.rounds = facts.rounds;
     this.outputs = facts.outputs;
     this.positive = facts.positive === undefined ? undefined : this.classes?.[facts.positive];
+    this.quantiles = facts.quantiles;
     this.interval = facts.interval;
     this.warnings = warnings ?? facts.warnings;
     this.#centralOutput = facts.centralOutput;
@@ -101,8 +99,8 @@ export class Predictor extends Resource {
     this.#file = file;
   }
 
-  /** Reads our files and XGBoost's, gzipped or not. It needs no workspace and starts no workers. */
-  static async load(source: Source, options: LoadOptions = {}): Promise<Predictor> {
+  /** Reads our files, XGBoost's and LightGBM's. It needs no workspace and starts no workers. */
+  static async load(source: ModelSource, options: LoadOptions = {}): Promise<Predictor> {
     return new Predictor(...(await openModelFile(source, options)));
   }
 
@@ -171,6 +169,11 @@ export class Predictor extends Resource {
   dispose(): void {
     this.#handle?.free();
     [this.#handle, this.#file] = [undefined, undefined];
+  }
+
+  /** @internal */
+  centralOutput(): number {
+    return this.#centralOutput;
   }
 
   /** @internal What the main entry point makes a whole model of. */

@@ -6,7 +6,7 @@ import { checkControls, toJson } from '../options.js';
 import type { ScoringCall, ScoringResult } from '../runtime/protocol.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { isList, plainCell } from '../table/cells.js';
-import type { Table } from '../table/table.js';
+import { Table } from '../table/table.js';
 import { tablePredictions } from './outputs.js';
 import type { Predictor } from './predictor.js';
 import { labelled, withoutArrays } from './train.js';
@@ -19,12 +19,14 @@ export async function score<Call extends ScoringCall>(
   call: Call,
   model: Predictor,
   table: Table,
-  options: Cancellable,
+  options: Cancellable & { reference?: Table | undefined },
 ): Promise<ScoringResult<Call>> {
   checkControls(call, options);
   const [input, json] = [labelled(pool, { ...options, table }), toJson(withoutArrays(options))];
-  const result = withWholeModel(pool, model, [table], (whole) =>
-    pool.call('score', [call, pool.modelId(whole.packed()), input, json], {
+  const others = call === 'drift' && options.reference != null ? [options.reference] : [];
+  const [other] = others.map((it) => Table.idIn(pool, it));
+  const result = withWholeModel(pool, model, [table, ...others], (whole) =>
+    pool.call('score', [call, pool.modelId(whole.packed()), input, json, other], {
       signal: options.signal,
     }),
   );

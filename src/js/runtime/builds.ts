@@ -1,7 +1,7 @@
 /** The two wasm builds, and starting an instance of either. Callers and workers both use this. */
 
-import * as plain from '#glue/plain';
-import * as threads from '#glue/threads';
+import type * as plain from '#glue/plain';
+import * as glue from '#glue/threads';
 
 export type BuildName = 'plain' | 'threads';
 
@@ -31,10 +31,11 @@ function sharedMemory(limits: readonly number[] = PAGE_LIMITS): WebAssembly.Memo
   }
 }
 
+/** A thread starts only one build, and the glue of the threaded one has all that the plain one needs. */
 export async function instantiate({ name, module }: Build): Promise<Engine> {
-  if (name === 'plain') await plain.default({ module_or_path: module });
-  else await threads.default({ module_or_path: module, memory: sharedMemory() });
-  const engine = name === 'plain' ? plain : threads;
-  engine.reportPanics();
-  return engine;
+  // The plain build has a memory of its own, but given none the glue would make a shared one.
+  const memory = name === 'plain' ? new WebAssembly.Memory({ initial: 0 }) : sharedMemory();
+  await glue.default({ module_or_path: module, memory });
+  glue.reportPanics();
+  return glue;
 }

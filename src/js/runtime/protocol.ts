@@ -17,6 +17,7 @@ import type {
   Evaluation,
   LearnProgress,
   PolicyProgress,
+  ScoredFile,
   TrainProgress,
   Warning,
 } from '../generated/results.js';
@@ -70,7 +71,13 @@ export type ScoringResult<Call extends ScoringCall> = ReturnType<
 /** What the coordinating worker does. The caller picks the ids, and options travel as JSON. */
 export interface Calls {
   start(plan: Plan): undefined;
-  openTable(id: number, options: string, typed: boolean, expectedBytes?: number): undefined;
+  openTable(
+    id: number,
+    options: string,
+    typed: boolean,
+    inParts: boolean,
+    expectedBytes?: number,
+  ): undefined;
   /** Gives the next bytes to a reader of a table, of decisions or of a snapshot. */
   push(id: number, bytes: Uint8Array): Growth;
   openCells(id: number, options: string, typed: boolean): undefined;
@@ -116,7 +123,24 @@ export interface Calls {
   ): CrossValidated;
   /** Keeps a model for later calls to `score`, outside the budget. */
   keepModel(id: number, packed: Uint8Array): undefined;
-  score(call: ScoringCall, model: number, input: LabelledTable, options: string): unknown;
+  score(
+    call: ScoringCall,
+    model: number,
+    input: LabelledTable,
+    options: string,
+    reference?: number,
+  ): unknown;
+  /** The added columns' names, and what each holds. */
+  openScorer(id: number, model: number, names: string[], holds: string[]): undefined;
+  /** Takes the rows that a reader of text or of cells holds, if they are enough, and gives their lines. */
+  scorePart(
+    id: number,
+    reader: number,
+    options: string,
+    isLast: boolean,
+    lineEnd: string,
+  ): [lines?: Uint8Array<ArrayBuffer>];
+  finishScorer(id: number): ScoredFile;
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
   finishLog(id: number): LearnResults;

@@ -1,7 +1,7 @@
 /** Making a table in the workspace, from a file or from memory. */
 
 import type { TableFacts } from '#glue/plain';
-import { describe, guarded, SherwoodError } from '../errors.js';
+import { badParameter, describe, guarded, SherwoodError } from '../errors.js';
 import { arrowBatches, isArrowTable } from '../formats/arrow-table.js';
 import { converterFor, HEAD_BYTES } from '../formats/detect.js';
 import {
@@ -13,7 +13,8 @@ import {
 } from '../formats/intake.js';
 import type { ReadOptions, TableOptions } from '../generated/options.js';
 import type { Warning } from '../generated/results.js';
-import { checkOptions, optionsJson } from '../options.js';
+import type { Predictor } from '../model/predictor.js';
+import { checkControls, checkOptions, optionsJson, toJson } from '../options.js';
 import { feed } from '../runtime/feed.js';
 import { Held } from '../runtime/remote.js';
 import { canReadTwice, isText, nameOf } from '../runtime/sources.js';
@@ -21,6 +22,7 @@ import { joinChunks } from '../runtime/streams.js';
 import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import type { Source } from '../types.js';
 import { isSparse, toSlabs, toSparseSlab } from './cells.js';
+import { settle, withLabelsAsText } from './settle.js';
 import { Table } from './table.js';
 import type { ArrowTable, TableData } from './types.js';
 
@@ -36,15 +38,26 @@ const FORMATS = {
   xlsx: 'xlsx',
 } as const;
 
+/** For `ws.readTable`. */
+export interface ReadTableOptions extends ReadOptions {
+  /**
+   * The model that will score the table. What the file leaves in doubt is then read as in its
+   * training rows, and a fault in a column that it ignores is no error.
+   */
+  model?: Predictor | undefined;
+}
+
 export function readTable(
   { pool, engine }: Runtime,
   source: Source,
-  options: ReadOptions,
+  given: ReadTableOptions,
 ): Promise<Table> {
-  const json = optionsJson('readTable', options);
-  guarded(() => engine.checkReadOptions(json));
+  checkControls('readTable', given);
+  const { model, ...options } = given;
+  guarded(() => engine.checkReadOptions(toJson(options)));
+  if (model != null && !Array.isArray(model.columns)) throw badParameter('model must be a model.');
   return makeTable(pool, options.name ?? nameOf(source), (id) =>
-    readFile(pool, id, source, options),
+    readFile(pool, id, source, options, model),
   );
 }
 
@@ -62,7 +75,9 @@ export function buildTable(
     return makeTable(pool, name, (id) => pool.call('buildSparse', [id, slab], { signal }));
   }
   if (isArrowTable(data)) {
-    return makeTable(pool, name, (id) => copyArrow({ pool, id, options: typing, signal }, data));
+    return makeTable(pool, name, (id) =>
+      copyArrow({ pool, id, options: typing, signal, ...wholeTable(pool, id)(signal) }, data),
+    );
   }
   const { names, slabs } = toSlabs(data);
   return makeTable(pool, name, (id) =>
@@ -78,31 +93,45 @@ async function makeTable(
   return new Table(await Held.make(pool, name ?? 'table', fill));
 }
 
+function wholeTable(pool: WorkerPool, id: number): Destination<TableFacts> {
+  return (signal) => ({
+    finish: (warnings) => pool.call('finishTable', [id, warnings], { signal }),
+  });
+}
+
 async function readFile(
   pool: WorkerPool,
   id: number,
   source: Source,
   options: ReadOptions,
+  model: Predictor | undefined,
 ): Promise<TableFacts> {
+  let next: ReadOptions | undefined;
   try {
-    return await readOnce(pool, id, source, options);
+    const facts = await readOnce(pool, id, source, options, wholeTable(pool, id));
+    next = canReadTwice(source) ? withLabelsAsText(options, facts.columns, model) : undefined;
+    if (!next) return facts;
+    pool.release(id);
   } catch (error) {
-    const column =
-      error instanceof SherwoodError && error.code === 'late-type-change' && error.column;
-    if (!column || !canReadTwice(source) || Object.hasOwn(options.types ?? {}, column)) throw error;
-    return readFile(pool, id, source, {
-      ...options,
-      types: { ...options.types, [column]: 'text' },
-    });
+    next = canReadTwice(source) ? settle(options, error, model) : undefined;
+    if (!next) throw error;
   }
+  return readFile(pool, id, source, next, model);
 }
 
-async function readOnce(
+/** What becomes of a file's rows, given the signal that ends the reading and a text file's first bytes. */
+export type Destination<Result> = (
+  signal: AbortSignal | undefined,
+  head?: Uint8Array,
+) => Pick<TableRequest<Result>, 'takePart' | 'finish'>;
+
+export async function readOnce<Result>(
   pool: WorkerPool,
   id: number,
   source: Source,
   { name: _, signal: cancelled, onProgress, ...options }: ReadOptions,
-): Promise<TableFacts> {
+  destination: Destination<Result>,
+): Promise<Result> {
   if (isText(source)) options.encoding = 'utf-8';
   const stop = new AbortController();
   const { signal } = stop;
@@ -110,17 +139,17 @@ async function readOnce(
     outer.throwIfAborted();
     outer.addEventListener('abort', () => stop.abort(outer.reason), { signal });
   }
-  const order = { pool, id, options, signal };
   let totalBytes: number | undefined;
   const report: typeof onProgress = (progress) => {
     totalBytes = progress.totalBytes;
     return onProgress?.(progress);
   };
   let head = new Uint8Array();
-  let intake: Intake<Uint8Array<ArrayBuffer>> | undefined;
-  const open = (): Intake<Uint8Array<ArrayBuffer>> => {
+  let intake: Intake<Uint8Array<ArrayBuffer>, Result> | undefined;
+  const open = (): Intake<Uint8Array<ArrayBuffer>, Result> => {
     const { format, encoding } = options;
     const name = format ? FORMATS[format] : converterFor(head, encoding);
+    const order = { pool, id, options, signal, ...destination(signal, name ? undefined : head) };
     return name ? convertingIntake(name, order, stop) : decodingIntake(order, head, totalBytes);
   };
   try {
@@ -141,7 +170,7 @@ async function readOnce(
   }
 }
 
-async function copyArrow(order: TableRequest, table: ArrowTable): Promise<TableFacts> {
+async function copyArrow(order: TableRequest<TableFacts>, table: ArrowTable): Promise<TableFacts> {
   const [intake, warnings] = [pieceIntake(order, true), [] as Warning[]];
   try {
     for (const batch of arrowBatches(table, warnings)) await intake.push(batch);

@@ -5,7 +5,7 @@ import { describe, type Failure } from '../errors.js';
 import type { Build, Engine } from '../runtime/builds.js';
 import type { Calls, Request, ScoringCall } from '../runtime/protocol.js';
 
-/** These use only the exports that `CORE_EXPORTS` in pkg-config/modules.mjs lists. */
+/** These use only the exports that `coreExports` in pkg-config/modules.mjs lists. */
 const CORE_CALLS: readonly (keyof Calls | ScoringCall)[] = [
   'start',
   'release',

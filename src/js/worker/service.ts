@@ -1,6 +1,7 @@
 /** What the coordinating worker does for each call. */
 
 import type {
+  FileScorer,
   Job,
   JobOf,
   Labelled,
@@ -11,6 +12,7 @@ import type {
   SnapshotReader,
   SnapshotWriter,
   Table,
+  TableBuilder,
   TableReader,
 } from '#glue/plain';
 import { initThreadPool } from '#glue/threads';
@@ -61,6 +63,10 @@ async function label(context: Context, input: LabelledTable): Promise<Labelled> 
     return slab && buildTable(engine, context, '{}', [name], [slab]);
   };
   return new engine.Labelled(find(input.table), await column('target'), await column('weight'));
+}
+
+function keptModel(id: number): Model {
+  return find<{ value: Model; free(): void }>(id).value;
 }
 
 export const service: Service = {
@@ -169,11 +175,25 @@ export const service: Service = {
       outsideBudget(() => engine.Model.unpack(packed)),
     ),
 
-  async score(context, call, id, input, options) {
-    const { value: model } = find<{ value: Model; free(): void }>(id);
-    const scoring = new engine.Scoring(model, await label(context, input));
-    return run<unknown>(context, scoring[call](options));
+  async score(context, call, id, input, options, reference) {
+    const scoring = new engine.Scoring(keptModel(id), await label(context, input));
+    const other = reference === undefined ? undefined : find<Table>(reference).share();
+    return run<unknown>(context, scoring[call](options, other));
   },
+
+  openScorer: (_, id, model, ...columns) =>
+    void keep(id, new engine.FileScorer(keptModel(model), ...columns)),
+
+  async scorePart(context, id, reader, options, isLast, lineEnd) {
+    const [scorer, source] = [find<FileScorer>(id), find<TableReader | TableBuilder>(reader)];
+    const job =
+      'pushCells' in source
+        ? scorer.takeCells(source, isLast)
+        : scorer.takeText(source, options, isLast, lineEnd);
+    return job ? [(await run(context, job)) as Uint8Array<ArrayBuffer>] : [];
+  },
+
+  finishScorer: (context, id) => run(context, take<FileScorer>(id).finish()),
 
   openLog(_, id, options, controls, from) {
     checkBudget('Learning', keep(id, new engine.Learning(options, controls, from)).need());

@@ -13,7 +13,6 @@ import type {
   NodeStatsOptions,
   PredictOptions,
   ReadLogOptions,
-  ReadOptions,
   RowsOptions,
   SummarizeOptions,
   TableLogOptions,
@@ -22,16 +21,19 @@ import type {
 import type {
   ColumnSummary,
   Dependence,
+  Drift,
   Evaluation,
   Explanations,
   FeatureMatrix,
   Leaves,
   NodeStats,
+  ScoredFile,
   ShapImportance,
   TableAssessment,
 } from '../generated/results.js';
-import type { TrainOptions, TuneOptions } from '../generated/train-options.js';
+import type { DriftOptions, TrainOptions, TuneOptions } from '../generated/train-options.js';
 import type { Model } from '../model/model.js';
+import { type PredictFileOptions, predictFile } from '../model/predict-file.js';
 import type { Predictor } from '../model/predictor.js';
 import { partialDependence, predict, score } from '../model/score.js';
 import {
@@ -56,7 +58,7 @@ import { localEngine } from '../runtime/local-engine.js';
 import { startWorkerPool } from '../runtime/parallel.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { rowsOf, summarize, toCsv } from '../table/inspect.js';
-import { buildTable, readTable } from '../table/read.js';
+import { buildTable, type ReadTableOptions, readTable } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import type { CsvOptions, TableData } from '../table/types.js';
 import type { Source, WorkspaceInfo, WorkspaceOptions } from '../types.js';
@@ -95,7 +97,7 @@ export class Workspace extends Store {
   }
 
   /** Reads CSV, TSV, LIBSVM, JSON, JSON Lines, Parquet, Arrow or xlsx, gzipped or not. */
-  async readTable(source: Source, options: ReadOptions = {}): Promise<Table> {
+  async readTable(source: Source, options: ReadTableOptions = {}): Promise<Table> {
     return this.#named(options, () => readTable(this.runtime, source, options));
   }
 
@@ -153,6 +155,23 @@ export class Workspace extends Store {
     options: PredictOptions = {},
   ): Promise<Predictions> {
     return predict(this.runtime, model, table, options);
+  }
+
+  /**
+   * Writes a file's rows with their predictions added, as CSV. It reads a part at a time, so the
+   * file may be larger than memory.
+   */
+  async predictFile(
+    model: Predictor,
+    source: Source,
+    options: PredictFileOptions,
+  ): Promise<ScoredFile> {
+    return predictFile(this.runtime, model, source, options);
+  }
+
+  /** How each of a table's columns differs from the training rows', and how much that matters. */
+  async drift(model: Predictor, table: Table, options: DriftOptions = {}): Promise<Drift> {
+    return score(this.runtime, 'drift', model, table, options);
   }
 
   /** The matrix that the trees see, with codes, parts of dates, scores of text and derived features. */

@@ -6,8 +6,8 @@ import type { Settings } from '../../workspace/notes';
 
 export const EFFORT_NAMES: Record<Effort, string> = { fast: 'Fast', good: 'Good', best: 'Best' };
 
-/** This and the formula below were fitted to the times of the accuracy benchmark. */
-const RELATIVE_TIMES: Record<Effort, number> = { fast: 0.45, good: 1, best: 4 };
+/** From the accuracy benchmark, whose times the formula below gives to within a factor of five. */
+const RELATIVE_TIMES: Record<Effort, number> = { fast: 0.7, good: 1, best: 4.5 };
 
 const FOREST_SETTINGS = [
   'rounds',

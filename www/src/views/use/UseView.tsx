@@ -7,7 +7,7 @@ import { givesProbabilities } from '../../shared/outputs';
 import { describeThreshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
 import { Scoring } from './Scoring';
-import { javaScriptFor, MODEL_FILE, pythonFor } from './snippets';
+import { javaScriptFor, MODEL_FILE, PYTHON_MODULE, pythonFor } from './snippets';
 import type { ScoringJob } from './useScoring';
 
 export function UseView(props: { model: Model; item: ModelItem; scoring: ScoringJob }) {
@@ -26,11 +26,14 @@ export function UseView(props: { model: Model; item: ModelItem; scoring: Scoring
       </Section>
       <Section
         title="Take the model"
-        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load.${threshold ? ' The threshold is in the code below, and not in this file.' : ''}`}
+        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load, or as a Python module that scores a pandas frame.${threshold ? ' The threshold is in the code below, and not in these files.' : ''}`}
       >
         <div class="controls">
           <DownloadButton fileName={MODEL_FILE} content={() => model.save()}>
             Download model
+          </DownloadButton>
+          <DownloadButton fileName={`${PYTHON_MODULE}.py`} content={() => model.toPython()}>
+            Download for Python
           </DownloadButton>
         </div>
       </Section>
@@ -42,7 +45,7 @@ export function UseView(props: { model: Model; item: ModelItem; scoring: Scoring
       />
       <Snippet
         title="Python"
-        note={`Loads the downloaded model in XGBoost, and predicts a CSV file.${hasRange ? ' XGBoost gives no low and high.' : ''}`}
+        note={`Predicts a CSV file with the downloaded ${PYTHON_MODULE}.py, in XGBoost.`}
         fileName="predict.py"
         code={pythonFor(model, item)}
       />

@@ -7,7 +7,6 @@ import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
 import { toDelimited } from './delimited';
 import { dialectOf } from './dialect';
-import { predictFile } from './predictFile';
 import type { Sheet } from './sheet';
 
 /** Few enough that writing them never holds the page up. */
@@ -34,10 +33,12 @@ export interface Scored {
 }
 
 export async function score(request: ScoringRequest, signal: AbortSignal): Promise<Scored> {
-  const { model, threshold, file } = request;
-  const { table, read, predictions } = await predictFile(model, file, request.read, signal);
+  const { model, threshold, file, read } = request;
+  const ws = await engine;
+  const table = await ws.readTable(file, { ...read, model, signal });
   let copy = table;
   try {
+    const predictions = await ws.predict(model, table, { signal });
     const isWide = table.columns.length > MAX_FETCHED_COLUMNS;
     copy = isWide ? await numberRows(table) : await readSpellings(table, file, read, signal);
     const added = predictionColumns(model, threshold, predictions, table);

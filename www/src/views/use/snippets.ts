@@ -4,12 +4,11 @@ import type { Model } from 'sherwood-ml';
 import { givesProbabilities } from '../../shared/outputs';
 import type { Threshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
-import computing from './features.py?raw';
-import recipe from './predict.py?raw';
+import readRows from './read_rows.py?raw';
 
 export const MODEL_FILE = 'model.json';
+export const PYTHON_MODULE = 'sherwood_model';
 const ROWS_FILE = 'rows.csv';
-const COLUMNS = 'json.loads(booster.attr("sherwood"))["columns"]';
 
 const quote = (value: unknown) => JSON.stringify(value);
 
@@ -71,54 +70,44 @@ console.log(labels);`;
 }
 
 function pythonValues(model: Model): string {
-  const isChance = isPair(model) && model.outputs === 1;
-  return `print(${isChance ? `"The chance of", ${quote(model.classes?.[1])}, ` : ''}predictions)`;
+  if (isPair(model)) return 'print("The chance of", model.CLASSES[1], predictions)';
+  return `print(${model.interval === undefined ? 'predictions' : 'model.predict_columns(rows)'})`;
 }
 
-function pythonLabels({ classes, outputs }: Model, { classIndex, chance }: Threshold): string {
+function pythonLabels(model: Model, { classIndex, chance }: Threshold): string {
   return `
 # Below the threshold, a row gets the likeliest other class.
-classes = ${quote(classes)}
-chosen, threshold = classes.index(${quote(classes?.[classIndex])}), ${chance}
-chances = pd.DataFrame(${outputs === 1 ? '{0: 1 - predictions, 1: predictions}' : 'predictions'})
+chosen, threshold = model.CLASSES.index(${quote(model.classes?.[classIndex])}), ${chance}
+chances = pd.DataFrame(${isPair(model) ? '{0: 1 - predictions, 1: predictions}' : 'predictions.to_numpy()'})
 rest = chances.drop(columns=chosen).idxmax(axis=1)
-labels = [classes[at] for at in rest.mask(chances[chosen] >= threshold, chosen)]
+labels = [model.CLASSES[at] for at in rest.mask(chances[chosen] >= threshold, chosen)]
 print(labels)`;
 }
 
+/** It reads a file and hands it to the module of `model.toPython()`. */
 export function pythonFor(model: Model, { run, threshold }: ModelItem): string {
   // Other formats have to be saved as a CSV file first, which their settings say nothing about.
   const isText = run !== undefined && /\.([ct]sv|txt)(\.gz)?$/i.test(run.fileName);
   const { delimiter, encoding = 'utf-8-sig', skipLines = 0, missing } = isText ? run.read : {};
   const hasHeader = !model.columns.every(({ name }) => /^f\d+$/.test(name));
-  // Under softmax, XGBoost gives classes in place of their chances.
-  const asChances =
-    threshold && model.objective === 'multi:softmax'
-      ? '\nbooster.set_param("objective", "multi:softprob")'
-      : '';
   // Models of version 1 do not remember how their cells were read.
-  const legacy = run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal };
-  const computes = model.derived.length > 0 || model.columns.some(({ scores }) => scores);
-  const values = computes
-    ? `\n${computing}values = with_computed([[] if it["type"] == "text" else [feature(it)] for it in columns])`
-    : 'values = pd.concat(map(feature, columns), axis=1).to_numpy("float32")';
+  const legacy = quote(
+    run?.version ? {} : { missing: missing?.map(String), decimal: run?.read.decimal },
+  );
+  const reminder =
+    legacy === '{}' ? '' : `for column in model.COLUMNS:\n    column.update(${legacy})\n`;
 
-  return `import csv, gzip, io, json, math, re, unicodedata
-${computes ? 'import numpy as np\n' : ''}import pandas as pd
-import xgboost
+  return `import csv, gzip, io, re
+import pandas as pd
+import ${PYTHON_MODULE} as model
 
 ROWS_FILE = ${quote(isText ? run.fileName : ROWS_FILE)}
 ENCODING, DELIMITERS = ${quote(encoding)}, ${quote([...new Set([delimiter ?? ',', ...',;\t|'])])}
 SKIP_LINES, HAS_HEADER = ${Number(skipLines)}, ${hasHeader ? 'True' : 'False'}
 
-booster = xgboost.Booster(model_file=${quote(MODEL_FILE)})${asChances}
-columns = ${quote(legacy) === '{}' ? COLUMNS : `[it | ${quote(legacy)} for it in ${COLUMNS}]`}
-
-${recipe}${values}
-predictions = booster.predict(xgboost.DMatrix(
-    values, enable_categorical=True,
-    feature_names=booster.feature_names, feature_types=booster.feature_types,
-))
+${readRows}
+${reminder}rows = read_rows(ROWS_FILE, [column["name"] for column in model.COLUMNS])
+predictions = model.predict(rows)
 ${threshold ? pythonLabels(model, threshold) : pythonValues(model)}
 `;
 }

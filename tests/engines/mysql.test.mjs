@@ -1,0 +1,14 @@
+import { after, test } from 'node:test';
+import { openWorkspace } from 'sherwood-ml';
+import { trainedModels, xgboostModels } from '../exports/models.mjs';
+import { skipWithout, startMysql, useMysql } from '../support/databases.mjs';
+import { checkDialect, sqlCases } from '../support/sql-checks.mjs';
+
+const mysqld = await useMysql();
+const ws = await openWorkspace();
+after(() => ws.close());
+
+test('MySQL runs its SQL', { skip: skipWithout({ MySQL: mysqld }) }, async (t) => {
+  const models = [...(await trainedModels(ws)), ...(await xgboostModels())];
+  await checkDialect(t, await startMysql(t, mysqld), 'mysql', await sqlCases(ws, models));
+});
