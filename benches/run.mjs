@@ -12,6 +12,7 @@ import { folder } from './performance/compare.mjs';
 
 const PARTS = [
   'csv',
+  'command',
   'trees',
   'columns',
   'shap',

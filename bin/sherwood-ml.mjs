@@ -1,20 +1,9 @@
 #!/usr/bin/env node
-/** `npx sherwood-ml`: serves the page that the package carries. PORT picks the port. */
+/** `npx sherwood-ml`. The commands are in src/js/cli, and this adds the page that the package carries. */
 
 import { fileURLToPath } from 'node:url';
+import { main } from '../dist/cli.js';
 import { servePage } from '../pkg-config/serve.mjs';
 
-const USAGE = `Usage: npx sherwood-ml
-
-Serves Sherwood's page to this computer only, and prints its address.
-Set PORT to choose the port.`;
-
-const [argument] = process.argv.slice(2);
-if (argument === undefined) {
-  await servePage(fileURLToPath(new URL('../build/www', import.meta.url)));
-} else if (argument === '--help' || argument === '-h') {
-  console.log(USAGE);
-} else {
-  console.error(USAGE);
-  process.exitCode = 1;
-}
+const page = fileURLToPath(new URL('../build/www', import.meta.url));
+await main(process.argv.slice(2), (port) => servePage(page, port));

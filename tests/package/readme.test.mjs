@@ -49,8 +49,17 @@ const CHECKS = {
       assert.deepEqual([fromForm, huge], [plain, 'Ask a jeweller (extrapolation)']);
     },
   },
+  'docs/reference/drift.md': {
+    'finds the other units': (printed) => assert.match(printed, /^broken true .*units/),
+  },
   'docs/reference/text.md': {
     'names the word': (printed) => assert.equal(printed, 'remark broken\n'),
+  },
+  'docs/reference/export-javascript.md': {
+    'names a penguin with no library': (printed) => assert.equal(printed, 'Gentoo\n'),
+  },
+  'docs/reference/export-sql.md': {
+    'writes a query': (printed) => assert.match(printed, /^WITH .*FROM "zoo"."penguins"/s),
   },
   'docs/reference/tuning.md': {
     'weighs a penguin to within about 250 g'(printed) {
@@ -152,6 +161,8 @@ const CHECKS = {
     'counts the diamonds': (printed) => assert.equal(printed, '53940\n'),
     'reads LIBSVM': (printed) => assert.equal(printed, '2 4\n'),
   },
+  'docs/reference/export-python.md': { 'writes a module': printsNothing },
+  'docs/reference/export-onnx.md': { 'writes a model': printsNothing },
   'docs/reference/sketch.md': {
     'finds a percentile'(printed) {
       assert.ok(Math.abs(Number.parseFloat(printed) - 99_000) <= 100, printed);
