@@ -174,7 +174,7 @@ for (const parallel of ['threads', 'columns']) {
     const seen = inNewProcess(`
       const ws = await openWorkspace({ parallel: '${parallel}', threads: 2 });
       const table = await ws.readTable({ text: csv });
-      const model = await ws.train(table, { target: 'y', interval: 0.9 });
+      const model = await ws.train(table, { target: 'y' });
       await Promise.all([ws.predict(model, table), ws.assess(model, table), ws.rows(table)]);
       [model.explainRow({ day: '2024-01-12' }), model.save('ubj'), model.tree(0), model.importance()];
       const seen = [hasExtras()];

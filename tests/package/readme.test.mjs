@@ -34,7 +34,7 @@ const CHECKS = {
         printed,
         /Off by \$(\d+) \(\d+ to (\d+)\).*better\nOff by \$(\d+) \((\d+) to .*better/s,
       );
-      assert.ok(error < shortError && shortError < error + 15 && shortLow < high, printed);
+      assert.ok(Math.round(20 * (shortError / error - 1)) === 1 && shortLow < high, printed);
       const [bias, carat, cut, color, clarity, price] = figures(
         printed,
         /stone: \$(\d+)\n.*: (\d+)\n.*: (\d+)\n.*: (\d+)\n.*: (\d+)\nThis stone: \$(\d+)/,

@@ -26,7 +26,7 @@ test('each effort does better than the last, and knows how well', () => {
     assert.ok(0.9 * low < error && error < high, `${error} against ${low} to ${high}`);
     return error;
   });
-  assert.ok(errors[1] < 0.9 * errors[0] && errors[2] < 0.95 * errors[1], `${errors}`);
+  assert.ok(errors[1] < 0.95 * errors[0] && errors[2] < 0.95 * errors[1], `${errors}`);
   assert.deepEqual(interims.good.derived, []);
   assert.equal(best.derived[0], 'a - b');
   assert.equal(

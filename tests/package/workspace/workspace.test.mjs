@@ -47,11 +47,14 @@ for (const parallel of ['threads', 'columns', 'off']) {
       validation: validation[index],
     }));
     assert.deepEqual(seen.slice(0, train.length), expected);
-    // The rest are of the fit on every row.
+    // Then one fit scores it on other shops, and one learns from every row.
     const later = seen.slice(train.length).map(({ round, fit }) => [round, fit]);
     assert.deepEqual(
       later,
-      Array.from({ length: model.rounds }, (_, at) => [train.length + at + 1, 1]),
+      Array.from({ length: 2 * model.rounds }, (_, at) => [
+        train.length + at + 1,
+        at < model.rounds ? 1 : 2,
+      ]),
     );
     assert.ok(train.at(-1) < train[0] / 2);
   });
