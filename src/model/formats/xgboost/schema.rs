@@ -38,11 +38,14 @@ pub struct ObjectiveEntry {
 
 impl From<Map<String, Value>> for ObjectiveEntry {
     fn from(entry: Map<String, Value>) -> Self {
-        let object = |(key, value): (&String, &Value)| {
-            Some((key.clone(), Strings::deserialize(value).ok()?))
-        };
         let name = entry.get("name").and_then(Value::as_str).unwrap_or_default().to_owned();
-        Self { name, settings: entry.iter().filter_map(object).collect() }
+        let mut settings = BTreeMap::new();
+        for (key, value) in entry {
+            if let Ok(object) = Strings::deserialize(&value) {
+                settings.insert(key, object);
+            }
+        }
+        Self { name, settings }
     }
 }
 
@@ -66,6 +69,7 @@ pub struct Ensemble {
     pub gbtree_model_param: Strings,
     pub iteration_indptr: Vec<usize>,
     pub tree_info: Vec<usize>,
+    #[cfg_attr(feature = "small", serde(serialize_with = "no_trees"))]
     pub trees: Vec<TreeArrays>,
     #[serde(skip_serializing)]
     pub weight_drop: Option<Vec<f32>>,
@@ -90,6 +94,12 @@ pub struct TreeArrays {
     pub split_type: Vec<u8>,
     pub sum_hessian: Vec<f32>,
     pub tree_param: Strings,
+}
+
+/// `sherwood-ml/predict` writes a document only for its checksum, which takes the trees apart.
+#[cfg(feature = "small")]
+fn no_trees<S: serde::Serializer>(_: &[TreeArrays], out: S) -> Result<S::Ok, S::Error> {
+    Vec::<usize>::new().serialize(out)
 }
 
 pub fn strings(pairs: &[(&str, &dyn ToString)]) -> Strings {
