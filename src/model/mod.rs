@@ -33,6 +33,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::compact::CollectTree;
 use crate::base::error::{Code, Error, Result, Warning};
 use crate::base::math::parse_float;
 use crate::table::Notation;
@@ -43,6 +44,17 @@ use features::extrapolation::TrainingRange;
 use predict::interval::Interval;
 
 pub type Strings = BTreeMap<String, String>;
+
+/// As `retain`, whose code for rebalancing would add 2 KB to the smallest download.
+fn retain_strings(map: &mut Strings, keeps: impl Fn(&str) -> bool) {
+    *map = std::mem::take(map).into_iter().filter(|entry| keeps(&entry.0)).collect_tree();
+}
+
+fn take_string(map: &mut Strings, key: &str) -> Option<String> {
+    let value = map.get_mut(key).map(std::mem::take)?;
+    retain_strings(map, |other| other != key);
+    Some(value)
+}
 
 /// Its serde form passes between a worker and its caller, and is never stored: see [`Model::save`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -162,6 +174,6 @@ impl Model {
     }
 
     pub(crate) fn forget_best_iteration(&mut self) {
-        self.attributes.retain(|key, _| !key.starts_with("best_"));
+        retain_strings(&mut self.attributes, |key| !key.starts_with("best_"));
     }
 }

@@ -67,6 +67,11 @@ impl FileScorer {
         Self { model, predictor, added, parts, count, width, has_decimal_comma, sample, warnings }
     }
 
+    /// Makes a builder keep a converted file's text, and read only what the model needs of it.
+    pub fn prepare(&self, builder: &mut TableBuilder) {
+        builder.keep_written(self.model.features.iter().map(|it| it.name.clone()).collect());
+    }
+
     pub fn take_text(
         &mut self,
         reader: &mut TableReader,
@@ -204,7 +209,7 @@ impl PartScorer {
             match (texts, row) {
                 (Some(texts), Some(row)) => texts.write(&mut out, row),
                 (Some(texts), None) => out.push_str(&texts.header),
-                (None, _) => write_line(&mut out, &columns, row, ""),
+                (None, _) => write_line(&mut out, &columns, &self.part.written, row),
             }
             for (at, (name, holds)) in self.added.iter().enumerate() {
                 out.extend((at > 0 || has_own).then_some(delimiter));

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::infer::number::strip_limit;
+use super::read::written::WrittenCells;
 use super::{Cell, Column, Values, is_missing_number, read_number};
 
 /// Appends a cell of text. One that a spreadsheet would take for a formula gets a quote in front.
@@ -49,16 +50,23 @@ fn write_cell(csv: &mut String, column: &Column, row: usize) {
     }
 }
 
-/// Appends a line of the columns' names, or else of their cells in a row.
-pub fn write_line(csv: &mut String, columns: &[&Column], row: Option<usize>, line_end: &str) {
+/// Appends the columns' names, or else their cells in a row, as `written` where it has them.
+pub fn write_line(
+    csv: &mut String,
+    columns: &[&Column],
+    written: &[WrittenCells],
+    row: Option<usize>,
+) {
     for (position, column) in columns.iter().enumerate() {
         csv.extend((position > 0).then_some(','));
         match row {
             None => write_text(csv, &column.name, ','),
-            Some(row) => write_cell(csv, column, row),
+            Some(row) => match written.get(position).and_then(|it| it.get(row)) {
+                Some(text) => write_text(csv, text, ','),
+                None => write_cell(csv, column, row),
+            },
         }
     }
-    csv.push_str(line_end);
 }
 
 /// About a megabyte of some lines, the header being line 0, and the first line that is left.
@@ -67,7 +75,8 @@ pub fn write_lines(columns: &[&Column], mut lines: std::ops::Range<usize>) -> (S
     while csv.len() < 1 << 20
         && let Some(line) = lines.next()
     {
-        write_line(&mut csv, columns, line.checked_sub(1), "\n");
+        write_line(&mut csv, columns, &[], line.checked_sub(1));
+        csv.push('\n');
     }
     (csv, lines.start)
 }

@@ -5,7 +5,7 @@ import { assertClose, failure } from '../support/data.mjs';
 import { onRemarks, remarks, SCRIPTS } from '../support/prose.mjs';
 import { randomSource } from '../support/random.mjs';
 import { awkwardModel, modelOf } from '../support/sql-cells.mjs';
-import { trainedModels, xgboostModels } from './models.mjs';
+import { lightgbmModels, trainedModels, xgboostModels } from './models.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
@@ -92,7 +92,11 @@ async function assertReads(model, cells, [least, most] = [0, 0.01]) {
 }
 
 test('every kind of model predicts as predictRow does', async (t) => {
-  const cases = [...(await trainedModels(ws)), ...(await xgboostModels())];
+  const cases = [
+    ...(await trainedModels(ws)),
+    ...(await xgboostModels()),
+    ...(await lightgbmModels()),
+  ];
   assert.ok(cases.find(({ name }) => name === 'derived features').model.derived.length > 1);
   for (const { name, model, rows } of cases) {
     await t.test(name, async () => assert.equal(await assertAgrees(model, rows), 0));

@@ -3,21 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { Model, openWorkspace, SherwoodError } from 'sherwood-ml';
 import { Model as Predictor } from 'sherwood-ml/predict';
 import { assertClose, failure } from '../support/data.mjs';
 import { folder, python, skip } from '../support/judge.mjs';
 import { randomSource } from '../support/random.mjs';
+import { trainInLightgbm } from './models.mjs';
 
-const path = (name) => fileURLToPath(new URL(name, import.meta.url));
-const made = skip
-  ? []
-  : JSON.parse(
-      execFileSync(python, [path('lightgbm_models.py'), path('../../www/samples'), folder], {
-        maxBuffer: 1 << 28,
-      }),
-    );
+const made = skip ? [] : trainInLightgbm();
 const of = (kind) => made.find((it) => it.kind === kind);
 const REFUSED = { 'linear trees': /linear trees/, sqrt: /regression sqrt/ };
 
@@ -39,6 +32,14 @@ for (const { kind, text, dump, rows, values, shap } of made) {
       for (const form of forms)
         await assert.rejects(Model.load(form), failure('unsupported-model', REFUSED[kind]));
       return;
+    }
+    if (/beside (a count|codes)/.test(kind)) {
+      await assert.rejects(
+        Model.load({ text }),
+        failure('ambiguous-input', /"stars".*\[1,2,3,4,5\].*categories/),
+      );
+      const model = await Model.load({ text }, { categories: { stars: [1, 2, 3, 4, 5] } });
+      return assertClose(model.predictRows(rows).map(valuesOf), values, 1e-6);
     }
     const table = await ws.table(rows);
     const loaded = await Promise.all(forms.map((form) => Model.load(form)));

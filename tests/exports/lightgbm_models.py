@@ -10,7 +10,8 @@ import lightgbm
 import numpy as np
 import pandas as pd
 
-samples, folder = map(Path, sys.argv[1:])
+samples, folder = map(Path, sys.argv[1:3])
+wanted = sys.argv[3:]
 penguins = pd.read_csv(samples / "penguins.csv")
 diamonds = pd.read_csv(samples / "diamonds.csv").sample(3000, random_state=0)
 for table in penguins, diamonds:
@@ -27,6 +28,15 @@ graded = stones.assign(cut=pd.Categorical(stones["cut"], ["Fair", "Good", "Very 
 coded = stones.assign(**{name: stones[name].cat.codes for name in ["cut", "color", "clarity"]})
 # Seconds that 32-bit floats cannot tell apart.
 timed = stones[["color"]].assign(second=1.7e9 + stones["carat"] * 100, change=stones["depth"] - 62)
+stars = pd.Categorical(random.integers(1, 6, 1000), ordered=True)
+rated = pd.DataFrame({"kids": random.integers(0, 5, 1000), "stars": stars})
+stores = pd.DataFrame({"stars": stars, "store": rated["kids"]})
+sized = pd.DataFrame({
+    "kids": random.integers(0, 2, 1000),
+    "size": pd.Categorical(random.choice(["s", "m", "l"], 1000), ["s", "m", "l"], ordered=True),
+    "shop": pd.Categorical(random.choice(["a", "b", "c"], 1000)),
+})
+rating = 10.0 * stars.codes + rated["kids"]
 
 KINDS = {
     "regression": (stones, price, {"num_iterations": 300}),
@@ -35,6 +45,9 @@ KINDS = {
     "no missing": (gappy, price, {"use_missing": False}),
     "close numbers": (timed, price, {}),
     "ordered category": (graded, price, {}),
+    "ordered beside a flag": (sized, sized["size"].cat.codes + sized["shop"].cat.codes + sized["kids"], {}),
+    "ordered beside a count": (rated, rating, {}),
+    "ordered beside codes": (stores, rating, {"categorical_feature": ["store"]}),
     "codes": (coded, price, {"categorical_feature": [1, 2, 3]}),
     "binary": (stones, price > 3000, {"objective": "binary", "sigmoid": 0.7}),
     "cross entropy": (stones, price / 20_000, {"objective": "cross_entropy"}),
@@ -84,4 +97,4 @@ small.save_model(folder / "unnamed.txt")
 (folder / "model.pickle").write_bytes(pickle.dumps(small))
 for packing in [0, "zlib", "gzip", "bz2", "xz"]:
     joblib.dump(small, folder / f"{packing}.joblib", compress=packing)
-print(json.dumps([describe(kind, *made) for kind, made in KINDS.items()]))
+print(json.dumps([describe(kind, *made) for kind, made in KINDS.items() if kind in wanted or not wanted]))

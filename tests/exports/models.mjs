@@ -1,10 +1,12 @@
 /** A model of each kind, with the rows that its exports are tried on. */
 
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Model } from 'sherwood-ml';
 import { root } from '../../pkg-config/shell.mjs';
+import { folder, python } from '../support/judge.mjs';
 import { randomSource } from '../support/random.mjs';
 
 const corpus = process.env.SHERWOOD_CORPUS;
@@ -204,4 +206,28 @@ export async function xgboostModels() {
     });
   }
   return cases;
+}
+
+/** What lightgbm_models.py makes of these kinds, or of all. */
+export function trainInLightgbm(...kinds) {
+  const args = [join(root, 'tests/exports/lightgbm_models.py'), join(root, 'www/samples'), folder];
+  return JSON.parse(execFileSync(python, [...args, ...kinds], { maxBuffer: 1 << 28 }));
+}
+
+/** LightGBM's own models, which have 64-bit thresholds and other rules for gaps. */
+export function lightgbmModels() {
+  const kinds = [
+    'gaps',
+    'zero as missing',
+    'close numbers',
+    'ordered category',
+    'binary',
+    'classes',
+  ];
+  const load = async ({ kind, text, rows }) => ({
+    name: `LightGBM's ${kind}`,
+    model: await Model.load({ text }),
+    rows: rows.slice(150),
+  });
+  return Promise.all(python ? trainInLightgbm(...kinds).map(load) : []);
 }

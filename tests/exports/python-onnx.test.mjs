@@ -5,14 +5,16 @@ import { after, test } from 'node:test';
 import { openWorkspace } from 'sherwood-ml';
 import { assertClose } from '../support/data.mjs';
 import { skip } from '../support/judge.mjs';
-import { trainedModels, xgboostModels } from './models.mjs';
+import { lightgbmModels, trainedModels, xgboostModels } from './models.mjs';
 import { runOnnx } from './onnx.mjs';
 import { askPython, cleanValue, moduleOf } from './python.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
 
-const cases = skip ? [] : [...(await trainedModels(ws)), ...(await xgboostModels())];
+const cases = skip
+  ? []
+  : [...(await trainedModels(ws)), ...(await xgboostModels()), ...(await lightgbmModels())];
 for (const it of cases) it.own = await ws.predict(it.model, await ws.table(it.rows));
 
 /** The columns that an export should give, in their order. */

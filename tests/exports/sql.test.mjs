@@ -2,11 +2,15 @@ import { after, test } from 'node:test';
 import { openWorkspace } from 'sherwood-ml';
 import { initdb, skipWithout, startPostgresql } from '../support/databases.mjs';
 import { checkDialect, sqlCases } from '../support/sql-checks.mjs';
-import { trainedModels, xgboostModels } from './models.mjs';
+import { lightgbmModels, trainedModels, xgboostModels } from './models.mjs';
 
 const ws = await openWorkspace();
 after(() => ws.close());
-const cases = await sqlCases(ws, [...(await trainedModels(ws)), ...(await xgboostModels())]);
+const cases = await sqlCases(ws, [
+  ...(await trainedModels(ws)),
+  ...(await xgboostModels()),
+  ...(await lightgbmModels()),
+]);
 
 test('DuckDB runs the default SQL', { skip: skipWithout() }, (t) =>
   checkDialect(t, { engine: 'duckdb' }, undefined, cases),

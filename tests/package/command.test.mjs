@@ -93,11 +93,12 @@ test('predict writes the rows unchanged, from a file or standard input', () => {
   assert.deepEqual(Float32Array.from(json('predict model.json penguins.csv').values), values);
 });
 
-test('a broken column is named, and ends predict and drift with status 3', () => {
+test('a broken column is named, and ends predict, assess and drift with status 3', () => {
   const { status, stdout, stderr } = run('predict model.json emptied.csv --out doubtful.csv');
   assert.deepEqual([status, stdout], [3, '']);
   assert.match(stderr, /^Broken: Column "flipper_length_mm" is empty in 100%/);
   assert.equal(read('doubtful.csv').trimEnd().split('\n').length, rows.length + 1);
+  assert.equal(json('assess model.json emptied.csv', 3).warnings[0].code, 'broken-column');
   assert.equal(json('drift model.json penguins.csv').status, 'ok');
   assert.equal(json('drift model.json emptied.csv --reference penguins.csv', 3).status, 'broken');
   assert.match(
@@ -183,6 +184,8 @@ test('a fault is named on standard error, with a status of its kind', () => {
     ['predict model.json penguins.csv --output x', 2, /no flag --output/],
     ['predict model.json penguins.csv --out --json', 2, /--out needs a value/],
     ['predict model.json penguins.csv -o x.parquet', 2, /written as CSV/],
+    ['predict model.json penguins.csv -o x.tsv', 2, /written as CSV/],
+    ['explain model.json penguins.csv -o x.csv.zip', 2, /written as CSV/],
     ['train penguins.csv --seed x -o x.json', 2, /--seed must be a number/],
     ['export model.json -o x.sql', 2, /--from is missing/],
     ['predict model.json absent.csv', 1, /Could not read "absent.csv"/],

@@ -4,7 +4,7 @@ import type { Importance, Model, Table, Workspace } from '../index.js';
 import { UsageError } from './arguments.js';
 import type { Command, Outcome } from './command.js';
 import { LOAD_FLAGS, loadModel, loadWarnings, READ_FLAGS, readTable, sourceOf } from './inputs.js';
-import { type Write, writing } from './output.js';
+import { requireCsvName, type Write, writing } from './output.js';
 import { aligned, counted, percent, printable, short } from './terminal.js';
 
 function ranking(importance: readonly Importance[], measure: string): Outcome {
@@ -43,7 +43,7 @@ async function everyRow(ws: Workspace, model: Model, table: Table, write: Write)
 export const explain: Command = {
   operands: 'MODEL [FILE]',
   summary:
-    "Ranks a model's columns: by their SHAP values on a table, or with no table by their gain.",
+    "Ranks a model's columns: by their SHAP values on a table, or with no table by their gain. Name standard input as -.",
   example: 'model.json new.csv --row 1',
   flags: {
     row: ['N', 'Explain this row alone, counting from 1'],
@@ -55,6 +55,7 @@ export const explain: Command = {
     const [row, out, [modelFile, file]] = [given.number('row'), given.text('out'), given.operands];
     if (row !== undefined && out !== undefined)
       throw new UsageError('Give --row or --out, and not both.');
+    requireCsvName(out);
     const model = await loadModel(given);
     if (file === undefined && row === undefined && out === undefined) {
       return { ...ranking(model.importance(), 'gain'), warnings: loadWarnings(model) };

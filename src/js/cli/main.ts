@@ -60,7 +60,12 @@ function withFlags(
   const spelt = advice?.options.flatMap(({ name, value }) => {
     const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const [placeholder] = flags[flag] ?? [];
-    if (placeholder === undefined) return [];
+    // A model's columns have their types already.
+    if (
+      placeholder === undefined ||
+      (flag === 'types' && value === 'category' && 'load-options' in flags)
+    )
+      return [];
     const shown =
       flag === 'types'
         ? `"${column}=${value ?? 'TYPE'}"`

@@ -57,6 +57,16 @@ function writerTo(stream: Writable): Write {
     });
 }
 
+/** A name that promises another format would mislead whatever reads the file next. */
+export function requireCsvName(out = '', input = ''): void {
+  const ending = /\.(jsonl?|ndjson|parquet|arrow|feather|xlsx?|zip|tsv)(\.gz)?$/i.exec(out)?.[1];
+  // Rows keep their own separator.
+  if (!ending || (/tsv/i.test(ending) && /^-$|\.(tsv|tab|txt)(\.gz)?$/i.test(input))) return;
+  throw new UsageError(
+    `The rows are written as CSV, and not as ${ending}. Give --out a name such as scored.csv.`,
+  );
+}
+
 export const print: Write = (content) => {
   if (process.stdout.isTTY) clearProgress();
   return writerTo(process.stdout)(content);

@@ -1,7 +1,6 @@
 /** `predict` and `drift`, which a nightly job runs on new rows. */
 
 import type { Drift, Warning } from '../index.js';
-import { UsageError } from './arguments.js';
 import type { Command } from './command.js';
 import {
   LOAD_FLAGS,
@@ -13,7 +12,7 @@ import {
   sourceOf,
   streamOf,
 } from './inputs.js';
-import { writing } from './output.js';
+import { requireCsvName, writing } from './output.js';
 import { aligned, bytesRead, counted, percent, printable, short } from './terminal.js';
 
 const hasBrokenColumn = (warnings: readonly Warning[]): boolean =>
@@ -31,11 +30,7 @@ export const predict: Command = {
   },
   async run(given, workspace) {
     const [out, [modelFile, file = '-']] = [given.text('out'), given.operands];
-    const ending = /\.(jsonl?|ndjson|parquet|arrow|feather|xlsx?)(\.gz)?$/i.exec(out ?? '')?.[1];
-    if (ending)
-      throw new UsageError(
-        `The rows are written as CSV, and not as ${ending}. Give --out a name such as scored.csv.`,
-      );
+    requireCsvName(out, file);
     return writing(out, [modelFile, file], async (write) => {
       const [model, ws] = await Promise.all([loadModel(given), workspace()]);
       const isToFile = out !== undefined && out !== '-';
@@ -67,7 +62,7 @@ function describe({ columns, predictions: { status, mean, before } }: Drift): st
     it.status,
     percent(it.importance),
     it.status === 'ok' ? '' : it.effect,
-    it.status === 'ok' ? '' : it.message,
+    it.status === 'ok' && it.message.includes('no change') ? '' : it.message,
   ]);
   const [now, then] = [mean, before].map((means) => means.slice(0, 9).map(short).join(', '));
   return [

@@ -121,7 +121,11 @@ export const assess: Command = {
     const [model, ws] = await Promise.all([loadModel(given), workspace()]);
     const table = await readTable(ws, await sourceOf(given.operands[1]), given, model);
     const assessment = await ws.assess(model, table, roles(given));
-    const warnings = [...loadWarnings(model), ...table.warnings, ...assessment.warnings];
-    return { data: { ...brief(assessment), warnings }, text: describe(assessment), warnings };
+    const broken = (await ws.predict(model, table)).warnings.filter(
+      (it) => it.code === 'broken-column',
+    );
+    const warnings = [...broken, ...loadWarnings(model), ...table.warnings, ...assessment.warnings];
+    const data = { ...brief(assessment), warnings };
+    return { data, text: describe(assessment), warnings, isBroken: broken.length > 0 };
   },
 };

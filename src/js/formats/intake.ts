@@ -22,6 +22,8 @@ export interface TableRequest<Result> {
   signal: AbortSignal | undefined;
   /** If given, it follows each push, and may take the rows so far out of the reader. */
   takePart?: (() => Promise<undefined>) | undefined;
+  /** The id of what scores those rows, and writes them again. */
+  scorer?: number | undefined;
   /** Ends the reader. `warnings` are those of a file's converter. */
   finish(warnings: Warning[]): Promise<Result>;
 }
@@ -74,8 +76,10 @@ export function pieceIntake<Result>(
     encoding: 'utf-8',
   } as const;
   const cells = (): Intake<Batch, Result> =>
-    after(order, pool.call('openCells', [id, toJson(options), typed], { signal }), (batch) =>
-      pool.call('pushCells', [id, batch], { signal }),
+    after(
+      order,
+      pool.call('openCells', [id, toJson(options), typed, order.scorer], { signal }),
+      (batch) => pool.call('pushCells', [id, batch], { signal }),
     );
   let text: Intake<Bytes, Result> | undefined;
   let batches: Intake<Batch, Result> | undefined;

@@ -5,7 +5,7 @@ import { isRecord, optionsJson, toJson } from '../options.js';
 import { readModelFile } from '../runtime/sources.js';
 import type { Source } from '../types.js';
 import { toDocument } from './lightgbm/convert.js';
-import { labelsByFeature } from './lightgbm/labels.js';
+import { labelsByColumn } from './lightgbm/labels.js';
 import { type Booster, damaged, fromDump, fromText } from './lightgbm/read.js';
 
 /** A model's file, or the JSON of one that has been parsed. */
@@ -20,11 +20,9 @@ function fromLightgbm(read: () => Booster, options: LoadOptions): ModelFile {
   try {
     const booster = read();
     const names = booster.names.map((name, at) => (name === `Column_${at}` ? `f${at}` : name));
-    const own = labelsByFeature(booster).map(([at, labels]) => [
-      (options.columns ?? names)[at],
-      labels,
-    ]);
     const given = options.categories ?? {};
+    const columns = Array.isArray(options.columns) ? options.columns : names;
+    const own = labelsByColumn(booster, columns, given);
     const categories = isRecord(given) ? { ...Object.fromEntries(own), ...given } : given;
     return [encode(toDocument(booster, names)), toJson({ ...options, categories })];
   } catch (cause) {

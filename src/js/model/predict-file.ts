@@ -78,6 +78,7 @@ async function inParts(
     };
     return {
       takePart: () => inTurn(false),
+      scorer: id,
       async finish(converting) {
         await inTurn(true);
         const scored = await pool.call('finishScorer', [id], { signal });

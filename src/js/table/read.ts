@@ -123,7 +123,7 @@ async function readFile(
 export type Destination<Result> = (
   signal: AbortSignal | undefined,
   head?: Uint8Array,
-) => Pick<TableRequest<Result>, 'takePart' | 'finish'>;
+) => Pick<TableRequest<Result>, 'takePart' | 'scorer' | 'finish'>;
 
 export async function readOnce<Result>(
   pool: WorkerPool,

@@ -52,6 +52,9 @@ const BROKEN_SHARE: f64 = 0.2;
 const MIN_FACTOR: f64 = 1.5;
 const PLAIN_FACTOR: f64 = 8.0;
 
+/// A number that had more of one value may be that of a day or a shop, and so the same in a batch.
+const MAX_TIED_SHARE: f64 = 0.02;
+
 /// Partners of a swap are looked for among so many columns that have changed.
 const MAX_SWAP_CANDIDATES: usize = 64;
 
@@ -71,8 +74,11 @@ impl Finding {
     }
 }
 
-pub(super) fn no_change(column: &str) -> String {
-    format!("Column {} shows no change.", quote(column))
+pub(super) fn no_change(column: &str, rows: usize) -> String {
+    match rows < MIN_ROWS {
+        true => format!("Column {} was not judged, as that takes {MIN_ROWS} rows.", quote(column)),
+        false => format!("Column {} shows no change.", quote(column)),
+    }
 }
 
 pub(super) fn rounded(number: f64, digits: usize) -> f64 {
@@ -211,7 +217,10 @@ impl Comparison<'_> {
             return Some((Status::Broken, Change::Emptied, gaps.describe("is empty")));
         }
         let of_values = match feature.encoding {
-            Encoding::Words(..) => None,
+            Encoding::Words(..) => self.is_stuck().then(|| {
+                let what = "has the same text in every row, or no word that the model knows";
+                (Status::Broken, Change::Emptied, what.to_owned())
+            }),
             Encoding::Levels(_) | Encoding::Codes => self.of_labels(moves_on),
             _ => self.of_numbers(moves_on),
         };
@@ -220,6 +229,19 @@ impl Comparison<'_> {
             (is_emptier || self.is_clear(gaps.rest()))
                 .then(|| (Status::Shifted, change, gaps.describe("is empty")))
         })
+    }
+
+    /// Whether every value is now one and the same, where no value used to be common.
+    fn is_stuck(&self) -> bool {
+        let Self { now, before, .. } = *self;
+        let commonest = before.points.iter().map(|it| it.2 - it.1).fold(before.apart, u32::max);
+        let shares =
+            Shares(Share(now.present(), now.present()), Share(commonest, before.present()));
+        let max_share = if self.feature.is_words() { 0.5 } else { MAX_TIED_SHARE };
+        self.entries.len() + usize::from(now.apart > 0) == 1
+            && !before.points.is_empty()
+            && shares.1.value() < max_share
+            && self.is_clear(shares)
     }
 
     /// How many of the new ranked values are below one, or with `or_at` at most it.
@@ -303,9 +325,16 @@ impl Comparison<'_> {
         let either_way = |shares: Shares| self.is_clear(shares) || self.is_clear(shares.rest());
         let zeros = Shares(Share(now.apart, now.present()), Share(before.apart, before.present()));
         let whole = Shares(Share(now.marked, now.ranked), Share(before.marked, before.ranked));
-        let is_quantity = before.points.len() > 8 || 2 * before.marked < before.ranked;
+        let is_quantity = before.points.len() > 3 || 2 * before.marked < before.ranked;
         if now.ranked == 0 && is_quantity && self.is_clear(zeros) {
             return Some((Status::Broken, Change::Emptied, zeros.describe("is 0")));
+        }
+        if !moves_on && 2 * before.marked < before.ranked && self.is_stuck() {
+            return Some((
+                Status::Broken,
+                Change::Emptied,
+                "has the same number in every row".into(),
+            ));
         }
         let (&first, &last) = before.points.first().zip(before.points.last())?;
         let misfit = self.misfit(1.0);

@@ -178,7 +178,10 @@ impl Inspection<'_> {
             columns.push(ColumnDrift {
                 status: finding.map_or(Status::Ok, |it| it.status),
                 change: finding.map(|it| it.change),
-                message: finding.map_or_else(|| change::no_change(&name), |it| it.message.clone()),
+                message: finding.map_or_else(
+                    || change::no_change(&name, self.sample.rows()),
+                    |it| it.message.clone(),
+                ),
                 name,
                 importance,
                 effect,

@@ -142,15 +142,17 @@ impl Model {
 
     /// What someone who has loaded the model should know of it.
     pub fn load_warnings(&self) -> Vec<Warning> {
-        let coded = self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
-            let message = format!(
-                "The file lacks the names of the categories of {}, or XGBoost before 3.4 may have cut \
-                 them short. Give that column the codes that the model was trained on.",
-                quote(&feature.name)
-            );
-            let warning = Warning::new(WarningCode::CategoryCodes, message).in_column(&feature.name);
-            warning.advising("categories", "Or load it with their labels in `categories`.")
-        });
+        let coded =
+            self.features.iter().filter(|it| it.encoding == Encoding::Codes).map(|feature| {
+                let message = format!(
+                    "The file lacks the names of the categories of {}, or has them cut short. \
+                 Give that column the codes that the model was trained on.",
+                    quote(&feature.name)
+                );
+                let warning =
+                    Warning::new(WarningCode::CategoryCodes, message).in_column(&feature.name);
+                warning.advising("categories", "Or load it with their labels in `categories`.")
+            });
         coded.collect()
     }
 }

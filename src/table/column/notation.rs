@@ -5,10 +5,12 @@ use tsify::Tsify;
 
 use crate::table::infer::number::{Mark, Spelling, strip_limit};
 use crate::table::infer::words::trim;
-use crate::table::{Column, Values, is_missing_number, read_number, read_truth};
+use crate::table::{Cell, Column, Values, is_missing_number, read_number, read_truth};
 
 /// A column with more kinds of stray word is unlikely to repeat them.
 const MAX_STRAYS: usize = 32;
+const MAX_MARKER_BYTES: usize = 12;
+const MIN_PERSONAL_ROWS: usize = 5;
 
 /// How a column's cells were written. @internal
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -48,6 +50,13 @@ impl Notation {
     }
 }
 
+/// A word such as `broken` or `#DIV/0!` is only a marker, and a model's file may hold it.
+fn may_be_personal(word: &str) -> bool {
+    let has_name = word.contains(char::is_uppercase) && word.contains(char::is_lowercase);
+    let has_detail = word.contains(|it: char| it == '@' || it.is_ascii_digit() || !it.is_ascii());
+    word.len() > MAX_MARKER_BYTES || has_name || (has_detail && !word.starts_with('#'))
+}
+
 impl Column {
     /// With what only a look at its cells shows.
     pub fn full_notation(&self) -> Notation {
@@ -61,6 +70,20 @@ impl Column {
         };
         strays.retain(|word| !is_missing_number(word));
         strays.sort_unstable();
+        if strays.iter().any(|word| may_be_personal(word)) {
+            let mut counts = vec![0; strays.len()];
+            for row in 0..self.len() {
+                let text = if let Cell::Text(text) = self.cell(row) {
+                    Some(text)
+                } else {
+                    self.written(row)
+                };
+                text.and_then(|it| strays.binary_search(&it).ok()).inspect(|&at| counts[at] += 1);
+            }
+            let mut counts = counts.into_iter();
+            strays
+                .retain(|word| counts.next() >= Some(MIN_PERSONAL_ROWS) || !may_be_personal(word));
+        }
         notation.missing.extend(strays.into_iter().take(MAX_STRAYS).map(str::to_owned));
         let floats = self.floats();
         notation.is_yes_no =

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::options::CellRules;
+use super::written::WrittenCells;
 use crate::base::error::{Code, Error, Result, Warning, plural, quote};
 use crate::base::parallel;
 use crate::table::infer::cells::Cells;
@@ -52,6 +53,10 @@ pub struct TableBuilder {
     is_open: bool,
     /// How many rows have been taken as parts.
     rows_taken: usize,
+    /// If set, text cells are kept as written, and only those of these columns are also read.
+    read_columns: Option<Vec<String>>,
+    /// By column: whether its text is read, and that text.
+    written: Vec<(bool, WrittenCells)>,
 }
 
 impl TableBuilder {
@@ -79,7 +84,14 @@ impl TableBuilder {
             types: options.cells.types,
             is_open: true,
             rows_taken: 0,
+            read_columns: None,
+            written: Vec::new(),
         })
+    }
+
+    /// To be called before any column is added.
+    pub fn keep_written(&mut self, read_columns: Vec<String>) {
+        self.read_columns = Some(read_columns);
     }
 
     /// They are missing in the first `rows`. `categories` marks those that the file calls such.
@@ -100,6 +112,8 @@ impl TableBuilder {
         for (index, name) in distinct.enumerate() {
             let own_type = (categories.get(index) == Some(&1)).then_some(ColumnType::Category);
             let given_type = self.types.remove(&name).or(own_type);
+            let is_read = self.read_columns.as_ref().map(|it| it.contains(&name));
+            self.written.extend(is_read.map(|it| (it, WrittenCells::default())));
             let mut cells = Cells::new(name, given_type, spellings.min(SPELLINGS_PER_COLUMN));
             (self.rows_taken..rows).try_for_each(|_| cells.push_missing())?;
             self.columns.push(cells);
@@ -118,8 +132,12 @@ impl TableBuilder {
 
     /// Adds a cell to the end of the column with this index.
     #[inline]
-    pub fn push(&mut self, column: usize, cell: Cell) -> Result<()> {
+    pub fn push(&mut self, column: usize, mut cell: Cell) -> Result<()> {
         let cells = self.columns.get_mut(column).ok_or_else(|| no_such_column(column))?;
+        if let (Some((is_read, written)), Cell::Text(text)) = (self.written.get_mut(column), cell) {
+            written.push(cells.packed.len() + self.texts[column].waiting_cells(), text);
+            cell = if *is_read { cell } else { Cell::Missing };
+        }
         match cell {
             _ if cells.is_elsewhere => Ok(()),
             _ if self.texts[column].holds(cell, cells, &self.rules)? => Ok(()),
@@ -215,7 +233,7 @@ impl TableBuilder {
         &mut self,
         min_cells: usize,
         shown: (Option<Mark>, Option<DateOrder>),
-    ) -> Result<Option<Table>> {
+    ) -> Result<Option<(Table, Vec<WrittenCells>)>> {
         let mut lengths = self
             .columns
             .iter()
@@ -237,7 +255,10 @@ impl TableBuilder {
             .map(|it| TypedText::new(rules.is_typed && it.given_type.is_none()))
             .collect();
         let places = Places { rows_before: self.rows_taken, ..Places::default() };
+        let written = self.written.iter_mut().map(|it| std::mem::take(&mut it.1)).collect();
         let next = Self {
+            read_columns: self.read_columns.take(),
+            written: std::mem::take(&mut self.written),
             rules,
             given_names,
             columns,
@@ -246,7 +267,9 @@ impl TableBuilder {
             is_open: true,
             rows_taken: self.rows_taken + rows,
         };
-        std::mem::replace(self, next).finish_from(Origin { places, ..Origin::default() }).map(Some)
+        let table =
+            std::mem::replace(self, next).finish_from(Origin { places, ..Origin::default() })?;
+        Ok(Some((table, written)))
     }
 
     pub(crate) fn finish_from(mut self, origin: Origin) -> Result<Table> {

@@ -8,3 +8,4 @@ pub(crate) mod options;
 pub(crate) mod parts;
 pub(crate) mod reader;
 pub(crate) mod sparse;
+pub(crate) mod written;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::csv::{Heading, RowTexts};
 use super::reader::Reader;
+use super::written::WrittenCells;
 use crate::base::error::{Code, Error, Result};
 use crate::table::{Column, DateOrder, Mark, Table, TableBuilder, TableOptions, TableReader};
 
@@ -14,6 +15,8 @@ pub struct Part {
     pub table: Arc<Table>,
     /// Only delimited text has them.
     pub texts: Option<RowTexts>,
+    /// By column. Only a converted file has them.
+    pub written: Vec<WrittenCells>,
 }
 
 /// What earlier parts have shown.
@@ -67,9 +70,11 @@ impl Parts {
         is_last: bool,
         prepare: impl Fn(&Arc<Table>) -> Result<T>,
     ) -> Result<Option<(Part, T)>> {
-        let table = builder
-            .take_part(if is_last { 1 } else { PART_CELLS }, (self.decimal, self.date_order))?;
-        self.of_table(table, is_last, prepare)
+        let shown = (self.decimal, self.date_order);
+        let (table, written) =
+            builder.take_part(if is_last { 1 } else { PART_CELLS }, shown)?.unzip();
+        let found = self.of_table(table, is_last, prepare)?.zip(written);
+        Ok(found.map(|((part, prepared), written)| (Part { written, ..part }, prepared)))
     }
 
     fn of_table<T>(
@@ -90,7 +95,7 @@ impl Parts {
         self.rows += table.rows();
         self.decimal = self.decimal.or(agreed(&table, |it| it.notation.decimal));
         self.date_order = self.date_order.or(agreed(&table, |it| it.dates.as_ref()?.order));
-        Ok(Some((Part { table, texts: None }, prepared)))
+        Ok(Some((Part { table, texts: None, written: Vec::new() }, prepared)))
     }
 }
 

@@ -30,6 +30,10 @@ impl FileScorer {
         ))
     }
 
+    pub fn prepare(&self, builder: &mut TableBuilder) {
+        self.0.prepare(&mut builder.0);
+    }
+
     #[wasm_bindgen(js_name = takeText, unchecked_return_type = "JobOf<Uint8Array> | undefined")]
     pub fn take_text(
         &mut self,

@@ -14,7 +14,10 @@ fn numbers(column: &Column) -> Vec<f64> {
 
 fn exported(column: &Column) -> String {
     let mut csv = String::new();
-    (0..column.len()).for_each(|row| write_line(&mut csv, &[column], Some(row), "\n"));
+    for row in 0..column.len() {
+        write_line(&mut csv, &[column], &[], Some(row));
+        csv.push('\n');
+    }
     csv
 }
 

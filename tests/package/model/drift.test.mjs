@@ -234,3 +234,24 @@ test('the profile is small, and holds no extreme number and no rare label', asyn
   assert.ok(valuesOf('carat').length > 10 && Math.max(...valuesOf('carat')) < 7);
   assert.ok(JSON.stringify(profile).length < 4000);
 });
+
+test('a count of zeros, a stuck measurement and a blanked text are broken', async () => {
+  const words = ['good fine', 'bad poor', 'good enough', 'rather bad', 'so so'];
+  const rows = Array.from({ length: 900 }, (_, at) => {
+    const [visits, size, word] = [random.below(6), random.normal(), random.below(5)];
+    const note = `${words[word]} ${['day', 'meal', 'room', 'bed', 'view', 'staff'][random.below(6)]} n${at} here`;
+    return { visits, size, note, y: visits + 2 * size + 4 * (word % 2) + random.normal() };
+  });
+  const own = await ws.train(await ws.table(rows.slice(200)), { target: 'y', task: 'regression' });
+  const later = rows.slice(0, 200);
+  assert.deepEqual(summary(await ws.drift(own, await ws.table(later))), []);
+  for (const [name, cell] of Object.entries({ visits: 0, size: 0.25, note: '[redacted]' })) {
+    const table = await changed(later, () => ({ [name]: cell }));
+    assert.deepEqual(
+      broken(await ws.predict(own, table)).map((it) => it.column),
+      [name],
+    );
+  }
+  const few = await ws.drift(own, await ws.table(later.slice(0, 8)));
+  assert.match(few.columns[0].message, /not judged, as that takes 10 rows/);
+});

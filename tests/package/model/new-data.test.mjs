@@ -199,3 +199,11 @@ test('a target in several spellings has one class for each label', async () => {
   const shouted = await ws.table(rows.map(({ x, y }) => ({ x, y: y.toUpperCase() })));
   assert.equal((await ws.assess(model, shouted)).metrics.accuracy.value, 1);
 });
+
+test('a stray cell that may be personal stays out of the model, unless it is common', async () => {
+  const strays = ['ask Mrs Smith', 'a@b.org', 'ERR', ...Array(5).fill('Refused')];
+  const model = await train(
+    await read(['x,y', ...range(400, (row) => `${strays[row] ?? row},${row}`)]),
+  );
+  assert.deepEqual(model.columns[0].missing, ['ERR', 'Refused']);
+});

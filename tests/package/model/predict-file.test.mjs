@@ -252,3 +252,22 @@ test('a failure, a slow writer and a cancel leave nothing behind', async () => {
   );
   assert.ok((await ws.heap()).used < used + 10_000);
 });
+
+test("a converted file's text is written as it came, and a fault in an unused column is none", async () => {
+  const cells = {
+    version: '1.10',
+    price: '$5',
+    phone: '+44207946000',
+    country: 'NA',
+    day: '05/03/2024',
+  };
+  const lines = [
+    { size: '1.50', kind: 'a', ...cells },
+    { size: 2.5, kind: 'b', ...cells, price: 7 },
+  ];
+  const { text } = await scored(sizes, { text: lines.map((it) => JSON.stringify(it)).join('\n') });
+  assert.deepEqual(text.trim().split('\n').slice(1), [
+    `1.50,a,1.10,$5,+44207946000,NA,05/03/2024,${predicted(1.5, 'a')}`,
+    `2.5,b,1.10,7,+44207946000,NA,05/03/2024,${predicted(2.5, 'b')}`,
+  ]);
+});

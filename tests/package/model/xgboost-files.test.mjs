@@ -92,3 +92,25 @@ test('what is no saved model says what to do', async () => {
     await assert.rejects(Model.load({ text }, { rounds }), failure('bad-parameter', /rounds/));
   }
 });
+
+test('a marker that the file lacks is read as missing, also after saving', async () => {
+  const text = stored('3.4.1', 'multi:softmax');
+  const [plain, marked] = [
+    await Model.load({ text }),
+    await Model.load({ text }, { missing: 999 }),
+  ];
+  const margins = (model, a) =>
+    [0, 1, 2].map((output) => model.explainRow({ a }, { output }).margin);
+  const other = [999, -999].find((cell) => `${margins(plain, cell)}` !== `${margins(plain, null)}`);
+  assert.deepEqual(margins(marked, 999), margins(plain, null));
+  const loaded = await Model.load((await Model.load({ text }, { missing: other })).save());
+  assert.deepEqual(margins(loaded, other), margins(plain, null));
+});
+
+test("CatBoost's files are named, with a line of Python", async () => {
+  for (const text of [
+    'CBM1\u0000\u0001',
+    '{"features_info":{},"model_info":{},"oblivious_trees":[]}',
+  ])
+    await assert.rejects(Model.load({ text }), failure('bad-model', /CatBoost.*load_model/));
+});

@@ -3,6 +3,7 @@
 use super::schema::Document;
 use super::write::{XGBOOST_VERSION, to_json};
 use crate::base::checksum::crc32;
+use crate::model::take_string;
 
 const KEY: &str = "sherwood_checksum";
 
@@ -17,7 +18,7 @@ impl Document {
     /// XGBoost keeps the attribute when it saves a model that it has changed. But it then writes its
     /// own release, and from 3.1 on a list for `base_score`, which we never do.
     pub fn take_checksum_mismatch(&mut self) -> bool {
-        let Some(stated) = self.learner.attributes.remove(KEY) else { return false };
+        let Some(stated) = take_string(&mut self.learner.attributes, KEY) else { return false };
         let base_score = self.learner.learner_model_param.get("base_score");
         let is_ours =
             self.version == XGBOOST_VERSION && !base_score.is_some_and(|it| it.starts_with('['));

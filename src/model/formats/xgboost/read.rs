@@ -10,7 +10,7 @@ use crate::base::error::{Result, quote};
 use crate::base::json::from_json;
 use crate::base::string_enum::StringEnum;
 use crate::model::objective::Link;
-use crate::model::{Classes, Encoding, Feature, Model, Objective, Strings};
+use crate::model::{Classes, Encoding, Feature, Model, Objective, Strings, take_string};
 use crate::table::SparseBuilder;
 use crate::tree::{Rule, Tree};
 
@@ -47,8 +47,9 @@ impl Model {
             false if params.contains_key("num_target") => count(params, "num_target")?,
             false => 1,
         };
-        let ours =
-            learner.attributes.remove(KEY).map(|text| Attribute::parse(&text)).transpose()?;
+        let ours = take_string(&mut learner.attributes, KEY)
+            .map(|text| Attribute::parse(&text))
+            .transpose()?;
         let declared = count(params, "num_feature")?;
         let features = match &ours {
             Some(ours) => ours.features()?,
