@@ -8,9 +8,10 @@ const SEEDS = [1, 2, 3, 4, 5];
 const EXPLORERS = ['squarecb', 'epsilon', 'first', 'softmax', 'bag', 'cover', 'regcb'];
 
 const given = process.argv.slice(2).map((json) => JSON.parse(json));
+const usual = [...EXPLORERS.map((explorer) => ({ explorer })), { vwCompatible: true }];
 console.log(`| Options | ${Object.keys(WORLDS).join(' | ')} | Mean |`);
 console.log('|---'.repeat(Object.keys(WORLDS).length + 2).concat('|'));
-for (const options of given.length > 0 ? given : EXPLORERS.map((explorer) => ({ explorer }))) {
+for (const options of given.length > 0 ? given : usual) {
   const shares = [];
   for (const world of Object.values(WORLDS)) {
     let sum = 0;
@@ -23,6 +24,11 @@ for (const options of given.length > 0 ? given : EXPLORERS.map((explorer) => ({ 
   }
   const mean = shares.reduce((sum, share) => sum + share) / shares.length;
   console.log(
-    `| ${[Object.values(options).join(' '), ...[...shares, mean].map((share) => share.toFixed(3))].join(' | ')} |`,
+    `| ${[
+      Object.entries(options)
+        .map(([name, value]) => (value === true ? name : value))
+        .join(' '),
+      ...[...shares, mean].map((share) => share.toFixed(3)),
+    ].join(' | ')} |`,
   );
 }

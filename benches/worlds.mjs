@@ -3,7 +3,7 @@
 import { generator } from './data.mjs';
 
 /**
- * @typedef {{ actions: import('sherwood-ml').Action[], visit: (uniform: () => number) => { context: object, means: number[] }, pay?: (mean: number, uniform: () => number) => number }} World
+ * @typedef {{ actions: import('sherwood-ml').Action[], visit: (uniform: () => number, round: number) => { context: object, means: number[] }, pay?: (mean: number, uniform: () => number) => number }} World
  */
 
 /**
@@ -47,6 +47,26 @@ const slopes = {
   },
 };
 
+/**
+ * The best of four actions depends on a raw age, beside an id and a useless number.
+ * @param {number} changeAt the round from which each band of ages likes the next action
+ * @returns {World}
+ */
+export function ageBands(changeAt = Infinity) {
+  return {
+    actions: ['a', 'b', 'c', 'd'],
+    visit(uniform, round) {
+      const age = 18 + Math.floor(uniform() * 62);
+      const band = [30, 45, 60].filter((edge) => age >= edge).length;
+      const best = (band + Number(round >= changeAt)) % 4;
+      return {
+        context: { age, userId: Math.floor(uniform() * 1e7), scroll: uniform() * 5000 },
+        means: [0, 1, 2, 3].map((index) => (index === best ? 0.3 : 0.1)),
+      };
+    },
+  };
+}
+
 /** @type {Record<string, World>} */
 export const WORLDS = {
   '4 tastes': tastes(4, 0.2, 0.7),
@@ -57,6 +77,7 @@ export const WORLDS = {
     ...tastes(4, 0.2, 0.6),
     pay: (mean, uniform) => (uniform() < mean ? 100 * uniform() : 0),
   },
+  'age bands': ageBands(),
 };
 
 /**
@@ -75,7 +96,7 @@ export function play(
   const uniform = generator(seed * 2_654_435_761);
   let [earned, best] = [0, 0];
   for (let round = 0; round < rounds; round++) {
-    const { context, means } = visit(uniform);
+    const { context, means } = visit(uniform, round);
     const choice = bandit.choose({ context, actions });
     bandit.learn({ context, actions, ...choice, reward: pay(means[choice.index], uniform) });
     earned += means[choice.index];

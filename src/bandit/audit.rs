@@ -106,7 +106,7 @@ impl Learner {
         // `--cb_sample` draws on every prediction, and looking should change nothing.
         self.explorer.random = random;
         let mut named = Terms::<String>::default();
-        expand(&mut named, &self.config, event, &self.allowed)?;
+        expand(&mut named, &self.config, self.features_of(event), &self.allowed)?;
         let probabilities = self.config.is_bandit().then(|| self.prediction());
         let has_models =
             matches!(self.config.task, Task::Classes(_) | Task::Legacy(_) | Task::Evaluation(_));
@@ -158,7 +158,7 @@ impl Learner {
         if self.config.auto_interactions {
             named.invalidate_interactions();
         }
-        expand(named, &self.config, event, &self.allowed)?;
+        expand(named, &self.config, self.features_of(event), &self.allowed)?;
         for (term, name) in
             (0..named.actions()).flat_map(|line| named.of(line).iter().zip(named.names(line)))
         {
@@ -172,6 +172,9 @@ impl Learner {
 
     /// Each line's own features, with the weights that the first model has for them.
     pub fn inspect(&self, event: &Event) -> Vec<WeightedFeature> {
+        let mut binned = Event::default();
+        self.bins.apply(event, &mut binned);
+        let event = self.config.adaptation.map_or(event, |_| &binned);
         let (linear, (stride, kept_bits)) = (&self.policies.linear, self.config.layout());
         let mut features = Vec::new();
         for (line, example) in event.examples().iter().enumerate() {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::bins::Bins;
 use super::config::{Config, Task};
 use super::explore::{ExplorerState, Round};
 use super::label_digest::LabelDigest;
@@ -38,6 +39,9 @@ pub struct Learner {
     pub(super) joins_strings: bool,
     /// The name of the first term seen in each slot, where names were kept.
     pub(super) names: BTreeMap<u32, String>,
+    pub(super) bins: Bins,
+    /// The last event with its numbers binned, in a bandit that bins them.
+    pub(super) binned: Event,
     pub(super) terms: Terms,
     /// The actions or classes, from 0, that the current event allows.
     pub(super) allowed: Vec<usize>,
@@ -62,6 +66,8 @@ impl Learner {
             choice_random: config.seed.map(Random::scrambled),
             joins_strings: false,
             names: BTreeMap::new(),
+            bins: Bins::default(),
+            binned: Event::default(),
             terms: Terms::default(),
             allowed: Vec::new(),
             outcome: Outcome::default(),
@@ -92,7 +98,11 @@ impl Learner {
         if learns && self.config.auto_interactions && seen.is_some() {
             self.cross_new_groups(event);
         }
-        expand(&mut self.terms, &self.config, event, &self.allowed)?;
+        if self.config.adaptation.is_some() {
+            self.bins.apply(event, &mut self.binned);
+        }
+        let features = self.config.adaptation.map_or(event, |_| &self.binned);
+        expand(&mut self.terms, &self.config, features, &self.allowed)?;
         (self.outcome.weight, self.outcome.features) =
             (1.0 / (1.0 - event.drop_probability), self.terms.count());
         match self.config.task {
@@ -106,8 +116,17 @@ impl Learner {
         if learns && self.outcome.loss.is_some() {
             self.policies.linear.time += f64::from(self.outcome.weight);
             seen.inspect(|seen| self.label_digest.add(seen.action, seen.cost, seen.probability));
+            if self.config.adaptation.is_some() {
+                self.bins.observe(event);
+                self.follow_change();
+            }
         }
         Ok(&self.outcome)
+    }
+
+    /// The event that was processed last, with the features that its terms were made of.
+    pub(super) fn features_of<'a>(&'a self, event: &'a Event) -> &'a Event {
+        self.config.adaptation.map_or(event, |_| &self.binned)
     }
 
     fn regress(&mut self, label: &Label, learns: bool, line: usize) {

@@ -12,6 +12,7 @@ use super::printing::{progress_cells, write_prediction};
 use super::progress::{Interval, LearnProgress, ProgressTracker};
 use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode};
 use crate::base::options::{Cancellable, Given, options};
+use crate::base::task::Pace;
 use crate::vw::{Batch, CacheWriter, Event, Format, LogReader, MissingOutcome, ParseOptions};
 
 /// The most bytes of cache or of predictions that a run holds.
@@ -28,6 +29,9 @@ options! {
         /// The cost of a bandit's event that has none, or `'unknown'` to learn nothing from it.
         #[tsify(type = "number | 'unknown'")]
         missing_outcome: MissingOutcome = MissingOutcome::read,
+        /// Whether to hold the log in memory and give each decision the rewards on other lines. By
+        /// default it does so where the log has such lines.
+        join_rewards: Option<bool> = Given::flag,
         /// Keeps the features' names, for `learner.weights()`. It is slower. The default is false.
         names: bool = Given::flag,
         /// Returns the predictions as text, in the layout of VW's `-p`. The default is false.
@@ -184,6 +188,34 @@ impl Run {
             self.end_pass()?;
         }
         Ok(())
+    }
+
+    /// Takes an event that was parsed elsewhere. After the last, push no bytes as the log's last.
+    pub fn push_event(&mut self, event: &Event) -> Result<()> {
+        self.trainer.learn_event(event)
+    }
+
+    /// Ends the first pass, makes any others, and gives what [`Run::finish`] does.
+    pub async fn complete(mut self, last: &[u8], pace: &Pace) -> Result<(Vec<u8>, Summary)> {
+        let count = last.len().div_ceil(Self::CHUNK);
+        for (index, chunk) in last.chunks(Self::CHUNK).enumerate() {
+            self.push(chunk, false)?;
+            self.report(pace);
+            pace.pause(index, count).await;
+        }
+        self.push(&[], true)?;
+        self.report(pace);
+        while !self.is_done {
+            pace.pause(0, 1).await;
+            self.step()?;
+            self.report(pace);
+        }
+        pace.reserve("Handing over the learner", self.learner().saving_bytes()).await;
+        self.finish()
+    }
+
+    pub fn report(&mut self, pace: &Pace) {
+        self.take_progress().into_iter().for_each(|row| pace.report(row));
     }
 
     pub fn is_done(&self) -> bool {

@@ -1,8 +1,10 @@
 //! A learner as an app uses it: one call reads an event, and the next ones are about that event.
 
 use super::audit::{Audit, WeightedFeature};
+use super::config::options::BanditOptions;
 use super::learner::Learner;
 use crate::base::error::{Code, Error, Result, WarningCode};
+use crate::base::options::Options;
 use crate::vw::{Cost, Event, Label, ParseOptions, ParsedExample, parse_event};
 
 pub struct Session {
@@ -23,6 +25,24 @@ impl Session {
         parse_event(text, &options, &mut self.event, &mut self.learner.warnings)?;
         self.finish_reading(text, is_object);
         Ok(())
+    }
+
+    /// Reads an example for a linear model to score, so that an object and its JSON agree. Without
+    /// `--chain_hash`, the model may know its strings as JSON joins them or as text chains them.
+    pub fn read_to_score(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
+        let config = self.learner.config();
+        if config.is_bandit() || config.chain_hash || !text.starts_with('{') {
+            return self.read(text, is_object, keep_names);
+        }
+        self.read(text, false, keep_names)?;
+        let joined = self.count_known();
+        self.read(text, true, keep_names)?;
+        if self.count_known() > joined { Ok(()) } else { self.read(text, false, keep_names) }
+    }
+
+    fn count_known(&self) -> usize {
+        let groups = self.event.examples().iter().flat_map(|line| line.groups());
+        groups.flat_map(|it| &it.features).filter(|it| self.learner.knows(it.hash)).count()
     }
 
     /// Parses a packed example's text again with this learner's hashing, and keeps its labels.
@@ -75,6 +95,30 @@ impl Session {
             });
         }
         Ok(self.learner.prediction())
+    }
+
+    /// Learns what came of an app's event. With `imitates`, the app's own rule chose the action, and
+    /// the bandit leans towards that rule.
+    pub fn teach(
+        &mut self,
+        event: &str,
+        index: usize,
+        cost: f32,
+        probability: f32,
+        imitates: bool,
+    ) -> Result<()> {
+        self.read(event, true, false)?;
+        self.set_outcome(index, cost, probability)?;
+        self.process(true)?;
+        if imitates {
+            self.learner.policies.linear.imitate(&self.learner.terms, index);
+        }
+        Ok(())
+    }
+
+    /// Takes the only option that a bandit in use may be given anew.
+    pub fn set_half_life(&mut self, options: &str) -> Result<()> {
+        self.learner.config.set_half_life(BanditOptions::from_json(options)?.half_life)
     }
 
     pub fn audit(&mut self) -> Result<Vec<Audit>> {

@@ -46,6 +46,7 @@ string_enum! {
         EngineFailed = "engine-failed",
         DataLost = "data-lost",
         Disposed = "disposed",
+        NotStored = "not-stored",
     }
 }
 

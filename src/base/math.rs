@@ -63,9 +63,52 @@ pub fn parse_float(text: impl AsRef<[u8]>) -> Option<f64> {
     }
 }
 
+/// As [`parse_float`], but rounded once, to 32 bits.
+#[cfg(not(feature = "small"))]
+#[inline]
+pub fn parse_single(text: &str) -> Option<f32> {
+    fast_float2::parse(text).ok()
+}
+
+#[cfg(feature = "small")]
+pub fn parse_single(text: &str) -> Option<f32> {
+    parse_float(text).map(|wide| narrow(wide, text))
+}
+
+/// Rounding twice goes wrong only if the double lies just between two floats. JSON's reader then
+/// decides, from the text.
+#[cfg(any(feature = "small", test))]
+fn narrow(wide: f64, text: &str) -> f32 {
+    let single = wide as f32;
+    if f64::from(single) == wide || wide.to_bits() << 36 != 0 {
+        return single;
+    }
+    let digits = text.trim_start_matches(['+', '-', '0']);
+    let zero = if digits.starts_with('.') { "0" } else { "" };
+    let json = format!("{zero}{digits}").to_ascii_lowercase().replace(".e", "e");
+    serde_json::from_str(json.trim_end_matches('.'))
+        .map_or(single, |size: f32| size.copysign(single))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn narrowing_rounds_once() {
+        for text in [
+            "1.00000005960464477539062500001",
+            "-001.00000017881393432617187499",
+            "+.50000002980232238769531250001",
+            "100000005960464477539062500001.E-29",
+            "16777217.",
+            "7.00649232162408535461864791645e-46",
+            "1e39",
+            "0.1",
+        ] {
+            assert_eq!(narrow(text.parse().unwrap(), text), text.parse::<f32>().unwrap(), "{text}");
+        }
+    }
 
     #[test]
     fn agree_with_double_precision() {

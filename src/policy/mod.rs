@@ -1,6 +1,7 @@
 //! From a log of decisions to what a policy would have earned, and to a better policy.
 
 mod estimators;
+mod learn;
 mod log;
 mod model;
 pub mod search;
@@ -9,6 +10,7 @@ pub use estimators::evaluate::{ActionCosts, PolicyControls, evaluate};
 pub use estimators::interval::Estimate;
 pub use estimators::propensities::Candidate;
 pub use estimators::{Comparison, Evaluation, Verdict};
+pub use learn::learn_log;
 pub use log::from_events::{EventLogReader, ReadLogOptions};
 pub use log::from_table::{TableLogOptions, log_from_table};
 pub use log::groups::{Clusters, GroupOption, Groups};

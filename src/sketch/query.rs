@@ -78,10 +78,9 @@ impl Summary {
     /// The weight of one bin, once the values heavier than that have taken a bin each.
     fn bin_weight(&self, bins: usize) -> f64 {
         let mut weights: Vec<f64> = self.entries.iter().map(|entry| entry.weight).collect();
-        let (heaviest, ..) = weights.select_nth_unstable_by(bins - 1, |a, b| b.total_cmp(a));
-        heaviest.sort_unstable_by(|a, b| b.total_cmp(a));
+        weights.sort_unstable_by(f64::total_cmp);
         let (mut weight_left, mut bins_left) = (self.total_weight(), bins as f64);
-        for &weight in heaviest.iter() {
+        for &weight in weights.iter().rev().take(bins - 1) {
             if weight * bins_left <= weight_left {
                 break;
             }

@@ -100,8 +100,13 @@ fn summarise(pairs: &[(f64, f64)]) -> Summary {
         .map(|&(value, weight)| (flip(value.to_bits()).cast_signed(), weight))
         .collect();
     keys.sort_unstable_by_key(|pair| pair.0);
-    keys.chunk_by_mut(|a, b| a.0 == b.0)
-        .for_each(|tied| tied.sort_unstable_by_key(|pair| pair.1.to_bits()));
+    for tied in keys.chunk_by_mut(|a, b| a.0 == b.0) {
+        if !tied.is_sorted_by_key(|pair| pair.1) {
+            let mut weights: Vec<f64> = tied.iter().map(|pair| pair.1).collect();
+            weights.sort_unstable_by(f64::total_cmp);
+            tied.iter_mut().zip(weights).for_each(|(pair, weight)| pair.1 = weight);
+        }
+    }
     Summary::from_sorted(
         keys.into_iter().map(|(key, weight)| (f64::from_bits(flip(key.cast_unsigned())), weight)),
     )

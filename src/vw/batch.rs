@@ -22,6 +22,10 @@ impl Batch {
         self.slots[..self.used].iter().filter(|slot| slot.is_kept).map(|slot| &slot.event)
     }
 
+    pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Event> {
+        self.slots[..self.used].iter_mut().filter(|slot| slot.is_kept).map(|slot| &mut slot.event)
+    }
+
     pub(super) fn clear(&mut self) {
         self.used = 0;
     }

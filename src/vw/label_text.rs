@@ -5,6 +5,7 @@ use super::hash::hash_name;
 use super::number::{read_number, whole};
 use super::{Cost, Label, LabelKind};
 use crate::base::error::{Code, Error, Result, WarningCode};
+use crate::base::math::parse_float;
 
 pub(super) const SHARED: &str = "shared";
 
@@ -113,7 +114,7 @@ fn read_action(word: &str, has_cost: bool, context: &mut Context) -> Result<u32>
 }
 
 fn read_class(word: &str, context: &Context) -> Result<u32> {
-    let class = fast_float2::parse(word).ok().and_then(whole);
+    let class = parse_float(word).and_then(whole);
     class.ok_or_else(|| misshapen(word, "is not a whole number from 0 up", context))
 }
 

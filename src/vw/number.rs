@@ -1,5 +1,7 @@
 //! Numbers in the text format, either correctly rounded or with the bits that VW gives them.
 
+use crate::base::math::parse_single;
+
 const MIN_EXPONENT: i32 = -37;
 const MAX_DECIMALS: i32 = 35;
 
@@ -22,7 +24,7 @@ pub(super) fn read_number(word: &str, is_exact: bool) -> Option<f32> {
     if !is_exact && let Some((number, _)) = shortcut(word.as_bytes()) {
         return Some(number);
     }
-    fast_float2::parse(word).ok().or_else(|| hexadecimal(word))
+    parse_single(word).or_else(|| hexadecimal(word))
 }
 
 /// VW's reading of a plain decimal that ends at a space or with the bytes, and its length.

@@ -8,6 +8,7 @@ use super::{
     diff_events, parse_event, parse_label, replace_label, slot_of, sniff_event,
 };
 use crate::base::error::{Code, Error, Result, Warning};
+use crate::base::math::parse_float;
 use crate::base::options::{Given, options};
 
 options! {
@@ -78,7 +79,7 @@ pub struct ParsedExample {
 
 /// The shortest decimal that rounds to the float, so that 0.1 comes back as 0.1.
 fn widen(number: f32) -> f64 {
-    fast_float2::parse(number.to_string()).unwrap_or(number.into())
+    parse_float(number.to_string()).unwrap_or(number.into())
 }
 
 impl LabelInfo {

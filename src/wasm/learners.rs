@@ -38,8 +38,29 @@ impl Learner {
         self.0.learner.restore_table(words)
     }
 
-    pub fn save(&self, for_vw: bool) -> Vec<u8> {
-        if for_vw { self.0.learner.save_for_vw() } else { self.0.learner.save() }
+    pub fn save(&self, for_vw: bool) -> Result<Vec<u8>> {
+        if for_vw { self.0.learner.save_for_vw() } else { Ok(self.0.learner.save()) }
+    }
+
+    #[wasm_bindgen(js_name = setHalfLife)]
+    pub fn set_half_life(&mut self, options: &str) -> Result<()> {
+        self.0.set_half_life(options)
+    }
+
+    #[wasm_bindgen(js_name = setClasses)]
+    pub fn set_classes(&mut self, count: usize) -> Result<()> {
+        self.0.learner.set_classes(count)
+    }
+
+    pub fn teach(
+        &mut self,
+        event: &str,
+        index: usize,
+        cost: f32,
+        probability: f32,
+        imitates: bool,
+    ) -> Result<()> {
+        self.0.teach(event, index, cost, probability, imitates)
     }
 
     #[wasm_bindgen(js_name = isBandit)]
@@ -63,6 +84,11 @@ impl Learner {
 
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
         self.0.read(text, is_object, keep_names)
+    }
+
+    #[wasm_bindgen(js_name = readToScore)]
+    pub fn read_to_score(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
+        self.0.read_to_score(text, is_object, keep_names)
     }
 
     #[wasm_bindgen(js_name = readPacked)]
@@ -93,5 +119,24 @@ impl Learner {
 
     pub fn strongest(&self, top: usize) -> Vec<Ts<Weight>> {
         all_to_js(&self.0.learner.top_weights(top))
+    }
+}
+
+#[wasm_bindgen]
+pub struct Merger(bandit::Merger);
+
+#[wasm_bindgen]
+impl Merger {
+    #[wasm_bindgen(constructor)]
+    pub fn new(base: Option<Vec<u8>>, like: &[u8]) -> Result<Merger> {
+        bandit::Merger::new(base.as_deref(), like).map(Self)
+    }
+
+    pub fn add(&mut self, saved: &[u8]) -> Result<()> {
+        self.0.add(saved)
+    }
+
+    pub fn finish(self) -> Learner {
+        Learner(Session::new(self.0.finish()))
     }
 }

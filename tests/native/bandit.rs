@@ -64,6 +64,21 @@ proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
+    fn a_bandit_that_bins_stays_valid_whatever_the_numbers(seed: u64) {
+        for explorer in ["squarecb", "softmax", "epsilon", "bag"] {
+            let options = json!({ "bits": 8, "explorer": explorer, "halfLife": (seed % 2 == 0).then_some(10) });
+            let (mut bandit, mut random) = (Learner::from_options(&options, None, None).unwrap(), Random(seed));
+            for _ in 0..400 {
+                let text = simulated_event(&mut random, true);
+                let probabilities = process(&mut bandit, &text, true).unwrap();
+                let sum: f32 = probabilities.iter().sum();
+                assert!((sum - 1.0).abs() < 1e-5 && probabilities.iter().all(|&p| p >= 0.0), "{explorer}: {probabilities:?}");
+            }
+            assert_eq!(Learner::load(&bandit.save()).unwrap().save(), bandit.save());
+        }
+    }
+
+    #[test]
     fn probabilities_are_valid_whatever_the_numbers(seed: u64) {
         for explorer in EXPLORERS {
             let (mut bandit, mut random) = (learner(&format!("--cb_explore_adf -q UA -b 8 {explorer}")), Random(seed));
@@ -78,7 +93,7 @@ proptest! {
                     Err(error) => assert_eq!(error.code, Code::BadValue, "{error}"),
                 }
             }
-            assert!(Learner::load(&bandit.save()).is_ok() && Learner::load(&bandit.save_for_vw()).is_ok(), "{explorer}");
+            assert!(Learner::load(&bandit.save()).is_ok() && Learner::load(&bandit.save_for_vw().unwrap()).is_ok(), "{explorer}");
         }
     }
 
@@ -162,7 +177,7 @@ fn damaged_files_are_refused_or_usable() {
     )
     .unwrap();
     let ours = run.over(simulated_log(30).as_bytes()).unwrap().0;
-    let theirs = Learner::load(&ours).unwrap().save_for_vw();
+    let theirs = Learner::load(&ours).unwrap().save_for_vw().unwrap();
     let mut random = Random(2);
     let mut damage = |bytes: &[u8]| {
         let mut damaged = bytes.to_vec();
@@ -258,7 +273,7 @@ fn a_streamed_run_does_not_depend_on_its_pieces() {
     let log = simulated_log(1500);
     let [small, whole] = [1000, log.len()].map(|size| {
         let mut run = StreamedRun::new(json!({"bits": 8}), LearnControls::default(), None);
-        log.as_bytes().chunks(size).for_each(|piece| drop(run.push(piece, false).unwrap()));
+        log.as_bytes().chunks(size).for_each(|piece| drop(run.push(piece).unwrap()));
         sherwood::base::task::Task::new(|pace| run.finish(pace)).finish().unwrap().0
     });
     assert_eq!(small, whole);

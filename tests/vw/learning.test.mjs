@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { Bandit, formatProgress, LinearModel, openWorkspace, toDsjson } from 'sherwood-ml';
+import { Bandit, Decider, formatProgress, LinearModel, openWorkspace, toDsjson } from 'sherwood-ml';
 import { failure, scratchFolder } from '../support/data.mjs';
 import { LEARNERS, seededUniform, simulatedLog } from '../support/logs.mjs';
 
@@ -139,7 +139,10 @@ test('VW’s files of other learners are refused by name', { skip }, async () =>
 });
 
 test('an app’s decisions and model travel to VW', { skip }, async () => {
-  const [bandit, uniform] = [await Bandit.create({ seed: 1 }), seededUniform(3)];
+  const [bandit, uniform] = [
+    await Bandit.create({ seed: 1, vwCompatible: true }),
+    seededUniform(3),
+  ];
   const actions = [
     'news',
     7,
@@ -182,8 +185,41 @@ test('an app’s decisions and model travel to VW', { skip }, async () => {
   assertAlike(ours.predictions, relearned.predictions, 'the log');
   // Replaying its own log gives the very bandit that wrote it.
   assert.deepEqual(
-    (await ws.learn(log, { seed: 1 })).learner.save('vw'),
+    (await ws.learn(log, { seed: 1, vwCompatible: true })).learner.save('vw'),
     new Uint8Array(readFileSync(model)),
+  );
+});
+
+test("VW learns from a decider's log, and favours what its default bandit does", {
+  skip,
+}, async () => {
+  let time = 0;
+  const [uniform, actions] = [seededUniform(4), ['a', 'b', 'c']];
+  const options = { store: 'memory', rewardWindow: 3, now: () => time, seed: 1 };
+  const decider = await Decider.open('vw', options);
+  for (; time < 600; time++) {
+    const kind = time % 3;
+    const { eventId, slots } = decider.choose({ context: { kind: `k${kind}` }, actions, count: 2 });
+    for (const [slot, { index }] of slots.entries())
+      if (uniform() < (index === kind ? 0.8 : 0.1)) decider.reward(eventId, 1, { slot });
+  }
+  time += 10;
+  const log = saved('decider.json', await (await decider.log()).text());
+  const model = saved('decider.vw', (await Bandit.load(decider.save())).save('vw'));
+  const learning = '--dsjson --chain_hash --cb_explore_adf -q UA';
+  const [learned, scored] = inVw([`-d ${log} ${learning}`, `-d ${log} --dsjson -t -i ${model}`]);
+  assertAlike(
+    (await ws.learn(log, learning, { predictions: true })).predictions,
+    learned.predictions,
+    'log',
+  );
+  const firstSlots = scored.predictions
+    .trim()
+    .split('\n\n')
+    .filter((_, at) => at % 2 === 0);
+  assert.deepEqual(
+    firstSlots.map((line) => Number.parseInt(line, 10)),
+    Array.from({ length: 600 }, (_, at) => at % 3),
   );
 });
 
@@ -228,7 +264,7 @@ test('VW reads the default namespace as a bandit did, in JSON and in text', { sk
     [json, text, '--json --chain_hash'],
     [text, json, ''],
   ]) {
-    for (const options of [{}, { hashSeed: 5 }]) {
+    for (const options of [{ vwCompatible: true }, { vwCompatible: true, hashSeed: 5 }]) {
       const log = saved('default.log', events.map(write).join(''));
       const { learner, cache } = await ws.learn(log, { ...options, cache: true });
       const single = await Bandit.create(options);

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::adaptation::Adaptation;
 use super::keys::CB_EXPLORE_ADF;
 use super::options::LearnerOptions;
 use super::settings::Settings;
@@ -22,7 +23,10 @@ impl Config {
         let settings = options.new_settings(log)?;
         let auto_interactions =
             settings.has(&CB_EXPLORE_ADF) && options.bandit.linear.interactions.is_none();
-        Self::new(settings, Rules::CORRECTED, auto_interactions)
+        let adaptation = Adaptation { is_bayesian: true, half_life: None };
+        let mut config = Self::new(settings, Rules::CORRECTED, auto_interactions)?
+            .adapting(Some(adaptation).filter(|_| !options.bandit.vw_compatible));
+        config.set_half_life(options.bandit.half_life).map(|()| config)
     }
 }
 
@@ -41,7 +45,11 @@ impl Learner {
             }
             (Value::String(text), Some(saved)) => resume(saved, Settings::parse(text)?),
             (Value::Object(_), Some(saved)) => {
-                resume(saved, LearnerOptions::from_object(options)?.changed_settings()?)
+                let options = LearnerOptions::from_object(options)?;
+                let mut learner = resume(saved, options.changed_settings()?)?;
+                learner.config.set_half_life(options.bandit.half_life)?;
+                options.classes.map_or(Ok(()), |count| learner.set_classes(count as usize))?;
+                Ok(learner)
             }
             _ => Err(bad_parameter("The options are an object, or a string as VW takes it.")),
         }?;

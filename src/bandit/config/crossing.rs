@@ -24,14 +24,27 @@ impl Learner {
         for context in context_groups(event) {
             let actions = lines.iter().flat_map(|line| line.groups());
             for action in actions.filter(|action| shared.is_some() || action.id != context.id) {
-                let pair = [context.id, action.id];
-                let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
-                if !self.config.patterns.iter().any(is_known) {
-                    self.config.patterns.push(Pattern(pair.to_vec()));
-                    self.config.settings.push(&QUADRATIC, &write_groups(&pair));
-                    self.terms.invalidate_interactions();
-                }
+                self.cross([context.id, action.id]);
             }
+        }
+    }
+
+    fn cross(&mut self, pair: [u8; 2]) {
+        let is_known = |known: &Pattern| known.0 == pair || known.0 == [pair[1], pair[0]];
+        if !self.config.patterns.iter().any(is_known) {
+            self.config.patterns.push(Pattern(pair.to_vec()));
+            self.config.settings.push(&QUADRATIC, &write_groups(&pair));
+            self.terms.invalidate_interactions();
+        }
+    }
+
+    /// Reads events as a copy of it has come to, so that the copy's weights apply.
+    pub(crate) fn adopt_features_of(&mut self, copy: &Self) {
+        let pairs = copy.config.patterns.iter().filter_map(|it| it.0[..].try_into().ok());
+        pairs.for_each(|pair| self.cross(pair));
+        self.config.hashes_as_json = copy.config.hashes_as_json;
+        if copy.joins_strings || copy.config.chain_hash {
+            self.fix_string_hashing(copy.config.chain_hash);
         }
     }
 
@@ -48,7 +61,7 @@ impl Learner {
                     .into()
             });
         }
-        if !matches!(config.task, Task::ActionCopies(_)) {
+        if !matches!(config.task, Task::ActionCopies(_)) || config.adaptation.is_some() {
             return;
         }
         let (stride, kept_bits) = config.layout();

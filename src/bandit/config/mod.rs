@@ -1,5 +1,6 @@
 //! What a learner's settings mean.
 
+pub(super) mod adaptation;
 mod construction;
 mod crossing;
 pub(super) mod keys;
@@ -15,6 +16,7 @@ use super::reductions::cb_adf::CostType;
 use crate::base::error::{Code, Error, Result, quote};
 use crate::base::options::bad_parameter;
 use crate::vw::{Format, LabelKind, ParseOptions, Rules};
+use adaptation::Adaptation;
 use keys::*;
 use settings::Settings;
 
@@ -49,6 +51,8 @@ pub struct Config {
     pub rules: Rules,
     /// Whether each new pair of a shared and an action's namespace becomes an interaction.
     pub auto_interactions: bool,
+    /// `None` in a learner that does only what VW can.
+    pub(super) adaptation: Option<Adaptation>,
     pub task: Task,
     pub bits: u32,
     pub(super) rule: UpdateRule,
@@ -124,6 +128,7 @@ impl Config {
         Ok(Self {
             rules,
             auto_interactions,
+            adaptation: None,
             task,
             bits: bits as u32,
             rule,
@@ -284,6 +289,7 @@ fn read_rule(given: &Settings, rules: Rules) -> Result<UpdateRule> {
         range,
         is_range_fixed,
         is_relative: false,
+        is_bayesian: false,
     })
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::adaptation::read_half_life;
 use super::keys::*;
 use super::settings::{Key, Settings};
 use super::vw_string::all_keys;
@@ -74,6 +75,12 @@ options! {
         ..linear: LinearOptions,
         /// The default is `'squarecb'`, unless another option, such as `epsilon`, implies another.
         explorer: Option<Explorer> = Given::choice::<Explorer>,
+        /// After how many more decisions one counts half, or `Infinity`. By default the bandit forgets
+        /// slowly, and at once when it sees that rewards have changed.
+        half_life: Option<f32> = read_half_life,
+        /// Learns only as VW can, so that `save('vw')` carries all of it. Numbers are then not binned,
+        /// and nothing is forgotten. The default is false.
+        vw_compatible: bool = Given::flag,
         /// `--cb_type`: how a cost is turned into updates. The default is `'mtr'`.
         cost_type: Option<CostType> = Given::choice::<CostType>,
         /// The share of uniform choices, 0.05 by default. For other explorers, an optional floor.
@@ -109,7 +116,8 @@ options! {
         kind: Option<LearnerKind> = Given::choice::<LearnerKind>,
         /// `--cb_explore`: how many actions a single-line bandit log has. By default, as it shows.
         actions: Option<f64> = |it| CB_EXPLORE.read(it),
-        /// `--csoaa`: how many classes a linear model has. By default, as the log shows.
+        /// `--csoaa`: how many classes a linear model has. By default, as the log shows. With `from`
+        /// it may be more than that learner has.
         classes: Option<f64> = |it| CSOAA.read(it),
         /// `--passes`: the most times to go through the log. The default is 1.
         passes: Option<f64> = |it| PASSES.read(it),
@@ -172,7 +180,7 @@ impl LearnerOptions {
         let fixed = [
             ("kind", self.kind.is_some()),
             ("actions", self.actions.is_some()),
-            ("classes", self.classes.is_some()),
+            ("vwCompatible", self.bandit.vw_compatible),
             ("explorer", self.bandit.explorer.is_some()),
             ("policies", self.bandit.policies.is_some()),
         ];

@@ -2,6 +2,7 @@
 
 use super::keys::{CUBIC, INTERACTIONS, QUADRATIC};
 use crate::base::error::{Result, quote};
+use crate::base::math::{parse_float, parse_single};
 use crate::base::options::{Given, bad_parameter};
 use crate::base::string_enum::StringEnum;
 
@@ -72,7 +73,7 @@ impl Key {
     /// Reads a number of an options object, which must be one that the key takes.
     pub fn read(&self, given: Given) -> Result<f64> {
         let text = given.text();
-        let number = self.parse(&text).and_then(|_| fast_float2::parse(&text).ok());
+        let number = self.parse(&text).and_then(|_| parse_float(&text));
         number.ok_or_else(|| given.refuse(&self.expected()))
     }
 
@@ -80,7 +81,7 @@ impl Key {
         match self.kind {
             Kind::Flag => Some(Value::Flag),
             Kind::Number(min, max) => {
-                fast_float2::parse(text).ok().filter(|x| (min..=max).contains(x)).map(Value::Number)
+                parse_single(text).filter(|x| (min..=max).contains(x)).map(Value::Number)
             }
             Kind::Whole(min, max) => {
                 text.parse().ok().filter(|x| (min..=max).contains(x)).map(Value::Whole)

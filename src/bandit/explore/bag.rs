@@ -26,6 +26,10 @@ struct Bag {
 }
 
 impl Explore for Bag {
+    fn suits_bayes(&self) -> bool {
+        false
+    }
+
     fn explore(&self, round: &mut Round) {
         let width = round.policies.cost_type.models();
         round.start_vote();

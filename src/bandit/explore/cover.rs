@@ -46,6 +46,10 @@ fn estimate_targets(round: &mut Round) {
 }
 
 impl Explore for Cover {
+    fn suits_bayes(&self) -> bool {
+        false
+    }
+
     fn explore(&self, round: &mut Round) {
         let actions = round.terms.actions() as f32;
         let decaying = || (1.0 / (round.state.events as f64 * f64::from(actions)).sqrt()) as f32;

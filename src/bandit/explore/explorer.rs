@@ -37,6 +37,11 @@ pub trait Explore: Send + Sync {
         true
     }
 
+    /// Whether it needs no more than one model's scores.
+    fn suits_bayes(&self) -> bool {
+        true
+    }
+
     /// Refuses a cost type that it cannot work with.
     fn check_cost_type(&self, _: CostType) -> Result<()> {
         Ok(())

@@ -42,6 +42,10 @@ struct RegCb {
 }
 
 impl Explore for RegCb {
+    fn suits_bayes(&self) -> bool {
+        false
+    }
+
     fn explore(&self, round: &mut Round) {
         round.rank(0);
         let (width, ranking) = (self.range[1] - self.range[0], &mut *round.ranking);

@@ -4,7 +4,7 @@ use super::Exploration;
 use super::floor::enforce_min_probability;
 use crate::bandit::linear::terms::Terms;
 use crate::bandit::random::Random;
-use crate::bandit::reductions::cb_adf::{ActionScore, Observed, Policies};
+use crate::bandit::reductions::cb_adf::{ActionScore, Observed, Policies, sort_by_score};
 use crate::vw::Rules;
 
 /// What exploring remembers, and its scratch space.
@@ -46,6 +46,15 @@ impl Round<'_> {
         self.policies.rank(self.terms, model, self.ranking);
     }
 
+    /// Ranks each action by the lowest cost that it may well have, so that the untried get tried.
+    pub(super) fn rank_optimistically(&mut self) {
+        self.rank(0);
+        for entry in self.ranking.iter_mut() {
+            entry.score -= self.policies.linear.optimism(self.terms, entry.action);
+        }
+        sort_by_score(self.ranking);
+    }
+
     /// How many of the first actions count as tied for the best.
     pub(super) fn tied(&self) -> usize {
         let best = self.ranking[0].score;
@@ -59,9 +68,9 @@ impl Round<'_> {
         }
     }
 
-    /// Gives how far a score is above the best, in the linear learner's unit of cost.
-    pub(super) fn gap(&self) -> impl Fn(f32) -> f32 + use<> {
-        let (best, unit) = (self.ranking[0].score, self.policies.linear.unit());
+    /// Gives how far a score is above the best, in a unit of cost.
+    pub(super) fn gap(&self, unit: f32) -> impl Fn(f32) -> f32 + use<> {
+        let best = self.ranking[0].score;
         move |score| ((score - best) / unit).min(f32::MAX)
     }
 

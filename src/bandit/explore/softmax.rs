@@ -22,7 +22,7 @@ struct Softmax {
 impl Explore for Softmax {
     fn explore(&self, round: &mut Round) {
         round.rank(0);
-        let gap = round.gap();
+        let gap = round.gap(round.policies.linear.unit_or_deviations(2.0));
         map_scores(round.ranking, |score| exp(-self.lambda * gap(score)));
         normalise(round.ranking);
         round.apply_epsilon();

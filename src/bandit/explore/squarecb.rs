@@ -28,9 +28,16 @@ struct SquareCb {
 
 impl Explore for SquareCb {
     fn explore(&self, round: &mut Round) {
-        round.rank(0);
-        let (count, gap) = (round.ranking.len() as f32, round.gap());
-        let gamma = (self.scale * power(round.state.events as f32, self.exponent)).min(f32::MAX);
+        let events = if let Some(posterior) = round.policies.linear.posterior {
+            round.rank_optimistically();
+            posterior.memory as f32
+        } else {
+            round.rank(0);
+            round.state.events as f32
+        };
+        let count = round.ranking.len() as f32;
+        let gap = round.gap(round.policies.linear.unit_or_deviations(0.7));
+        let gamma = (self.scale * power(events, self.exponent)).min(f32::MAX);
         let (top, rest) = round.ranking.split_at_mut(1);
         map_scores(rest, |score| 1.0 / (count + gamma * gap(score)));
         top[0].score = 1.0 - rest.iter().map(|entry| entry.score).sum::<f32>();

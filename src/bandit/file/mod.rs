@@ -7,6 +7,7 @@ mod vw;
 use super::config::Config;
 use super::config::settings::Settings;
 use super::learner::Learner;
+use super::linear::bayes::Posterior;
 use crate::base::error::{Code, Error, Result};
 use crate::base::options::bad_parameter;
 
@@ -17,7 +18,8 @@ fn damaged(problem: impl std::fmt::Display) -> Error {
     )
 }
 
-/// One slot that learning has touched.
+/// One slot that learning has touched, with its weight, its squared gradients and its scale. The
+/// Bayesian update has no scale, and stores its quick learner's weight in that place.
 type Record = (u32, f32, f32, f32);
 
 impl Learner {
@@ -30,7 +32,11 @@ impl Learner {
         }?;
         let linear = &learner.policies.linear;
         let totals = linear.totals.iter().flat_map(|totals| [totals.weight, totals.norm]);
-        let mut sizes = totals.chain([linear.gravity, linear.contraction, linear.time]);
+        let Posterior { mean_cost, noise, memory, evidence, suspect_events } =
+            linear.posterior.unwrap_or_default();
+        let mut sizes = totals
+            .chain([linear.gravity, linear.contraction, linear.time, -linear.retained])
+            .chain([mean_cost.abs(), noise, memory, evidence, suspect_events]);
         let [low, high] = linear.range;
         if sizes.all(|size| size.is_finite() && size >= 0.0)
             && low.is_finite()
@@ -47,13 +53,20 @@ impl Learner {
         let old = &self.config;
         let mut settings = old.settings.clone();
         settings.overlay(more);
-        let mut new = Config::new(settings, old.rules, old.auto_interactions)?;
+        let mut new =
+            Config::new(settings, old.rules, old.auto_interactions)?.adapting(old.adaptation);
         new.hashes_as_json = old.hashes_as_json;
         if new.weight_meaning() != old.weight_meaning() {
             return Err(bad_parameter(format!(
                 "These options would change what the learner's weights mean. It was made with \"{}\".",
                 old.settings
             )));
+        }
+        let linear = &mut self.policies.linear;
+        if old.rule.is_bayesian && !new.rule.is_bayesian {
+            (0..linear.states.len())
+                .for_each(|slot| linear.states[slot] = linear.gradient_state(linear.states[slot]));
+            linear.posterior = None;
         }
         if new.rule.range != old.rule.range {
             self.policies.linear.range = new.rule.range;
@@ -69,7 +82,10 @@ impl Learner {
     fn records(&self) -> impl Iterator<Item = Record> {
         let linear = &self.policies.linear;
         let slots = (0..).zip(linear.weights.iter().zip(&linear.states));
-        slots.map(|(slot, (&weight, state))| (slot, weight, state.squared_gradients, state.scale))
+        slots.map(|(slot, (&weight, state))| {
+            let last = if linear.rule.is_bayesian { state.rate } else { state.scale };
+            (slot, weight, state.squared_gradients, last)
+        })
     }
 
     fn touched_records(&self) -> impl Iterator<Item = Record> {
@@ -95,12 +111,13 @@ impl Learner {
             .ok_or_else(|| damaged(format_args!("slot {slot} is outside its table")))?;
         if !(weight.is_finite()
             && squared_gradients >= 0.0
-            && (0.0..f32::INFINITY).contains(&scale))
+            && scale.is_finite()
+            && (scale >= 0.0 || linear.rule.is_bayesian))
         {
             return Err(damaged(format_args!("slot {slot} holds an impossible number")));
         }
-        (state.squared_gradients, state.scale, linear.weights[slot as usize]) =
-            (squared_gradients, scale, weight);
+        (state.squared_gradients, linear.weights[slot as usize]) = (squared_gradients, weight);
+        *(if linear.rule.is_bayesian { &mut state.rate } else { &mut state.scale }) = scale;
         Ok(())
     }
 }

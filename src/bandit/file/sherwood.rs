@@ -3,8 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Record, damaged};
+use crate::bandit::bins::Bins;
+use crate::bandit::config::adaptation::Adaptation;
 use crate::bandit::config::settings::Settings;
 use crate::bandit::linear::Totals;
+use crate::bandit::linear::bayes::Posterior;
 use crate::bandit::linear::cost_range::CostRange;
 use crate::bandit::random::Random;
 use crate::bandit::reductions::cb_adf::Counts;
@@ -17,6 +20,17 @@ pub const MAGIC: &[u8] = b"SHWDLRN";
 const FILE: Envelope = Envelope { magic: MAGIC, version: 1, noun: "model" };
 /// Version 2 is version 1 with the default namespace hashed as in JSON, and is written only for that.
 const HASHED_AS_JSON: Envelope = Envelope { version: 2, ..FILE };
+/// Version 3 is version 1 and then an [`Adaptive`], and is written only for a bandit that has that.
+const ADAPTIVE: Envelope = Envelope { version: 3, ..FILE };
+
+#[derive(Serialize, Deserialize)]
+pub struct Adaptive {
+    adaptation: Adaptation,
+    hashes_as_json: bool,
+    posterior: Option<Posterior>,
+    retained: f64,
+    bins: Bins,
+}
 
 /// Fields go by position, so any change here needs a new version.
 #[derive(Serialize, Deserialize)]
@@ -67,22 +81,32 @@ impl Learner {
             label_digest: self.label_digest,
         };
         let is_settled = config.hashes_as_json && !self.is_untrained();
-        let file = if is_settled { HASHED_AS_JSON } else { FILE };
-        file.seal(&state)
+        let Some(adaptation) = config.adaptation else {
+            return if is_settled { HASHED_AS_JSON } else { FILE }.seal(&state);
+        };
+        let (posterior, retained, bins) = (linear.posterior, linear.retained, self.bins.clone());
+        let rest = Adaptive { adaptation, hashes_as_json: is_settled, posterior, retained, bins };
+        ADAPTIVE.seal(&(state, rest))
     }
 }
 
-pub fn open(bytes: &[u8]) -> Result<(Config, Version1)> {
-    let hashes_as_json = FILE.version_of(bytes) == Some(HASHED_AS_JSON.version);
-    let state: Version1 = if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?;
+pub fn open(bytes: &[u8]) -> Result<(Config, Version1, Option<Adaptive>)> {
+    let version = FILE.version_of(bytes);
+    let hashes_as_json = version == Some(HASHED_AS_JSON.version);
+    let (state, rest): (Version1, Option<Adaptive>) = if version == Some(ADAPTIVE.version) {
+        ADAPTIVE.open(bytes).map(|(state, rest)| (state, Some(rest)))?
+    } else {
+        (if hashes_as_json { HASHED_AS_JSON } else { FILE }.open(bytes)?, None)
+    };
     let mut config =
-        Config::new(Settings::parse(&state.options)?, state.rules, state.auto_interactions)?;
-    config.hashes_as_json = hashes_as_json;
-    Ok((config, state))
+        Config::new(Settings::parse(&state.options)?, state.rules, state.auto_interactions)?
+            .adapting(rest.as_ref().map(|it| it.adaptation));
+    config.hashes_as_json = rest.as_ref().map_or(hashes_as_json, |it| it.hashes_as_json);
+    Ok((config, state, rest))
 }
 
 pub fn read(bytes: &[u8]) -> Result<Learner> {
-    let (config, state) = open(bytes)?;
+    let (config, state, rest) = open(bytes)?;
     let mut learner = Learner::new(config)?;
     if state.models.len() != learner.policies.counts.len() {
         return Err(damaged("its options and its count of models disagree"));
@@ -91,6 +115,15 @@ pub fn read(bytes: &[u8]) -> Result<Learner> {
     (linear.range, linear.gravity, linear.contraction, linear.time) =
         (state.range, state.gravity, state.contraction, state.time);
     linear.cost_range = state.cost_range;
+    if let Some(Adaptive { adaptation, posterior, retained, bins, .. }) = rest {
+        if !bins.is_sound()
+            || posterior.is_some() != linear.rule.is_bayesian
+            || !adaptation.half_life.is_none_or(|it| it >= 1.0)
+        {
+            return Err(damaged("its bins or its way of learning are impossible"));
+        }
+        (linear.posterior, linear.retained, learner.bins) = (posterior, retained, bins);
+    }
     (linear.totals, learner.policies.counts) = state
         .models
         .into_iter()

@@ -3,7 +3,7 @@
 use super::damaged;
 use crate::bandit::config::keys::{BITS, INITIAL_T, LEARNING_RATE, NGRAM, SEED, SKIPS};
 use crate::bandit::config::settings::Settings;
-use crate::bandit::linear::Totals;
+use crate::bandit::linear::{SlotState, Totals};
 use crate::bandit::reductions::cb_adf::Counts;
 use crate::bandit::{Config, Learner};
 use crate::base::error::{Code, Error, Result, quote};
@@ -38,7 +38,15 @@ impl Writer {
 impl Learner {
     /// A file that VW can predict from and go on training. Like VW's own, it keeps the running
     /// totals of only the first model.
-    pub fn save_for_vw(&self) -> Vec<u8> {
+    pub fn save_for_vw(&self) -> Result<Vec<u8>> {
+        if !self.bins.is_empty() {
+            let message = "This bandit has learned from numbers by their ranks, which VW's file \
+                cannot hold, so VW would score them wrongly.";
+            let advice = "Make the bandit with vwCompatible: true, or from VW's option string.";
+            return Err(
+                Error::new(Code::UnsupportedModel, message).advising("vwCompatible", advice)
+            );
+        }
         let (config, linear) = (&self.config, &self.policies.linear);
         let mut out = Writer::default();
         out.string(VERSION);
@@ -78,7 +86,8 @@ impl Learner {
                 .into_iter()
                 .flat_map(f64::to_le_bytes),
         );
-        for (slot, _, sum, scale) in self.records() {
+        for (slot, &state) in (0u32..).zip(&linear.states) {
+            let SlotState { squared_gradients: sum, scale, .. } = linear.gradient_state(state);
             let weight = linear.effective(slot as usize);
             if (weight, sum, scale) != (0.0, 0.0, 0.0) {
                 let fields = [
@@ -90,7 +99,7 @@ impl Learner {
                 bytes.extend(fields.into_iter().flatten().flat_map(f32::to_le_bytes));
             }
         }
-        bytes
+        Ok(bytes)
     }
 
     fn vw_settings(&self) -> Settings {

@@ -1,6 +1,7 @@
 //! The linear learner beneath every model: adaptive, normalised and importance-invariant updates
 //! on a table of hashed weights, which several models may share.
 
+pub(crate) mod bayes;
 pub(crate) mod cost_range;
 pub(crate) mod interactions;
 pub(crate) mod loss;
@@ -8,6 +9,7 @@ pub(crate) mod outliers;
 pub(crate) mod terms;
 
 use crate::base::error::{Code, Error, Result};
+use bayes::Posterior;
 use cost_range::CostRange;
 use loss::{Loss, exp, power};
 use terms::Term;
@@ -37,6 +39,8 @@ pub struct UpdateRule {
     pub is_range_fixed: bool,
     /// Whether settings are per unit of the labels' range, so that cents and dollars learn alike.
     pub is_relative: bool,
+    /// Whether the update of `bayes.rs` takes the place of all the above.
+    pub is_bayesian: bool,
 }
 
 /// What updates keep for a slot. It lies apart from the weights, which alone predictions read.
@@ -45,8 +49,9 @@ pub struct SlotState {
     pub squared_gradients: f32,
     /// The largest size of value seen.
     pub scale: f32,
-    /// Passes from the first half of an update to the second.
-    rate: f32,
+    /// Passes from the first half of an update to the second. The Bayesian update keeps its quick
+    /// learner's weight here.
+    pub rate: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +76,9 @@ pub struct Linear {
     pub contraction: f64,
     /// `initial_t` plus the weight of the events learned from.
     pub time: f64,
+    pub posterior: Option<Posterior>,
+    /// The logarithm of the share of its first event that has not been forgotten.
+    pub retained: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -107,6 +115,8 @@ impl Linear {
             gravity: 0.0,
             contraction: 1.0,
             time: start,
+            posterior: rule.is_bayesian.then(Posterior::default),
+            retained: 0.0,
             rule,
         };
         linear.allocate(bits).map(|()| linear)
@@ -295,7 +305,7 @@ impl UpdateRule {
         SlotState {
             squared_gradients: if self.adaptive { self.initial_t } else { 0.0 },
             scale: 0.0,
-            rate: 1.0,
+            rate: if self.is_bayesian { 0.0 } else { 1.0 },
         }
     }
 

@@ -43,9 +43,19 @@ impl Learner {
         linear.fold_penalties();
         linear.weights.iter_mut().for_each(|weight| *weight *= factor);
         let fresh = linear.rule.initial_state().squared_gradients;
+        // A precision is relative to the noise, so it changes only when all is forgotten.
+        let is_precision = linear.posterior.is_some() && factor > 0.0;
+        let kept = if is_precision { 1.0 } else { factor };
         for state in &mut linear.states {
             let learned = state.squared_gradients - fresh;
-            state.squared_gradients = fresh + learned * factor * factor;
+            state.squared_gradients = fresh + learned * kept * kept;
+            state.rate *= factor;
+        }
+        if let Some(posterior) = &mut linear.posterior {
+            posterior.noise *= f64::from(factor * factor);
+            posterior.mean_cost =
+                f64::from(centre + (posterior.mean_cost as f32 - centre) * factor);
+            posterior.memory *= f64::from(kept);
         }
         if !linear.rule.is_range_fixed {
             linear.range = linear.range.map(|end| centre + (end - centre) * factor);
@@ -56,12 +66,20 @@ impl Learner {
     /// Adds `amount` to every prediction. Relative steps are sized to the differences between
     /// costs, so they would be slow to reach costs that are all far from 0.
     pub(crate) fn shift_intercept(&mut self, amount: f32) {
-        let (config, linear) = (&self.config, &mut self.policies.linear);
-        if linear.rule.is_relative && config.has_constant && config.task == Task::ActionLines {
-            for model in 0..config.models {
-                let slot = linear.slot(CONSTANT_HASH.wrapping_mul(config.layout().0), model);
-                linear.weights[slot] += amount.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
+        let rule = &self.config.rule;
+        if rule.is_bayesian || (rule.is_relative && self.config.task == Task::ActionLines) {
+            for slot in self.intercepts() {
+                self.policies.linear.weights[slot] += amount.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE);
             }
         }
+    }
+
+    /// The constant's slot in each model, and where one line is copied for each action, each copy's.
+    pub(crate) fn intercepts(&self) -> Vec<usize> {
+        let (config, (stride, kept_bits)) = (&self.config, self.config.layout());
+        let copies = if let Task::ActionCopies(count) = config.task { count } else { 1 };
+        let first = CONSTANT_HASH.wrapping_mul(stride) & kept_bits;
+        let count = if config.has_constant { copies * config.models } else { 0 };
+        (0..count).map(|offset| self.policies.linear.slot(first, offset)).collect()
     }
 }

@@ -30,6 +30,15 @@ impl Term {
     }
 }
 
+/// What a term is to its action.
+#[derive(Clone, Copy)]
+pub enum Role {
+    /// The same for every action.
+    Intercept,
+    Shared,
+    Own,
+}
+
 /// What travels with a term: nothing while learning, and its name in an audit.
 pub trait Name: Clone + Default {
     fn of(group: &Group, position: usize) -> Self;
@@ -51,6 +60,8 @@ pub struct Terms<N = ()> {
     terms: Vec<Term>,
     names: Vec<N>,
     ends: Vec<usize>,
+    /// Among each action's terms: where the intercept is, where the shared ones start, and their end.
+    shared: Vec<[usize; 3]>,
     /// The current action's features by group, and the order in which the groups appeared.
     groups: Vec<Vec<(Term, N)>>,
     order: Vec<u8>,
@@ -78,6 +89,21 @@ impl<N: Name> Terms<N> {
         &self.terms[self.range(action)]
     }
 
+    /// The terms that tell an action from the others: its features, and then the interactions.
+    pub fn own(&self, action: usize) -> [&[Term]; 2] {
+        let ([start, _, end], terms) = (self.shared[action], self.of(action));
+        [&terms[..start], &terms[end..]]
+    }
+
+    pub fn with_roles(&self, action: usize) -> impl Iterator<Item = (&Term, Role)> {
+        let [intercept, start, end] = self.shared[action];
+        self.of(action).iter().enumerate().map(move |(at, term)| match at {
+            _ if at < intercept || at >= end => (term, Role::Own),
+            _ if at < start => (term, Role::Intercept),
+            _ => (term, Role::Shared),
+        })
+    }
+
     pub fn names(&self, action: usize) -> &[N] {
         &self.names[self.range(action)]
     }
@@ -103,6 +129,7 @@ impl<N: Name> Terms<N> {
         self.terms.clear();
         self.names.clear();
         self.ends.clear();
+        self.shared.clear();
         self.largest = 1f32.to_bits();
         self.groups.resize_with(256, Vec::new);
         self.seen.resize(256, false);
@@ -118,12 +145,19 @@ impl<N: Name> Terms<N> {
     ) -> Result<()> {
         self.order.drain(..).for_each(|id| self.groups[usize::from(id)].clear());
         self.collect(config, line)?;
+        let own_groups = self.order.len();
         if config.has_constant {
             self.group(CONSTANT_GROUP)
                 .push((Term { index: CONSTANT_HASH, value: 1.0 }, N::constant()));
         }
         shared.map_or(Ok(()), |shared| self.collect(config, shared))?;
         self.place(config, copy);
+        let count = |ids: &[u8]| ids.iter().map(|&id| self.groups[usize::from(id)].len()).sum();
+        let (own, all): (usize, usize) = (count(&self.order[..own_groups]), count(&self.order));
+        self.shared.push(match config.task {
+            Task::ActionLines => [own, own + usize::from(config.has_constant), all],
+            _ => [all; 3],
+        });
 
         let Self { terms, names, groups, .. } = self;
         let mut sink = Sink { terms, names, groups };

@@ -76,7 +76,7 @@ impl Policies {
         };
         ranking.clear();
         ranking.extend((0..terms.actions()).map(scored));
-        ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
+        sort_by_score(ranking);
     }
 
     /// Updates the policy in `model`. Under `Dr`, the next model estimates costs for it.
@@ -90,7 +90,11 @@ impl Policies {
             let share = counts.events as f32 / counts.actions as f32;
             let importance =
                 seen.weight * (1.0 / seen.probability.max(self.min_probability) * share);
-            self.linear.learn(terms.of(seen.action), model, seen.cost, importance, 0.0);
+            if self.linear.rule.is_bayesian {
+                self.linear.learn_bayesian(terms, seen.action, seen.cost, seen.weight);
+            } else {
+                self.linear.learn(terms.of(seen.action), model, seen.cost, importance, 0.0);
+            }
             return;
         }
         if self.cost_type == CostType::Dr {
@@ -116,6 +120,10 @@ impl Policies {
             self.estimates.push(estimate);
         }
     }
+}
+
+pub fn sort_by_score(ranking: &mut [ActionScore]) {
+    ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
 }
 
 pub fn estimate_cost(

@@ -1,6 +1,6 @@
 //! Learners with one model for each class or action: `--csoaa`, legacy `--cb` and `--eval`.
 
-use super::cb_adf::{ActionScore, CostType, Observed, Policies, estimate_cost};
+use super::cb_adf::{ActionScore, CostType, Observed, Policies, estimate_cost, sort_by_score};
 use crate::bandit::linear::Linear;
 use crate::bandit::linear::terms::Term;
 
@@ -19,7 +19,7 @@ pub fn rank_classes(
         };
         ActionScore { action, score: score.raw + 0.0 }
     }));
-    ranking.sort_unstable_by(|a, b| a.score.total_cmp(&b.score).then(a.action.cmp(&b.action)));
+    sort_by_score(ranking);
 }
 
 impl Policies {

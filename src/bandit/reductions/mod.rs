@@ -3,3 +3,4 @@
 pub(crate) mod cb_adf;
 pub(crate) mod classes;
 pub(crate) mod labels;
+mod new_classes;

@@ -6,19 +6,10 @@ import { checkOptions, refuseOptions, toJson } from '../options.js';
 import { completeEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
 import type { Source } from '../types.js';
-import { costOf, eventJson } from './events.js';
+import { costOf, eventJson, normalised } from './events.js';
 import { Example } from './example.js';
 import { Learner, ofKind } from './learner.js';
 import type { Action, BanditEvent, CheckedEvent, Choice, Outcome } from './types.js';
-
-/** The engine's are 32-bit floats, whose sum can be a little off 1. */
-function normalised(probabilities: Float32Array): number[] {
-  let total = 0;
-  for (const probability of probabilities) total += probability;
-  const shares = [];
-  for (const probability of probabilities) shares.push(probability / total);
-  return shares;
-}
 
 /** A contextual bandit. It lives with its caller and answers at once, with no workers. */
 export class Bandit extends Learner<BanditEvent> {
@@ -32,7 +23,7 @@ export class Bandit extends Learner<BanditEvent> {
     this.#fixedActions = handle.fixedActions();
   }
 
-  /** With no options, it crosses the context with the actions and explores by SquareCB. */
+  /** With no options, it crosses the context with the actions, bins numbers and follows change. */
   static async create(options: BanditOptions | string = {}, ...none: []): Promise<Bandit> {
     refuseOptions('Bandit.create', none);
     const engine = await completeEngine();
@@ -51,6 +42,34 @@ export class Bandit extends Learner<BanditEvent> {
       const handle = engine.Learner.load(bytes);
       if (seed != null) handle.seedDraws(seed);
       return new Bandit(handle);
+    });
+  }
+
+  /**
+   * Combines what copies of one bandit learned apart. `base` is the bandit that they started from,
+   * if that had learned anything. All of them stay as they are.
+   */
+  static async merge(
+    bandits: readonly Bandit[],
+    options: { base?: Bandit | undefined } = {},
+  ): Promise<Bandit> {
+    const engine = await completeEngine();
+    checkOptions('Bandit.merge', options, ['base'], engine);
+    const [first] = Array.isArray(bandits) ? bandits : [];
+    if (!first || ![...bandits, options.base ?? first].every((it) => it instanceof Bandit)) {
+      throw badParameter(
+        'Bandit.merge takes an array of bandits, and then { base }, which is one too.',
+      );
+    }
+    return guarded(() => {
+      const merger = new engine.Merger(options.base?.save(), first.save());
+      try {
+        for (const bandit of bandits) merger.add(bandit.save());
+      } catch (error) {
+        merger.free();
+        throw error;
+      }
+      return new Bandit(merger.finish());
     });
   }
 
@@ -75,7 +94,7 @@ export class Bandit extends Learner<BanditEvent> {
   predict<A extends Action, Context extends object = object>(
     event: (BanditEvent<A, Context> & CheckedEvent<A, Context>) | string | Example,
   ): number[] {
-    return normalised(this.withEvent(event, false, (handle) => handle.process(false)));
+    return normalised(this.withEvent(event, 'predict', (handle) => handle.process(false)));
   }
 
   /** Learns from `{ ...event, ...choice, reward }`, or a labelled event in one of VW's formats. */
@@ -84,7 +103,7 @@ export class Bandit extends Learner<BanditEvent> {
     ...none: []
   ): void {
     refuseOptions('learn', none);
-    this.withEvent(outcome, false, (handle) => {
+    this.withEvent(outcome, 'learn', (handle) => {
       if (typeof outcome !== 'string' && !(outcome instanceof Example)) {
         const cost = costOf(outcome);
         if (cost === undefined)

@@ -133,7 +133,7 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
   if (fixedActions === undefined) {
     const plain = {
       U: event.context ?? {},
-      _multi: Array.from(event.actions, (action) => ({ A: featuresOf(action) })),
+      _multi: [...event.actions].map((action) => ({ A: featuresOf(action) })),
     };
     const isFlat = isVerbatim(plain.U) && plain._multi.every(({ A }) => isVerbatim(A));
     const json = isFlat ? JSON.stringify(plain) : '';
@@ -152,6 +152,19 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
     return `{"A":${objectJson(featuresOf(action))}}`;
   });
   return `{${context},"_multi":[${actions.join(',')}]}`;
+}
+
+/** The engine's are 32-bit floats, whose sum can be a little off 1. */
+export function normalised(probabilities: Float32Array): number[] {
+  let total = 0;
+  for (const probability of probabilities) total += probability;
+  const shares = [];
+  for (const probability of probabilities) shares.push(probability / total);
+  return shares;
+}
+
+export function idOf(action: unknown): unknown {
+  return isRecord(action) ? action.id : action;
 }
 
 /** A choice, with its outcome if that is known yet. */
@@ -174,7 +187,6 @@ export function costOf({
   if (!Number.isInteger(index) || index < 0 || index >= actions.length) {
     refuse(`index must be the chosen action's position, 0 to ${actions.length - 1}, not ${index}.`);
   }
-  const idOf = (given: unknown): unknown => (isRecord(given) ? given.id : given);
   if (action != null && String(idOf(action)) !== String(idOf(actions[index]))) {
     refuse(`The chosen action is not at index ${index}. Pass the actions in the order of choose.`);
   }
@@ -194,25 +206,29 @@ export function costOf({
 export function toDsjson(decision: Decision, options: { eventId?: string } = {}): string {
   // `map` passes an index.
   if (typeof options !== 'number') checkOptions('toDsjson', options, ['eventId']);
-  const { eventId } = options;
-  const context = eventJson(decision, undefined);
-  const cost = costOf(decision);
-  const { index, probability, probabilities, actions } = decision;
-  const others =
-    probabilities?.length === actions.length
-      ? [...actions.keys()].filter((at) => at !== index)
-      : [];
-  const label = {
-    _label_cost: cost,
-    _label_probability: probability,
-    _label_Action: index + 1,
-    _labelIndex: index,
-  };
-  const head = {
-    ...(cost !== undefined && label),
-    EventId: eventId,
-    a: [index, ...others].map((at) => at + 1),
-  };
-  const chances = [probability, ...others.map((at) => probabilities?.[at])];
-  return `${JSON.stringify(head).slice(0, -1)},"c":${context},"p":${JSON.stringify(chances)}}`;
+  const event = eventJson(decision, undefined);
+  costOf(decision);
+  const isWhole = decision.probabilities?.length === decision.actions.length;
+  const probabilities = isWhole ? decision.probabilities : undefined;
+  return dsjsonLine(event, { ...decision, probabilities }, { EventId: options.eventId });
+}
+
+/** For a decision that has been checked. VW reads only the cost, so a reward is written as both. */
+export function dsjsonLine(
+  event: string,
+  decision: Omit<Decision, keyof BanditEvent>,
+  fields: object,
+): string {
+  const { index, probability, probabilities = [], reward } = decision;
+  const cost = reward == null ? decision.cost : 0 - reward;
+  const others = [...probabilities.keys()].filter((at) => at !== index);
+  const label =
+    cost == null
+      ? ''
+      : `"_label_cost":${cost},"_label_probability":${probability},"_label_Action":${index + 1},` +
+        `"_labelIndex":${index},${reward == null ? '' : `"_reward":${reward},`}`;
+  const named = JSON.stringify(fields).slice(1, -1);
+  const ranking = [index, ...others].map((at) => at + 1);
+  const chances = JSON.stringify([probability, ...others.map((at) => probabilities[at])]);
+  return `{${label}${named && `${named},`}"a":[${ranking}],"c":${event},"p":${chances}}`;
 }

@@ -1,13 +1,16 @@
 /** Streaming a log to the workspace's learner. */
 
-import { badParameter, guarded } from '../errors.js';
+import type { LearnResults } from '#glue/plain';
+import { badParameter, guarded, SherwoodError } from '../errors.js';
 import { converterFor } from '../formats/detect.js';
 import type { LearnControls, LearnerOptions } from '../generated/options.js';
 import type { LearnProgress, LogFormat, RunSummary } from '../generated/results.js';
 import { checkControls, isRecord, toJson } from '../options.js';
+import type { Log } from '../policy/log.js';
 import { feed } from '../runtime/feed.js';
 import { completeEngine } from '../runtime/local-engine.js';
-import { readHead } from '../runtime/sources.js';
+import { Remote } from '../runtime/remote.js';
+import { canReadTwice, readHead } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { Source } from '../types.js';
@@ -18,6 +21,7 @@ const CONTROLS = [
   'from',
   'skipBad',
   'missingOutcome',
+  'joinRewards',
   'names',
   'predictions',
   'cache',
@@ -69,7 +73,7 @@ function separate(options: unknown, settings: LearnSettings): [unknown, LearnSet
 
 export async function learnLog(
   pool: WorkerPool,
-  source: Source,
+  source: Source | Log,
   given: string | (LearnerOptions & LearnSettings),
   settings: LearnSettings,
 ): Promise<LearnResult> {
@@ -85,30 +89,54 @@ export async function learnLog(
     progress.push(row);
     return report?.(row);
   };
-  const id = pool.newId();
-  try {
-    await pool.call('openLog', [id, toJson(options), toJson(controls), from?.save()], { signal });
-    await feed(pool, source, { signal }, (bytes, signal) =>
-      pool.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
-    );
-    const {
-      learner: saved,
-      summary,
-      cache,
-    } = await pool.call('finishLog', [id], { signal, onProgress });
-    const engine = await completeEngine();
-    const handle = guarded(() => engine.Learner.load(saved));
-    handle.seedDraws();
-    return {
-      ...summary,
-      averageLoss: summary.averageLoss ?? null,
-      progress,
-      ...(cache && { cache: cache as Uint8Array<ArrayBuffer> }),
-      learner: handle.isBandit() ? new Bandit(handle) : new LinearModel(handle),
-    };
-  } finally {
-    pool.release(id);
-  }
+  const [json, start] = [toJson(options), from?.save()];
+  const stream = async (file: Source, controls: object): Promise<LearnResults> => {
+    const id = pool.newId();
+    try {
+      await pool.call('openLog', [id, json, toJson(controls), start], { signal });
+      await feed(pool, file, { signal }, (bytes, signal) =>
+        pool.call('pushLog', [id, bytes], { signal, onProgress, transfer: [bytes.buffer] }),
+      );
+      return await pool.call('finishLog', [id], { signal, onProgress });
+    } catch (error) {
+      // Rewards turned up only after their decisions had been learned.
+      const mustJoin =
+        error instanceof SherwoodError && error.advice?.options[0]?.name === 'joinRewards';
+      if (!mustJoin || !canReadTwice(file) || 'joinRewards' in controls) throw error;
+      progress.length = 0;
+    } finally {
+      pool.release(id);
+    }
+    return stream(file, { ...controls, joinRewards: true });
+  };
+  const {
+    learner: saved,
+    summary,
+    cache,
+  } = await (source instanceof Remote
+    ? pool.call('learnDecisions', [logId(pool, source), json, toJson(controls), start], {
+        signal,
+        onProgress,
+      })
+    : stream(source, controls));
+  const engine = await completeEngine();
+  const handle = guarded(() => engine.Learner.load(saved));
+  handle.seedDraws();
+  return {
+    ...summary,
+    averageLoss: summary.averageLoss ?? null,
+    progress,
+    ...(cache && { cache: cache as Uint8Array<ArrayBuffer> }),
+    learner: handle.isBandit() ? new Bandit(handle) : new LinearModel(handle),
+  };
+}
+
+function logId(pool: WorkerPool, source: Remote): number {
+  if (source.kind === 'log') return Remote.heldIn(pool, source, 'log').id;
+  throw badParameter(
+    'A table does not say which columns are the action and the reward. Pass ws.learn the result of ' +
+      'ws.logFromTable(table, { action, reward, probability }).',
+  );
 }
 
 export async function detect(source: Source, signal?: AbortSignal): Promise<Detected> {

@@ -19,13 +19,12 @@ let clock = 0;
 
 export class LearnerSlot {
   readonly #handle: Handle;
-  readonly #bytes: number;
+  #bytes = 0;
   #offloaded: Uint32Array | undefined;
   #lastUse = ++clock;
 
   constructor(handle: Handle) {
     this.#handle = handle;
-    this.#bytes = handle.tableBytes();
     this.#moveIn();
   }
 
@@ -47,6 +46,7 @@ export class LearnerSlot {
   }
 
   #moveIn(): void {
+    this.#bytes = this.#handle.tableBytes();
     residents.add(this);
     residentBytes += this.#bytes;
     while (residentBytes > allowance && residents.size > MIN_RESIDENTS) {

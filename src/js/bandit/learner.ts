@@ -35,12 +35,12 @@ export abstract class Learner<Event> extends Resource {
 
   /** Why each action or class scores as it does. It changes nothing. */
   audit(event: Event | string | Example): Audit[] {
-    return this.withEvent(event, true, (handle) => handle.audit());
+    return this.withEvent(event, 'explain', (handle) => handle.audit());
   }
 
   /** The event's own features with their weights. Interactions are in `audit`. */
   inspect(event: Event | string | Example): WeightedFeature[] {
-    return this.withEvent(event, true, (handle) => handle.inspect());
+    return this.withEvent(event, 'explain', (handle) => handle.inspect());
   }
 
   /** The largest weights, the strongest first. */
@@ -51,7 +51,7 @@ export abstract class Learner<Event> extends Resource {
     return this.use((handle) => handle.strongest(Math.min(top, 2 ** 31)));
   }
 
-  /** Our own file, which keeps all that it has learned, or VW's binary model. */
+  /** Our own file, which keeps all that it has learned, or VW's, which cannot hold binned numbers. */
   save(format: 'sherwood' | 'vw' = 'sherwood'): Uint8Array<ArrayBuffer> {
     if (format !== 'sherwood' && format !== 'vw') {
       throw badParameter(`A learner is saved as 'sherwood' or 'vw', not as "${format}".`);
@@ -79,13 +79,14 @@ export abstract class Learner<Event> extends Resource {
   /** @internal */
   protected withEvent<T>(
     event: Event | string | Example,
-    keepNames: boolean,
+    purpose: 'explain' | 'learn' | 'predict',
     call: (handle: Handle) => T,
   ): T {
     const text = typeof event === 'string' || event instanceof Example ? event : this.toJson(event);
     return this.use((handle) => {
-      if (typeof text === 'string') handle.read(text, text !== event, keepNames);
-      else handle.readPacked(text.packed());
+      if (typeof text !== 'string') handle.readPacked(text.packed());
+      else if (purpose === 'learn') handle.read(text, text !== event, false);
+      else handle.readToScore(text, text !== event, purpose === 'explain');
       return call(handle);
     });
   }

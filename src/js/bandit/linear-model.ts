@@ -41,7 +41,7 @@ export class LinearModel extends Learner<object> {
 
   /** A plain object's features are in the default namespace, and a nested object names its own. */
   predict(example: object | string | Example): LinearPrediction {
-    const values = [...this.withEvent(example, false, (handle) => handle.process(false))];
+    const values = [...this.withEvent(example, 'predict', (handle) => handle.process(false))];
     if (!this.#hasClasses) return { value: values[0] as number };
     const least = values.reduce((least, cost) => Math.min(least, cost));
     return { value: values.indexOf(least) + 1, costs: values };
@@ -50,7 +50,16 @@ export class LinearModel extends Learner<object> {
   /** Learns from a labelled example in VW's text or JSON. */
   learn(example: string | Example, ...none: []): void {
     refuseOptions('learn', none);
-    this.withEvent(example, false, (handle) => handle.process(true));
+    this.withEvent(example, 'learn', (handle) => handle.process(true));
+  }
+
+  /** Adds a class, and returns its number. It starts at the highest cost seen, and the rest stay. */
+  addClass(): number {
+    return this.use((handle) => {
+      const count = (handle.fixedActions() ?? 0) + 1;
+      handle.setClasses(count);
+      return count;
+    });
   }
 
   /** @internal */

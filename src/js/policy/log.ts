@@ -16,7 +16,7 @@ export class Log extends Remote {
   readonly kind = 'log';
   /** How many decisions have an outcome. */
   readonly rows: number;
-  /** Whether outcomes are rewards or costs. Values keep that sign. `readLog` gives costs. */
+  /** Whether outcomes are rewards or costs. Values keep that sign. */
   readonly measure: Measure;
   /** Absent where the decisions do not all offer the same actions. */
   readonly actions: readonly ActionName[] | undefined;

@@ -80,7 +80,7 @@ export interface Calls {
   ): undefined;
   /** Gives the next bytes to a reader of a table, of decisions or of a snapshot. */
   push(id: number, bytes: Uint8Array): Growth;
-  openCells(id: number, options: string, typed: boolean): undefined;
+  openCells(id: number, options: string, typed: boolean, scorer: number | undefined): undefined;
   pushCells(id: number, batch: Batch): Growth;
   /** `warnings` are those of a file's converter. */
   finishTable(id: number, warnings: Warning[]): TableFacts;
@@ -144,6 +144,12 @@ export interface Calls {
   openLog(id: number, options: string, controls: string, from: Uint8Array | undefined): undefined;
   pushLog(id: number, bytes: Uint8Array): undefined;
   finishLog(id: number): LearnResults;
+  learnDecisions(
+    id: number,
+    options: string,
+    controls: string,
+    from: Uint8Array | undefined,
+  ): LearnResults;
 }
 
 export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 'tune'

@@ -105,7 +105,10 @@ export const service: Service = {
       measureGrowth(() => find<TableReader | LogReader | SnapshotReader>(id).push(bytes)),
     ),
 
-  openCells: (_, id, ...args) => void keep(id, engine.TableBuilder.open(...args)),
+  openCells(_, id, options, typed, scorer) {
+    const builder = keep(id, engine.TableBuilder.open(options, typed));
+    if (scorer !== undefined) find<FileScorer>(scorer).prepare(builder);
+  },
 
   pushCells: (_, id, batch) => pushing(id, () => measureGrowth(() => pushBatch(find(id), batch))),
 
@@ -206,6 +209,9 @@ export const service: Service = {
     }),
 
   finishLog: (context, id) => run(context, take<Learning>(id).finish()),
+
+  learnDecisions: (context, id, options, controls, from) =>
+    run(context, find<Log>(id).learn(options, controls, from)),
 
   openDecisions: (_, id, options) => void keep(id, new engine.LogReader(options)),
 

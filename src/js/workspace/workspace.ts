@@ -216,9 +216,9 @@ export class Workspace extends Store {
     return score(this.runtime, 'nodeStats', model, table, options);
   }
 
-  /** Streams a VW, JSON or DSJSON log through a learner. With no options, the log chooses it. */
+  /** Runs a learner over a VW, JSON or DSJSON log, or a `Log`. With no options, the log chooses it. */
   async learn(
-    source: Source,
+    source: Source | Log,
     options: string | (LearnerOptions & LearnSettings) = {},
     settings: LearnSettings = {},
   ): Promise<LearnResult> {

@@ -13,8 +13,8 @@ use crate::base::task::Pace;
 use crate::model::Classes;
 use crate::table::{Column, Table};
 use crate::vw::{
-    Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, ParseOptions, Rules,
-    WarningCounter, murmur, sniff,
+    Batch, Event, Example, Format, LabelKind, LogReader, MissingOutcome, ParseOptions, Rewards,
+    Rules, WarningCounter, murmur, sniff,
 };
 
 /// How much of a log decides what kind it is, and how much is parsed at once.
@@ -23,7 +23,7 @@ pub(crate) const CHUNK_BYTES: usize = 1 << 17;
 const MAX_BYTES: usize = 1 << 30;
 
 options! {
-    /// For `ws.readLog`, which detects the format and reads the outcomes as costs.
+    /// For `ws.readLog`, which detects the format.
     pub struct ReadLogOptions("readLog") {
         ..control: Cancellable,
         /// A label for the log. The default is the file's name.
@@ -37,6 +37,9 @@ options! {
         /// `'_tag'`. By default it is looked for among the features. With `false`, events count singly.
         #[tsify(type = "string | false")]
         group: GroupOption = GroupOption::read,
+        /// Whether outcomes are given as rewards or as costs, which are rewards negated. By default, as
+        /// the log writes them.
+        measure: Option<Measure> = Given::choice::<Measure>,
         /// What an empty outcome stands for: a number such as 0, or `'unknown'` to leave the row out.
         /// Where many are empty it must be given.
         #[tsify(type = "number | 'unknown'")]
@@ -53,8 +56,7 @@ options! {
 pub struct EventLogReader {
     options: ReadLogOptions,
     bytes: Vec<u8>,
-    parsed_bytes: usize,
-    parser: Option<(LogReader, ParseOptions)>,
+    rewards: Rewards,
     batch: Batch,
     gathered: Gathered,
 }
@@ -93,21 +95,37 @@ impl EventLogReader {
             ));
         }
         self.bytes.extend(bytes);
-        while self.bytes.len() >= HEAD_BYTES && self.parsed_bytes + CHUNK_BYTES < self.bytes.len() {
-            self.parse_chunk()?;
+        self.rewards.scan(bytes, false);
+        // A file that is no log is refused before the rest is read.
+        let has_head = (HEAD_BYTES..HEAD_BYTES + bytes.len()).contains(&self.bytes.len());
+        if has_head && self.rewards.first_line().is_none() {
+            choose_options(&self.bytes, false)?;
         }
         Ok(())
     }
 
     pub async fn finish(mut self, pace: Pace) -> Result<Log> {
-        let (reader, options) = loop {
-            self.parse_chunk()?;
-            if let Some(parser) = self.parser.take_if(|_| self.parsed_bytes == self.bytes.len()) {
-                break parser;
-            }
-            pace.pause(0, 1).await;
+        self.rewards.scan(&[], true);
+        let mut warnings = Vec::new();
+        if self.rewards.are_apart() {
+            let missing = self.options.missing_outcome;
+            (self.bytes, warnings) = self.rewards.join(&self.bytes, missing, &pace).await?;
+        }
+        let written = if self.rewards.are_rewards() { Measure::Reward } else { Measure::Cost };
+        let sign = -self.options.measure.get_or_insert(written).sign() as f32;
+        let options = ParseOptions {
+            missing_cost: self.options.missing_outcome.number().map(|outcome| sign * outcome),
+            ..choose_options(&self.bytes, self.options.skip_bad)?
         };
-        let mut warnings = reader.warnings().to_vec();
+        let (mut reader, count) =
+            (LogReader::new(options.clone()), self.bytes.len().div_ceil(CHUNK_BYTES));
+        for (index, chunk) in self.bytes.chunks(CHUNK_BYTES).enumerate() {
+            reader.read(chunk, index + 1 == count, &mut self.batch)?;
+            self.gathered.take_all(&self.batch, &options)?;
+            pace.pause(index, count).await;
+        }
+        self.gathered.decisions.iter_mut().for_each(|it| it.outcome = sign * it.outcome + 0.0);
+        warnings.extend(reader.warnings().to_vec());
         warnings.extend(self.gathered.notes.to_vec());
         if self.options.missing_outcome == MissingOutcome::Unstated {
             self.gathered.check_costs()?;
@@ -120,33 +138,6 @@ impl EventLogReader {
         leave_out_identifiers(&mut log, &self.options.keep);
         leave_out_consequences(&mut log, &self.options.keep, &pace).await;
         Ok(log)
-    }
-
-    fn parse_chunk(&mut self) -> Result<()> {
-        let (reader, options) = match &mut self.parser {
-            Some(parser) => parser,
-            none => {
-                let options = ParseOptions {
-                    missing_cost: self.options.missing_outcome.number(),
-                    ..choose_options(&self.bytes, self.options.skip_bad)?
-                };
-                none.insert((LogReader::new(options.clone()), options))
-            }
-        };
-        let chunk = self.parsed_bytes..self.bytes.len().min(self.parsed_bytes + CHUNK_BYTES);
-        self.parsed_bytes = chunk.end;
-        reader.read(&self.bytes[chunk.clone()], chunk.end == self.bytes.len(), &mut self.batch)?;
-        for event in self.batch.events() {
-            match self.gathered.take(event, options) {
-                Err(error) if options.skip_bad && error.code != Code::TooLarge => {
-                    self.gathered.notes.add(WarningCode::SkippedEvent, event.line, || {
-                        format!("Bad events are skipped. {error}")
-                    });
-                }
-                taken => taken?,
-            }
-        }
-        Ok(())
     }
 }
 
@@ -194,6 +185,20 @@ impl Gathered {
         }
         let finding = format!("{count} of the {total} events have no cost, first at line {line}.");
         Err(MissingOutcome::question(&finding).counting(count, total).at(Place::Line(line)))
+    }
+
+    fn take_all(&mut self, batch: &Batch, options: &ParseOptions) -> Result<()> {
+        for event in batch.events() {
+            match self.take(event, options) {
+                Err(error) if options.skip_bad && error.code != Code::TooLarge => {
+                    self.notes.add(WarningCode::SkippedEvent, event.line, || {
+                        format!("Bad events are skipped. {error}")
+                    });
+                }
+                taken => taken?,
+            }
+        }
+        Ok(())
     }
 
     fn take(&mut self, event: &Event, options: &ParseOptions) -> Result<()> {
@@ -358,7 +363,7 @@ impl Gathered {
             dropped += others;
         }
         let mut log = Log {
-            measure: Measure::Cost,
+            measure: given.measure.unwrap_or(Measure::Cost),
             decisions: self.decisions,
             columns: (0..contexts.len()).collect(),
             contexts: Arc::new(Table::new(contexts).open_to_any_column()),

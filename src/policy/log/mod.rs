@@ -9,6 +9,7 @@ pub(crate) mod from_table;
 pub(crate) mod groups;
 pub(crate) mod propensity;
 pub(crate) mod screen;
+pub(crate) mod to_events;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -102,6 +103,10 @@ impl Log {
             .get(decision + 1)
             .map_or(self.offers.len(), |next| next.first_offer as usize);
         self.decisions[decision].first_offer as usize..end
+    }
+
+    pub fn cost_of(&self, decision: &Decision) -> f32 {
+        0.0 - self.measure.sign() as f32 * decision.outcome
     }
 
     pub fn action_taken(&self, decision: usize) -> usize {

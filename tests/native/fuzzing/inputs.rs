@@ -43,7 +43,7 @@ pub fn assert_sound(table: &Table) {
         }
     }
     let shown: Vec<_> = table.columns().iter().take(8).collect();
-    (0..table.rows()).for_each(|row| write_line(&mut String::new(), &shown, Some(row), "\n"));
+    (0..table.rows()).for_each(|row| write_line(&mut String::new(), &shown, &[], Some(row)));
     assert!(shown.iter().all(|column| column.summary(4).missing == column.missing()));
 }
 

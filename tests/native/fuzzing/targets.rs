@@ -98,7 +98,11 @@ fn tree_models() -> Vec<Vec<u8>> {
 
 fn learners() -> Vec<Vec<u8>> {
     let object = r#"{"bits":6,"explorer":"softmax","lambda":2,"interactions":["UA"]}"#;
-    let mut seeds = vec![object.into()];
+    let binning = Config::from_object(&serde_json::json!({ "bits": 6 }), None).unwrap();
+    let run = Run::new(Learner::new(binning).unwrap(), LearnControls::default()).unwrap();
+    let log: String =
+        (1..9).map(|at| format!("shared |U age:{at}\n0:{}:0.5 |A a\n|A b\n\n", at % 2)).collect();
+    let mut seeds = vec![object.into(), run.over(log.as_bytes()).unwrap().0];
     for (options, event) in [
         ("--cb_explore_adf -q UA --cover 2 --psi 0.5 --ngram 2 --skips 1", 0),
         ("--cb_explore_adf --squarecb --gamma_scale 10 --interactions 'U:A' --random_seed 3", 0),
@@ -112,7 +116,7 @@ fn learners() -> Vec<Vec<u8>> {
         let learner = Learner::new(Config::parse(&options).unwrap()).unwrap();
         let run = Run::new(learner, LearnControls::default()).unwrap();
         let ours = run.over(models::EVENTS[event].as_bytes()).unwrap().0;
-        seeds.extend([options.into(), Learner::load(&ours).unwrap().save_for_vw(), ours]);
+        seeds.extend([options.into(), Learner::load(&ours).unwrap().save_for_vw().unwrap(), ours]);
     }
     seeds
 }

@@ -77,7 +77,8 @@ test('an event hashes alike as an object, as its log line and parsed', async () 
     assert.deepEqual(bandit.predict(await parseExample(line)), expected);
     assert.deepEqual(bandit.predict(await parseExample(event)), expected);
     const { learner } = await ws.learn({ text: line }, '-t -q UU', { from: bandit });
-    assert.deepEqual(learner.predict(event), expected);
+    const scores = (it) => it.audit(event).map(({ score }) => score);
+    assert.deepEqual(scores(learner), scores(bandit));
     assert.match(learner.options, /--quadratic UA/);
   }
 });

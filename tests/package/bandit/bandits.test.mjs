@@ -238,7 +238,7 @@ test('bad events and outcomes are refused, and nothing is learned from them', as
     [{ context: { hour: Number.NaN } }, 'bad-event', /"hour"/],
     [{ context: { when: new Date() } }, 'bad-event', /"when"/],
     [{ context: new Map() }, 'bad-event', /plain object/],
-    [{ context: { big: 1e30 } }, 'bad-value', /Scale/],
+    [{ context: { big: 1e39 } }, 'infinite-value', /smaller value/],
     [{ index: 2 }, 'bad-label', /0 to 1/],
     [{ probability: 0 }, 'bad-label', /probability/],
     [{ reward: undefined }, 'bad-label', /reward or a cost/],
@@ -248,11 +248,16 @@ test('bad events and outcomes are refused, and nothing is learned from them', as
   for (const [change, ...expected] of cases)
     assert.throws(() => bandit.learn({ ...good, ...change }), failure(...expected));
   assert.deepEqual(bandit.save(), before);
+  const plain = teach(await Bandit.create({ vwCompatible: true }));
+  assert.throws(
+    () => plain.learn({ ...good, context: { big: 1e30 } }),
+    failure('bad-value', /Scale/),
+  );
   await assert.rejects(Bandit.create('-q UA'), failure('bad-parameter', /LinearModel/));
   await assert.rejects(Bandit.create({ bits: 30 }), failure('too-large', /26 or less/));
   await assert.rejects(Bandit.load(before.subarray(0, 50)), failure('bad-model', /cut short/));
   await assert.rejects(
-    Bandit.load(bandit.save('vw').subarray(0, 50)),
+    Bandit.load(plain.save('vw').subarray(0, 50)),
     failure('bad-model', /cut short/),
   );
   bandit.dispose();
@@ -391,11 +396,15 @@ test('a version 1 learner opens whole', async () => {
   }
 });
 
-test('a version 2 learner and cache open whole', async () => {
+test('later versions of a learner and a cache open whole', async () => {
   const stored = (path) => readFileSync(new URL(`../../formats/${path}`, import.meta.url));
   for (const [folder, bandit] of [
     ['learner-v2', await Bandit.load(stored('learner-v2/bandit.bin'))],
-    ['cache-v2', (await ws.learn(stored('cache-v2/events.cache'), { bits: 10 })).learner],
+    ['learner-v3', await Bandit.load(stored('learner-v3/bandit.bin'))],
+    [
+      'cache-v2',
+      (await ws.learn(stored('cache-v2/events.cache'), { bits: 10, vwCompatible: true })).learner,
+    ],
   ]) {
     for (const { event, probabilities } of JSON.parse(stored(`${folder}/expected.json`))) {
       assert.deepEqual(bandit.predict(event), probabilities);
