@@ -60,3 +60,20 @@ test('figures outlast a look elsewhere, and a seed repeats them even after a sto
   assert.deepEqual(await simulate(page, { Visits: 500, Seed: 7 }), first);
   assert.notDeepEqual(await simulate(page, { Visits: 500, Seed: 8 }), first);
 });
+
+test('the default learns from a raw age and late clicks, and follows a change of taste', async (t) => {
+  const page = await visit(t);
+  await goTo(page, 'Simulator');
+  for (const name of [/Epsilon/, /Softmax/, /Bagging/]) await page.getByLabel(name).uncheck();
+  await page.getByLabel("Know only each reader's age and id").check();
+  const regret = async (settings) => {
+    const [[name, ours], [, uniform]] = await simulate(page, settings);
+    assert.equal(name, 'SquareCB');
+    return readNumber(ours) / readNumber(uniform);
+  };
+  const steady = await regret({ Visits: 8000 });
+  const changed = await regret({ Visits: 8001, 'Tastes change at': 4000 });
+  const late = await regret({ Visits: 8002, 'Clicks late by': 500 });
+  assert.ok(steady < 0.15 && steady < changed && changed < 0.3, `${steady}, ${changed}`);
+  assert.ok(changed < late && late < 0.5, `${changed}, ${late}`);
+});

@@ -1,23 +1,16 @@
 import type { ComponentChildren } from 'preact';
-import { useErrorBoundary, useRef } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import icon from '../../icon.svg';
 import { FileButton } from '../components/FileButton';
 import { ErrorNotice } from '../components/Notices';
 import { useAsync } from '../hooks/useAsync';
 import { longJobs } from '../hooks/useLongJob';
 import { useRoute } from '../hooks/useRoute';
-import { LogView } from '../views/log/LogView';
-import { StandaloneModelView } from '../views/model/StandaloneModelView';
-import { StandalonePolicyView } from '../views/policy/FindingView';
-import { SimulatorPanel } from '../views/simulator/SimulatorPanel';
 import { OpeningStatus } from '../views/start/OpeningStatus';
 import { StartView } from '../views/start/StartView';
 import { useFileDrop } from '../views/start/useFileDrop';
 import { useOpening } from '../views/start/useOpening';
-import { TableView } from '../views/table/TableView';
-import { WorkspaceView } from '../views/workspace/WorkspaceView';
 import { engine } from '../workspace/engine';
-import type { Item } from '../workspace/items';
 import { useStore } from '../workspace/store';
 import { BusyElsewhere } from './BusyElsewhere';
 
@@ -28,6 +21,9 @@ export function App() {
   const opening = useOpening();
   const dragging = useFileDrop(opening.open);
   const started = useAsync(() => engine, []);
+  const loaded = useAsync(() => import('./views'), []);
+  const views = loaded.value;
+  const failure = [started, loaded].find((it) => it.failed);
 
   const lastId = useRef(route);
   if (store.find(route)) lastId.current = route;
@@ -70,7 +66,7 @@ export function App() {
         <FileButton onFile={opening.open}>Open a file</FileButton>
       </header>
       <main data-dragging={dragging}>
-        {started.failed && <ErrorNotice title="Sherwood could not start" error={started.error} />}
+        {failure && <ErrorNotice title="Sherwood could not start" error={failure.error} />}
         {store.problem && (
           <ErrorNotice title="Your work is not all kept in this browser" error={store.problem} />
         )}
@@ -78,35 +74,19 @@ export function App() {
         {isStart && (route === '' || route === 'start' || store.restored) && (
           <StartView opening={opening} />
         )}
-        {route === 'workspace' && <WorkspaceView onImport={opening.open} />}
-        {hasSimulated.current && (
+        {views && route === 'workspace' && <views.WorkspaceView onImport={opening.open} />}
+        {views && hasSimulated.current && (
           <div class="stack" hidden={route !== 'simulator'}>
-            <SimulatorPanel />
+            <views.SimulatorPanel />
           </div>
         )}
         {isItem && subject && <BusyElsewhere shown={subject} />}
         {mounted.map((each) => (
           <div key={each.id} class="stack" hidden={!isItem || each !== subject}>
-            <ItemView subject={each} picked={(each === subject && item) || each} />
+            {views && <views.ItemView subject={each} picked={(each === subject && item) || each} />}
           </div>
         ))}
       </main>
     </>
   );
-}
-
-/** A model or a policy is shown with the data that it came from, while that is there. */
-function ItemView({ subject, picked }: { subject: Item; picked: Item }) {
-  const [error] = useErrorBoundary();
-  if (error) return <ErrorNotice title={`Could not show ${subject.name}`} error={error} />;
-  switch (subject.kind) {
-    case 'table':
-      return <TableView item={subject} picked={picked} />;
-    case 'log':
-      return <LogView item={subject} picked={picked} />;
-    case 'model':
-      return <StandaloneModelView item={subject} />;
-    case 'policy':
-      return <StandalonePolicyView item={subject} />;
-  }
 }

@@ -14,6 +14,8 @@ function controlFor({ name, value }: AdvisedOption): string | undefined {
       return 'Choose other columns, or set Groups or Time to “None” under Settings.';
     case 'types':
       return value && `To change that, set its type to ${value} under Data.`;
+    case 'vwCompatible':
+      return 'Learn again with Vowpal Wabbit options typed in, and it learns as that does.';
     case 'task':
       return value === 'regression'
         ? 'For a quantity, choose “Predict a number” under Settings.'

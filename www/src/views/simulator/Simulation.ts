@@ -1,4 +1,4 @@
-import { Bandit } from 'sherwood-ml';
+import { Bandit, Decider } from 'sherwood-ml';
 import type { Point } from '../../charts/Plot';
 import { pause } from '../../shared/pause';
 import type { Explorer } from './explorers';
@@ -6,6 +6,8 @@ import { type Visit, World, type WorldSettings } from './world';
 
 export interface SimulationSettings extends WorldSettings {
   readonly visits: number;
+  /** How many visits after its decision a click is reported. */
+  readonly delay: number;
   readonly explorers: readonly Explorer[];
 }
 
@@ -45,13 +47,22 @@ export class Simulation {
   constructor(readonly settings: SimulationSettings) {}
 
   async run(signal: AbortSignal): Promise<this> {
-    const { explorers, seed, visits } = this.settings;
+    const { explorers, seed, visits, delay } = this.settings;
     const world = new World(this.settings);
     const players: Player[] = [];
     try {
       for (const { id, name, options } of explorers) {
-        const bandit = await Bandit.create({ ...options, seed });
-        players.push({ bandit, tally: new Tally(name, id) });
+        const from = await Bandit.create({ ...options, seed });
+        const clock = { now: () => this.visits, rewardWindow: delay };
+        const decider = await Decider.open(id, {
+          store: 'memory',
+          from,
+          seed,
+          maxLogBytes: 0,
+          ...clock,
+        });
+        from.dispose();
+        players.push({ decider, tally: new Tally(name, id), clicks: new Map() });
       }
       this.tallies.push(...players.map(({ tally }) => tally));
       while (this.visits < visits) {
@@ -63,7 +74,7 @@ export class Simulation {
       }
       return this;
     } finally {
-      for (const { bandit } of players) bandit.dispose();
+      await Promise.all(players.map(({ decider }) => decider.close()));
     }
   }
 
@@ -71,9 +82,12 @@ export class Simulation {
     const visit = world.nextVisit();
     const event = { context: visit.context, actions: world.topics };
     this.uniform.add(visit, world.pick(world.topics.length));
-    for (const { bandit, tally } of players) {
-      const choice = bandit.choose(event);
-      bandit.learn({ ...event, ...choice, reward: tally.add(visit, choice.index) });
+    for (const { decider, tally, clicks } of players) {
+      const { eventId, index } = decider.choose(event);
+      if (tally.add(visit, index)) clicks.set(this.visits + this.settings.delay, eventId);
+      const clicked = clicks.get(this.visits);
+      if (clicked) decider.reward(clicked, 1);
+      clicks.delete(this.visits);
     }
     this.visits++;
     const { visits } = this.settings;
@@ -84,6 +98,8 @@ export class Simulation {
 }
 
 interface Player {
-  readonly bandit: Bandit;
+  readonly decider: Decider;
   readonly tally: Tally;
+  /** The decisions that were clicked, by the visit at which that is reported. */
+  readonly clicks: Map<number, string>;
 }

@@ -11,9 +11,11 @@ interface Props {
 
 const FIELDS = [
   { name: 'visits', label: 'Visits', initial: 10_000, min: 100, max: 1_000_000 },
+  { name: 'seed', label: 'Seed', initial: 1, min: 0, max: 999_999_999 },
   { name: 'readers', label: 'Kinds of reader', initial: 4, min: 2, max: MAX_READERS },
   { name: 'topics', label: 'Topics', initial: 5, min: 2, max: MAX_TOPICS },
-  { name: 'seed', label: 'Seed', initial: 1, min: 0, max: 999_999_999 },
+  { name: 'delay', label: 'Clicks late by', initial: 0, min: 0, max: 10_000 },
+  { name: 'changeAt', label: 'Tastes change at', initial: 0, min: 0, max: 1_000_000 },
 ] as const;
 
 export function SimulatorForm({ running, onRun, onStop }: Props) {
@@ -40,6 +42,11 @@ export function SimulatorForm({ running, onRun, onStop }: Props) {
           </div>
         ))}
       </div>
+      <small>“Clicks late by” and “Tastes change at” count visits. With 0, neither happens.</small>
+      <label class="check">
+        <input type="checkbox" name="hasRawNumbers" />
+        Know only each reader's age and id
+      </label>
       <fieldset class="explorers">
         <legend>Explorers</legend>
         {EXPLORERS.map(({ id, name, idea, isDefault }) => (
@@ -65,6 +72,9 @@ function readSettings(form: FormData): SimulationSettings {
     readers: number('readers'),
     topics: number('topics'),
     seed: number('seed'),
+    delay: number('delay'),
+    changeAt: number('changeAt'),
+    hasRawNumbers: form.has('hasRawNumbers'),
     explorers: EXPLORERS.filter(({ id }) => form.has(id)),
   };
 }

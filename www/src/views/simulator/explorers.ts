@@ -14,7 +14,7 @@ export const EXPLORERS: readonly Explorer[] = [
   {
     id: 'main',
     name: 'SquareCB',
-    idea: 'The default. Tries close rivals, less and less often',
+    idea: 'The default. Tries close rivals, and what it knows little of',
     options: {},
     isDefault: true,
   },

@@ -38,16 +38,21 @@ export const MAX_TOPICS = TOPICS.length;
 /** The chance of a click on a reader's favourite topic, and its range on the others. */
 const FAVOURITE = 0.6;
 const OTHERS = { min: 0.05, max: 0.35 };
+const AGES = { min: 18, count: 60 };
 
 export interface WorldSettings {
   readonly readers: number;
   readonly topics: number;
   readonly seed: number;
+  /** Whether a reader's kind shows only in their age, which comes as a raw number beside an id. */
+  readonly hasRawNumbers: boolean;
+  /** After how many visits every favourite moves to the next topic. With 0, none does. */
+  readonly changeAt: number;
 }
 
 export interface Visit {
-  /** The device has no bearing on clicks, which a learner has to find out. */
-  readonly context: { readonly reader: string; readonly device: string };
+  /** The device and the id have no bearing on clicks, which a learner has to find out. */
+  readonly context: Readonly<Record<string, string | number>>;
   /** Whether this visitor would click. Every explorer meets the same luck. */
   clicks(topic: number): boolean;
   /** The clicks that this topic is expected to lose against the reader's favourite. */
@@ -58,8 +63,10 @@ export class World {
   readonly topics: readonly string[];
   readonly #chances: readonly (readonly number[])[];
   readonly #random: () => number;
+  #visits = 0;
 
-  constructor({ readers, topics, seed }: WorldSettings) {
+  constructor(readonly settings: WorldSettings) {
+    const { readers, topics, seed } = settings;
     this.#random = seededRandom(seed);
     this.topics = TOPICS.slice(0, topics);
     // Favourites go round the topics, so that no one topic is best for everybody.
@@ -74,12 +81,17 @@ export class World {
   }
 
   nextVisit(): Visit {
-    const reader = this.pick(this.#chances.length);
-    const device = this.pick(DEVICES.length);
-    const luck = this.#random();
-    const chance = (topic: number) => this.#chances[reader]?.[topic] ?? 0;
+    const { readers, topics, hasRawNumbers, changeAt } = this.settings;
+    const age = this.pick(AGES.count);
+    const reader = Math.floor((age / AGES.count) * readers);
+    const device = DEVICES[this.pick(DEVICES.length)] ?? '';
+    const [luck, userId] = [this.#random(), this.pick(1_000_000)];
+    const shift = changeAt > 0 && this.#visits++ >= changeAt ? topics - 1 : 0;
+    const chance = (topic: number) => this.#chances[reader]?.[(topic + shift) % topics] ?? 0;
     return {
-      context: { reader: READERS[reader] ?? '', device: DEVICES[device] ?? '' },
+      context: hasRawNumbers
+        ? { age: AGES.min + age, userId, device }
+        : { reader: READERS[reader] ?? '', device },
       clicks: (topic) => luck < chance(topic),
       regret: (topic) => FAVOURITE - chance(topic),
     };
