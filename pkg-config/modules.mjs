@@ -16,7 +16,7 @@ export function coreExports(hasThreads) {
 /** The exports of each small entry point. */
 export const SMALL_MODULES = {
   predict: /^(closest|model_(load|facts|predictRow|rowWarnings|explainRow|wordEffects))$/,
-  bandit: /^(closest|parseLabel|(learner|example)_\w+)$/,
+  bandit: /^(closest|parseLabel|(learner|merger|example)_\w+)$/,
 };
 
 /** The modules whose loops run for each cell, row or feature. */
@@ -30,7 +30,7 @@ const HOT_MODULES = [
   'tree::(?!node)',
   'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
   'boost::(linear::design|margins|metrics|objective)',
-  'bandit::(explore|learner|linear|reductions|run)',
+  'bandit::(bins|explore|forgetting|learner|linear|reductions|run)',
   'policy::(estimators|log::fingerprint|search)',
 ];
 

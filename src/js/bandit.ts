@@ -5,6 +5,8 @@ export { type Decision, toDsjson } from './bandit/events.js';
 export * from './bandit/example.js';
 export { LinearModel } from './bandit/linear-model.js';
 export type * from './bandit/types.js';
+export { Decider } from './decider/decider.js';
+export type * from './decider/types.js';
 export { SherwoodError } from './errors.js';
 export type { BanditOptions, ExampleOptions, LinearOptions } from './generated/options.js';
 export type * from './generated/results.js';

@@ -85,15 +85,24 @@ const CHECKS = {
     },
   },
   'docs/guides/personalise-a-page.md': {
-    'finds each favourite, and keeps exploring'(printed) {
-      const favourites = figures(printed, /phone .*sport (\d+)%.*\nlaptop .*news (\d+)%/);
-      assert.ok(Math.min(...favourites) > 85 && !printed.includes(' 0%'), printed);
+    'finds each favourite, and measures its lift'(printed) {
+      const favourites = figures(
+        printed,
+        /22 .*music (\d+)%.*\n40 .*sport (\d+)%.*\n70 .*news (\d+)%/,
+      );
+      assert.ok(Math.min(...favourites) > 85, printed);
+      // The favourites earn 30 clicks in 100, less some exploring, and news for everyone 17.7.
+      const [low, high] = figures(printed, /\((\d+) to (\d+)\): better\n$/);
+      assert.ok(low <= 11 && high >= 11, printed);
     },
     'shows that the bandit paid'(printed) {
-      // The favourites earn 30 clicks in 100, and news for everyone 20.
+      // Sport for everyone earns 18.3.
       const [clicks, gain] = figures(printed, /^(\d+) clicks .* (\d+) more .*: better\n$/);
-      assert.ok(Math.abs(clicks - 29) <= 2 && Math.abs(gain - 9) <= 3, printed);
+      assert.ok(Math.abs(clicks - 28) <= 2 && Math.abs(gain - 9) <= 3, printed);
     },
+  },
+  'docs/reference/decider.md': {
+    'chooses, and waits': (printed) => assert.match(printed, /^Show (news|sport)\n1\n$/),
   },
   'docs/guides/read-an-ab-test.md': {
     'finds a gain that the whole test hides'(printed) {

@@ -5,6 +5,8 @@ import type { Reply, WorkerHandle, WorkerListeners } from '../runtime/protocol.j
 import type { OpenFile } from '../runtime/streams.js';
 import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
+export { openStore } from './indexed-db.js';
+
 export function coreCount(): number {
   return globalThis.navigator?.hardwareConcurrency || 1;
 }

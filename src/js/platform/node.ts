@@ -10,6 +10,8 @@ import type { WorkerHandle, WorkerListeners } from '../runtime/protocol.js';
 import { type OpenFile, toStream } from '../runtime/streams.js';
 import { chosenLocation, type PackageFile, type ScriptName } from './locations.js';
 
+export { openStore } from './folder-store.js';
+
 export const coreCount: () => number = availableParallelism;
 
 export function whyNoSharedMemory(): string | undefined {
