@@ -51,7 +51,7 @@ pub struct Audit {
     pub score: f32,
     /// A bandit's chance of choosing it.
     pub probability: Option<f32>,
-    /// The largest contribution first.
+    /// The largest contribution first. A bandit that adapts puts those that all actions share last.
     pub terms: Vec<AuditTerm>,
 }
 
@@ -93,6 +93,25 @@ impl Name for String {
 
     fn mark_action(&mut self, action: usize) {
         *self = format!("{self}[{action}]");
+    }
+}
+
+/// What every action has alike, such as the constant, is no reason to choose one.
+fn put_shared_terms_last(audits: &mut [Audit]) {
+    let keys = |audit: &Audit| {
+        let key = |it: &AuditTerm| (it.slot as u64) << 32 | u64::from(it.value.to_bits());
+        Vec::from_iter(audit.terms.iter().map(key))
+    };
+    let mut shared = audits.first().map_or(Vec::new(), keys);
+    shared.sort_unstable();
+    for mut own in audits.iter().map(keys) {
+        own.sort_unstable();
+        shared.retain(|key| own.binary_search(key).is_ok());
+    }
+    for audit in audits {
+        let mut is_shared = keys(audit).into_iter().map(|key| shared.binary_search(&key).is_ok());
+        let last: Vec<_> = audit.terms.extract_if(.., |_| is_shared.next() == Some(true)).collect();
+        audit.terms.extend(last);
     }
 }
 
@@ -139,7 +158,11 @@ impl Learner {
                 terms,
             }
         };
-        Ok(self.allowed.iter().enumerate().map(audit).collect())
+        let mut audits: Vec<Audit> = self.allowed.iter().enumerate().map(audit).collect();
+        if self.config.adaptation.is_some() {
+            put_shared_terms_last(&mut audits);
+        }
+        Ok(audits)
     }
 
     /// Records the names of the last event's terms, if one is in a slot that has none.

@@ -103,6 +103,8 @@ struct Trainer {
     /// In a bandit's log, how many events have no cost, and the line of the first.
     missing_costs: (usize, usize),
     has_zero_cost: bool,
+    /// Whether its rewards had lines of their own, so that no event is there only to be predicted.
+    is_joined: bool,
     tracker: ProgressTracker,
     progress: Vec<LearnProgress>,
     predictions: Option<String>,
@@ -162,6 +164,7 @@ impl Run {
                 events_this_pass: 0,
                 missing_costs: (0, 0),
                 has_zero_cost: false,
+                is_joined: false,
                 tracker: ProgressTracker::new(interval.unwrap_or(Interval::Times(2.0))),
                 progress: Vec::new(),
                 predictions: options.predictions.then(String::new),
@@ -173,6 +176,10 @@ impl Run {
             },
             parse_options,
         })
+    }
+
+    pub(super) fn mark_joined(&mut self, is_joined: bool) {
+        self.trainer.is_joined = is_joined;
     }
 
     /// Takes the log's next bytes. After the last, call [`Run::step`] until it is done.
@@ -362,7 +369,7 @@ impl Trainer {
     fn check_missing_costs(&self) -> Result<Option<Warning>> {
         let ((count, line), total) = (self.missing_costs, self.events_this_pass);
         if self.options.missing_outcome != MissingOutcome::Unstated
-            || self.has_zero_cost
+            || (self.has_zero_cost && !self.is_joined)
             || count == total
             || !MissingOutcome::are_many(count, total)
         {

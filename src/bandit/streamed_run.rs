@@ -102,12 +102,13 @@ impl StreamedRun {
     /// Learns from the rest. Gives what [`Run::finish`] does.
     pub async fn finish(mut self, pace: Pace) -> Result<(Vec<u8>, Summary)> {
         self.scan(&[], true)?;
-        let mut warnings = Vec::new();
-        if self.rewards.are_apart() {
+        let (mut warnings, is_joined) = (Vec::new(), self.rewards.are_apart());
+        if is_joined {
             let missing = self.options.missing_outcome;
             (self.pending, warnings) = self.rewards.join(&self.pending, missing, &pace).await?;
         }
-        let run = self.run.take().map_or_else(|| self.start(), Ok)?;
+        let mut run = self.run.take().map_or_else(|| self.start(), Ok)?;
+        run.mark_joined(is_joined);
         let (learner, mut summary) = run.complete(&self.pending, &pace).await?;
         summary.warnings.extend(warnings);
         Ok((learner, summary))

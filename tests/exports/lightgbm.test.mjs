@@ -137,7 +137,11 @@ test('a damaged LightGBM file is refused or scored, and never hangs', { skip }, 
       whole.slice(at + random.below(3));
     const model = await Model.load({ text: changed }).catch((error) => error);
     if (model instanceof Model) assert.ok(Number.isFinite(model.predictRow({}).value));
-    else assert.ok(model instanceof SherwoodError && /-model$|-parameter$/.test(model.code), model);
+    else
+      assert.ok(
+        model instanceof SherwoodError && /-model$|-parameter$|^ambiguous-input$/.test(model.code),
+        model,
+      );
     outcomes.add(model.code ?? 'scored');
   }
   assert.ok(outcomes.has('scored') && outcomes.has('bad-model'));

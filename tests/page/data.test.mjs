@@ -330,8 +330,9 @@ test('a long list of categories is shortened on its card, and whole on selection
   await upload(page, 'districts.csv', toCsv(['district', 'size'], rows));
   await train(page);
 
-  const listed = [];
-  for (const card of await page.getByRole('treeitem', { level: 2 }).all()) {
+  const [listed, cards] = [[], page.getByRole('treeitem', { level: 2 })];
+  await cards.first().waitFor();
+  for (const card of await cards.all()) {
     assert.match(await card.locator('.condition').textContent(), /^district: .+ \+\d+$/);
     await card.click();
     const full = await page.getByLabel('Conditions that lead here').textContent();

@@ -91,7 +91,7 @@ impl Linear {
         let is_beyond =
             |[low, high]: [f32; 2]| (cost == low && score < low) || (cost == high && score > high);
         let error =
-            if self.cost_range.bounds().is_some_and(is_beyond) { 0.0 } else { cost - score };
+            if self.cost_range.bounds(true).is_some_and(is_beyond) { 0.0 } else { cost - score };
 
         let (mut variance, mut quick, mut norm) = (1.0 / weight, 0.0, 0.0);
         for (term, role) in terms.with_roles(action) {

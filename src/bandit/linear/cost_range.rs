@@ -35,12 +35,15 @@ impl CostRange {
     }
 
     pub fn width(&self) -> Option<f32> {
-        self.bounds().map(|[low, high]| high - low)
+        self.bounds(false).map(|[low, high]| high - low)
     }
 
     /// `None` while all costs are equal. If only the outliers differ, they are not trimmed.
-    pub fn bounds(&self) -> Option<[f32; 2]> {
-        let trimmed = (self.count / COSTS_PER_OUTLIER).min(MAX_OUTLIERS as u64) as usize;
+    /// The Bayesian update drops an action quickly, and recovers from a large cost, so for it a
+    /// second large cost is no outlier.
+    pub fn bounds(&self, is_bayesian: bool) -> Option<[f32; 2]> {
+        let most = if is_bayesian { 1 } else { MAX_OUTLIERS };
+        let trimmed = (self.count / COSTS_PER_OUTLIER).min(most as u64) as usize;
         let mut bounds = (0..=trimmed).rev().map(|rank| [self.ends[0][rank], -self.ends[1][rank]]);
         bounds.find(|[low, high]| high > low && (high - low).is_finite())
     }

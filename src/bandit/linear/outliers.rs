@@ -26,9 +26,10 @@ impl Learner {
         let range = &mut self.policies.linear.cost_range;
         // A range that was started late says nothing of the costs that were learned before it.
         let has_seen_all = range.count() >= self.explorer.events;
-        let before = range.width();
+        let is_bayesian = self.config.rule.is_bayesian;
+        let before = range.bounds(is_bayesian).map(|[low, high]| high - low);
         range.add(cost);
-        let Some([low, high]) = range.bounds() else { return cost };
+        let Some([low, high]) = range.bounds(is_bayesian) else { return cost };
         let width = high - low;
         if let Some(before) = before.filter(|it| has_seen_all && width < OUTLIER_NARROWING * it) {
             let factor = if range.count() <= MAX_FORGOTTEN_EVENTS { 0.0 } else { width / before };

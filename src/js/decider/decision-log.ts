@@ -4,9 +4,9 @@ import { dsjsonLine } from '../bandit/events.js';
 import { type Outcome, rewardOf } from './records.js';
 
 const SEGMENTS = 16;
-/** About what a line has besides its event. Lines are written late, to keep that out of `choose`. */
-const LINE_BYTES = 200;
-const ACTION_BYTES = 22;
+/** A line's size is worked out from these. Lines are written late, to keep that out of `choose`. */
+const FIXED_BYTES = 160;
+const PROBABILITY_BYTES = 20;
 
 /** It has its `outcomes` until it is stored as text, and its `key` from then on. */
 export interface Segment {
@@ -28,13 +28,24 @@ export function emptyLog(): DecisionLog {
 export function addToLog(log: DecisionLog, outcome: Outcome, maxBytes: number): void {
   const { segments, tail } = log;
   tail.outcomes.push(outcome);
-  for (const { event, probabilities } of outcome.decision.slots)
-    tail.size += event.length + LINE_BYTES + ACTION_BYTES * probabilities.length;
+  for (const { event, probabilities } of outcome.decision.slots) {
+    const fractions = probabilities.length > 1 ? probabilities.length + 1 : 0;
+    tail.size +=
+      FIXED_BYTES + outcome.decision.id.length + event.length + PROBABILITY_BYTES * fractions;
+  }
   if (tail.size < maxBytes / SEGMENTS) return;
   segments.push(tail);
   log.tail = emptyLog().tail;
-  let total = segments.reduce((sum, { size }) => sum + size, 0);
-  while (total > maxBytes) total -= (segments.shift() as Segment).size;
+  trimLog(log, maxBytes);
+}
+
+/** Returns whether anything left it. */
+export function trimLog(log: DecisionLog, maxBytes: number): boolean {
+  let total = log.segments.reduce((sum, { size }) => sum + size, 0);
+  const isOver = Math.max(total, log.tail.size) > maxBytes;
+  while (total > maxBytes) total -= (log.segments.shift() as Segment).size;
+  if (log.tail.size > maxBytes) log.tail = emptyLog().tail;
+  return isOver;
 }
 
 /** As DSJSON, with a line for each slot. */

@@ -48,6 +48,8 @@ export function draw<A extends Action>(
   if (!(Number.isInteger(count) && count >= 1 && count <= actions.length)) {
     refuse(`count must be a whole number from 1 to the ${actions.length} actions, not ${count}.`);
   }
+  const ids = count > 1 ? actions.flatMap((it) => idOf(it) ?? []).map(String) : [];
+  if (new Set(ids).size < ids.length) refuse('With a count, no two actions may have the same id.');
   const baseline = baselineOf(event, count);
   const share = control ?? (event.baseline == null ? 0 : DEFAULT_CONTROL);
   const isControl = share > 0 && learner.draw(Float32Array.of(share, 1 - share)) === 0;

@@ -77,8 +77,9 @@ export class Journal {
     for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
       if (!(await this.#read(attempt > 2))) continue;
       learnDue();
-      const isDue =
-        this.#weight > (isLast ? 0 : Math.max(this.#checkpointBytes, MIN_JOURNAL_WEIGHT));
+      const isDue = isLast
+        ? this.#weight > 0 || this.state.isAheadOfCheckpoint
+        : this.#weight > Math.max(this.#checkpointBytes, MIN_JOURNAL_WEIGHT);
       if (!isDue && this.#checkpointBytes > 0 && this.#dropped === 0) return;
       if (await this.#saveCheckpoint()) return;
     }
@@ -221,6 +222,7 @@ export class Journal {
     const [store, { tag, writer }, number] = [this.#store, this.#host, (this.#checkpoint ?? 0) + 1];
     this.#seal();
     const [facts, dropped] = [this.state.facts(), this.#dropped];
+    this.state.isAheadOfCheckpoint = false;
     const applied = new Map(facts.applied);
     const segments = facts.log.segments.map((segment) => ({
       segment,

@@ -4,7 +4,7 @@
  */
 
 import type { Learner as Handle } from '#glue/plain';
-import { addToLog, type DecisionLog, emptyLog } from './decision-log.js';
+import { addToLog, type DecisionLog, emptyLog, trimLog } from './decision-log.js';
 import { addToLift, emptySums, type LiftSums } from './lift.js';
 import { type JournalRecord, type Outcome, type RewardRecord, rewardOf } from './records.js';
 import type { DeciderCounts } from './types.js';
@@ -54,6 +54,8 @@ export interface StateSettings {
 
 export class DeciderState {
   readonly learner: Handle;
+  /** Whether it has let go of contexts that its last checkpoint may still hold. */
+  isAheadOfCheckpoint: boolean;
   readonly #facts: Facts;
   readonly #settings: StateSettings;
   readonly #byId: Map<string, Outcome>;
@@ -62,6 +64,7 @@ export class DeciderState {
 
   constructor(learner: Handle, facts: Facts, settings: StateSettings) {
     this.learner = learner;
+    this.isAheadOfCheckpoint = trimLog(facts.log, settings.maxLogBytes);
     this.#facts = facts;
     this.#settings = settings;
     this.#byId = new Map(facts.waiting.map((it) => [it.decision.id, it]));
@@ -143,6 +146,7 @@ export class DeciderState {
     const { id, deadline, share, isControl, slots } = outcome.decision;
     const facts = this.#facts;
     this.#byId.delete(id);
+    this.isAheadOfCheckpoint = true;
     facts.counts.learned++;
     facts.horizon = Math.max(deadline, facts.horizon ?? deadline);
     let total = 0;

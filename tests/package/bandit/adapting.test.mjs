@@ -277,3 +277,20 @@ test('a linear model reads a string alike in an object and in JSON, however it l
     }
   }
 });
+
+test('an action with rare, large rewards is mostly not given up', async () => {
+  let kept = 0;
+  for (let seed = 1; seed <= 8; seed++) {
+    const [bandit, random] = [await Bandit.create({ seed }), randomSource(`purchases ${seed}`)];
+    const event = { actions: ['a', 'b', 'c', 'd'] };
+    for (let visit = 0; visit < 10_000; visit++) {
+      const choice = bandit.choose(event);
+      const sells = choice.action === 'c';
+      const reward =
+        (random.uniform() < (sells ? 0.2 : 0.3)) + 20 * (sells && random.uniform() < 0.02);
+      bandit.learn({ ...event, ...choice, reward });
+    }
+    kept += Number(bandit.predict(event)[2] > 0.5);
+  }
+  assert.ok(kept >= 5, `${kept}`);
+});

@@ -269,6 +269,24 @@ test('names stay inside the folder, and apart', async () => {
   assert.equal(new Set(readdirSync(store).map((it) => it.toLowerCase())).size, names.length);
 });
 
+test('with no log, a context leaves the store once its window is over', async () => {
+  for (const maxLogBytes of [0, undefined]) {
+    const store = scratchFolder();
+    const clock = deciders({ store });
+    const holdsIt = () =>
+      readdirSync(join(store, 'test')).some((name) =>
+        readFileSync(join(store, 'test', name)).includes('secret'),
+      );
+    for (const options of [{ maxLogBytes }, { maxLogBytes }, { maxLogBytes: 0 }]) {
+      const decider = await clock.open(options);
+      if (clock.time === 0) decider.choose({ context: { note: 'secret' }, actions: TOPICS });
+      await decider.close();
+      assert.equal(holdsIt(), clock.time === 0 || options.maxLogBytes !== 0);
+      clock.time += 1000;
+    }
+  }
+});
+
 test('a version 1 store opens whole', async () => {
   const [source, store] = [join(root, 'tests/formats/decider-v1'), scratchFolder()];
   cpSync(source, store, { recursive: true });

@@ -232,6 +232,7 @@ test('bad input is named, and makes no decision', async () => {
   const decider = await clock.open();
   for (const [change, code, mention] of [
     [{ count: 5 }, 'bad-event', /from 1 to the 4/],
+    [{ actions: ['a', 'a', 'b'], count: 2 }, 'bad-event', /same id/],
     [{ baseline: 'jazz' }, 'bad-event', /one of the actions/],
     [{ baseline: ['news', 'news'], count: 2 }, 'bad-event', /2 different/],
     [{ context: { age: Number.NaN } }, 'bad-event', /age/],

@@ -112,5 +112,8 @@ test("CatBoost's files are named, with a line of Python", async () => {
     'CBM1\u0000\u0001',
     '{"features_info":{},"model_info":{},"oblivious_trees":[]}',
   ])
-    await assert.rejects(Model.load({ text }), failure('bad-model', /CatBoost.*load_model/));
+    await assert.rejects(
+      Model.load({ text }),
+      failure('unsupported-model', /CatBoost.*load_model/),
+    );
 });

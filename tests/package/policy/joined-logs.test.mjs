@@ -70,6 +70,13 @@ test('rewards on lines of their own are joined, in any order and spelling', asyn
   assert.deepEqual(await learned(utf16), expected);
 });
 
+test('where a few rewards are 0 and most are absent, learning asks what that means', async () => {
+  let count = 0;
+  const source = sourceOf([...bare, ...clicks((EventId) => ({ EventId, v: Number(count++ > 2) }))]);
+  for (const call of [() => ws.readLog(source), () => ws.learn(source, {})])
+    await assert.rejects(call(), failure('ambiguous-input', /missingOutcome/));
+});
+
 test('joining says what it assumed, and what it could not place', async () => {
   const rewards = clicks((EventId) => ({ EventId, v: 1 }));
   const source = sourceOf([...bare, '{"EventId":"gone","v":1}', ...rewards]);

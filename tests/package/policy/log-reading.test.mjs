@@ -60,14 +60,15 @@ test('where only clicks have a cost, reading and learning ask, and fill in 0', a
     });
   const expected = await bLessA(await ws.readLog(whole));
   const weights = (await ws.learn(whole)).learner.weights();
-  for (const clicks of [
-    lines(decisions.map((it) => ({ ...it, reward: it.reward || undefined }))),
-    { text: decisions.map(asJson).join('\n') },
+  const expectedCosts = await bLessA(await ws.readLog(whole, { measure: 'cost' }));
+  for (const [clicks, difference] of [
+    [lines(decisions.map((it) => ({ ...it, reward: it.reward || undefined }))), expected],
+    [{ text: decisions.map(asJson).join('\n') }, expectedCosts],
   ]) {
     const line = 1 + rows.findIndex(({ r }) => !r);
     await assert.rejects(ws.readLog(clicks), question({ line }));
     await assert.rejects(ws.learn(clicks), question({ line }));
-    assert.deepEqual(await bLessA(await ws.readLog(clicks, { missingOutcome: 0 })), expected);
+    assert.deepEqual(await bLessA(await ws.readLog(clicks, { missingOutcome: 0 })), difference);
     assert.deepEqual((await ws.learn(clicks, { missingOutcome: 0 })).learner.weights(), weights);
     assert.equal((await ws.learn(clicks, { missingOutcome: 'unknown' })).averageLoss < 0, true);
   }
@@ -160,11 +161,11 @@ test('a bandit is judged on the features that it learned, or not at all', async 
 
   const rows = abTest(3000, 77_777, draw, pays);
   const right = await ws.evaluate(await ws.readLog(lines(rows.map(asText).map(decision))), bandit);
-  assert.ok(right.supported && Math.abs(right.snips.value + 0.5) < 0.04);
+  assert.ok(right.supported && Math.abs(right.snips.value - 0.5) < 0.04);
   const widened = rows.map((row, at) => ({ ...row, hour: at % 24 }));
   for (const table of [rows, widened]) {
     const { supported, snips } = await ws.evaluate(await logOf(table), bandit);
-    assertClose([+supported, snips.value], [1, -right.snips.value]);
+    assertClose([+supported, snips.value], [1, right.snips.value]);
   }
   const phones = await logOf(rows.filter(({ device }) => device === 'phone'));
   assert.ok((await ws.evaluate(phones, bandit)).supported);

@@ -63,7 +63,10 @@ test('a policy from events reads a context as its log did', async () => {
   ]) {
     const found = await learn(contexts, IDS, write);
     assertRight(found, contexts, IDS);
-    assertClose([(await ws.evaluate(found.log, found.tree)).snips.value], [-1]);
+    assertClose(
+      [(await ws.evaluate(found.log, found.tree)).snips.value],
+      [write === asApp ? 1 : -1],
+    );
   }
 });
 

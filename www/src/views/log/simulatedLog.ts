@@ -4,7 +4,7 @@ export const SIMULATED_EVENTS = 5000;
 
 /** The simulator's news site as VW text, with topics shown at random. A click costs -1. */
 export function simulatedLog(): string {
-  const world = new World({ readers: 12, topics: 4, seed: 1 });
+  const world = new World({ readers: 12, topics: 4, seed: 1, hasRawNumbers: false, changeAt: 0 });
   const { topics } = world;
   const events = Array.from({ length: SIMULATED_EVENTS }, () => {
     const visit = world.nextVisit();
