@@ -22,7 +22,7 @@ pub fn sort_rows(rows: &mut Vec<u32>, keys: &[u32]) {
     *rows = packed.iter().map(|&it| rows[it as u32 as usize]).collect();
 }
 
-/// A stable sort, for a list as long as a table is wide.
+/// A stable sort, for a list of columns or of labels. Rows are too many for it.
 pub trait SortShort<T> {
     fn sort_short_by(&mut self, compare: impl Fn(&T, &T) -> Ordering);
 

@@ -54,9 +54,13 @@ impl Dependence {
                 let (a, b) = (groups[a as usize], groups[b as usize]);
                 (a.min(b), a.max(b))
             };
-            let mut keyed: Vec<(Pair, f64)> = pairs.iter().map(key).zip(products.clone()).collect();
-            keyed.sort_by_key(|it| it.0);
-            let sums = keyed.chunk_by(|a, b| a.0 == b.0).map(|it| it.iter().map(|it| it.1).sum());
+            let (lesser, greater): (Vec<u32>, Vec<u32>) = pairs.iter().map(key).unzip();
+            let mut order = Vec::from_iter(0..pairs.len() as u32);
+            sort_rows(&mut order, &greater);
+            sort_rows(&mut order, &lesser);
+            let key = |at: u32| (lesser[at as usize], greater[at as usize]);
+            let alike = order.chunk_by(|&a, &b| key(a) == key(b));
+            let sums = alike.map(|it| it.iter().map(|&at| products[at as usize]).sum());
             sums.map(|sum: f64| sum * sum).sum()
         };
         let independent = products.iter().map(|it| it * it).sum();

@@ -2,6 +2,7 @@
 //!
 //! `groups` has a number for each row. Rows with the same number stay together.
 
+use crate::base::compact::sort_rows;
 use crate::base::random::{Draws, Purpose};
 
 /// Marks about `share` of the rows. With `classes`, `labels` are class indices: each class gives up
@@ -101,11 +102,20 @@ impl Units {
 
     /// Within a class the largest go first, each to the fold that has least of the class.
     fn deal(&self, folds: usize, draws: Draws) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.sizes.len()).collect();
+        let mut order = Vec::from_iter(0..self.sizes.len() as u32);
         // Sizes count only by their power of two, which leaves the seed something to decide.
-        order.sort_by_cached_key(|&unit| {
-            (self.labels[unit] as u32, self.sizes[unit].leading_zeros(), draws.bits(unit))
-        });
+        let keys_of = |unit: usize| {
+            let (bits, size) = (draws.bits(unit), self.sizes[unit].leading_zeros());
+            [bits as u32, (bits >> 32) as u32, size, self.labels[unit] as u32]
+        };
+        // The key that is sorted by last counts most.
+        for key in 0..4 {
+            sort_rows(
+                &mut order,
+                &Vec::from_iter((0..self.sizes.len()).map(|it| keys_of(it)[key])),
+            );
+        }
+        let order = Vec::from_iter(order.into_iter().map(|unit| unit as usize));
         let (mut totals, mut fold_of) = (vec![0; folds], vec![0; order.len()]);
         for class in order.chunk_by(|&a, &b| self.labels[a] == self.labels[b]) {
             let mut loads = vec![0; folds];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use crate::base::compact::SortShort;
 use crate::table::{is_missing_word, label_key, read_boolean, read_number, read_truth};
 
 /// Codes by a key; `None` where two levels have the same.
@@ -30,7 +31,7 @@ struct YesNo {
 impl LevelIndex {
     pub fn new(levels: Vec<String>, is_case_sensitive: bool) -> Self {
         let mut sorted_codes: Vec<usize> = (0..levels.len()).collect();
-        sorted_codes.sort_unstable_by_key(|&code| (&levels[code], code));
+        sorted_codes.sort_short_by_key(|&code| &levels[code]);
         let (by_key, by_number, yes_no) = Default::default();
         Self { levels, is_case_sensitive, sorted_codes, by_key, by_number, yes_no }
     }

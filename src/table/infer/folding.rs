@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::words::{read_truth, truth_of_word};
+use crate::base::compact::SortShort;
 use crate::base::text::decompose;
 use crate::table::column::dictionary::Dictionary;
 use crate::table::{read_boolean, without_zero_fraction};
@@ -60,7 +61,9 @@ fn group(spellings: &[Counted], is_case_sensitive: bool) -> Vec<Vec<usize>> {
         groups.resize(keys.len(), Vec::new());
         groups[group].push(at);
     }
-    groups.iter_mut().for_each(|it| it.sort_unstable_by_key(|&at| preference(spellings[at])));
+    for group in groups.iter_mut().filter(|it| it.len() > 1) {
+        group.sort_short_by_key(|&at| preference(spellings[at]));
+    }
     groups
 }
 
