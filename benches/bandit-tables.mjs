@@ -74,7 +74,11 @@ for (const { choice, folder, rows: count } of await exportTables(choices)) {
   errors.push(wrong / best);
   regrets.push([wrong - floor, best - floor]);
   const figures = [floor.toFixed(3), wrong.toFixed(3), `\`${explorer}\``, best.toFixed(3)];
-  const ratios = [wrong / best, (wrong - floor) / (best - floor)].map((it) => it.toFixed(2));
+  // Where VW does as well as the trees, it has no regret to divide by.
+  const ratios = [
+    (wrong / best).toFixed(2),
+    best > floor ? ((wrong - floor) / (best - floor)).toFixed(2) : '',
+  ];
   console.log(
     `| ${[choice.source, plays[0].length, actions.length, ...figures, ...ratios].join(' | ')} |`,
   );

@@ -69,16 +69,15 @@ function tStatistic(rows, unit) {
 
 /**
  * Over some tests, the share in which the users are found, B gets any verdict against A, B is
- * 'better', B's interval holds its true value, `findPolicy` gives any verdict against A, and a
- * t-test finds B better.
+ * 'better', B's interval holds its true value, and a t-test finds B better.
  * @param {import('sherwood-ml').Workspace} ws
  * @param {Trial} trial
  * @param {number} tests
- * @param {{ group?: false, ignore?: string[], search?: boolean }} [options]
+ * @param {{ group?: false, ignore?: string[] }} [options]
  */
-export async function judgeTrials(ws, trial, tests, { search, ...options } = {}) {
+export async function judgeTrials(ws, trial, tests, options = {}) {
   const truth = (trial.rewards === 'rare clicks' ? 0.02 : 0.25) * (1 + (trial.effect ?? 0));
-  const counts = { found: 0, verdicts: 0, better: 0, covered: 0, searchVerdicts: 0, tTest: 0 };
+  const counts = { found: 0, verdicts: 0, better: 0, covered: 0, tTest: 0 };
   const baseline = { action: 'A' };
   for (let seed = 1; seed <= tests; seed++) {
     const rows = simulateTrial(trial, seed);
@@ -86,14 +85,12 @@ export async function judgeTrials(ws, trial, tests, { search, ...options } = {})
     const design = { action: 'action', reward: 'reward', probability: 'uniform', ...options };
     const log = await ws.logFromTable(table, design);
     const { difference, dr } = await ws.evaluate(log, { action: 'B' }, { baseline });
-    const found = search ? await ws.findPolicy(log, { baseline, seed }) : undefined;
     counts.found += Number(log.group === 'c1');
     counts.verdicts += Number(difference?.verdict !== 'cannot-tell');
     counts.better += Number(difference?.verdict === 'better');
     counts.covered += Number(dr.low <= truth && truth <= dr.high);
-    counts.searchVerdicts += Number(found !== undefined && found.verdict !== 'cannot-tell');
     counts.tTest += Number(tStatistic(rows, trial.unit) > 1.97);
-    for (const held of [table, log, found?.tree, found?.boosted]) held?.dispose();
+    for (const held of [table, log]) held.dispose();
   }
   return Object.fromEntries(Object.entries(counts).map(([name, count]) => [name, count / tests]));
 }

@@ -12,7 +12,7 @@ const printHead = (/** @type {string[]} */ names) => {
 };
 const ws = await openWorkspace({ threads: 1 });
 
-printHead(['Users found', 'False verdicts', 'By `findPolicy`', 'DR covers', 'Counting rows']);
+printHead(['Users found', 'False verdicts', 'DR covers', 'Counting rows']);
 for (const [users, visits, unit, rewards, ids] of /** @type {const} */ ([
   [200, 15, 'user', 'clicks', 'labels'],
   [80, 15, 'user', 'clicks', 'numbers'],
@@ -24,11 +24,9 @@ for (const [users, visits, unit, rewards, ids] of /** @type {const} */ ([
   [300, 'uneven', 'row', 'revenue', 'labels'],
 ])) {
   const trial = { users, visits, unit, rewards, ids };
-  const { found, verdicts, searchVerdicts, covered } = await judgeTrials(ws, trial, tests, {
-    search: true,
-  });
+  const { found, verdicts, covered } = await judgeTrials(ws, trial, tests);
   const byRow = await judgeTrials(ws, trial, tests, { group: false, ignore: ['c1'] });
-  const shares = [found, verdicts, searchVerdicts, covered, byRow.verdicts];
+  const shares = [found, verdicts, covered, byRow.verdicts];
   printRow([users, visits, unit, rewards, ...shares.map(percent)]);
 }
 

@@ -10,7 +10,7 @@ import { root } from './shell.mjs';
 
 const COMMENT = String.raw`(/\*\*(?:[^*]|\*(?!/))*\*/\s*)?`;
 const DECLARATION = new RegExp(
-  String.raw`^${COMMENT}export (?:interface (\w+)[^{]*\{(?:\}|\n[^]*?\n\})|type (\w+)[^]*?;$)`,
+  String.raw`^${COMMENT}export (?:interface (\w+)[^{]*\{(?:\}|\n[^]*?\n\})|type (\w+)[^]*?;$(?!\n[ }]))`,
   'gm',
 );
 const MEMBER = new RegExp(String.raw`^( {4}${COMMENT})(\w+)(\??): (.*);$`, 'gm');

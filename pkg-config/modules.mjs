@@ -31,7 +31,7 @@ const HOT_MODULES = [
   'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
   'boost::(linear::design|margins|metrics|objective)',
   'bandit::(bins|explore|forgetting|learner|linear|reductions|run)',
-  'policy::(estimators|log::fingerprint|search)',
+  'policy::(estimators|log::fingerprint|model::allocation|search|uplift)',
 ];
 
 const HOT = new RegExp(`sherwood::(${HOT_MODULES.join('|')})`);

@@ -26,19 +26,25 @@ const script = (name) => join(root, 'benches/accuracy', name);
 /** @param {string} path */
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
-/** An environment of its own, so that the tests need not download these packages. */
-export async function usePeerPython() {
+/**
+ * An environment of its own, so that the tests need not download these packages.
+ * @param {Record<string, string>} wanted
+ */
+export async function usePeerPython(purpose = 'accuracy', wanted = PINS) {
   const inside = process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python';
-  const folder = await cached(`python-accuracy-${Object.values(PINS).join('-')}`, async (venv) => {
-    const system = which('python3', 'python');
-    if (!system) throw new SetupError('The benchmark needs Python on PATH.');
-    const cpuOnly = process.platform === 'darwin' ? 'xgboost' : 'xgboost-cpu';
-    const pins = Object.entries(PINS).map(
-      ([name, version]) => `${name === 'xgboost' ? cpuOnly : name}==${version}`,
-    );
-    await run(system, ['-m', 'venv', venv]);
-    await run(join(venv, inside), ['-m', 'pip', 'install', '--quiet', ...pins]);
-  });
+  const folder = await cached(
+    `python-${purpose}-${Object.values(wanted).join('-')}`,
+    async (venv) => {
+      const system = which('python3', 'python');
+      if (!system) throw new SetupError('The benchmark needs Python on PATH.');
+      const cpuOnly = process.platform === 'darwin' ? 'xgboost' : 'xgboost-cpu';
+      const pins = Object.entries(wanted).map(
+        ([name, version]) => `${name === 'xgboost' ? cpuOnly : name}==${version}`,
+      );
+      await run(system, ['-m', 'venv', venv]);
+      await run(join(venv, inside), ['-m', 'pip', 'install', '--quiet', ...pins]);
+    },
+  );
   return join(folder, inside);
 }
 

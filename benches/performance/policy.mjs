@@ -6,7 +6,7 @@ import { compare } from './compare.mjs';
 
 const [ROWS, COLS, ACTIONS] = [100_000, 20, 5];
 const HOLDOUT = 0.1;
-/** Searching is the stretch from 0.5 to 0.98 of the progress, and the last of four searches begins here. */
+/** Searching is the stretch from 0.5 to 0.98 of the progress, and the last search begins here. */
 const LAST_SEARCH = 0.86;
 
 /**
@@ -36,7 +36,7 @@ async function experiment(ws, rows) {
 }
 
 /**
- * Times the searches of `findPolicy`: three that cross-validate, and one on all rows not held out.
+ * Times the searches of `findPolicy`: those of the folds, and one on all rows not held out.
  * @param {import('sherwood-ml').Workspace} ws
  * @param {import('sherwood-ml').Log} log
  * @param {number} from the share of the progress at which to start the clock

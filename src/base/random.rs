@@ -16,6 +16,8 @@ pub enum Purpose {
     Thresholds = 11,
     Trials = 12,
     Drift = 13,
+    Ties = 14,
+    Repeats = 15,
 }
 
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use tsify::Tsify;
 
 use super::error::Result;
 
-/// How far `ws.evaluate` or `ws.findPolicy` has got.
+/// How far `ws.evaluate`, `ws.uplift` or `ws.findPolicy` has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
 #[tsify(rename = "PolicyProgress")]
 pub struct StageProgress {

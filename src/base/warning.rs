@@ -23,6 +23,7 @@ string_enum! {
         DominantUser = "dominant-user",
         DsjsonAsJson = "dsjson-as-json",
         EmptyRows = "empty-rows",
+        EqualEffects = "equal-effects",
         EstimatesDisagree = "estimates-disagree",
         Extrapolation = "extrapolation",
         FewTargetValues = "few-target-values",
@@ -88,6 +89,7 @@ string_enum! {
         UnseenCategory = "unseen-category",
         UnseenMissing = "unseen-missing",
         UnusableEvent = "unusable-event",
+        UnusedBudget = "unused-budget",
         UnusedInteraction = "unused-interaction",
         WeakLog = "weak-log",
     }

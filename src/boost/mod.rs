@@ -4,6 +4,7 @@ mod additive;
 pub mod assess;
 mod blend;
 mod booster;
+mod cross_fitting;
 mod cross_validation;
 mod dataset;
 mod derivation;
@@ -41,6 +42,7 @@ mod tuning;
 pub mod validation;
 mod workload;
 
+pub use cross_fitting::train_on_folds;
 pub use cross_validation::{CrossValidation, FoldChoice, cross_validate};
 pub use fit::Fit;
 pub use labelled::Labelled;

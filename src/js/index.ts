@@ -24,6 +24,7 @@ export type { Log } from './policy/log.js';
 export { Policy } from './policy/policy.js';
 export type { SqlOptions } from './policy/sql.js';
 export type * from './policy/types.js';
+export type { Uplift, UpliftOptions } from './policy/uplift.js';
 export { QuantileSketch, type SketchOptions } from './sketch.js';
 export type { ReadTableOptions } from './table/read.js';
 export type { Table } from './table/table.js';

@@ -69,14 +69,13 @@ pub fn write_line(
     }
 }
 
-/// About a megabyte of some lines, the header being line 0, and the first line that is left.
-pub fn write_lines(columns: &[&Column], mut lines: std::ops::Range<usize>) -> (String, usize) {
-    let mut csv = String::new();
-    while csv.len() < 1 << 20
-        && let Some(line) = lines.next()
-    {
-        write_line(&mut csv, columns, &[], line.checked_sub(1));
+/// About a megabyte of lines, and how many of the rows they hold. With no rows, it is the header.
+pub fn write_lines(columns: &[&Column], rows: &[u32]) -> (String, usize) {
+    let (mut csv, mut count) = (String::new(), 0);
+    while csv.is_empty() || (csv.len() < 1 << 20 && count < rows.len()) {
+        write_line(&mut csv, columns, &[], rows.get(count).map(|&row| row as usize));
         csv.push('\n');
+        count += 1;
     }
-    (csv, lines.start)
+    (csv, count.min(rows.len()))
 }

@@ -18,3 +18,4 @@ mod table;
 mod text;
 mod training;
 mod tree;
+mod uplift;

@@ -140,7 +140,7 @@ fn a_damaged_policy_with_a_right_checksum_is_refused_or_usable() {
         damaged.extend(crc32fast::hash(&damaged).to_le_bytes());
         if let Ok(policy) = Policy::load(&damaged) {
             let is_tree = policy.nodes().is_some();
-            let choice = Chooser::new(policy).choose_for_row(&[Cell::Missing; 2], &[]);
+            let choice = Chooser::new(policy).choose_for_row(&[Cell::Missing; 2], &[], 0.5);
             assert!(!is_tree || choice.unwrap() < 2);
             loaded += 1;
         }

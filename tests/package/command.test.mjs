@@ -15,7 +15,9 @@ import { after, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
-import { Bandit, Model, openWorkspace } from 'sherwood-ml';
+import { Bandit, Model, openWorkspace, Policy } from 'sherwood-ml';
+import { FRESH } from '../../benches/uplift/measures.mjs';
+import { simulate } from '../../benches/uplift/worlds.mjs';
 import { assertClose, scratchFolder, toCsv } from '../support/data.mjs';
 import { randomSource } from '../support/random.mjs';
 
@@ -138,6 +140,46 @@ test("export takes its format from the file's ending", async () => {
   );
   json('export model.json --out model.onnx');
   assert.deepEqual(new Uint8Array(readFileSync(join(cwd, 'model.onnx'))), model.save('onnx'));
+});
+
+test('uplift gives the numbers of the API, and lists whom to treat', async () => {
+  const trial = simulate({ shape: 'step', size: 1, rows: 1500 }, 1);
+  write('trial.csv', toCsv(trial));
+  write('prospects.csv', toCsv(FRESH.slice(0, 1000)));
+  const design = 'uplift trial.csv --action action --reward outcome --probability uniform';
+  const found = json(
+    `${design} --segments kind --budget-share 0.2 --rows prospects.csv --out treat.csv --save-model gain.json --save-policy policy.bin`,
+  );
+  const log = await ws.logFromTable(await ws.table(trial), {
+    action: 'action',
+    reward: 'outcome',
+    probability: 'uniform',
+  });
+  const { model, effects, qini } = await ws.uplift(log);
+  assert.deepEqual([found.effects, found.qini], JSON.parse(JSON.stringify([effects, qini])));
+  assert.deepEqual([found.segments[0].segments.length, found.policy.verdict], [4, 'better']);
+  assert.deepEqual(
+    (await Model.load(join(cwd, 'gain.json'))).predictRow(FRESH[0]),
+    model.predictRow(FRESH[0]),
+  );
+  const policy = await Policy.load(join(cwd, 'policy.bin'));
+  const expected = FRESH.slice(0, 1000).filter((row) => policy.choose(row).action === 'coupon');
+  assert.ok(found.treated === expected.length && found.treated > 140 && found.treated <= 220);
+  assert.equal(
+    read('treat.csv').trim(),
+    toCsv(expected.map((row) => ({ ...row, recommended_action: 'coupon' }))).trim(),
+  );
+
+  assert.match(
+    run(design).stdout,
+    /^"coupon" is better than "none".*Targeting pays.*If x < 0\.[23]/s,
+  );
+  const failed = run(`${design} --budget-cost 1 --out never.csv --save-model never.json`);
+  assert.deepEqual(
+    [failed.status, readdirSync(cwd).filter((it) => /never|\.tmp/.test(it))],
+    [1, []],
+  );
+  assert.equal(run(`${design} --out trial.csv`).status, 2);
 });
 
 test('learn and evaluate work on a log, and evaluate on a table too', async () => {

@@ -109,7 +109,16 @@ const CHECKS = {
       assert.match(printed, /^A coupon for everyone: .*cannot-tell\n/);
       const [low, high] = figures(printed, /no coupons: \S+ \((\S+) to (\S+)\), better/);
       assert.ok(low < 1.5 && 1.5 < high, printed);
-      assert.match(printed, /action: .*better\nIf orders < 3\b.*"coupon"\.\n.*"none"\.\ncoupon\n$/);
+      assert.match(
+        printed,
+        /random: better\n.*\nIf orders < 3\b.*"coupon"\.\n.*"none"\.\n.*\ncoupon\n$/,
+      );
+      const [gain, loss, coupons] = figures(
+        printed,
+        /with 1: (\S+)\n.*with 8: (\S+)\n.*\n(\d+) coupons/s,
+      );
+      assert.ok(Math.abs(gain - 6) < 1 && Math.abs(loss + 2) < 1, printed);
+      assert.ok(coupons > 700 && coupons <= 840, printed);
     },
   },
   'docs/guides/come-from-xgboost.md': {

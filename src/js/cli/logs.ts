@@ -8,9 +8,11 @@ import {
   type Log,
   Policy,
   type Source,
+  type Table,
+  type Warning,
   type Workspace,
 } from '../index.js';
-import { type Arguments, UsageError } from './arguments.js';
+import { type Arguments, type Flags, UsageError } from './arguments.js';
 import type { Command } from './command.js';
 import { READ_FLAGS, readTable, sourceOf, streamOf, THREAD_FLAGS } from './inputs.js';
 import { writing } from './output.js';
@@ -80,7 +82,31 @@ async function policyOf(text: string): Promise<AnyPolicy> {
     : loadEither(text, Bandit, Policy);
 }
 
-async function readLog(ws: Workspace, given: Arguments): Promise<Log> {
+export const LOG_FLAGS: Flags = {
+  action: ['COLUMN', 'For a table: what each row got'],
+  reward: ['COLUMN', 'For a table: the outcome, where more is better'],
+  cost: ['COLUMN', 'For a table: the outcome, where less is better'],
+  probability: [
+    'COLUMN',
+    'For a table: the chance of that action, or uniform, estimate, or JSON of shares',
+  ],
+  ignore: ['COLUMNS...', 'For a table: columns to leave out'],
+  group: ['COLUMN', "What names each row's user. It is found by default"],
+  'no-group': ['', 'Take the rows for independent'],
+  'missing-outcome': ['VALUE', 'What an empty outcome stands for: a number, or unknown'],
+  'skip-bad': ['', 'Leave bad events out, and count them'],
+  ...READ_FLAGS,
+};
+
+export function withoutRepeats(warnings: readonly Warning[]): Warning[] {
+  return [...new Map(warnings.map((it) => [it.message, it])).values()];
+}
+
+/** With the table that it was made of, if any. */
+export async function readLog(
+  ws: Workspace,
+  given: Arguments,
+): Promise<{ log: Log; table?: Table }> {
   const source = await sourceOf(given.operands[0]);
   const outcome =
     given.text('missing-outcome') === 'unknown' ? 'unknown' : given.number('missing-outcome');
@@ -89,15 +115,16 @@ async function readLog(ws: Workspace, given: Arguments): Promise<Log> {
     missingOutcome: outcome,
   } as const;
   if (!given.has('action') && (await ws.detect(source)).kind === 'log') {
-    return ws.readLog(source, {
+    const log = await ws.readLog(source, {
       ...shared,
       skipBad: given.has('skip-bad'),
       onProgress: bytesRead('Reading'),
     });
+    return { log };
   }
   const [action, probability] = [given.required('action'), given.required('probability')];
   const table = await readTable(ws, source, given);
-  return ws.logFromTable(table, {
+  const log = await ws.logFromTable(table, {
     ...shared,
     action,
     reward: given.text('reward'),
@@ -107,6 +134,7 @@ async function readLog(ws: Workspace, given: Arguments): Promise<Log> {
       : probability,
     ignore: given.columns('ignore', table.columns),
   });
+  return { log, table };
 }
 
 function describe({ measure, rows, dr, ips, snips, difference }: Evaluation): string {
@@ -140,33 +168,19 @@ export const evaluate: Command = {
       'A saved bandit or policy, action=NAME, uniform, labels or logged (the default)',
     ],
     baseline: ['POLICY', 'What to compare it with. The default is logged'],
-    action: ['COLUMN', 'For a table: what each row got'],
-    reward: ['COLUMN', 'For a table: the outcome, where more is better'],
-    cost: ['COLUMN', 'For a table: the outcome, where less is better'],
-    probability: [
-      'COLUMN',
-      'For a table: the chance of that action, or uniform, estimate, or JSON of shares',
-    ],
-    ignore: ['COLUMNS...', 'For a table: columns to leave out'],
-    group: ['COLUMN', "What names each row's user. It is found by default"],
-    'no-group': ['', 'Take the rows for independent'],
-    'missing-outcome': ['VALUE', 'What an empty outcome stands for: a number, or unknown'],
-    'skip-bad': ['', 'Leave bad events out, and count them'],
-    ...READ_FLAGS,
+    ...LOG_FLAGS,
   },
   async run(given, workspace) {
     const policy = await policyOf(given.text('policy') ?? 'logged');
     const against = given.text('baseline') ?? (policy === 'logged' ? undefined : 'logged');
     const baseline = against === undefined ? undefined : await policyOf(against);
     const ws = await workspace();
-    const log = await readLog(ws, given);
+    const { log } = await readLog(ws, given);
     const found = await ws.evaluate(log, policy, {
       baseline,
       onProgress: ({ share }) => showProgress('Evaluating', percent(share)),
     });
-    const warnings = [
-      ...new Map([...log.warnings, ...found.warnings].map((it) => [it.message, it])).values(),
-    ];
+    const warnings = withoutRepeats([...log.warnings, ...found.warnings]);
     return { data: { ...found, warnings }, text: describe(found), warnings };
   },
 };

@@ -11,6 +11,7 @@ import { print, removeUnfinished } from './output.js';
 import { drift, predict } from './predict.js';
 import { clearProgress, tell } from './terminal.js';
 import { assess, train } from './train.js';
+import { uplift } from './uplift.js';
 
 declare const PACKAGE_VERSION: string;
 
@@ -36,6 +37,7 @@ function commandsWith(servePage: ServePage): Map<string, Command> {
       export: exportModel,
       learn,
       evaluate,
+      uplift,
       serve,
     }),
   );

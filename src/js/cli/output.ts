@@ -119,6 +119,6 @@ export async function writing<Result>(
     return result;
   } finally {
     start.destroy();
-    removeUnfinished();
+    if (unfinished.delete(draft)) rmSync(draft, { force: true });
   }
 }

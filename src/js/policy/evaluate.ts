@@ -38,21 +38,21 @@ export interface EvaluateOptions extends PolicyControls {
 
 /** How `ws.findPolicy` grows its tree, and what it compares the result with. */
 export interface FindPolicyOptions extends PolicySearchOptions {
-  /** What is done today. The default is `'logged'`. */
-  baseline?: SimplePolicy | undefined;
+  /** What is done today. The default is `'logged'`, or under a budget the action with a name like `control`. */
+  baseline?: SimplePolicy | ActionName | undefined;
 }
 
-/** The policies that `ws.findPolicy` fitted, and how they did on the held-out rows. */
+/** The policies that `ws.findPolicy` fitted, and what they would have earned. */
 export interface FoundPolicy extends PolicyReport {
   /** The recommended one: the tree, unless the boosted policy is clearly better. */
   readonly policy: Policy;
   /** The one that can be written as rules, JavaScript or SQL. Absent where action sets vary. */
   readonly tree?: Policy;
-  /** Takes the action whose outcome boosted trees predict to be best. */
+  /** Takes the action that boosted trees predict to be best, within any budget. */
   readonly boosted: Policy;
 }
 
-function toCandidate(policy: unknown, log: Log, role: 'A policy' | 'A baseline'): Candidate {
+export function toCandidate(policy: unknown, log: Log, role: 'A policy' | 'A baseline'): Candidate {
   if (policy === 'logged' || policy === 'uniform' || policy === 'labels') return [policy];
   if (policy instanceof Bandit) return ['bandit', undefined, policy.save()];
   if (policy instanceof Policy) return ['learned', undefined, policy.save()];
@@ -95,7 +95,7 @@ function flatten(given: unknown, { actions }: Log): Float64Array {
 }
 
 /** The engine gives actions as text. */
-function actionOf(label: ActionName, { hasNumberedActions }: LogFacts): ActionName {
+export function actionOf(label: ActionName, { hasNumberedActions }: LogFacts): ActionName {
   return hasNumberedActions ? Number(label) : label;
 }
 
@@ -132,10 +132,16 @@ export async function findPolicy(
 ): Promise<FoundPolicy> {
   checkControls('findPolicy', options);
   const { id, facts } = Remote.heldIn(pool, log, 'log') as Held<LogFacts>;
-  const { baseline = 'logged', signal, onProgress, ...settings } = options;
+  const { baseline, signal, onProgress, ...settings } = options;
+  const isName =
+    baseline !== 'logged' &&
+    baseline !== 'uniform' &&
+    log.actions?.includes(baseline as ActionName);
+  const named = isName ? { action: baseline } : baseline;
+  const usual: Candidate = [options.budget === undefined ? 'logged' : 'control'];
   const { report, ...found } = await pool.call(
     'findPolicy',
-    [id, toCandidate(baseline, log, 'A baseline'), toJson(settings)],
+    [id, baseline === undefined ? usual : toCandidate(named, log, 'A baseline'), toJson(settings)],
     { signal, onProgress },
   );
   const engine = await completeEngine();
@@ -146,6 +152,9 @@ export async function findPolicy(
   return {
     ...report,
     ...(report.bestAction !== undefined && { bestAction: actionOf(report.bestAction, facts) }),
+    ...(report.budget && {
+      budget: { ...report.budget, baseline: actionOf(report.budget.baseline, facts) },
+    }),
     ...(tree && { tree }),
     boosted,
     policy: (found.prefersTree && tree) || boosted,

@@ -89,8 +89,12 @@ export class Policy extends Resource {
     const actions = this.#actionsAmong(offered);
     const index = this.#use((handle) =>
       this.#facts.readsEvents
-        ? handle.chooseForEvent(this.#eventJson(row, actions))
-        : handle.chooseForRow(this.#cells(row), this.nodes ? [] : actions.map(nameOf)),
+        ? handle.chooseForEvent(this.#eventJson(row, actions), Math.random())
+        : handle.chooseForRow(
+            this.#cells(row),
+            this.nodes ? [] : actions.map(nameOf),
+            Math.random(),
+          ),
     );
     return { index, action: actions[index] };
   }

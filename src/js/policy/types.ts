@@ -13,7 +13,7 @@ interface PolicyNodeBase {
 export interface PolicyLeaf extends PolicyNodeBase {
   readonly kind: 'leaf';
   readonly action: ActionName;
-  /** How much better than the baseline its held-out rows do: above 0 is better, for costs too. */
+  /** Its action's gain over the baseline, on its rows whose folds chose that too. Above 0 is better, for costs too. */
   readonly gain?: Estimate;
 }
 
@@ -51,7 +51,7 @@ export type PolicySplit = PolicySplitBase &
 /** A leaf or a split of a policy tree. Its `kind` tells which. */
 export type PolicyNode = PolicyLeaf | PolicySplit;
 
-/** What `policy.choose` gives. Unlike a bandit's choice, it is no draw and has no probability. */
+/** What `policy.choose` gives. Unlike a bandit's choice, it has no probability. */
 export interface PolicyChoice<Action = ActionName> {
   /** Its position in `policy.actions`, or among the actions that were offered. */
   readonly index: number;

@@ -7,6 +7,7 @@ import type {
   LogFacts,
   PackedInterim,
   PackedTuning,
+  PackedUplift,
   Scoring,
   TableFacts,
 } from '#glue/plain';
@@ -88,7 +89,12 @@ export interface Calls {
   buildSparse(id: number, slab: SparseSlab): TableFacts;
   rows(table: number, rows: Uint32Array, asMoments: boolean): PlainCell[][];
   summarize(table: number, columns: string[], bins: number): ColumnSummary[];
-  toCsv(table: number, names: string[], slabs: Slab[]): Uint8Array<ArrayBuffer>[];
+  toCsv(
+    table: number,
+    rows: Uint32Array,
+    names: string[],
+    slabs: Slab[],
+  ): Uint8Array<ArrayBuffer>[];
   release(id: number): undefined;
   heap(): Heap;
   openSave(id: number, values: (number | SmallFile)[], names: string): undefined;
@@ -108,6 +114,8 @@ export interface Calls {
     options: string,
   ): Evaluation;
   findPolicy(log: number, baseline: Candidate, options: string): Found;
+  uplift(log: number, baseline: Candidate, options: string): PackedUplift;
+  assign(table: number, policy: Uint8Array, options: string): Uint32Array;
   train(
     input: LabelledTable,
     validation: LabelledTable | undefined,
@@ -156,7 +164,7 @@ export type ProgressOf<Method extends keyof Calls> = Method extends 'train' | 't
   ? TrainProgress | PackedInterim
   : Method extends 'crossValidate'
     ? TrainProgress
-    : Method extends 'evaluate' | 'findPolicy'
+    : Method extends 'evaluate' | 'findPolicy' | 'uplift'
       ? PolicyProgress
       : LearnProgress;
 

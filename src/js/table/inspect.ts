@@ -62,8 +62,8 @@ export async function toCsv(
   table: Table,
   options: CsvOptions,
 ): Promise<Blob> {
-  checkOptions('toCsv', options, ['append', 'signal'], engine);
-  const [id, { append = {}, signal }] = [Table.idIn(pool, table), options];
+  checkOptions('toCsv', options, ['append', 'rows', 'signal'], engine);
+  const [id, { append = {}, rows, signal }] = [Table.idIn(pool, table), options];
   if (!isRecord(append)) throw badParameter('append must be an object of arrays by column name.');
   const slabs = Object.entries(append).map(([name, values]) => {
     if (isList(values) && values.length === table.rows) return columnSlab(name, values);
@@ -71,7 +71,11 @@ export async function toCsv(
       `append's "${name}" must be an array with a cell for each of the ${table.rows} rows.`,
     );
   });
-  return new Blob(await pool.call('toCsv', [id, Object.keys(append), slabs], { signal }), {
+  const isRow = (row: number): boolean => Number.isInteger(row) && row >= 0 && row < table.rows;
+  if (rows !== undefined && !(isList(rows) && Array.from(rows).every(isRow)))
+    throw badParameter(`rows must be an array of row indices, each below ${table.rows}.`);
+  const order = rows ? Uint32Array.from(rows) : new Uint32Array(table.rows).map((_, row) => row);
+  return new Blob(await pool.call('toCsv', [id, order, Object.keys(append), slabs], { signal }), {
     type: 'text/csv',
   });
 }

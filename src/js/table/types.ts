@@ -51,8 +51,10 @@ export interface SparseData {
   names?: readonly string[] | undefined;
 }
 
-/** What `ws.toCsv` writes besides the table's own columns. */
+/** Which rows `ws.toCsv` writes, and what besides the table's own columns. */
 export interface CsvOptions extends Cancellable {
   /** More columns, such as predictions, with a cell for each row. */
   append?: Readonly<Record<string, ArrayLike<Cell>>> | undefined;
+  /** The indices of the rows to write, in order. The default is all. */
+  rows?: ArrayLike<number> | undefined;
 }

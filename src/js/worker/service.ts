@@ -33,6 +33,8 @@ import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
 import { find, keep, pushing, release, take } from './values.js';
 
+const CSV_ROWS = 1 << 14;
+
 type Service = {
   [Method in keyof Calls]: (
     context: Context,
@@ -129,7 +131,7 @@ export const service: Service = {
   summarize: (context, id, columns, bins) =>
     mapCancellable(context, columns, (name) => find<Table>(id).summary(name, bins)),
 
-  async toCsv(context, id, names, slabs) {
+  async toCsv(context, id, rows, names, slabs) {
     const types = Object.fromEntries(
       names.flatMap((name, at) => (slabs[at] && 'cells' in slabs[at] ? [[name, 'text']] : [])),
     );
@@ -138,10 +140,12 @@ export const service: Service = {
       names.length > 0 ? await buildTable(engine, context, options, names, slabs) : undefined;
     const chunks: Uint8Array<ArrayBuffer>[] = [];
     try {
-      for (let line = 0; chunks.at(-1)?.length !== 0; await context.yieldIfDue()) {
-        const { bytes, nextLine } = find<Table>(id).csv(beside?.share(), line);
-        chunks.push(bytes as Uint8Array<ArrayBuffer>);
-        line = nextLine;
+      // No rows give the header.
+      for (let [start, end] = [0, 0]; end === 0 || start < rows.length; end = start + CSV_ROWS) {
+        const written = find<Table>(id).csv(beside?.share(), rows.subarray(start, end));
+        chunks.push(written.bytes as Uint8Array<ArrayBuffer>);
+        start += written.rows;
+        await context.yieldIfDue();
       }
     } finally {
       beside?.free();
@@ -228,4 +232,9 @@ export const service: Service = {
 
   findPolicy: (context, id, baseline, options) =>
     run(context, find<Log>(id).find(new engine.Candidate(...baseline), options)),
+
+  uplift: (context, id, baseline, options) =>
+    run(context, find<Log>(id).uplift(new engine.Candidate(...baseline), options)),
+
+  assign: (context, id, policy, options) => run(context, find<Table>(id).assign(policy, options)),
 };

@@ -7,6 +7,7 @@ import {
 } from '../bandit/learn-log.js';
 import type {
   AssessOptions,
+  AssignOptions,
   Cancellable,
   DependenceOptions,
   LearnerOptions,
@@ -19,6 +20,7 @@ import type {
   TableOptions,
 } from '../generated/options.js';
 import type {
+  ActionName,
   ColumnSummary,
   Dependence,
   Drift,
@@ -54,6 +56,8 @@ import {
   findPolicy,
 } from '../policy/evaluate.js';
 import { type Log, logFromTable, readLog } from '../policy/log.js';
+import type { Policy } from '../policy/policy.js';
+import { assign, type Uplift, type UpliftOptions, uplift } from '../policy/uplift.js';
 import { localEngine } from '../runtime/local-engine.js';
 import { startWorkerPool } from '../runtime/parallel.js';
 import type { Runtime } from '../runtime/worker-pool.js';
@@ -244,7 +248,17 @@ export class Workspace extends Store {
     return evaluate(this.runtime, log, policy, options);
   }
 
-  /** Learns who should get which action, and judges that on rows that played no part in it. */
+  /** What an experiment shows: each action's effect, each row's, and whether targeting pays. */
+  async uplift(log: Log, options: UpliftOptions = {}): Promise<Uplift> {
+    return uplift(this.runtime, log, options);
+  }
+
+  /** The action that a policy gives each row of a table. */
+  async assign(policy: Policy, table: Table, options: AssignOptions = {}): Promise<ActionName[]> {
+    return assign(this.runtime, policy, table, options);
+  }
+
+  /** Learns who should get which action, and judges each row by a fit that did not see it. */
   async findPolicy(log: Log, options: FindPolicyOptions = {}): Promise<FoundPolicy> {
     return findPolicy(this.runtime, log, options);
   }

@@ -141,6 +141,7 @@ impl Encoder {
     pub fn bind(&self, table: &Table) -> Result<Binding> {
         let name = &self.feature.name;
         if self.feature.derived().is_some()
+            || self.feature.is_placeholder()
             || (table.position(name).is_none() && table.implies_missing(name))
         {
             return Ok(Binding::ABSENT);

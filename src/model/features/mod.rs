@@ -22,6 +22,8 @@ use cuts::Cut;
 use derived::Derived;
 use text::TermWeights;
 
+const PLACEHOLDER: &str = "(none)";
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
     /// The column that it is read from, or for a derived feature, its formula.
@@ -91,6 +93,15 @@ impl DatePart {
 impl Feature {
     pub fn new(name: &str, categories: Option<Vec<String>>) -> Self {
         Self::encoded(name, categories.map_or(Encoding::Number, Encoding::Levels))
+    }
+
+    /// A model needs a feature, so one that reads no column has this.
+    pub fn placeholder() -> Self {
+        Self { is_empty: true, ..Self::new(PLACEHOLDER, None) }
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        self.is_empty && self.name == PLACEHOLDER
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {

@@ -1,9 +1,9 @@
 //! What a policy would have earned on a whole log.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::outcome_model::cross_fit;
+use super::costs::{ActionCosts, CostRule};
+use super::outcome_model::{Folds, cross_fit};
 use super::propensities::Candidate;
 use super::{Comparison, Evaluation, Rewards, Sample};
 use crate::base::error::Result;
@@ -11,9 +11,6 @@ use crate::base::options::{Cancellable, Given, options};
 use crate::base::task::Pace;
 use crate::base::typescript;
 use crate::policy::log::Log;
-
-/// By the actions' labels.
-pub type ActionCosts = BTreeMap<String, f64>;
 
 typescript! {
     "/** An action as its log names it. */
@@ -23,12 +20,13 @@ export type SimplePolicy = 'logged' | 'uniform' | { action: ActionName };"
 }
 
 options! {
-    /// The options that `ws.evaluate` and `ws.findPolicy` share.
+    /// The options that `ws.evaluate`, `ws.uplift` and `ws.findPolicy` share.
     pub struct PolicyControls("evaluate") {
         ..control: Cancellable,
-        /// What taking each action costs, in the log's measure. Values are then net of it.
-        #[tsify(type = "Record<string, number>")]
-        action_costs: ActionCosts = read_costs,
+        /// What taking each action costs, in the log's measure: a number or a column for each, or one
+        /// column for all. Values are then net of it.
+        #[tsify(type = "Record<string, number | string> | string")]
+        action_costs: ActionCosts = ActionCosts::read,
         /// Called with the stage and the share done. If it throws, the call rejects with that.
         #[tsify(type = "(progress: PolicyProgress) => void")]
         on_progress: () = Given::ignore,
@@ -38,18 +36,17 @@ options! {
     }
 }
 
-fn read_costs(given: Given) -> Result<ActionCosts> {
-    let expected = "a plain object of finite numbers by action, such as { coupon: 2 }";
-    given.by_name(expected, |it| it.value.as_f64().ok_or_else(|| it.refuse(expected)))
-}
-
-pub(crate) fn cost_of_each(log: &Log, given: &ActionCosts) -> Result<Vec<f64>> {
-    let mut costs = vec![0.0; log.actions.count()];
-    for (label, &cost) in given {
-        costs[log.require_action(label, "actionCosts")?] =
-            cost.clamp(f32::MIN.into(), f32::MAX.into());
+impl Log {
+    /// Each offer's outcome, from a model that did not see its decision. It is fitted only once.
+    pub(crate) async fn predictions(&self, pace: &Pace) -> Result<&[f32]> {
+        let mut predictions = Vec::new();
+        if self.predictions.get().is_none() {
+            predictions.resize(self.offers.len(), 0.0);
+            let folds = Folds::usual(self, &Vec::from_iter(0..self.decisions.len()));
+            cross_fit(self, &self.outcomes(), &folds, &mut predictions, pace).await?;
+        }
+        Ok(self.predictions.get_or_init(|| predictions))
     }
-    Ok(costs)
 }
 
 pub async fn evaluate(
@@ -59,7 +56,9 @@ pub async fn evaluate(
     costs: ActionCosts,
     pace: Pace,
 ) -> Result<Evaluation> {
-    let (action_costs, asking) = (cost_of_each(&log, &costs)?, pace.stage("comparing", 0.0, 0.2));
+    let asking = pace.stage("comparing", 0.0, 0.2);
+    let untreated = baseline.as_ref().map_or(Ok(None), |it| it.action(&log))?;
+    let (_, costs) = CostRule::learn(&log, &costs, untreated, &asking.part(0, 2)).await?;
     let (probabilities, mut warning) = policy.probabilities(&log, "The policy", &asking).await?;
     let mut other = None;
     if let Some(baseline) = baseline {
@@ -68,13 +67,8 @@ pub async fn evaluate(
         (other, warning) = (Some(probabilities), warning.or(its_warning));
     }
     let all: Vec<usize> = (0..log.decisions.len()).collect();
-    let mut predictions = Vec::new();
-    if log.predictions.get().is_none() {
-        predictions.resize(log.offers.len(), 0.0);
-        cross_fit(&log, &all, 0, &mut predictions, &pace.stage("modelling", 0.2, 1.0)).await?;
-    }
-    let predictions = log.predictions.get_or_init(|| predictions);
-    let sample = Sample::new(Rewards { log: &log, predictions, action_costs: &action_costs }, &all);
+    let predictions = log.predictions(&pace.stage("modelling", 0.2, 1.0)).await?;
+    let sample = Sample::new(Rewards { log: &log, predictions, costs: &costs }, &all);
     let trial = sample.evaluate_policy(&probabilities);
     let other = other.map(|probabilities| sample.evaluate_policy(&probabilities));
     let difference = other.as_ref().map(|other| sample.compare(&trial, other));

@@ -10,7 +10,26 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::Verdict;
 use crate::policy::log::groups::Clusters;
+
+/// Of the normal distribution, for one 95% interval.
+pub const USUAL_QUANTILE: f64 = 1.96;
+
+/// The chance that a normal variable lies so many standard errors from its mean, on either side.
+pub fn two_sided_chance(errors: f64) -> f64 {
+    libm::erfc(errors.abs() / std::f64::consts::SQRT_2)
+}
+
+/// The quantile at which so many intervals all hold together, 95 times in 100 (Šidák's).
+pub fn simultaneous_quantile(intervals: usize) -> f64 {
+    let chance = 1.0 - libm::pow(0.95, 1.0 / intervals.max(1) as f64);
+    let halve = |[low, high]: [f64; 2], _| {
+        let middle = low.midpoint(high);
+        if two_sided_chance(middle) > chance { [middle, high] } else { [low, middle] }
+    };
+    (0..40).fold([USUAL_QUANTILE, 8.0], halve)[0]
+}
 
 /// A value with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -25,6 +44,15 @@ impl Estimate {
     pub fn times(self, sign: f64) -> Self {
         let (low, high) = if sign < 0.0 { (-self.high, -self.low) } else { (self.low, self.high) };
         Self { value: sign * self.value + 0.0, low: low + 0.0, high: high + 0.0 }
+    }
+
+    /// Of a gain.
+    pub(crate) fn verdict(self) -> Verdict {
+        match self {
+            Self { low, .. } if low > 0.0 => Verdict::Better,
+            Self { high, .. } if high < 0.0 => Verdict::Worse,
+            _ => Verdict::CannotTell,
+        }
     }
 
     pub(crate) fn holding(self, other: Self) -> Self {
@@ -46,7 +74,7 @@ pub(crate) struct Users {
 }
 
 /// An estimator as a mean, to first order.
-pub(crate) struct Linear {
+pub struct Linear {
     pub value: f64,
     /// Each row's term less the value.
     pub deviations: Vec<f64>,
@@ -54,6 +82,8 @@ pub(crate) struct Linear {
     pub leverages: Vec<f64>,
     /// The outcome at which a row's leverage counts for nothing.
     pub centre: f64,
+    /// What [cross-fitting adds](super::instability) to the variance of the total.
+    pub instability: f64,
 }
 
 impl Linear {
@@ -64,11 +94,13 @@ impl Linear {
             deviations: less(&self.deviations, &other.deviations),
             leverages: less(&self.leverages, &other.leverages),
             centre: self.centre.midpoint(other.centre),
+            // That of a simpler policy is part of that of the one which refines it.
+            instability: (self.instability - other.instability).abs(),
         }
     }
 
     /// `low` and `high` are the most extreme outcomes seen.
-    pub fn estimate(&self, range: [f64; 2], users: Option<&Users>) -> Estimate {
+    pub(super) fn estimate(&self, range: [f64; 2], users: Option<&Users>, normal: f64) -> Estimate {
         let rows = self.deviations.len() as f64;
         let (mut down, mut up) = self.unseen(&self.leverages, range);
         let (squares, count) = match users {
@@ -81,7 +113,9 @@ impl Linear {
             }
         };
         // Close to Student's quantile.
-        let quantile = 1.96 + 2.5 / (count - 1.0).max(0.25);
+        let ratio = normal / USUAL_QUANTILE;
+        let quantile = normal + 2.5 * ratio * ratio * ratio / (count - 1.0).max(0.25);
+        let squares = squares + self.instability;
         let reach = |unseen: f64| (unseen + quantile * (squares + unseen * unseen).sqrt()) / rows;
         Estimate { value: self.value, low: self.value - reach(down), high: self.value + reach(up) }
     }

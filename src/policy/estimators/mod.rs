@@ -1,8 +1,12 @@
 //! The estimators, on some of a log's decisions.
 
+pub(crate) mod arms;
+pub(crate) mod costs;
 pub(crate) mod diagnostics;
 pub(crate) mod evaluate;
 pub(crate) mod fit;
+pub(crate) mod gain_model;
+pub(crate) mod instability;
 pub(crate) mod interval;
 pub(crate) mod mismatch;
 pub(crate) mod outcome_model;
@@ -16,10 +20,11 @@ use super::log::groups::Clusters;
 use super::log::{Log, Measure};
 use crate::base::error::{Warning, WarningCode};
 pub use crate::model::assessment::Verdict;
+use costs::Costs;
 use diagnostics::{
     Overlap, RareAction, Support, WeightSummary, disagreement, explain_rare, summarise,
 };
-use interval::{Estimate, Linear, Users};
+use interval::{Estimate, Linear, USUAL_QUANTILE, Users};
 use propensities::Propensities;
 
 const DIRECT_NOTE: &str =
@@ -83,21 +88,18 @@ pub struct Rewards<'a> {
     pub log: &'a Log,
     /// For each offer, from a model that did not see its decision.
     pub predictions: &'a [f32],
-    pub action_costs: &'a [f64],
+    pub costs: &'a Costs,
 }
 
 impl Rewards<'_> {
-    fn net(self, outcome: f32, offer: usize) -> f64 {
-        self.log.measure.sign() * f64::from(outcome)
-            - self.action_costs[self.log.offers[offer] as usize]
-    }
-
     pub fn observed(self, decision: usize) -> f64 {
-        self.net(self.log.decisions[decision].outcome, self.log.decisions[decision].taken as usize)
+        self.log.measure.sign() * f64::from(self.log.decisions[decision].outcome)
+            - self.costs.of_decision(self.log, decision)
     }
 
     pub fn predicted(self, offer: usize) -> f64 {
-        self.net(self.predictions[offer], offer)
+        self.log.measure.sign() * f64::from(self.predictions[offer])
+            - self.costs.of_offer(self.log, offer)
     }
 
     /// The doubly robust score: an unbiased guess at an offer's reward.
@@ -126,11 +128,12 @@ impl Rewards<'_> {
 
 /// At least one decision.
 pub struct Sample<'a> {
-    rewards: Rewards<'a>,
-    decisions: &'a [usize],
+    pub rewards: Rewards<'a>,
+    pub decisions: &'a [usize],
     /// How many decisions each stands for, with a mean of 1.
-    counts: Vec<f64>,
-    range: [f64; 2],
+    pub counts: Vec<f64>,
+    /// The least and the greatest reward in the log.
+    pub range: [f64; 2],
     users: Option<Users>,
 }
 
@@ -181,12 +184,32 @@ impl<'a> Sample<'a> {
         (if squares > 0.0 { (mean * rows) * (mean * rows) / squares } else { 0.0 }, variance.sqrt())
     }
 
-    fn mean(&self, term: impl Fn(usize) -> f64) -> f64 {
+    /// A term takes a position among the sample's decisions.
+    pub fn mean(&self, term: impl Fn(usize) -> f64) -> f64 {
         self.counts.iter().enumerate().map(|(at, count)| count * term(at)).sum::<f64>()
             / self.counts.len() as f64
     }
 
-    fn linear(
+    /// The usual variance of the total of some deviations from a mean.
+    pub fn variance(&self, deviation: impl Fn(usize) -> f64) -> f64 {
+        let counted = self.counts.iter().enumerate().map(|(at, count)| count * deviation(at));
+        match self.clusters() {
+            Some(users) => users.variance(counted),
+            None => counted.map(|it| it * it).sum(),
+        }
+    }
+
+    /// At a quantile of the normal distribution.
+    pub fn interval(&self, linear: &Linear, quantile: f64) -> Estimate {
+        linear.estimate(self.range, self.users.as_ref(), quantile)
+    }
+
+    /// What a difference that the log cannot support may be.
+    pub fn any_difference(&self) -> [f64; 2] {
+        [self.range[0] - self.range[1], self.range[1] - self.range[0]]
+    }
+
+    pub fn linear(
         &self,
         value: f64,
         centre: f64,
@@ -196,10 +219,15 @@ impl<'a> Sample<'a> {
         let each = |term: &dyn Fn(usize) -> f64| {
             self.counts.iter().enumerate().map(|(at, count)| count * term(at)).collect()
         };
-        Linear { value, centre, deviations: each(&deviation), leverages: each(&leverage) }
+        let (deviations, leverages) = (each(&deviation), each(&leverage));
+        Linear { value, centre, deviations, leverages, instability: 0.0 }
     }
 
     pub fn evaluate_policy(&self, probabilities: &Propensities) -> Trial {
+        self.evaluate_cross_fitted(probabilities, 0.0)
+    }
+
+    pub fn evaluate_cross_fitted(&self, probabilities: &Propensities, instability: f64) -> Trial {
         let (rewards, log) = (self.rewards, self.rewards.log);
         let taken = |at: usize| log.decisions[self.decisions[at]].taken as usize;
         let reward = |at: usize| rewards.observed(self.decisions[at]);
@@ -243,7 +271,8 @@ impl<'a> Sample<'a> {
                 |at| robust(at) - dr,
                 |at| weights[at],
             ),
-        ];
+        ]
+        .map(|it| Linear { instability, ..it });
         let direct = self.linear(dm, dm, |at| directs[at] - dm, |_| 0.0);
 
         let (effective_sample_size, weight_error) = self.weigh(&weights, mean_weight);
@@ -256,7 +285,7 @@ impl<'a> Sample<'a> {
             _ => support.weakness(log),
         };
         let report = |linear: &Linear| {
-            let estimate = linear.estimate(self.range, self.users.as_ref());
+            let estimate = self.interval(linear, USUAL_QUANTILE);
             if weakness.is_some() { estimate.spanning(self.range) } else { estimate }
                 .times(log.measure.sign())
         };
@@ -293,24 +322,17 @@ impl<'a> Sample<'a> {
 
     pub fn compare(&self, policy: &Trial, baseline: &Trial) -> Comparison {
         let is_supported = policy.evaluation.supported && baseline.evaluation.supported;
-        let width = self.range[1] - self.range[0];
         let gains = [0, 1, 2].map(|kind| {
-            let gain = policy.estimators[kind]
-                .minus(&baseline.estimators[kind])
-                .estimate(self.range, self.users.as_ref());
-            if is_supported { gain } else { gain.spanning([-width, width]) }
+            let gain = policy.estimators[kind].minus(&baseline.estimators[kind]);
+            let gain = self.interval(&gain, USUAL_QUANTILE);
+            if is_supported { gain } else { gain.spanning(self.any_difference()) }
         });
         let mut pairs = [&policy.evaluation, &baseline.evaluation]
             .map(|it| (it.dr, it.snips))
             .into_iter()
             .chain([(gains[2], gains[1])]);
         let is_in_doubt = pairs.any(|(dr, snips)| disagreement(dr, snips).is_some());
-        let verdict = match gains[2] {
-            _ if is_in_doubt => Verdict::CannotTell,
-            Estimate { low, .. } if low > 0.0 => Verdict::Better,
-            Estimate { high, .. } if high < 0.0 => Verdict::Worse,
-            _ => Verdict::CannotTell,
-        };
+        let verdict = if is_in_doubt { Verdict::CannotTell } else { gains[2].verdict() };
         let [ips, snips, dr] = gains.map(|gain| gain.times(self.rewards.log.measure.sign()));
         Comparison { verdict, ips, snips, dr }
     }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::fit::{TrainingRows, fit_with_early_stopping};
 use crate::base::error::Result;
+use crate::base::random::{Draws, Purpose};
 use crate::base::task::Pace;
 use crate::boost::validation::deal;
 use crate::boost::{Labelled, TrainOptions};
@@ -19,6 +20,8 @@ pub const FOLDS: usize = 3;
 const MIN_ROWS: usize = 50;
 const MIN_USERS: usize = 10;
 const MAX_ROUNDS: usize = 300;
+/// A model that only takes noise out of an estimate gains next to nothing from more rows.
+pub const MAX_NUISANCE_ROWS: usize = 200_000;
 const CELLS_AT_ONCE: usize = 1 << 20;
 
 /// An outcome is `offset + scale * prediction`, or with no trees just the offset.
@@ -30,9 +33,15 @@ pub struct OutcomeModel {
 }
 
 impl OutcomeModel {
-    pub async fn fit(log: &Log, decisions: &[usize], seed: i64, pace: &Pace) -> Result<Self> {
-        let outcomes: Vec<f64> =
-            decisions.iter().map(|&at| log.decisions[at].outcome.into()).collect();
+    /// `outcomes` has one for each of the log's decisions.
+    pub async fn fit(
+        log: &Log,
+        outcomes: &[f32],
+        decisions: &[usize],
+        seed: i64,
+        pace: &Pace,
+    ) -> Result<Self> {
+        let outcomes: Vec<f64> = decisions.iter().map(|&at| outcomes[at].into()).collect();
         let rows = outcomes.len().max(1) as f64;
         let mean = outcomes.iter().sum::<f64>() / rows;
         let (low, high) =
@@ -90,9 +99,7 @@ impl OutcomeModel {
             pairs.for_each(|(_, offer)| outcomes[offer] = self.offset as f32);
             return Ok(());
         };
-        let is_read = |column: &&Column| model.features.iter().any(|it| it.name == column.name);
-        let withheld: Vec<&Column> = log.withheld_columns().filter(is_read).collect();
-        let size = CELLS_AT_ONCE / (log.columns.len() + log.offer_columns.len() + 16) + 1;
+        let (withheld, size) = (withheld_for(model, log), rows_at_once(log));
         let total: usize = decisions.iter().map(|&at| log.offers_of(at).len()).sum();
         for done in (0..total).step_by(size) {
             let chunk: Vec<(usize, usize)> = pairs.by_ref().take(size).collect();
@@ -111,8 +118,33 @@ impl OutcomeModel {
     }
 }
 
+fn withheld_for<'a>(model: &Model, log: &'a Log) -> Vec<&'a Column> {
+    let is_read = |column: &&Column| model.features.iter().any(|it| it.name == column.name);
+    log.withheld_columns().filter(is_read).collect()
+}
+
+fn rows_at_once(log: &Log) -> usize {
+    CELLS_AT_ONCE / (log.columns.len() + log.offer_columns.len() + 16) + 1
+}
+
+/// The outputs of a model that reads only the context, decision by decision.
+pub async fn predict_contexts(
+    model: &Model,
+    log: &Log,
+    decisions: &[usize],
+    pace: &Pace,
+) -> Result<Vec<f32>> {
+    let (withheld, size, mut values) = (withheld_for(model, log), rows_at_once(log), Vec::new());
+    for (at, chunk) in decisions.chunks(size).enumerate() {
+        let pairs = Vec::from_iter(chunk.iter().map(|&it| (it, log.offers_of(it).start)));
+        let (table, pace) = (log.join(&pairs, &withheld), pace.part(at * size, decisions.len()));
+        values.extend(model.predict(Arc::new(table), &pace).await?.values);
+    }
+    Ok(values)
+}
+
 /// In an event, a feature that is absent is 0.
-fn send_missing_with_zero(model: &mut Model) {
+pub fn send_missing_with_zero(model: &mut Model) {
     for branch in model
         .trees
         .iter_mut()
@@ -125,36 +157,60 @@ fn send_missing_with_zero(model: &mut Model) {
     }
 }
 
-/// For each fold, the items outside it and those in it. The items of one user stay together.
-pub fn folds(items: &[usize], users: Option<&[u32]>, seed: i64) -> Vec<(Vec<usize>, Vec<usize>)> {
-    let fold_of = deal(&vec![0.0; items.len()], false, users, FOLDS, seed);
-    let part = |fold: usize, is_inside: bool| {
-        items
-            .iter()
-            .zip(&fold_of)
-            .filter(|(_, its)| (**its == fold) == is_inside)
-            .map(|(&item, _)| item)
-            .collect()
-    };
-    (0..FOLDS).map(|fold| (part(fold, false), part(fold, true))).collect()
+/// Some decisions, dealt into folds. Those of one user stay together.
+pub struct Folds {
+    pub decisions: Vec<usize>,
+    pub fold_of: Vec<usize>,
+    pub count: usize,
+    pub seed: i64,
 }
 
-/// Predicts each of some decisions from a model of the other folds' decisions.
+impl Folds {
+    pub fn new(log: &Log, decisions: &[usize], count: usize, seed: i64) -> Self {
+        let users = log.users(decisions);
+        let fold_of = deal(&vec![0.0; decisions.len()], false, users.as_deref(), count, seed);
+        Self { decisions: decisions.to_vec(), fold_of, count, seed }
+    }
+
+    pub fn usual(log: &Log, decisions: &[usize]) -> Self {
+        Self::new(log, decisions, FOLDS, 0)
+    }
+
+    /// The positions among `decisions` of those whose fold passes a test.
+    pub fn positions(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.fold_of.len()).filter(|&at| is_wanted(self.fold_of[at])).collect()
+    }
+
+    pub fn inside(&self, fold: usize) -> Vec<usize> {
+        self.positions(|it| it == fold).into_iter().map(|at| self.decisions[at]).collect()
+    }
+
+    pub fn outside(&self, fold: usize) -> Vec<usize> {
+        self.positions(|it| it != fold).into_iter().map(|at| self.decisions[at]).collect()
+    }
+}
+
+/// About `count` of some decisions, drawn at random, or all of them.
+pub fn draw_some(decisions: &[usize], count: usize, seed: i64) -> Vec<usize> {
+    let (draws, share) =
+        (Draws::new(seed, Purpose::Thinning, 0), count as f64 / decisions.len() as f64);
+    decisions.iter().copied().filter(|&at| draws.uniform(at) < share).collect()
+}
+
+/// Predicts the offers of each fold's decisions from a model of the other folds'.
 pub async fn cross_fit(
     log: &Log,
-    decisions: &[usize],
-    seed: i64,
-    outcomes: &mut [f32],
+    outcomes: &[f32],
+    folds: &Folds,
+    predictions: &mut [f32],
     pace: &Pace,
 ) -> Result<()> {
-    let users = log.users(decisions);
-    for (fold, (outside, inside)) in
-        folds(decisions, users.as_deref(), seed).into_iter().enumerate()
-    {
-        let pace = pace.part(fold, FOLDS);
-        OutcomeModel::fit(log, &outside, seed, &pace.part(0, 2))
+    for fold in 0..folds.count {
+        let pace = pace.part(fold, folds.count);
+        let outside = draw_some(&folds.outside(fold), MAX_NUISANCE_ROWS, folds.seed);
+        OutcomeModel::fit(log, outcomes, &outside, folds.seed, &pace.part(0, 2))
             .await?
-            .predict(log, &inside, outcomes, &pace.part(1, 2))
+            .predict(log, &folds.inside(fold), predictions, &pace.part(1, 2))
             .await?;
     }
     Ok(())

@@ -14,6 +14,8 @@ pub enum Candidate {
     /// The actions that evaluation labels name.
     Labels,
     Action(String),
+    /// The action whose name says that nothing was done.
+    Control,
     /// One for each action, or for each decision one for each action or offer.
     Probabilities(Vec<f64>),
     Bandit(Box<Learner>),
@@ -61,17 +63,21 @@ impl Propensities {
 
     /// The same action, or one for each decision, wherever it is on offer.
     pub fn of_actions(log: &Log, action_of: impl Fn(usize) -> Option<usize>) -> Self {
-        let offer = |decision| {
-            let action = action_of(decision)?;
-            log.offers_of(decision)
-                .find(|&offer| log.offers[offer] as usize == action)
-                .map(|offer| offer as u32)
-        };
+        let offer = |at| log.offer_of(at, action_of(at)?).map(|offer| offer as u32);
         Self::Sure((0..log.decisions.len()).map(offer).collect())
     }
 }
 
 impl Candidate {
+    /// As a baseline, the one action that it always takes, if it is that simple.
+    pub fn action(&self, log: &Log) -> Result<Option<usize>> {
+        match self {
+            Self::Action(label) => log.require_action(label, "The baseline").map(Some),
+            Self::Control => log.require_control().map(Some),
+            _ => Ok(None),
+        }
+    }
+
     /// With a warning if the policy learned from this very log. Errors call it by its `role`.
     pub async fn probabilities(
         self,
@@ -91,6 +97,10 @@ impl Candidate {
             }
             Self::Action(label) => {
                 let action = log.require_action(&label, role)?;
+                (Propensities::of_actions(log, |_| Some(action)), false)
+            }
+            Self::Control => {
+                let action = log.require_control()?;
                 (Propensities::of_actions(log, |_| Some(action)), false)
             }
             Self::Probabilities(given) => (Propensities::Each(lay_out(log, &given)?), false),

@@ -18,7 +18,13 @@ const LEVELS_TRIED: usize = 8;
 /// In standard errors. Many columns and actions are tried, so it is well above the usual 2.
 const BEYOND_CHANCE: f64 = 4.5;
 
-pub(crate) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<String> {
+/// Whether a column that a user names, which the log may have left out, came after the action.
+pub(crate) async fn is_consequence(log: &Log, column: &Column, pace: &Pace) -> bool {
+    !log.context_columns().any(|it| it.name == column.name)
+        && !find_consequences(log, &[column], pace).await.is_empty()
+}
+
+pub(crate) async fn find_consequences(log: &Log, columns: &[&Column], pace: &Pace) -> Vec<String> {
     let mut sample: Vec<usize> =
         (0..log.decisions.len()).step_by(log.decisions.len().div_ceil(MAX_ROWS)).collect();
     if let Some(groups) = log.repeats() {
@@ -40,9 +46,7 @@ pub(crate) async fn find_consequences(log: &Log, pace: &Pace) -> Vec<String> {
         greatest_shift(log, &sample, values).is_some_and(matters)
     };
     let mut names = Vec::new();
-    for column in
-        log.context_columns().filter(|it| log.has_fixed_actions && it.kind != ColumnType::Date)
-    {
+    for column in columns.iter().filter(|it| log.has_fixed_actions && it.kind != ColumnType::Date) {
         if views(&column.take(&rows)).iter().any(is_suspect) {
             names.push(column.name.clone());
         }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 use super::groups::{GroupOption, Groups, PropensitySource, group_table};
 use super::propensity::estimate_probabilities;
 use super::screen::{leave_out_consequences, leave_out_identifiers};
-use super::{ACTION_COLUMN, Decision, Log, MAX_ACTIONS, Measure, check_name, check_size};
+use super::{Log, MAX_ACTIONS, Measure, check_name};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
 use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::model::{Classes, Encoder, Feature};
-use crate::table::{Column, ColumnType, Table, Values, read_boolean};
+use crate::table::{ColumnType, Table, Values, read_boolean};
 use crate::vw::MissingOutcome;
 
 #[derive(Clone, Debug)]
@@ -144,7 +144,7 @@ fn gather(
     missing: MissingOutcome,
 ) -> Result<Log> {
     let (actions, codes) = read_actions(table, action, design)?;
-    let (count, mut outcomes) = (actions.count(), read_outcomes(table, outcome)?);
+    let mut outcomes = read_outcomes(table, outcome)?;
     match missing {
         MissingOutcome::Unstated => check_outcomes(table, outcome, &codes, &outcomes)?,
         MissingOutcome::Is(number) => {
@@ -157,7 +157,6 @@ fn gather(
     if rows.is_empty() {
         return Err(Error::new(Code::EmptyInput, "No row has both an action and an outcome."));
     }
-    check_size(rows.len().saturating_mul(count))?;
     let mut warnings = Vec::from_iter(lacking.first().map(|&row| {
         let (count, place) = (plural(lacking.len(), "row"), table.place(row));
         let message = format!("Left out {count} with no action or no outcome, first at {place}.");
@@ -173,37 +172,11 @@ fn gather(
         Warning::new(WarningCode::TextColumn, message).in_column(name)
     }));
 
-    let decision = |(index, &row): (usize, &usize)| {
-        let first_offer = (index * count) as u32;
-        let (taken, outcome) = (first_offer + codes[row] as u32, outcomes[row]);
-        Decision {
-            row: row as u32,
-            first_offer,
-            taken,
-            named: None,
-            outcome,
-            probability: 1.0,
-            weight: 1.0,
-        }
-    };
-    let offers: Vec<u32> = (0..count as u32).cycle().take(rows.len() * count).collect();
-    let labels = (0..count).map(|action| actions.label(action)).collect();
-    Ok(Log {
-        measure,
-        decisions: rows.iter().enumerate().map(decision).collect(),
-        contexts: Arc::clone(table),
-        columns,
-        offer_columns: vec![Column::of_labels(ACTION_COLUMN, offers.clone(), labels)],
-        actions,
-        offers,
-        has_fixed_actions: true,
-        has_estimated_probabilities: false,
-        source: None,
-        groups: None,
-        assumptions: Vec::new(),
-        warnings,
-        predictions: Default::default(),
-    })
+    let mut log = Log::of_rows(table, &rows, columns, actions, measure)?;
+    for (decision, &row) in log.decisions.iter_mut().zip(&rows) {
+        (decision.taken, decision.outcome) = (decision.taken + codes[row] as u32, outcomes[row]);
+    }
+    Ok(Log { warnings, ..log })
 }
 
 /// Asks what an empty outcome means, if they are many or the actions have unlike shares of them.

@@ -7,6 +7,7 @@ pub(crate) mod fingerprint;
 pub(crate) mod from_events;
 pub(crate) mod from_table;
 pub(crate) mod groups;
+mod of_rows;
 pub(crate) mod propensity;
 pub(crate) mod screen;
 pub(crate) mod to_events;
@@ -30,6 +31,7 @@ use screen::FINDINGS;
 pub const ACTION_COLUMN: &str = "(action)";
 
 pub(super) const MAX_ACTIONS: usize = 1000;
+const CONTROL_WORDS: &str = "0 baseline control false holdout no none nothing placebo untreated";
 /// Of all decisions together.
 const MAX_OFFERS: usize = 1 << 26;
 
@@ -103,6 +105,17 @@ impl Log {
             .get(decision + 1)
             .map_or(self.offers.len(), |next| next.first_offer as usize);
         self.decisions[decision].first_offer as usize..end
+    }
+
+    pub fn offer_of(&self, decision: usize, action: usize) -> Option<usize> {
+        let offers = self.offers_of(decision);
+        // A table's offers are in the order of its actions.
+        let likely = Some(offers.start + action).filter(|it| offers.contains(it));
+        likely.into_iter().chain(offers).find(|&offer| self.offers[offer] as usize == action)
+    }
+
+    pub(super) fn outcomes(&self) -> Vec<f32> {
+        self.decisions.iter().map(|it| it.outcome).collect()
     }
 
     pub fn cost_of(&self, decision: &Decision) -> f32 {
@@ -197,6 +210,30 @@ impl Log {
                 format!("{option} names {}, which is no action of the log. {hint}", quote(label));
             Error::new(Code::BadParameter, message)
         })
+    }
+
+    /// The one action whose name says that nothing was done.
+    pub(super) fn require_control(&self) -> Result<usize> {
+        let is_control = |&action: &usize| {
+            let label = self.actions.label(action).to_lowercase();
+            let mut words = label.split([' ', '_', '-']);
+            words.any(|word| {
+                CONTROL_WORDS.split(' ').any(|it| it == word && (it != "0" || it == label))
+            })
+        };
+        match (0..self.actions.count()).filter(is_control).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            _ => {
+                let labels =
+                    (0..self.actions.count().min(12)).map(|it| quote(&self.actions.label(it)));
+                let message = format!(
+                    "Set baseline to the action that leaves a row untreated, as in {{ action: 'none' }}. \
+                     The log has {}.",
+                    Vec::from_iter(labels).join(", ")
+                );
+                Err(Error::new(Code::BadParameter, message))
+            }
+        }
     }
 
     /// A row for each `(decision, offer)`, with the context's columns, any `others` of the

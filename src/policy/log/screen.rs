@@ -21,7 +21,8 @@ pub(crate) fn leave_out_identifiers(log: &mut Log, keep: &[String]) {
 /// With known probabilities, no estimate needs any column, so leaving one out biases nothing.
 pub(crate) async fn leave_out_consequences(log: &mut Log, keep: &[String], pace: &Pace) {
     let leaks = if log.source.is_none() { find_leaks(log, pace).await } else { Vec::new() };
-    let mut consequences = find_consequences(log, pace).await;
+    let mut consequences =
+        find_consequences(log, &Vec::from_iter(log.context_columns()), pace).await;
     consequences.retain(|name| !leaks.contains(name));
     let leak =
         "gives the outcome almost exactly by itself, so it was probably measured after the action";

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Policy;
+use super::allocation::gain_of;
 use super::tree::{Among, PolicyNode, Question};
-use super::{Policy, Rule};
 use crate::base::error::{Code, Error, Result, quote};
-use crate::model::{Encoding, Predictor};
+use crate::model::{Encoding, Model, Predictor};
 use crate::policy::log::ACTION_COLUMN;
 use crate::policy::log::event_features::identify;
 use crate::policy::log::event_row::{EventRow, logged_names, spellings};
@@ -13,6 +14,9 @@ use crate::policy::log::from_events::naming_options;
 use crate::policy::search::best_of;
 use crate::table::{Cell, Notation};
 use crate::vw::{Event, Format, ParseOptions, WarningCounter, parse_event};
+
+/// Where each of a model's columns is among the policy's.
+type Places = Vec<Option<usize>>;
 
 pub struct Chooser {
     pub policy: Policy,
@@ -22,7 +26,8 @@ pub struct Chooser {
     /// `None` where any action may be offered.
     actions: Option<BTreeSet<String>>,
     logged_names: BTreeSet<String>,
-    predictor: Option<Predictor>,
+    /// Of the outcomes and of the costs.
+    predictors: [Option<(Predictor, Places)>; 2],
 }
 
 /// A cell of an event.
@@ -46,7 +51,8 @@ impl Chooser {
         let mut note = |column: &String, own: &[String]| {
             levels.entry(column.clone()).or_default().extend(own.iter().cloned());
         };
-        for feature in policy.model().iter().flat_map(|it| &it.features) {
+        let models = policy.boosted().map_or([None; 2], |it| it.models());
+        for feature in models.iter().flatten().flat_map(|it| &it.features) {
             if feature.encoding != Encoding::Number {
                 note(&feature.name, feature.categories().unwrap_or_default());
             }
@@ -61,13 +67,19 @@ impl Chooser {
                 _ => {}
             }
         }
+        let columns = policy.columns();
+        let places: BTreeMap<&String, usize> = columns.iter().zip(0..).collect();
+        let bind = |model: &Model| {
+            let names = model.column_names();
+            (Predictor::new(model), names.iter().map(|it| places.get(it).copied()).collect())
+        };
         Self {
-            columns: policy.columns(),
+            predictors: models.map(|it| it.map(bind)),
+            columns,
             levels,
             actions: (policy.actions.as_ref())
                 .map(|all| (0..all.count()).map(|it| all.label(it)).collect()),
             logged_names: logged_names(policy.event_columns.as_deref().unwrap_or_default()),
-            predictor: policy.model().map(Predictor::new),
             policy,
         }
     }
@@ -77,16 +89,16 @@ impl Chooser {
     }
 
     /// A tree's action, or a boosted policy's position among `offered`. The cells are in the order
-    /// of the policy's columns.
-    pub fn choose_for_row(&self, cells: &[Cell], offered: &[String]) -> Result<usize> {
+    /// of the policy's columns. `draw`, from 0 to 1, settles ties under a budget.
+    pub fn choose_for_row(&self, cells: &[Cell], offered: &[String], draw: f64) -> Result<usize> {
         if let Some(nodes) = self.policy.nodes() {
             return self.descend(nodes, cells);
         }
-        best(offered.iter().map(|name| self.appeal(name, cells)))
+        best(offered.iter().map(|name| self.appeal(name, cells, draw)))
     }
 
     /// The same for an event in VW's JSON, which for a boosted policy lists the actions.
-    pub fn choose_for_event(&self, json: &str) -> Result<usize> {
+    pub fn choose_for_event(&self, json: &str, draw: f64) -> Result<usize> {
         let (nodes, mut event) = (self.policy.nodes(), Event::default());
         let options =
             ParseOptions { format: Some(Format::Json), ..naming_options(nodes.is_none()) };
@@ -114,7 +126,11 @@ impl Chooser {
             let known = self.actions.as_ref().or(self.levels.get(ACTION_COLUMN));
             let logged =
                 spellings(&name).into_iter().find(|it| known.is_some_and(|all| all.contains(it)));
-            self.appeal(&logged.unwrap_or(name), &Vec::from_iter(values.iter().map(Value::cell)))
+            self.appeal(
+                &logged.unwrap_or(name),
+                &Vec::from_iter(values.iter().map(Value::cell)),
+                draw,
+            )
         }))
     }
 
@@ -142,7 +158,7 @@ impl Chooser {
     }
 
     /// An action's predicted reward, net of its cost.
-    fn appeal(&self, action: &str, cells: &[Cell]) -> Result<f64> {
+    fn appeal(&self, action: &str, cells: &[Cell], draw: f64) -> Result<f64> {
         if let Some(known) = self.actions.as_ref().filter(|all| !all.contains(action)) {
             let listed: Vec<String> = known.iter().take(12).map(|it| quote(it)).collect();
             let message = format!(
@@ -152,16 +168,35 @@ impl Chooser {
             );
             return Err(Error::new(Code::BadParameter, message));
         }
-        let Rule::Boosted(model, costs) = &self.policy.rule else { return Ok(0.0) };
-        let cells: Vec<Cell> = (self.columns.iter().zip(cells))
-            .map(|(column, &cell)| if column == ACTION_COLUMN { Cell::Text(action) } else { cell })
-            .collect();
-        let prediction = match &self.predictor {
-            Some(predictor) => predictor.row(&cells)?[0],
-            None => 0.0,
+        let Some(boosted) = self.policy.boosted() else { return Ok(0.0) };
+        let cell = |&place: &Option<usize>| match place {
+            Some(at) if self.columns[at] == ACTION_COLUMN => Cell::Text(action),
+            _ => place.and_then(|at| cells.get(at).copied()).unwrap_or(Cell::Missing),
         };
-        let outcome = f64::from(model.outcome(prediction));
-        Ok(self.policy.measure.sign() * outcome - costs.get(action).unwrap_or(&0.0))
+        let predict = |model: usize| match &self.predictors[model] {
+            Some((predictor, places)) => predictor.row(&Vec::from_iter(places.iter().map(cell))),
+            None => Ok(vec![0.0]),
+        };
+        let own_cost = match (boosted.costs.columns.get(action), &boosted.costs.model) {
+            (Some(column), _) => {
+                let at = self.columns.iter().position(|it| *it == column.name);
+                column.read(cell(&at))?
+            }
+            (None, Some(model)) => model.outcome(predict(1)?[0]),
+            (None, None) => 0.0,
+        };
+        let cost = boosted.costs.fixed.get(action).unwrap_or(&0.0) + f64::from(own_cost);
+        let (predicted, all) = (predict(0)?, self.policy.actions.as_ref());
+        let own = || all.and_then(|all| (0..all.count()).find(|&it| all.label(it) == action));
+        Ok(match boosted.allocation.and_then(|it| Some((it, own()?))) {
+            Some((budget, own)) => {
+                let gain = gain_of(own, budget.baseline, &predicted);
+                budget.appeal(budget.price(draw), own, [gain, cost])
+            }
+            None => {
+                self.policy.measure.sign() * f64::from(boosted.model.outcome(predicted[0])) - cost
+            }
+        })
     }
 }
 

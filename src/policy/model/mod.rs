@@ -1,38 +1,29 @@
-//! A learned policy: what it would do in a log, and its file.
+//! A learned policy, and what it would do in a log.
 
+pub(crate) mod allocation;
+pub(crate) mod assign;
+pub(crate) mod boosted;
 pub(crate) mod chooser;
+mod file;
 pub(crate) mod labels;
 pub(crate) mod tree;
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
-use super::estimators::evaluate::ActionCosts;
-use super::estimators::outcome_model::OutcomeModel;
 use super::estimators::propensities::Propensities;
 use super::log::event_features::split_level;
 use super::log::fingerprint::Fingerprint;
 use super::log::{ACTION_COLUMN, Log, Measure};
-use super::search::best_of;
-use crate::base::envelope::Envelope;
 use crate::base::error::{Code, Error, Result, quote};
 use crate::base::task::Pace;
-use crate::model::{Classes, Model, ModelColumn};
-use tree::{Notations, PolicyNode, leaves, notation_of};
-
-/// Version 2 has `Question::IsLike`, and its tree's [`Notations`] follow the fields of version 1.
-const FILE: Envelope = Envelope { magic: b"SHWDPOL", version: 2, noun: "policy" };
-const FILE_1: Envelope = Envelope { version: 1, ..FILE };
-
-/// Those of a tree of depth 6.
-const MAX_NODES: usize = 127;
+use crate::model::Classes;
+use boosted::Boosted;
+use tree::{Notations, PolicyNode, leaves, notations_for};
 
 #[derive(Clone)]
 pub(super) enum Rule {
     Tree(Vec<PolicyNode>),
-    /// It takes the action with the best predicted outcome, net of its cost.
-    Boosted(Box<OutcomeModel>, ActionCosts),
+    Boosted(Box<Boosted>),
 }
 
 #[derive(Clone)]
@@ -48,38 +39,14 @@ pub struct Policy {
     pub notations: Notations,
 }
 
-/// Fields go by position, so any change here needs a new version.
-#[derive(Serialize, Deserialize)]
-struct Version1 {
-    measure: Measure,
-    actions: Option<Classes>,
-    event_columns: Option<Vec<String>>,
-    fingerprints: [Fingerprint; 2],
-    /// Empty in a boosted policy.
-    nodes: Vec<PolicyNode>,
-    /// An XGBoost model, with the offset and the scale of its predictions.
-    model: (Option<Vec<u8>>, f64, f64),
-    action_costs: ActionCosts,
-}
-
 impl Rule {
     fn columns(&self) -> Vec<String> {
-        let mut names = Vec::new();
-        match self {
-            Self::Boosted(model, _) => {
-                let columns = model.trees.iter().flat_map(|it| ModelColumn::all_of(&it.features));
-                names.extend(columns.map(|it| it.name));
-            }
-            Self::Tree(nodes) => {
-                for node in nodes {
-                    if let PolicyNode::Split { column, .. } = node
-                        && !names.contains(column)
-                    {
-                        names.push(column.clone());
-                    }
-                }
-            }
-        }
+        let mut names: Vec<String> = match self {
+            Self::Boosted(boosted) => boosted.columns().collect(),
+            Self::Tree(nodes) => nodes.iter().filter_map(PolicyNode::column).cloned().collect(),
+        };
+        let mut seen = BTreeSet::new();
+        names.retain(|name| seen.insert(name.clone()));
         names
     }
 }
@@ -104,15 +71,11 @@ impl Policy {
     pub(super) fn new(log: &Log, rule: Rule) -> Self {
         let logged = || log.context_columns().map(|it| it.name.clone());
         let own = rule.columns().into_iter().filter(|name| !name.starts_with(ACTION_COLUMN));
-        let mut notations = Notations::new();
-        if log.source.is_none() && matches!(rule, Rule::Tree(_)) {
-            let asked = rule.columns();
-            let columns = log.context_columns().filter(|it| asked.contains(&it.name));
-            notations.extend(columns.map(|it| (it.name.clone(), notation_of(it))));
-            notations.retain(|_, it| *it != Default::default());
-        }
         Self {
-            notations,
+            notations: match &rule {
+                Rule::Tree(nodes) => notations_for(nodes, log),
+                Rule::Boosted(_) => Notations::new(),
+            },
             measure: log.measure,
             actions: log.has_fixed_actions.then(|| log.actions.clone()),
             event_columns: log
@@ -128,8 +91,8 @@ impl Policy {
         if let Rule::Tree(nodes) = &self.rule { Some(nodes) } else { None }
     }
 
-    pub fn model(&self) -> Option<&Model> {
-        if let Rule::Boosted(model, _) = &self.rule { model.trees.as_ref() } else { None }
+    fn boosted(&self) -> Option<&Boosted> {
+        if let Rule::Boosted(boosted) = &self.rule { Some(boosted) } else { None }
     }
 
     /// The columns whose cells it takes, in order.
@@ -165,7 +128,6 @@ impl Policy {
 
     pub(super) async fn probabilities(&self, log: &Log, pace: &Pace) -> Result<Propensities> {
         self.check_features(log)?;
-        let all: Vec<usize> = (0..log.decisions.len()).collect();
         match &self.rule {
             Rule::Tree(nodes) => {
                 let rows: Vec<usize> = log.decisions.iter().map(|it| it.row as usize).collect();
@@ -181,85 +143,10 @@ impl Policy {
                 );
                 Ok(Propensities::of_actions(log, |decision| actions[leaves[decision]]))
             }
-            Rule::Boosted(model, costs) => {
-                let mut outcomes = vec![0.0; log.offers.len()];
-                model.predict(log, &all, &mut outcomes, pace).await?;
-                let cost_of =
-                    |action| costs.get(&log.actions.label(action)).copied().unwrap_or(0.0);
-                let costs: Vec<f64> = (0..log.actions.count()).map(cost_of).collect();
-                // Of a fixed set, it takes no action that it does not know.
-                let mut is_known = vec![self.actions.is_none(); costs.len()];
-                if let Some(own) = &self.actions {
-                    let labels: BTreeSet<String> =
-                        (0..own.count()).map(|it| own.label(it)).collect();
-                    is_known = (0..costs.len())
-                        .map(|it| labels.contains(&log.actions.label(it)))
-                        .collect();
-                }
-                Ok(greedy(log, |offer| {
-                    let action = log.offers[offer] as usize;
-                    let appeal = self.measure.sign() * f64::from(outcomes[offer]) - costs[action];
-                    if is_known[action] { appeal } else { f64::NEG_INFINITY }
-                }))
+            Rule::Boosted(boosted) => {
+                boosted.probabilities(log, self.actions.as_ref(), self.measure, pace).await
             }
         }
-    }
-
-    pub fn save(&self) -> Vec<u8> {
-        let (model, action_costs) = match &self.rule {
-            Rule::Tree(_) => Default::default(),
-            Rule::Boosted(model, costs) => {
-                ((model.trees.as_ref().map(Model::save), model.offset, model.scale), costs.clone())
-            }
-        };
-        let nodes = self.nodes().unwrap_or_default().to_vec();
-        let fields = Version1 {
-            measure: self.measure,
-            actions: self.actions.clone(),
-            event_columns: self.event_columns.clone(),
-            fingerprints: self.fingerprints.clone(),
-            nodes,
-            model,
-            action_costs,
-        };
-        FILE.seal(&(fields, &self.notations))
-    }
-
-    pub fn load(bytes: &[u8]) -> Result<Self> {
-        let (fields, notations) = match FILE.version_of(bytes) {
-            Some(1) => (FILE_1.open(bytes)?, Notations::new()),
-            _ => FILE.open(bytes)?,
-        };
-        let Version1 {
-            measure,
-            actions,
-            event_columns,
-            fingerprints,
-            nodes,
-            model: (trees, offset, scale),
-            action_costs,
-        } = fields;
-        let mut parents = vec![0; nodes.len()];
-        let mut fits = |(id, node): (usize, &PolicyNode)| match *node {
-            PolicyNode::Leaf { action, .. } => {
-                actions.as_ref().is_some_and(|actions| action < actions.count())
-            }
-            PolicyNode::Split { yes, no, .. } => [yes, no].iter().all(|&child| {
-                child > id
-                    && parents.get_mut(child).is_some_and(|count| std::mem::replace(count, 1) == 0)
-            }),
-        };
-        if nodes.len() > MAX_NODES || !nodes.iter().enumerate().all(&mut fits) {
-            return Err(FILE.damaged(
-                "its tree is too large, or has a child or an action that is out of range",
-            ));
-        }
-        let trees = trees.as_deref().map(Model::load).transpose()?;
-        let rule = match nodes.is_empty() {
-            true => Rule::Boosted(Box::new(OutcomeModel { trees, offset, scale }), action_costs),
-            false => Rule::Tree(nodes),
-        };
-        Ok(Self { measure, actions, event_columns, fingerprints, rule, notations })
     }
 
     /// Whether it reads features of the actions themselves, so that they must be passed to it.
@@ -270,14 +157,4 @@ impl Policy {
                 .iter()
                 .any(|name| name.starts_with(ACTION_COLUMN) && name != ACTION_COLUMN)
     }
-}
-
-/// Always the first of the offers with the most appeal, unless none has any.
-pub(super) fn greedy(log: &Log, appeal: impl Fn(usize) -> f64) -> Propensities {
-    let best = |decision| {
-        let offers = log.offers_of(decision);
-        let (most, position) = best_of(offers.clone().map(&appeal));
-        (most > f64::NEG_INFINITY).then_some((offers.start + position) as u32)
-    };
-    Propensities::Sure((0..log.decisions.len()).map(best).collect())
 }

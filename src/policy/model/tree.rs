@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::labels::{is_exactly, is_like};
+use crate::base::compact::CollectTree;
 use crate::base::error::Result;
 use crate::base::string_enum::string_enum;
 use crate::model::{Encoder, Feature};
-use crate::policy::Estimate;
+use crate::policy::{Estimate, Log};
 use crate::table::{
     Cell, Column, Notation, Table, Values, is_missing_word, read_number, read_truth,
 };
@@ -52,7 +53,20 @@ pub enum PolicyNode {
 /// How a tree's columns were read, where that was not the usual way.
 pub type Notations = BTreeMap<String, Notation>;
 
-pub(crate) fn notation_of(column: &Column) -> Notation {
+impl PolicyNode {
+    pub(super) fn column(&self) -> Option<&String> {
+        if let Self::Split { column, .. } = self { Some(column) } else { None }
+    }
+}
+
+pub(crate) fn notations_for(nodes: &[PolicyNode], log: &Log) -> Notations {
+    let is_asked = |column: &&Column| nodes.iter().any(|it| it.column() == Some(&column.name));
+    let columns = log.context_columns().filter(|_| log.source.is_none()).filter(is_asked);
+    let notations = columns.map(|it| (it.name.clone(), notation_of(it)));
+    notations.filter(|it| it.1 != Notation::default()).collect_tree()
+}
+
+fn notation_of(column: &Column) -> Notation {
     let mut notation = column.full_notation();
     if let Values::Labels { levels, .. } = &column.values {
         let truths = Vec::from_iter(levels.iter().take(3).map(|it| read_truth(it)));

@@ -1,44 +1,27 @@
-//! Learning policies on some rows, and judging them on the others.
+//! Learning policies, and judging each row by one that did not see it.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::grow::{choose_columns, grow, leads};
+use super::FindOptions;
+use super::budget::BudgetUse;
+use super::fitted::{Fitted, Search};
+use super::judge::Judge;
 use crate::base::error::{Result, Warning};
-use crate::base::options::{Given, bad_parameter, options};
+use crate::base::options::bad_parameter;
 use crate::base::task::Pace;
 use crate::boost::validation::hold_out;
-use crate::policy::estimators::evaluate::{PolicyControls, cost_of_each};
-use crate::policy::estimators::outcome_model::{OutcomeModel, cross_fit};
+use crate::policy::estimators::costs::{ActionCosts, CostRule, Costs};
+use crate::policy::estimators::gain_model::require_same_actions;
+use crate::policy::estimators::instability::of_choosing;
 use crate::policy::estimators::propensities::{Candidate, Propensities};
 use crate::policy::estimators::{Comparison, Evaluation, Rewards, Sample, Verdict};
 use crate::policy::log::{Log, Measure};
-use crate::policy::model::tree::{Notations, PolicyNode, leaves};
-use crate::policy::model::{Policy, Rule, greedy};
+use crate::policy::model::{Policy, Rule};
 
 const MIN_ROWS: usize = 20;
-
-options! {
-    /// How `ws.findPolicy` grows its tree.
-    #[tsify(rename = "PolicySearchOptions")]
-    pub struct FindOptions("findPolicy") {
-        ..controls: PolicyControls,
-        /// The deepest tree to try, from 0 to 6. The default is 3.
-        max_depth: Option<usize> = |it| it.whole(0, 6),
-        /// The depth to use, with no split pruned. By default cross-validation chooses one.
-        depth: Option<usize> = |it| it.whole(0, 6),
-        /// The fewest fitting rows in a leaf. The default is 1% of them, and at least 20 users' worth.
-        min_leaf_size: Option<usize> = |it| it.count("rows"),
-        /// The most bins or categories of a column that a split may use. The default is 64.
-        max_bin: Option<usize> = |it| it.whole(2, 254),
-        /// The share of rows, or of users, that is kept for comparing. The default is 0.4.
-        holdout: Option<f64> = |it| it.number("a share from 0.1 to 0.9", |x| (0.1..=0.9).contains(&x)),
-        /// Decides which rows are held out, and the folds. The default is 0.
-        seed: i64 = Given::seed,
-    }
-}
 
 /// Something of each policy that the one found is held against.
 #[derive(Serialize, Tsify)]
@@ -47,7 +30,7 @@ pub struct Candidates<T> {
     pub baseline: T,
     pub logged: T,
     pub uniform: T,
-    /// Absent where action sets vary.
+    /// Under a budget, it goes to rows drawn at random. Absent where action sets vary.
     pub best_action: Option<T>,
 }
 
@@ -69,22 +52,24 @@ pub struct PolicyReport {
     pub verdict: Verdict,
     /// The recommended policy against each of these. `bestAction` tells if personalising pays.
     pub comparisons: Candidates<Comparison>,
-    /// Each policy on the held-out rows.
+    /// Each policy's value, with every row judged by a fit that did not see it.
     pub values: PolicyValues,
-    /// The best single action on the fitting rows. Absent, like the tree, where action sets vary.
+    /// The best single action. Absent, like the tree, where action sets vary.
     #[tsify(type = "ActionName | undefined")]
     pub best_action: Option<String>,
-    /// The cross-validated value of a tree of each depth, from 0.
+    /// The cross-validated value of a tree of each depth, from 0. Empty under a budget.
     pub depth_values: Vec<f64>,
-    /// How many rows the policies were fitted on.
+    /// Present if a `budget` was given.
+    pub budget: Option<BudgetUse>,
+    /// How many rows the policies were fitted on: all, unless `holdout` was given.
     pub fit_rows: usize,
-    /// How many other rows they were compared on.
+    /// How many rows they were compared on, which by default are all too.
     pub held_out_rows: usize,
-    /// What names the users, if the log has a `group`. No user has rows on both sides.
+    /// What names the users, if the log has a `group`. No fit judges a user that it saw.
     pub group: Option<String>,
     /// How many users the fitting rows have, if the log has a `group`.
     pub fit_groups: Option<usize>,
-    /// How many other users the held-out rows have.
+    /// How many users the compared rows have.
     pub held_out_groups: Option<usize>,
     /// What must hold for the estimates to be right, in sentences.
     pub assumptions: Vec<String>,
@@ -112,72 +97,94 @@ pub async fn find(
             log.describe_count(users)
         )));
     }
-    let (action_costs, modelling) =
-        (cost_of_each(log, &options.controls.action_costs)?, pace.stage("modelling", 0.0, 0.5));
+    let (asking, given) = (pace.stage("modelling", 0.0, 0.02), &options.controls.action_costs);
+    let untreated = baseline.action(log)?;
+    let budget = match (options.budget, untreated) {
+        (None, _) => None,
+        (Some(budget), _) if budget.limits_cost && matches!(given, ActionCosts::Free) => {
+            return Err(bad_parameter("A budget of cost needs actionCosts, as in { coupon: 2 }."));
+        }
+        (Some(budget), Some(untreated)) => {
+            require_same_actions(log, "A budget").map(|()| Some((budget, untreated)))?
+        }
+        (Some(_), None) => {
+            return Err(bad_parameter(
+                "With a budget, baseline must be the action of those who are not treated, as in { action: 'none' }.",
+            ));
+        }
+    };
+    let (cost_rule, costs) = CostRule::learn(log, given, untreated, &asking).await?;
     let (baseline, overlap_with_training) =
-        baseline.probabilities(log, "The baseline", &modelling.part(0, 100)).await?;
+        baseline.probabilities(log, "The baseline", &asking).await?;
     let users = log.repeats().map(|groups| groups.of_decision.as_slice());
-    let is_held = hold_out(&vec![0.0; rows], None, users, options.holdout.unwrap_or(0.4), seed);
-    let (held_out, fitting): (Vec<usize>, Vec<usize>) = (0..rows).partition(|&at| is_held[at]);
+    let is_held = options.holdout.map(|share| hold_out(&vec![0.0; rows], None, users, share, seed));
+    let (held_out, fitting): (Vec<usize>, Vec<usize>) =
+        (0..rows).partition(|&at| is_held.as_ref().is_some_and(|it| it[at]));
+    let search = Search {
+        log,
+        options: &options,
+        cost_rule: &cost_rule,
+        costs: &costs,
+        fitting: &fitting,
+        held_out: &held_out,
+    };
+    let Fitted {
+        predictions,
+        boosted,
+        tree,
+        best_action,
+        depth_values,
+        is_tree_enough,
+        mut warnings,
+    } = match budget {
+        Some((budget, untreated)) => search.fit_within(budget, untreated, &pace).await?,
+        None => search.fit_freely(&pace).await?,
+    };
 
-    let mut predictions = vec![0.0; log.offers.len()];
-    cross_fit(log, &fitting, seed, &mut predictions, &modelling.stage("modelling", 0.0, 0.7))
-        .await?;
-    let model = OutcomeModel::fit(log, &fitting, seed, &modelling.part(7, 10)).await?;
-    model.predict(log, &held_out, &mut predictions, &modelling.part(9, 10)).await?;
-    let rewards = Rewards { log, predictions: &predictions, action_costs: &action_costs };
-    let boosted = greedy(log, |offer| rewards.predicted(offer));
-
-    let mut warnings = Vec::from_iter(overlap_with_training);
-    let mut grown = None;
-    if log.has_fixed_actions {
-        let columns = choose_columns(log, &model, &mut warnings);
-        grown = Some(
-            grow(rewards, &columns, &fitting, &options, &pace.stage("searching", 0.5, 0.98)).await,
+    let (comparing, free) = (pace.stage("comparing", 0.98, 1.0), Costs::free(log));
+    let is_net = options.budget.is_none_or(|it| it.is_net);
+    let rewards =
+        Rewards { log, predictions: &predictions, costs: if is_net { &costs } else { &free } };
+    let judged = if held_out.is_empty() { &fitting } else { &held_out };
+    let judge = Judge {
+        sample: Sample::new(rewards, judged),
+        plain: best_action.as_ref().map(|it| [&it.choices, &it.whole.choices]),
+        is_cross_fitted: held_out.is_empty(),
+    };
+    let boosted_policy = Policy::new(log, Rule::Boosted(Box::new(boosted.whole)));
+    let boosted_choices = [&boosted.choices, &boosted_policy.probabilities(log, &comparing).await?];
+    let mut tree_policy = tree.as_ref().map(|it| Policy::new(log, Rule::Tree(it.whole.clone())));
+    let mut own_choices = None;
+    if let (Some(tree), Some(policy)) = (&tree, &mut tree_policy) {
+        let own = own_choices.insert(policy.probabilities(log, &comparing).await?);
+        let choices = judge.judged([&tree.choices, own]);
+        policy.rule = Rule::Tree(
+            judge.measure_leaves(tree.whole.clone(), choices, &baseline, &comparing).await?,
         );
     }
-    let score = |&at: &usize| {
-        boosted.of(log, at).map(|(offer, chance)| chance * rewards.score(at, offer)).sum::<f64>()
-    };
-    let boosted_scores: Vec<f64> =
-        fitting.iter().map(|at| f64::from(log.decisions[*at].weight) * score(at)).collect();
+    let tree_choices =
+        tree.as_ref().zip(own_choices.as_ref()).map(|(tree, own)| [&tree.choices, own]);
     // A tree can be read, so the boosted policy must be clearly better.
-    let prefers_tree = grown.as_ref().is_some_and(|grown| {
-        !leads(&boosted_scores, &grown.scores, log.clusters(&fitting).as_ref(), 2.0)
+    let prefers_tree = tree.as_ref().is_some_and(|tree| {
+        let (lead, variance) = Sample::new(rewards, &fitting).lead(&boosted.choices, &tree.choices);
+        is_tree_enough && lead <= 2.0 * (variance + of_choosing(lead, variance)).sqrt()
     });
 
-    let (sample, comparing) = (Sample::new(rewards, &held_out), pace.stage("comparing", 0.98, 1.0));
-    let policy = |rule| Policy::new(log, rule);
-    let (mut tree, mut tree_trial) = (None, None);
-    if let Some(grown) = &mut grown {
-        let unmeasured = policy(Rule::Tree(grown.nodes.clone()));
-        let probabilities = unmeasured.probabilities(log, &comparing).await?;
-        measure_leaves(
-            &mut grown.nodes,
-            &unmeasured.notations,
-            rewards,
-            &held_out,
-            [&probabilities, &baseline],
-            &comparing,
-        )
-        .await?;
-        (tree, tree_trial) = (
-            Some(policy(Rule::Tree(grown.nodes.clone()))),
-            Some(sample.evaluate_policy(&probabilities)),
-        );
-    }
-    let best_action = grown.as_ref().map(|grown| grown.best_action);
-    let boosted_trial = sample.evaluate_policy(&boosted);
+    let (sample, boosted_trial) = (&judge.sample, judge.evaluate(boosted_choices));
+    let tree_trial = tree_choices.map(|it| judge.evaluate(it));
     comparing.pause(1, 2).await;
     let candidates = Candidates {
         baseline: sample.evaluate_policy(&baseline),
         logged: sample.evaluate_policy(&Propensities::Logged),
         uniform: sample.evaluate_policy(&Propensities::Uniform),
-        best_action: best_action
-            .map(|action| sample.evaluate_policy(&Propensities::of_actions(log, |_| Some(action)))),
+        best_action: judge.plain.map(|it| judge.evaluate(it)),
     };
     let chosen = tree_trial.as_ref().filter(|_| prefers_tree).unwrap_or(&boosted_trial);
     let comparisons = candidates.map(|candidate| sample.compare(chosen, candidate));
+    let [_, recommended] = tree_choices.filter(|_| prefers_tree).unwrap_or(boosted_choices);
+    let (budget, unused) =
+        budget.map(|(it, untreated)| it.measure(log, &costs, untreated, recommended)).unzip();
+    warnings.extend(overlap_with_training.into_iter().chain(unused.flatten()));
     warnings.extend(chosen.doubts("For the policy found"));
     warnings.extend(candidates.baseline.doubts("For the baseline"));
     warnings.extend(comparisons.baseline.doubt());
@@ -191,18 +198,18 @@ pub async fn find(
             boosted: boosted_trial.evaluation,
             candidates: candidates.map(|candidate| candidate.evaluation.clone()),
         },
-        best_action: best_action.map(|action| log.actions.label(action)),
-        depth_values: grown.map(|grown| grown.depth_values).unwrap_or_default(),
+        best_action: best_action.as_ref().map(|it| log.actions.label(it.whole.action)),
+        depth_values,
+        budget,
         fit_rows: fitting.len(),
-        held_out_rows: held_out.len(),
+        held_out_rows: judged.len(),
         group: log.groups.as_ref().map(|groups| groups.name.clone()),
         fit_groups: log.groups.as_ref().map(|_| log.count_users(&fitting)),
-        held_out_groups: log.groups.as_ref().map(|_| log.count_users(&held_out)),
+        held_out_groups: log.groups.as_ref().map(|_| log.count_users(judged)),
         assumptions: log.assumptions.clone(),
         warnings,
     };
-    let boosted = policy(Rule::Boosted(Box::new(model), options.controls.action_costs));
-    Ok(Found { tree, boosted, prefers_tree, report })
+    Ok(Found { tree: tree_policy, boosted: boosted_policy, prefers_tree, report })
 }
 
 impl<T> Candidates<T> {
@@ -216,36 +223,4 @@ impl<T> Candidates<T> {
             best_action: self.best_action.as_ref().map(convert),
         }
     }
-}
-
-/// Gives each leaf its gain over the baseline, on the held-out rows that reach it.
-async fn measure_leaves(
-    nodes: &mut [PolicyNode],
-    notations: &Notations,
-    rewards: Rewards<'_>,
-    held_out: &[usize],
-    policies: [&Propensities; 2],
-    pace: &Pace,
-) -> Result<()> {
-    let log = rewards.log;
-    let rows: Vec<usize> = held_out.iter().map(|&at| log.decisions[at].row as usize).collect();
-    let places = leaves(nodes, notations, &log.contexts, &rows)?;
-    for (id, node) in nodes.iter_mut().enumerate() {
-        let members: Vec<usize> = held_out
-            .iter()
-            .zip(&places)
-            .filter(|(_, place)| **place == id)
-            .map(|(&at, _)| at)
-            .collect();
-        if let PolicyNode::Leaf { gain, .. } = node
-            && !members.is_empty()
-        {
-            let sample = Sample::new(rewards, &members);
-            let [tree, baseline] =
-                policies.map(|probabilities| sample.evaluate_policy(probabilities));
-            *gain = Some(sample.compare(&tree, &baseline).dr.times(log.measure.sign()));
-        }
-        pace.pause(0, 1).await;
-    }
-    Ok(())
 }

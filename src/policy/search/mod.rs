@@ -4,14 +4,21 @@
 //! of the root's thresholds, that histogram and its complement give the best split of either side.
 //! So the best tree of depth 2 costs rows times features squared, with no factor for the bins.
 
+pub(crate) mod budget;
 pub(crate) mod find;
+mod fitted;
 pub(crate) mod grid;
 pub(crate) mod grow;
+mod judge;
+mod options;
+mod pricing;
 pub(crate) mod prune;
+mod within_budget;
 
 use rayon::prelude::*;
 
 use crate::base::task::Pace;
+pub use options::FindOptions;
 
 /// One feature's codes. They run to `missing`.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use super::{Plan, Problem, best_of};
 use crate::policy::log::groups::Clusters;
 
 /// In standard errors. The best of many splits of noise gains well over the usual 2.
-const CLEAR_GAIN: f64 = 3.0;
+const CLEAR_GAIN: f64 = 3.5;
 /// Of the whole tree's gain over the best single action.
 const SMALL_GAIN: f64 = 0.1;
 
@@ -42,7 +42,7 @@ impl Pruner<'_> {
         simpler.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(plan, |best| best.1)
     }
 
-    fn score(&self, plan: &Plan, row: usize) -> f64 {
+    pub fn score(&self, plan: &Plan, row: usize) -> f64 {
         self.scores[row * self.actions + plan.action(self.problem.codes(row), &self.problem.axes)]
     }
 

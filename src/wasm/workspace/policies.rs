@@ -13,7 +13,7 @@ use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
 use crate::model::Classes;
 use crate::policy::{
-    self, Chooser, EventLogReader, Measure, PolicyControls, PolicyNode, PolicyReport,
+    self, Chooser, EventLogReader, Measure, PolicyControls, PolicyNode, PolicyReport, UpliftReport,
 };
 use crate::table::{Column, ColumnInfo, MISSING_WORDS, MissingWords, Notation};
 use crate::wasm::convert::{OwnedCell, to_js, untyped};
@@ -44,6 +44,13 @@ struct Found {
     boosted: Typed<Uint8Array>,
     tree: Option<Typed<Uint8Array>>,
     prefers_tree: bool,
+}
+
+/// @internal
+#[derive(Serialize, Tsify)]
+struct PackedUplift {
+    report: UpliftReport,
+    packed: Typed<Uint8Array>,
 }
 
 fn keep(log: policy::Log) -> JsValue {
@@ -97,6 +104,29 @@ impl Log {
             },
         ))
     }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<PackedUplift>")]
+    pub fn uplift(&self, baseline: Candidate, options: &str) -> Result<Job> {
+        let (log, options) = (Arc::clone(&self.0), Options::from_json(options)?);
+        Ok(Job::converting(
+            |pace| policy::uplift(log, options, baseline.0, pace),
+            |(report, model)| untyped(&PackedUplift { report, packed: typed(&model.pack()) }),
+        ))
+    }
+}
+
+#[wasm_bindgen]
+impl Table {
+    /// Takes a policy's file.
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Uint32Array>")]
+    pub fn assign(&self, policy: &[u8], options: &str) -> Result<Job> {
+        let (table, options) = (Arc::clone(&self.0), Options::from_json(options)?);
+        let policy = policy::Policy::load(policy)?;
+        Ok(Job::converting(
+            |pace| policy::assign(policy, table, options, pace),
+            |actions| js_sys::Uint32Array::from(&actions[..]).into(),
+        ))
+    }
 }
 
 #[wasm_bindgen]
@@ -136,6 +166,7 @@ impl Candidate {
             "logged" => policy::Candidate::Logged,
             "uniform" => policy::Candidate::Uniform,
             "labels" => policy::Candidate::Labels,
+            "control" => policy::Candidate::Control,
             "action" => policy::Candidate::Action(action.unwrap_or_default()),
             "probabilities" => policy::Candidate::Probabilities(probabilities.unwrap_or_default()),
             "bandit" => {
@@ -191,13 +222,18 @@ impl Policy {
     }
 
     #[wasm_bindgen(js_name = chooseForRow)]
-    pub fn choose_for_row(&self, cells: &js_sys::Array, offered: Vec<String>) -> Result<usize> {
-        OwnedCell::with_all(cells, |cells| self.0.choose_for_row(cells, &offered))
+    pub fn choose_for_row(
+        &self,
+        cells: &js_sys::Array,
+        offered: Vec<String>,
+        draw: f64,
+    ) -> Result<usize> {
+        OwnedCell::with_all(cells, |cells| self.0.choose_for_row(cells, &offered, draw))
     }
 
     #[wasm_bindgen(js_name = chooseForEvent)]
-    pub fn choose_for_event(&self, json: &str) -> Result<usize> {
-        self.0.choose_for_event(json)
+    pub fn choose_for_event(&self, json: &str, draw: f64) -> Result<usize> {
+        self.0.choose_for_event(json, draw)
     }
 }
 

@@ -27,10 +27,9 @@ pub struct TableFacts {
 
 /// @internal
 #[derive(Serialize, Tsify)]
-#[serde(rename_all = "camelCase")]
 pub struct CsvChunk {
     bytes: Typed<Uint8Array>,
-    next_line: usize,
+    rows: usize,
 }
 
 /// Throws if they are not valid, before a file is opened for them.
@@ -84,12 +83,12 @@ impl Table {
         Ok(to_js(&self.0.columns()[self.0.require(name, "chosen")?].summary(bins)))
     }
 
-    /// About a megabyte from a line on, the header being line 0.
-    pub fn csv(&self, beside: Option<Table>, line: usize) -> Ts<CsvChunk> {
+    /// About a megabyte of lines, for the first of some rows. With no rows, it is the header.
+    pub fn csv(&self, beside: Option<Table>, rows: &[u32]) -> Ts<CsvChunk> {
         let columns: Vec<&Column> =
             self.0.columns().iter().chain(beside.iter().flat_map(|it| it.0.columns())).collect();
-        let (text, next_line) = table::write_lines(&columns, line..self.0.rows() + 1);
-        to_js(&CsvChunk { bytes: typed(text.as_bytes()), next_line })
+        let (text, rows) = table::write_lines(&columns, rows);
+        to_js(&CsvChunk { bytes: typed(text.as_bytes()), rows })
     }
 
     /// Another handle to the same columns.

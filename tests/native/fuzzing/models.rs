@@ -133,8 +133,8 @@ fn use_policy(policy: Policy) {
     assert_eq!(Policy::load(&policy.save()).unwrap().needs_offers(), policy.needs_offers());
     let (columns, chooser) = (policy.columns().len(), Chooser::new(policy));
     for row in rows(columns) {
-        let _ = chooser.choose_for_row(&row, &["a".to_owned(), "b".to_owned()]);
+        let _ = chooser.choose_for_row(&row, &["a".to_owned(), "b".to_owned()], 0.5);
     }
-    let _ =
-        chooser.choose_for_event(r#"{"U": {"x": 1, "k": "a"}, "_multi": [{"A": {"id": "a"}}]}"#);
+    let _ = chooser
+        .choose_for_event(r#"{"U": {"x": 1, "k": "a"}, "_multi": [{"A": {"id": "a"}}]}"#, 0.5);
 }

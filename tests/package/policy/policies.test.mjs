@@ -26,10 +26,11 @@ test('a planted rule is found, and no effect is rarely called better', async () 
   const planted = await verdicts(ws, { ...SETTING, rows: 20_000, effect: 0.5 }, 2);
   assert.ok(planted.better === 1 && planted.gain >= 0.9, JSON.stringify(planted));
   assert.ok((await verdicts(ws, { ...SETTING, rows: 500, effect: 0 }, 40)).better <= 0.05);
-  const flat = await ws.findPolicy(await logOf(simulateLog({ ...SETTING, effect: 0 }, 3)));
+  const flat = await logOf(simulateLog({ ...SETTING, effect: 0 }, 3));
+  const [whole, part] = [await ws.findPolicy(flat), await ws.findPolicy(flat, { holdout: 0.4 })];
   assert.deepEqual(
-    [flat.tree.nodes.length, flat.comparisons.bestAction.verdict],
-    [1, 'cannot-tell'],
+    [part.tree.nodes.length, ...[whole, part].map((it) => it.comparisons.bestAction.verdict)],
+    [1, 'cannot-tell', 'cannot-tell'],
   );
 });
 
@@ -37,7 +38,7 @@ test('the report adds up', () => {
   const { policy, tree, values, comparisons, verdict, fitRows, heldOutRows, depthValues } = found;
   assert.deepEqual(
     [policy, verdict, comparisons.bestAction.verdict, fitRows, heldOutRows],
-    [tree, 'better', 'better', 3600, 2400],
+    [tree, 'better', 'better', 6000, 6000],
   );
   assert.deepEqual([tree.columns.toSorted(), depthValues.length], [['kind', 'x', 'y'], 4]);
   const leaves = tree.nodes.filter(({ kind }) => kind === 'leaf');
@@ -79,7 +80,7 @@ test('a saved policy chooses as it is evaluated, and knows the log that trained 
 });
 
 test('costs, leaf sizes and depth bind the tree, and threads change nothing', async () => {
-  const dear = await ws.findPolicy(log, { actionCosts: { b: 5 }, minLeafSize: 900, depth: 2 });
+  const dear = await ws.findPolicy(log, { actionCosts: { b: 5 }, minLeafSize: 1500, depth: 2 });
   assert.ok(dear.tree.nodes.every(({ action, share }) => action !== 'b' && share >= 0.25));
   assert.notEqual(dear.boosted.choose({ x: 0.1, y: 0.9 }).action, 'b');
   const one = await openWorkspace({ threads: 1 });
@@ -122,7 +123,7 @@ test('where action sets vary, the boosted policy chooses by their features', asy
   const varied = await ws.findPolicy(await ws.readLog({ text: lines.join('\n') }));
   assert.deepEqual(
     [varied.policy.kind, varied.tree, varied.verdict, varied.measure],
-    ['boosted', undefined, 'better', 'cost'],
+    ['boosted', undefined, 'better', 'reward'],
   );
   const offered = [{ size: 0.1 }, { size: 0.9 }];
   assert.deepEqual(

@@ -93,13 +93,16 @@ test('a rule of three leaves gets three, unless a depth is asked for', async () 
   const draw = (uniform) => ({ x: uniform(), y: uniform(), noise: uniform() });
   const outcome = ({ x, y, a }, uniform) =>
     Number(uniform() < ((x < 0.5 && y < 0.6) === (a === 'B') ? 0.5 : 0.3));
-  const [pruned, exact] = [[], []];
+  const [pruned, exact, whole] = [[], [], []];
   for (const seed of [11, 222, 3333, 44444]) {
     const log = await logOf(abTest(6000, seed, draw, outcome));
-    pruned.push((await ws.findPolicy(log)).tree.nodes.length);
+    pruned.push((await ws.findPolicy(log, { holdout: 0.4 })).tree.nodes.length);
+    whole.push((await ws.findPolicy(log)).tree.nodes.length);
     exact.push((await ws.findPolicy(log, { depth: 2 })).tree.nodes.length);
   }
   assert.deepEqual([pruned, Math.max(...exact)], [[5, 5, 5, 5], 7]);
+  // In one whole log, a sliver beside the true threshold gains over a tenth.
+  assert.deepEqual(whole, [5, 7, 5, 5]);
 });
 
 test('mistakes are named in the words of the caller', async () => {
@@ -113,7 +116,7 @@ test('mistakes are named in the words of the caller', async () => {
     [{ actionCosts: new Map([['B', 5]]) }, /Object.fromEntries/],
     [{ actionCosts: { B: Number.NaN } }, /finite numbers/],
     [{ baseline: { action: 'a' } }, /^The baseline names "a"/],
-    [{ baseline: 'A' }, /^A baseline is/],
+    [{ baseline: 'C' }, /^A baseline is/],
   ]) {
     await assert.rejects(ws.findPolicy(log, options), failure('bad-parameter', mention));
   }

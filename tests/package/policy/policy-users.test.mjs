@@ -223,8 +223,8 @@ test('a search holds out whole users, and finds a rule but no noise', async () =
   }));
   const found = await ws.findPolicy(await toLog(renamed(rows, 'customer_id')));
   const { group, fitGroups, heldOutGroups, heldOutRows, values } = found;
-  assert.deepEqual([group, fitGroups, heldOutGroups], ['customer_id', 360, 240]);
-  assert.deepEqual([heldOutRows, values.tree.groups], [240 * 6, 240]);
+  assert.deepEqual([group, fitGroups, heldOutGroups], ['customer_id', 600, 600]);
+  assert.deepEqual([heldOutRows, values.tree.groups], [600 * 6, 600]);
   assert.deepEqual([found.verdict, found.tree.columns], ['better', ['age']]);
   assert.ok(!found.boosted.columns.includes('customer_id'));
   assert.match(found.assumptions.join(), /"customer_id" was found to name the customers/);
