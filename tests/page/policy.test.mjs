@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { Policy, toDsjson } from 'sherwood-ml';
 import { generator } from '../../benches/data.mjs';
 import { simulateTrial } from '../../benches/repeat-users.mjs';
+import { simulate } from '../../benches/uplift/worlds.mjs';
 import { abLog, abTest } from '../support/policies.mjs';
 import {
   assertDrawnFrom,
@@ -14,6 +15,7 @@ import {
   chooseFile,
   configure,
   download,
+  downloadModel,
   downloadText,
   enter,
   loadSample,
@@ -174,6 +176,83 @@ test('a table’s design is asked for, and the page shows the engine’s finding
   await assertShowsFinding(page, found);
 });
 
+test('an experiment opens on its result, and a budget leads to a rule and a list', async (t) => {
+  const page = await visit(t);
+  const rows = simulate({ shape: 'step', size: 1, rows: 2500 }, 1).map((row, at) => ({
+    id: `=c${at}`,
+    ...row,
+  }));
+  const text = toCsv(Object.keys(rows[0]), rows.map(Object.values));
+  await upload(page, 'coupons.csv', text);
+  await describeDesign(page, 'action', 'outcome', 'uniform');
+  await page.getByText('No repeat users were found').waitFor();
+  await find(page);
+  const table = await ws.readTable({ text });
+  const log = await ws.logFromTable(table, {
+    action: 'action',
+    reward: 'outcome',
+    probability: 'uniform',
+  });
+  const { effects, qini, model } = await ws.uplift(log);
+  const assertHas = async (locator, pattern, values) => {
+    const shown = pattern.exec(await locator.textContent()).slice(1);
+    for (const [at, value] of values.entries()) assertShows(shown[at], value);
+  };
+  const { value, low, high } = effects[1].absolute;
+  await assertHas(
+    page.locator('.result.good'),
+    /^“coupon” did better than “none”.* by (\S+) \((\S+) to (\S+)\)/,
+    [value, low, high],
+  );
+  const chart = page.getByRole('table', { name: 'Effects' });
+  const places = [];
+  for (const [mark, end] of [
+    ['.span', 'x1'],
+    ['.span', 'x2'],
+    ['.point', 'cx'],
+  ])
+    places.push(...(await readAttribute(chart.locator(mark), end)));
+  assertDrawnFrom(places, [low, high, 0, value]);
+
+  await page.getByLabel('Budget: the share').fill('15');
+  const { gain, random } = qini.curve[15];
+  await assertHas(
+    part(page, 'Targeting pays').locator('.trade-off'),
+    /best 15% brings (\S+) \((\S+) to (\S+)\).* against (\S+) at/,
+    [gain.value, gain.low, gain.high, random],
+  );
+  await train(page, 'Find the rule for this budget');
+  await reload(page);
+  assert.match(await verdict(page), /beats giving everyone “none”.*within a budget of 15%/);
+  assert.equal(await page.getByLabel('Budget: the share').inputValue(), '15');
+
+  const { policy } = await ws.findPolicy(log, { budget: { share: 0.15 } });
+  const expected = (await ws.assign(policy, table)).flatMap((it, at) =>
+    it === 'none' ? [] : `'=c${at},${it}`,
+  );
+  const ends = (list) =>
+    list
+      .trim()
+      .split('\n')
+      .slice(1)
+      .map((line) => line.replace(/,.*,/, ',').replaceAll('"', ''));
+  assert.ok(expected.length > 300 && expected.length <= 375);
+  assert.deepEqual(ends(await downloadText(page, 'Download the list')), expected);
+  const buffer = Buffer.from(text.split('\n').slice(0, 101).join('\n'));
+  await page
+    .getByLabel('Choose from another file')
+    .setInputFiles({ name: 'new.csv', mimeType: 'text/csv', buffer });
+  assert.deepEqual(
+    ends(await downloadText(page, 'Download the list for new.csv')),
+    expected.filter((it) => /c\d\d?,/.test(it)),
+  );
+
+  await openTab(page, 'Use');
+  await button(page, 'Open the model of gains').click();
+  await page.getByRole('treeitem').first().waitFor();
+  assert.deepEqual(await downloadModel(page), model.save());
+});
+
 test('a dropped log runs to a verdict', async (t) => {
   const page = await visit(t);
   const text = textLog(1500);
@@ -197,7 +276,10 @@ test('a table’s repeat users are counted, which can be changed or switched off
   await describeDesign(page, 'action', 'reward', 'uniform');
   await page.getByText('“c1” was found to name 400 users in 2,400 rows.').waitFor();
   await find(page);
-  assert.match(await verdict(page), /by “c1”, which was found to name them: 240 users fitted/);
+  assert.match(
+    await verdict(page),
+    /by “c1”, which was found to name them: 400 users fitted and judged/,
+  );
   await assertShowsFinding(page, await search());
   assert.match(await part(page, 'Support').textContent(), /Effective users/);
 
@@ -224,7 +306,7 @@ test('a log’s repeat users are counted, which can be switched off', async (t) 
   await chooseUsers(page, 'The user in “who”');
   await page.getByText('“who” names 400 users').waitFor();
   await find(page);
-  assert.match(await verdict(page), /Users are counted, not rows, by “who”: 240 users/);
+  assert.match(await verdict(page), /Users are counted, not rows, by “who”: 400 users/);
   await assertShowsFinding(page, await ws.findPolicy(await ws.readLog({ text }, { group: 'who' })));
 });
 
@@ -315,7 +397,7 @@ test('a leaf that few rows judged gives no figure', async (t) => {
   await searchRows(
     page,
     'few.csv',
-    abTest(50, 3, (uniform) => ({ x: uniform() }), outcome),
+    abTest(44, 3, (uniform) => ({ x: uniform() }), outcome),
   );
   assert.deepEqual(await page.locator('.gain').allTextContents(), ['Too few rows to tell']);
 });
@@ -326,7 +408,7 @@ test('where the boosted policy wins, it is what Use gives, and the tree is marke
     Object.fromEntries([...'uvwxyz'].map((name) => [name, uniform() - 0.5]));
   const outcome = ({ a, u, v, w, x, y, z }, uniform) =>
     (a === 'B' ? 1 : -1) * (u + v + w + x + y + z) + uniform() / 10;
-  const rows = abTest(1800, 4, draw, outcome);
+  const rows = abTest(900, 4, draw, outcome);
   await searchRows(page, 'sums.csv', rows);
   // Some leaves hold over 30 rows, of which too few got the leaf's action.
   const { tree, heldOutRows } = await ws.findPolicy(await abLog(ws, rows));

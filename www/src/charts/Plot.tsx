@@ -135,3 +135,10 @@ export function Dots({ frame, points, className }: MarkProps) {
     </g>
   );
 }
+
+/** The area between two curves. */
+export function Band(props: { frame: Frame; low: readonly Point[]; high: readonly Point[] }) {
+  const { frame, low, high } = props;
+  const corners = [...low, ...high.toReversed()].map(([x, y]) => `${frame.x(x)},${frame.y(y)}`);
+  return <polygon class="band" points={corners.join(' ')} />;
+}

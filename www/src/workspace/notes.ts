@@ -10,6 +10,7 @@ import type {
   ReadLogOptions,
   TableLogOptions,
   Task,
+  UpliftReport,
 } from 'sherwood-ml';
 
 /** How a table records decisions. An empty text is a choice that has not been made. */
@@ -33,13 +34,17 @@ export interface SearchRequest {
   /** One of these two says how the data becomes a log. */
   readonly table?: Omit<TableLogOptions, 'signal'>;
   readonly log?: Pick<ReadLogOptions, 'skipBad' | 'group' | 'missingOutcome' | 'keep'>;
-  readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'>;
+  readonly options: Pick<FindPolicyOptions, 'baseline' | 'maxDepth' | 'actionCosts'> & {
+    readonly budget?: { readonly share: number } | undefined;
+  };
 }
 
 /** What a search found, as plain data that needs no engine to show. */
 export interface Finding extends PolicyReport {
   readonly request: SearchRequest;
   readonly recommended: 'tree' | 'boosted';
+  /** Absent where action sets vary, and from version 1. `model` is the text of the model's file. */
+  readonly experiment?: (UpliftReport & { readonly model: string }) | undefined;
   readonly tree?: {
     readonly nodes: readonly PolicyNode[];
     readonly rules: string;

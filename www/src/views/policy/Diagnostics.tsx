@@ -4,7 +4,7 @@ import { Scroller } from '../../components/Scroller';
 import { Section } from '../../components/Section';
 import { formatCount, formatNumber, formatShare, plural } from '../../shared/format';
 import type { Finding } from '../../workspace/notes';
-import { formatterOf } from './finding';
+import { formatterOf, isCrossFitted } from './finding';
 import { type Candidate, candidates } from './Intervals';
 import { formatInterval } from './PolicyVerdict';
 
@@ -40,6 +40,9 @@ export function Diagnostics({ finding }: { finding: Finding }) {
   const { fitGroups = fitRows, heldOutGroups = heldOutRows } = finding;
   const format = formatterOf(finding);
   const unit = finding.group === undefined ? 'row' : 'user';
+  const roles = isCrossFitted(finding)
+    ? 'and judged the policies in turn'
+    : `the policies, and ${formatCount(heldOutGroups)} others judged them`;
   const warnings = all.flatMap(({ name, evaluation }) =>
     evaluation.warnings.map((warning) => ({ ...warning, message: `${name}: ${warning.message}` })),
   );
@@ -47,7 +50,7 @@ export function Diagnostics({ finding }: { finding: Finding }) {
     <>
       <Section
         title="How much the log knows"
-        note={`${plural(fitGroups, unit)} fitted the policies, and ${formatCount(heldOutGroups)} others judged them. Effective ${unit}s are how many of those speak for a policy. The mean weight should be near 1.`}
+        note={`${plural(fitGroups, unit)} fitted ${roles}. Effective ${unit}s are how many of those speak for a policy. The mean weight should be near 1.`}
       >
         <Figures label="Support" rows={all} columns={support(unit)} />
         <Warnings warnings={warnings} />

@@ -5,13 +5,16 @@ import { Section } from '../../components/Section';
 import { Snippet } from '../../components/Snippet';
 import { Tabs, type Views } from '../../components/Tabs';
 import { plural } from '../../shared/format';
-import type { PolicyItem } from '../../workspace/items';
+import { newId, type PolicyItem } from '../../workspace/items';
 import type { Finding } from '../../workspace/notes';
+import { store } from '../../workspace/store';
 import { Diagnostics } from './Diagnostics';
+import { ExperimentResult } from './ExperimentResult';
 import { formatterOf } from './finding';
 import { Intervals } from './Intervals';
 import { PolicyTree } from './PolicyTree';
 import { PolicyVerdict } from './PolicyVerdict';
+import { WhomToTreat } from './WhomToTreat';
 
 interface Props {
   item: PolicyItem | undefined;
@@ -26,6 +29,7 @@ export function FindingTabs({ item, first, tab, onTab }: Props) {
     Policy: item && (
       <>
         <PolicyTree finding={item.finding} />
+        <WhomToTreat item={item} />
         <Intervals finding={item.finding} />
       </>
     ),
@@ -42,6 +46,7 @@ export function StandalonePolicyView({ item }: { item: PolicyItem }) {
     <>
       <div class="panel">
         <Heading name={item.name} facts={`fitted on ${plural(item.finding.fitRows, 'row')}`} />
+        <ExperimentResult finding={item.finding} />
         <PolicyVerdict item={item} />
       </div>
       <FindingTabs item={item} tab={tab} onTab={setTab} />
@@ -87,6 +92,7 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
           </DownloadButton>
         </div>
       </Section>
+      {finding.experiment && <GainModel text={finding.experiment.model} />}
       {isTree
         ? snippets
         : snippets && (
@@ -99,6 +105,26 @@ function Exports({ item: { file, finding } }: { item: PolicyItem }) {
             </div>
           )}
     </div>
+  );
+}
+
+function GainModel({ text }: { text: string }) {
+  function open() {
+    const id = newId();
+    store.add({ kind: 'model', id, name: 'gain.json', file: new File([text], 'gain.json') });
+    location.hash = id;
+  }
+  return (
+    <Section
+      title="Take each row’s gain"
+      note="A model like any other, which predicts what each action gains over the baseline."
+    >
+      <div class="controls">
+        <button type="button" onClick={open}>
+          Open the model of gains
+        </button>
+      </div>
+    </Section>
   );
 }
 

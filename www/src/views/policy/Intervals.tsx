@@ -13,7 +13,13 @@ export interface Candidate {
 }
 
 /** Each policy that was compared, once. */
-export function candidates({ values, recommended, bestAction, request }: Finding): Candidate[] {
+export function candidates({
+  values,
+  recommended,
+  bestAction,
+  budget,
+  request,
+}: Finding): Candidate[] {
   const { baseline } = request.options;
   const today = typeof baseline === 'object' ? baseline.action : undefined;
   const found = (kind: string) => (kind === recommended ? 'best found' : undefined);
@@ -21,7 +27,7 @@ export function candidates({ values, recommended, bestAction, request }: Finding
     ['Policy tree', found('tree'), values.tree],
     ['Boosted policy', found('boosted'), values.boosted],
     [
-      `Everyone gets ${bestAction}`,
+      budget ? `Rows drawn at random get ${bestAction}` : `Everyone gets ${bestAction}`,
       undefined,
       bestAction === today ? undefined : values.bestAction,
     ],

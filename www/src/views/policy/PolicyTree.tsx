@@ -24,7 +24,7 @@ export function PolicyTree({ finding }: { finding: Finding }) {
   const actions = [...new Set(nodes.flatMap((node) => (node.kind === 'leaf' ? node.action : [])))];
   const aside =
     finding.recommended === 'boosted'
-      ? ' The verdict is on the boosted policy, which did clearly better than this tree.'
+      ? ` The verdict is on the boosted policy, which ${finding.budget ? 'uses the budget' : 'did clearly'} better than this tree.`
       : '';
 
   function draw(node: PolicyNode | undefined, way: string) {
@@ -65,7 +65,7 @@ export function PolicyTree({ finding }: { finding: Finding }) {
   return (
     <Section
       title="Who gets which action"
-      note={`Each leaf has the change in “${outcomeOf(finding)}” on its held-out rows, against ${describeBaseline(finding)}, with its 95% interval.${aside}`}
+      note={`Each leaf has the change in “${outcomeOf(finding)}” on rows that were left out in turn, against ${describeBaseline(finding)}, with its 95% interval.${aside}`}
     >
       <Scroller label="Policy tree" className="policy-tree">
         <ul>{draw(nodes[0], 'Everyone')}</ul>

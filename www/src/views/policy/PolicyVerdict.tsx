@@ -1,14 +1,19 @@
 import type { Estimate, Verdict, Warning } from 'sherwood-ml';
 import { Warnings } from '../../components/Notices';
-import { formatCount, formatNumber, formatSigned, plural, quoted } from '../../shared/format';
+import {
+  formatCount,
+  formatNumber,
+  formatShare,
+  formatSigned,
+  plural,
+  quoted,
+} from '../../shared/format';
 import { advises } from '../../shared/plainly';
 import type { PolicyItem } from '../../workspace/items';
 import type { Finding } from '../../workspace/notes';
-import { describeBaseline, formatterOf, outcomeOf } from './finding';
+import { describeBaseline, formatterOf, isCrossFitted, outcomeOf, suspectsOf } from './finding';
 
 const LOOKS: Record<Verdict, string> = { better: 'good', worse: 'loud', 'cannot-tell': 'doubtful' };
-/** The warnings that a column looks like a result of the action, or of its outcome. */
-const CONSEQUENCES = ['consequence-column', 'target-leak'];
 
 export function formatInterval({ low, high }: Estimate, format = formatNumber): string {
   return `${format(low)} to ${format(high)}`;
@@ -36,13 +41,11 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
     ...warning,
     message: advice?.finding ?? warning.message,
   });
-  const columnsOf = (some: readonly Warning[]) => [
-    ...new Set(some.flatMap(({ column }) => column ?? [])),
-  ];
-  const leftOut = columnsOf(warnings.filter(isLeftOut));
-  const suspects = columnsOf(
-    warnings.filter((it) => CONSEQUENCES.includes(it.code) && !isLeftOut(it)),
-  );
+  const leftOut = [...new Set(warnings.filter(isLeftOut).flatMap(({ column }) => column ?? []))];
+  const suspects = suspectsOf(finding);
+  const judged = isCrossFitted(finding)
+    ? ', each judged by a policy found without it'
+    : ' that played no part in finding it';
   const { baseline: today, [finding.recommended]: proposed } = finding.values;
   const format = formatterOf(finding);
   const costs = Object.entries(request.options.actionCosts ?? {});
@@ -59,10 +62,16 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
         </strong>
         <p>
           {proposed?.supported && today.supported
-            ? `On ${plural(heldOutRows, 'row')} that played no part in finding it, the average of “${outcomeOf(finding)}”${net} goes from ${format(today.dr.value)} to ${format(proposed.dr.value)}: it changes by ${formatSigned(dr.value)} (95% interval: ${formatInterval(dr, formatSigned)}).`
+            ? `On ${plural(heldOutRows, 'row')}${judged}, the average of “${outcomeOf(finding)}”${net} goes from ${format(today.dr.value)} to ${format(proposed.dr.value)}: it changes by ${formatSigned(dr.value)} (95% interval: ${formatInterval(dr, formatSigned)}).`
             : 'The log holds too little on these choices to support an estimate. Diagnostics says why.'}{' '}
           {describePersonalising(finding)}
         </p>
+        {finding.budget && (
+          <p class="budget">
+            It treats {formatShare(finding.budget.share)} of the rows, within a budget of{' '}
+            {formatShare(request.options.budget?.share ?? 1)}.
+          </p>
+        )}
         {costs.length > 0 && (
           <p class="costs">
             Costs: {costs.map(([action, cost]) => `${cost} for “${action}”`).join(', ')}.
@@ -89,19 +98,31 @@ export function PolicyVerdict({ item: { name, finding }, onKeep, onLeaveOut }: P
   );
 }
 
-function describeUsers({ group, fitGroups = 0, heldOutGroups = 0, request }: Finding): string {
+function describeUsers(finding: Finding): string {
+  const { group, fitGroups = 0, heldOutGroups = 0, request } = finding;
   const wasFound = (request.table ?? request.log)?.group === undefined;
   const column = `“${group}”${wasFound ? ', which was found to name them' : ''}`;
-  return `Users are counted, not rows, by ${column}: ${plural(fitGroups, 'user')} fitted the policy, and ${formatCount(heldOutGroups)} others judged it.`;
+  const roles = isCrossFitted(finding)
+    ? 'and judged the policy in turn'
+    : `the policy, and ${formatCount(heldOutGroups)} others judged it`;
+  return `Users are counted, not rows, by ${column}: ${plural(fitGroups, 'user')} fitted ${roles}.`;
 }
 
-function describePersonalising({ comparisons, bestAction, recommended, tree }: Finding): string {
+function describePersonalising({
+  comparisons,
+  bestAction,
+  budget,
+  recommended,
+  tree,
+}: Finding): string {
   const [root] = tree?.nodes ?? [];
   if (recommended === 'tree' && root?.kind === 'leaf') {
     return `The policy gives everyone “${root.action}”, since no split did clearly better.`;
   }
   if (!comparisons.bestAction) return '';
-  const single = `the best single action, “${bestAction}”`;
+  const single = budget
+    ? `giving “${bestAction}” to rows drawn at random`
+    : `the best single action, “${bestAction}”`;
   return {
     better: `Personalising pays: it beats ${single}.`,
     worse: `Personalising does not pay: it does worse than ${single}.`,

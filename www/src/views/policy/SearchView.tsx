@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { PolicyProgress } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
 import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
+import { ExperimentResult } from './ExperimentResult';
 import { FindingTabs } from './FindingView';
 import { PolicyVerdict } from './PolicyVerdict';
 import type { Search } from './useSearch';
@@ -9,7 +10,7 @@ import type { Search } from './useSearch';
 const STAGES: Record<PolicyProgress['stage'], string> = {
   modelling: 'Modelling what each action brings',
   searching: 'Searching for the best tree',
-  comparing: 'Comparing policies on held-out rows',
+  comparing: 'Comparing policies',
 };
 
 interface Props {
@@ -31,13 +32,19 @@ export function SearchView({ search, heading, data, children }: Props) {
         {heading}
         {!policy && (
           <p class="muted">
-            From an experiment or a log of decisions, find who should get which action, and whether
-            that would really beat what you do now.
+            From an experiment or a log of decisions, see whether the actions worked, and find who
+            should get which.
           </p>
         )}
         {children}
         {state.status === 'failed' && (
           <ErrorNotice title="Could not find a policy" error={state.error} />
+        )}
+        {policy && !running && (
+          <ExperimentResult
+            finding={policy.finding}
+            onBudget={(share) => search.findWithin(policy.finding, share)}
+          />
         )}
         <div role="status" class="stack">
           {running && <SearchStatus progress={search.progress} />}

@@ -1,17 +1,28 @@
 import type { FoundPolicy, Log } from 'sherwood-ml';
 import { formatterFor } from '../../shared/format';
+import { advises } from '../../shared/plainly';
 import type { Finding, SearchRequest } from '../../workspace/notes';
 
-export function toFinding(found: FoundPolicy, log: Log, request: SearchRequest): Finding {
+/** The warnings that a column looks like a result of the action, or of its outcome. */
+const CONSEQUENCES = ['consequence-column', 'target-leak'];
+
+export function toFinding(
+  found: FoundPolicy,
+  log: Log,
+  request: SearchRequest,
+  experiment: Finding['experiment'],
+): Finding {
   const { policy, tree, boosted: _, ...report } = found;
   // The verdict itself says which users were found.
-  const warnings = [...log.warnings, ...report.warnings].filter(
+  const ofShares = experiment?.warnings.filter(({ code }) => code === 'design-mismatch') ?? [];
+  const warnings = [...log.warnings, ...ofShares, ...report.warnings].filter(
     ({ code }) => code !== 'repeated-users',
   );
   return {
     ...report,
     warnings: [...new Map(warnings.map((warning) => [warning.message, warning])).values()],
     request,
+    experiment,
     recommended: policy.kind,
     ...(tree?.nodes && {
       tree: {
@@ -22,6 +33,17 @@ export function toFinding(found: FoundPolicy, log: Log, request: SearchRequest):
       },
     }),
   };
+}
+
+/** The columns that are still used, though they may be results of the action. */
+export function suspectsOf({ warnings }: Finding): string[] {
+  const suspects = warnings.filter((it) => CONSEQUENCES.includes(it.code) && !advises(it, 'keep'));
+  return [...new Set(suspects.flatMap(({ column }) => column ?? []))];
+}
+
+/** Searches of version 1 held some rows out instead. */
+export function isCrossFitted({ fitRows, heldOutRows }: Finding): boolean {
+  return fitRows === heldOutRows;
 }
 
 /** The outcome's column, or else the measure's name. */

@@ -3,9 +3,10 @@ import type { Log, PolicyProgress, Table } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
 import { engine } from '../../workspace/engine';
 import { type Item, type LogItem, newId, type TableItem } from '../../workspace/items';
-import type { SearchRequest } from '../../workspace/notes';
+import type { Finding, SearchRequest } from '../../workspace/notes';
 import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
+import { analyse } from './experiment';
 import { toFinding } from './finding';
 
 export type Search = ReturnType<typeof useSearch>;
@@ -27,17 +28,28 @@ export function useSearch(
     return ws.logFromTable(await settledTable(), { ...table, signal });
   }
 
-  function find(request: SearchRequest) {
+  /** `known` is the same log's experiment, if that has been worked out. */
+  function find(request: SearchRequest, known?: Finding['experiment']) {
     const steps: PolicyProgress[] = [];
     setProgress(steps);
     start(async (signal) => {
       const log = await toLog(request, signal);
-      const onProgress = (step: PolicyProgress) => void steps.push(step);
-      const found = await (await engine)
-        .findPolicy(log, { ...request.options, signal, onProgress })
-        .finally(() => log.dispose());
+      const controls = (from: number, to: number) => ({
+        signal,
+        onProgress: ({ stage, share }: PolicyProgress) =>
+          void steps.push({ stage, share: from + share * (to - from) }),
+      });
+      const work = async () =>
+        [
+          known ?? (await analyse(log, request, controls(0, 0.4))),
+          await (await engine).findPolicy(log, {
+            ...request.options,
+            ...controls(known ? 0 : 0.4, 1),
+          }),
+        ] as const;
+      const [experiment, found] = await work().finally(() => log.dispose());
       const file = new File([found.policy.save()], 'policy.sherwood');
-      const finding = toFinding(found, log, request);
+      const finding = toFinding(found, log, request, experiment);
       for (const each of [found.policy, found.tree, found.boosted]) each?.dispose();
 
       const id = newId();
@@ -62,5 +74,17 @@ export function useSearch(
     find(table ? { table: { ...table, keep }, options } : { log: { ...log, keep }, options });
   }
 
-  return { state, progress, policy, tab, setTab, find, findWith, findWithout, cancel };
+  /** The same search, for a policy that treats at most a share of the rows. */
+  function findWithin({ request, experiment }: Finding, share: number) {
+    const baseline = experiment && { action: experiment.baseline };
+    find(
+      {
+        ...request,
+        options: { ...request.options, baseline, budget: share < 1 ? { share } : undefined },
+      },
+      experiment,
+    );
+  }
+
+  return { state, progress, policy, tab, setTab, find, findWith, findWithin, findWithout, cancel };
 }
