@@ -310,7 +310,10 @@ test('progress shows on a terminal', {
 test('help lists every command, and each one its flags', () => {
   assert.equal(run('--version').stdout, `${JSON.parse(readFileSync('package.json')).version}\n`);
   const names = run('--help').stdout.match(/(?<=^ {2})\w+/gm);
-  assert.equal(names.join(' '), 'train predict assess explain drift export learn evaluate serve');
+  assert.equal(
+    names.join(' '),
+    'train predict assess explain drift export learn evaluate uplift serve',
+  );
   assert.match(
     run('predict -h').stdout,
     /^Usage: sherwood-ml predict MODEL \[FILE\].*--out FILE.*--json/s,
