@@ -138,7 +138,6 @@ function withSmallEngine(name) {
     setup(build) {
       const to = (/** @type {string} */ path) => () => ({ path: join(root, path) });
       build.onResolve({ filter: /local-engine\.js$/ }, to('src/js/runtime/small-engine.ts'));
-      build.onResolve({ filter: /^#inflate$/ }, to('src/js/formats/inflate-small.ts'));
       build.onResolve({ filter: /^#glue\/plain$/ }, to(`build/${name}/sherwood.js`));
     },
   };
@@ -262,6 +261,36 @@ function buildCommand() {
   return buildScript('cli/main.ts', 'cli.js', 'node', { plugins: [plugin] });
 }
 
+/** The page's own elements, for other apps. They load the package only if they must load a model. */
+async function buildElements() {
+  const { transform } = await import('esbuild');
+  /** @type {import('esbuild').Plugin} */
+  const plugin = {
+    name: 'elements',
+    setup(build) {
+      build.onResolve({ filter: /^sherwood-ml$/ }, () => ({
+        path: './browser.js',
+        external: true,
+      }));
+      build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+        contents: (await transform(readFileSync(path), { loader: 'css', minify: true })).code,
+        loader: 'text',
+      }));
+    },
+  };
+  await buildScript('../../www/src/elements/index.tsx', 'elements.js', 'browser', {
+    plugins: [plugin],
+  });
+  await runPackage('typescript/bin/tsc', ['-p', 'www/tsconfig.elements.json']);
+  mkdirSync(join(dist, 'types-elements'), { recursive: true });
+  for (const name of ['index', 'ModelElement']) {
+    const text = readFileSync(join(root, 'build/elements/elements', `${name}.d.ts`), 'utf8')
+      .replace("'./ModelElement'", "'./ModelElement.js'")
+      .replace("'sherwood-ml'", "'../types/index.js'");
+    writeFileSync(join(dist, 'types-elements', `${name}.d.ts`), text);
+  }
+}
+
 export async function buildPageAlone() {
   await buildMainEntry({ withSmallModules: false });
   await buildPage();
@@ -276,6 +305,7 @@ export async function buildPackage() {
   }
   await buildCommand();
   await buildTypes();
+  await buildElements();
   // The package carries the page, for `npx sherwood-ml`.
   await buildPage();
 }

@@ -159,5 +159,7 @@ binaryen.setLowMemoryUnused(true);
 // LLVM has inlined what pays. More only hides from gzip that functions are alike.
 binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();
+// A small module is quick to go over again, which saves half a percent.
+if (cold.size === 0) module.optimize();
 if (cold.size > 0) split(module.emitBinary(), isColdSlot);
 writeFileSync(join(folder, 'whole.wasm'), emit(module, 'whole.wasm'));

@@ -18,7 +18,8 @@ async function takeOver() {
   for (const name of await caches.keys()) {
     if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
   }
-  await self.clients.claim();
+  // Firefox never settles this while a page's threads sleep, and would hold up every later request.
+  void self.clients.claim();
 }
 
 /**

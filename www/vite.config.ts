@@ -22,6 +22,8 @@ export default defineConfig({
   // Relative addresses let the page work from any folder of any host.
   base: './',
   plugins: [offline()],
+  // The package finds its files by `import.meta.url`.
+  worker: { format: 'es' },
   build: {
     outDir: '../build/www',
     emptyOutDir: true,

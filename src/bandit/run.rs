@@ -347,7 +347,7 @@ impl Trainer {
             .map_or(0, CacheWriter::len)
             .max(self.predictions.as_ref().map_or(0, String::len));
         if held > MAX_BUFFERED_BYTES {
-            let message = "The cache or the predictions pass 512 MB. Make one pass without them, or split the log.";
+            let message = "The cache or the predictions pass 536 MB. Make one pass without them, or split the log.";
             return Err(Error::new(Code::TooLarge, message));
         }
         Ok(())

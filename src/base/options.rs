@@ -206,7 +206,7 @@ impl<'a> Given<'a> {
         match (self.value.as_str(), self.value.as_f64()) {
             (Some(text), _) => text.to_owned(),
             (_, Some(number)) if number.abs() < 1e15 => number.to_string(),
-            _ => self.value.to_string(),
+            _ => serde_json::to_string(self.value).unwrap_or_default(),
         }
     }
 

@@ -90,12 +90,13 @@ impl Dataset {
         }
         let mut merging = Vec::new();
         for source in columns.iter().filter(|_| options.from.is_none()) {
-            let (column, holds_ids) =
-                (input.whole_column(source.position), source.labels == KeptLabels::Ids);
+            let column = input.whole_column(source.position);
+            let holds_ids =
+                source.labels == KeptLabels::Ids && input.table.formula(&column.name).is_none();
             merging.extend(explain_merging(&column).filter(|_| !holds_ids));
             let mut own = match source.labels {
-                KeptLabels::All => Feature::all_of(&column, rows()),
-                KeptLabels::Ids => Feature::of_ids(&column, rows()),
+                KeptLabels::Ids if holds_ids => Feature::of_ids(&column, rows()),
+                KeptLabels::All | KeptLabels::Ids => Feature::all_of(&column, rows()),
                 KeptLabels::Common(min_rows) => {
                     vec![common_labels(&column, &training.rows, min_rows)]
                 }

@@ -12,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::task::Pace;
 use crate::model::predict::interval::Interval;
 use crate::model::{Model, Params};
+use crate::table::Table;
 
 type Step<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 
@@ -23,6 +24,7 @@ pub struct OnDemand {
         for<'a> fn(&'a Dataset, &'a Additive, &'a Params, &'a Pace) -> Step<'a, Dataset>,
     pub(super) interval:
         for<'a> fn(Calibration<'a>, &'a Model, f64, &'a Pace) -> Step<'a, Interval>,
+    pub(super) remember_formulas: fn(&mut Model, &Table) -> Result<()>,
 }
 
 impl OnDemand {
@@ -38,6 +40,7 @@ impl OnDemand {
                 Box::pin(super::derivation::with_derived(data, additive, params, pace))
             },
             interval: |on, model, level, pace| Box::pin(on.interval(model, level, pace)),
+            remember_formulas: Model::remember_formulas,
         }
     }
 

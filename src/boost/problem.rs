@@ -36,7 +36,7 @@ impl Problem {
         options.check_effort()?;
         let mut warnings = Vec::new();
         let earlier = options.from.as_deref();
-        let options = TrainOptions {
+        let mut options = TrainOptions {
             has_validation_table: validation.is_some(),
             ..input.with_roles(options, earlier)
         };
@@ -49,6 +49,20 @@ impl Problem {
             None => Target::choose(column, input.target.is_some(), &options, &mut warnings)?,
         };
         let columns = other_columns(input, &options)?;
+        for name in input.table.tied_to(&column.name) {
+            if let Err(at) = options.ignore.binary_search(name)
+                && !options.insists_on(name)
+            {
+                options.ignore.insert(at, name.clone());
+                let message = format!(
+                    "Column {} is left out, since a formula ties it to the target.",
+                    quote(name)
+                );
+                let warning = Warning::new(WarningCode::FormulaColumn, message).in_column(name);
+                warnings
+                    .push(warning.advising("keep", "If it is known beforehand, name it in keep."));
+            }
+        }
         if let Some(label) = &options.positive {
             target.name_positive(label, earlier.is_none())?;
         }

@@ -192,6 +192,13 @@ impl<'a> Finisher<'a> {
         let picked: Vec<u32> = picked.iter().map(|&at| problem.rows[at as usize]).collect();
         let (table, rows) = problem.input.gather(&picked);
         let profile = Some(Profile::of(&model, table, rows, problem.rows.len())?);
+        if !problem.input.table.formulas.is_empty() {
+            (OnDemand::load(learner.pace).await.remember_formulas)(
+                &mut model,
+                &problem.input.table,
+            )?;
+        }
+        model.threshold = problem.options.from.as_ref().and_then(|it| it.threshold);
         Ok(Model { ranges: TrainingRange::all_of(&model, survey), profile, warnings, ..model })
     }
 }

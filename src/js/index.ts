@@ -11,6 +11,7 @@ export { Model } from './model/model.js';
 export type { ModelSource } from './model/model-file.js';
 export type { PredictFileOptions } from './model/predict-file.js';
 export type { Predictor } from './model/predictor.js';
+export type { OperatingPoint, ThresholdChoice, ThresholdOptions } from './model/threshold.js';
 export type { CrossValidateOptions, Tuning } from './model/train.js';
 export type * from './model/types.js';
 export type { XgboostParams } from './model/xgboost-params.js';

@@ -20,7 +20,7 @@ export interface WorkspaceOptions {
    * workers, and `'off'` uses one worker. The default, `'auto'`, tries threads and then columns.
    */
   parallel?: 'auto' | 'threads' | 'columns' | 'off' | undefined;
-  /** The most bytes for tables, logs and the work on them. The default and the most is 3.5 GB. */
+  /** The most bytes for tables, logs and the work on them. The default and the most is 3.75 GB. */
   memoryBudget?: number | undefined;
 }
 

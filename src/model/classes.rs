@@ -17,6 +17,23 @@ crate::base::typescript! {
 export type ClassLabel = string | number;"
 }
 
+/// A class, and the least probability at which a row gets it. Other rows get the likeliest of the rest.
+pub type Threshold = (usize, f64);
+
+/// The class that a row gets, from the probability of each class or of the second of two.
+pub(crate) fn predicted_class(values: &[f32], threshold: Option<Threshold>) -> usize {
+    let probability = |class: usize| match values {
+        &[second] => [1.0 - f64::from(second), second.into()][class],
+        _ => values[class].into(),
+    };
+    let (chosen, least) = threshold.unwrap_or((usize::MAX, f64::INFINITY));
+    if threshold.is_some() && probability(chosen) >= least {
+        return chosen;
+    }
+    let rest = (0..values.len().max(2)).filter(|&class| class != chosen);
+    rest.reduce(|best, at| if probability(at) > probability(best) { at } else { best }).unwrap_or(0)
+}
+
 impl Classes {
     pub fn label(&self, index: usize) -> String {
         match self {

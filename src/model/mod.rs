@@ -7,6 +7,8 @@ pub mod drift;
 pub mod explain;
 pub(crate) mod features;
 pub mod formats;
+pub mod formulas;
+mod held_out_rows;
 mod metric;
 pub(crate) mod objective;
 pub(crate) mod params;
@@ -14,7 +16,8 @@ pub(crate) mod predict;
 mod report;
 pub mod scored_file;
 
-pub use classes::Classes;
+pub(crate) use classes::predicted_class;
+pub use classes::{Classes, Threshold};
 pub use describe::TreeView;
 pub use features::binding::is_unseen;
 pub use features::columns::ModelColumn;
@@ -22,6 +25,7 @@ pub use features::encoder::Encoder;
 pub use features::text::WordEffect;
 pub use features::{DatePart, Encoding, Feature};
 pub use formats::LoadOptions;
+pub use held_out_rows::HeldOutRows;
 pub use metric::Metric;
 pub use objective::Objective;
 pub use params::{ParamOptions, Params};
@@ -94,6 +98,9 @@ pub struct Model {
     pub profile: Option<Profile>,
     pub assessment: Option<Assessment>,
     pub warnings: Vec<Warning>,
+    pub threshold: Option<Threshold>,
+    /// A snapshot keeps these, and the model's own file does not.
+    pub held_out: Option<HeldOutRows>,
 }
 
 impl Model {
@@ -169,7 +176,7 @@ impl Model {
 
     /// What was measured holds only for the trees that it was measured on.
     pub(crate) fn forget_assessment(&mut self) {
-        (self.assessment, self.interval) = (None, None);
+        (self.assessment, self.interval, self.held_out) = (None, None, None);
         self.profile.iter_mut().for_each(|it| it.predictions.clear());
     }
 

@@ -9,7 +9,7 @@ use tsify::Tsify;
 use super::drift::{Inspection, Sample};
 use super::predict::batch_predict::BatchReader;
 use super::predict::table::BatchPredictor;
-use super::{Classes, Model};
+use super::{Classes, Feature, Model, predicted_class};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
 use crate::base::task::Pace;
 use crate::table::{
@@ -69,7 +69,11 @@ impl FileScorer {
 
     /// Makes a builder keep a converted file's text, and read only what the model needs of it.
     pub fn prepare(&self, builder: &mut TableBuilder) {
-        builder.keep_written(self.model.features.iter().map(|it| it.name.clone()).collect());
+        builder.keep_written(self.inputs().map(|it| it.name.clone()).collect());
+    }
+
+    fn inputs(&self) -> impl Iterator<Item = &Feature> {
+        self.model.features.iter().flat_map(Feature::inputs)
     }
 
     pub fn take_text(
@@ -111,11 +115,12 @@ impl FileScorer {
             );
             return Err(Error::new(Code::RaggedRow, message).in_column(name));
         }
-        let is_read = |name: &String| self.model.features.iter().any(|it| it.name == *name);
+        let is_read = |name: &String| self.inputs().any(|it| it.name == *name);
         let concerns = |it: &&Warning| {
             it.code == WarningCode::TotalRow || it.column.as_ref().is_none_or(is_read)
         };
-        for warning in table.warnings().iter().filter(concerns).cloned().chain(batches.warnings()) {
+        let noticed: Vec<Warning> = table.warnings().iter().filter(concerns).cloned().collect();
+        for warning in noticed.into_iter().chain(batches.warnings()) {
             add_up(&mut self.warnings, warning);
         }
         if let Some(profile) = &self.model.profile {
@@ -222,7 +227,7 @@ impl PartScorer {
                     Holds::Output(output) => own[output],
                     Holds::End(side) => ranges[row][side],
                     Holds::Label => {
-                        out.push_str(&labels[likeliest(own)]);
+                        out.push_str(&labels[predicted_class(own, self.model.threshold)]);
                         continue;
                     }
                 };
@@ -238,14 +243,5 @@ impl PartScorer {
             out.push_str(line_end);
         }
         out
-    }
-}
-
-fn likeliest(values: &[f32]) -> usize {
-    match values {
-        [second] => usize::from(*second > 0.5),
-        _ => {
-            (0..values.len()).fold(0, |best, at| if values[at] > values[best] { at } else { best })
-        }
     }
 }

@@ -14,9 +14,9 @@ pub use read::{Snapshot, SnapshotReader};
 pub use stored_log::log_bytes;
 pub use write::SnapshotWriter;
 
-use crate::model::Model;
+use crate::model::{HeldOutRows, Model};
 use crate::policy::{Groups, Log};
-use crate::table::{Column, ColumnVersion1, Table, TableHead};
+use crate::table::{Column, ColumnFormula, ColumnVersion1, Table, TableHead};
 use stored_log::LogHead;
 
 #[derive(Clone)]
@@ -47,4 +47,8 @@ enum Part<'a> {
     /// The users of the log that comes next. Parts are stored by position, so new ones go last.
     Groups(Cow<'a, Groups>),
     Columns(Cow<'a, [Column]>),
+    /// Those of the table before it.
+    Formulas(Cow<'a, [ColumnFormula]>),
+    /// Those of the model before it.
+    HeldOut(Cow<'a, HeldOutRows>),
 }

@@ -8,7 +8,7 @@ use super::{Part, Value};
 use crate::base::error::Result;
 use crate::model::Model;
 use crate::policy::Groups;
-use crate::table::{Column, Table};
+use crate::table::{Column, ColumnType, Table};
 
 pub struct Snapshot {
     pub values: Vec<Value>,
@@ -83,6 +83,22 @@ impl SnapshotReader {
             Part::Model => {
                 let model = Model::load(&take(&mut self.bytes)).ok()?;
                 self.values.push(Value::Model(Arc::new(model)));
+            }
+            Part::Formulas(formulas) => {
+                let Value::Table(table) = self.values.last_mut()? else { return None };
+                let is_number = |name| {
+                    table
+                        .position(name)
+                        .is_some_and(|at| table.columns()[at].kind == ColumnType::Number)
+                };
+                formulas.iter().all(|it| is_number(&it.name)).then_some(())?;
+                Arc::get_mut(table)?.formulas = formulas.into_owned();
+            }
+            Part::HeldOut(rows) => {
+                let Value::Model(model) = self.values.last_mut()? else { return None };
+                let is_sound = !rows.rows.is_empty()
+                    && rows.rows.len().checked_mul(model.outputs()) == Some(rows.margins.len());
+                Arc::get_mut(model).filter(|_| is_sound)?.held_out = Some(rows.into_owned());
             }
             Part::File => self.values.push(Value::File(Arc::new(take(&mut self.bytes)))),
             Part::Names(names) => self.names = Some(names.into_owned()),

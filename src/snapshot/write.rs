@@ -36,10 +36,16 @@ impl SnapshotWriter {
             Value::Table(table) => {
                 self.add_columns(table, |table| table.columns());
                 self.then(table, |table| Part::Table(table.head()));
+                if !table.formulas.is_empty() {
+                    self.then(table, |table| Part::Formulas(table.formulas[..].into()));
+                }
             }
             Value::Model(model) => {
                 self.add_bytes(&Arc::new(model.save()), |file| file);
                 self.then(model, |_| Part::Model);
+                if let Some(rows) = &model.held_out {
+                    self.then(&Arc::new(rows.clone()), |rows| Part::HeldOut(Cow::Borrowed(rows)));
+                }
             }
             Value::File(file) => {
                 self.add_bytes(file, |file| file);

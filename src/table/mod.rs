@@ -48,6 +48,16 @@ pub struct Table {
     /// The columns that the file itself names as the target and the weight.
     pub roles: Roles,
     implied: Implied,
+    pub formulas: Vec<ColumnFormula>,
+}
+
+/// How a column was worked out from others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnFormula {
+    pub name: String,
+    pub text: String,
+    /// The columns that it rests on, also through other formulas.
+    pub sources: Vec<String>,
 }
 
 /// Which columns that a table lacks are merely ones with no stored value.
@@ -71,8 +81,58 @@ impl Table {
     pub fn new(columns: Vec<Column>) -> Self {
         let rows = columns.first().map_or(0, Column::len);
         let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect_tree();
-        let (warnings, places, roles) = Default::default();
-        Self { columns, positions, rows, warnings, places, roles, implied: Implied::None }
+        let (warnings, places, roles, formulas) = Default::default();
+        Self { columns, positions, rows, warnings, places, roles, implied: Implied::None, formulas }
+    }
+
+    /// A copy of some rising rows, which keep their places in the file.
+    pub fn take(&self, rows: &[usize]) -> Self {
+        let is_whole = rows.len() == self.rows;
+        let copy = |it: &Column| match is_whole {
+            true => it.clone(),
+            false => Column { spellings: it.spellings.clone(), ..it.take(rows) },
+        };
+        let mut places = Places::default();
+        for (at, &row) in rows.iter().enumerate() {
+            if let Place::Line(line) = self.place(row) {
+                places.record(at, line);
+            }
+        }
+        Self {
+            warnings: self.warnings.clone(),
+            places,
+            roles: self.roles.clone(),
+            implied: self.implied,
+            formulas: self.formulas.clone(),
+            ..Self::new(self.columns.iter().map(copy).collect())
+        }
+    }
+
+    /// The column has a new name, and a cell for each row.
+    pub fn add_column(&mut self, column: Column, formula: ColumnFormula) {
+        self.positions.insert(column.name.clone(), self.columns.len());
+        self.columns.push(column);
+        self.formulas.push(formula);
+    }
+
+    pub fn formula(&self, name: &str) -> Option<&ColumnFormula> {
+        self.formulas.iter().find(|it| it.name == name)
+    }
+
+    /// The other columns that formulas tie to one: those that it rests on, and those that rest on
+    /// it or on them.
+    pub fn tied_to(&self, name: &str) -> Vec<&String> {
+        let sources = self.formula(name).map_or(&[][..], |it| &it.sources);
+        let is_shared = |it: &String| it == name || sources.contains(it);
+        let mut tied: Vec<&String> = Vec::new();
+        for formula in &self.formulas {
+            if formula.name == name {
+                tied.extend(sources);
+            } else if formula.sources.iter().any(is_shared) && !sources.contains(&formula.name) {
+                tied.push(&formula.name);
+            }
+        }
+        tied
     }
 
     /// For features of events, any of which may be absent from all of them.

@@ -23,6 +23,9 @@ options! {
         count: Option<usize> = |it| it.whole(0, MAX_ROWS),
         /// How far apart they are. The default is 1.
         step: Option<usize> = |it| it.whole(1, MAX_ROWS),
+        /// The indices of the rows to give, in any order, in place of `start`, `count` and `step`.
+        #[tsify(type = "ArrayLike<number>")]
+        rows: () = Given::ignore,
         /// The default is `'written'`.
         dates: Option<DateStyle> = Given::choice::<DateStyle>,
     }

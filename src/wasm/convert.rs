@@ -10,11 +10,11 @@ use crate::table::Cell;
 #[wasm_bindgen(inline_js = "export function dropUndefined(value) {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return typeof value[0] === 'object' ? value.map(dropUndefined) : value;
-  const entries = Object.entries(value).filter((entry) => entry[1] !== undefined);
+  const entries = Object.entries(value).filter((entry) => entry[1] != null);
   return Object.fromEntries(entries.map(([key, part]) => [key, dropUndefined(part)]));
 }")]
 extern "C" {
-    /// Serde writes `None` as `undefined`, and the API leaves such properties out.
+    /// Serde writes `None` as `undefined` or `null`, and the API leaves such properties out.
     #[wasm_bindgen(js_name = dropUndefined)]
     fn drop_undefined(value: JsValue) -> JsValue;
 }
@@ -22,13 +22,23 @@ extern "C" {
 /// Thrown as a plain object, which can cross between workers. The package makes it an `Error`.
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        untyped(&error)
+        through_json(&error)
     }
 }
 
 pub fn untyped(value: &impl Serialize) -> JsValue {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_maps_as_objects(true);
     drop_undefined(value.serialize(&serializer).expect("our types have JavaScript forms"))
+}
+
+/// For plain data that has a JSON writer already, so that `sherwood-ml/predict` needs no second way.
+fn through_json(value: &impl Serialize) -> JsValue {
+    let text = serde_json::to_string(value).expect("our types have JSON forms");
+    drop_undefined(js_sys::JSON::parse(&text).expect("it is JSON"))
+}
+
+pub fn plain_to_js<T: Serialize + Tsify>(value: &T) -> Ts<T> {
+    Ts::new_unchecked(through_json(value))
 }
 
 pub fn to_js<T: Serialize + Tsify>(value: &T) -> Ts<T> {

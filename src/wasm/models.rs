@@ -5,14 +5,14 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{OwnedCell, all_to_js, to_js};
+use super::convert::{OwnedCell, all_to_js, plain_to_js, to_js};
 use crate::base::error::{Result, Warning};
 use crate::base::options::{Options, choose};
 use crate::model::assessment::Assessment;
 use crate::model::explain::{Importance, TreePath};
 use crate::model::{
     self, Classes, LoadOptions, ModelColumn, Objective, Params, Predictor, RowPrediction,
-    TrainingReport, WordEffect,
+    Threshold, TrainingReport, WordEffect,
 };
 
 #[wasm_bindgen]
@@ -40,6 +40,8 @@ pub struct ModelFacts {
     quantiles: Option<Vec<f64>>,
     central_output: usize,
     interval: Option<f64>,
+    #[tsify(type = "[number, number]", optional)]
+    threshold: Option<Threshold>,
     warnings: Vec<Warning>,
 }
 
@@ -83,9 +85,16 @@ impl Model {
         self.model.pack()
     }
 
+    /// Only for one that has just been unpacked. With no `class`, it has none.
+    #[wasm_bindgen(js_name = setThreshold)]
+    pub fn set_threshold(&mut self, class: Option<usize>, probability: f64) {
+        let model = Arc::get_mut(&mut self.model).expect("the model is new");
+        model.threshold = class.map(|class| (class, probability));
+    }
+
     pub fn facts(&self) -> Ts<ModelFacts> {
         let model = &self.model;
-        to_js(&ModelFacts {
+        plain_to_js(&ModelFacts {
             objective: model.objective,
             target: model.target.clone(),
             classes: model.classes.clone(),
@@ -103,6 +112,7 @@ impl Model {
             quantiles: model.quantiles(),
             central_output: model.central_output(),
             interval: model.interval.as_ref().map(|it| it.level),
+            threshold: model.threshold,
             warnings: [&model.warnings[..], &self.load_warnings].concat(),
         })
     }
@@ -135,18 +145,27 @@ impl Model {
     /// Apart from the prediction, since most rows have none and objects are slow to make.
     #[wasm_bindgen(js_name = rowWarnings, unchecked_return_type = "Warning[]")]
     pub fn row_warnings(&self, cells: &js_sys::Array) -> Result<Vec<Ts<Warning>>> {
-        Ok(all_to_js(&self.describe_row(cells)?.warnings))
+        Ok(self.describe_row(cells)?.warnings.iter().map(plain_to_js).collect())
     }
 
+    /// The SHAP values, and then the value of each formula.
     #[wasm_bindgen(js_name = explainRow)]
     pub fn explain_row(&self, cells: &js_sys::Array) -> Result<Vec<f32>> {
-        OwnedCell::with_all(cells, |cells| self.predictor().explain(&self.model, cells))
+        OwnedCell::with_all(cells, |cells| {
+            let mut values = self.predictor().explain(&self.model, cells)?;
+            for feature in 0..self.model.features.len() {
+                if let Some(value) = self.predictor().formula_value(cells, feature)? {
+                    values.push(value as f32);
+                }
+            }
+            Ok(values)
+        })
     }
 
     #[wasm_bindgen(js_name = wordEffects)]
     pub fn word_effects(&self, cells: &js_sys::Array) -> Result<Vec<Ts<WordEffect>>> {
         OwnedCell::with_all(cells, |cells| {
-            Ok(all_to_js(&self.predictor().word_effects(&self.model, cells)))
+            Ok(self.predictor().word_effects(&self.model, cells).iter().map(plain_to_js).collect())
         })
     }
 

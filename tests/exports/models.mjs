@@ -69,6 +69,27 @@ const notations = () =>
     return { stamp, flag, age, y: (stamp % 90) / 9 + 3 * flag + (age < 0 ? 9 : age / 10) };
   });
 
+/** Stays of a minute to a month, between moments that 32 bits cannot tell apart. */
+const stays = () =>
+  simulated('stays', 700, ({ uniform, below }) => {
+    const start = 1.7e12 + 60_000 * below(500_000);
+    const minutes = 1 + below(below(2) ? 30 : 40_000);
+    const [price, nights] = [below(9) ? below(900) - 99 : null, below(6)];
+    const [plan, member] = [['basic', 'full', null][below(3)], below(2) ? 'yes' : 'no'];
+    const [from, to] = [start, start + 60_000 * minutes].map((it) => new Date(it).toISOString());
+    const y = Math.log(minutes) + (price ?? 0) / (nights || 9) / 90 + 3 * (plan === 'full');
+    return { from, to, price, nights, plan, member, y: y + 2 * (member === 'yes') + uniform() };
+  });
+
+const STAY_FORMULAS = {
+  days: '[to] - [from]',
+  nightly: 'price / nights',
+  curved: 'ln(price) + sqrt(price - 50) - round(price / 7, 1) ^ 2 / 999',
+  full: 'if(plan = "full" or nights > 4, 2, -1) + fill(max(price, 0), 5) / 500',
+  late: 'member and [from] >= "2024-03-01" and not missing(plan)',
+  parts: 'weekday([from]) + hour([from]) / 4 + month([to]) + abs(nightly)',
+};
+
 const shops = () =>
   simulated('shops', 6000, ({ normal }, at) => ({
     shop: `s${at % 2000}`,
@@ -114,6 +135,36 @@ const KINDS = {
     { target: 'y', rounds: 20, keep: ['stamp'] },
     { missing: [-999] },
   ],
+  'columns from formulas': [
+    stays,
+    {
+      target: 'y',
+      rounds: 40,
+      colsampleBynode: 0.3,
+      time: false,
+      ignore: ['from', 'to', 'price', 'plan', 'member'],
+    },
+    {},
+    { add: STAY_FORMULAS },
+  ],
+  'a threshold of the first class': [
+    penguins,
+    { target: 'sex', rounds: 9 },
+    {},
+    { threshold: { label: 'female', probability: 0.8 } },
+  ],
+  'a threshold of the second class': [
+    penguins,
+    { target: 'sex', rounds: 9 },
+    {},
+    { threshold: { label: 'male', probability: 0.15 } },
+  ],
+  'a threshold among three classes': [
+    penguins,
+    { target: 'island', rounds: 9 },
+    {},
+    { threshold: { label: 'Dream', probability: 0.9 } },
+  ],
   'thousands of levels': [
     shops,
     { target: 'y', rounds: 4, maxDepth: 3, maxCatThreshold: 2000, keep: ['shop'] },
@@ -145,7 +196,7 @@ export function rowsOnThresholds(model, rows, count = 12) {
     tree.left_children.slice(0, 3).flatMap((left, node) => {
       const column = columns.find((it) => it.features[0] === tree.split_indices[node]);
       const threshold = Math.fround(tree.split_conditions[node]);
-      return left > 0 && column?.type === 'number' && threshold !== 0
+      return left > 0 && column?.type === 'number' && !column.formula && threshold !== 0
         ? [{ column, threshold }]
         : [];
     }),
@@ -168,7 +219,7 @@ export function rowsOnThresholds(model, rows, count = 12) {
 /** Some rows, with those on thresholds and, for some columns, a gap and a new label. */
 export function probesFor(model, all, count = 120) {
   const rows = all.filter((_, at) => at % Math.ceil(all.length / count) === 0);
-  const odd = model.columns
+  const odd = model.inputs
     .slice(0, 12)
     .flatMap(({ name, categories }, at) =>
       [null, ...(categories ? ['unseen'] : [])].map((cell) => ({ ...rows[at], [name]: cell })),
@@ -179,9 +230,11 @@ export function probesFor(model, all, count = 120) {
 /** @returns {Promise<{ name: string, model: Model, rows: object[] }[]>} */
 export async function trainedModels(ws) {
   const cases = [];
-  for (const [name, [read, options, reading]] of Object.entries(KINDS)) {
+  for (const [name, [read, options, reading, { add, threshold } = {}]] of Object.entries(KINDS)) {
     const rows = read();
-    const model = await ws.train(await ws.table(rows, reading), options);
+    const table = await ws.table(rows, reading);
+    const trained = await ws.train(add ? await ws.transform(table, { add }) : table, options);
+    const model = threshold ? trained.withThreshold(threshold) : trained;
     cases.push({ name, model, rows: probesFor(model, rows) });
   }
   return cases;

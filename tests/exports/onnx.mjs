@@ -10,7 +10,7 @@ export function runOnnx(cases) {
   const job = ({ model, rows }) => ({
     path: written(model.save('onnx'), 'onnx'),
     columns: Object.fromEntries(
-      model.columns.map((it) => [it.name, rows.map((row) => inputOf(it, row[it.name]))]),
+      model.inputs.map((it) => [it.name, rows.map((row) => inputOf(it, row[it.name]))]),
     ),
   });
   return runScript('onnx_runner.py', cases.map(job));

@@ -216,7 +216,7 @@ fn bad_options_are_refused_by_name() {
         (json!("--cb_explore_adf --squarecb --cb_type dr"), Code::BadParameter, "mtr"),
         (json!("--csoaa 3 --cb_adf"), Code::BadParameter, "more than one"),
         (json!("--loss_function hinge"), Code::BadParameter, "\"hinge\""),
-        (json!("-b 32"), Code::TooLarge, "64 GB"),
+        (json!("-b 32"), Code::TooLarge, "68 GB"),
         (json!({"learning_rate": 1}), Code::UnknownParameter, "\"learningRate\""),
         (json!({"epsilon": "lots"}), Code::BadParameter, "epsilon must"),
         (json!({"explorer": "ucb"}), Code::BadParameter, "squarecb"),

@@ -6,6 +6,7 @@ import axe from 'axe-core';
 import {
   assertFitsWidth,
   button,
+  chooseFile,
   configure,
   enter,
   goTo,
@@ -24,10 +25,10 @@ const built = (path) => readFileSync(new URL(`../../build/www/${path}`, import.m
 
 async function assertSound(page, view) {
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  const serious = violations
-    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    .map(({ id, nodes }) => `${view}: ${id} at ${nodes.map(({ target }) => target).join(', ')}`);
-  assert.deepEqual(serious, []);
+  const found = violations.map(
+    ({ id, nodes }) => `${view}: ${id} at ${nodes.map(({ target }) => target).join(', ')}`,
+  );
+  assert.deepEqual(found, []);
   await assertFitsWidth(page);
 }
 
@@ -35,7 +36,7 @@ for (const [colorScheme, width] of [
   ['light', 1280],
   ['dark', 390],
 ]) {
-  test(`no view has a serious axe finding or is too wide: ${colorScheme}, ${width} px`, async (t) => {
+  test(`no view has an axe finding or is too wide: ${colorScheme}, ${width} px`, async (t) => {
     const page = await visit(t, { colorScheme, viewport: { width, height: 800 } });
     await page.evaluate(axe.source);
     async function assertTabs(lastToCome) {
@@ -54,10 +55,24 @@ for (const [colorScheme, width] of [
       Data: '.preview',
       Runs: '.runs',
       Quality: '.trio',
+      Errors: '.part:nth-child(2) .slices',
       Trees: '.split-figure',
       Why: '.cloud',
       Use: '.snippet',
     });
+
+    await page.getByLabel('Sort the rows').check();
+    await chooseFile(
+      page,
+      'odd.csv',
+      'island,bill_length_mm,bill_depth_mm,flipper_length_mm,body_mass_g,sex,year\nDream,4,1,19,3,male,2008\n',
+      'Choose a file to score',
+    );
+    await page.locator('.drift').waitFor();
+    await assertSound(page, 'A scored file');
+    await chooseFile(page, 'old.csv', Buffer.from('town,n\nK\xf6ln,1\n', 'latin1'));
+    await page.locator('.encodings').waitFor();
+    await assertSound(page, 'Encodings');
 
     await upload(page, 'visits.csv', visitsCsv());
     await configure(page, { Rounds: 5, 'Range (%)': 80 });
@@ -90,10 +105,10 @@ test('the content security policy names no other origin', () => {
   assert.deepEqual(new Set(sources), new Set(["'none'", "'self'", "'wasm-unsafe-eval'", 'blob:']));
 });
 
-test('the first view takes under 150 KB gzipped, and shows while the wasm is held back', async (t) => {
+test('the first view takes under 130 KB gzipped, and shows while the wasm is held back', async (t) => {
   const paths = ['index.html', ...String(built('index.html')).match(/assets\/[^"]+/g)];
   const bytes = paths.reduce((sum, path) => sum + gzipSync(built(path)).length, 0);
-  assert.ok(bytes < 150_000, `${bytes} bytes`);
+  assert.ok(bytes < 130_000, `${bytes} bytes`);
 
   const page = await visit(t, OWN_TAB);
   await page.route('**/*.wasm', () => {});

@@ -12,11 +12,11 @@ const BUILD = fileURLToPath(new URL('../../build', import.meta.url));
  * Every visit also checks that nothing went wrong in the console and nothing left the origin.
  * Visits with no options share a tab, wiped in between, since starting the engine is slow.
  */
-export function usePage() {
+export function usePage(browserName) {
   let browser;
   let shared;
   before(async () => {
-    browser = await launchBrowser();
+    browser = await launchBrowser(browserName);
   });
   after(async () => {
     await shared?.close();

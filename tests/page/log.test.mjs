@@ -5,12 +5,15 @@ import {
   assertFitsWidth,
   assertShows,
   button,
-  chooseFile,
   configure,
   download,
+  goTo,
+  itemRow,
   loadSample,
   PHONE,
   readRows,
+  reload,
+  remove,
   train,
   upload,
   useEngine,
@@ -100,15 +103,38 @@ test('other options learn again, and a wrong one is named', async (t) => {
   await assertMatchesPackage(page, textLog(), options);
 });
 
-test('a learner’s own downloads are named when opened, and not misread', async (t) => {
+test('each learner is kept, outlasts its log, and its downloads open again', async (t) => {
   const page = await visit(t);
   await upload(page, 'clicks.vw', textLog());
-  for (const [start, name, words] of [
-    ['Download for Sherwood', 'clicks.sherwood', /saved learner/],
-    ['Download for Vowpal Wabbit', 'clicks.model', /Vowpal Wabbit model/],
-  ]) {
-    await chooseFile(page, name, await download(page, start));
-    assert.match(await page.getByRole('alert').filter({ hasText: name }).textContent(), words);
+  await assertMatchesPackage(page, textLog(), {});
+  const first = await download(page, 'Download for Sherwood');
+  await learnAgain(page, '--cb_explore_adf -l 0.1');
+  const choice = page.getByLabel('Learner to show');
+  await choice.getByText('Learner 2').waitFor({ state: 'attached' });
+  await reload(page);
+  await assertMatchesPackage(page, textLog(), '--cb_explore_adf -l 0.1');
+  const weights = await readRows(weightsTable(page));
+  const files = [
+    ['clicks.sherwood', await download(page, 'Download for Sherwood')],
+    ['clicks.model', await download(page, 'Download for Vowpal Wabbit')],
+  ];
+  await choice.selectOption('Learner 1: automatic');
+  await assertMatchesPackage(page, textLog(), {});
+  assert.equal(await choice.locator('option').count(), 2);
+
+  await goTo(page, 'Workspace');
+  await remove(page, 'Remove', itemRow(page, 'clicks.vw'));
+  await itemRow(page, 'Learner 1').getByRole('link').click();
+  assert.match(await verdict(page), /120 events/);
+  assert.deepEqual(await download(page, 'Download for Sherwood'), first);
+  for (const [name, bytes] of files) {
+    await upload(page, name, bytes);
+    // Vowpal Wabbit's file has no names.
+    const shown = await readRows(weightsTable(page));
+    assert.deepEqual(
+      shown.map((row) => row[1]),
+      weights.map((row) => row[1]),
+    );
   }
 });
 
@@ -128,7 +154,7 @@ test('a bad event stops the run at its line, and can be skipped and counted', as
   assert.ok(await page.getByLabel('Skip events that cannot be read').isChecked());
 });
 
-test('Cancel stops a run, as does another file, and the page goes on working', async (t) => {
+test('Cancel stops a run, a look elsewhere does not, and the page goes on working', async (t) => {
   const page = await visit(t);
   await loadSample(page, 'Simulated bandit log');
   assert.match(await verdict(page), /5,000 events/);
@@ -145,6 +171,11 @@ test('Cancel stops a run, as does another file, and the page goes on working', a
 
   await startEndlessRun();
   await upload(page, 'clicks.vw', textLog());
+  await page.getByRole('link', { name: 'simulated-news.vw' }).click();
+  await page.getByText(/Learning… [\d,]+ events/).waitFor();
+  await button(page, 'Cancel').click();
+  await goTo(page, 'Start');
+  await page.getByRole('link', { name: 'clicks.vw' }).click();
   assert.match(await verdict(page), /120 events/);
 
   await loadSample(page, 'Penguins');

@@ -389,6 +389,10 @@ test('outcomes near 250 are told apart, and an id and rows with no action are se
   assert.ok(Math.abs(from - 250.2) < 0.02 && Math.abs(to - 250.3) < 0.02, `${from} to ${to}`);
   await page.getByText('“a” is empty in 20 rows').waitFor();
   await button(page, 'Search again with “user_id”, as it was known beforehand').waitFor();
+
+  await page.getByLabel('Name of the empty action').fill('control');
+  await page.getByRole('option', { name: 'Everyone gets control' }).waitFor({ state: 'attached' });
+  await page.getByText('in 20 rows, which count as “control”').waitFor();
 });
 
 test('a leaf that few rows judged gives no figure', async (t) => {

@@ -59,6 +59,10 @@ test('figures outlast a look elsewhere, and a seed repeats them even after a sto
 
   assert.deepEqual(await simulate(page, { Visits: 500, Seed: 7 }), first);
   assert.notDeepEqual(await simulate(page, { Visits: 500, Seed: 8 }), first);
+  await page.getByLabel(/Softmax/).uncheck();
+  await page.reload();
+  assert.equal(await page.getByLabel('Seed').inputValue(), '8');
+  assert.equal(await page.getByLabel(/Softmax/).isChecked(), false);
 });
 
 test('the default learns from a raw age and late clicks, and follows a change of taste', async (t) => {

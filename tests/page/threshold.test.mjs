@@ -14,6 +14,7 @@ import {
   loadSample,
   openTab,
   part,
+  readAttribute,
   readNumber,
   readRows,
   train,
@@ -60,6 +61,14 @@ async function assertSnippetsSay(page, labels, data) {
   if (python) assert.deepEqual(await runPython(page, data, 'labels'), labels);
 }
 
+/** The likeliest class would find none of a rare one, and its chances all lie near 0. */
+async function assertStartsUsefully(page) {
+  await openTab(page, 'Quality');
+  assert.match(await page.locator('.trade-off').textContent(), /^That finds [1-9]/);
+  const places = await readAttribute(part(page, 'Calibration').locator('.marks circle'), 'cx');
+  assert.ok(Math.max(...places) - Math.min(...places) > 200, `${places}`);
+}
+
 for (const [kind, shape] of Object.entries({
   'a clear signal': { share: 0.2, signal: 2 },
   'a weak signal': { share: 0.2, signal: 0.4 },
@@ -70,6 +79,7 @@ for (const [kind, shape] of Object.entries({
     const page = await visit(t);
     await upload(page, 'loans.csv', loansCsv({ ...shape, rows: 6000, seed: 7919 }));
     await train(page);
+    if (shape.share < 0.1 && shape.signal > 1) await assertStartsUsefully(page);
     const fresh = loansCsv({ ...shape, rows: 20_000, seed: 987_654 });
     for (const wanted of [0.3, 0.72]) {
       const { found, threshold } = await chooseToFind(page, wanted);
@@ -133,10 +143,9 @@ test('of several classes, rows below a threshold get the likeliest of the rest',
   const model = await Model.load(await downloadModel(page));
   const cellsOf = (row) =>
     model.columns.map(({ name }) => [name, row[name] === 'NA' ? null : row[name]]);
-  assert.notDeepEqual(
-    rows.map((row) => model.predictRow(Object.fromEntries(cellsOf(row))).label),
-    labels,
-  );
+  const labelsOf = (it) => rows.map((row) => it.predictRow(Object.fromEntries(cellsOf(row))).label);
+  assert.deepEqual(labelsOf(model), labels);
+  assert.notDeepEqual(labelsOf(model.withThreshold(null)), labels);
   await assertSnippetsSay(page, labels, { 'penguins.csv': text });
 });
 

@@ -29,7 +29,7 @@ async function visitRents(t) {
 function readCards(page) {
   return page.getByRole('treeitem').evaluateAll((items) =>
     items.map((item) => {
-      const edge = document.querySelector(`[data-to="${item.dataset.node}"]`);
+      const edge = item.getRootNode().querySelector(`[data-to="${item.dataset.node}"]`);
       return {
         id: Number(item.dataset.node),
         level: Number(item.ariaLevel),
@@ -161,7 +161,11 @@ test('branches collapse and expand, and the drawing zooms, pans and fits', async
 
   await page.mouse.wheel(0, -300);
   await page.waitForFunction(
-    (width) => document.querySelector('[data-node="0"]').getBoundingClientRect().width > width,
+    (width) =>
+      document
+        .querySelector('sherwood-tree')
+        .shadowRoot.querySelector('[data-node="0"]')
+        .getBoundingClientRect().width > width,
     first.width * 1.3,
   );
 

@@ -53,6 +53,7 @@ function waitForNames(page, expected) {
 test('work survives a reload, and is renamed, exported, wiped, imported and removed', async (t) => {
   const page = await visit(t);
   await upload(page, 'clicks.vw', textLog());
+  await verdict(page);
   await upload(page, 'rents.csv', rentsCsv());
   await page.getByRole('checkbox', { name: 'age' }).uncheck();
   await configure(page, { Rounds: 3 });
@@ -61,7 +62,7 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
 
   async function assertWhole() {
     await itemRow(page, 'Best').waitFor();
-    assert.deepEqual(await names(page), ['clicks.vw', 'rents.csv', 'Best']);
+    assert.deepEqual(await names(page), ['clicks.vw', 'Learner 1', 'rents.csv', 'Best']);
     await itemRow(page, 'Best').getByRole('link').click();
     assert.equal(await verdict(page), `Best${words}`);
     assert.deepEqual(await downloadModel(page), model);
@@ -97,7 +98,7 @@ test('work survives a reload, and is renamed, exported, wiped, imported and remo
   await itemRow(page, 'Best').getByRole('link').click();
   assert.deepEqual(await downloadModel(page), model);
   await goTo(page, 'Workspace');
-  assert.deepEqual(await names(page), ['clicks.vw', 'Best']);
+  assert.deepEqual(await names(page), ['clicks.vw', 'Learner 1', 'Best']);
 });
 
 test('two tabs share one workspace, and neither undoes the other’s work', async (t) => {

@@ -86,7 +86,7 @@ impl Config {
         if bits > MAX_BITS {
             let message = format!(
                 "-b {bits} needs {} GB for its weights, which a tab cannot hold. Use {MAX_BITS} or less.",
-                1u64 << (bits - MAX_BITS)
+                (16_u128 << bits) / 1_000_000_000
             );
             return Err(Error::new(Code::TooLarge, message));
         }

@@ -3,11 +3,15 @@
 mod amounts;
 mod assessor;
 mod classes;
+mod conditions;
+mod errors;
 mod ranking;
+mod slice_search;
 mod table;
 mod uncertainty;
 
 pub use assessor::{Assessor, Design, Truth};
+pub use errors::{ErrorOptions, analyse_errors};
 pub use ranking::{Tier, rank};
 pub use table::{AssessOptions, assess, assess_given};
 

@@ -31,27 +31,56 @@ options! {
     }
 }
 
+/// A table's rows that a model can be scored on.
+pub(super) struct Scored {
+    pub assessor: Assessor,
+    pub examples: Examples,
+    pub structure: Structure,
+    pub warnings: Vec<Warning>,
+}
+
+impl Scored {
+    pub fn new(
+        model: &Model,
+        input: &Labelled,
+        AssessOptions { target, weight, group, time, .. }: AssessOptions,
+    ) -> Result<Self> {
+        let assessor = Assessor::of(model);
+        if assessor.outputs > 1 && assessor.classes.is_none() && assessor.alphas.is_none() {
+            let message = "A model of several targets cannot be assessed against one.";
+            return Err(Error::new(Code::UnsupportedModel, message));
+        }
+        let options = TrainOptions { target, weight, group, time, ..Default::default() };
+        let (options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
+        let examples =
+            input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
+        let trained_on = model.assessment.as_ref().map(|it| it.split.clone()).unwrap_or_default();
+        let structure = trained_on.find_in(&examples, &options)?;
+        Ok(Self { assessor, examples, structure, warnings })
+    }
+
+    /// Row by row.
+    pub async fn margins(&mut self, model: &Model, pace: &Pace) -> Result<Vec<f32>> {
+        let (all, outputs) =
+            (model.margins(self.examples.input.table.clone(), None, pace).await?, model.outputs());
+        self.warnings.extend(all.warnings);
+        let of = |&row: &u32| &all.values[row as usize * outputs..][..outputs];
+        Ok(self.examples.rows.iter().flat_map(of).copied().collect())
+    }
+}
+
 pub async fn assess(
     model: &Model,
     input: &Labelled,
-    AssessOptions { target, weight, group, time, .. }: AssessOptions,
+    options: AssessOptions,
     pace: &Pace,
 ) -> Result<(Assessment, Vec<Warning>)> {
-    let assessor = Assessor::of(model);
-    if assessor.outputs > 1 && assessor.classes.is_none() && assessor.alphas.is_none() {
-        let message = "A model of several targets cannot be assessed against one.";
-        return Err(Error::new(Code::UnsupportedModel, message));
-    }
-    let options = TrainOptions { target, weight, group, time, ..Default::default() };
-    let (options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
-    let examples = input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
-    let trained_on = model.assessment.as_ref().map(|it| it.split.clone()).unwrap_or_default();
-    let structure = trained_on.find_in(&examples, &options)?;
-    let all = model.margins(input.table.clone(), None, pace).await?;
-    warnings.extend(all.warnings);
-    let of = |&row: &u32| &all.values[row as usize * assessor.outputs..][..assessor.outputs];
-    let margins: Vec<f32> = examples.rows.iter().flat_map(of).copied().collect();
-    Ok((assess_given(&assessor, &margins, &examples, &structure), warnings))
+    let mut scored = Scored::new(model, input, options)?;
+    let margins = scored.margins(model, pace).await?;
+    Ok((
+        assess_given(&scored.assessor, &margins, &scored.examples, &scored.structure),
+        scored.warnings,
+    ))
 }
 
 /// On a table that the user chose.

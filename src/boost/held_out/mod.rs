@@ -12,12 +12,14 @@ use super::search::FoldModel;
 use super::validation::{History, Structure, periods, pick};
 use crate::base::error::Result;
 use crate::base::task::Pace;
-use crate::model::Model;
 use crate::model::assessment::Assessment;
+use crate::model::{HeldOutRows, Model};
 use quantile_matching::match_quantiles;
 
 /// How many of its own training rows a fold's model is tried on.
 const TRAINING_SAMPLE: usize = 1000;
+/// A model carries at most about so many held-out margins.
+const MAX_KEPT_MARGINS: usize = 1 << 18;
 
 pub struct HeldOut<'a> {
     problem: &'a Problem,
@@ -112,6 +114,17 @@ impl<'a> HeldOut<'a> {
             ..self.design(0)
         };
         assessor.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)
+    }
+
+    /// For the model to keep. Of very many rows, evenly spaced ones.
+    pub fn rows(&self, outputs: usize) -> HeldOutRows {
+        let (mut positions, mut margins) = (Vec::new(), Vec::new());
+        for at in (0..self.positions.len()).step_by(self.margins.len() / MAX_KEPT_MARGINS + 1) {
+            positions.push(self.positions[at]);
+            margins.extend_from_slice(&self.margins[at * outputs..][..outputs]);
+        }
+        let Examples { rows, labels, .. } = self.problem.examples(&positions);
+        HeldOutRows { rows, margins, checksum: HeldOutRows::checksum_of(&labels) }
     }
 
     /// Of the fold that was added last, by itself.

@@ -75,6 +75,7 @@ impl Scoring<'_> {
         let assessment = Assessment { alternatives, ..headline.assess(model, rows) };
         model.assessment = Some(assessment.on(survey.split.clone()));
 
+        model.held_out = Some(headline.rows(model.outputs()));
         let recent = headline.recent();
         let positions = pick(&headline.positions, &recent);
         let predictions = pick(&central_predictions(model, &headline.margins), &recent);

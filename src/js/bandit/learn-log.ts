@@ -3,6 +3,7 @@
 import type { LearnResults } from '#glue/plain';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
 import { converterFor } from '../formats/detect.js';
+import { inflateInWorker } from '../formats/inflate.js';
 import type { LearnControls, LearnerOptions } from '../generated/options.js';
 import type { LearnProgress, LogFormat, RunSummary } from '../generated/results.js';
 import { checkControls, isRecord, toJson } from '../options.js';
@@ -140,7 +141,10 @@ function logId(pool: WorkerPool, source: Remote): number {
 }
 
 export async function detect(source: Source, signal?: AbortSignal): Promise<Detected> {
-  const head = joinChunks(await readHead(source, HEAD_BYTES, signal)).subarray(0, HEAD_BYTES);
+  const head = joinChunks(await readHead(source, inflateInWorker, HEAD_BYTES, signal)).subarray(
+    0,
+    HEAD_BYTES,
+  );
   if ((converterFor(head) ?? 'json') !== 'json') return { kind: 'table' };
   const engine = await completeEngine();
   const format = guarded(() => engine.logFormat(head));

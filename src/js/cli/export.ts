@@ -12,7 +12,7 @@ const FORMATS: Record<string, (model: Model, given: Arguments) => string | Uint8
     model.toSql({
       from: given.required('from'),
       dialect: given.text('dialect') as ModelSqlOptions['dialect'],
-      columns: given.columns('columns', model.columns),
+      columns: given.columns('columns', model.inputs),
     }),
   python: (model) => model.toPython(),
   onnx: (model) => model.save('onnx'),

@@ -9,11 +9,45 @@ export interface Column extends ModelColumn {
   readonly open?: boolean;
   readonly unseenCode?: number;
   readonly features: readonly number[];
+  /** A formula's slots are these, the constants and each step's result. The last is its value. */
+  readonly operands?: readonly Column[];
+  readonly constants?: readonly number[];
+  readonly steps?: readonly Step[];
   /**
    * LightGBM's 64-bit bounds in rising order, each with the threshold that stands for it. A number
    * goes left if it is at most the bound.
    */
   readonly cuts?: readonly (readonly [bound: number, threshold: number])[];
+}
+
+export type Operator = '+' | '-' | '*' | '/' | '<' | '=' | 'if' | 'fill' | 'floor' | 'sqrt' | 'log';
+type Step = readonly [Operator, number, number, number];
+
+/** Gives a formula's value from one of each slot, in any language. */
+export function foldFormula<Slot>(
+  { operands = [], constants = [], steps = [] }: Column,
+  operand: (feature: Feature) => Slot,
+  constant: (number: number) => Slot,
+  step: (operator: Operator, a: Slot, b: Slot, c: Slot) => Slot,
+): Slot {
+  const slots = [
+    ...featuresOf({ columns: operands, words: [], derived: [] }).map(operand),
+    ...constants.map(constant),
+  ];
+  for (const [operator, ...places] of steps) {
+    slots.push(step(operator, ...(places.map((at) => slots[at]) as [Slot, Slot, Slot])));
+  }
+  return slots.at(-1) as Slot;
+}
+
+/** The first entry of each column that a row must give. */
+export function inputsOf(columns: readonly Column[]): Column[] {
+  const all = [
+    ...columns.filter((it) => !it.operands),
+    ...columns.flatMap((it) => it.operands ?? []),
+  ];
+  const names = new Set<string>();
+  return all.filter(({ name }) => names.size < names.add(name).size);
 }
 
 export type TermWeights = readonly [terms: string, weights: readonly number[], unit: number];
@@ -59,6 +93,8 @@ export interface ModelSpec {
   sumsInDoubles: boolean;
   link: Link;
   classes: readonly ClassLabel[] | undefined;
+  /** A class's index, and the least probability at which a row gets it. */
+  threshold: readonly [number, number] | undefined;
   /** In the outputs' order. */
   quantiles: readonly number[] | undefined;
   /** Whether each row's quantiles are put in rising order. */
@@ -88,6 +124,7 @@ interface Attribute {
   quantiles: number[] | null;
   sortsQuantiles: boolean;
   sumsInDoubles?: boolean;
+  threshold?: [number, number];
   interval: (Omit<Interval, 'trees'> & { features: number[]; trees: StoredTree[] }) | null;
 }
 
@@ -165,7 +202,11 @@ function fromNodes({ nodes }: StoredTree, featureOf: (at: number) => number): No
   return read(0);
 }
 
-function featuresOf({ columns, words, derived }: Attribute): Feature[] {
+function featuresOf({
+  columns,
+  words,
+  derived,
+}: Pick<ModelSpec, 'columns'> & Pick<Attribute, 'words' | 'derived'>): Feature[] {
   const scores = words.values();
   const ofColumn = (column: Column): Feature[] => [
     ...(column.type === 'number' || column.type === 'category'
@@ -215,6 +256,7 @@ export function specOf(
     sumsInDoubles: attribute.sumsInDoubles ?? false,
     link,
     classes: model.classes,
+    threshold: attribute.threshold,
     quantiles,
     sortsQuantiles: attribute.sortsQuantiles && quantiles !== undefined,
     centralOutput: model.centralOutput,

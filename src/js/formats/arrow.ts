@@ -8,7 +8,7 @@ import { tooLarge } from './batch.js';
 import { lz4FrameUnpacker, type Unpack, zstdUnpacker } from './codecs.js';
 import { serve, wholeFile } from './serve.js';
 
-const MAX_MEBIBYTES = 1024;
+const MAX_MEGABYTES = 1100;
 
 let unpacked = 0;
 
@@ -20,8 +20,8 @@ function addCodec(
     encode: (bytes) => bytes,
     decode(packed: Uint8Array, size = 0) {
       unpacked += size;
-      if (unpacked > MAX_MEBIBYTES << 20) {
-        throw tooLarge(`The file unpacks to over ${MAX_MEBIBYTES} MiB. Save it as Parquet or CSV.`);
+      if (unpacked > MAX_MEGABYTES * 1e6) {
+        throw tooLarge(`The file unpacks to over ${MAX_MEGABYTES} MB. Save it as Parquet or CSV.`);
       }
       return size === 0 ? new Uint8Array() : unpack(packed, size);
     },
@@ -29,7 +29,7 @@ function addCodec(
 }
 
 serve('Arrow', async function* (chunks, _, warnings) {
-  const bytes = await wholeFile(chunks, MAX_MEBIBYTES);
+  const bytes = await wholeFile(chunks, MAX_MEGABYTES);
   addCodec(CompressionType.LZ4_FRAME, await lz4FrameUnpacker());
   addCodec(CompressionType.ZSTD, await zstdUnpacker());
   const isMarked = (part: Uint8Array): boolean => String.fromCharCode(...part) === 'ARROW1';

@@ -1,38 +1,28 @@
-/** Unpacking gzip, within limits. */
+/**
+ * Unpacks a table, a log or a snapshot in a worker. It is a part of the JSON reader's script, so that an app
+ * has no more files to copy. A browser's `DecompressionStream` refuses a
+ * file of several members, as `cat` and bgzip make.
+ */
 
-import { inflate } from '#inflate';
-import { SherwoodError } from '../errors.js';
+import { Inflate } from 'pako';
+import { listen, post } from '#worker-scope';
 
-/** Deflate reaches 1,032 on one repeated byte. */
-const MAX_GROWTH = 500;
-const SURELY_SAFE_BYTES = 64 << 20;
-/** Each part is unpacked at once, so this bounds the time and memory of a step. */
-const PART_BYTES = 1 << 15;
+let inflater: Inflate | undefined;
 
-export async function* gunzip(
-  packed: AsyncIterable<Uint8Array<ArrayBuffer>>,
-  signal: AbortSignal,
-): AsyncGenerator<Uint8Array> {
-  let [packedBytes, bytes] = [0, 0];
-  async function* parts(): AsyncGenerator<Uint8Array<ArrayBuffer>> {
-    for await (const chunk of packed) {
-      for (let start = 0; start < chunk.length; start += PART_BYTES) {
-        packedBytes += Math.min(PART_BYTES, chunk.length - start);
-        yield chunk.subarray(start, start + PART_BYTES);
-      }
-    }
+function unpack(part: Uint8Array | undefined): { chunks: Uint8Array[]; fault?: string } {
+  const chunks: Uint8Array[] = [];
+  if (!part) return inflater?.ended ? { chunks } : { chunks, fault: 'its end is missing' };
+  if (!inflater || inflater.ended) {
+    // Tapes and some servers pad the end.
+    if (part.every((byte) => byte === 0)) return { chunks };
+    inflater = new Inflate({ windowBits: 16 + 15, chunkSize: 1 << 18 });
   }
-  const damaged = (cause: string): Error =>
-    new Error(`its gzip data is damaged or cut short (${cause})`);
-  for await (const data of inflate(parts(), damaged, signal)) {
-    signal.throwIfAborted();
-    bytes += data.length;
-    if (bytes > Math.max(SURELY_SAFE_BYTES, packedBytes * MAX_GROWTH)) {
-      const message =
-        `The gzip data unpacks to over ${MAX_GROWTH} times its size, as a file made to fill ` +
-        'memory does. If it is sound, unpack it first.';
-      throw new SherwoodError('too-large', message);
-    }
-    yield data;
-  }
+  inflater.onData = (data) => void chunks.push(data.slice());
+  return inflater.push(part) ? { chunks } : { chunks, fault: inflater.msg };
+}
+
+export function serveGzip(): void {
+  listen(
+    (request) => request.kind === 'unpack' && post({ kind: 'unpacked', ...unpack(request.bytes) }),
+  );
 }

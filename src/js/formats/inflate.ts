@@ -1,23 +1,49 @@
-/** A browser's `DecompressionStream` refuses a file of several members, as `cat` and bgzip make. */
+/** The two ways to inflate gzip: on the caller's thread for a model, and in a worker for data. */
 
-import { Inflate } from 'pako';
+import { spawnWorker } from '#platform';
+import { describe } from '../errors.js';
+import type { Reply } from '../runtime/protocol.js';
+import { chunksOf, toStream } from '../runtime/streams.js';
 
-export async function* inflate(
+export type Inflater = (
   parts: AsyncIterable<Uint8Array<ArrayBuffer>>,
   damaged: (cause: string) => Error,
-  _: AbortSignal,
-): AsyncGenerator<Uint8Array> {
-  const unpacked: Uint8Array[] = [];
-  let inflater: Inflate | undefined;
-  for await (const part of parts) {
-    if (!inflater || inflater.ended) {
-      // Tapes and some servers pad the end.
-      if (part.every((byte) => byte === 0)) continue;
-      inflater = new Inflate({ windowBits: 16 + 15, chunkSize: 1 << 18 });
-      inflater.onData = (data) => void unpacked.push(data);
-    }
-    if (!inflater.push(part)) throw damaged(inflater.msg);
-    yield* unpacked.splice(0);
+  signal: AbortSignal,
+) => AsyncGenerator<Uint8Array>;
+
+export const inflateHere: Inflater = async function* (parts, damaged, signal) {
+  try {
+    yield* chunksOf(toStream(parts).pipeThrough(new DecompressionStream('gzip')), signal);
+  } catch (cause) {
+    throw damaged(describe(cause));
   }
-  if (!inflater?.ended) throw damaged('its end is missing');
-}
+};
+
+export const inflateInWorker: Inflater = async function* (parts, damaged) {
+  let answer = (_: Reply): void => {};
+  let death: Reply | undefined;
+  const onDeath = (cause: string): void => {
+    death = { kind: 'crashed', cause };
+    answer(death);
+  };
+  const worker = spawnWorker({ onReply: (reply) => answer(reply), onDeath }, 'json');
+  async function unpack(bytes?: Uint8Array): Promise<Uint8Array[]> {
+    const reply =
+      death ??
+      (await new Promise<Reply>((resolve) => {
+        answer = resolve;
+        worker.post({ kind: 'unpack', bytes: bytes?.slice() });
+      }));
+    if (reply.kind !== 'unpacked') {
+      throw new Error(`the worker that unpacks gzip failed, as ${'cause' in reply && reply.cause}`);
+    }
+    if (reply.fault !== undefined) throw damaged(reply.fault);
+    return reply.chunks;
+  }
+  try {
+    for await (const part of parts) yield* await unpack(part);
+    await unpack();
+  } finally {
+    void worker.terminate();
+  }
+};

@@ -6,13 +6,14 @@ import { isRecord } from '../options.js';
 import { type ConvertOptions, type Piece, tooLarge } from './batch.js';
 import { textDecoder } from './encodings.js';
 import { gridToCsv } from './grid.js';
+import { serveGzip } from './gzip.js';
 import { JsonRows } from './json-rows.js';
 import { rowsOf } from './json-shapes.js';
 import { parseJson } from './json-text.js';
 import { serve } from './serve.js';
 
-const MAX_DOCUMENT_LENGTH = 256 << 20;
-const MAX_LINE_LENGTH = 16 << 20;
+const MAX_DOCUMENT_LENGTH = 270e6;
+const MAX_LINE_LENGTH = 17e6;
 
 /** The text in parts, whose lines all end in `\n`. */
 async function* decode(chunks: AsyncIterable<Uint8Array>, encoding = 'utf-8') {
@@ -111,12 +112,12 @@ serve('JSON', async function* (chunks, options, warnings) {
       line += lines.length;
     }
     if (isLines && text.length > MAX_LINE_LENGTH) {
-      const message = `Line ${line} is longer than the limit of ${MAX_LINE_LENGTH >> 20} MiB.`;
+      const message = `Line ${line} is longer than the limit of ${MAX_LINE_LENGTH / 1e6} MB.`;
       throw new SherwoodError('too-large', message, { line });
     }
     if (text.length > MAX_DOCUMENT_LENGTH) {
       throw tooLarge(
-        `A JSON document is read whole, and may be ${MAX_DOCUMENT_LENGTH >> 20} MiB at most. ` +
+        `A JSON document is read whole, and may be ${MAX_DOCUMENT_LENGTH / 1e6} MB at most. ` +
           'Save it as JSON Lines or CSV, which are streamed.',
       );
     }
@@ -124,3 +125,5 @@ serve('JSON', async function* (chunks, options, warnings) {
   if (text.trim()) yield* rows.take(placeless(rowsOf(parseJson(text.trimEnd(), 1), options)));
   yield* rows.finish(warnings);
 });
+
+serveGzip();

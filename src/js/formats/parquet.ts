@@ -20,7 +20,7 @@ import { pandasNotes } from './pandas.js';
 import { isDecimal, noteOf, type ParquetField, parquetFields } from './parquet-schema.js';
 import { serve, wholeFile } from './serve.js';
 
-const MAX_MEBIBYTES = 1024;
+const MAX_MEGABYTES = 1100;
 const MAX_PAGE_VALUES = 1 << 25;
 
 const text = new TextDecoder('utf-8', { fatal: true });
@@ -51,16 +51,16 @@ function checkSizes(page: ReturnType<typeof parquetHeader>, name: string): void 
   if (!sizes.every((size) => size >= 0) || levels > 8 * page.uncompressed_page_size) {
     throw new Error('a page has an impossible size');
   }
-  if (count > MAX_PAGE_VALUES || page.uncompressed_page_size > MAX_MEBIBYTES << 20) {
+  if (count > MAX_PAGE_VALUES || page.uncompressed_page_size > MAX_MEGABYTES * 1e6) {
     throw tooLarge(
-      `A page of column "${name}" unpacks to over ${MAX_PAGE_VALUES} values or ${MAX_MEBIBYTES} ` +
-        'MiB. Save the file with smaller row groups.',
+      `A page of column "${name}" unpacks to over ${MAX_PAGE_VALUES} values or ${MAX_MEGABYTES} ` +
+        'MB. Save the file with smaller row groups.',
     );
   }
 }
 
 serve('Parquet', async function* (chunks, _, warnings) {
-  const file = (await wholeFile(chunks, MAX_MEBIBYTES)).buffer;
+  const file = (await wholeFile(chunks, MAX_MEGABYTES)).buffer;
   const metadata = parquetMetadata(file);
   const fields = parquetFields(metadata);
   const verifyCrc = await crc32Verifier();

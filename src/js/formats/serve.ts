@@ -12,15 +12,15 @@ const PIECES_IN_FLIGHT = 3;
 /** For a format that cannot be streamed. */
 export async function wholeFile(
   chunks: AsyncIterable<Uint8Array>,
-  maxMebibytes: number,
+  maxMegabytes: number,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const all = [];
   let length = 0;
   for await (const chunk of chunks) {
     length += chunk.length;
-    if (length > maxMebibytes << 20) {
+    if (length > maxMegabytes * 1e6) {
       throw tooLarge(
-        `A file of this format is read whole, and may be ${maxMebibytes} MiB at most. Save it as ` +
+        `A file of this format is read whole, and may be ${maxMegabytes} MB at most. Save it as ` +
           'CSV or JSON Lines, which are streamed.',
       );
     }

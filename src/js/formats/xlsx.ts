@@ -13,7 +13,7 @@ import { walk } from './workbook/xml.js';
 import { Zip } from './workbook/zip.js';
 
 /** Of the file, and of the XML in it. */
-const MAX_MEBIBYTES = 256;
+const MAX_MEGABYTES = 270;
 
 interface Link {
   id: string | undefined;
@@ -83,8 +83,8 @@ function* fullRows(grid: Grid): Generator<unknown[]> {
 }
 
 serve('an Excel workbook', async function* (chunks, { sheet: wanted }, warnings) {
-  const file = await wholeFile(chunks, MAX_MEBIBYTES);
-  const { sheets, read } = openWorkbook(new Zip(file, await crc32Verifier(), MAX_MEBIBYTES));
+  const file = await wholeFile(chunks, MAX_MEGABYTES);
+  const { sheets, read } = openWorkbook(new Zip(file, await crc32Verifier(), MAX_MEGABYTES));
   const names = sheets.map(({ name }) => name);
   const named = sheets[typeof wanted === 'string' ? names.indexOf(wanted) : (wanted ?? 0)];
   if (!named) {

@@ -8,6 +8,7 @@ import { badParameter, guarded } from '../errors.js';
 import type { LoadOptions } from '../generated/options.js';
 import type {
   Assessment,
+  ClassLabel,
   Importance,
   ImportanceMeasure,
   Params,
@@ -15,10 +16,18 @@ import type {
   Tree,
   TreePath,
 } from '../generated/results.js';
-import { checkIndex, checkOptions, refuseOptions } from '../options.js';
+import { checkIndex, checkOptions, isRecord, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import type { ModelSource } from './model-file.js';
 import { openModelFile, Predictor } from './predictor.js';
+import {
+  chooseThreshold,
+  classIndexOf,
+  THRESHOLD_OPTIONS,
+  type ThresholdChoice,
+  type ThresholdOptions,
+} from './threshold.js';
+import type { Threshold } from './types.js';
 import { type XgboostParams, xgboostParamsOf } from './xgboost-params.js';
 
 /** What stands in for a model's own, where its source knows more than its file. */
@@ -110,6 +119,36 @@ export class Model extends Predictor {
     const params =
       this.xgboostParams ?? xgboostParamsOf({ objective, quantileAlpha: spec.quantiles }, this);
     return toPython(spec, this.#engine.missingWords(), this.save(), params);
+  }
+
+  /**
+   * The threshold with the least cost on held-out rows, among those that flag no more rows than can
+   * be handled. Pass the result to `withThreshold`.
+   */
+  chooseThreshold(options: ThresholdOptions = {}): ThresholdChoice {
+    checkOptions('chooseThreshold', options, THRESHOLD_OPTIONS, this.#engine);
+    return chooseThreshold(this, options);
+  }
+
+  /**
+   * A copy whose labels follow a threshold, in every prediction and export and in its file. A number
+   * is for the class that matters, and `null` goes back to the likeliest class.
+   */
+  withThreshold(threshold: number | Threshold | null): Model {
+    const { label, probability } = isRecord(threshold)
+      ? threshold
+      : { label: undefined, probability: threshold };
+    if (
+      threshold !== null &&
+      !(typeof probability === 'number' && probability >= 0 && probability <= 1)
+    ) {
+      throw badParameter(`A threshold is a probability from 0 to 1, not ${probability}.`);
+    }
+    const index =
+      threshold === null ? undefined : classIndexOf(this, label as ClassLabel | undefined);
+    const handle = guarded(() => this.#engine.Model.unpack(this.packed()));
+    handle.setThreshold(index, Number(probability));
+    return new Model(this.#engine, handle, this);
   }
 
   /** A row's way through each tree. */

@@ -2,31 +2,44 @@
 
 import type { Classes } from '#glue/plain';
 import type { ClassLabel, Warning } from '../generated/results.js';
-import type { Predictions, RowPrediction } from './types.js';
+import type { Predictions, RowPrediction, Threshold } from './types.js';
 
 export function classList(classes: Classes): readonly ClassLabel[] {
   return Object.freeze('numbers' in classes ? classes.numbers : classes.texts);
 }
 
-function likeliest(values: Float32Array, start: number, count: number): number {
-  if (count === 1) return (values[start] as number) > 0.5 ? 1 : 0;
-  let best = 0;
-  for (let index = 1; index < count; index++) {
-    if ((values[start + index] as number) > (values[start + best] as number)) best = index;
-  }
-  return best;
+/** What turns probabilities into a class. */
+interface Labelling {
+  readonly classes?: readonly ClassLabel[] | undefined;
+  readonly threshold?: Threshold | undefined;
+}
+
+/** Gives the index of a row's class, from its `count` values. One is the second class's probability. */
+function classifier({ classes = [], threshold }: Labelling, values: Float32Array, count: number) {
+  const chosen = threshold ? classes.indexOf(threshold.label) : -1;
+  const probability = (row: number, at: number): number =>
+    count > 1 ? (values[row * count + at] as number) : Math.abs(1 - at - (values[row] as number));
+  return (row: number): number => {
+    if (threshold && probability(row, chosen) >= threshold.probability) return chosen;
+    if (count === 1 && !threshold) return Number((values[row] as number) > 0.5);
+    let best = Number(chosen === 0);
+    for (let at = best + 1; at < classes.length; at++) {
+      if (at !== chosen && probability(row, at) > probability(row, best)) best = at;
+    }
+    return best;
+  };
 }
 
 export function rowPrediction(
   values: Float32Array,
   centralOutput: number,
-  classes?: readonly ClassLabel[],
+  model: Labelling,
 ): RowPrediction {
-  const first = values[0] as number;
+  const [first, { classes }] = [values[0] as number, model];
   if (!classes && values.length === 1) return { value: first };
   if (!classes) return { value: values[centralOutput] as number, values: [...values] };
   const probabilities = values.length === 1 ? [1 - first, first] : [...values];
-  const best = likeliest(values, 0, values.length);
+  const best = classifier(model, values, values.length)(0);
   const value = probabilities[classes.length === 2 ? 1 : best] as number;
   return { value, label: classes[best] as ClassLabel, probabilities };
 }
@@ -35,13 +48,12 @@ export function tablePredictions(
   values: Float32Array,
   rows: number,
   warnings: readonly Warning[],
-  classes?: readonly ClassLabel[],
+  model: Labelling,
 ): Predictions {
-  const outputs = values.length / rows;
+  const [outputs, { classes }] = [values.length / rows, model];
   if (!classes) return { values, rows, outputs, warnings };
-  const label = (_: unknown, row: number): ClassLabel =>
-    classes[likeliest(values, row * outputs, outputs)] as ClassLabel;
-  const labels = Array.from({ length: rows }, label);
+  const classOf = classifier(model, values, outputs);
+  const labels = Array.from({ length: rows }, (_, row) => classes[classOf(row)] as ClassLabel);
   if (outputs !== 2) return { values, rows, outputs, labels, warnings };
   // Softmax over two classes gives what the logistic objective would: the second's probability.
   return {

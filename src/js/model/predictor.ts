@@ -19,15 +19,16 @@ import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
 import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
 import { type ModelFile, type ModelSource, modelFile } from './model-file.js';
 import { classList, rowPrediction } from './outputs.js';
-import type { ExplainOptions, RowExplanation, RowPrediction } from './types.js';
+import type { ExplainOptions, RowExplanation, RowPrediction, Threshold } from './types.js';
 
 /** A model's file has these beside the fields that users see. */
-const FILE_FIELDS = ['features', 'yesNo', 'complete', 'empty', 'unseenCode', 'open', 'cuts'];
+const FILE_FIELDS =
+  /^(features|yesNo|complete|empty|unseenCode|open|cuts|operands|constants|steps)$/;
 
 const MAX_WORDS = 10;
 
 function withoutFileFields(column: ModelColumn): ModelColumn {
-  const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.includes(name));
+  const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.test(name));
   return Object.fromEntries(fields) as unknown as ModelColumn;
 }
 
@@ -61,6 +62,10 @@ export class Predictor extends Resource {
   readonly interval: number | undefined;
   /** The columns that it reads, in the order of the saved model's features. */
   readonly columns: readonly ModelColumn[];
+  /** The columns that a row or a table gives it: those with no `formula`, and what formulas read. */
+  readonly inputs: readonly ModelColumn[];
+  /** Where set, it decides each row's `label`. `withThreshold` sets one. */
+  readonly threshold: Threshold | undefined;
   /** The formulas of the features that it works out from two columns, such as `'price / area'`. */
   readonly derived: readonly string[];
   /** Over all rounds and outputs. `tree` takes an index below this. */
@@ -73,6 +78,8 @@ export class Predictor extends Resource {
   readonly warnings: readonly Warning[];
   readonly #engine: Engine;
   readonly #centralOutput: number;
+  /** The engine takes a cell for each column, and then for each operand. A formula's own is empty. */
+  readonly #cellNames: (string | undefined)[];
   #handle: Handle | undefined;
   #file: ModelFile | undefined;
 
@@ -85,6 +92,17 @@ export class Predictor extends Resource {
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(facts.columns.map(withoutFileFields));
+    const operands = facts.columns.flatMap((it) => it.operands ?? []).map(withoutFileFields);
+    const read = [...this.columns.filter((it) => !it.formula), ...operands];
+    const names = new Set<string>();
+    this.inputs = Object.freeze(read.filter(({ name }) => names.size < names.add(name).size));
+    this.#cellNames = [...this.columns, ...operands].map((it) =>
+      it.formula ? undefined : it.name,
+    );
+    this.threshold = facts.threshold && {
+      label: this.classes?.[facts.threshold[0]] as ClassLabel,
+      probability: facts.threshold[1],
+    };
     this.derived = Object.freeze(facts.derived);
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
@@ -110,7 +128,7 @@ export class Predictor extends Resource {
     const cells = this.cellsOf('predictRow', row);
     const found = guarded(() => this.live().predictRow(cells));
     const values = found.subarray(0, this.outputs);
-    let prediction = rowPrediction(values, this.#centralOutput, this.classes);
+    let prediction = rowPrediction(values, this.#centralOutput, this);
     if (this.interval !== undefined) {
       prediction = { ...prediction, low: found.at(-3) as number, high: found.at(-2) as number };
     }
@@ -135,7 +153,7 @@ export class Predictor extends Resource {
     });
   }
 
-  /** Each column's exact SHAP value in one row. Of several classes, the likeliest by default. */
+  /** Each column's exact SHAP value in one row. Of several classes, the row's own by default. */
   explainRow(row: object, options: ExplainOptions = {}): RowExplanation {
     checkOptions('explainRow', options, ['output'], this.#engine);
     const [cells, prediction] = [this.cellsOf('explainRow', row), this.predictRow(row)];
@@ -143,10 +161,11 @@ export class Predictor extends Resource {
     const { output = likeliest ?? this.#centralOutput } = options;
     checkIndex('output', output, this.outputs);
     const width = this.columns.length + 1;
-    const values = guarded(() => this.live().explainRow(cells)).subarray(
-      output * width,
-      (output + 1) * width,
-    );
+    const found = guarded(() => this.live().explainRow(cells));
+    const values = found.subarray(output * width, (output + 1) * width);
+    const computed = found.subarray(this.outputs * width).values();
+    const nextValue = (value = computed.next().value as number): PlainCell =>
+      Number.isNaN(value) ? null : Number(value.toPrecision(7));
     const effects = guarded(() => this.live().wordEffects(cells)).sort(
       (a, b) => Math.abs(b.value) - Math.abs(a.value),
     );
@@ -155,9 +174,9 @@ export class Predictor extends Resource {
       effects
         .filter((it) => it.column === name && (scores === 1 || it.output === output))
         .slice(0, MAX_WORDS);
-    const contributions = this.columns.map(({ name, scores }, index) => ({
+    const contributions = this.columns.map(({ name, scores, formula }, index) => ({
       column: name,
-      cell: cells[index] as PlainCell,
+      cell: formula ? nextValue() : (cells[index] as PlainCell),
       contribution: values[index] as number,
       ...(scores && { words: wordsOf(name, scores) }),
     }));
@@ -190,9 +209,13 @@ export class Predictor extends Resource {
   /** @internal */
   protected cellsOf(call: string, row: object): PlainCell[] {
     checkRow(call, row);
-    const names = this.columns.map(({ name }) => name);
-    const cells = names.map((name) => plainCell(cellOf(row, name), name));
-    if (cells.includes(null)) refuseMisspeltKeys(this.#engine, row, names, { target: this.target });
+    const cells = this.#cellNames.map((name) =>
+      name === undefined ? 0 : plainCell(cellOf(row, name), name),
+    );
+    if (cells.includes(null)) {
+      const names = this.inputs.map(({ name }) => name);
+      refuseMisspeltKeys(this.#engine, row, names, { target: this.target });
+    }
     return cells;
   }
 }

@@ -40,8 +40,10 @@ export async function predict(
   options: PredictOptions,
 ): Promise<Predictions> {
   const { values, warnings, ...range } = await score(runtime, 'predict', model, table, options);
-  const classes = options.margin ? undefined : model.classes;
-  return { ...tablePredictions(values, table.rows, warnings, classes), ...range };
+  return {
+    ...tablePredictions(values, table.rows, warnings, options.margin ? {} : model),
+    ...range,
+  };
 }
 
 export async function partialDependence(

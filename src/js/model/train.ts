@@ -132,11 +132,12 @@ function separate(
 
 /** Their names stay, so that a call which takes no target or weight refuses them. */
 export function withoutArrays(options: object): object {
-  const { target, weight } = options as Record<string, unknown>;
+  const { target, weight, rows } = options as Record<string, unknown>;
   return {
     ...options,
     ...(isList(target) && { target: null }),
     ...(isList(weight) && { weight: null }),
+    ...(isList(rows) && { rows: Array.from(rows) }),
   };
 }
 

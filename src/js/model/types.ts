@@ -9,6 +9,14 @@ import type {
   WordEffect,
 } from '../generated/results.js';
 
+/** A row gets the class at this probability or more, and otherwise the likeliest of the rest. */
+export interface Threshold {
+  /** One of `model.classes`. */
+  readonly label: ClassLabel;
+  /** From 0 to 1. */
+  readonly probability: number;
+}
+
 /** A table's predictions, row after row in one flat array. */
 export interface Predictions {
   /** Per row: the number, the probability of `model.classes[1]`, or one for each class. */
@@ -16,7 +24,7 @@ export interface Predictions {
   readonly rows: number;
   /** How many of `values` each row has. With two classes it is 1. */
   readonly outputs: number;
-  /** The likeliest class of each row. */
+  /** Each row's class: the likeliest, unless the model has a `threshold`. */
   readonly labels?: ClassLabel[];
   /** Of a model trained with `interval`, the ends of each row's range. */
   readonly low?: Float32Array;
@@ -28,7 +36,7 @@ export interface Predictions {
 export interface RowPrediction {
   /** The number, the probability of `model.classes[1]`, or with more classes that of `label`. */
   readonly value: number;
-  /** The likeliest class. */
+  /** The likeliest class, unless the model has a `threshold`. */
   readonly label?: ClassLabel;
   /** In the order of `model.classes`. */
   readonly probabilities?: number[];
@@ -43,7 +51,7 @@ export interface RowPrediction {
 
 /** For `model.explainRow`. A model with one output needs none. */
 export interface ExplainOptions {
-  /** The index of the class or quantile: by default the likeliest, or that nearest the median. */
+  /** The index of the class or quantile: by default the row's `label`, or that nearest the median. */
   output?: number | undefined;
 }
 

@@ -6,8 +6,8 @@ import type { Failure } from '../errors.js';
 export const LARGEST_BUDGET = 3.5 * 2 ** 30;
 
 export function formatBytes(bytes: number): string {
-  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), 3);
-  const count = bytes / 1024 ** power;
+  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
+  const count = bytes / 1000 ** power;
   return `${count.toFixed(count < 10 && power > 0 ? 1 : 0)} ${['B', 'KB', 'MB', 'GB'][power]}`;
 }
 

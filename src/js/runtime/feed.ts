@@ -1,6 +1,7 @@
 /** Streaming a source to something in the workspace that takes chunks. */
 
 import { toError } from '../errors.js';
+import { inflateInWorker } from '../formats/inflate.js';
 import type { ReadOptions } from '../generated/options.js';
 import type { Source } from '../types.js';
 import { overBudget } from './budget.js';
@@ -55,7 +56,7 @@ export async function feed(
       notify(() => onProgress?.(progress), fail);
     };
     const inFlight: Promise<unknown>[] = [];
-    for await (const bytes of readSource(source, signal, report)) {
+    for await (const bytes of readSource(source, inflateInWorker, signal, report)) {
       const share = shareRead;
       inFlight.push(
         push(bytes, signal)

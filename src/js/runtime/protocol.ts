@@ -95,6 +95,9 @@ export interface Calls {
     names: string[],
     slabs: Slab[],
   ): Uint8Array<ArrayBuffer>[];
+  transform(id: number, table: number, options: string): TableFacts;
+  /** The packed model, and what it and its loading warn of. */
+  loadModel(file: Uint8Array, options: string): [Uint8Array, readonly Warning[]];
   release(id: number): undefined;
   heap(): Heap;
   openSave(id: number, values: (number | SmallFile)[], names: string): undefined;
@@ -179,10 +182,12 @@ export interface ThreadInit {
 type ConverterRequest =
   | { kind: 'convert'; options: ConvertOptions }
   | { kind: 'chunk'; bytes?: Uint8Array }
+  | { kind: 'unpack'; bytes: Uint8Array | undefined }
   | { kind: 'piece-taken' };
 
 type ConverterReply =
   | { kind: 'chunk-taken' }
+  | { kind: 'unpacked'; chunks: Uint8Array[]; fault?: string }
   | { kind: 'piece'; piece: Piece }
   | { kind: 'converted'; warnings: Warning[] };
 

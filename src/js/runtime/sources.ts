@@ -2,7 +2,8 @@
 
 import { fetchLocation, toOwnBlob } from '#platform';
 import { badParameter, describe, SherwoodError } from '../errors.js';
-import { gunzip } from '../formats/gzip.js';
+import { gunzip } from '../formats/gunzip.js';
+import { type Inflater, inflateHere } from '../formats/inflate.js';
 import type { ReadProgress } from '../generated/results.js';
 import { isA } from '../realms.js';
 import type { Source } from '../types.js';
@@ -40,6 +41,7 @@ export function nameOf(source: Source): string | undefined {
 /** Each chunk is a copy with a buffer of its own, so it can be handed over to a worker. */
 export async function* readSource(
   source: Source,
+  inflate: Inflater,
   signal: AbortSignal,
   onRead?: (progress: ReadProgress) => void,
 ): AsyncGenerator<Bytes> {
@@ -54,7 +56,7 @@ export async function* readSource(
     const isGzip = head[0] === 0x1f && head[1] === 0x8b;
     const whole = prepend(head, packed);
     if (!isGzip) return yield* whole;
-    for await (const chunk of gunzip(whole, signal)) yield* copies(chunk);
+    for await (const chunk of gunzip(whole, inflate, signal)) yield* copies(chunk);
   } catch (cause) {
     signal.throwIfAborted();
     if (cause instanceof SherwoodError) throw cause;
@@ -65,12 +67,13 @@ export async function* readSource(
 /** The source's start: whole chunks, up to the one that reaches `bytes`. */
 export async function readHead(
   source: Source,
+  inflate: Inflater,
   bytes: number,
   signal = new AbortController().signal,
 ): Promise<Bytes[]> {
   const chunks: Bytes[] = [];
   let wanted = bytes;
-  for await (const chunk of readSource(source, signal)) {
+  for await (const chunk of readSource(source, inflate, signal)) {
     chunks.push(chunk);
     wanted -= chunk.length;
     if (wanted <= 0) break;
@@ -79,7 +82,7 @@ export async function readHead(
 }
 
 export async function readModelFile(source: Source): Promise<Bytes> {
-  const chunks = await readHead(source, MAX_MODEL_BYTES + 1);
+  const chunks = await readHead(source, inflateHere, MAX_MODEL_BYTES + 1);
   if (totalLength(chunks) <= MAX_MODEL_BYTES) return joinChunks(chunks);
   throw new SherwoodError('too-large', 'A model file may be 1 GB at most.');
 }

@@ -11,6 +11,15 @@ import type { CsvOptions } from './types.js';
 
 const MAX_CELLS = 1 << 24;
 
+/** Checks the option `rows`. */
+export function indicesOf(table: Table, rows: unknown): Uint32Array | undefined {
+  if (rows === undefined) return undefined;
+  const isRow = (row: unknown): boolean =>
+    Number.isInteger(row) && Number(row) >= 0 && Number(row) < table.rows;
+  if (isList(rows) && Array.from(rows).every(isRow)) return Uint32Array.from(rows, Number);
+  throw badParameter(`rows must be an array of row indices, each below ${table.rows}.`);
+}
+
 export async function rowsOf(
   { pool, engine }: Runtime,
   table: Table,
@@ -20,13 +29,23 @@ export async function rowsOf(
   guarded(() => engine.checkRowsOptions(json));
   const [id, { dates, signal }] = [Table.idIn(pool, table), options];
   const [start, count, step] = [options.start ?? 0, options.count ?? 20, options.step ?? 1];
-  const length = Math.max(0, Math.min(count, Math.ceil((table.rows - start) / step)));
+  const given = options.rows ?? undefined;
+  if (given && (options.start ?? options.count ?? options.step) != null) {
+    throw badParameter('rows goes in place of start, count and step.');
+  }
+  const chosen = indicesOf(table, given);
+  const length =
+    chosen?.length ?? Math.max(0, Math.min(count, Math.ceil((table.rows - start) / step)));
   if (length * table.columns.length > MAX_CELLS) {
     throw badParameter(`count times the columns may be ${MAX_CELLS} at most. Ask for fewer rows.`);
   }
   const rows = await pool.call(
     'rows',
-    [id, Uint32Array.from({ length }, (_, index) => start + index * step), dates === 'iso'],
+    [
+      id,
+      chosen ?? Uint32Array.from({ length }, (_, index) => start + index * step),
+      dates === 'iso',
+    ],
     { signal },
   );
   return rows.map((cells) =>
@@ -71,10 +90,7 @@ export async function toCsv(
       `append's "${name}" must be an array with a cell for each of the ${table.rows} rows.`,
     );
   });
-  const isRow = (row: number): boolean => Number.isInteger(row) && row >= 0 && row < table.rows;
-  if (rows !== undefined && !(isList(rows) && Array.from(rows).every(isRow)))
-    throw badParameter(`rows must be an array of row indices, each below ${table.rows}.`);
-  const order = rows ? Uint32Array.from(rows) : new Uint32Array(table.rows).map((_, row) => row);
+  const order = indicesOf(table, rows) ?? new Uint32Array(table.rows).map((_, row) => row);
   return new Blob(await pool.call('toCsv', [id, order, Object.keys(append), slabs], { signal }), {
     type: 'text/csv',
   });

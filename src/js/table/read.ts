@@ -11,7 +11,7 @@ import {
   pieceIntake,
   type TableRequest,
 } from '../formats/intake.js';
-import type { ReadOptions, TableOptions } from '../generated/options.js';
+import type { ReadOptions, TableOptions, TransformOptions } from '../generated/options.js';
 import type { Warning } from '../generated/results.js';
 import type { Predictor } from '../model/predictor.js';
 import { checkControls, checkOptions, optionsJson, toJson } from '../options.js';
@@ -21,7 +21,7 @@ import { canReadTwice, isText, nameOf } from '../runtime/sources.js';
 import { joinChunks } from '../runtime/streams.js';
 import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import type { Source } from '../types.js';
-import { isSparse, toSlabs, toSparseSlab } from './cells.js';
+import { isKeyed, isSparse, toSlabs, toSparseSlab } from './cells.js';
 import { settle, withLabelsAsText } from './settle.js';
 import { Table } from './table.js';
 import type { ArrowTable, TableData } from './types.js';
@@ -82,6 +82,20 @@ export function buildTable(
   const { names, slabs } = toSlabs(data);
   return makeTable(pool, name, (id) =>
     pool.call('buildTable', [id, json, names, slabs], { signal }),
+  );
+}
+
+export function transform(
+  { pool }: Runtime,
+  table: Table,
+  options: TransformOptions,
+): Promise<Table> {
+  checkControls('transform', options);
+  const [from, { add, name, signal }] = [Table.idIn(pool, table), options];
+  // The engine would sort an object's keys, and a formula may use those before it.
+  const json = toJson({ ...options, add: isKeyed(add) ? Object.entries(add) : add });
+  return makeTable(pool, name ?? table.name, (id) =>
+    pool.call('transform', [id, from, json], { signal }),
   );
 }
 

@@ -26,10 +26,10 @@ export function settle(
   if (code === 'late-type-change') return asText(options, [column]);
   if (!model || !['ambiguous-input', 'bad-value', 'infinite-value'].includes(code))
     return undefined;
-  const own = model.columns.find(({ name }) => name === column);
+  const own = model.inputs.find(({ name }) => name === column);
   if (own?.type !== 'number' && own?.type !== 'date') return asText(options, [column]);
   const key = own.type === 'date' ? 'dateOrder' : 'decimal';
-  const known = own[key] ?? (key === 'decimal' && model.columns.find((it) => it[key])?.[key]);
+  const known = own[key] ?? (key === 'decimal' && model.inputs.find((it) => it[key])?.[key]);
   return code === 'ambiguous-input' && known && !options[key]
     ? { ...options, [key]: known }
     : undefined;
@@ -42,6 +42,6 @@ export function withLabelsAsText(
   model?: Predictor,
 ): ReadOptions | undefined {
   const numbers = new Set(columns.flatMap(({ name, type }) => (type === 'number' ? name : [])));
-  const labels = model?.columns.filter(({ name, categories }) => categories && numbers.has(name));
+  const labels = model?.inputs.filter(({ name, categories }) => categories && numbers.has(name));
   return asText(options, labels?.map(({ name }) => name) ?? []);
 }

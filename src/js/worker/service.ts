@@ -153,6 +153,16 @@ export const service: Service = {
     return chunks;
   },
 
+  transform: async (context, id, table, options) =>
+    keep(id, await run(context, find<Table>(table).transform(options))).facts(),
+
+  loadModel(_, file, options) {
+    const model = engine.Model.load(file, options);
+    const loaded: ReturnType<Calls['loadModel']> = [model.pack(), model.facts().warnings];
+    model.free();
+    return loaded;
+  },
+
   async train(context, input, validation, options, from) {
     const labelled = await label(context, input);
     const held = validation && (await label(context, validation));

@@ -10,31 +10,39 @@ import type {
   AssignOptions,
   Cancellable,
   DependenceOptions,
+  ErrorOptions,
   LearnerOptions,
+  LoadOptions,
   NodeStatsOptions,
   PredictOptions,
+  RankOptions,
   ReadLogOptions,
+  ReasonOptions,
   RowsOptions,
   SummarizeOptions,
   TableLogOptions,
   TableOptions,
+  TransformOptions,
 } from '../generated/options.js';
 import type {
   ActionName,
   ColumnSummary,
   Dependence,
   Drift,
+  ErrorAnalysis,
   Evaluation,
   Explanations,
   FeatureMatrix,
   Leaves,
   NodeStats,
+  Reason,
   ScoredFile,
   ShapImportance,
   TableAssessment,
 } from '../generated/results.js';
 import type { DriftOptions, TrainOptions, TuneOptions } from '../generated/train-options.js';
-import type { Model } from '../model/model.js';
+import { Model } from '../model/model.js';
+import { type ModelSource, modelFile } from '../model/model-file.js';
 import { type PredictFileOptions, predictFile } from '../model/predict-file.js';
 import type { Predictor } from '../model/predictor.js';
 import { partialDependence, predict, score } from '../model/score.js';
@@ -62,7 +70,7 @@ import { localEngine } from '../runtime/local-engine.js';
 import { startWorkerPool } from '../runtime/parallel.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { rowsOf, summarize, toCsv } from '../table/inspect.js';
-import { buildTable, type ReadTableOptions, readTable } from '../table/read.js';
+import { buildTable, type ReadTableOptions, readTable, transform } from '../table/read.js';
 import type { Table } from '../table/table.js';
 import type { CsvOptions, TableData } from '../table/types.js';
 import type { Source, WorkspaceInfo, WorkspaceOptions } from '../types.js';
@@ -110,6 +118,11 @@ export class Workspace extends Store {
     return this.#named(options, () => buildTable(this.runtime, data, options));
   }
 
+  /** A copy of a table with columns added from formulas, or with only some of its rows, or both. */
+  async transform(table: Table, options: TransformOptions): Promise<Table> {
+    return this.#named(options, () => transform(this.runtime, table, options));
+  }
+
   /** Some of a table's rows, as objects. Dates are as they were written. */
   async rows(
     table: Table,
@@ -126,6 +139,13 @@ export class Workspace extends Store {
   /** The table as CSV, in which no text can run as a spreadsheet's formula. */
   async toCsv(table: Table, options: CsvOptions = {}): Promise<Blob> {
     return toCsv(this.runtime, table, options);
+  }
+
+  /** As `Model.load`, but a worker parses the file, so that a large one does not hold up a page. */
+  async readModel(source: ModelSource, options: LoadOptions = {}): Promise<Model> {
+    const { pool, engine } = this.runtime;
+    const [packed, warnings] = await pool.call('loadModel', await modelFile(source, options));
+    return Model.unpack(engine, packed, { warnings });
   }
 
   /** Boosts trees to predict the target from the other columns. */
@@ -150,6 +170,24 @@ export class Workspace extends Store {
     options: AssessOptions = {},
   ): Promise<TableAssessment> {
     return score(this.runtime, 'assess', model, table, options);
+  }
+
+  /**
+   * Where a model fails on a table that has the target. Of the table that it learned from, only
+   * held-out predictions count.
+   */
+  async errors(model: Predictor, table: Table, options: ErrorOptions = {}): Promise<ErrorAnalysis> {
+    return score(this.runtime, 'errors', model, table, options);
+  }
+
+  /** The indices of a table's rows, from the highest prediction or probability down. */
+  async rank(model: Predictor, table: Table, options: RankOptions = {}): Promise<Uint32Array> {
+    return score(this.runtime, 'rank', model, table, options);
+  }
+
+  /** For each row, the columns that move its prediction most, in words. */
+  async reasons(model: Predictor, table: Table, options: ReasonOptions = {}): Promise<Reason[][]> {
+    return score(this.runtime, 'reasons', model, table, options);
   }
 
   /** Columns match by name. Their order and any extra ones do not matter. */

@@ -105,10 +105,21 @@ impl Model {
         keeps_values: bool,
         pace: &Pace,
     ) -> Result<Contributions> {
+        self.explain_rows(table, None, keeps_values, pace).await
+    }
+
+    /// Of some rows, or of all.
+    pub(super) async fn explain_rows(
+        &self,
+        table: Arc<Table>,
+        rows: Option<Vec<u32>>,
+        keeps_values: bool,
+        pace: &Pace,
+    ) -> Result<Contributions> {
         let forest = Forest::new(self);
         let explainer = Explainer::new(self, &forest);
         let (batches, width) =
-            (BatchReader::new(self, &forest.used, table, None)?, explainer.width());
+            (BatchReader::new(self, &forest.used, table, rows)?, explainer.width());
         let trees = forest.trees.iter().zip(&explainer.shapes);
         let nodes: usize = trees.map(|(tree, shape)| tree.nodes.len() * shape.passes()).sum();
         let rows_each = (NODES_PER_STEP / (nodes + width)).max(1);

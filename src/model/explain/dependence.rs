@@ -17,7 +17,7 @@ use crate::model::objective::Link;
 use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::Forest;
 use crate::model::predict::scorer::{LOCKSTEP_ROWS, Scorer};
-use crate::model::{Encoding, Feature, Model};
+use crate::model::{DatePart, Encoding, Feature, Model};
 use crate::sketch::QuantileStream;
 use crate::table::{Cell, DAY_MS, Table, Values};
 
@@ -29,6 +29,16 @@ pub enum GridValue {
     Number(f64),
     Text(String),
     Missing,
+}
+
+impl GridValue {
+    fn cell(&self) -> Cell<'_> {
+        match self {
+            Self::Number(number) => Cell::Number(*number),
+            Self::Text(text) => Cell::Text(text),
+            Self::Missing => Cell::Missing,
+        }
+    }
 }
 
 options! {
@@ -78,6 +88,44 @@ pub struct Dependence {
 /// A value of the column, and what each of its features then is.
 type Point = (GridValue, Vec<f32>);
 
+/// A feature whose formula reads the varied column, and so must follow it.
+struct VariedFormula<'a> {
+    feature: &'a Feature,
+    encoder: Encoder,
+    /// By operand, its value in each sampled row.
+    operands: Vec<Vec<f64>>,
+}
+
+impl<'a> VariedFormula<'a> {
+    fn new(feature: &'a Feature, table: &Table, rows: &[u32]) -> Result<Self> {
+        let encoder = Encoder::new(feature.clone());
+        let sample = |all: Vec<f64>| rows.iter().map(|&row| all[row as usize]).collect();
+        let operands = encoder.operands.iter().map(|it| it.read_exactly(table).map(sample));
+        Ok(Self { feature, operands: operands.collect::<Result<_>>()?, encoder })
+    }
+
+    /// Its values in the sampled rows from `first` on, when the column has `value`.
+    fn fill(&self, column: &str, value: &GridValue, first: usize, values: &mut [f32]) {
+        let Some(formula) = &self.feature.formula else { return };
+        let fixed = |(operand, encoder): (&Feature, &Encoder)| match (value, operand.part()) {
+            _ if operand.name != column => None,
+            (GridValue::Number(moment), Some(DatePart::Time)) => Some(moment / DAY_MS),
+            (GridValue::Number(moment), Some(part)) => Some(part.of(*moment).into()),
+            _ => Some(
+                encoder.cell(value.cell()).map_or(f64::NAN, |it| encoder.exact(value.cell(), it)),
+            ),
+        };
+        let fixed: Vec<_> =
+            formula.operands.iter().zip(&self.encoder.operands).map(fixed).collect();
+        for (row, value) in (first..).zip(values) {
+            let slots =
+                fixed.iter().zip(&self.operands).map(|(fixed, own)| fixed.unwrap_or(own[row]));
+            let cell = Cell::Number(formula.value(&mut slots.collect()));
+            *value = self.encoder.cell(cell).unwrap_or(f32::NAN);
+        }
+    }
+}
+
 impl Model {
     pub async fn partial_dependence(
         &self,
@@ -102,8 +150,17 @@ impl Model {
         let count = options.points.unwrap_or(20);
         let (all, rows) = (table.rows(), options.max_rows.unwrap_or(1000).min(table.rows()));
         let forest = Forest::new(self);
-        let spaced =
+        let spaced: Vec<u32> =
             (0..rows as u64).map(|index| (index * all as u64 / rows as u64) as u32).collect();
+        let mut formulas = Vec::new();
+        for (slot, &feature) in forest.used.iter().enumerate() {
+            let feature = &self.features[feature];
+            if feature.formula.is_some()
+                && feature.inputs().iter().any(|it| it.name == options.column)
+            {
+                formulas.push((slot, VariedFormula::new(feature, &table, &spaced)?));
+            }
+        }
         let batches = BatchReader::new(self, &forest.used, table, Some(spaced))?;
         let features: Vec<&Feature> = own.iter().map(|&feature| &self.features[feature]).collect();
         let has_words = features.iter().any(|it| it.is_words());
@@ -119,19 +176,32 @@ impl Model {
         let (mut sums, mut features) = (vec![0.0; points.len() * outputs], Vec::new());
         for rows in batches.steps_of(LOCKSTEP_ROWS) {
             batches.read(rows.clone(), &mut features);
-            parallel::for_each(sums.chunks_mut(outputs).zip(&points), |(sums, (_, encoded))| {
-                let mut features = features.clone();
-                for (slot, &value) in slots.iter().zip(encoded) {
-                    slot.inspect(|slot| features[slot * rows.len()..][..rows.len()].fill(value));
-                }
-                self.derive_again(&forest.used, &mut features);
-                let mut values = vec![0.0; rows.len() * outputs];
-                scorer.score(&features, &mut values);
-                for row in values.chunks_mut(outputs) {
-                    link.transform(row);
-                    sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += f64::from(*value));
-                }
-            });
+            parallel::for_each(
+                sums.chunks_mut(outputs).zip(&points),
+                |(sums, (value, encoded))| {
+                    let mut features = features.clone();
+                    for (slot, &value) in slots.iter().zip(encoded) {
+                        slot.inspect(|slot| {
+                            features[slot * rows.len()..][..rows.len()].fill(value)
+                        });
+                    }
+                    for (slot, formula) in &formulas {
+                        formula.fill(
+                            &options.column,
+                            value,
+                            rows.start,
+                            &mut features[slot * rows.len()..][..rows.len()],
+                        );
+                    }
+                    self.derive_again(&forest.used, &mut features);
+                    let mut values = vec![0.0; rows.len() * outputs];
+                    scorer.score(&features, &mut values);
+                    for row in values.chunks_mut(outputs) {
+                        link.transform(row);
+                        sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += f64::from(*value));
+                    }
+                },
+            );
             pace.pause(0, 1).await;
         }
         Ok(Dependence {
@@ -162,11 +232,7 @@ fn encode(grid: Vec<GridValue>, features: &[&Feature]) -> Result<Vec<Point>> {
         features.iter().map(|&feature| Encoder::new(feature.clone())).collect();
     let computed = Computed::new(&Vec::from_iter(features.iter().map(|&it| it.clone())));
     let point = |value: GridValue| {
-        let cell = match &value {
-            GridValue::Number(number) => Cell::Number(*number),
-            GridValue::Text(text) => Cell::Text(text),
-            GridValue::Missing => Cell::Missing,
-        };
+        let cell = value.cell();
         let encode = |(encoder, feature): (&Encoder, &&Feature)| {
             Ok(with_unseen_code(encoder.cell(cell)?, feature.unseen_code()))
         };

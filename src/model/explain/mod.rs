@@ -5,9 +5,11 @@ mod dependence;
 mod importance;
 mod paths;
 mod quadrature;
+mod reasons;
 mod shap;
 
 pub use contributions::Contributions;
 pub use dependence::{Dependence, DependenceOptions};
 pub use importance::{Importance, ImportanceMeasure};
 pub use paths::TreePath;
+pub use reasons::{RankOptions, ReasonOptions};

@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::cuts::{Cut, are_rising};
 use super::derived::Derived;
+use super::formula::{Formula, Step};
 use super::text::TermWeights;
 use crate::model::{DatePart, Encoding, Feature, Model};
 use crate::table::{ColumnType, DateOrder, Mark, Notation};
@@ -63,6 +64,19 @@ pub struct ModelColumn {
     /// @internal
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open: bool,
+    /// Set if the model works the column out from others. A row gives those, and not this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub formula: Option<String>,
+    /// @internal
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub operands: Vec<ModelColumn>,
+    /// @internal
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub constants: Option<Vec<f64>>,
+    /// @internal
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[tsify(type = "(readonly [string, number, number, number])[]")]
+    pub steps: Vec<Step>,
     /// @internal
     pub features: Vec<usize>,
 }
@@ -108,7 +122,11 @@ impl ModelColumn {
                 Encoding::Levels(_) | Encoding::Codes => (ColumnType::Category, None),
                 Encoding::Date(_, order) => (ColumnType::Date, order),
             };
-            let Feature { notation, offset, .. } = &group[0];
+            let Feature { notation, offset, formula, .. } = &group[0];
+            let mut operands = Vec::new();
+            for operand in formula.iter().flat_map(|it| &it.operands) {
+                operands.append(&mut Self::all_of(std::slice::from_ref(operand)));
+            }
             Self {
                 name: group[0].name.clone(),
                 kind,
@@ -127,6 +145,10 @@ impl ModelColumn {
                 complete: group[0].is_complete,
                 empty: group[0].is_empty,
                 unseen_code: group[0].unseen_code(),
+                formula: formula.as_ref().map(|it| it.text.clone()),
+                operands,
+                constants: formula.as_ref().map(|it| it.constants.clone()),
+                steps: formula.as_ref().map_or(Vec::new(), |it| it.steps.clone()),
                 features: indices.by_ref().take(group.len()).collect(),
             }
         };
@@ -180,6 +202,25 @@ impl ModelColumn {
                 return Err(format!("the entry of column {index} is out of order"));
             }
             features.extend(encodings.into_iter().map(|encoding| column.feature(encoding)));
+            if let Some(text) = column.formula.clone() {
+                let mut operands = Vec::new();
+                for operand in &column.operands {
+                    operands.append(&mut Self::to_features(
+                        std::slice::from_ref(operand),
+                        &[],
+                        &[],
+                    )?);
+                }
+                let (constants, steps) =
+                    (column.constants.clone().unwrap_or_default(), column.steps.clone());
+                let formula = Formula { text, operands, constants, steps };
+                let is_valid = column.kind == ColumnType::Number
+                    && formula.operands.len() == column.operands.len()
+                    && formula.is_valid();
+                let own = features.get_mut(column.features.first().map_or(usize::MAX, |&it| it));
+                own.filter(|_| is_valid).ok_or("a formula is not valid")?.formula =
+                    Some(Box::new(formula));
+            }
         }
         for derived in derived {
             features.push(derived.feature(&features).ok_or("a derived feature is not of numbers")?);

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::binding::{Binding, Mapping, UNSEEN};
+use super::binding::{Binding, Mapping, UNSEEN, is_unseen};
 use super::cuts::{flush_to_zero, narrow_between};
 use super::level_index::LevelIndex;
 use crate::base::compact::CollectTree;
@@ -10,7 +10,7 @@ use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::{DatePart, Encoding, Feature};
 pub use crate::table::MIN_INEXACT_WHOLE as EXACT_INTEGERS;
 use crate::table::{
-    Cell, Column, DateOrder, DateText, Mark, Resolution, Table, USUAL_FIRST_YEAR, Values,
+    Cell, Column, DAY_MS, DateOrder, DateText, Mark, Resolution, Table, USUAL_FIRST_YEAR, Values,
     is_missing_number, is_missing_word, narrow_from, shift_point,
 };
 
@@ -19,6 +19,8 @@ pub struct Encoder {
     feature: Feature,
     levels: LevelIndex,
     missing_numbers: Vec<f64>,
+    /// Those of its formula, if it has one.
+    pub(crate) operands: Vec<Encoder>,
 }
 
 /// An error, with the first row that has it.
@@ -31,7 +33,71 @@ impl Encoder {
             _ => Vec::new(),
         };
         let levels = LevelIndex::new(levels, feature.notation.is_case_sensitive);
-        Self { levels, missing_numbers: feature.notation.missing_numbers(), feature }
+        let mut operands = Vec::new();
+        for operand in feature.formula.iter().flat_map(|it| &it.operands) {
+            operands.push(Self::new(operand.clone()));
+        }
+        Self { levels, missing_numbers: feature.notation.missing_numbers(), operands, feature }
+    }
+
+    /// Its formula's value, if it has one. `cells` start with those of the operands.
+    pub fn formula_value(&self, cells: &[Cell]) -> Result<Option<f64>> {
+        let Some(formula) = &self.feature.formula else { return Ok(None) };
+        let mut slots = Vec::new();
+        for (at, operand) in self.operands.iter().enumerate() {
+            let cell = cells.get(at).copied().unwrap_or(Cell::Missing);
+            slots.push(operand.exact(cell, operand.cell(cell)?));
+        }
+        Ok(Some(formula.value(&mut slots)))
+    }
+
+    /// Its formula's value in each row. There are none without one.
+    pub fn formula_values(&self, table: &Table) -> Result<Vec<f64>> {
+        let Some(formula) = &self.feature.formula else { return Ok(Vec::new()) };
+        let mut operands = Vec::new();
+        for operand in &self.operands {
+            operands.push(operand.read_exactly(table)?);
+        }
+        let (mut slots, mut values) = (Vec::new(), Vec::with_capacity(table.rows()));
+        for row in 0..table.rows() {
+            slots.clear();
+            operands.iter().for_each(|it| slots.push(it[row]));
+            values.push(formula.value(&mut slots));
+        }
+        Ok(values)
+    }
+
+    /// What a cell with this feature's `value` is to a formula, which must not lose the digits
+    /// that tell two moments or two large numbers apart.
+    pub fn exact(&self, cell: Cell, value: f32) -> f64 {
+        let found = match (cell, &self.feature.encoding) {
+            _ if is_unseen(value) => return 1.0,
+            (Cell::Number(number), _) => Some(number),
+            (Cell::Text(text), &Encoding::Date(_, order)) => {
+                self.moment(text, order).ok().map(|it| it / DAY_MS)
+            }
+            (Cell::Text(text), _) => self.feature.notation.read_number(text),
+            (Cell::Missing, _) => None,
+        };
+        found.filter(|&it| it as f32 == value && self.is_continuous()).unwrap_or(value.into())
+    }
+
+    fn is_continuous(&self) -> bool {
+        matches!(self.feature.encoding, Encoding::Number | Encoding::Date(DatePart::Time, _))
+    }
+
+    /// [`Encoder::exact`] in every row.
+    pub fn read_exactly(&self, table: &Table) -> Result<Vec<f64>> {
+        let column = table.position(&self.feature.name).map(|at| &table.columns()[at]);
+        let mut values = Vec::with_capacity(table.rows());
+        for (row, value) in self.read_all(table)?.into_iter().enumerate() {
+            let cell = column.map_or(Cell::Missing, |column| match column.moment(row) / DAY_MS {
+                days if days as f32 == value => Cell::Number(days),
+                _ => column.cell(row),
+            });
+            values.push(self.exact(cell, value));
+        }
+        Ok(values)
     }
 
     pub fn cell(&self, cell: Cell) -> Result<f32> {
@@ -53,7 +119,7 @@ impl Encoder {
         match self.feature.encoding {
             Encoding::Levels(_) => Ok(self.level(text)),
             _ if is_missing_number(text) || self.lists_as_missing(text) => Ok(f32::NAN),
-            Encoding::Date(part, order) => self.date(text, part, order),
+            Encoding::Date(part, order) => Ok(part.of(self.moment(text, order)?)),
             _ => match self.feature.notation.read_number(text) {
                 Some(number) => self.number(number),
                 None if self.feature.is_empty => Ok(f32::NAN),
@@ -106,7 +172,7 @@ impl Encoder {
         self.refuse(code, needed, found)
     }
 
-    fn date(&self, text: &str, part: DatePart, order: Option<DateOrder>) -> Result<f32> {
+    fn moment(&self, text: &str, order: Option<DateOrder>) -> Result<f64> {
         let refuse = |code, needed| self.refuse(code, needed, &quote(text));
         let first_year = self.feature.notation.first_year.map_or(USUAL_FIRST_YEAR, i64::from);
         let date = DateText::read_from(text.trim(), first_year)
@@ -118,7 +184,7 @@ impl Encoder {
                 "a date that shows which part is the day, as 2024-01-31 does",
             )
         };
-        Ok(part.of(moment.ok_or_else(doubt)?))
+        moment.ok_or_else(doubt)
     }
 
     fn number(&self, number: f64) -> Result<f32> {
@@ -128,7 +194,8 @@ impl Encoder {
             return Ok(f32::NAN);
         }
         if (number as f32).is_infinite() {
-            return Err(self.refuse_number(Code::InfiniteValue, &format!("{number:e}")));
+            let found = if number.is_finite() { "one over 3.4e38 in size" } else { "infinity" };
+            return Err(self.refuse_number(Code::InfiniteValue, found));
         }
         Ok(if cuts.is_empty() {
             narrow_from(self.feature.offset, number)
@@ -140,6 +207,13 @@ impl Encoder {
     /// Binds to the table's column of the feature's name, whatever type the reader gave it.
     pub fn bind(&self, table: &Table) -> Result<Binding> {
         let name = &self.feature.name;
+        if self.feature.formula.is_some() {
+            let mut values = Vec::with_capacity(table.rows());
+            for value in self.formula_values(table)? {
+                values.push(self.number(value)?);
+            }
+            return Ok(Binding { column: 0, mapping: Mapping::Rows(values) });
+        }
         if self.feature.derived().is_some()
             || self.feature.is_placeholder()
             || (table.position(name).is_none() && table.implies_missing(name))
@@ -184,7 +258,11 @@ impl Encoder {
                 let own = part.of(dates.moments[code]);
                 // Which century a year is in must not depend on the other rows.
                 let is_alike = source.notation.first_year == self.feature.notation.first_year;
-                Ok(if is_alike { own } else { self.date(level, part, dates.order).unwrap_or(own) })
+                Ok(if is_alike {
+                    own
+                } else {
+                    self.moment(level, dates.order).map_or(own, |it| part.of(it))
+                })
             }
             None => self.cell(Cell::Text(level)).map_err(|error| {
                 (error, codes.iter().position(|&it| it as usize == code).unwrap_or(0))

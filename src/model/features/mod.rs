@@ -7,6 +7,7 @@ pub(crate) mod cuts;
 pub(crate) mod derived;
 pub(crate) mod encoder;
 pub(crate) mod extrapolation;
+pub(crate) mod formula;
 pub(crate) mod level_index;
 pub(crate) mod terms;
 pub(crate) mod text;
@@ -20,6 +21,7 @@ use crate::base::string_enum::string_enum;
 use crate::table::{Civil, Column, DAY_MS, DateOrder, MISSING_CODE, Notation, Values, widen};
 use cuts::Cut;
 use derived::Derived;
+use formula::Formula;
 use text::TermWeights;
 
 const PLACEHOLDER: &str = "(none)";
@@ -42,6 +44,8 @@ pub struct Feature {
     pub has_unseen_code: bool,
     /// Whether it is a category of prose, whose rare and new labels are usual, and count as gaps.
     pub is_open: bool,
+    /// Set for a number that is worked out from other columns, and is never read from its own.
+    pub formula: Option<Box<Formula>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,7 +109,7 @@ impl Feature {
     }
 
     pub fn encoded(name: &str, encoding: Encoding) -> Self {
-        let (notation, offset, cuts, is_complete, is_empty, has_unseen_code, is_open) =
+        let (notation, offset, cuts, is_complete, is_empty, has_unseen_code, is_open, formula) =
             Default::default();
         let name = name.to_owned();
         Self {
@@ -118,6 +122,7 @@ impl Feature {
             is_empty,
             has_unseen_code,
             is_open,
+            formula,
         }
     }
 
@@ -180,6 +185,11 @@ impl Feature {
             Encoding::Derived(derived) => Some(derived),
             _ => None,
         }
+    }
+
+    /// The features that are read from cells to give it: a formula's operands, or else itself.
+    pub fn inputs(&self) -> &[Self] {
+        self.formula.as_ref().map_or(std::slice::from_ref(self), |it| &it.operands)
     }
 
     /// Tells it from the other features of its column.

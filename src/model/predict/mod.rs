@@ -10,7 +10,7 @@ pub(crate) mod scorer;
 pub(crate) mod table;
 
 use super::features::binding::{is_gap, is_unseen, with_unseen_code};
-use super::features::columns::{columns_of_each, complete_columns};
+use super::features::columns::{by_column, columns_of_each, complete_columns};
 use super::features::computed::Computed;
 use super::features::encoder::Encoder;
 use super::features::extrapolation::TrainingRange;
@@ -27,7 +27,7 @@ pub(crate) const WALKS_PER_STEP: usize = 1 << 19;
 
 pub struct Predictor {
     pub(crate) forest: Forest,
-    /// For each feature, with the position of its column.
+    /// For each feature, with the position of its cell, or of the first of its formula's.
     encoders: Vec<(Encoder, usize)>,
     pub(crate) computed: Computed,
     unseen_codes: Vec<Option<u32>>,
@@ -45,10 +45,16 @@ pub struct RowPrediction {
 impl Predictor {
     pub fn new(model: &Model) -> Self {
         let columns = columns_of_each(&model.features).into_iter().map(|[column, _]| column);
-        let encoders = model.features.iter().cloned().map(Encoder::new).zip(columns);
+        let (mut encoders, mut next) = (Vec::new(), by_column(&model.features).count());
+        for (feature, column) in model.features.iter().zip(columns) {
+            let encoder = Encoder::new(feature.clone());
+            let place = if encoder.operands.is_empty() { column } else { next };
+            next += encoder.operands.len();
+            encoders.push((encoder, place));
+        }
         Self {
             forest: Forest::new(model),
-            encoders: encoders.collect(),
+            encoders,
             computed: Computed::new(&model.features),
             unseen_codes: model.features.iter().map(Feature::unseen_code).collect(),
             link: model.objective.link(),
@@ -56,7 +62,8 @@ impl Predictor {
         }
     }
 
-    /// One prediction for each output. `cells` are in the order of the model's columns.
+    /// One prediction for each output. `cells` are in the order of the model's columns, and then of
+    /// each formula's operands.
     pub fn row(&self, cells: &[Cell]) -> Result<Vec<f32>> {
         Ok(self.values(&self.encode_all(cells)?))
     }
@@ -90,12 +97,20 @@ impl Predictor {
     }
 
     fn encode_all(&self, cells: &[Cell]) -> Result<Vec<f32>> {
-        let encode =
-            |(at, (encoder, _)): (usize, &(Encoder, _))| encoder.cell(self.cell(cells, at));
+        let encode = |(at, (encoder, _)): (usize, &(Encoder, _))| match encoder.operands.len() {
+            0 => encoder.cell(self.cell(cells, at)),
+            _ => encoder.cell(self.formula_value(cells, at)?.map_or(Cell::Missing, Cell::Number)),
+        };
         let mut values: Vec<f32> =
             self.encoders.iter().enumerate().map(encode).collect::<Result<_>>()?;
         self.computed.complete(&mut values, &|feature| self.cell(cells, feature));
         Ok(values)
+    }
+
+    /// Of a feature that has a formula.
+    pub fn formula_value(&self, cells: &[Cell], feature: usize) -> Result<Option<f64>> {
+        let (encoder, first) = &self.encoders[feature];
+        encoder.formula_value(cells.get(*first..).unwrap_or_default())
     }
 
     /// The one of a feature's column.

@@ -11,7 +11,9 @@ use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quot
 use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::model::{Classes, Encoder, Feature};
-use crate::table::{ColumnType, Table, Values, read_boolean};
+use crate::table::{
+    Cell, Column, ColumnType, Table, Values, is_missing_word, read_boolean, read_number,
+};
 use crate::vw::MissingOutcome;
 
 #[derive(Clone, Debug)]
@@ -47,8 +49,21 @@ options! {
         /// Where many are empty it must be given.
         #[tsify(type = "number | 'unknown'")]
         missing_outcome: MissingOutcome = MissingOutcome::read,
+        /// The action that rows with an empty one got, such as `'control'`. By default they are left out.
+        #[tsify(type = "ActionName")]
+        missing_action: Option<String> = read_action,
         /// Columns that a policy may use, though they look like ids or like results of the action.
         keep: Vec<String> = Given::columns,
+    }
+}
+
+fn read_action(given: Given) -> Result<String> {
+    let is_name =
+        given.value.is_number() || given.value.as_str().is_some_and(|it| !is_missing_word(it));
+    if is_name {
+        Ok(given.text().trim().to_owned())
+    } else {
+        Err(given.refuse("an action's name, such as 'control'"))
     }
 }
 
@@ -106,8 +121,30 @@ pub async fn log_from_table(
         }
     }
 
-    let mut log =
-        gather(&table, [action, outcome], measure, &unused, design, options.missing_outcome)?;
+    let mut left_out = Vec::new();
+    let tied = table.tied_to(&table.columns()[outcome].name);
+    for name in table.formulas.iter().map(|it| &it.name).chain(tied.iter().copied()) {
+        let position = table.require(name, "formula's")?;
+        if !unused.contains(&position) && !options.keep.contains(name) {
+            unused.push(position);
+            let why = if tied.contains(&name) {
+                "a formula ties it to the outcome"
+            } else {
+                "a policy does not work out formulas"
+            };
+            let warning = Warning::new(
+                WarningCode::FormulaColumn,
+                format!("Column {} is left out, since {why}.", quote(name)),
+            );
+            left_out.push(
+                warning
+                    .in_column(name)
+                    .advising("keep", "If each context will have it, name it in keep."),
+            );
+        }
+    }
+    let mut log = gather(&table, [action, outcome], measure, &unused, design, &options)?;
+    log.warnings.extend(left_out);
     log.context_columns().try_for_each(check_name)?;
     let propensities = match (design, probability) {
         (_, Some(column)) => {
@@ -141,11 +178,16 @@ fn gather(
     measure: Measure,
     unused: &[usize],
     design: &Design,
-    missing: MissingOutcome,
+    options: &TableLogOptions,
 ) -> Result<Log> {
-    let (actions, codes) = read_actions(table, action, design)?;
+    let (actions, codes) = match &options.missing_action {
+        Some(name) => {
+            read_actions(&Table::new(vec![filled(&table.columns()[action], name)]), 0, design)?
+        }
+        None => read_actions(table, action, design)?,
+    };
     let mut outcomes = read_outcomes(table, outcome)?;
-    match missing {
+    match options.missing_outcome {
         MissingOutcome::Unstated => check_outcomes(table, outcome, &codes, &outcomes)?,
         MissingOutcome::Is(number) => {
             outcomes.iter_mut().filter(|it| it.is_nan()).for_each(|it| *it = number)
@@ -204,6 +246,25 @@ fn check_outcomes(table: &Table, position: usize, actions: &[f32], outcomes: &[f
         quote(name)
     );
     Err(MissingOutcome::question(&finding).counting(lacking, total).in_column(name).at(place))
+}
+
+/// The column with a name in its empty cells.
+fn filled(column: &Column, name: &str) -> Column {
+    let rows = 0..column.len();
+    if let Some(number) = read_number(name)
+        .filter(|_| column.kind == ColumnType::Number && !column.spellings.has_words())
+    {
+        return Column::of_numbers(
+            &column.name,
+            rows.map(|row| if column.is_missing(row) { number } else { column.exact(row) }),
+        );
+    }
+    let label = |row| match (column.cell(row), column.written(row)) {
+        _ if column.is_blank(row) => name.to_owned(),
+        (Cell::Text(text), _) | (_, Some(text)) => text.to_owned(),
+        _ => column.exact(row).to_string(),
+    };
+    Column::of_labels(&column.name, (0..column.len() as u32).collect(), rows.map(label).collect())
 }
 
 /// The actions, and each row's position among them or NaN.

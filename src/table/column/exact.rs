@@ -159,7 +159,9 @@ pub fn widen(value: f32) -> f64 {
     if value.abs() <= MIN_INEXACT_WHOLE && value as i32 as f32 == value || !value.is_finite() {
         return value.into();
     }
-    by_rounding(value).unwrap_or_else(|| parse_float(value.to_string()).unwrap_or(value.into()))
+    // The JSON writer's digits are as short, and it is in every download already.
+    let printed = || parse_float(serde_json::to_string(&value).ok()?);
+    by_rounding(value).or_else(printed).unwrap_or(value.into())
 }
 
 /// Rounds to ever more decimals until the float comes back. Printing takes ten times as long.

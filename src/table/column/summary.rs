@@ -35,6 +35,8 @@ pub struct ColumnInfo {
     pub missing: usize,
     /// How many different labels a category or text column has.
     pub levels: Option<usize>,
+    /// Set for a column that `ws.transform` added.
+    pub formula: Option<String>,
 }
 
 impl Column {
@@ -43,7 +45,8 @@ impl Column {
             Values::Labels { levels, .. } if self.dates.is_none() => Some(levels.len()),
             _ => None,
         };
-        ColumnInfo { name: self.name.clone(), kind: self.kind, missing: self.missing(), levels }
+        let (name, missing) = (self.name.clone(), self.missing());
+        ColumnInfo { name, kind: self.kind, missing, levels, formula: None }
     }
 
     /// Counts in bins of equal width are read off a sketch, and may each be off by 0.1% of the cells.

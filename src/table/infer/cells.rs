@@ -405,10 +405,10 @@ impl Cells {
     fn check_size(&self) -> Result<()> {
         if self.meanings.len() > MAX_DISTINCT || self.dictionary.bytes() > MAX_DICTIONARY_BYTES {
             let message = format!(
-                "Column {} has more than {MAX_DISTINCT} distinct labels or {} MiB of them. \
+                "Column {} has more than {MAX_DISTINCT} distinct labels or {} MB of them. \
                  Remove it from the data.",
                 quote(&self.name),
-                MAX_DICTIONARY_BYTES >> 20
+                MAX_DICTIONARY_BYTES / 1_000_000
             );
             return Err(Error::new(Code::TooLarge, message).in_column(&self.name));
         }

@@ -109,7 +109,7 @@ impl LibsvmReader {
         self.text = text;
         self.text.drain(..whole);
         if self.text.len() > MAX_LINE_BYTES {
-            return Err(self.refuse(Code::TooLarge, "is over the limit of 16 MiB"));
+            return Err(self.refuse(Code::TooLarge, "is over the limit of 16 MB"));
         }
         Ok(())
     }

@@ -13,11 +13,11 @@ use super::training::Labelled;
 use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
 use crate::base::options::{Cancellable, Options};
-use crate::boost::assess::{AssessOptions, assess};
+use crate::boost::assess::{AssessOptions, ErrorOptions, analyse_errors, assess};
 use crate::boost::{self, NodeStatsOptions};
 use crate::model::assessment::Assessment;
 use crate::model::drift::DriftOptions;
-use crate::model::explain::DependenceOptions;
+use crate::model::explain::{DependenceOptions, RankOptions, ReasonOptions};
 use crate::model::{self, PredictOptions};
 use crate::wasm::convert::untyped;
 use crate::wasm::models::Model;
@@ -185,6 +185,27 @@ impl Scoring {
     pub fn node_stats(self, options: &str) -> Result<Job> {
         let (Self { model, input }, options) = (self, NodeStatsOptions::from_json(options)?);
         Ok(Job::new(|pace| async move { boost::node_stats(&model, &input, options, &pace).await }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<ErrorAnalysis>")]
+    pub fn errors(self, options: &str) -> Result<Job> {
+        let (Self { model, input }, options) = (self, ErrorOptions::from_json(options)?);
+        Ok(Job::new(|pace| async move { analyse_errors(&model, &input, options, &pace).await }))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Uint32Array>")]
+    pub fn rank(self, options: &str) -> Result<Job> {
+        let (Self { model, input }, options) = (self, RankOptions::from_json(options)?);
+        Ok(Job::converting(
+            |pace| async move { model.rank(input.table, &options, &pace).await },
+            |rows| Uint32Array::from(&rows[..]).into(),
+        ))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Reason[][]>")]
+    pub fn reasons(self, options: &str) -> Result<Job> {
+        let (Self { model, input }, options) = (self, ReasonOptions::from_json(options)?);
+        Ok(Job::new(|pace| async move { model.reasons(input.table, options, &pace).await }))
     }
 
     #[wasm_bindgen(unchecked_return_type = "JobOf<TableAssessment>")]

@@ -5,9 +5,11 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::jobs::Job;
 use super::{Typed, typed};
 use crate::base::error::{Result, Warning};
 use crate::base::options::Options;
+use crate::model::formulas::{TransformOptions, transform};
 use crate::table;
 use crate::table::view_options::{RowsOptions, SummarizeOptions};
 use crate::table::{Cell, Column, ColumnInfo, ColumnSummary, ReadOptions, TableOptions};
@@ -56,8 +58,12 @@ pub fn check_summarize_options(options: &str) -> Result<()> {
 #[wasm_bindgen]
 impl Table {
     pub fn facts(&self) -> Ts<TableFacts> {
+        let info = |it: &Column| ColumnInfo {
+            formula: self.0.formula(&it.name).map(|it| it.text.clone()),
+            ..it.info()
+        };
         let (columns, warnings) =
-            (self.0.columns().iter().map(Column::info).collect(), self.0.warnings().to_vec());
+            (self.0.columns().iter().map(info).collect(), self.0.warnings().to_vec());
         to_js(&TableFacts { bytes: self.0.bytes(), rows: self.0.rows(), columns, warnings })
     }
 
@@ -89,6 +95,15 @@ impl Table {
             self.0.columns().iter().chain(beside.iter().flat_map(|it| it.0.columns())).collect();
         let (text, rows) = table::write_lines(&columns, rows);
         to_js(&CsvChunk { bytes: typed(text.as_bytes()), rows })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "JobOf<Table>")]
+    pub fn transform(&self, options: &str) -> Result<Job> {
+        let (table, options) = (Arc::clone(&self.0), TransformOptions::from_json(options)?);
+        Ok(Job::converting(
+            |pace| async move { transform(&table, &options, &pace).await },
+            |table| Table(Arc::new(table)).into(),
+        ))
     }
 
     /// Another handle to the same columns.

@@ -88,12 +88,15 @@ fn tree_models() -> Vec<Vec<u8>> {
         Task::new(|pace| async move { train(input, None, options, &pace).await }).finish().unwrap()
     };
     let saved = ["x", "grade"].map(train).into_iter().flat_map(|it| [it.save(), it.save_ubjson()]);
-    let mut with_words = Model::load(include_bytes!("../../formats/model-v3/words.json")).unwrap();
-    with_words.truncate(1).unwrap();
     // Without its checksum, a mutation reaches the code behind it.
-    let unchecked =
-        String::from_utf8(with_words.save()).unwrap().replace("sherwood_checksum", "note");
-    saved.chain([unchecked.into_bytes()]).collect()
+    let unchecked = |file: &[u8]| {
+        let mut model = Model::load(file).unwrap();
+        model.truncate(1).unwrap();
+        String::from_utf8(model.save()).unwrap().replace("sherwood_checksum", "note").into_bytes()
+    };
+    let with_words = unchecked(include_bytes!("../../formats/model-v3/words.json"));
+    let with_formulas = unchecked(include_bytes!("../../formats/model-v4/formulas.json"));
+    saved.chain([with_words, with_formulas]).collect()
 }
 
 fn learners() -> Vec<Vec<u8>> {

@@ -60,7 +60,7 @@ fn limits_are_enforced() {
         assert_fails(read_with(wide, "{}"), Code::TooLarge, Some(1), "100000 columns");
     }
     let endless = "a,b\n1,\"".to_owned() + &"some text\n".repeat(1_700_000);
-    assert_fails(read_with(endless, "{}"), Code::TooLarge, Some(2), "16 MiB");
+    assert_fails(read_with(endless, "{}"), Code::TooLarge, Some(2), "16 MB");
 
     let ids = column_file((0..=Column::MAX_LEVELS).map(|id| format!("k{id}")));
     assert_fails(read_with(ids, r#"{"types": {"x": "category"}}"#), Code::TooLarge, None, "65535");

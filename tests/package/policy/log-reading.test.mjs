@@ -253,3 +253,18 @@ test('a policy says so where it cannot tell numbers apart', async () => {
   const log = await logOf(abTest(400, 1, draw, (_, uniform) => uniform()));
   assert.ok(findings(await ws.findPolicy(log)).includes('rounded-numbers at'));
 });
+
+test('rows with an empty action can be named, among labels or numbers', async () => {
+  for (const [cells, missingAction, actions] of [
+    [['', 'email', 'call'], 'control', ['call', 'control', 'email']],
+    [['', '5', '10'], 0, [0, 5, 10]],
+    [['', '5', '10'], 'none given', ['10', '5', 'none given']],
+  ]) {
+    const lines = Array.from({ length: 90 }, (_, at) => `${at % 7},${cells[at % 3]},${at % 2}\n`);
+    const table = await ws.readTable({ text: `x,arm,won\n${lines.join('')}` });
+    const design = { action: 'arm', reward: 'won', probability: 'uniform' };
+    assert.equal((await ws.logFromTable(table, design)).rows, 60);
+    const log = await ws.logFromTable(table, { ...design, missingAction });
+    assert.deepEqual([log.rows, log.actions], [90, actions]);
+  }
+});

@@ -113,8 +113,8 @@ test('files that unpack beyond the limits are refused', async () => {
   feather.writeUInt32LE(2 ** 31, feather.indexOf('\x04\x22\x4d\x18', 0, 'latin1') - 8);
   const gzip = Buffer.concat(Array(2000).fill(gzipSync(Buffer.alloc(4 << 20, ' '))));
   for (const [call, mention] of [
-    [() => ws.readTable(zip), /unpacks to over 256 MiB/],
-    [() => ws.readTable(feather), /unpacks to over 1024 MiB/],
+    [() => ws.readTable(zip), /unpacks to over 270 MB/],
+    [() => ws.readTable(feather), /unpacks to over 1100 MB/],
     [() => read('bomb.parquet'), /row group/],
     [() => ws.readTable(gzip, { format: 'arrow' }), /500 times/],
   ]) {

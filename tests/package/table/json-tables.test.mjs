@@ -81,7 +81,7 @@ test('JSON that is no table is refused with the cause', async () => {
     [Buffer.from(array, 'latin1'), 'bad-encoding', /`encoding`/],
     [Buffer.from(`\ufeff${array}`, 'utf16le'), 'malformed-file', /JSON.*`encoding`/],
     [`[${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}]`, 'too-large', /nested/],
-    [`{"a":1}\n{"a":"${'x'.repeat(18 << 20)}"}`, 'too-large', /16 MiB/, { line: 2 }],
+    [`{"a":1}\n{"a":"${'x'.repeat(18 << 20)}"}`, 'too-large', /17 MB/, { line: 2 }],
     [keyed, 'too-large', /different keys/],
   ]) {
     await assert.rejects(read(source), failure(...expected));

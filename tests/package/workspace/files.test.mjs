@@ -112,3 +112,16 @@ test('a file that has changed on disk fails the save by name', async (t) => {
   writeFileSync(path, 'a\n1\n2\n');
   await assert.rejects(bytesOf(ws.save()), failure('unreadable-source', /"rows\.csv"/));
 });
+
+test('a snapshot of format 4 keeps formulas and held-out predictions', async (t) => {
+  const stored = (name) => readFileSync(new URL(`../workspace-v4/${name}`, FOLDER));
+  const [ws, expected] = [await opened(t), JSON.parse(stored('expected.json'))];
+  await ws.restore(stored('workspace.bin'));
+  const [table, model] = [await ws.get('shaped'), await ws.get('model')];
+  assert.equal(JSON.stringify(await ws.rows(table, { count: 3 })), JSON.stringify(expected.rows));
+  const { heldOut, worst } = await ws.errors(model, table, { count: 5 });
+  assert.deepEqual([heldOut, worst], [true, expected.worst]);
+  const { columns } = await ws.train(table, { target: 'left', rounds: 1 });
+  const formulas = columns.flatMap(({ name, formula }) => (formula ? [[name, formula]] : []));
+  assert.deepEqual(Object.fromEntries(formulas), expected.add);
+});

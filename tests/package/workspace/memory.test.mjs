@@ -38,9 +38,9 @@ test('work that cannot fit is refused with what it needs, and the workspace goes
   const onProgress = () => assert.fail('it started');
   const classes = { target: 'shop', rounds: 5, onProgress };
   await assert.rejects(ws.train(table, classes), refusal('Training needs about 1\\d\\d MB'));
-  await assert.rejects(ws.leaves(model, table), refusal('result needs about 15 MB'));
+  await assert.rejects(ws.leaves(model, table), refusal('result needs about 16 MB'));
   const matrix = { data: new Float32Array(2 ** 22), rows: 2 ** 20, cols: 4 };
-  await assert.rejects(ws.table(matrix), refusal('table needs about 16 MB'));
+  await assert.rejects(ws.table(matrix), refusal('table needs about 17 MB'));
 
   const huge = new Blob(['a,b,c\n', ...Array(100).fill('1.5,2,3\n'.repeat(2 ** 17))]);
   let read = 0;
@@ -79,7 +79,7 @@ test('learning from a log keeps within the budget', async (t) => {
   const log = { text: '1:1:0.5 | a b\n2:0:0.5 | c\n' };
   await ws.learn(log);
   const { reserved } = await ws.heap();
-  const refusal = failure('too-large', /Learning needs about 64 MB/);
+  const refusal = failure('too-large', /Learning needs about 67 MB/);
   const from = await Bandit.create('--cb_explore 2 -b 22');
   for (const options of [{ bits: 22 }, '--cb_explore 2 -b 22', { from }]) {
     await assert.rejects(ws.learn(log, options), refusal);

@@ -2,6 +2,8 @@
 
 import { useErrorBoundary } from 'preact/hooks';
 import { ErrorNotice } from '../components/Notices';
+import '../elements';
+import { StandaloneLearnerView } from '../views/log/LearnerPanels';
 import { LogView } from '../views/log/LogView';
 import { StandaloneModelView } from '../views/model/StandaloneModelView';
 import { StandalonePolicyView } from '../views/policy/FindingView';
@@ -22,6 +24,8 @@ export function ItemView({ subject, picked }: { subject: Item; picked: Item }) {
       return <LogView item={subject} picked={picked} />;
     case 'model':
       return <StandaloneModelView item={subject} />;
+    case 'learner':
+      return <StandaloneLearnerView item={subject} />;
     case 'policy':
       return <StandalonePolicyView item={subject} />;
   }

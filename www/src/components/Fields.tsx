@@ -4,6 +4,7 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 interface FieldProps {
   label: string;
   help?: string | undefined;
+  className?: string | undefined;
   /** Draws the control, with the attributes that tie it to its label and its help. */
   children: (attributes: {
     id: string;
@@ -11,10 +12,10 @@ interface FieldProps {
   }) => ComponentChildren;
 }
 
-export function Field({ label, help, children }: FieldProps) {
+export function Field({ label, help, className, children }: FieldProps) {
   const id = useId();
   return (
-    <div class="field">
+    <div class={className ? `field ${className}` : 'field'}>
       <label for={id}>{label}</label>
       {children({ id, 'aria-describedby': help && `${id}-help` })}
       {help && <small id={`${id}-help`}>{help}</small>}
@@ -97,6 +98,26 @@ export function NumberField(props: NumberSpec & { fields: Fields }) {
         />
       )}
     </Field>
+  );
+}
+
+interface CheckProps {
+  /** Its name among `fields`. */
+  name: string;
+  fields: Fields;
+  children: ComponentChildren;
+}
+
+export function CheckField({ name, fields, children }: CheckProps) {
+  return (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={fields.text(name) !== ''}
+        onChange={(event) => fields.set(name, event.currentTarget.checked ? 'on' : '')}
+      />
+      {children}
+    </label>
   );
 }
 

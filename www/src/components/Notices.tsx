@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { SherwoodError, type Warning } from 'sherwood-ml';
+import type { Warning } from 'sherwood-ml';
 import type { AsyncResult } from '../hooks/useAsync';
 import { formatCount } from '../shared/format';
 import { plainly } from '../shared/plainly';
@@ -16,7 +16,7 @@ interface ErrorProps {
 
 /** The package's messages already name the cause and the place, so they are shown as they are. */
 export function ErrorNotice({ title, error, children }: ErrorProps) {
-  const isFatal = error instanceof SherwoodError && FATAL.includes(error.code);
+  const isFatal = error instanceof Error && 'code' in error && FATAL.includes(String(error.code));
   return (
     <div class="notice error" role="alert">
       <strong>{title}</strong>

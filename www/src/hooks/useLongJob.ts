@@ -5,8 +5,8 @@ import { useJob } from './useJob';
 export const longJobs = new Map<() => void, string>();
 
 /** A job that has the engine to itself while it runs, and that a reload would lose. */
-export function useLongJob(itemId: string) {
-  const job = useJob<object>();
+export function useLongJob<Result extends object = object>(itemId: string) {
+  const job = useJob<Result>();
   const running = job.state.status === 'running';
   useLayoutEffect(() => {
     if (!running) return;

@@ -3,8 +3,8 @@
 import { type Item, KIND_NAMES, newId } from './items';
 
 export const LIST = 'sherwood-workspace.json';
-/** Version 1 knew no split, threshold or positive class, so its page would misread these runs. */
-const VERSION = 2;
+/** Version 1 knew no split, threshold or positive class, and version 2 no formulas or learners. */
+const VERSION = 3;
 
 interface Entry {
   readonly path: string;

@@ -3,6 +3,7 @@
 import type {
   Assessment,
   LearnResult,
+  LearnSummary,
   Metrics,
   ReadOptions,
   Score,
@@ -10,10 +11,19 @@ import type {
   Warning,
 } from 'sherwood-ml';
 import type { Mode } from '../components/ModeSwitch';
-import type { Threshold } from '../shared/threshold';
+import type { StoredThreshold } from '../shared/threshold';
 import type { Design, Finding, Settings, SplitSettings } from './notes';
 
-export type ReadSettings = Omit<ReadOptions, 'name' | 'signal' | 'onProgress'>;
+/** Columns from formulas, in order, and which rows to keep. */
+export interface Shape {
+  readonly add?: readonly (readonly [name: string, formula: string])[] | undefined;
+  readonly filter?: string | undefined;
+}
+
+/** All that makes a table of a file. */
+export interface ReadSettings extends Omit<ReadOptions, 'name' | 'signal' | 'onProgress'> {
+  readonly shape?: Shape | undefined;
+}
 
 interface Base {
   readonly id: string;
@@ -23,16 +33,16 @@ interface Base {
   readonly savedAs?: string;
   /** The table or log that it was learned from. */
   readonly sourceId?: string;
-  /** When a model or a policy was last chosen among those of its source. */
+  /** When a result was last chosen among those of its source. */
   readonly chosenAt?: number;
+  /** The text in its forms' fields, by their names. */
+  readonly fields?: Readonly<Record<string, string>>;
 }
 
 /** A table or a log, with the state of its forms. */
 interface Source extends Base {
   /** The mode that it was last shown in. */
   readonly aim?: Mode;
-  /** The text in its forms' fields, by their names. */
-  readonly fields?: Readonly<Record<string, string>>;
 }
 
 export interface TableItem extends Source {
@@ -89,7 +99,17 @@ export interface ModelItem extends Base {
   readonly kind: 'model';
   /** Absent for a model that was opened from a file. */
   readonly run?: Run;
-  readonly threshold?: Threshold | undefined;
+  /** `null` is none, whatever its file says. */
+  readonly threshold?: StoredThreshold | null | undefined;
+  /** For a file that has none, the names of its columns. */
+  readonly columns?: readonly string[] | undefined;
+}
+
+/** A bandit or a linear model. */
+export interface LearnerItem extends Base {
+  readonly kind: 'learner';
+  /** Absent for one that was opened from a file. */
+  readonly run?: LearnSummary & Pick<LogItem, 'options' | 'skipBad' | 'missingOutcome'>;
 }
 
 export interface PolicyItem extends Base {
@@ -97,12 +117,13 @@ export interface PolicyItem extends Base {
   readonly finding: Finding;
 }
 
-export type Item = TableItem | LogItem | ModelItem | PolicyItem;
+export type Item = TableItem | LogItem | ModelItem | LearnerItem | PolicyItem;
 
 export const KIND_NAMES: Record<Item['kind'], string> = {
   table: 'Table',
   log: 'Log',
   model: 'Model',
+  learner: 'Learner',
   policy: 'Policy',
 };
 

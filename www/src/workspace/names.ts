@@ -2,13 +2,13 @@
 
 import type { Item } from './items';
 
-const NUMBERED = /^(Run|Policy) \d+$/;
+const NUMBERED = /^(Run|Policy|Learner) \d+$/;
 
 export function isTaken(name: string, { id, sourceId }: Item, items: readonly Item[]): boolean {
   return items.some((it) => it.id !== id && it.sourceId === sourceId && it.name === name);
 }
 
-/** A run or a policy whose name is taken gets the next free number, and anything else a `(2)`. */
+/** A result whose name is taken gets the next free number, and anything else a `(2)`. */
 export function withFreeName(item: Item, items: readonly Item[]): Item {
   const word = NUMBERED.exec(item.name)?.[1];
   let { name } = item;

@@ -25,6 +25,8 @@ export interface Design {
   readonly group?: string | false | undefined;
   /** What an empty outcome means, once that has been asked. */
   readonly missingOutcome?: number | 'unknown' | undefined;
+  /** What the rows with an empty action got. Without it they are left out. */
+  readonly missingAction?: string | undefined;
   /** The action in use today. Without one, today is whatever the log did. */
   readonly today: ActionName | undefined;
 }

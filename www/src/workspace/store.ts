@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import type { Model, Table } from 'sherwood-ml';
+import type { Bandit, LinearModel, Model, Table } from 'sherwood-ml';
 import type { Item } from './items';
 import { withFreeName } from './names';
 import { STORAGE_NAME, updateItems, withOwnBytes } from './storage';
 
-type Opened = Table | Model;
+export type Opened = Table | Model | Bandit | LinearModel;
 
 /** An optimistic update: shown at once, then applied to what storage holds by that time. */
 interface Edit {

@@ -1,13 +1,13 @@
 import type { Fields } from '../components/Fields';
-import type { LogItem, TableItem } from './items';
+import type { Item } from './items';
 import { store } from './store';
 
-/** Form fields whose text is stored with the table or log. */
-export function storedFields(item: TableItem | LogItem): Fields {
+/** Form fields whose text is stored with an item. */
+export function storedFields(item: Item): Fields {
   return {
     text: (name) => item.fields?.[name] ?? '',
     set(name, text) {
-      const { fields } = (store.find(item.id) ?? item) as typeof item;
+      const { fields } = store.find(item.id) ?? item;
       store.change(item, { fields: { ...fields, [name]: text } });
     },
   };

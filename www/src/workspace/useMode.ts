@@ -3,7 +3,11 @@ import type { Mode } from '../components/ModeSwitch';
 import type { Item, LogItem, TableItem } from './items';
 import { store } from './store';
 
-const MODES: Partial<Record<Item['kind'], Mode>> = { model: 'learn', policy: 'decide' };
+const MODES: Partial<Record<Item['kind'], Mode>> = {
+  model: 'learn',
+  learner: 'learn',
+  policy: 'decide',
+};
 
 /** The mode of a table or a log. Opening one of its models or policies sets it. */
 export function useMode(source: TableItem | LogItem, picked: Item, fallback: Mode) {

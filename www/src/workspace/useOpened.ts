@@ -1,26 +1,36 @@
-import { Model, type Table } from 'sherwood-ml';
+import type { Bandit, LinearModel, Model, Table } from 'sherwood-ml';
 import { type AsyncResult, useAsync } from '../hooks/useAsync';
-import type { Item, ModelItem, TableItem } from './items';
-import { readingKey, readingOf, readTable } from './readings';
+import { engine } from './engine';
+import type { Item, LearnerItem, ModelItem, TableItem } from './items';
+import { loadLearner } from './learners';
+import { readItem, readingKey, readingOf } from './readings';
 import { fromSnapshot } from './snapshots';
-import { store } from './store';
+import { type Opened, store } from './store';
 
 export function useTable(item: TableItem | undefined): AsyncResult<Table> {
   // Another tab may have changed how the file is read.
   const key = readingKey(item?.read ?? {});
   const isCurrent = (table: Table) => readingKey(readingOf(table)) === key;
-  return useOpened(item, ({ file, read }, signal) => readTable(file, read, { signal }), {
-    key,
-    isCurrent,
-  });
+  return useOpened(item, (it, signal) => readItem(it, it.read, signal), { key, isCurrent });
 }
 
 export function useModel(item: ModelItem | undefined): AsyncResult<Model> {
-  return useOpened(item, ({ file }) => Model.load(file));
+  const key = JSON.stringify(item?.columns ?? null);
+  const isCurrent = (model: Model) =>
+    !item?.columns || key === JSON.stringify(model.columns.map(({ name }) => name));
+  async function read({ file, savedAs, columns }: ModelItem, signal: AbortSignal) {
+    if (savedAs !== undefined) return fromSnapshot<Model>(file, savedAs, signal);
+    return (await engine).readModel(file, columns ? { columns: [...columns] } : {});
+  }
+  return useOpened(item, read, { key, isCurrent });
+}
+
+export function useLearner(item: LearnerItem | undefined): AsyncResult<Bandit | LinearModel> {
+  return useOpened(item, ({ file }) => loadLearner(file));
 }
 
 /** An item's file is read only when it is first looked at, so a reload costs nothing. */
-function useOpened<Source extends Item, Value extends Table | Model>(
+function useOpened<Source extends Item, Value extends Opened>(
   item: Source | undefined,
   read: (item: Source, signal: AbortSignal) => Promise<Value>,
   reading?: { key: string; isCurrent: (value: Value) => boolean },
@@ -33,13 +43,10 @@ function useOpened<Source extends Item, Value extends Table | Model>(
   const { failed, error } = useAsync(
     async (signal) => {
       if (!item || isHeld()) return;
-      const { id, file, savedAs } = item;
-      const value = await (savedAs === undefined
-        ? read(item, signal)
-        : fromSnapshot<Value>(file, savedAs, signal));
+      const value = await read(item, signal);
       // Two views may have asked for it at once.
       if (signal.aborted || isHeld()) value.dispose();
-      else store.hold(id, value);
+      else store.hold(item.id, value);
     },
     [item?.id, reading?.key],
   );

@@ -2,8 +2,8 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Item } from './items';
 import { store } from './store';
 
-/** A source's models or policies, and the one in view: the last chosen, or else the newest. */
-export function useResults<Kind extends 'model' | 'policy'>(
+/** A source's models, learners or policies, and the one in view: the last chosen, or else the newest. */
+export function useResults<Kind extends 'model' | 'learner' | 'policy'>(
   source: Item,
   kind: Kind,
   picked: Item,

@@ -2,7 +2,14 @@
 
 import type { MissingWords } from '#glue/plain';
 import { exponential, floatBelow, shortest } from '../floats.js';
-import type { Column, ModelSpec, Node } from '../spec.js';
+import {
+  type Column,
+  foldFormula,
+  inputsOf,
+  type ModelSpec,
+  type Node,
+  type Operator,
+} from '../spec.js';
 import { truthCodes } from '../spellings.js';
 import { cellSource } from './runtime/cells.js';
 import { DATES } from './runtime/dates.js';
@@ -14,13 +21,47 @@ import { WORDS } from './runtime/words.js';
 import { declarationsFor, literal } from './source.js';
 
 /** A call that makes a function from a cell to the column's features, other than scores of words. */
-function readerOf({ features: _, ...column }: Column): string {
+function readerOf({ features: _, ...column }: Column & { exact?: true }): string {
   const { categories, cuts } = column;
   const call = (kind: string, more?: object): string =>
     `${kind}Reader(${literal({ ...column, ...more })})`;
   if (categories) return call('label', { truths: truthCodes(categories) });
   if (!cuts) return call(column.type === 'date' ? 'date' : 'number');
   return call('cut', { cuts: cuts.map((cut) => [...cut, floatBelow(cut[1])]) });
+}
+
+const OPERATORS: Partial<Record<Operator, string>> = {
+  '<': 'b * 0 + (a < b) + a * 0',
+  '=': 'b * 0 + (a === b) + a * 0',
+  if: 'a * 0 + (a ? b : c)',
+  fill: 'Number.isNaN(a) ? b : a',
+};
+
+/** A function from a row's cells to the column's feature. NaN times 0 keeps a gap a gap. */
+function formulaOf(column: Column, placeOf: (column: Column) => number): string {
+  const readers: string[] = [];
+  const lines: string[] = [];
+  const bind = (expression: string): string =>
+    `v${lines.push(`const v${lines.length + 1} = ${expression};`)}`;
+  const value = foldFormula(
+    column,
+    (feature) => {
+      const own = (feature as { column: Column }).column;
+      return bind(
+        `+read[${readers.push(readerOf({ ...own, exact: true })) - 1}](cells[${placeOf(own)}])`,
+      );
+    },
+    (number) => `(${number})`,
+    (operator, ...slots) => {
+      const plain = operator[1] ? `Math.${operator}(a)` : `a ${operator} b`;
+      const named = (OPERATORS[operator] ?? plain).replace(
+        /\b[abc]\b/g,
+        (it) => `${slots['abc'.indexOf(it)]}`,
+      );
+      return bind(`bounded(${named})`);
+    },
+  );
+  return `((read) => (cells) => { ${lines.join(' ')} return fround(${value} - (${column.offset ?? 0})); })([${readers}])`;
 }
 
 /**
@@ -46,7 +87,7 @@ function layOut(node: Node, rightCodes: Map<string, number>, tree: number[] = []
 
 /** The statements that turn `margins` into a prediction. */
 function resultOf(spec: ModelSpec): string[] {
-  const { classes, outputs, quantiles = [], interval } = spec;
+  const { classes, outputs, quantiles = [], interval, threshold } = spec;
   const each = (value: string): string => `margins.map((it) => ${value})`;
   const values = {
     identity: 'margins',
@@ -65,7 +106,10 @@ function resultOf(spec: ModelSpec): string[] {
     return [
       ...lines,
       `const probabilities = ${outputs.length > 1 ? 'values' : '[1 - values[0], values[0]]'};`,
-      'const at = probabilities.indexOf(Math.max(...probabilities));',
+      threshold
+        ? `const ranked = probabilities.map((it, at) => (at !== ${threshold[0]} ? it : it >= ${threshold[1]} ? 2 : -1));`
+        : 'const ranked = probabilities;',
+      'const at = ranked.indexOf(Math.max(...ranked));',
       `return { value: probabilities[${classes.length > 2 ? 'at' : 1}], label: ${literal(classes)}[at], probabilities };`,
     ];
   }
@@ -94,13 +138,17 @@ function exponentialSource(): string {
 
 export function toJavaScript(spec: ModelSpec, words: MissingWords): string {
   const { columns, features, outputs, interval } = spec;
-  const readers = columns.flatMap((column, at) => {
+  const names = inputsOf(columns).map((it) => it.name);
+  const places = new Map(names.map((name, at) => [name, at]));
+  const placeOf = ({ name }: Column): number => places.get(name) as number;
+  const readers = columns.flatMap((column) => {
+    if (column.operands) return `  [-1, ${formulaOf(column, placeOf)}],\n`;
     const own = column.features.map((feature) => features[feature]);
     const scores = own.flatMap((it) => (it?.kind === 'words' ? [it.weights] : []));
     return [
       ...(scores.length < own.length ? [readerOf(column)] : []),
       ...(scores.length > 0 ? [`textReader(${literal(scores)})`] : []),
-    ].map((reader) => `  [${at}, ${reader}],\n`);
+    ].map((reader) => `  [${placeOf(column)}, ${reader}],\n`);
   });
   const derived = features.flatMap((it) => {
     if (it.kind !== 'derived') return [];
@@ -109,12 +157,12 @@ export function toJavaScript(spec: ModelSpec, words: MissingWords): string {
   });
   const body = [
     'const cells = cellsOf(row, names, target);',
-    'const features = readers.flatMap(([at, read]) => read(cells[at]));',
+    'const features = readers.flatMap(([at, read]) => read(at < 0 ? cells : cells[at]));',
     ...derived,
     `const margins = ${literal(outputs.map((it) => it.start))}.map((start, at) => sumOf(start, trees[at], features${spec.sumsInDoubles ? ', Number' : ''}));`,
     ...resultOf(spec),
   ];
-  const code = `const names = ${literal(columns.map((it) => it.name))}, target = ${literal(spec.target ?? null)};
+  const code = `const names = ${literal(names)}, target = ${literal(spec.target ?? null)};
 
 const readers = [
 ${readers.join('')}];

@@ -2,7 +2,8 @@
 
 import type { MissingWords } from '#glue/plain';
 import type { DatePart } from '../../generated/results.js';
-import type { Column, ModelSpec } from '../spec.js';
+import { type Column, type Feature, foldFormula, type ModelSpec } from '../spec.js';
+import { OPERATORS, stepAdder } from './formulas.js';
 import { DOUBLE, FLOAT, type Graph, type Operand, STRING, tensorAttribute } from './graph.js';
 import { codesOf } from './labels.js';
 
@@ -11,7 +12,6 @@ const DAY_MS = 86_400_000;
 const EPOCH_DAYS = 719_468;
 /** From 1 March to the end of the year. */
 const DAYS_TO_JANUARY = 306;
-const OPERATORS = { '+': 'Add', '-': 'Sub', '*': 'Mul', '/': 'Div' };
 
 /** The input, with NaN for the numbers that meant missing. Codes such as `007` match only as text. */
 export function addNumber(graph: Graph, { name, missing = [] }: Column): string {
@@ -63,18 +63,22 @@ function addCategory(graph: Graph, column: Column, words: MissingWords): string 
 
 export function addFeatures(graph: Graph, spec: ModelSpec, words: MissingWords): string[] {
   const values: string[] = [];
-  const minus = (value: string, amount = 0) => graph.round(graph.add('Sub', [value, amount]));
+  const minus = (value: Operand, amount = 0) => graph.round(graph.add('Sub', [value, amount]));
+  const unrounded = (feature: Feature): Operand => {
+    const { column } = feature as { column: Column };
+    if (feature.kind === 'date') return addDatePart(graph, column.name, feature.part);
+    if (feature.kind === 'category') return addCategory(graph, column, words);
+    return column.operands
+      ? foldFormula<Operand>(column, unrounded, Number, stepAdder(graph))
+      : addNumber(graph, column);
+  };
   for (const feature of spec.features) {
     if (feature.kind === 'derived') {
       const { operation, operands, centres } = feature;
       const inputs = operands.map((at, side) => minus(values[at] as string, centres[side]));
       const value = graph.round(graph.add(OPERATORS[operation], inputs));
       values.push(graph.add('Where', [graph.add('IsInf', [value]), NaN, value]));
-    } else if (feature.kind === 'date') {
-      values.push(graph.round(addDatePart(graph, feature.column.name, feature.part)));
-    } else if (feature.kind === 'number') {
-      values.push(minus(addNumber(graph, feature.column), feature.column.offset));
-    } else values.push(addCategory(graph, feature.column, words));
+    } else values.push(minus(unrounded(feature), feature.column.offset));
   }
   return values;
 }

@@ -3,7 +3,7 @@
 import type { MissingWords } from '#glue/plain';
 import { SherwoodError } from '../../errors.js';
 import { outputColumns } from '../../model/output-columns.js';
-import type { Interval, Link, ModelSpec } from '../spec.js';
+import { type Interval, inputsOf, type Link, type ModelSpec } from '../spec.js';
 import { addExp } from './exp.js';
 import { addFeatures } from './features.js';
 import { DOUBLE, FLOAT, Graph, INT64, ML_DOMAIN, STRING, valueInfo } from './graph.js';
@@ -57,10 +57,15 @@ function addOutputs(graph: Graph, spec: ModelSpec, words: MissingWords): Message
       const value = typeof holds === 'number' ? output(holds) : (range?.[holds] as string);
       return valueInfo(graph.add('Cast', [value], { to: FLOAT }, [name]), FLOAT);
     }
-    const likeliest =
+    const each =
       outputs > 1
-        ? graph.add('ArgMax', [values], { axis: 1, keepdims: 0 })
-        : graph.cast(graph.add('Greater', [output(0), 0.5]), INT64);
+        ? classes.map((_, at) => output(at))
+        : [graph.add('Sub', [1, output(0)]), output(0)];
+    if (spec.threshold) {
+      const [at, least] = spec.threshold;
+      each[at] = graph.add('Where', [graph.add('Less', [each[at] as string, least]), -1, 2]);
+    }
+    const likeliest = graph.add('ArgMax', [graph.stack(each)], { axis: 1, keepdims: 0 });
     const type =
       typeof classes[0] === 'string'
         ? STRING
@@ -80,8 +85,17 @@ export function toOnnx(spec: ModelSpec, words: MissingWords): Uint8Array<ArrayBu
     const message = `ONNX cannot score the words of column "${column}". Train with text: false, or use toPython or toJavaScript.`;
     throw new SherwoodError('unsupported-model', message, { column });
   }
-  const graph = new Graph(spec.columns.map(({ name }) => name));
-  const inputs = spec.columns.map((it) => valueInfo(it.name, it.categories ? STRING : DOUBLE));
+  const columns = inputsOf(spec.columns);
+  const labelled = new Set(columns.flatMap((it) => (it.categories ? it.name : [])));
+  const mixed = spec.columns
+    .flatMap((it) => it.operands ?? [])
+    .find((it) => !it.categories && labelled.has(it.name))?.name;
+  if (mixed !== undefined) {
+    const message = `ONNX cannot take column "${mixed}" both as labels and as a formula's numbers. Use toPython or toJavaScript.`;
+    throw new SherwoodError('unsupported-model', message, { column: mixed });
+  }
+  const graph = new Graph(columns.map(({ name }) => name));
+  const inputs = columns.map((it) => valueInfo(it.name, it.categories ? STRING : DOUBLE));
   const main = graph.collect(inputs, () => addOutputs(graph, spec, words));
   return encode({ 1: IR_VERSION, 2: 'sherwood-ml', 7: main, 8: OPSETS });
 }

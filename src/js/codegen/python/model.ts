@@ -3,9 +3,10 @@
 import type { MissingWords } from '#glue/plain';
 import { outputColumns } from '../../model/output-columns.js';
 import type { XgboostParams } from '../../model/xgboost-params.js';
-import type { ModelSpec } from '../spec.js';
+import { inputsOf, type ModelSpec } from '../spec.js';
 import { truthCodes } from '../spellings.js';
 import dates from './parts/dates.py';
+import formulas from './parts/formulas.py';
 import head from './parts/head.py';
 import interval from './parts/interval.py';
 import labels from './parts/labels.py';
@@ -38,7 +39,8 @@ export function toPython(
   const rising = [...quantiles.keys()].sort((a, b) => (quantiles[a] ?? 0) - (quantiles[b] ?? 0));
   const outputs = spec.outputs.length;
   const facts = {
-    columns: columns.map(withTruths),
+    columns: columns.map((it) => ({ ...withTruths(it), operands: it.operands?.map(withTruths) })),
+    inputs: inputsOf(columns).map((it) => it.name),
     target: withTruths({
       type: classes ? 'category' : 'number',
       categories: classes?.map(String),
@@ -59,7 +61,8 @@ export function toPython(
     `${head}\nFACTS = json.loads(${quote(quote(facts))})\nMODEL = ${quote(model)}\n${setup}`,
     numbers,
     labels,
-    columns.some((it) => it.type === 'date') && dates,
+    columns.flatMap((it) => it.operands ?? it).some((it) => it.type === 'date') && dates,
+    columns.some((it) => it.operands) && formulas,
     columns.some((it) => it.scores) && scores,
     (spec.sumsInDoubles || columns.some((it) => it.cuts)) && lightgbm,
     spec.interval && interval,

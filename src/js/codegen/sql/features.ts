@@ -2,11 +2,12 @@
 
 import type { MissingWords } from '#glue/plain';
 import { SherwoodError } from '../../errors.js';
-import type { Column, Feature } from '../spec.js';
+import { type Column, type Feature, foldFormula } from '../spec.js';
 import { isPlainNumber, TRUTHS } from '../spellings.js';
 import { dateParts, isIso } from './dates.js';
 import type { Dialect } from './dialects.js';
 import { choose, double, lookUp, rounded } from './expressions.js';
+import { stepWriter } from './formulas.js';
 import { labelCode } from './labels.js';
 import type { Bind } from './steps.js';
 
@@ -89,8 +90,10 @@ export function featureReader(
     return dateParts(bind(choose(isIso(text, dialect), text, other)), fail, dialect, bind);
   }
 
-  function read(at: number): string {
-    const feature = features[at] as Feature;
+  const asDouble = (value: string): string => bind(`CAST(${value} AS ${dialect.doubleType})`);
+  const read = (at: number): string => expressionOf(features[at] as Feature);
+
+  function expressionOf(feature: Feature): string {
     if (feature.kind === 'derived') {
       const { operands, centres, operation } = feature;
       const [left, right] = operands.map((operand, side) => {
@@ -108,6 +111,16 @@ export function featureReader(
         `SQL cannot read the words of column "${column.name}". Train with text: false, or use ` +
         'toJavaScript.';
       throw new SherwoodError('unsupported-model', message, { column: column.name });
+    }
+    if (column.operands) {
+      const operand = (it: Feature): string => asDouble(expressionOf(it));
+      const value = foldFormula(
+        column,
+        operand,
+        (it) => asDouble(double(it)),
+        stepWriter(asDouble),
+      );
+      return `${value} - (${double(column.offset ?? 0)})`;
     }
     if (feature.kind === 'date') return date(column)[feature.part];
     if (column.categories) return labelCode(cellOf(column), column, words, dialect, bind);

@@ -65,14 +65,21 @@ export function outputsOf(
   central = values[spec.centralOutput] as string;
 
   const labels = (classes ?? []).map((it) => (typeof it === 'string' ? dialect.text(it) : `${it}`));
-  const label = (): string =>
-    values.length > 1
-      ? lookUp(
-          greatest(values),
-          values.map((it, at) => [it, labels[at] as string]),
-          'NULL',
-        )
-      : choose(`${central} > 0.5e0`, labels[1] as string, labels[0] as string);
+  const likeliest = (skipped?: number): string => {
+    const rest = labels.flatMap((it, at) =>
+      at === skipped ? [] : [[values[at] as string, it] as const],
+    );
+    if (rest.length === 1) return rest[0]?.[1] as string;
+    if (values.length === 1)
+      return choose(`${central} > 0.5e0`, labels[1] as string, labels[0] as string);
+    return lookUp(greatest(rest.map((it) => it[0])), rest, 'NULL');
+  };
+  const label = (): string => {
+    if (!spec.threshold) return likeliest();
+    const [at, least] = spec.threshold;
+    const probability = values.length > 1 ? values[at] : at ? central : `1 - ${central}`;
+    return choose(`${probability} >= ${double(least)}`, labels[at] as string, likeliest(at));
+  };
   const spread = interval && exp(sum([0, ...interval.trees]));
   const reach = (side: 'below' | 'above'): string =>
     round(`${spread} * ${double(interval?.[side] ?? 0)}`);

@@ -13,7 +13,7 @@ export class Zip {
   constructor(
     readonly file: Uint8Array,
     readonly verify: Verify,
-    maxMebibytes: number,
+    maxMegabytes: number,
   ) {
     const crcs = directoryCrcs(file);
     let [bytes, index] = [0, 0];
@@ -23,8 +23,8 @@ export class Zip {
         if (/\.(xml|rels)$/.test(name) && !/pivotCache|calcChain/.test(name)) {
           bytes += Math.max(size, originalSize);
         }
-        if (Math.max(bytes, originalSize) <= maxMebibytes << 20) return false;
-        throw tooLarge(`The workbook unpacks to over ${maxMebibytes} MiB. Save the sheet as CSV.`);
+        if (Math.max(bytes, originalSize) <= maxMegabytes * 1e6) return false;
+        throw tooLarge(`The workbook unpacks to over ${maxMegabytes} MB. Save the sheet as CSV.`);
       },
     });
   }

@@ -12,11 +12,13 @@ use crate::model::features::derived::Derived;
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::features::text::TermWeights;
 use crate::model::predict::interval::Interval;
-use crate::model::{Classes, Encoding, Feature, Model, ModelColumn, Params, TrainingReport};
+use crate::model::{
+    Classes, Encoding, Feature, Model, ModelColumn, Params, Threshold, TrainingReport,
+};
 use crate::table::Notation;
 
 pub const KEY: &str = "sherwood";
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 #[derive(Serialize, Deserialize)]
 pub struct Attribute {
@@ -57,6 +59,9 @@ pub struct Attribute {
     sums_in_doubles: bool,
     #[cfg_attr(feature = "small", serde(skip))]
     profile: Option<Profile>,
+    /// From version 4, as are the columns' formulas.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    threshold: Option<Threshold>,
 }
 
 /// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
@@ -75,8 +80,10 @@ impl Attribute {
             Encoding::Words(_, weights) => Some(weights.clone()),
             _ => None,
         };
+        let has_formulas = model.features.iter().any(|it| it.formula.is_some());
         Self {
-            version: VERSION,
+            // A reader that would overlook these must refuse the file, and need refuse no other.
+            version: if has_formulas || model.threshold.is_some() { VERSION } else { 3 },
             target: model.target.clone(),
             classes: model.classes.clone(),
             columns: ModelColumn::all_of(&model.features),
@@ -97,6 +104,7 @@ impl Attribute {
             derived: model.features.iter().filter_map(Feature::derived).collect(),
             sums_in_doubles: model.sums_in_doubles,
             profile: model.profile.clone(),
+            threshold: model.threshold,
         }
     }
 
@@ -120,6 +128,7 @@ impl Attribute {
         let has_class = |class: usize| classes.is_some_and(|it| class < it.count());
         let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
         if !self.positive.into_iter().chain(curves.map(|it| it.class_index)).all(has_class)
+            || self.threshold.is_some_and(|it| !has_class(it.0))
             || self.ranges.iter().any(|range| range.feature >= features)
             || self.profile.as_ref().is_some_and(|it| !it.is_valid(features))
             || self.interval.as_ref().is_some_and(|it| classes.is_some() || !it.is_valid(features))
@@ -137,6 +146,7 @@ impl Attribute {
             target_notation: self.target_notation,
             sums_in_doubles: self.sums_in_doubles,
             profile: self.profile,
+            threshold: self.threshold,
             positive,
             ranges,
             interval,

@@ -1,7 +1,5 @@
 //! Between UBJSON and JSON text, so that one schema serves both.
 
-use std::io::Write;
-
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::damaged;
@@ -72,7 +70,13 @@ impl Reader<'_> {
         if value.is_finite() {
             return serde_json::to_writer(&mut self.json, &value).ok();
         }
-        write!(self.json, "{}{EXTREME}", if value > 0.0 { "" } else { "-" }).ok()
+        self.json.extend((value < 0.0 || value.is_nan()).then_some(b'-'));
+        self.put(EXTREME)
+    }
+
+    fn put(&mut self, text: &str) -> Option<()> {
+        self.json.extend_from_slice(text.as_bytes());
+        Some(())
     }
 
     fn value(&mut self, marker: u8, depth: usize) -> Option<()> {
@@ -81,8 +85,9 @@ impl Reader<'_> {
             b'S' => self.string(),
             b'd' => self.take().and_then(|bytes| self.float(f32::from_be_bytes(bytes))),
             b'D' => self.take().and_then(|bytes| self.float(f64::from_be_bytes(bytes) as f32)),
-            b'T' | b'F' => write!(self.json, "{}", u8::from(marker == b'T')).ok(),
-            b'Z' => write!(self.json, "null").ok(),
+            b'T' => self.put("1"),
+            b'F' => self.put("0"),
+            b'Z' => self.put("null"),
             _ => self
                 .integer(marker)
                 .and_then(|number| serde_json::to_writer(&mut self.json, &number).ok()),

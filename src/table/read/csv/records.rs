@@ -108,10 +108,10 @@ impl<'a> Records<'a> {
         };
         if end.map_or(self.text.len(), |end| end.offset) - start.offset > MAX_RECORD_BYTES {
             let message = format!(
-                "The row at line {} is longer than the limit of {} MiB. Look there for a quote \
+                "The row at line {} is longer than the limit of {} MB. Look there for a quote \
                  that is never closed.",
                 start.line,
-                MAX_RECORD_BYTES >> 20
+                MAX_RECORD_BYTES / 1_000_000
             );
             return Err(Error::new(Code::TooLarge, message).at(Place::Line(start.line)));
         }

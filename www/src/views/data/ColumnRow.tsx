@@ -45,6 +45,7 @@ export function ColumnRow(props: Props) {
             onChange={(event) => onUse(event.currentTarget.checked)}
           />
           <span>{name}</span>
+          {column.formula && <span class="tag">formula</span>}
           {columnRole && <span class="tag">{columnRole}</span>}
         </label>
         {warnings.map((warning) => (
@@ -80,7 +81,7 @@ export function ColumnRow(props: Props) {
   );
 }
 
-function describeValues({ type, levels = 0 }: ColumnInfo, summary: ColumnSummary): string {
+export function describeValues({ type, levels = 0 }: ColumnInfo, summary: ColumnSummary): string {
   const { min, median, max, categories = [] } = summary;
   if (type === 'text') return 'Free text, which rarely repeats';
   if (type === 'category') {

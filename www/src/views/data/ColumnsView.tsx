@@ -12,6 +12,7 @@ import { store } from '../../workspace/store';
 import { ColumnRow } from './ColumnRow';
 import { Preview } from './Preview';
 import { ReadForm } from './ReadForm';
+import { ShapeForm } from './ShapeForm';
 import type { Rereading } from './useRereading';
 
 const MAX_COLUMNS = 40;
@@ -44,7 +45,8 @@ export function ColumnsView({
     () => table.columns.filter(({ name }) => name.toLowerCase().includes(query.toLowerCase())),
     [table, query],
   );
-  const shown = matches.slice(0, MAX_COLUMNS);
+  // A new column comes last, and must not be out of view.
+  const shown = matches.filter(({ formula }, at) => at < MAX_COLUMNS || formula);
   const names = shown.map(({ name }) => name);
   const summaries = useAsync(
     async (signal) =>
@@ -115,15 +117,20 @@ export function ColumnsView({
                     (one) => one.column === column.name,
                   )}
                   onUse={(used) => include(column.name, used)}
-                  onType={canReread ? (type) => retype(column.name, type) : undefined}
+                  onType={
+                    canReread && !column.formula ? (type) => retype(column.name, type) : undefined
+                  }
                 />
               ))}
             </tbody>
           </table>
         </Scroller>
       </Section>
+      <ShapeForm table={table} rereading={rereading} />
       <Preview table={table} names={names} />
-      {canReread && state.status !== 'failed' && <ReadForm read={read} onRead={reread} />}
+      {canReread && (state.status !== 'failed' || rereading.isShaping) && (
+        <ReadForm read={read} onRead={reread} />
+      )}
     </>
   );
 }

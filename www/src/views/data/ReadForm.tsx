@@ -6,7 +6,7 @@ import type { ReadSettings } from '../../workspace/items';
 import { MissingField, splitMissing } from './MissingField';
 
 /** For each option of the reader, its label and then its values with their words. */
-const CHOICES = {
+export const CHOICES = {
   delimiter: [
     'Separator',
     [',', 'Comma'],
@@ -28,6 +28,7 @@ const CHOICES = {
     ['windows-1252', 'Western (Windows)'],
     ['windows-1250', 'Central European'],
     ['windows-1251', 'Cyrillic'],
+    ['macintosh', 'Western (Mac)'],
     ['shift_jis', 'Japanese'],
     ['gb18030', 'Chinese, simplified'],
     ['big5', 'Chinese, traditional'],
@@ -62,7 +63,9 @@ export function describeReading(read: ReadSettings): string[] {
     return `${label}: ${choices.find(([to]) => to === read[name])?.[1] ?? read[name]}`;
   });
   const types = Object.entries(read.types ?? {}).map(([name, type]) => `${name} as ${type}`);
-  return [...options, ...types];
+  const { add = [], filter } = read.shape ?? {};
+  const formulas = add.map(([name, formula]) => `${name} = ${formula}`);
+  return [...options, ...types, ...formulas, ...(filter ? [`only rows where ${filter}`] : [])];
 }
 
 interface Props {

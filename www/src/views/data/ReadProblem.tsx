@@ -3,11 +3,13 @@ import { SherwoodError } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
 import { advises } from '../../shared/plainly';
 import type { ReadSettings } from '../../workspace/items';
+import { EncodingChoice } from './EncodingChoice';
 import { READ_OPTIONS, ReadForm, type ReadOption } from './ReadForm';
 
 interface Props {
   title: string;
   error: unknown;
+  file: File;
   read: ReadSettings;
   onRead: (read: ReadSettings) => void;
   /** Absent where there is nothing to go back to. */
@@ -15,7 +17,7 @@ interface Props {
 }
 
 /** Why a table could not be read, with the control that settles it. */
-export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
+export function ReadProblem({ title, error, file, read, onRead, onDismiss }: Props) {
   const known = error instanceof SherwoodError ? error : undefined;
   const column = known && advises(known, 'types') ? known.column : undefined;
   // The control that caused it may be far below.
@@ -24,6 +26,9 @@ export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
   return (
     <div ref={place}>
       <ErrorNotice title={title} error={error}>
+        {known && advises(known, 'encoding') && (
+          <EncodingChoice file={file} onChoose={(encoding) => onRead({ ...read, encoding })} />
+        )}
         <ReadForm read={read} urgent={known ? remedies(known) : []} onRead={onRead}>
           {column !== undefined && (
             <button
@@ -31,6 +36,11 @@ export function ReadProblem({ title, error, read, onRead, onDismiss }: Props) {
               onClick={() => onRead({ ...read, types: { ...read.types, [column]: 'category' } })}
             >
               Read “{column}” as categories
+            </button>
+          )}
+          {read.shape && !onDismiss && (
+            <button type="button" onClick={() => onRead({ ...read, shape: undefined })}>
+              Drop the formulas and the filter
             </button>
           )}
           {onDismiss && (

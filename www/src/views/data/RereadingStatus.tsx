@@ -1,15 +1,23 @@
 import { quoted } from '../../shared/format';
+import type { TableItem } from '../../workspace/items';
 import { ReadProblem } from './ReadProblem';
 import type { Rereading } from './useRereading';
 
 /** It stands above the tabs, so that no change fails unseen. */
-export function RereadingStatus({ name, rereading }: { name: string; rereading: Rereading }) {
-  const { state, tried, retyped, reread, dismiss } = rereading;
-  if (state.status === 'failed') {
+export function RereadingStatus({
+  item: { name, file },
+  rereading,
+}: {
+  item: TableItem;
+  rereading: Rereading;
+}) {
+  const { state, tried, retyped, isShaping, reread, dismiss } = rereading;
+  if (state.status === 'failed' && !isShaping) {
     return (
       <ReadProblem
         title={`Could not read ${name} that way, so it stays as it was`}
         error={state.error}
+        file={file}
         read={tried}
         onRead={reread}
         onDismiss={dismiss}

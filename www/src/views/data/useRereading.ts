@@ -1,8 +1,8 @@
 import { useRef, useState } from 'preact/hooks';
 import type { Table } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
-import type { ReadSettings, TableItem } from '../../workspace/items';
-import { readingOf, readTable } from '../../workspace/readings';
+import type { ReadSettings, Shape, TableItem } from '../../workspace/items';
+import { readItem, readingOf } from '../../workspace/readings';
 import { store } from '../../workspace/store';
 
 export type Rereading = ReturnType<typeof useRereading>;
@@ -12,11 +12,13 @@ export function useRereading(item: TableItem) {
   const { state, start, clear } = useLongJob(item.id);
   const [tried, setTried] = useState(item.read);
   const [retyped, setRetyped] = useState<readonly string[]>([]);
+  /** Whether the latest change was of formulas or the filter, which show their own faults. */
+  const [isShaping, setShaping] = useState(false);
   const underWay = useRef<Promise<boolean> | undefined>(undefined);
   const held = () => store.opened(item.id) as Table;
 
   async function replaceTable(read: ReadSettings, signal: AbortSignal) {
-    const table = await readTable(item.file, read, { signal });
+    const table = await readItem(item, read, signal);
     if (signal.aborted) return table;
     const numbers = new Set(held().columns.flatMap((it) => (it.type === 'number' ? it.name : [])));
     const lost = table.columns.filter(
@@ -28,8 +30,9 @@ export function useRereading(item: TableItem) {
     return {};
   }
 
-  function reread(read: ReadSettings) {
+  function reread(read: ReadSettings, shapes = false) {
     setTried(read);
+    setShaping(shapes);
     start((signal) => {
       const reading = replaceTable(read, signal);
       const settle = (isRead: boolean) => {
@@ -55,5 +58,12 @@ export function useRereading(item: TableItem) {
 
   // A further change adds to the one under way.
   const read = state.status === 'running' ? tried : item.read;
-  return { state, read, tried, retyped, reread, settled, dismiss: clear };
+
+  /** Gives whether it worked. */
+  async function reshape({ add = [], filter }: Shape): Promise<boolean> {
+    reread({ ...read, shape: add.length > 0 || filter ? { add, filter } : undefined }, true);
+    return (await underWay.current) ?? false;
+  }
+
+  return { state, read, tried, retyped, isShaping, reread, reshape, settled, dismiss: clear };
 }

@@ -1,26 +1,25 @@
-import { type LearnProgress, type LearnResult, SherwoodError } from 'sherwood-ml';
+import { type LearnProgress, SherwoodError } from 'sherwood-ml';
 import { ErrorNotice, Warnings } from '../../components/Notices';
 import type { JobState } from '../../hooks/useJob';
 import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
 import { plural } from '../../shared/format';
 import { LossCurve } from './LossCurve';
-import { RunVerdict } from './RunVerdict';
+import { type Learned, RunVerdict } from './RunVerdict';
 
 interface Props {
-  /** As the user typed them. */
-  options: string;
-  state: JobState<LearnResult>;
+  state: JobState<object>;
+  learned: Learned | undefined;
   progress: readonly LearnProgress[];
   /** Absent if bad events are skipped already. */
   onSkipBad: (() => void) | undefined;
 }
 
 /** A run as it goes, and how it ended. */
-export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
+export function LearnOutcome({ state, learned, progress, onSkipBad }: Props) {
   const running = state.status === 'running';
   usePeriodicRedraw(running);
 
-  const run = state.status === 'done' ? state.result : undefined;
+  const run = learned?.run;
   const examples = progress.at(-1)?.examples;
   return (
     <>
@@ -43,7 +42,7 @@ export function LearnOutcome({ state, options, progress, onSkipBad }: Props) {
           </p>
         )}
         {state.status === 'cancelled' && <p class="muted">Cancelled. No model was kept.</p>}
-        {run && <RunVerdict run={run} options={options} />}
+        {learned && <RunVerdict {...learned} />}
       </div>
       {run && <Warnings warnings={run.warnings} counted />}
     </>

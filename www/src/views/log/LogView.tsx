@@ -1,19 +1,20 @@
-import { DownloadButton } from '../../components/DownloadButton';
+import { Choice } from '../../components/Fields';
 import { Heading } from '../../components/Heading';
 import { ModeSwitch } from '../../components/ModeSwitch';
+import { Waiting } from '../../components/Notices';
 import { formatBytes, stemOf } from '../../shared/format';
 import type { Item, LogItem } from '../../workspace/items';
 import { store } from '../../workspace/store';
 import { useMode } from '../../workspace/useMode';
+import { useLearner } from '../../workspace/useOpened';
 import { LogDesignForm } from '../policy/LogDesignForm';
 import { asksAboutOutcomes, OutcomeQuestion } from '../policy/OutcomeQuestion';
 import { SearchView } from '../policy/SearchView';
 import { useSearch } from '../policy/useSearch';
-import { AuditPanel } from './AuditPanel';
+import { LearnerDownloads, LearnerPanels } from './LearnerPanels';
 import { LearnForm } from './LearnForm';
 import { LearnOutcome } from './LearnOutcome';
 import { useLearning } from './useLearning';
-import { WeightsPanel } from './WeightsPanel';
 
 const FORMAT_NAMES: Record<LogItem['format'], string> = {
   text: "a log in Vowpal Wabbit's text format",
@@ -26,10 +27,17 @@ const FORMAT_NAMES: Record<LogItem['format'], string> = {
 export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
   const [mode, setMode] = useMode(item, picked, 'learn');
   const search = useSearch(item, picked);
-  const { state, request, progress, learn, cancel } = useLearning(item);
-  const run = state.status === 'done' ? state.result : undefined;
+  const { state, request, progress, all, current, choose, learn, cancel, clear } = useLearning(
+    item,
+    picked,
+  );
+  const opened = useLearner(current);
+  const isSettled = state.status === 'idle' || state.status === 'done';
+  const learned =
+    isSettled && current?.run && opened.value
+      ? { run: current.run, learner: opened.value }
+      : undefined;
   const error = state.status === 'failed' ? state.error : undefined;
-  const stem = stemOf(item.file.name);
   const heading = (
     <Heading
       name={item.name}
@@ -54,20 +62,28 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
           <div class="stack">
             <LearnForm
               request={request}
-              used={run?.learner.options}
+              used={learned?.learner.options}
               running={state.status === 'running'}
               onLearn={learn}
               onCancel={cancel}
             />
-            {run && (
-              <div class="controls download">
-                <DownloadButton fileName={`${stem}.sherwood`} content={() => run.learner.save()}>
-                  Download for Sherwood
-                </DownloadButton>
-                <DownloadButton fileName={`${stem}.model`} content={() => run.learner.save('vw')}>
-                  Download for Vowpal Wabbit
-                </DownloadButton>
-              </div>
+            {all.length > Number(isSettled) && current && (
+              <Choice
+                label="Learner to show"
+                value={isSettled ? current.id : ''}
+                {...(!isSettled && { prompt: 'An earlier one' })}
+                options={all.map(({ id, name, run }) => [
+                  id,
+                  `${name}: ${run?.options || 'automatic'}`,
+                ])}
+                onChoose={(id) => {
+                  clear();
+                  choose(id);
+                }}
+              />
+            )}
+            {learned && (
+              <LearnerDownloads learner={learned.learner} stem={stemOf(item.file.name)} />
             )}
           </div>
           <div class="stack">
@@ -78,7 +94,7 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
             />
             {!asksAboutOutcomes(error) && (
               <LearnOutcome
-                options={request.options}
+                learned={learned}
                 state={state}
                 progress={progress}
                 onSkipBad={request.skipBad ? undefined : () => learn({ ...request, skipBad: true })}
@@ -87,12 +103,8 @@ export function LogView({ item, picked }: { item: LogItem; picked: Item }) {
           </div>
         </div>
       </div>
-      {run && (
-        <div class="pair panels">
-          <WeightsPanel learner={run.learner} />
-          <AuditPanel learner={run.learner} event={run.sample} />
-        </div>
-      )}
+      {opened.failed && <Waiting answer={opened} doing="Loading the learner" />}
+      {learned && current && <LearnerPanels learner={learned.learner} item={current} />}
     </>
   );
 }

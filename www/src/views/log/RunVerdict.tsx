@@ -1,9 +1,15 @@
-import type { LearnResult } from 'sherwood-ml';
 import { formatNumber, plural } from '../../shared/format';
+import type { LearnerItem } from '../../workspace/items';
+import type { Learner } from './useLearning';
+
+export interface Learned {
+  run: NonNullable<LearnerItem['run']>;
+  learner: Learner;
+}
 
 /** What was learned and what its loss means, in plain words. */
-export function RunVerdict({ run, options }: { run: LearnResult; options: string }) {
-  const { learner, examples, averageLoss, passes, progress } = run;
+export function RunVerdict({ run, learner }: Learned) {
+  const { options = '', examples, averageLoss, passes, progress } = run;
   const events = plural(examples, 'event');
   if (averageLoss === null) {
     return (

@@ -1,9 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { LearnProgress, LearnResult } from 'sherwood-ml';
-import { useJob } from '../../hooks/useJob';
+import { useLongJob } from '../../hooks/useLongJob';
 import { engine } from '../../workspace/engine';
-import type { LogItem } from '../../workspace/items';
+import { type Item, type LogItem, newId } from '../../workspace/items';
 import { store } from '../../workspace/store';
+import { useResults } from '../../workspace/useResults';
 
 export type Learner = LearnResult['learner'];
 
@@ -13,35 +14,50 @@ export interface LearnRequest {
   readonly skipBad: boolean;
 }
 
-/** Learns from a log at once, as it last did, and again on request. */
-export function useLearning(item: LogItem) {
-  const { file, options = '', skipBad = false, missingOutcome } = item;
-  const { state, start, cancel } = useJob<LearnResult & { dispose(): void }>();
-  const [latest, setLatest] = useState({
-    request: { options, skipBad },
-    progress: [] as LearnProgress[],
+/** A log's learners. The first is learned at once, and others on request. */
+export function useLearning(item: LogItem, picked: Item) {
+  const { file, missingOutcome } = item;
+  const { state, start, cancel, clear } = useLongJob(item.id);
+  const { all, current, choose } = useResults(item, 'learner', picked);
+  const requestOf = ({ options = '', skipBad = false }: Pick<LogItem, 'options' | 'skipBad'>) => ({
+    options,
+    skipBad,
   });
+  const [request, setRequest] = useState<LearnRequest>(() => requestOf(current?.run ?? item));
+  const [progress, setProgress] = useState<LearnProgress[]>([]);
 
-  function learn(request: LearnRequest) {
-    const progress: LearnProgress[] = [];
-    setLatest({ request, progress });
+  function learn(asked: LearnRequest) {
+    const rows: LearnProgress[] = [];
+    setRequest(asked);
+    setProgress(rows);
     start(async (signal) => {
-      const run = await (await engine).learn(file, request.options || {}, {
+      const { learner, ...summary } = await (await engine).learn(file, asked.options || {}, {
         names: true,
-        skipBad: request.skipBad,
+        skipBad: asked.skipBad,
         missingOutcome,
         signal,
         progressEvery: reportInterval(file),
-        onProgress: (row) => progress.push(row),
+        onProgress: (row) => rows.push(row),
       });
-      if (request.options !== options || request.skipBad !== skipBad) store.change(item, request);
-      return { ...run, dispose: () => run.learner.dispose() };
+      if (!store.find(item.id)) return learner;
+      const id = newId();
+      const saved = new File([learner.save()], 'learner.sherwood');
+      const run = { ...summary, ...asked, missingOutcome };
+      store.add({ kind: 'learner', id, name: 'Learner 1', file: saved, sourceId: item.id, run });
+      store.hold(id, learner);
+      store.change(item, asked);
+      choose(id);
+      return {};
     });
   }
 
-  useLayoutEffect(() => learn(latest.request), [missingOutcome]);
-
-  return { state, ...latest, learn, cancel };
+  useLayoutEffect(() => {
+    if (!current || current.run?.missingOutcome !== missingOutcome) learn(request);
+  }, [missingOutcome]);
+  useLayoutEffect(() => {
+    if (current?.run && state.status !== 'running') setRequest(requestOf(current.run));
+  }, [current?.id]);
+  return { state, request, progress, all, current, choose, learn, cancel, clear };
 }
 
 /**

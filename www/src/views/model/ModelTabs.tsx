@@ -3,14 +3,19 @@ import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
 import { ErrorNotice, Waiting } from '../../components/Notices';
 import { Tabs, type Views } from '../../components/Tabs';
-import type { PickedRow } from '../../shared/rows';
+import { useAsync } from '../../hooks/useAsync';
+import { nameRow, type PickedRow } from '../../shared/rows';
+import { withStoredThreshold } from '../../shared/threshold';
+import { engine } from '../../workspace/engine';
 import type { ModelItem } from '../../workspace/items';
 import { useModel } from '../../workspace/useOpened';
+import { ErrorsView } from '../errors/ErrorsView';
 import { QualityView } from '../quality/QualityView';
-import { TreePanel } from '../tree/TreePanel';
 import { UseView } from '../use/UseView';
 import { useScoring } from '../use/useScoring';
+import { fetchRows } from '../why/rows';
 import { WhyView } from '../why/WhyView';
+import { ColumnMatcher } from './ColumnMatcher';
 import { describeMissingColumns } from './missingColumns';
 
 interface Props {
@@ -30,7 +35,8 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
     [opened.value, offered],
   );
   const table = columnsProblem ? undefined : offered;
-  const scoring = useScoring(item?.id);
+  const scoring = useScoring(item);
+  const workspace = useAsync(() => engine, []).value;
 
   // A row's number belongs to one table, while a row that was only typed suits any.
   const pairing = useMemo(() => ({}), [item?.id, table]);
@@ -50,6 +56,16 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
     ) : (
       <Waiting answer={opened} doing="Loading the model" />
     ));
+  // Only the tab in view needs the copy, which takes a large model a moment.
+  const decided = (model: Model) =>
+    ['Errors', 'Why', 'Use'].includes(tab) ? withStoredThreshold(model, item?.threshold) : model;
+
+  async function explain(model: Model, rows: Table, index: number) {
+    const [cells = {}] = await fetchRows(model, rows, index);
+    pick({ index, cells, edited: false });
+    onTab('Why');
+  }
+
   const assessment = (item?.run ?? opened.value)?.assessment;
 
   const views: Views = {
@@ -59,38 +75,53 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
       withModel((model, shown) => (
         <QualityView key={shown.id} model={model} item={shown} assessment={assessment} />
       )),
+    Errors:
+      table &&
+      withModel((model, shown) => (
+        <ErrorsView
+          key={pairing}
+          model={decided(model)}
+          item={shown}
+          table={table}
+          onExplain={(index) => explain(model, table, index)}
+        />
+      )),
     Trees: withModel((model, { id }) => (
-      <TreePanel
+      <sherwood-tree
         key={id}
-        model={model}
-        table={table}
-        row={picked}
-        onForget={() => pick(undefined)}
+        {...{ model, table, workspace }}
+        row={picked?.cells}
+        name={picked && nameRow(picked)}
+        output={picked?.output}
+        onchange={({ currentTarget }) => currentTarget.row || pick(undefined)}
       />
     )),
-    Why: withModel((model, { threshold }) => (
+    Why: withModel((model) => (
       <WhyView
         key={pairing}
-        model={model}
+        model={decided(model)}
         table={table}
-        threshold={threshold}
         picked={picked}
         onPick={pick}
         onFollow={() => onTab('Trees')}
       />
     )),
     Use: withModel((model, shown) => (
-      <UseView key={shown.id} model={model} item={shown} scoring={scoring} />
+      <UseView key={shown.id} model={decided(model)} item={shown} table={table} scoring={scoring} />
     )),
   };
-  // A model file without scores gets no Quality tab, not even a disabled one.
-  const { Quality: _, ...withoutQuality } = views;
+  // A model file gets no disabled tabs, since training will never fill them.
+  const filled = Object.fromEntries(Object.entries(views).filter(([, view]) => view));
   return (
     <>
       {columnsProblem && (
-        <ErrorNotice title="These rows cannot explain the model" error={columnsProblem} />
+        <ErrorNotice title="These rows cannot explain the model" error={columnsProblem}>
+          {item && opened.value && offered && (
+            <ColumnMatcher item={item} model={opened.value} table={offered} />
+          )}
+        </ErrorNotice>
       )}
-      <Tabs views={first || assessment ? views : withoutQuality} chosen={tab} onChoose={onTab} />
+      <Tabs views={first ? views : filled} chosen={tab} onChoose={onTab} />
     </>
   );
 }

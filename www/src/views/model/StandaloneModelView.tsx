@@ -6,6 +6,7 @@ import { plural } from '../../shared/format';
 import { targetOf } from '../../shared/outputs';
 import type { ModelItem, TableItem } from '../../workspace/items';
 import { store } from '../../workspace/store';
+import { storedFields } from '../../workspace/storedFields';
 import { useModel, useTable } from '../../workspace/useOpened';
 import { Verdict } from '../quality/Verdict';
 import { ModelTabs } from './ModelTabs';
@@ -13,7 +14,8 @@ import { ModelTabs } from './ModelTabs';
 /** A model from a file, or one whose table was removed. It needs no data, but can borrow some. */
 export function StandaloneModelView({ item }: { item: ModelItem }) {
   const [tab, setTab] = useState('Trees');
-  const [tableId, setTableId] = useState('');
+  const fields = storedFields(item);
+  const tableId = store.find(fields.text('table'))?.id ?? '';
   const tables = store.items.filter((other): other is TableItem => other.kind === 'table');
   const table = useTable(tables.find(({ id }) => id === tableId));
   const model = useModel(item).value;
@@ -41,7 +43,7 @@ export function StandaloneModelView({ item }: { item: ModelItem }) {
               label="Rows to explain it with"
               value={tableId}
               options={[['', 'None'], ...tables.map(({ id, name }) => [id, name] as const)]}
-              onChoose={setTableId}
+              onChoose={(id) => fields.set('table', id)}
             />
           </div>
         ) : (

@@ -1,5 +1,5 @@
 import type { Measure, Table } from 'sherwood-ml';
-import { Choice, type Option } from '../../components/Fields';
+import { Choice, Field, type Option } from '../../components/Fields';
 import { ErrorNotice } from '../../components/Notices';
 import { useAsync } from '../../hooks/useAsync';
 import { plural } from '../../shared/format';
@@ -34,6 +34,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   const { item, table, search } = props;
   const design = item.design ?? NO_DESIGN;
   const { action, outcome, measure, chance, chanceColumn, group, missingOutcome } = design;
+  const missingAction = design.missingAction?.trim() || undefined;
   const change = (changes: Partial<Design>) =>
     store.change(item, { design: { ...design, ...changes } });
   const names = table.columns.map(({ name }) => name);
@@ -47,6 +48,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
         reward: outcome,
         probability: 'uniform',
         missingOutcome,
+        missingAction,
         group: false as const,
         signal,
       };
@@ -54,7 +56,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       log.dispose();
       return log.actions;
     },
-    [table, action, outcome, missingOutcome],
+    [table, action, outcome, missingOutcome, missingAction],
   );
   const actions = listed.value ?? [];
 
@@ -67,12 +69,31 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       if (!action || !outcome || !stated) return undefined;
       // Users are found in the same way under any set shares.
       const probability = chance === 'shares' ? 'uniform' : stated;
-      const trial = { action, reward: outcome, probability, missingOutcome, ignore, group, signal };
+      const trial = {
+        action,
+        reward: outcome,
+        probability,
+        missingOutcome,
+        missingAction,
+        ignore,
+        group,
+        signal,
+      };
       const log = await (await engine).logFromTable(table, trial);
       log.dispose();
       return { rows: log.rows, group: log.group, groups: log.groups };
     },
-    [table, action, outcome, chance, stated, missingOutcome, group, JSON.stringify(ignore)],
+    [
+      table,
+      action,
+      outcome,
+      chance,
+      stated,
+      missingOutcome,
+      missingAction,
+      group,
+      JSON.stringify(ignore),
+    ],
   );
   const failure = [listed, users].find(({ failed }) => failed);
 
@@ -83,7 +104,15 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
   const missesTotal = chance === 'shares' && isFilled && Math.abs(total - 1) > SHARES_TOLERANCE;
   const probability = chance === 'shares' ? shares : stated;
   const source = {
-    table: { action, [measure]: outcome, probability, missingOutcome, ignore, group },
+    table: {
+      action,
+      [measure]: outcome,
+      probability,
+      missingOutcome,
+      missingAction,
+      ignore,
+      group,
+    },
   };
   const unassigned = table.columns.find(({ name }) => name === action)?.missing ?? 0;
 
@@ -96,7 +125,7 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
       onChoose={(name) =>
         change({
           [key]: name,
-          ...(key === 'action' && { today: undefined }),
+          ...(key === 'action' && { today: undefined, missingAction: undefined }),
           ...(key === 'outcome' && { missingOutcome: undefined }),
         })
       }
@@ -149,10 +178,25 @@ export function TableDesignForm(props: { item: TableItem; table: Table; search: 
         </p>
       )}
       {unassigned > 0 && (
-        <p class="notice">
-          “{action}” is empty in {plural(unassigned, 'row')}, which will be left out. If those are
-          the control group, give it a name in the file, and open that.
-        </p>
+        <div class="notice controls">
+          <p class="grow">
+            “{action}” is empty in {plural(unassigned, 'row')},{' '}
+            {missingAction
+              ? `which count as “${missingAction}”.`
+              : 'which will be left out. If those are the control group, name it.'}
+          </p>
+          <Field label="Name of the empty action">
+            {(attributes) => (
+              <input
+                {...attributes}
+                type="text"
+                placeholder="Such as control"
+                value={design.missingAction ?? ''}
+                onInput={(event) => change({ missingAction: event.currentTarget.value })}
+              />
+            )}
+          </Field>
+        </div>
       )}
       <OutcomeQuestion
         value={missingOutcome}

@@ -24,7 +24,11 @@ export function WhomToTreat({ item: { file, finding, sourceId } }: { item: Polic
   }
 
   async function listFrom(rows: File): Promise<Blob> {
-    const table = await readTable(rows, source?.kind === 'table' ? source.read : {}, {});
+    const { shape, ...read } = source?.kind === 'table' ? source.read : {};
+    // New rows have no outcome yet, so they get only the formulas that the policy may need.
+    const kept = finding.request.table?.keep ?? [];
+    const add = shape?.add?.slice(0, shape.add.findLastIndex(([name]) => kept.includes(name)) + 1);
+    const table = await readTable(rows, { ...read, shape: add?.length ? { add } : undefined }, {});
     return list(table).finally(() => table.dispose());
   }
 

@@ -1,8 +1,9 @@
 import type { ClassCurves, CurvePoint } from 'sherwood-ml';
-import { SHARE_AXIS } from '../../charts/axes';
+import { type Axis, rangeAxis, SHARE_AXIS } from '../../charts/axes';
 import { Curve, Dots, Plot, type Point } from '../../charts/Plot';
 import { Section } from '../../components/Section';
 import { formatNumber } from '../../shared/format';
+import type { SliderPoint } from './operatingPoints';
 
 const DIAGONAL: readonly Point[] = [
   [0, 0],
@@ -13,11 +14,21 @@ const onRoc = (point: CurvePoint): Point => [point.falsePositiveRate, point.true
 const onPrecision = (point: CurvePoint): Point => [point.truePositiveRate, point.precision];
 
 /** `point` is the threshold in use, which is marked on the curves. */
-export function ClassPlots(props: { curves: ClassCurves; name: string; point: CurvePoint }) {
+export function ClassPlots(props: { curves: ClassCurves; name: string; point: SliderPoint }) {
   const { curves, name, point } = props;
   const { points, positives, negatives } = curves;
   const commonness = positives / (positives + negatives);
   const bins = curves.calibration.map(({ predicted, observed }): Point => [predicted, observed]);
+  const { truePositives: hits, falsePositives: alarms } = point;
+  // A rare class's chances would all lie in one corner.
+  const highest = Math.max(...bins.flat());
+  const chances: Axis =
+    highest > 0.5
+      ? SHARE_AXIS
+      : {
+          ...rangeAxis([0, highest], 4),
+          label: (share) => `${Number((share * 100).toPrecision(6))}%`,
+        };
   return (
     <div class="trio">
       <SharePlot
@@ -26,7 +37,7 @@ export function ClassPlots(props: { curves: ClassCurves; name: string; point: Cu
         axes={['False alarms, of the other rows', 'Found']}
         points={[[0, 0], ...points.map(onRoc)]}
         reference={DIAGONAL}
-        marks={[onRoc(point)]}
+        marks={[[alarms / negatives, hits / positives]]}
       />
       <SharePlot
         title="Precision and recall"
@@ -34,14 +45,17 @@ export function ClassPlots(props: { curves: ClassCurves; name: string; point: Cu
         axes={['Found (recall)', 'Right when it says so']}
         points={points.map(onPrecision)}
         reference={DIAGONAL.map(([x]) => [x, commonness])}
-        marks={Number.isNaN(point.precision) ? [] : [onPrecision(point)]}
+        marks={hits + alarms > 0 ? [[hits / positives, hits / (hits + alarms)]] : []}
       />
       <SharePlot
         title="Calibration"
         note="On the dotted line, chances are true."
         axes={[`Predicted chance of ${name}`, 'How often it was']}
         points={bins}
-        reference={DIAGONAL}
+        axis={chances}
+        reference={
+          highest > 0.5 ? DIAGONAL : DIAGONAL.map(([end]) => [end * highest, end * highest])
+        }
         marks={bins}
       />
     </div>
@@ -55,6 +69,7 @@ interface SharePlotProps {
   points: readonly Point[];
   reference: readonly Point[];
   marks: readonly Point[];
+  axis?: Axis;
 }
 
 function SharePlot({
@@ -64,16 +79,11 @@ function SharePlot({
   points,
   reference,
   marks,
+  axis = SHARE_AXIS,
 }: SharePlotProps) {
   return (
     <Section title={title} note={note}>
-      <Plot
-        title={yName}
-        description={`${title}. ${note}`}
-        xName={xName}
-        x={SHARE_AXIS}
-        y={SHARE_AXIS}
-      >
+      <Plot title={yName} description={`${title}. ${note}`} xName={xName} x={axis} y={axis}>
         {(frame) => (
           <>
             <Curve frame={frame} className="reference" points={reference} />

@@ -16,6 +16,16 @@ interface Props {
 }
 
 export function QualityView({ model, item, assessment }: Props) {
+  return (
+    <>
+      <Scores model={model} assessment={assessment} />
+      {model.classes && <ClassQuality model={model} item={item} assessment={assessment} />}
+      {assessment.sample && <NumberQuality target={targetOf(model)} {...assessment.sample} />}
+    </>
+  );
+}
+
+export function Scores({ model, assessment }: Omit<Props, 'item'>) {
   const rows = plural(assessment.rows, 'held-out row');
   const [title, note] = hasVerdict(assessment)
     ? [
@@ -24,16 +34,12 @@ export function QualityView({ model, item, assessment }: Props) {
       ]
     : [`Scores on ${rows}`, 'The baseline is a constant guess. Training again gives intervals.'];
   return (
-    <>
-      <Section title={title} note={note}>
-        <dl class="scores">
-          {(Object.keys(SCORES) as ScoreName[]).map((name) => (
-            <ScoreCard key={name} name={name} positive={model.positive} assessment={assessment} />
-          ))}
-        </dl>
-      </Section>
-      {model.classes && <ClassQuality model={model} item={item} assessment={assessment} />}
-      {assessment.sample && <NumberQuality target={targetOf(model)} {...assessment.sample} />}
-    </>
+    <Section title={title} note={note}>
+      <dl class="scores">
+        {(Object.keys(SCORES) as ScoreName[]).map((name) => (
+          <ScoreCard key={name} name={name} positive={model.positive} assessment={assessment} />
+        ))}
+      </dl>
+    </Section>
   );
 }

@@ -1,59 +1,92 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { ClassCurves } from 'sherwood-ml';
-import { Field } from '../../components/Fields';
+import type { ClassCurves, Model } from 'sherwood-ml';
+import { Field, NumberField } from '../../components/Fields';
 import { Section } from '../../components/Section';
-import { formatShare } from '../../shared/format';
-import { formatThreshold, type Threshold } from '../../shared/threshold';
+import { describeThreshold, formatThreshold, thresholdOf, toStored } from '../../shared/threshold';
+import type { ModelItem } from '../../workspace/items';
+import { store } from '../../workspace/store';
+import { storedFields } from '../../workspace/storedFields';
 import { ClassPlots } from './ClassPlots';
 import { Confusion } from './Confusion';
-import { type OperatingPoint, operatingPoints } from './operatingPoints';
+import { goalFields, readGoal } from './goal';
+import { LiftPlots, Outcome } from './Outcome';
+import { placeOf, sliderPoints } from './operatingPoints';
 
 interface Props {
-  classes: readonly string[];
+  model: Model;
+  item: ModelItem;
   curves: ClassCurves;
   confusion: readonly (readonly number[])[];
-  /** The one in use, which may be another class's. */
-  threshold: Threshold | undefined;
-  /** Where it is applied, in words. */
-  use: string;
-  onChoose: ((threshold: Threshold | undefined) => void) | undefined;
+  /** How many rows were scored. */
+  rows: number;
+  /** False where the counts are of another fit than the model. */
+  canApply: boolean;
   children: ComponentChildren;
 }
 
-/** One class against the rest: a threshold, what comes of it, and its place on the curves. */
-export function ThresholdChooser(props: Props) {
-  const { classes, curves, confusion, threshold, use, onChoose, children } = props;
+/** One class against the rest: what is at stake, a threshold, and what comes of it. */
+export function ThresholdChooser({
+  model,
+  item,
+  curves,
+  confusion,
+  rows,
+  canApply,
+  children,
+}: Props) {
   const { classIndex, positives, negatives } = curves;
-  const points = useMemo(() => operatingPoints(curves, confusion), [curves]);
-  const likeliest = points.findIndex(({ isLikeliest }) => isLikeliest);
-  const [index, setIndex] = useState(() =>
-    threshold?.classIndex === classIndex
-      ? points.findIndex((point) => !point.isLikeliest && point.threshold === threshold.chance)
-      : likeliest,
-  );
+  const classes = (model.classes ?? []).map(String);
+  const [label = '', name = ''] = [model.classes?.[classIndex], classes[classIndex]];
+  const fields = storedFields(item);
+  const goal = readGoal(fields, rows);
+  const weigh = ({ options } = goal) =>
+    model.chooseThreshold({ ...options, label, assessment: { curves: [curves] } });
+  const choice = useMemo(weigh, [curves, JSON.stringify(goal.options)]);
+  const points = sliderPoints(choice, curves, confusion);
+  const threshold = thresholdOf(model, item.threshold);
+  const [dragged, setDragged] = useState<number>();
+  const index = dragged ?? placeOf(points, threshold?.label === label ? threshold : undefined);
   const point = points[index];
   if (!point) return null;
 
-  function choose(at: number) {
-    setIndex(at);
-    const chance = at === likeliest ? undefined : points[at]?.threshold;
-    onChoose?.(chance === undefined ? undefined : { classIndex, chance });
+  function apply(probability: number | undefined) {
+    if (!canApply)
+      return setDragged(
+        placeOf(points, probability === undefined ? undefined : { label, probability }),
+      );
+    setDragged(undefined);
+    store.change(item, {
+      threshold: probability === undefined ? null : toStored(model, { label, probability }),
+    });
+  }
+
+  function setField(field: string, text: string) {
+    const next = readGoal({ text: (it) => (it === field ? text : fields.text(it)) }, rows);
+    fields.set(field, text);
+    if (next.options) apply(weigh(next).probability);
   }
 
   const { truePositives: hits, falsePositives: alarms } = point;
   const isBinary = classes.length === 2;
-  const name = classes[classIndex] ?? '';
-  const least = point.isLikeliest && !isBinary ? 'any other’s' : formatThreshold(point.threshold);
+  const least = point.isLikeliest && !isBinary ? 'any other’s' : formatThreshold(point.probability);
+  const isBest = !point.isLikeliest && point.probability === choice.probability;
+  const shown = { name, curves, choice, goal, point };
   return (
     <>
       <Section
-        title="Choose a threshold"
-        note="A lower one finds more, and raises more false alarms."
+        title="Decide"
+        note="Enter what mistakes cost, or how many cases you can handle, and get the best threshold. A lower one finds more, and raises more false alarms."
       >
+        {children}
+        <div class="fields goal">
+          {goalFields(rows).map((field) => (
+            <NumberField key={field.name} {...field} fields={{ ...fields, set: setField }} />
+          ))}
+        </div>
+        <div role="status">{goal.problem && <p class="notice">{goal.problem}</p>}</div>
         <div class="pair">
           <div class="stack">
-            {children}
             <Field label={`Say ${name} when its chance is at least`}>
               {(attributes) => (
                 <div class="slider">
@@ -64,18 +97,35 @@ export function ThresholdChooser(props: Props) {
                     max={points.length - 1}
                     value={index}
                     aria-valuetext={least}
-                    onInput={(event) => setIndex(event.currentTarget.valueAsNumber)}
-                    onChange={(event) => choose(event.currentTarget.valueAsNumber)}
+                    onInput={(event) => setDragged(event.currentTarget.valueAsNumber)}
+                    onChange={({ currentTarget }) => {
+                      const chosen = points[currentTarget.valueAsNumber];
+                      apply(chosen?.isLikeliest ? undefined : chosen?.probability);
+                    }}
                   />
                   <strong>{least}</strong>
                 </div>
               )}
             </Field>
-            <p class="trade-off">{describe(point, name)}</p>
+            <Outcome {...shown} />
             <div class="controls centred">
-              <small class="grow">{use}</small>
-              {onChoose && (
-                <button type="button" disabled={!threshold} onClick={() => choose(likeliest)}>
+              <small class="grow">
+                {goal.options && isBest && 'This is the best threshold for what you entered. '}
+                {canApply
+                  ? `${describeThreshold(threshold)} That is saved with the model, and holds in every tab and download.`
+                  : 'These counts are not of the model that was kept. Train again to apply a threshold.'}
+              </small>
+              {goal.options && (
+                <button
+                  type="button"
+                  aria-disabled={isBest}
+                  onClick={() => apply(choice.probability)}
+                >
+                  Take the best
+                </button>
+              )}
+              {canApply && (
+                <button type="button" disabled={!threshold} onClick={() => apply(undefined)}>
                   Reset
                 </button>
               )}
@@ -90,13 +140,9 @@ export function ThresholdChooser(props: Props) {
             ]}
           />
         </div>
+        <LiftPlots {...shown} />
       </Section>
       <ClassPlots curves={curves} name={name} point={point} />
     </>
   );
-}
-
-function describe({ truePositiveRate, precision }: OperatingPoint, name: string): string {
-  if (Number.isNaN(precision)) return `That never says ${name}. Lower it to find some.`;
-  return `That finds ${formatShare(truePositiveRate)} of the rows that are ${name}, and is right ${formatShare(precision)} of the times that it says so.`;
 }

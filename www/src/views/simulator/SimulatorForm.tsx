@@ -1,4 +1,7 @@
+import { useState } from 'preact/hooks';
 import { RunButtons } from '../../components/RunButtons';
+import { attempt } from '../../hooks/useAsync';
+import { STORAGE_NAME } from '../../workspace/storage';
 import { EXPLORERS } from './explorers';
 import type { SimulationSettings } from './Simulation';
 import { MAX_READERS, MAX_TOPICS } from './world';
@@ -19,9 +22,11 @@ const FIELDS = [
 ] as const;
 
 export function SimulatorForm({ running, onRun, onStop }: Props) {
+  const [stored] = useState(readStored);
   return (
     <form
       class="run-form"
+      onInput={(event) => remember(event.currentTarget)}
       onSubmit={(event) => {
         event.preventDefault();
         onRun(readSettings(new FormData(event.currentTarget)));
@@ -36,7 +41,7 @@ export function SimulatorForm({ running, onRun, onStop }: Props) {
               name={name}
               type="number"
               required
-              defaultValue={initial}
+              defaultValue={stored?.get(name) ?? initial}
               {...limits}
             />
           </div>
@@ -44,14 +49,18 @@ export function SimulatorForm({ running, onRun, onStop }: Props) {
       </div>
       <small>“Clicks late by” and “Tastes change at” count visits. With 0, neither happens.</small>
       <label class="check">
-        <input type="checkbox" name="hasRawNumbers" />
+        <input
+          type="checkbox"
+          name="hasRawNumbers"
+          defaultChecked={stored?.has('hasRawNumbers') ?? false}
+        />
         Know only each reader's age and id
       </label>
       <fieldset class="explorers">
         <legend>Explorers</legend>
         {EXPLORERS.map(({ id, name, idea, isDefault }) => (
           <label key={id} class="check">
-            <input type="checkbox" name={id} defaultChecked={isDefault} />
+            <input type="checkbox" name={id} defaultChecked={stored?.has(id) ?? isDefault} />
             <span>
               {name} <small>{idea}</small>
             </span>
@@ -63,6 +72,19 @@ export function SimulatorForm({ running, onRun, onStop }: Props) {
       </div>
     </form>
   );
+}
+
+const STORAGE_KEY = `${STORAGE_NAME} simulator`;
+
+/** Where the browser refuses storage, the settings last only until a reload. */
+function remember(form: HTMLFormElement): void {
+  const pairs = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+  attempt(() => localStorage.setItem(STORAGE_KEY, String(new URLSearchParams(pairs))));
+}
+
+function readStored(): URLSearchParams | undefined {
+  const { value } = attempt(() => localStorage.getItem(STORAGE_KEY));
+  return value ? new URLSearchParams(value) : undefined;
 }
 
 function readSettings(form: FormData): SimulationSettings {

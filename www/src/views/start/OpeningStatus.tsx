@@ -61,6 +61,7 @@ export function OpeningStatus({ opening }: { opening: Opening }) {
     <ReadProblem
       title={`Could not read ${name}`}
       error={state.error}
+      file={table.file}
       read={table.read}
       onRead={(read) => open(table.file, read)}
       onDismiss={dismiss}

@@ -25,8 +25,8 @@ export function StartView({ opening }: { opening: Opening }) {
           <span>or drop one anywhere</span>
         </div>
         <small>
-          A table (CSV, Excel, JSON, Parquet or Arrow), a Vowpal Wabbit log, or an XGBoost model. It
-          is kept in this browser until you <a href="#workspace">remove it</a>.
+          A table (CSV, Excel, JSON, Parquet or Arrow), a Vowpal Wabbit log, or an XGBoost or
+          LightGBM model. It is kept in this browser until you <a href="#workspace">remove it</a>.
         </small>
       </div>
       {recent.length > 0 && (

@@ -1,29 +1,19 @@
 import { readHead } from '../../shared/readHead';
 
-const START_LENGTH = 64;
-/** How XGBoost's JSON and its UBJSON begin. */
-const TREES_START = /^\s*\{\s*"learner"\s*:\s*\{|^\{[iUIlL].{1,8}learner\{/s;
+const START_LENGTH = 256;
+/** How XGBoost's JSON and UBJSON begin, and LightGBM's text and JSON. */
+const TREES =
+  /^\s*\{\s*"learner"\s*:\s*\{|^\{[iUIlL].{1,8}learner\{|^tree\r?\nversion=|^\s*\{[^{]*"num_tree_per_iteration"/s;
+/** Our own file, and Vowpal Wabbit's. */
+const LEARNER = /^SHWDLRN|^.\0{3}\d+\.\d+\.\d+\0/s;
 
-/** Files that the page writes for use elsewhere, and would otherwise take for tables or logs. */
-const OTHER_MODELS: readonly (readonly [start: RegExp, words: string])[] = [
-  [
-    /^SHWDLRN/,
-    'It is a saved learner, for Bandit.load or LinearModel.load in sherwood-ml. To see it here, open the log that it learned from.',
-  ],
-  [
-    /^.\0{3}\d+\.\d+\.\d+\0/s,
-    'It is a Vowpal Wabbit model, for vw -i, or Bandit.load or LinearModel.load in sherwood-ml. To see it here, open the log that it learned from.',
-  ],
-  [
-    /^SHWDPOL/,
-    'It is a saved policy, for Policy.load in sherwood-ml. To see it here, import a workspace that holds it.',
-  ],
-];
-
-/** Whether a file starts as a model of trees does. It refuses the other kinds of model by name. */
-export async function isTreeModel(file: Blob): Promise<boolean> {
+/** The kind of model that a file starts as, if any. It would otherwise pass for a table or a log. */
+export async function modelKindOf(file: Blob): Promise<'model' | 'learner' | undefined> {
   const start = new TextDecoder().decode((await readHead(file)).subarray(0, START_LENGTH));
-  const other = OTHER_MODELS.find(([pattern]) => pattern.test(start));
-  if (other) throw new Error(other[1]);
-  return TREES_START.test(start);
+  if (start.startsWith('SHWDPOL')) {
+    throw new Error(
+      'It is a saved policy, for Policy.load in sherwood-ml. To see it here, import a workspace that holds it.',
+    );
+  }
+  return TREES.test(start) ? 'model' : LEARNER.test(start) ? 'learner' : undefined;
 }

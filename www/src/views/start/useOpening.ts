@@ -1,14 +1,15 @@
 import { useState } from 'preact/hooks';
-import { Model, type ReadProgress, type Table } from 'sherwood-ml';
+import type { ReadProgress } from 'sherwood-ml';
 import { useJob } from '../../hooks/useJob';
 import { goTo } from '../../hooks/useRoute';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type ReadSettings } from '../../workspace/items';
+import { loadLearner } from '../../workspace/learners';
 import { importTar, isTarExport } from '../../workspace/legacyTar';
 import { readingOf, readTable } from '../../workspace/readings';
 import { importSnapshot, isSnapshot } from '../../workspace/snapshots';
-import { store } from '../../workspace/store';
-import { isTreeModel } from './modelFiles';
+import { type Opened, store } from '../../workspace/store';
+import { modelKindOf } from './modelFiles';
 import type { Preset, Sample } from './samples';
 
 export type Opening = ReturnType<typeof useOpening>;
@@ -29,7 +30,7 @@ export function useOpening() {
 
   async function take(file: File, signal: AbortSignal, read: ReadSettings, preset?: Preset) {
     const base = { id: newId(), name: file.name, file };
-    function show(item: Item, value?: Table | Model) {
+    function show(item: Item, value?: Opened) {
       if (signal.aborted) return value?.dispose();
       store.add(item);
       if (value) store.hold(item.id, value);
@@ -46,7 +47,12 @@ export function useOpening() {
     if (await isTarExport(file)) return list({ items: await importTar(file) });
     if (await isSnapshot(file)) return list(await importSnapshot(file, signal));
     const ws = await engine;
-    if (await isTreeModel(file)) return show({ ...base, kind: 'model' }, await Model.load(file));
+    const kind = await modelKindOf(file);
+    if (kind)
+      return show(
+        { ...base, kind },
+        await (kind === 'model' ? ws.readModel(file) : loadLearner(file)),
+      );
     const found = await ws.detect(file, { signal });
     if (found.kind === 'log') return show({ ...base, kind: 'log', format: found.format });
 

@@ -34,6 +34,7 @@ export function TableView({ item, picked }: Props) {
       <ReadProblem
         title={`Could not read ${item.name}`}
         error={opened.error}
+        file={item.file}
         read={item.read}
         onRead={(read) => store.change(item, { read })}
       />
@@ -74,7 +75,7 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
       >
         <ModeSwitch learn="Predict a column" mode={mode} onMode={setMode} />
       </Heading>
-      <RereadingStatus name={item.name} rereading={rereading} />
+      <RereadingStatus item={item} rereading={rereading} />
     </>
   );
 
@@ -90,6 +91,8 @@ function identifiersOf(run: Run | undefined): string[] {
   // An earlier release gave the same warning, but learned from the column.
   if (!run?.version) return [];
   const isLeftOut = (code: string) =>
-    code === 'identifier-column' || (code === 'text-column' && run.version === 3);
+    code === 'identifier-column' ||
+    code === 'formula-column' ||
+    (code === 'text-column' && run.version === 3);
   return run.warnings.flatMap(({ code, column }) => (isLeftOut(code) && column) || []);
 }

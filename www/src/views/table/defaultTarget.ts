@@ -17,7 +17,7 @@ const MAX_CLASSES = 100;
 
 /** The column that a person most likely wants to predict. */
 export function defaultTarget({ columns, rows }: Pick<Table, 'columns' | 'rows'>): string {
-  const usable = columns.filter((column) => canBePredicted(column, rows));
+  const usable = columns.filter((column) => !column.formula && canBePredicted(column, rows));
   const named = usable.filter(({ name }) => TARGET_NAMES.includes(name.toLowerCase()));
   for (const likely of TARGET_NAMES) {
     const found = named.find(({ name }) => name.toLowerCase() === likely);

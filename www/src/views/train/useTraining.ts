@@ -1,12 +1,14 @@
 import { useState } from 'preact/hooks';
 import type { Table, TrainOptions } from 'sherwood-ml';
 import { useLongJob } from '../../hooks/useLongJob';
+import { toStored } from '../../shared/threshold';
 import { engine } from '../../workspace/engine';
 import { type Item, newId, type Run, type TableItem } from '../../workspace/items';
 import { readingOf } from '../../workspace/readings';
 import { toSnapshot } from '../../workspace/snapshots';
 import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
+import { startingThreshold } from '../quality/operatingPoints';
 import { ProgressLog } from './ProgressLog';
 
 export type Training = ReturnType<typeof useTraining>;
@@ -60,7 +62,14 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
       const saved = await toSnapshot(model);
       if (!store.find(item.id)) return model;
       const made = { id: newId(), name: 'Run 1', sourceId: item.id, ...saved };
-      store.add({ ...made, kind: 'model', ...(report && { run: report }) });
+      const useful = startingThreshold(model);
+      const threshold = useful && toStored(model, useful);
+      store.add({
+        ...made,
+        kind: 'model',
+        ...(report && { run: report }),
+        ...(threshold && { threshold }),
+      });
       store.hold(made.id, model);
       choose(made.id);
       // A first run leads to its trees. After that, people are comparing runs.

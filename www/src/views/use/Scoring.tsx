@@ -1,12 +1,17 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Model } from 'sherwood-ml';
 import { DownloadButton } from '../../components/DownloadButton';
+import { CheckField, Choice } from '../../components/Fields';
 import { FileButton } from '../../components/FileButton';
-import { Warnings } from '../../components/Notices';
+import { ErrorNotice, Warnings } from '../../components/Notices';
 import { plural, stemOf } from '../../shared/format';
+import { targetOf } from '../../shared/outputs';
 import type { ModelItem } from '../../workspace/items';
+import { storedFields } from '../../workspace/storedFields';
 import { ReadProblem } from '../data/ReadProblem';
-import type { Scored } from './score';
+import { ColumnMatcher, takesNames } from '../model/ColumnMatcher';
+import { DriftNotice } from './DriftNotice';
+import { ColumnsError, type Scored } from './score';
 import type { ScoringJob } from './useScoring';
 
 interface Props {
@@ -15,12 +20,19 @@ interface Props {
   scoring: ScoringJob;
 }
 
-export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
-  const { state, request, begin, dismiss } = scoring;
-  const isOutdated = request && JSON.stringify(request.threshold) !== JSON.stringify(threshold);
+export function Scoring({ model, item, scoring }: Props) {
+  const { state, request, reasonShare, begin, dismiss } = scoring;
+  const [fields, { run }, { classes }] = [storedFields(item), item, model];
+  const [isSorted, hasReasons] = [fields.text('sorted') !== '', fields.text('reasons') !== ''];
+  const own = model.threshold?.label ?? model.positive;
+  const chosen = classes?.find((it) => String(it) === fields.text('label')) ?? classes?.[0];
+  const label = own === undefined && isSorted ? chosen : undefined;
+  const wanted = { model, isSorted, hasReasons, label };
   useLayoutEffect(() => {
-    if (isOutdated && request.model === model) begin({ ...request, threshold });
-  }, [isOutdated]);
+    const keys = Object.keys(wanted) as (keyof typeof wanted)[];
+    if (request && keys.some((key) => request[key] !== wanted[key]))
+      begin({ ...request, ...wanted });
+  }, Object.values(wanted));
 
   // Models of version 1 do not remember their decimal mark.
   const read = {
@@ -28,40 +40,84 @@ export function Scoring({ model, item: { run, threshold }, scoring }: Props) {
     decimal: run?.version ? undefined : run?.read.decimal,
   };
   const name = request?.file.name ?? '';
-  const stem = `${stemOf(name)}-predictions`;
   const scored = state.status === 'done' ? state.result : undefined;
+  const error = state.status === 'failed' ? state.error : undefined;
   return (
     <>
-      <div class="controls">
-        <FileButton onFile={(file) => begin({ model, threshold, file, read })}>
+      <CheckField name="sorted" fields={fields}>
+        Sort the rows, with the highest{' '}
+        {classes ? `chance${own === undefined ? '' : ` of “${own}”`}` : targetOf(model)} first
+      </CheckField>
+      {label !== undefined && (
+        <div class="controls">
+          <Choice
+            label="Class to sort by"
+            value={String(label)}
+            options={classes?.map(String) ?? []}
+            onChoose={(it) => fields.set('label', it)}
+          />
+        </div>
+      )}
+      <CheckField name="reasons" fields={fields}>
+        Give each row its three main reasons, in words
+      </CheckField>
+      <div class="controls centred">
+        <FileButton onFile={(file) => begin({ ...wanted, file, read })}>
           Choose a file to score
         </FileButton>
-        {scored && (
-          <>
-            <DownloadButton fileName={`${stem}.${scored.ending}`} content={() => scored.text}>
-              Download with predictions
-            </DownloadButton>
-            <DownloadButton fileName={`${stem}.xlsx`} content={scored.toWorkbook}>
-              Download as a workbook
-            </DownloadButton>
-          </>
+        {state.status === 'running' && (
+          <button type="button" onClick={dismiss}>
+            Stop scoring
+          </button>
+        )}
+        {state.status === 'running' && reasonShare < 1 && (
+          <progress aria-label="Rows with reasons" value={reasonShare} />
         )}
       </div>
       <p role="status" class="muted">
         {state.status === 'running' ? `Scoring ${name}…` : null}
         {scored ? `Scored ${plural(scored.rows, 'row')} of ${name}.` : null}
       </p>
-      {scored && <Changes scored={scored} />}
-      {scored && <Warnings warnings={scored.warnings} />}
-      {request && state.status === 'failed' && (
-        <ReadProblem
-          title={`Could not score ${name}`}
-          error={state.error}
-          read={request.read}
-          onRead={(settings) => begin({ ...request, read: settings })}
-          onDismiss={dismiss}
-        />
+      {scored && <Result scored={scored} stem={`${stemOf(name)}-predictions`} />}
+      {error instanceof ColumnsError && takesNames(item, model) ? (
+        <ErrorNotice title={`Could not score ${name}`} error={error}>
+          <ColumnMatcher item={item} model={model} table={error.table} />
+        </ErrorNotice>
+      ) : (
+        request &&
+        error !== undefined && (
+          <ReadProblem
+            title={`Could not score ${name}`}
+            error={error}
+            file={request.file}
+            read={request.read}
+            onRead={(settings) => begin({ ...request, read: settings })}
+            onDismiss={dismiss}
+          />
+        )
       )}
+    </>
+  );
+}
+
+/** What to know comes before the downloads. */
+function Result({ scored, stem }: { scored: Scored; stem: string }) {
+  return (
+    <>
+      <DriftNotice drift={scored.drift} />
+      <Warnings warnings={scored.warnings} />
+      <Changes scored={scored} />
+      <div class="controls">
+        <DownloadButton fileName={`${stem}.${scored.ending}`} content={() => scored.text}>
+          Download with predictions
+        </DownloadButton>
+        <DownloadButton fileName={`${stem}.xlsx`} content={scored.toWorkbook}>
+          Download as a workbook
+        </DownloadButton>
+        <DownloadButton fileName={`${stem}.parquet`} content={scored.toParquet}>
+          Download as Parquet
+        </DownloadButton>
+      </div>
     </>
   );
 }
@@ -72,7 +128,7 @@ function Changes({ scored: { escapedCells, isRespelled } }: { scored: Scored }) 
   return (
     <p class="notice changes">
       {escapedCells > 0 &&
-        `${plural(escapedCells, 'cell')} would run as a formula in a spreadsheet, so the text file puts an apostrophe before each. The workbook needs none: take that to join on them. `}
+        `${plural(escapedCells, 'cell')} would run as a formula in a spreadsheet, so the text file puts an apostrophe before each. The workbook and Parquet need none: take one of those to join on them. `}
       {isRespelled &&
         'Numbers and missing cells are written as they were read, such as 1.5 for $1.50.'}
     </p>

@@ -1,42 +1,62 @@
-import type { Model } from 'sherwood-ml';
+import type { Model, Table } from 'sherwood-ml';
 import { DownloadButton } from '../../components/DownloadButton';
+import { CheckField } from '../../components/Fields';
 import { Section } from '../../components/Section';
 import { Snippet } from '../../components/Snippet';
-import { plural } from '../../shared/format';
 import { givesProbabilities } from '../../shared/outputs';
 import { describeThreshold } from '../../shared/threshold';
 import type { ModelItem } from '../../workspace/items';
+import { storedFields } from '../../workspace/storedFields';
+import { Exports } from './Exports';
 import { Scoring } from './Scoring';
-import { javaScriptFor, MODEL_FILE, PYTHON_MODULE, pythonFor } from './snippets';
+import { javaScriptFor, PYTHON_MODULE, pythonFor } from './snippets';
 import type { ScoringJob } from './useScoring';
 
-export function UseView(props: { model: Model; item: ModelItem; scoring: ScoringJob }) {
-  const { model, item } = props;
-  const { run, threshold } = item;
-  const trains = run?.version === 3;
+interface Props {
+  model: Model;
+  item: ModelItem;
+  table: Table | undefined;
+  scoring: ScoringJob;
+}
+
+export function UseView({ model, item, table, scoring }: Props) {
+  const trains = item.run?.version === 3;
   const hasRange = model.interval !== undefined;
-  const rule = givesProbabilities(model) ? ` ${describeThreshold(model, threshold)}` : '';
+  const rule = givesProbabilities(model) ? ` ${describeThreshold(model.threshold)}` : '';
+  const fields = storedFields(item);
+  const report = async () =>
+    (await import('../report/toReport')).toReport({
+      model,
+      item,
+      table,
+      hasRows: fields.text('reportRows') !== '',
+    });
   return (
     <div class="pair">
       <Section
         title="Score another file"
         note={`It needs the model's columns, by name and in any order.${rule}${hasRange ? ' Each row also gets a low and a high.' : ''}`}
       >
-        <Scoring {...props} />
+        <Scoring {...{ model, item, scoring }} />
       </Section>
-      <Section
-        title="Take the model"
-        note={`${plural(model.treeCount, 'tree')} in XGBoost's JSON format, which Sherwood and XGBoost both load, or as a Python module that scores a pandas frame.${threshold ? ' The threshold is in the code below, and not in these files.' : ''}`}
-      >
-        <div class="controls">
-          <DownloadButton fileName={MODEL_FILE} content={() => model.save()}>
-            Download model
-          </DownloadButton>
-          <DownloadButton fileName={`${PYTHON_MODULE}.py`} content={() => model.toPython()}>
-            Download for Python
-          </DownloadButton>
-        </div>
-      </Section>
+      <div class="view">
+        <Section
+          title="Show a colleague"
+          note="One HTML file that opens offline and prints: the data, the split, the scores, what matters, a tree and the limits."
+        >
+          {table && (
+            <CheckField name="reportRows" fields={fields}>
+              Include the worst rows, with their cells
+            </CheckField>
+          )}
+          <div class="controls">
+            <DownloadButton fileName="report.html" content={report}>
+              Download a report
+            </DownloadButton>
+          </div>
+        </Section>
+        <Exports model={model} item={item} />
+      </div>
       <Snippet
         title="JavaScript"
         note={`${trains ? 'Trains this model again' : 'Loads the downloaded model'}, in Node or a page, after npm install sherwood-ml.`}

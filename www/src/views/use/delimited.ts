@@ -1,7 +1,7 @@
 /** A scored file as text, in the dialect that it came in. */
 
 import type { Dialect } from './dialect';
-import type { Sheet } from './sheet';
+import { numericOf, type Sheet } from './sheet';
 
 const FORMULA = /^ *[=+\-@\t\r\n＝＋－＠]./s;
 const PLAIN_NUMBER = /^[+-][\d.,]+(e[+-]?\d+)?%?$/i;
@@ -25,8 +25,9 @@ export async function toDelimited(sheet: Sheet, { delimiter, decimal, lineEnd, h
   const line = (cells: readonly (string | number | null)[], numeric: readonly boolean[]) =>
     cells.map((cell, at) => write(cell, numeric[at] ?? false)).join(delimiter) + lineEnd;
   const parts: BlobPart[] = [hasBom ? '\ufeff' : '', line(sheet.names, [])];
+  const numeric = numericOf(sheet);
   for await (const rows of sheet.batches()) {
-    parts.push(new Blob([rows.map((cells) => line(cells, sheet.numeric)).join('')]));
+    parts.push(new Blob([rows.map((cells) => line(cells, numeric)).join('')]));
   }
   return { text: new Blob(parts), escapedCells };
 }

@@ -41,7 +41,7 @@ export async function dialectOf(
   const shown = DECIMAL_PATTERNS.find(([, pattern]) =>
     numbers.some((cell) => pattern.test(cell)),
   )?.[0];
-  const learned = model.columns.find(({ decimal }) => decimal)?.decimal;
+  const learned = model.inputs.find(({ decimal }) => decimal)?.decimal;
   const isInDoubt = isText && numbers.some((cell) => /[.,]/.test(cell));
   const usual = (isInDoubt && learned) || (delimiter === ';' && !isInDoubt ? ',' : '.');
   return {

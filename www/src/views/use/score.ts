@@ -1,22 +1,28 @@
-import type { Model, Predictions, Table, Warning } from 'sherwood-ml';
-import { formatFloat32 } from '../../shared/format';
-import { givesProbabilities, nameOutput, targetOf } from '../../shared/outputs';
+import type { ClassLabel, Drift, Model, Table, Warning } from 'sherwood-ml';
+import { advises } from '../../shared/plainly';
 import { cellOf, MAX_FETCHED_COLUMNS } from '../../shared/rows';
-import { classAt, type Threshold } from '../../shared/threshold';
 import { engine } from '../../workspace/engine';
 import type { ReadSettings } from '../../workspace/items';
+import { describeMissingColumns } from '../model/missingColumns';
 import { toDelimited } from './delimited';
 import { dialectOf } from './dialect';
+import { type AddedColumn, predictionColumns, withNewNames } from './predictionColumns';
 import type { Sheet } from './sheet';
 
 /** Few enough that writing them never holds the page up. */
 const BATCH_CELLS = 20_000;
+const REASONS = 3;
+const REASON_ROWS = 2000;
 
 export interface ScoringRequest {
   readonly model: Model;
-  readonly threshold: Threshold | undefined;
   readonly file: File;
   readonly read: ReadSettings;
+  /** Whether the highest predictions come first. */
+  readonly isSorted: boolean;
+  readonly hasReasons: boolean;
+  /** The class to sort by, where the model does not say. */
+  readonly label: ClassLabel | undefined;
 }
 
 export interface Scored {
@@ -27,30 +33,62 @@ export interface Scored {
   readonly escapedCells: number;
   /** Whether the cells are the table's values, for want of the file's own spellings. */
   readonly isRespelled: boolean;
+  /** Absent for a model that does not know its training rows. */
+  readonly drift: Drift | undefined;
   readonly warnings: readonly Warning[];
   toWorkbook(): Promise<Blob>;
+  toParquet(): Promise<Blob>;
   dispose(): void;
 }
 
-export async function score(request: ScoringRequest, signal: AbortSignal): Promise<Scored> {
-  const { model, threshold, file, read } = request;
+/** It has the file's columns, so that they can be matched to the model's. */
+export class ColumnsError extends Error {
+  constructor(
+    message: string,
+    readonly table: Pick<Table, 'columns' | 'rows'>,
+  ) {
+    super(message);
+  }
+}
+
+/** `onReasons` hears the share of the rows that have theirs. */
+export async function score(
+  request: ScoringRequest,
+  signal: AbortSignal,
+  onReasons: (share: number) => void,
+): Promise<Scored> {
+  const { model, file, read, label } = request;
   const ws = await engine;
   const table = await ws.readTable(file, { ...read, model, signal });
   let copy = table;
   try {
+    const problem = describeMissingColumns(model, table);
+    if (problem) throw new ColumnsError(problem, table);
     const predictions = await ws.predict(model, table, { signal });
+    const drift = await ws.drift(model, table, { signal }).catch((error: Warning) => {
+      if (!advises(error, 'reference')) throw error;
+      return undefined;
+    });
+    const order = request.isSorted ? await ws.rank(model, table, { label, signal }) : undefined;
+    const added = predictionColumns(model, predictions);
+    if (request.hasReasons) added.push(...(await reasonColumns(request, table, signal, onReasons)));
     const isWide = table.columns.length > MAX_FETCHED_COLUMNS;
     copy = isWide ? await numberRows(table) : await readSpellings(table, file, read, signal);
-    const added = predictionColumns(model, threshold, predictions, table);
-    const sheet = toSheet(copy, isWide ? copy : table, added, signal);
+    const sheet = toSheet(copy, isWide ? copy : table, added, order, signal);
     const dialect = await dialectOf({ file, read, model }, table, await someNumbers(sheet));
     return {
       ...(await toDelimited(sheet, dialect)),
       rows: table.rows,
       ending: dialect.delimiter === '\t' ? 'tsv' : 'csv',
       isRespelled: copy === table,
-      warnings: [...table.warnings, ...predictions.warnings],
+      drift,
+      // Drift says the same, and more.
+      warnings: [
+        ...table.warnings,
+        ...predictions.warnings.filter(({ code }) => code !== 'broken-column'),
+      ],
       toWorkbook: async () => (await import('./workbook')).toWorkbook(sheet, dialect.decimal),
+      toParquet: async () => (await import('./parquet')).toParquet(sheet, dialect.decimal),
       dispose: () => copy.dispose(),
     };
   } catch (error) {
@@ -59,6 +97,34 @@ export async function score(request: ScoringRequest, signal: AbortSignal): Promi
   } finally {
     if (copy !== table) table.dispose();
   }
+}
+
+async function reasonColumns(
+  { model, label }: ScoringRequest,
+  table: Table,
+  signal: AbortSignal,
+  onShare: (share: number) => void,
+): Promise<AddedColumn[]> {
+  const texts: string[][] = [];
+  for (let start = 0; start < table.rows; start += REASON_ROWS) {
+    onShare(start / table.rows);
+    const rows = Array.from(
+      { length: Math.min(REASON_ROWS, table.rows - start) },
+      (_, at) => start + at,
+    );
+    const found = await (await engine).reasons(model, table, {
+      count: REASONS,
+      rows,
+      label,
+      signal,
+    });
+    texts.push(...found.map((reasons) => reasons.map(({ text }) => text)));
+  }
+  onShare(1);
+  return Array.from({ length: REASONS }, (_, at) => [
+    `reason_${at + 1}`,
+    (row) => texts[row]?.[at] ?? null,
+  ]);
 }
 
 async function numberRows({ rows: length }: Table): Promise<Table> {
@@ -78,84 +144,45 @@ async function readSpellings(table: Table, file: File, read: ReadSettings, signa
   return table;
 }
 
-type Added = ReadonlyMap<string, ArrayLike<string | number | undefined>>;
-
-function toSheet(cells: Table, { columns, rows }: Table, added: Added, signal: AbortSignal): Sheet {
+function toSheet(
+  cells: Table,
+  { columns, rows }: Table,
+  added: readonly AddedColumn[],
+  order: Uint32Array | undefined,
+  signal: AbortSignal,
+): Sheet {
   const names = columns.map(({ name }) => name);
-  const count = Math.ceil(BATCH_CELLS / (names.length + added.size));
-  const addedTo = (row: number) =>
-    [...added.values()].map((values) =>
-      values instanceof Float32Array
-        ? Number(formatFloat32(values[row] ?? 0))
-        : (values[row] ?? null),
-    );
+  const count = Math.ceil(BATCH_CELLS / (names.length + added.length));
   return {
     rows,
-    names: [...names, ...added.keys()],
-    numeric: columns.map(({ type }) => type === 'number'),
+    names: withNewNames(
+      names,
+      added.map(([name]) => name),
+    ),
+    types: columns.map(({ type }) => type),
     async *batches() {
       for (let start = 0; start < rows; start += count) {
-        const some = await (await engine).rows(cells, { start, count, signal });
-        yield some.map((row, at) => [
-          ...names.map((name) => cellOf(row, name)),
-          ...addedTo(start + at),
+        const indices = Array.from(
+          { length: Math.min(count, rows - start) },
+          (_, at) => order?.[start + at] ?? start + at,
+        );
+        const some = await (await engine).rows(cells, { rows: indices, signal });
+        yield indices.map((row, at) => [
+          ...names.map((name) => cellOf(some[at] ?? {}, name)),
+          ...added.map(([, cellOfRow]) => cellOfRow(row)),
         ]);
       }
     },
   };
 }
 
-async function someNumbers({ batches, numeric }: Sheet): Promise<string[]> {
+async function someNumbers({ batches, types }: Sheet): Promise<string[]> {
   for await (const rows of batches()) {
     return rows.flatMap((cells) =>
-      cells.filter((cell, at): cell is string => numeric[at] === true && typeof cell === 'string'),
+      cells.filter(
+        (cell, at): cell is string => types[at] === 'number' && typeof cell === 'string',
+      ),
     );
   }
   return [];
-}
-
-function predictionColumns(
-  model: Model,
-  threshold: Threshold | undefined,
-  { values, rows, outputs, labels, low, high }: Predictions,
-  table: Table,
-): Added {
-  const taken = new Set(table.columns.map(({ name }) => name));
-  const columns = new Map<string, ArrayLike<string | number | undefined>>();
-  function add(name: string, cells: ArrayLike<string | number | undefined>) {
-    if (taken.has(name) || columns.has(name)) add(`${name}_new`, cells);
-    else columns.set(name, cells);
-  }
-
-  const { classes = [] } = model;
-  const target = targetOf(model);
-  const predicted = `predicted_${target}`;
-  // Of two classes, `values` holds only the second's chance.
-  const isPair = givesProbabilities(model) && outputs === 1;
-  function valuesOf(row: number): number[] {
-    const own = [...values.subarray(row * outputs, (row + 1) * outputs)];
-    return isPair ? [1 - (own[0] ?? 0), ...own] : own;
-  }
-
-  if (labels) {
-    add(
-      predicted,
-      threshold ? labels.map((_, row) => classes[classAt(threshold, valuesOf(row))]) : labels,
-    );
-  }
-  if (isPair) {
-    const isFirst = model.positive === classes[0];
-    add(`chance_${model.positive}`, isFirst ? values.map((second) => 1 - second) : values);
-  } else {
-    for (let output = 0; output < outputs; output++) {
-      const kind = givesProbabilities(model) ? 'chance' : labels ? 'score' : predicted;
-      add(
-        labels || outputs > 1 ? `${kind}_${nameOutput(model, output)}` : predicted,
-        Float32Array.from({ length: rows }, (_, row) => values[row * outputs + output] ?? 0),
-      );
-    }
-  }
-  if (low) add(`low_${target}`, low);
-  if (high) add(`high_${target}`, high);
-  return columns;
 }

@@ -1,7 +1,7 @@
 /** A scored file as xlsx, in which text is marked as text and so needs no guard against formulas. */
 
 import { Zip, ZipDeflate } from 'fflate';
-import type { Sheet } from './sheet';
+import { numberReader, numericOf, type Sheet } from './sheet';
 
 const MAX_ROWS = 1_048_575;
 const MAX_CELL_LENGTH = 32_767;
@@ -34,14 +34,13 @@ export async function toWorkbook(sheet: Sheet, decimal: string): Promise<Blob> {
   }
   for (const [name, xml] of Object.entries(PARTS)) open(name)(xml, true);
 
-  // Only a plain number becomes one. `$1.50` and `007` keep their spelling.
-  const plain = new RegExp(`^(?!(\\D*\\d){16})-?(0|[1-9]\\d*)([${decimal}]\\d+)?$`);
+  const [numberOf, numeric] = [numberReader(decimal), numericOf(sheet)];
   let count = 0;
   function toRow(cells: readonly (string | number | null)[], numeric: readonly boolean[]) {
     count++;
     const written = cells.map((cell, at) => {
-      const isPlain = typeof cell === 'string' && numeric[at] && plain.test(cell);
-      return toCell(`${nameColumn(at)}${count}`, isPlain ? Number(cell.replace(',', '.')) : cell);
+      const number = typeof cell === 'string' && numeric[at] ? numberOf(cell) : undefined;
+      return toCell(`${nameColumn(at)}${count}`, number ?? cell);
     });
     return `<row r="${count}">${written.join('')}</row>`;
   }
@@ -49,7 +48,7 @@ export async function toWorkbook(sheet: Sheet, decimal: string): Promise<Blob> {
   const write = open('xl/worksheets/sheet1.xml');
   write(`<worksheet xmlns="${MAIN}"><sheetData>${toRow(sheet.names, [])}`);
   for await (const rows of sheet.batches()) {
-    write(rows.map((cells) => toRow(cells, sheet.numeric)).join(''));
+    write(rows.map((cells) => toRow(cells, numeric)).join(''));
   }
   write('</sheetData></worksheet>', true);
   zip.end();

@@ -1,10 +1,10 @@
 import type { Model } from 'sherwood-ml';
 import { type Axis, extent, rangeAxis } from '../../charts/axes';
 import { RowChart } from '../../charts/RowChart';
+import { USUAL_COUNT } from '../../elements/Importance';
 import { formatNumber } from '../../shared/format';
 import type { ExplainedRows } from './rows';
 
-export const MAX_PLOTTED_COLUMNS = 12;
 const HEIGHT = 32;
 const SLOTS = 80;
 const SHADES = 5;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function Beeswarm({ model, sample, names, output }: Props) {
-  const swarms = names.slice(0, MAX_PLOTTED_COLUMNS).map((name) => {
+  const swarms = names.slice(0, USUAL_COUNT).map((name) => {
     const column = model.columns.findIndex((one) => one.name === name);
     return { name, effects: sample.effects(column, output) };
   });

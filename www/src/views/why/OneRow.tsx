@@ -7,10 +7,8 @@ import { attempt, useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { formatCount } from '../../shared/format';
 import { cellOf, nameRow, type PickedRow } from '../../shared/rows';
-import type { Threshold } from '../../shared/threshold';
 import { RowPrediction } from './RowPrediction';
 import { fetchRows } from './rows';
-import { Waterfall } from './Waterfall';
 import { Words } from './Words';
 
 const MAX_FIELDS = 24;
@@ -23,7 +21,6 @@ interface Props {
   /** The columns that the trees use, most important first. */
   names: readonly string[];
   output: number;
-  threshold: Threshold | undefined;
   picked: PickedRow | undefined;
   onPick: (row: PickedRow | undefined) => void;
   onFollow: () => void;
@@ -31,7 +28,7 @@ interface Props {
 
 /** A row to pick or edit, and why it gets its prediction. */
 export function OneRow(props: Props) {
-  const { model, table, names, output, threshold, picked, onPick, onFollow } = props;
+  const { model, table, names, output, picked, onPick, onFollow } = props;
   const [typed, setTyped] = useState(String((picked?.index ?? 0) + 1));
   const index = Number(typed) - 1;
   const exists = !table || (Number.isInteger(index) && index >= 0 && index < table.rows);
@@ -52,13 +49,7 @@ export function OneRow(props: Props) {
     () => attempt(() => row && model.explainRow(row.cells, { output })),
     [model, row?.cells, output],
   );
-  const columns = useMemo(
-    () =>
-      names
-        .slice(0, MAX_FIELDS)
-        .flatMap((name) => model.columns.find((one) => one.name === name) ?? []),
-    [model],
-  );
+  const columns = useMemo(() => editableColumns(model, names), [model]);
 
   return (
     <Section
@@ -135,7 +126,12 @@ export function OneRow(props: Props) {
           row &&
           explained.value && (
             <div class="stack waterfall">
-              <Waterfall model={model} name={nameRow(row)} explanation={explained.value} />
+              <sherwood-waterfall
+                model={model}
+                name={nameRow(row)}
+                row={row.cells}
+                output={output}
+              />
               {explained.value.contributions.map(({ column, words = [] }) => (
                 <Words
                   key={column}
@@ -143,13 +139,29 @@ export function OneRow(props: Props) {
                   words={words}
                 />
               ))}
-              <RowPrediction model={model} explanation={explained.value} threshold={threshold} />
+              <RowPrediction model={model} explanation={explained.value} />
             </div>
           )
         )}
       </div>
     </Section>
   );
+}
+
+/** A formula's column follows from others, which are edited in its place. */
+function editableColumns({ columns, inputs }: Model, names: readonly string[]): ModelColumn[] {
+  const shown = names
+    .slice(0, MAX_FIELDS)
+    .flatMap((name) => columns.find((it) => it.name === name) ?? []);
+  const formulas = shown.flatMap(({ formula }) => formula?.toLowerCase() ?? []);
+  const isOperand = (it: ModelColumn) =>
+    !shown.includes(it) &&
+    (!columns.includes(it) || formulas.some((text) => text.includes(it.name.toLowerCase())));
+  // A formula knows only the labels that it names, so they make no list to choose from.
+  const operands = inputs
+    .filter(isOperand)
+    .map((it) => (columns.includes(it) ? it : { ...it, categories: undefined }));
+  return [...shown.filter((it) => !it.formula), ...(operands as ModelColumn[])];
 }
 
 interface CellProps {

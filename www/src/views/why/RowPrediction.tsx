@@ -7,20 +7,19 @@ import {
   givesProbabilities,
   targetOf,
 } from '../../shared/outputs';
-import { classAt, describeThreshold, type Threshold } from '../../shared/threshold';
+import { describeThreshold } from '../../shared/threshold';
 
 interface Props {
   model: Model;
   explanation: RowExplanation;
-  threshold: Threshold | undefined;
 }
 
 /** What a scored file would say of this row. */
-export function RowPrediction({ model, explanation: { prediction, output }, threshold }: Props) {
-  const { classes = [], interval } = model;
+export function RowPrediction({ model, explanation: { prediction, output } }: Props) {
+  const { classes = [], interval, threshold } = model;
   const { label, probabilities = [], low, high, warnings = [] } = prediction;
   // The steps above are for one class, which need not be the one that matters.
-  const matters = threshold?.classIndex ?? classes.indexOf(model.positive ?? Number.NaN);
+  const matters = classes.indexOf(threshold?.label ?? model.positive ?? Number.NaN);
   const chance = probabilities[matters];
   const isExplained = matters === (model.outputs > 1 ? output : 1);
 
@@ -42,8 +41,7 @@ export function RowPrediction({ model, explanation: { prediction, output }, thre
             {chance !== undefined &&
               !isExplained &&
               `The chance of ${classes[matters]} is ${formatShare(chance)}. `}
-            {describeThreshold(model, threshold)} Predicted {targetOf(model)}:{' '}
-            <strong>{threshold ? classes[classAt(threshold, probabilities)] : label}</strong>.
+            {describeThreshold(threshold)} Predicted {targetOf(model)}: <strong>{label}</strong>.
           </p>
         )}
       </div>

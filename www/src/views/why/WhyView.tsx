@@ -1,16 +1,13 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Model, Table } from 'sherwood-ml';
-import { rangeAxis } from '../../charts/axes';
-import { RowChart, Span } from '../../charts/RowChart';
 import { Choice } from '../../components/Fields';
 import { Waiting } from '../../components/Notices';
 import { Section } from '../../components/Section';
 import { useAsync } from '../../hooks/useAsync';
-import { formatShare, plural } from '../../shared/format';
+import { plural } from '../../shared/format';
 import { describeMargin, nameOutput } from '../../shared/outputs';
 import { MAX_FETCHED_COLUMNS, type PickedRow } from '../../shared/rows';
-import type { Threshold } from '../../shared/threshold';
-import { Beeswarm, MAX_PLOTTED_COLUMNS } from './Beeswarm';
+import { Beeswarm } from './Beeswarm';
 import { Dependence } from './Dependence';
 import { OneRow } from './OneRow';
 import { explainRows } from './rows';
@@ -19,7 +16,6 @@ import { Words } from './Words';
 interface Props {
   model: Model;
   table: Table | undefined;
-  threshold: Threshold | undefined;
   picked: PickedRow | undefined;
   onPick: (row: PickedRow | undefined) => void;
   onFollow: () => void;
@@ -38,7 +34,6 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
 
   if (names.length === 0)
     return <p class="placeholder">No tree found a split, so no column matters.</p>;
-  const axis = rangeAxis([0, importance[0]?.share ?? 1], 4);
   return (
     <>
       {model.outputs > 1 && (
@@ -59,17 +54,7 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
           title="What matters most"
           note={`The trees use ${plural(names.length, 'column')}. This shows what they lean on, and not what causes what.`}
         >
-          <RowChart
-            label="Importance"
-            axis={{ ...axis, label: formatShare }}
-            axisName="Share of the gain from all splits"
-            height={32}
-            rows={importance.slice(0, MAX_PLOTTED_COLUMNS).map(({ column, share }) => ({
-              name: column,
-              figure: formatShare(share),
-              draw: (toX) => <Span toX={toX} from={0} to={share} className="amount" />,
-            }))}
-          />
+          <sherwood-importance model={model} />
           {importance.map(({ column, words = [] }) => (
             <Words
               key={column}

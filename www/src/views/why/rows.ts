@@ -20,7 +20,7 @@ const explained = new WeakMap<Model, { table: Table; sample: ExplainedRows }>();
 export async function fetchRows(model: Model, table: Table, start: number, count = 1, step = 1) {
   // The model might read a date in another order than this table did.
   const rows = await (await engine).rows(table, { start, count, step, dates: 'iso' });
-  const names = new Set(model.columns.map(({ name }) => name));
+  const names = new Set([...model.columns, ...model.inputs].map(({ name }) => name));
   return rows.map(
     (row): Cells => Object.fromEntries(Object.entries(row).filter(([name]) => names.has(name))),
   );
@@ -42,7 +42,7 @@ export async function explainRows(model: Model, table: Table, signal: AbortSigna
       .filter(({ name }) => Object.hasOwn(rows[0] ?? {}, name))
       .map(({ name, type }) => [name, type]),
   );
-  const dateOrder = columns.find((column) => column.dateOrder)?.dateOrder;
+  const dateOrder = model.inputs.find((column) => column.dateOrder)?.dateOrder;
   const ws = await engine;
   const few = await ws.table(rows, { types, dateOrder, missing: [], signal });
   const { values } = await ws.explain(model, few, { signal }).finally(() => few.dispose());

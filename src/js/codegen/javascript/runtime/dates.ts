@@ -64,7 +64,7 @@ const dateReader = (column) => {
       weekday: date.getUTCDay() || 7,
       hour: (moment - day) / 36e5,
     };
-    return parts.map((it) => fround(all[it]));
+    return parts.map((it) => (column.exact && it === 'time' ? all[it] : fround(all[it])));
   };
 };
 `;

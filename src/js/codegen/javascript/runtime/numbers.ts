@@ -42,11 +42,13 @@ const numberReader = (column) => {
   return (cell) => {
     if (isMarker(cell) || (cell.trim && isMissingNumber(cell))) return NaN;
     const number = numberOf(cell, column);
-    if (Number.isFinite(fround(number))) return cuts ? number : fround(number - offset);
+    if (Number.isFinite(fround(number))) return cuts || column.exact ? number : fround(number - offset);
     if (Number.isNaN(number) && column.empty) return NaN;
     refuse(number ? 'infinite-value' : 'bad-value', name, 'needs a finite number, not "' + cell + '"');
   };
 };
+
+const bounded = (value) => (Math.abs(value) < 3.4e38 ? value + 0 : NaN);
 
 const cutReader = (column) => {
   const read = numberReader(column), { cuts } = column;

@@ -30,11 +30,17 @@ def features(frame: pd.DataFrame) -> pd.DataFrame:
     for at, name in enumerate(frame.columns):
         for spelling in name, str(name).strip(), f"f{name}" if is_number(name) else name:
             places.setdefault(spelling, at)
-    values = []
-    for column in COLUMNS:
+
+    def read(column: dict) -> list:
+        if "operands" in column:
+            return [work_out(column, read)]
         if column["name"] not in places:
             raise ValueError(f"The frame lacks the column {column['name']!r}.")
-        for value in read_column(frame.iloc[:, places[column["name"]]], column):
+        return read_column(frame.iloc[:, places[column["name"]]], column)
+
+    values = []
+    for column in COLUMNS:
+        for value in read(column):
             values.append(np.float32(within_cuts(value, column["cuts"]) if column.get("cuts") else value))
     for sign, left, right, *centres in STORED["derived"]:
         operation = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide}[sign]
@@ -68,7 +74,11 @@ def predict_columns(frame: pd.DataFrame, model: xgboost.Booster = booster) -> pd
     values = np.float32(np.sort(values) if FACTS["sorts"] else values)[:, FACTS["order"]]
     found = dict(enumerate(values.T))
     if CLASSES:
-        found["label"] = pd.Index(CLASSES)[values.argmax(1) if len(found) > 1 else 1 * (found[0] > 0.5)]
+        ranked = np.array(values if len(found) > 1 else np.c_[1 - np.float64(found[0]), found[0]], float)
+        if "threshold" in STORED:
+            at, least = STORED["threshold"]
+            ranked[:, at] = np.where(ranked[:, at] >= least, 2, -1)
+        found["label"] = pd.Index(CLASSES)[ranked.argmax(1)]
     # The range was measured on the model's own trees.
     if STORED["interval"] and model is booster:
         found |= read_range(matrix, found[FACTS["central"]])

@@ -1,6 +1,7 @@
 booster = xgboost.Booster(model_file=bytearray(MODEL.encode()))
 STORED = json.loads(booster.attr("sherwood"))
 COLUMNS, CLASSES, PARAMS, WORDS = FACTS["columns"], FACTS.get("classes"), FACTS["params"], FACTS["words"]
+INPUTS = FACTS["inputs"]
 
 
 def margins(matrix: np.ndarray, model: xgboost.Booster, **options: object) -> np.ndarray:

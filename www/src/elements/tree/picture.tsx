@@ -1,6 +1,7 @@
-/** The open part of a tree as a file, in the page's colours. */
+/** The open part of a tree as a file, in the colours on screen. */
 
 import { render } from 'preact';
+import { styleSheet } from '../styleSheet';
 import { Drawing, type Scene } from './Drawing';
 import { enclose } from './layout';
 
@@ -12,7 +13,7 @@ const NOT_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
 const CANVAS = { side: 16_384, area: 16_000_000 };
 const MIN_READABLE_SCALE = 0.6;
 
-function boundsOf({ layout }: Scene) {
+export function boundsOf({ layout }: Scene) {
   const { x, y, width, height } = enclose([...layout.values()]);
   return {
     x: x - PADDING,
@@ -26,7 +27,8 @@ export function toSvg(scene: Scene, name: string): Blob {
   const box = boundsOf(scene);
   // Styles can be read only from what is in the document.
   const holder = document.body.appendChild(document.createElement('div'));
-  holder.hidden = true;
+  const root = holder.attachShadow({ mode: 'open' });
+  [holder.hidden, root.adoptedStyleSheets] = [true, [styleSheet()]];
   try {
     render(
       <svg
@@ -39,14 +41,14 @@ export function toSvg(scene: Scene, name: string): Blob {
         <rect class="backdrop" {...box} />
         <Drawing {...scene} />
       </svg>,
-      holder,
+      root,
     );
-    const svg = holder.firstElementChild as SVGSVGElement;
+    const svg = root.firstElementChild as SVGSVGElement;
     writeStyles(svg);
     const text = new XMLSerializer().serializeToString(svg).replace(NOT_XML, '\uFFFD');
     return new Blob([text], { type: 'image/svg+xml' });
   } finally {
-    render(null, holder);
+    render(null, root);
     holder.remove();
   }
 }

@@ -5,7 +5,7 @@ import type { Branch, Condition } from './branches';
 const LABEL_FONT = '600 13px system-ui, sans-serif';
 const MAX_SPOKEN_CATEGORIES = 20;
 
-const canvas = document.createElement('canvas').getContext('2d');
+const canvas = globalThis.document?.createElement('canvas').getContext('2d');
 if (canvas) canvas.font = LABEL_FONT;
 const widthOf = (text: string) => canvas?.measureText(text).width ?? text.length * 8;
 

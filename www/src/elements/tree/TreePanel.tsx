@@ -1,13 +1,11 @@
-import { useMemo, useRef, useState } from 'preact/hooks';
-import type { Model, Table, Tree } from 'sherwood-ml';
+import { useMemo, useRef } from 'preact/hooks';
+import type { Model, Table, Tree, Workspace } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
 import { attempt, useAsync } from '../../hooks/useAsync';
 import { useWidth } from '../../hooks/useWidth';
 import { formatCount, formatSigned } from '../../shared/format';
 import { describeMargin, nameOutput } from '../../shared/outputs';
 import { pause } from '../../shared/pause';
-import { nameRow, type PickedRow } from '../../shared/rows';
-import { engine } from '../../workspace/engine';
 import { follow, toBranches } from './branches';
 import { TreePicker } from './TreePicker';
 import { TreeView } from './TreeView';
@@ -17,9 +15,15 @@ const SETTLE_MILLISECONDS = 80;
 
 interface Props {
   model: Model;
+  index: number | undefined;
+  /** Without an index, its first tree is shown. */
+  output: number | undefined;
   table: Table | undefined;
+  workspace: Workspace | undefined;
   /** A row whose path is highlighted. */
-  row: PickedRow | undefined;
+  row: object | undefined;
+  rowName: string;
+  onPick: (index: number) => void;
   onForget: () => void;
 }
 
@@ -28,22 +32,24 @@ export function TreePanel(props: Props) {
   return <Trees {...props} />;
 }
 
-function Trees({ model, table, row, onForget }: Props) {
+function Trees(props: Props) {
+  const { model, table, workspace, row, rowName, onPick, onForget } = props;
   const panel = useRef<HTMLDivElement>(null);
   const width = useWidth(panel);
-  const [index, setIndex] = useState(() => firstTreeOf(model, row?.output ?? 0));
+  const first = useMemo(() => firstTreeOf(model, props.output ?? 0), [model]);
+  const index = props.index ?? first;
   const { tree, root } = useMemo(() => {
     const tree = model.tree(index);
     return { tree, root: toBranches(tree, model.columns) };
   }, [model, index]);
-  const paths = useMemo(() => row && attempt(() => model.paths(row.cells)).value, [model, row]);
-  const path = paths?.[index];
+  const paths = useMemo(() => attempt(() => row && model.paths(row)), [model, row]);
+  const path = paths.value?.[index];
   const stats = useAsync(
     async (signal) => {
       await pause(SETTLE_MILLISECONDS);
-      return table && (await engine).nodeStats(model, table, { tree: index, signal });
+      return table && workspace?.nodeStats(model, table, { tree: index, signal });
     },
-    [model, table, index],
+    [model, table, workspace, index],
   );
   // Fetching the first tree and drawing it would make too long a task together.
   const hasPaused = useAsync(() => pause().then(() => true), []).value;
@@ -53,19 +59,20 @@ function Trees({ model, table, row, onForget }: Props) {
 
   return (
     <div ref={panel} class="stack">
-      <TreePicker model={model} index={index} name={name} onPick={setIndex} />
+      <TreePicker model={model} index={index} name={name} onPick={onPick} />
       {row && path && (
         <div class="notice good controls centred following">
           <span class="grow">
-            {nameRow(row)}
-            {row.edited && row.index !== undefined && ','} takes the green path, and gets{' '}
-            {formatSigned(path.value)} from this tree.
+            {rowName}
+            {rowName.includes(',') && ','} takes the green path, and gets {formatSigned(path.value)}{' '}
+            from this tree.
           </span>
           <button type="button" onClick={onForget}>
             Stop following
           </button>
         </div>
       )}
+      {paths.failed && <ErrorNotice title="Could not follow the row" error={paths.error} />}
       {stats.failed && <ErrorNotice title="Could not count the table's rows" error={stats.error} />}
       {hasPaused && width > 0 && (
         <TreeView

@@ -1,14 +1,14 @@
-import type { Model, RowExplanation } from 'sherwood-ml';
-import { rangeAxis } from '../../charts/axes';
-import { type ChartRow, RowChart, Span, type ToX } from '../../charts/RowChart';
-import { formatCell } from '../../shared/features';
-import { formatSigned, formatterFor, plural, shorten } from '../../shared/format';
-import { describeMargin } from '../../shared/outputs';
+import type { Predictor, RowExplanation } from 'sherwood-ml';
+import { rangeAxis } from '../charts/axes';
+import { type ChartRow, RowChart, Span, type ToX } from '../charts/RowChart';
+import { formatCell } from '../shared/features';
+import { formatSigned, formatterFor, plural, shorten } from '../shared/format';
+import { describeMargin } from '../shared/outputs';
 
 const MAX_STEPS = 9;
 
 interface Props {
-  model: Model;
+  model: Predictor;
   /** The row, in words. */
   name: string;
   explanation: RowExplanation;

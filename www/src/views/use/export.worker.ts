@@ -1,0 +1,35 @@
+import { Model, type ModelSqlOptions, openWorkspace } from 'sherwood-ml';
+import type { ModelItem } from '../../workspace/items';
+import type { Written } from './runWorker';
+
+export type ExportFormat = 'json' | 'ubj' | 'onnx' | 'python' | 'javascript' | ModelSqlOptions;
+
+export interface ExportRequest
+  extends Pick<ModelItem, 'file' | 'columns'>,
+    Pick<Model, 'threshold'> {
+  savedAs: string | undefined;
+  format: ExportFormat;
+}
+
+async function load({ file, savedAs, columns }: ExportRequest): Promise<Model> {
+  if (savedAs === undefined) return Model.load(file, columns ? { columns: [...columns] } : {});
+  // The page's own workspace may be busy with a run.
+  const ws = await openWorkspace({ threads: 1 });
+  return ws
+    .restore(file)
+    .then(() => ws.get<Model>(savedAs))
+    .finally(() => ws.close());
+}
+
+function write(model: Model, format: ExportFormat): BlobPart {
+  if (typeof format === 'object') return model.toSql(format);
+  if (format === 'python') return model.toPython();
+  return format === 'javascript' ? model.toJavaScript() : model.save(format);
+}
+
+self.onmessage = async ({ data }: MessageEvent<ExportRequest>) => {
+  const written: Written = await load(data)
+    .then((model) => new Blob([write(model.withThreshold(data.threshold ?? null), data.format)]))
+    .catch(({ message }: Error) => ({ message }));
+  self.postMessage(written);
+};
