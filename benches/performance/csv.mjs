@@ -17,13 +17,14 @@ const ROUNDS = 5;
  * Decimals, whole numbers, labels and a target. A block of rows is repeated up to the size.
  * @param {number} megabytes
  * @param {(value: number) => string} spell how decimals are written
+ * @param {string} quote what stands on each side of a label
  */
-export function writeCsv(megabytes, spell) {
+export function writeCsv(megabytes, spell, quote = '') {
   const { data, labels } = simulate(BLOCK_ROWS, COLS, 2016);
   const cell = (/** @type {number} */ value, /** @type {number} */ col) => {
     if (col < DECIMALS) return spell(value * 10 ** (col % 3));
     const whole = Math.floor(Math.abs(value) * 1000);
-    return col < DECIMALS + WHOLES ? whole : WORDS[whole % WORDS.length];
+    return col < DECIMALS + WHOLES ? whole : quote + WORDS[whole % WORDS.length] + quote;
   };
   const line = (/** @type {number} */ label, /** @type {number} */ row) =>
     `${Array.from(data.subarray(row * COLS, (row + 1) * COLS), cell)},${label}\n`;
@@ -74,11 +75,12 @@ const fourDecimals = (/** @type {number} */ value) => value.toFixed(4);
 
 /** @param {import('./compare.mjs').Stage} stage */
 export async function besidePandas(stage) {
-  for (const [kind, spell] of [
+  for (const [kind, spell, quote] of [
     ['four decimals', fourDecimals],
+    ['labels in quotes', fourDecimals, '"'],
     ['full doubles', String],
   ]) {
-    const { path } = writeCsv(100, spell);
+    const { path } = writeCsv(100, spell, quote);
     const ws = await openWorkspace({ threads: 2 });
     const inChromium = async (/** @type {number} */ threads) => {
       const { held, close } = await pageWith(stage, path, threads);

@@ -147,20 +147,19 @@ impl TableBuilder {
         }
     }
 
-    /// Adds rows of `text` whose fields begin at `starts`, each one byte after the end of the last.
+    /// Adds rows of `text`. `field` says where each cell is, counting along one row after another.
     /// Threads share out the columns. An error is that of the first bad cell, with its row.
     pub(crate) fn push_rows(
         &mut self,
         text: &str,
-        starts: &[usize],
+        rows: usize,
+        field: impl Fn(usize) -> std::ops::Range<usize> + Sync,
     ) -> std::result::Result<(), (usize, Error)> {
         const CELLS_PER_TASK: usize = 1000;
         let (width, rules) = (self.columns.len(), &self.rules);
-        let share = CELLS_PER_TASK.div_ceil(starts.len() / width);
+        let share = CELLS_PER_TASK.div_ceil(rows);
         let push = |(column, cells): (usize, &mut Cells)| {
-            let field =
-                |row: usize| starts[row * width + column]..starts[row * width + column + 1] - 1;
-            let fields = (0..(starts.len() - 1) / width).map(field);
+            let fields = (0..rows).map(|row| field(row * width + column));
             cells.push_fields(text, fields, rules).err()
         };
         let failures =

@@ -118,7 +118,7 @@ proptest! {
     }
 }
 
-/// A quote sends its row the general way, so the same cells with and without quotes take both.
+/// A space before a quote sends its row the general way, so the same cells take both ways.
 #[test]
 fn rows_without_quotes_read_as_quoted_ones_do() {
     let mut random = crate::support::Random(754);
@@ -145,13 +145,40 @@ fn rows_without_quotes_read_as_quoted_ones_do() {
             r#"{"types": {"b": "number", "c": "number", "d": "category"}}"#,
             r#"{"types": {"a": "category", "b": "category", "d": "category"}}"#,
         ][trial % 3];
-        let [bare, quoted] = ["", "\""].map(|quote| {
-            let line =
-                |row: &Vec<String>| format!("{quote}{}{quote},{}\n", row[0], row[1..].join(","));
-            let text = format!("a,b,c,d\n{}", rows.iter().map(line).collect::<String>());
-            let table = super::read_with(text, options).unwrap();
+        let [bare, quoted, padded] =
+            [("", ""), ("\"", "\""), (" \"", "\"")].map(|(open, close)| {
+                let line =
+                    |row: &Vec<String>| format!("{open}{}{close},{}\n", row[0], row[1..].join(","));
+                let text = format!("a,b,c,d\n{}", rows.iter().map(line).collect::<String>());
+                let table = super::read_with(text, options).unwrap();
+                format!("{:?}", (table.columns(), table.warnings()))
+            });
+        assert_eq!(bare, quoted);
+        assert_eq!(bare, padded);
+    }
+}
+
+#[test]
+fn quotes_read_alike_both_ways_wherever_they_fall() {
+    #[rustfmt::skip]
+    const CELLS: &[&str] = &[
+        "", "_", "\"\"", "\"_\"", "\"_,_\"", "\",\"", "\" é_ \"", "\"1.5\"", "\"_\"\"_\"", "\"_\" ",
+        "_\"_", "_\"", "\"_\"_", "_\"_\"", "\"_\n_\"",
+    ];
+    let mut random = crate::support::Random(4180);
+    for trial in 0..60 {
+        let kinds = &CELLS[..if trial % 2 == 0 { 8 } else { CELLS.len() }];
+        let mut cell = |_| random.pick(kinds).replace('_', &"w".repeat(1 + random.below(70)));
+        let rows: Vec<String> =
+            (0..200).map(|_| (0..4).map(&mut cell).collect::<Vec<_>>().join(",")).collect();
+        let [plain, padded] = ["", " "].map(|padding| {
+            let line = |(at, row)| format!("{at},{row},{padding}\"end\"\n");
+            let body: String = rows.iter().enumerate().map(line).collect();
+            let options = r#"{"types": {"a": "text", "b": "text", "c": "text", "d": "text"}}"#;
+            let table = super::read_with(format!("row,a,b,c,d,e\n{body}"), options).unwrap();
+            assert_eq!(table.rows(), rows.len());
             format!("{:?}", (table.columns(), table.warnings()))
         });
-        assert_eq!(bare, quoted);
+        assert_eq!(plain, padded);
     }
 }

@@ -55,7 +55,7 @@ pub(crate) struct Body {
     follows_gap: bool,
     is_typed: bool,
     scratch: String,
-    /// Where each field of some rows without quotes starts, and then the row after them.
+    /// Where each field of some plain rows starts, and then the row after them.
     starts: Vec<usize>,
 }
 
@@ -104,7 +104,7 @@ impl Body {
         }
     }
 
-    /// Takes rows for as long as they have no quotes and the right width, and are plainly data.
+    /// Takes rows for as long as they are plain, have the right width, and are surely data.
     fn read_plain_rows(&mut self, text: &str, at: &mut Cursor) -> Result<()> {
         let Layout { width, delimiter, ref names, ref heading, .. } = self.layout;
         let (starts, mut rows, mut start) = (&mut self.starts, 0, at.offset);
@@ -112,9 +112,10 @@ impl Body {
         starts.push(start);
         while width == names.len() && plain::split(text.as_bytes(), start, delimiter, width, starts)
         {
-            let (first, next) =
-                (trim(&text[start..starts[rows * width + 1] - 1]), starts[starts.len() - 1]);
-            let is_alone = width > 1 && starts[rows * width + 1] + width - 1 == next;
+            let (second, next) = (starts[rows * width + 1], starts[starts.len() - 1]);
+            let first = trim(&text[plain::field(text, start, second)]);
+            let is_filler = |&byte: &u8| byte == delimiter || byte == b'"' || byte <= b' ';
+            let is_alone = width > 1 && text.as_bytes()[second..next].iter().all(is_filler);
             let opens = |cells: &Vec<String>| {
                 first.trim_start_matches('\u{feff}').eq_ignore_ascii_case(&cells[0])
             };
@@ -129,7 +130,8 @@ impl Body {
             (rows, start) = (rows + 1, next);
         }
         if rows > 0 {
-            let pushed = self.builder.push_rows(text, &starts[..=rows * width]);
+            let field = |at: usize| plain::field(text, starts[at], starts[at + 1]);
+            let pushed = self.builder.push_rows(text, rows, field);
             pushed.map_err(|(row, error)| error.at(Place::Line(at.line + row)))?;
             (at.line..at.line + rows).for_each(|line| self.count_row(line));
             *at = Cursor { offset: start, line: at.line + rows };
