@@ -58,6 +58,7 @@ const HOT_FUNCTIONS = [
   'Tree>::left_share',
   'PartScorer>::lines',
   'Predictor>::(values|encode_all|describe_row)',
+  'RowWalk>::leaf_values',
   'LevelIndex>::exactly',
   'OwnedCell>::new|__wbindgen_(number|string)_get',
   // Reading JSON logs, and saving and loading a learner's weights.

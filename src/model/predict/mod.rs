@@ -6,8 +6,11 @@ pub(crate) mod forest;
 pub(crate) mod interval;
 pub(crate) mod quantiles;
 pub(crate) mod rank_tables;
+mod row_walk;
 pub(crate) mod scorer;
 pub(crate) mod table;
+
+use std::sync::OnceLock;
 
 use super::features::binding::{is_gap, is_unseen, with_unseen_code};
 use super::features::columns::{by_column, columns_of_each, complete_columns};
@@ -21,12 +24,15 @@ use crate::table::Cell;
 use forest::Forest;
 use interval::Interval;
 use quantiles::uncross;
+use row_walk::RowWalk;
 
 /// About how many times each thread walks a row through a tree in one step.
 pub(crate) const WALKS_PER_STEP: usize = 1 << 19;
 
 pub struct Predictor {
     pub(crate) forest: Forest,
+    /// Made for the first row, since tables do without it.
+    walk: OnceLock<RowWalk>,
     /// For each feature, with the position of its cell, or of the first of its formula's.
     encoders: Vec<(Encoder, usize)>,
     pub(crate) computed: Computed,
@@ -54,6 +60,7 @@ impl Predictor {
         }
         Self {
             forest: Forest::new(model),
+            walk: OnceLock::new(),
             encoders,
             computed: Computed::new(&model.features),
             unseen_codes: model.features.iter().map(Feature::unseen_code).collect(),
@@ -130,8 +137,9 @@ impl Predictor {
         let (used, Forest { trees, tree_outputs, starting_margins, sums_in_doubles, .. }) =
             (self.narrow(features), &self.forest);
         let mut margins: Vec<f64> = starting_margins.iter().map(|&it| it.into()).collect();
-        for (tree, &output) in trees.iter().zip(tree_outputs) {
-            let sum = margins[output] + f64::from(tree.leaf_value(|feature| used[feature]));
+        let leaves = self.walk.get_or_init(|| RowWalk::new(trees)).leaf_values(trees, &used);
+        for (&leaf, &output) in leaves.iter().zip(tree_outputs) {
+            let sum = margins[output] + f64::from(leaf);
             margins[output] = if *sums_in_doubles { sum } else { f64::from(sum as f32) };
         }
         margins.into_iter().map(|it| it as f32).collect()
