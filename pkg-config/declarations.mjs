@@ -32,7 +32,7 @@ const CLASSES = {
 function withReadonlyArrays(type) {
   return type
     .replace(/(\w+)\[\]\[\]/g, 'ReadonlyArray<$1[]>')
-    .replace(/(\([^()]*\)|\w+)\[\]/g, 'readonly $1[]')
+    .replace(/(?<!readonly )(\([^()]*\)|\w+)\[\]/g, 'readonly $1[]')
     .replace(/\bMap</g, 'Record<');
 }
 

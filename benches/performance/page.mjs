@@ -61,8 +61,46 @@ function training(path) {
       await page.locator('.split-figure').waitFor();
       await page.locator('.strip i').first().waitFor();
     },
+    async 'Deciding from costs'(page) {
+      await openTab(page, 'Quality');
+      await page.getByLabel('Cost of a miss').fill('5');
+      await page.getByLabel('Cost of a false alarm').fill('1');
+      await page.locator('.gain').waitFor();
+    },
+    async 'Finding and explaining its errors'(page) {
+      await openTab(page, 'Errors');
+      await page.getByRole('button', { name: 'Explain row' }).first().click();
+      await page.getByRole('table', { name: 'Waterfall' }).waitFor();
+    },
+    async 'Scoring all rows, sorted, as CSV and Parquet'(page) {
+      await openTab(page, 'Use');
+      await page.getByLabel('Sort the rows').check();
+      await page.getByLabel('Choose a file to score').setInputFiles(path);
+      await download(page, 'Download with predictions');
+      await download(page, 'Download as Parquet');
+    },
+    async 'A report, SQL and ONNX'(page) {
+      for (const name of ['Download a report', 'Download as SQL', 'Download as ONNX'])
+        await download(page, name);
+    },
+    async 'Filtering its rows'(page) {
+      await openTab(page, 'Data');
+      await page.getByLabel('Keep only rows where').fill('distance > 500');
+      await page.keyboard.press('Enter');
+      await page.getByText(/keeps [\d,]+ of/).waitFor();
+    },
   };
 }
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+const openTab = (page, name) => page.getByRole('tab', { name }).click();
+
+/** @type {(page: Page, name: string) => Promise<unknown>} */
+const download = (page, name) =>
+  Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name, exact: true }).click(),
+  ]);
 
 /**
  * A model of simulated data, to open and move about in.

@@ -1,5 +1,6 @@
 //! A weighted sum of models' trees is one forest with scaled leaves.
 
+use crate::model::objective::Link;
 use crate::model::predict::forest::compact_features;
 use crate::model::{Model, ModelPart, TrainingReport};
 use crate::tree::{Node, Tree};
@@ -43,10 +44,8 @@ pub fn merge(parts: &[Part], base_weight: f32) -> Model {
                 outputs
             ];
     }
-    for (tree, base) in
-        trees.iter_mut().zip(model.starting_margins()).filter(|_| base_weight != 0.0)
-    {
-        tree.map_leaves(|value| value + base_weight * base);
+    if base_weight != 0.0 {
+        scale_start(&mut model, &mut trees, 1.0 + base_weight);
     }
     drop_unused_derived(&mut model, &mut trees);
     model.add_rounds(trees);
@@ -58,6 +57,23 @@ pub fn merge(parts: &[Part], base_weight: f32) -> Model {
     let parts = parts.iter().filter(|it| it.rounds > 0).map(describe).collect();
     model.report = Some(TrainingReport { parts, ..TrainingReport::default() });
     model
+}
+
+/// In the first tree, the change would hide which of its branches raise a prediction and which lower
+/// it. So that gets only what a base score cannot hold.
+fn scale_start(model: &mut Model, trees: &mut [Tree], factor: f32) {
+    let link = model.objective.link();
+    for (tree, base) in trees.iter_mut().zip(&mut model.base_score) {
+        let wanted = factor * link.starting_margin(*base);
+        *base = wanted;
+        if matches!(link, Link::Logit | Link::Log) {
+            let most = if link == Link::Logit { 12.0 } else { 80.0 };
+            *base = wanted.clamp(-most, most);
+            link.transform(std::slice::from_mut(base));
+        }
+        let rest = wanted - link.starting_margin(*base);
+        tree.map_leaves(|value| value + rest);
+    }
 }
 
 fn drop_unused_derived(model: &mut Model, trees: &mut [Tree]) {

@@ -49,6 +49,8 @@ pub struct Table {
     pub roles: Roles,
     implied: Implied,
     pub formulas: Vec<ColumnFormula>,
+    /// The row counts of the tables that it was filtered from.
+    pub filtered_from: Vec<usize>,
 }
 
 /// How a column was worked out from others.
@@ -82,7 +84,17 @@ impl Table {
         let rows = columns.first().map_or(0, Column::len);
         let positions = columns.iter().map(|column| column.name.clone()).zip(0..).collect_tree();
         let (warnings, places, roles, formulas) = Default::default();
-        Self { columns, positions, rows, warnings, places, roles, implied: Implied::None, formulas }
+        Self {
+            columns,
+            positions,
+            rows,
+            warnings,
+            places,
+            roles,
+            implied: Implied::None,
+            formulas,
+            filtered_from: Vec::new(),
+        }
     }
 
     /// A copy of some rising rows, which keep their places in the file.
@@ -104,6 +116,12 @@ impl Table {
             roles: self.roles.clone(),
             implied: self.implied,
             formulas: self.formulas.clone(),
+            filtered_from: self
+                .filtered_from
+                .iter()
+                .copied()
+                .chain((!is_whole).then_some(self.rows))
+                .collect(),
             ..Self::new(self.columns.iter().map(copy).collect())
         }
     }

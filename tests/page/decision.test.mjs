@@ -17,6 +17,7 @@ import {
   assertShowsShare,
   button,
   chooseFile,
+  configure,
   download,
   downloadModel,
   downloadText,
@@ -347,6 +348,50 @@ test('from a table to a decision', async (t) => {
     await openTab(page, 'Errors');
     await page.getByText('Train again to see where it fails').waitFor();
   });
+
+  await t.test(
+    'training again keeps the costs, and chooses its own threshold by them',
+    async () => {
+      await train(page);
+      const again = await Model.load(await downloadModel(page));
+      const { probability } = again.chooseThreshold({
+        missCost: 500,
+        falseAlarmCost: 20,
+        share: 0.15,
+      });
+      assert.equal(again.threshold.probability, probability);
+      assert.notEqual(probability, choice.probability);
+    },
+  );
+});
+
+test('a report names no people and outlasts new columns, and two rows are not called alike', async (t) => {
+  const page = await visit(t);
+  const visits = Array.from(
+    { length: 600 },
+    (_, at) => `Person${at % 40},${at % 7},${((at % 40) * 7) % 11}\n`,
+  );
+  await upload(page, 'visits.csv', `who,x,y\n${visits.join('')}`);
+  await configure(page, { Rounds: 3 });
+  await train(page);
+  await openTab(page, 'Data');
+  for (const [name, formula] of [
+    ['twice', '2 * x'],
+    ['2024', 'twice + 1'],
+  ]) {
+    await type(page, 'New column', name);
+    await page.keyboard.press('Tab');
+    await page.keyboard.type(`${formula}\n`);
+    await page.getByLabel(`Type of ${name}`).waitFor();
+  }
+  await openTab(page, 'Use');
+  const plain = await downloadText(page, 'Download a report');
+  assert.match(plain, /who: \d+ labels/);
+  assert.doesNotMatch(plain, /Person\d/);
+  await page.getByLabel('Include the worst rows').check();
+  assert.match(await downloadText(page, 'Download a report'), /The worst rows/);
+  await chooseFile(page, 'two.csv', 'who,x\nAnn,1\nBo,2\n', 'Choose a file to score');
+  await page.getByText('too few rows to check').waitFor();
 });
 
 test('a model with no names is matched to a table by position', async (t) => {

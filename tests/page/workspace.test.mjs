@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { QuantileSketch } from 'sherwood-ml';
+import { gunzipSync } from 'node:zlib';
+import { Model, QuantileSketch } from 'sherwood-ml';
 import { findChromium } from '../../pkg-config/browsers.mjs';
 import { scratchFolder } from '../support/data.mjs';
 import {
@@ -267,3 +268,19 @@ for (const isolate of [false, true]) {
     await page.getByRole('tree').waitFor();
   });
 }
+
+test('an export of version 3 opens with its formula, filter, costs and learner', async (t) => {
+  const page = await visit(t);
+  const stored = readFileSync(new URL('fixtures/items-v3.sherwood.gz', import.meta.url));
+  await chooseFile(page, 'work.sherwood', gunzipSync(stored));
+  await itemRow(page, 'Run 1').getByRole('link').click();
+  const { threshold, columns } = await Model.load(await downloadModel(page));
+  assert.deepEqual([threshold.probability, columns.at(-1).formula], [0.61, 'mass / size']);
+  await openTab(page, 'Quality');
+  assert.equal(await page.getByLabel('Cost of a miss').inputValue(), '5');
+  await openTab(page, 'Data');
+  assert.equal(await page.getByLabel('Keep only rows where').inputValue(), 'mass > 11');
+  await goTo(page, 'Workspace');
+  await itemRow(page, 'Learner 1').getByRole('link').click();
+  assert.equal((await download(page, 'Download for Sherwood')).length, 381);
+});

@@ -18,7 +18,7 @@ use crate::model::assessment::{MetricName, Metrics};
 use crate::model::objective::Link;
 use crate::model::{Classes, HeldOutRows, Model, predicted_class};
 use crate::sketch::to_key;
-use crate::table::{ColumnType, widen};
+use crate::table::{ColumnType, Table, widen};
 
 const MAX_SEGMENTS: usize = 5;
 /// How many candidates are scored in full, to fill those places.
@@ -126,7 +126,7 @@ pub async fn analyse_errors(
             kept.margins.clone()
         }
         None => {
-            scored.warnings.extend(warn_of_training_rows(model, scored.examples.rows.len()));
+            scored.warnings.extend(warn_of_training_rows(model, table, scored.examples.rows.len()));
             scored.margins(model, pace).await?
         }
     };
@@ -174,12 +174,20 @@ fn positions_of(kept: &HeldOutRows, examples: &Examples) -> Option<Vec<u32>> {
         .then_some(positions)
 }
 
-fn warn_of_training_rows(model: &Model, rows: usize) -> Option<Warning> {
+fn warn_of_training_rows(model: &Model, table: &Table, rows: usize) -> Option<Warning> {
     let fitted = model.report.as_ref().map(|it| it.train_rows + it.validation_rows);
-    let is_alike =
-        fitted == Some(rows) || model.assessment.as_ref().is_some_and(|it| it.rows == rows);
-    let message = "The model learned from as many rows as these. If they are the same, it does better on them than it will on new ones.";
-    (is_alike && model.held_out.is_none()).then(|| Warning::new(WarningCode::TrainingRows, message))
+    let assessed = model.assessment.as_ref().map(|it| it.rows);
+    // Unlike those two, this counts the rows with no target.
+    let spanned = model.held_out.as_ref().and_then(|it| Some(*it.rows.last()? as usize + 1));
+    let is_alike = |rows: &usize| [fitted, assessed, spanned].contains(&Some(*rows));
+    let message = if table.filtered_from.iter().any(is_alike) {
+        "These rows were filtered from as many as the model learned from. If it has seen them, it does better on them than it will on new ones. To score a part of its training table, add the condition as a column and pass that as by."
+    } else if model.held_out.is_none() && is_alike(&rows) {
+        "The model learned from as many rows as these. If they are the same, it does better on them than it will on new ones."
+    } else {
+        return None;
+    };
+    Some(Warning::new(WarningCode::TrainingRows, message))
 }
 
 impl Analyst<'_> {

@@ -55,7 +55,12 @@ export function classIndexOf(
     throw badParameter('A threshold needs a model that gives probabilities of classes.');
   }
   const index = classes.map(String).indexOf(`${label}`);
-  if (index >= 0 && label !== undefined) return index;
+  if (label === undefined) {
+    throw badParameter(
+      `No class matters most to this model. Give a label, such as "${classes[0]}".`,
+    );
+  }
+  if (index >= 0) return index;
   throw badParameter(
     `label must be one of the model's classes, such as "${classes[0]}", not ${label}.`,
   );

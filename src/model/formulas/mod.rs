@@ -22,8 +22,8 @@ options! {
         #[tsify(type = "string")]
         name: () = Given::ignore,
         /// New columns of numbers, each with its formula, such as `{ density: 'mass / volume' }`. One
-        /// may use those before it.
-        #[tsify(type = "Record<string, string>")]
+        /// may use those before it. A list of pairs keeps its order also where a name is a number.
+        #[tsify(type = "Record<string, string> | readonly (readonly [string, string])[]")]
         add: Vec<Vec<String>> = read_added,
         /// A formula that holds in the rows to keep, such as `'age >= 18'`. It may use the new columns.
         filter: Option<String> = |it| it.string("a formula"),

@@ -177,12 +177,11 @@ fn by_rounding(value: f32) -> Option<f64> {
         let scaled = size * scale;
         let digits = (scaled + 0.5) as i64 as f64;
         if (digits / scale) as f32 == value.abs() {
-            return ((scaled - digits).abs() < 0.4999)
-                .then(|| (digits / scale).copysign(value.into()));
-        }
-        // Floats are closer below a power of two, so the nearest decimal may not be the one.
-        if value.to_bits() << 9 == 0 {
-            return None;
+            // Floats are closer below a power of two, so the nearest decimal may not be the one.
+            let most = if value.to_bits() << 9 == 0 { 0.0 } else { 0.4999 };
+            // A tie goes up, where the JSON writer would take the even digit.
+            let miss = (scaled - digits).abs();
+            return (miss <= most || miss == 0.5).then(|| (digits / scale).copysign(value.into()));
         }
     }
     None

@@ -110,3 +110,27 @@ test('for classes, the worst row is the one with a wrong label', async () => {
     ['bill_length_mm is missing', 2],
   );
 });
+
+test('a filtered copy of the training table is warned of, and a column scores that part honestly', async () => {
+  const part = await ws.errors(model, await ws.transform(table, { filter: 'size > 60' }));
+  assert.deepEqual(
+    [part.heldOut, part.warnings.map(({ code }) => code)],
+    [false, ['training-rows']],
+  );
+  const marked = await ws.transform(table, {
+    add: [
+      ['large', 'size > 60'],
+      ['1', 'large'],
+    ],
+  });
+  const { heldOut, by } = await ws.errors(model, marked, { by: '1' });
+  assert.deepEqual([heldOut, by[1].rows], [true, part.overall.rows]);
+  assert.ok(by[1].metrics.mae.value > part.overall.metrics.mae.value);
+});
+
+test('the first tree of a calibrated blend raises some rows and lowers others', async () => {
+  const labelled = sales(9, () => 1, 900).map((row) => ({ ...row, sales: row.sales > 4.5 }));
+  const { nodes } = (await ws.train(await ws.table(labelled), quickly)).tree(0);
+  const leaves = nodes.filter(({ kind }) => kind === 'leaf').map(({ value }) => value);
+  assert.ok(Math.min(...leaves) < 0 && Math.max(...leaves) > 0, `${leaves}`);
+});

@@ -46,7 +46,9 @@ export async function readItem(
 }
 
 export function transformOptions({ add = [], filter }: Shape): TransformOptions {
-  return { ...(add.length > 0 && { add: Object.fromEntries(add) }), ...(filter && { filter }) };
+  // An object reads better in code, but puts first the keys that are whole numbers.
+  const columns = add.some(([name]) => /^\d+$/.test(name)) ? add : Object.fromEntries(add);
+  return { ...(add.length > 0 && { add: columns }), ...(filter && { filter }) };
 }
 
 /** It takes the table over. */

@@ -1,7 +1,7 @@
 import type { Model } from 'sherwood-ml';
 import { Section } from '../../components/Section';
 import { Importance } from '../../elements/Importance';
-import { splitsWithin, toBranches } from '../../elements/tree/branches';
+import { type Branch, splitsWithin, toBranches } from '../../elements/tree/branches';
 import { Drawing } from '../../elements/tree/Drawing';
 import { layOut } from '../../elements/tree/layout';
 import { boundsOf } from '../../elements/tree/picture';
@@ -20,7 +20,7 @@ import { Scores } from '../quality/QualityView';
 import { hasVerdict } from '../quality/scores';
 import { Verdict } from '../quality/Verdict';
 import { DataSection } from './DataSection';
-import type { ReportData } from './reportData';
+import { MAX_NAMED_LABELS, type ReportData } from './reportData';
 
 const TREE_LEVELS = 3;
 
@@ -71,9 +71,16 @@ export function Report(data: ReportData) {
       >
         <Importance importance={model.importance()} />
       </Section>
-      {model.treeCount > 0 && <FirstTree model={model} />}
+      {model.treeCount > 0 && <FirstTree model={model} hasRows={worst !== undefined} />}
       <h2>What to be careful of</h2>
-      {errors && <Segments model={model} analysis={errors} />}
+      {errors ? (
+        <Segments model={model} analysis={errors} />
+      ) : (
+        <p>
+          Where the model fails is not shown, since no rows with true values were at hand that it
+          had not learned from.
+        </p>
+      )}
       {errors && worst && (
         <Section title="The worst rows">
           <WorstRows worst={errors.worst} {...worst} />
@@ -126,9 +133,24 @@ function Decision({ model, item }: ReportData) {
   );
 }
 
-function FirstTree({ model }: { model: Model }) {
+/** Counts the labels that may name people, in place of listing them. */
+function withoutNames(branch: Branch): void {
+  const { condition } = branch;
+  if (condition?.kind === 'category') {
+    const { these, others } = condition;
+    if (these.length + others.length > MAX_NAMED_LABELS) {
+      const counted = these.length > 0 ? [plural(these.length, 'label')] : [];
+      const rest = these.length > 0 ? ['the rest'] : [plural(others.length, 'label')];
+      Object.assign(condition, { these: counted, others: rest });
+    }
+  }
+  branch.children.forEach(withoutNames);
+}
+
+function FirstTree({ model, hasRows }: { model: Model; hasRows: boolean }) {
   const tree = model.tree(0);
   const root = toBranches(tree, model.columns);
+  if (!hasRows) withoutNames(root);
   const open = new Set(splitsWithin(root, TREE_LEVELS));
   const scene = {
     layout: layOut(root, open, false),

@@ -1,4 +1,4 @@
-import type { ColumnSummary, ErrorAnalysis, Model, Table } from 'sherwood-ml';
+import type { ColumnSummary, ErrorAnalysis, Model, Slice, Table } from 'sherwood-ml';
 import { engine } from '../../workspace/engine';
 import type { ModelItem } from '../../workspace/items';
 import { readingKey, readingOf } from '../../workspace/readings';
@@ -7,6 +7,8 @@ import { analyse, hasTarget } from '../errors/analysis';
 import { fetchWorst, type WorstCells } from '../errors/WorstRows';
 
 export const MAX_COLUMNS = 60;
+/** A column of more labels may name people, so they show only along with rows. */
+export const MAX_NAMED_LABELS = 30;
 
 export interface ReportData {
   readonly model: Model;
@@ -45,10 +47,22 @@ export async function gather({
     .flatMap(({ name, type }) => (type === 'number' || type === 'date' ? name : []));
   const summaries =
     table && columns?.length ? await (await engine).summarize(table, { columns }) : [];
-  const scored = isOwn || !store.find(item.sourceId) ? offered : undefined;
+  const found =
+    offered && hasTarget(model, offered) ? await analyse(model, item, offered, {}) : undefined;
   const errors =
-    scored && hasTarget(model, scored) ? await analyse(model, item, scored, {}) : undefined;
+    found && !hasRows
+      ? { ...found, segments: found.segments.map((it) => withoutNames(it, model)) }
+      : found;
   const worst =
-    hasRows && scored && errors ? await fetchWorst(model, scored, errors.worst) : undefined;
+    hasRows && offered && errors ? await fetchWorst(model, offered, errors.worst) : undefined;
   return { model, item, table, summaries, errors, worst };
+}
+
+function withoutNames(segment: Slice, { columns }: Model): Slice {
+  const naming = columns.find(
+    ({ name, categories = [] }) =>
+      categories.length > MAX_NAMED_LABELS &&
+      segment.filter.includes(`[${name.replaceAll(']', ']]')}] = `),
+  );
+  return naming ? { ...segment, description: `Rows with one label of ${naming.name}` } : segment;
 }

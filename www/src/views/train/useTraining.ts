@@ -8,7 +8,7 @@ import { readingOf } from '../../workspace/readings';
 import { toSnapshot } from '../../workspace/snapshots';
 import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
-import { startingThreshold } from '../quality/operatingPoints';
+import { firstDecision } from '../quality/firstDecision';
 import { ProgressLog } from './ProgressLog';
 
 export type Training = ReturnType<typeof useTraining>;
@@ -62,13 +62,14 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
       const saved = await toSnapshot(model);
       if (!store.find(item.id)) return model;
       const made = { id: newId(), name: 'Run 1', sourceId: item.id, ...saved };
-      const useful = startingThreshold(model);
+      const { threshold: useful, fields } = firstDecision(model, run);
       const threshold = useful && toStored(model, useful);
       store.add({
         ...made,
         kind: 'model',
         ...(report && { run: report }),
         ...(threshold && { threshold }),
+        ...(fields && { fields }),
       });
       store.hold(made.id, model);
       choose(made.id);

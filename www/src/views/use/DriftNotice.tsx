@@ -2,9 +2,11 @@ import type { Drift } from 'sherwood-ml';
 import { formatNumber, plural } from '../../shared/format';
 
 const MAX_LISTED = 10;
+/** The engine compares no fewer. */
+const MIN_ROWS = 10;
 
 /** How a file differs from the rows that the model learned from. What matters comes first. */
-export function DriftNotice({ drift }: { drift: Drift | undefined }) {
+export function DriftNotice({ drift, rows }: { drift: Drift | undefined; rows: number }) {
   if (!drift)
     return (
       <p class="muted drift">
@@ -12,6 +14,8 @@ export function DriftNotice({ drift }: { drift: Drift | undefined }) {
         them.
       </p>
     );
+  if (rows < MIN_ROWS && drift.status === 'ok')
+    return <p class="muted drift">These are too few rows to check against the training rows.</p>;
   const changed = drift.columns
     .filter(({ status }) => status !== 'ok')
     .sort((a, b) => b.effect - a.effect);

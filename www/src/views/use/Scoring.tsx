@@ -104,7 +104,7 @@ export function Scoring({ model, item, scoring }: Props) {
 function Result({ scored, stem }: { scored: Scored; stem: string }) {
   return (
     <>
-      <DriftNotice drift={scored.drift} />
+      <DriftNotice drift={scored.drift} rows={scored.rows} />
       <Warnings warnings={scored.warnings} />
       <Changes scored={scored} />
       <div class="controls">
