@@ -71,9 +71,10 @@ const CHECKS = {
     'ranks well where accuracy says little, and finds whom to call'(printed) {
       const [auc] = figures(printed, /^AUC ([\d.]+) on rows later .*: better/);
       const [accuracy, baseline] = figures(printed, /Accuracy (\d+)%, against (\d+)%/);
-      const [threshold, precision] = figures(printed, /risk of (\d+)%: (\d+)%/);
+      const [threshold, recall] = figures(printed, /risk of (\d+)%, to reach (\d+)%/);
       assert.ok(auc > 0.8 && accuracy - baseline < 3, printed);
-      assert.ok(threshold < 50 && precision > 2 * (100 - baseline), printed);
+      // With true probabilities, costs of 3 and 1 put the line at 25%.
+      assert.ok(Math.abs(threshold - 25) < 10 && recall >= 50, printed);
       assert.match(printed, /c17: .*leave alone\nc42: .*call about tickets\n$/);
     },
   },
@@ -135,6 +136,21 @@ const CHECKS = {
   'docs/reference/errors.md': {
     'is told which option to give': (printed) =>
       assert.equal(printed, 'ambiguous-input day\ndateOrder\n2\n'),
+  },
+  'docs/reference/decisions.md': {
+    'finds nearly all females, and says why'(printed) {
+      const [threshold, recall, gain] = printed.split(/\s/, 3).map(Number);
+      assert.ok(threshold < 0.5 && recall > 0.9 && gain > 0, printed);
+      assert.match(printed, /body_mass_g is \d+, which raises the chance that sex is female/);
+      assert.match(printed, /species is Gentoo/);
+    },
+  },
+  'docs/reference/formulas.md': {
+    'prices a stone from the columns that its formula reads'(printed) {
+      const [inputs, price] = printed.split('\n');
+      assert.equal(inputs, "[ 'color', 'x', 'y', 'z' ]");
+      assert.ok(price > 4500 && price < 7500, printed);
+    },
   },
   'docs/reference/explaining.md': {
     'explains a penguin by its bill'(printed) {

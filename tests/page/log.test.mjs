@@ -5,6 +5,7 @@ import {
   assertFitsWidth,
   assertShows,
   button,
+  chooseFile,
   configure,
   download,
   goTo,

@@ -67,9 +67,18 @@ test('importance, the beeswarm and dependence plots are the engine’s', async (
   const sampled = await ws.rows(table, { count: 400, step: 4 });
   const effects = (name) =>
     sampled.map((_, row) => values[4 * row * (columns.length + 1) + columns.indexOf(name)]);
+  await page.locator('.bee').first().waitFor();
+  const swarms = await lanes(page, 'SHAP values')
+    .locator('.swarm')
+    .evaluateAll((rows) =>
+      rows.map((row) =>
+        [...row.querySelectorAll('.bee')].map((it) => it.getAttribute('d')).join(''),
+      ),
+    );
+  const rising = (numbers) => numbers.map(Number).sort((a, b) => a - b);
   assertDrawnFrom(
-    await readAttribute(lanes(page, 'SHAP values').locator('circle'), 'cx'),
-    importance.flatMap(({ column }) => effects(column)),
+    swarms.flatMap((dots) => rising(dots.match(/(?<=M)[^,]+/g))),
+    importance.flatMap(({ column }) => rising(effects(column))),
   );
 
   await page.getByLabel('Column to plot').selectOption('area');

@@ -18,6 +18,7 @@ import type {
 } from '../generated/results.js';
 import { checkIndex, checkOptions, isRecord, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
+import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { ModelSource } from './model-file.js';
 import { openModelFile, Predictor } from './predictor.js';
 import {
@@ -27,7 +28,7 @@ import {
   type ThresholdChoice,
   type ThresholdOptions,
 } from './threshold.js';
-import type { Threshold } from './types.js';
+import type { ClassThreshold, Threshold } from './types.js';
 import { type XgboostParams, xgboostParamsOf } from './xgboost-params.js';
 
 /** What stands in for a model's own, where its source knows more than its file. */
@@ -49,11 +50,14 @@ export class Model extends Predictor {
   readonly assessment: Assessment | undefined;
   /** Packing a large model takes tens of milliseconds, and each call on a table needs it. */
   #packed: Uint8Array | undefined;
+  /** Where set, it replaces that of the handle and of `#packed`, which are another model's too. */
+  readonly #threshold: ClassThreshold | undefined;
   readonly #engine: Engine;
 
   /** @internal */
-  constructor(engine: Engine, handle: Handle, notes: Notes = {}) {
-    super(engine, handle, undefined, notes.warnings);
+  constructor(engine: Engine, handle: Handle, notes: Notes = {}, threshold?: ClassThreshold) {
+    super(engine, handle, undefined, { warnings: notes.warnings, threshold });
+    this.#threshold = threshold;
     const facts = handle.trainingFacts();
     this.#engine = engine;
     this.bestIteration = facts.bestIteration;
@@ -80,8 +84,12 @@ export class Model extends Predictor {
 
   /** @internal */
   packed(): Uint8Array {
-    this.#packed ??= guarded(() => this.live().pack());
-    return this.#packed;
+    return this.#threshold ? this.#withOwnHandle((it) => it.pack()) : this.#packedHandle();
+  }
+
+  /** @internal The id of the worker's copy. */
+  idIn(pool: WorkerPool): number {
+    return pool.modelId(this.#packedHandle(), this.#threshold);
   }
 
   /** @internal */
@@ -97,7 +105,7 @@ export class Model extends Predictor {
     if (format !== 'json' && format !== 'ubj') {
       throw badParameter(`Models are saved as 'json', 'ubj' or 'onnx', not as "${format}".`);
     }
-    return guarded(() => this.live().save(format === 'ubj') as Uint8Array<ArrayBuffer>);
+    return this.#withOwnHandle((it) => it.save(format === 'ubj') as Uint8Array<ArrayBuffer>);
   }
 
   /** The source of an ES module with no imports, whose `predict(row)` predicts as `predictRow` does. */
@@ -146,9 +154,10 @@ export class Model extends Predictor {
     }
     const index =
       threshold === null ? undefined : classIndexOf(this, label as ClassLabel | undefined);
-    const handle = guarded(() => this.#engine.Model.unpack(this.packed()));
-    handle.setThreshold(index, Number(probability));
-    return new Model(this.#engine, handle, this);
+    const copy = new Model(this.#engine, this.live(), this, [index, Number(probability)]);
+    // A view of its own, since the pool tells models apart by that.
+    copy.#packed = this.#packedHandle().subarray();
+    return copy;
   }
 
   /** A row's way through each tree. */
@@ -172,6 +181,26 @@ export class Model extends Predictor {
   override dispose(): void {
     super.dispose();
     this.#packed = undefined;
+  }
+
+  #packedHandle(): Uint8Array {
+    this.#packed ??= guarded(() => this.live().pack());
+    return this.#packed;
+  }
+
+  /** For the few calls that need the engine to know the threshold. */
+  #withOwnHandle<Result>(work: (handle: Handle) => Result): Result {
+    const [shared, threshold] = [this.live(), this.#threshold];
+    return guarded(() => {
+      if (!threshold) return work(shared);
+      const own = this.#engine.Model.unpack(this.#packedHandle());
+      try {
+        own.setThreshold(...threshold);
+        return work(own);
+      } finally {
+        own.free();
+      }
+    });
   }
 
   #spec(): ModelSpec {

@@ -88,7 +88,7 @@ async function inParts(
   };
   try {
     const [names, holds] = [added.map((it) => it.name), added.map((it) => `${it.holds}`)];
-    await pool.call('openScorer', [id, pool.modelId(model.packed()), names, holds], {
+    await pool.call('openScorer', [id, model.idIn(pool), names, holds], {
       signal: given.signal,
     });
     return await readOnce(pool, reader, source, { ...given }, destination);

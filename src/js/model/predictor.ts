@@ -19,7 +19,22 @@ import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
 import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
 import { type ModelFile, type ModelSource, modelFile } from './model-file.js';
 import { classList, rowPrediction } from './outputs.js';
-import type { ExplainOptions, RowExplanation, RowPrediction, Threshold } from './types.js';
+import type {
+  ClassThreshold,
+  ExplainOptions,
+  RowExplanation,
+  RowPrediction,
+  Threshold,
+} from './types.js';
+
+/** @internal What stands in for the handle's own. */
+export interface Overrides {
+  readonly warnings?: readonly Warning[] | undefined;
+  readonly threshold?: ClassThreshold | undefined;
+}
+
+/** How many models use each handle, since those that differ only in their threshold share one. */
+const owners = new WeakMap<Handle, number>();
 
 /** A model's file has these beside the fields that users see. */
 const FILE_FIELDS =
@@ -84,9 +99,16 @@ export class Predictor extends Resource {
   #file: ModelFile | undefined;
 
   /** @internal */
-  constructor(engine: Engine, handle: Handle, file?: ModelFile, warnings?: readonly Warning[]) {
+  constructor(
+    engine: Engine,
+    handle: Handle,
+    file?: ModelFile,
+    { warnings, threshold }: Overrides = {},
+  ) {
     super();
     const facts = handle.facts();
+    const [classIndex, probability = 0] = threshold ?? facts.threshold ?? [];
+    owners.set(handle, (owners.get(handle) ?? 0) + 1);
     this.classes = facts.classes && classList(facts.classes);
     this.task = this.classes ? 'classification' : 'regression';
     this.objective = facts.objective;
@@ -99,10 +121,10 @@ export class Predictor extends Resource {
     this.#cellNames = [...this.columns, ...operands].map((it) =>
       it.formula ? undefined : it.name,
     );
-    this.threshold = facts.threshold && {
-      label: this.classes?.[facts.threshold[0]] as ClassLabel,
-      probability: facts.threshold[1],
-    };
+    this.threshold =
+      classIndex === undefined
+        ? undefined
+        : { label: this.classes?.[classIndex] as ClassLabel, probability };
     this.derived = Object.freeze(facts.derived);
     this.treeCount = facts.treeCount;
     this.rounds = facts.rounds;
@@ -186,7 +208,9 @@ export class Predictor extends Resource {
 
   /** Frees its trees now. Its fields stay readable, but calls on it throw. */
   dispose(): void {
-    this.#handle?.free();
+    const handle = this.#handle;
+    if (handle && owners.set(handle, (owners.get(handle) ?? 1) - 1).get(handle) === 0)
+      handle.free();
     [this.#handle, this.#file] = [undefined, undefined];
   }
 

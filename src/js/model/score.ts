@@ -26,7 +26,7 @@ export async function score<Call extends ScoringCall>(
   const others = call === 'drift' && options.reference != null ? [options.reference] : [];
   const [other] = others.map((it) => Table.idIn(pool, it));
   const result = withWholeModel(pool, model, [table, ...others], (whole) =>
-    pool.call('score', [call, pool.modelId(whole.packed()), input, json, other], {
+    pool.call('score', [call, whole.idIn(pool), input, json, other], {
       signal: options.signal,
     }),
   );

@@ -22,6 +22,7 @@ import type {
   TrainProgress,
   Warning,
 } from '../generated/results.js';
+import type { ClassThreshold } from '../model/types.js';
 import type { PlainCell, Slab, SparseSlab } from '../table/cells.js';
 import type { Heap } from '../workspace/types.js';
 import type { Build } from './builds.js';
@@ -133,7 +134,7 @@ export interface Calls {
     from: Uint8Array | undefined,
   ): CrossValidated;
   /** Keeps a model for later calls to `score`, outside the budget. */
-  keepModel(id: number, packed: Uint8Array): undefined;
+  keepModel(id: number, packed: Uint8Array, threshold: ClassThreshold | undefined): undefined;
   score(
     call: ScoringCall,
     model: number,

@@ -1,6 +1,7 @@
 /** A workspace's workers over its whole life. After a failure, the next call starts new ones. */
 
 import type { SherwoodError } from '../errors.js';
+import type { ClassThreshold } from '../model/types.js';
 import type { Engine } from './builds.js';
 import type { Calls, Plan } from './protocol.js';
 import { type CallOptions, Session } from './session.js';
@@ -69,12 +70,12 @@ export class WorkerPool {
   }
 
   /** The id of the worker's copy of a packed model, which is sent only if it has none. */
-  modelId(packed: Uint8Array): number {
+  modelId(packed: Uint8Array, threshold?: ClassThreshold): number {
     let id = this.#models.get(packed);
     if (id === undefined || this.hasLost(id)) {
       id = this.newId();
       // It fails only when the workers do, and then so does the call that needs it.
-      this.call('keepModel', [id, packed]).catch(() => {});
+      this.call('keepModel', [id, packed, threshold]).catch(() => {});
     }
     this.#models.delete(packed);
     for (const [idlest, itsId] of this.#models) {

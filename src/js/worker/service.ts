@@ -186,11 +186,11 @@ export const service: Service = {
     return train(context, labelled.crossValidate(count, column, labels, options, from));
   },
 
-  keepModel: (_, id, packed) =>
-    void keep(
-      id,
-      outsideBudget(() => engine.Model.unpack(packed)),
-    ),
+  keepModel(_, id, packed, threshold) {
+    const model = outsideBudget(() => engine.Model.unpack(packed));
+    if (threshold) model.value.setThreshold(...threshold);
+    keep(id, model);
+  },
 
   async score(context, call, id, input, options, reference) {
     const scoring = new engine.Scoring(keptModel(id), await label(context, input));

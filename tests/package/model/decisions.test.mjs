@@ -207,3 +207,25 @@ test('reasons are the largest SHAP values, turned towards the class that matters
     failure('bad-parameter', /below 6000/),
   );
 });
+
+test('copies with other thresholds stay apart in the worker, and outlive one another', async () => {
+  const rows = await ws.table(
+    Array.from({ length: 60 }, (_, x) => ({ x, y: x % 7 < 2 ? 'a' : 'b' })),
+  );
+  const first = await ws.train(rows, { target: 'y', positive: 'a', rounds: 2 });
+  const [all, none] = [first.withThreshold(0), first.withThreshold(1)];
+  const plain = all.withThreshold(null);
+  const file = first.save();
+  first.dispose();
+  first.dispose();
+  for (const [copy, label] of [
+    [all, 'a'],
+    [none, 'b'],
+  ]) {
+    const { worst } = await ws.errors(copy, rows, { count: 60 });
+    assert.deepEqual([...new Set(worst.map(({ predicted }) => predicted))], [label]);
+    assert.equal(copy.predictRow({ x: 1 }).label, label);
+    copy.dispose();
+  }
+  assert.deepEqual([plain.threshold, plain.save()], [undefined, file]);
+});

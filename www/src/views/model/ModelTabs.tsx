@@ -56,7 +56,7 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
     ) : (
       <Waiting answer={opened} doing="Loading the model" />
     ));
-  // Only the tab in view needs the copy, which takes a large model a moment.
+  // Only the tab in view needs the copy, which a slider would otherwise make at every step.
   const decided = (model: Model) =>
     ['Errors', 'Why', 'Use'].includes(tab) ? withStoredThreshold(model, item?.threshold) : model;
 

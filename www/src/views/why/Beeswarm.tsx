@@ -35,21 +35,29 @@ export function Beeswarm({ model, sample, names, output }: Props) {
         rows={swarms.map(({ name, effects }) => {
           const shades = shadesOf(sample.rows.map((row) => row[name]));
           const heights = spread(effects, axis);
+          // One path for each shade, since thousands of circles would pause the page.
+          const dots = new Map<string, string>();
+          for (const [row, shade] of shades.entries()) {
+            const dot = `M${100 * axis.position(effects[row] ?? 0)},${heights[row]}h0.001`;
+            dots.set(shade, (dots.get(shade) ?? '') + dot);
+          }
           return {
             name,
             figure: formatNumber(
               effects.reduce((sum, one) => sum + Math.abs(one), 0) / effects.length,
             ),
-            draw: (toX) =>
-              effects.map((effect, row) => (
-                <circle
-                  key={row}
-                  class={`bee ${shades[row]}`}
-                  cx={toX(effect)}
-                  cy={heights[row]}
-                  r="2"
-                />
-              )),
+            draw: () => (
+              <svg
+                class="swarm"
+                viewBox={`0 0 100 ${HEIGHT}`}
+                preserveAspectRatio="none"
+                role="presentation"
+              >
+                {[...dots].map(([shade, d]) => (
+                  <path key={shade} class={`bee ${shade}`} d={d} />
+                ))}
+              </svg>
+            ),
           };
         })}
       />
