@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { openWorkspace } from 'sherwood-ml';
 import { findChromium } from '../../pkg-config/browsers.mjs';
 import { DOWNLOADS } from '../../pkg-config/downloads.mjs';
@@ -122,6 +122,10 @@ for (const [name, path] of [
           for (const file of readdirSync(join(root, 'dist')))
             if (!files.includes(file)) rmSync(join(folder, file), { recursive: true });
           writeFileSync(join(folder, 'model.json.gz'), gzipSync(expected));
+          writeFileSync(
+            join(folder, 'rows.csv'),
+            gunzipSync(readFileSync(join(folder, 'rows.csv.gz'))),
+          );
         };
         const page = await visit(t, { isolate: job.includes('threads'), change });
         const found = await page.evaluate(async (entry) => {
@@ -131,7 +135,7 @@ for (const [name, path] of [
           if (!openWorkspace)
             return (await Model.load('model.json.gz')).explainRow(row).prediction.label;
           const ws = await openWorkspace({ threads: 2 });
-          const table = await ws.readTable('rows.csv.gz');
+          const table = await ws.readTable('rows.csv');
           const options = { target: 'grade', ignore: ['amount', 'flag', 'weight'], rounds: 3 };
           return (await ws.train(table, options)).predictRow(row).label;
         }, files[0]);
