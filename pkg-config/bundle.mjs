@@ -264,30 +264,33 @@ function buildCommand() {
 /** The page's own elements, for other apps. They load the package only if they must load a model. */
 async function buildElements() {
   const { transform } = await import('esbuild');
-  /** @type {import('esbuild').Plugin} */
-  const plugin = {
-    name: 'elements',
-    setup(build) {
-      build.onResolve({ filter: /^sherwood-ml$/ }, () => ({
-        path: './browser.js',
-        external: true,
-      }));
-      build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
-        contents: (await transform(readFileSync(path), { loader: 'css', minify: true })).code,
-        loader: 'text',
-      }));
-    },
-  };
-  await buildScript('../../www/src/elements/index.tsx', 'elements.js', 'browser', {
-    plugins: [plugin],
-  });
   await runPackage('typescript/bin/tsc', ['-p', 'www/tsconfig.elements.json']);
-  mkdirSync(join(dist, 'types-elements'), { recursive: true });
-  for (const name of ['index', 'ModelElement']) {
-    const text = readFileSync(join(root, 'build/elements/elements', `${name}.d.ts`), 'utf8')
-      .replace("'./ModelElement'", "'./ModelElement.js'")
-      .replace("'sherwood-ml'", "'../types/index.js'");
-    writeFileSync(join(dist, 'types-elements', `${name}.d.ts`), text);
+  for (const [format, file, main, types] of /** @type {const} */ ([
+    ['esm', 'elements.js', './browser.js', 'types'],
+    ['cjs', 'elements.cjs', './node.cjs', 'types-cjs'],
+  ])) {
+    /** @type {import('esbuild').Plugin} */
+    const plugin = {
+      name: 'elements',
+      setup(build) {
+        build.onResolve({ filter: /^sherwood-ml$/ }, () => ({ path: main, external: true }));
+        build.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+          contents: (await transform(readFileSync(path), { loader: 'css', minify: true })).code,
+          loader: 'text',
+        }));
+      },
+    };
+    await buildScript('../../www/src/elements/index.tsx', file, 'browser', {
+      format,
+      plugins: [plugin],
+    });
+    mkdirSync(join(dist, types, 'elements'), { recursive: true });
+    for (const name of ['index', 'ModelElement']) {
+      const text = readFileSync(join(root, 'build/elements/elements', `${name}.d.ts`), 'utf8')
+        .replace("'./ModelElement'", "'./ModelElement.js'")
+        .replace("'sherwood-ml'", "'../index.js'");
+      writeFileSync(join(dist, types, 'elements', `${name}.d.ts`), text);
+    }
   }
 }
 

@@ -89,5 +89,5 @@ export interface CrossValidation extends FoldResults {
   readonly predictions: { values: Float32Array; rows: number; outputs: number };
 }
 
-/** @internal A threshold as the engine takes it. With no class, there is none. */
+/** A threshold as the engine takes it. With no class, there is none. */
 export type ClassThreshold = readonly [classIndex: number | undefined, probability: number];
