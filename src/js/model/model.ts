@@ -19,6 +19,7 @@ import type {
 import { checkIndex, checkOptions, isRecord, refuseOptions } from '../options.js';
 import type { Engine } from '../runtime/builds.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
+import type { ClassThreshold } from './class-threshold.js';
 import type { ModelSource } from './model-file.js';
 import { openModelFile, Predictor } from './predictor.js';
 import {
@@ -28,7 +29,7 @@ import {
   type ThresholdChoice,
   type ThresholdOptions,
 } from './threshold.js';
-import type { ClassThreshold, Threshold } from './types.js';
+import type { Threshold } from './types.js';
 import { type XgboostParams, xgboostParamsOf } from './xgboost-params.js';
 
 /** What stands in for a model's own, where its source knows more than its file. */

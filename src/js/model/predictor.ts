@@ -17,15 +17,10 @@ import type { Engine } from '../runtime/builds.js';
 import { completeEngine } from '../runtime/local-engine.js';
 import { cellOf, type PlainCell, plainCell } from '../table/cells.js';
 import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
+import type { ClassThreshold } from './class-threshold.js';
 import { type ModelFile, type ModelSource, modelFile } from './model-file.js';
 import { classList, rowPrediction } from './outputs.js';
-import type {
-  ClassThreshold,
-  ExplainOptions,
-  RowExplanation,
-  RowPrediction,
-  Threshold,
-} from './types.js';
+import type { ExplainOptions, RowExplanation, RowPrediction, Threshold } from './types.js';
 
 /** @internal What stands in for the handle's own. */
 export interface Overrides {

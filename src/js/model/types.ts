@@ -88,6 +88,3 @@ export interface CrossValidation extends FoldResults {
   /** Each row's, from the model that did not see it. NaN for a row that no fold scored. */
   readonly predictions: { values: Float32Array; rows: number; outputs: number };
 }
-
-/** A threshold as the engine takes it. With no class, there is none. */
-export type ClassThreshold = readonly [classIndex: number | undefined, probability: number];

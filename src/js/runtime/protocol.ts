@@ -22,7 +22,7 @@ import type {
   TrainProgress,
   Warning,
 } from '../generated/results.js';
-import type { ClassThreshold } from '../model/types.js';
+import type { ClassThreshold } from '../model/class-threshold.js';
 import type { PlainCell, Slab, SparseSlab } from '../table/cells.js';
 import type { Heap } from '../workspace/types.js';
 import type { Build } from './builds.js';

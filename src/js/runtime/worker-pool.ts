@@ -1,7 +1,7 @@
 /** A workspace's workers over its whole life. After a failure, the next call starts new ones. */
 
 import type { SherwoodError } from '../errors.js';
-import type { ClassThreshold } from '../model/types.js';
+import type { ClassThreshold } from '../model/class-threshold.js';
 import type { Engine } from './builds.js';
 import type { Calls, Plan } from './protocol.js';
 import { type CallOptions, Session } from './session.js';
