@@ -132,7 +132,8 @@ test('a reading problem offers the control that fixes it', async (t) => {
     ],
   ]) {
     await chooseFile(page, name, content);
-    await page.getByRole('alert').getByLabel(label).selectOption({ label: choice });
+    const control = page.getByRole('alert').getByRole('combobox', { name: label });
+    await control.selectOption({ label: choice });
     await button(page.getByRole('alert'), 'Read again').click();
     await tableHeading(page, name).waitFor();
     await page.getByRole('tabpanel').getByText(cell).first().waitFor();
