@@ -7,13 +7,15 @@ import { findChromium, launchBrowser } from '../pkg-config/browsers.mjs';
 import { buildPackage } from '../pkg-config/bundle.mjs';
 import { MIN_PYTHON, usePython } from '../pkg-config/python.mjs';
 import { serve } from '../pkg-config/serve.mjs';
-import { main, root, SetupError, versions } from '../pkg-config/shell.mjs';
+import { main, root, SetupError } from '../pkg-config/shell.mjs';
 import { folder } from './performance/compare.mjs';
 
 const PARTS = [
   'csv',
+  'formats',
   'command',
   'trees',
+  'cold',
   'columns',
   'shap',
   'sketch',
@@ -37,11 +39,9 @@ await main(async () => {
   writeFileSync(join(folder, 'index.html'), '<!doctype html><title>Benchmark</title>');
   const [server, browser] = [await serve(folder), await launchBrowser('chromium')];
 
-  const { xgboost, vowpalwabbit } = versions.python;
   console.log(
     `${cpus()[0]?.model}, ${cpus().length} cores; Node ${process.version}, Chromium ${browser.version()}`,
   );
-  console.log(`XGBoost ${xgboost}, Vowpal Wabbit ${vowpalwabbit}`);
   // The parts import the package, which has only now been built.
   for (const part of asked.length > 0 ? asked : PARTS) {
     const script = part === 'scores' ? './scores.mjs' : `./performance/${part}.mjs`;

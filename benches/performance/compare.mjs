@@ -8,10 +8,10 @@ import { root } from '../../pkg-config/shell.mjs';
 /**
  * @typedef {import('./jobs.mjs').Timing} Timing
  * @typedef {{ name: string, time: () => Promise<Timing> | Timing, close: () => unknown }} Contestant
- * @typedef {{ python: string, browser: import('playwright-core').Browser, url: string }} Stage
+ * @typedef {{ python: string, pythonPath?: string, browser: import('playwright-core').Browser, url: string }} Stage
  */
 
-const REPEATS = 5;
+export const REPEATS = 5;
 
 /** What the pages are served, and where the data goes. */
 export const folder = join(root, 'build/bench');
@@ -24,9 +24,10 @@ export const folder = join(root, 'build/bench');
  * @param {string | number} question
  * @returns {Contestant}
  */
-export function inPython({ python }, name, [script, ...args], question) {
+export function inPython({ python, pythonPath }, name, [script, ...args], question) {
   const peer = spawn(python, [join(root, 'benches/performance', script), ...args], {
     stdio: ['pipe', 'pipe', 'inherit'],
+    env: { ...process.env, PYTHONPATH: pythonPath },
   });
   const answers = createInterface({ input: peer.stdout })[Symbol.asyncIterator]();
   const time = async () => {
@@ -57,6 +58,32 @@ export function median(values) {
 }
 
 /**
+ * The median of the ratios of runs that were made one after the other, with their range.
+ * @param {number[]} ours
+ * @param {number[]} theirs
+ */
+export function pairedRatio(ours, theirs) {
+  const ratios = ours.map((seconds, run) => seconds / theirs[run]);
+  const [middle, low, high] = [median(ratios), Math.min(...ratios), Math.max(...ratios)];
+  return `${middle.toFixed(2)} (${low.toFixed(2)} to ${high.toFixed(2)})`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  return seconds < 0.01 ? `${(seconds * 1e6).toFixed(1)} µs` : `${seconds.toFixed(2)} s`;
+}
+
+/** @param {unknown[]} cells */
+export function printRow(cells) {
+  console.log(`| ${cells.join(' | ')} |`);
+}
+
+/** @param {string[]} headings */
+export function printHeadings(headings) {
+  console.log(`\n| ${headings.join(' | ')} |\n${'|---'.repeat(headings.length)}|`);
+}
+
+/**
  * Times each contestant in turn, once cold and then `repeats` times more, and closes them.
  * @param {Contestant[]} contestants
  * @param {number} repeats
@@ -78,18 +105,17 @@ export async function race(contestants, repeats) {
  * @param {Contestant[]} contestants the peer first
  */
 export async function compare(title, lossName, contestants) {
-  const results = (await race(contestants, REPEATS)).map(([first, ...later]) => ({
-    ...first,
-    median: median(later.map(({ seconds }) => seconds)),
-  }));
-  const [peer] = results;
-  console.log(
-    `\n| ${title} | Median time | Over the peer | First run over its first | ${lossName} |`,
-  );
-  console.log('|---|---|---|---|---|');
-  for (const [index, { median, seconds, loss }] of results.entries()) {
-    const time = median < 0.01 ? `${(median * 1e6).toFixed(1)} µs` : `${median.toFixed(2)} s`;
-    const ratios = [median / peer.median, seconds / peer.seconds].map((ratio) => ratio.toFixed(2));
-    console.log(`| ${[contestants[index].name, time, ...ratios, loss.toFixed(5)].join(' | ')} |`);
+  const timings = await race(contestants, REPEATS);
+  const [[peerFirst, ...peer]] = timings.map(secondsOf);
+  printHeadings([title, 'Median time', 'Over the peer', 'First run over its first', lossName]);
+  for (const [index, runs] of timings.entries()) {
+    const [first, ...later] = secondsOf(runs);
+    const ratios = [pairedRatio(later, peer), (first / peerFirst).toFixed(2)];
+    printRow([contestants[index].name, duration(median(later)), ...ratios, runs[0].loss.toFixed(5)]);
   }
+}
+
+/** @param {Timing[]} runs */
+export function secondsOf(runs) {
+  return runs.map(({ seconds }) => seconds);
 }

@@ -1,4 +1,4 @@
-/** Reading CSV beside `pandas.read_csv`, and the time and memory of a 1 GB file in Chromium. */
+/** Reading CSV beside Polars and pandas, and the time and memory of a 1 GB file in Chromium. */
 
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { openWorkspace } from 'sherwood-ml';
 import { simulate } from '../data.mjs';
 import { compare, folder, inPython } from './compare.mjs';
 import { timeReading } from './jobs.mjs';
+import { withPeers } from './peers.mjs';
 
 const [DECIMALS, WHOLES, LABELS] = [20, 5, 3];
 const COLS = DECIMALS + WHOLES + LABELS;
@@ -71,10 +72,23 @@ async function peakMegabytes(browser) {
   return peaks.length > 0 ? (Math.max(...peaks) * 1024) / 1e6 : Number.NaN;
 }
 
-const fourDecimals = (/** @type {number} */ value) => value.toFixed(4);
+export const fourDecimals = (/** @type {number} */ value) => value.toFixed(4);
+
+/**
+ * @param {import('./compare.mjs').Stage} stage
+ * @param {string} path
+ * @param {number} threads
+ * @returns {Promise<import('./compare.mjs').Contestant>}
+ */
+export async function readerInPage(stage, path, threads) {
+  const { held, close } = await pageWith(stage, path, threads);
+  const time = () => held.evaluate(({ timeReading, ws, file }) => timeReading(ws, file));
+  return { name: `Chromium, threads: ${threads}`, time, close };
+}
 
 /** @param {import('./compare.mjs').Stage} stage */
-export async function besidePandas(stage) {
+export async function besidePeers(stage) {
+  const peers = await withPeers(stage);
   for (const [kind, spell, quote] of [
     ['four decimals', fourDecimals],
     ['labels in quotes', fourDecimals, '"'],
@@ -82,15 +96,10 @@ export async function besidePandas(stage) {
   ]) {
     const { path } = writeCsv(100, spell, quote);
     const ws = await openWorkspace({ threads: 2 });
-    const inChromium = async (/** @type {number} */ threads) => {
-      const { held, close } = await pageWith(stage, path, threads);
-      const time = () => held.evaluate(({ timeReading, ws, file }) => timeReading(ws, file));
-      return { name: `Chromium, threads: ${threads}`, time, close };
-    };
     await compare(`100 MB of CSV, ${kind}`, 'Largest x0', [
-      inPython(stage, 'pandas.read_csv', ['csv_peer.py', path], ''),
-      await inChromium(1),
-      await inChromium(2),
+      ...['polars', 'pandas'].map((name) => inPython(peers, name, ['table_peer.py', path], name)),
+      await readerInPage(stage, path, 1),
+      await readerInPage(stage, path, 2),
       { name: 'Node, threads: 2', time: () => timeReading(ws, path), close: () => ws.close() },
     ]);
   }
@@ -126,6 +135,6 @@ export async function atScale(stage) {
 
 /** @param {import('./compare.mjs').Stage} stage */
 export async function run(stage) {
-  await besidePandas(stage);
+  await besidePeers(stage);
   await atScale(stage);
 }

@@ -10,6 +10,7 @@
  * @property {number} rounds
  * @property {number} depth
  * @property {number} eta
+ * @property {number} [repeats] how many warm runs, where five would take too long
  * @property {boolean} predicts whether to time predicting the training rows too
  *
  * @typedef {{ seconds: number, loss: number, predicting?: number, bytes?: number, bytesSent?: number }} Timing

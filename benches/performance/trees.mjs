@@ -1,28 +1,28 @@
-/** Training and predicting beside native XGBoost and LightGBM. `SHAPES=dense,wide` picks some. */
+/** Training and predicting beside native XGBoost, LightGBM and CatBoost. `SHAPES=dense,wide` picks some. */
 
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
-import { usePeerPython } from '../accuracy-peers.mjs';
-import { folder, inPage, inPython, median, race } from './compare.mjs';
+import { duration, folder, inPage, inPython, median, pairedRatio, printHeadings, printRow, REPEATS, race, secondsOf } from './compare.mjs';
 import { prepareTraining } from './jobs.mjs';
+import { withPeers } from './peers.mjs';
 import { SHAPES, writeData } from './shapes.mjs';
 
 /** @typedef {import('./jobs.mjs').Timing} Timing */
 
-const REPEATS = 3;
+const PEERS = ['xgboost', 'lightgbm', 'catboost'];
 const HEADINGS = [
   'Shape',
   'Threads',
   'XGBoost',
   'LightGBM',
+  'CatBoost',
   'Chromium',
-  'Node',
   'Over XGBoost',
-  'Over the faster',
+  'Over the fastest',
   'The same, cold',
-  'Peak MB: XGBoost, LightGBM, our wasm',
-  'Log loss: the same',
+  'Peak MB: the same four',
+  'Log loss: the same four',
 ];
 
 /** @param {[import('sherwood-ml').WorkspaceOptions, import('./jobs.mjs').Job]} input */
@@ -45,54 +45,57 @@ export async function inNode(options, job) {
   return { name: 'Node', time: await prepareTraining(ws, job, read), close: () => ws.close() };
 }
 
-/** @param {import('./compare.mjs').Stage} stage */
-export async function run(stage) {
-  const [peers, predictions] = [{ ...stage, python: await usePeerPython() }, []];
-  console.log(`\n| ${HEADINGS.join(' | ')} |\n${'|---'.repeat(HEADINGS.length)}|`);
-  for (const shape of process.env.SHAPES?.split(',') ?? Object.keys(SHAPES)) {
-    const job = writeData(SHAPES[shape]);
-    if (!job) console.log(`| ${shape} | SHERWOOD_CORPUS is not set |`);
-    for (const threads of job ? [1, 2] : []) {
-      const options = /** @type {const} */ ({ threads, parallel: 'threads' });
-      const peer = (/** @type {string} */ name) =>
-        inPython(peers, name, ['trees_peer.py', name, JSON.stringify(job), folder], threads);
-      const contestants = [
-        peer('xgboost'),
-        peer('lightgbm'),
-        await inPage(stage, 'Chromium', prepareInPage, [options, job]),
-        await inNode(options, job),
-      ];
-      const timings = await race(contestants, REPEATS);
-      console.log(`| ${[shape, threads, ...describe(timings)].join(' | ')} |`);
-      if (!job.predicts) continue;
-      const seconds = timings.map((runs) => median(runs.slice(1).map((it) => it.predicting)));
-      predictions.push(
-        `threads: ${threads}; ${seconds.map(inSeconds).join(', ')}; over XGBoost ${ours(seconds, seconds[0])}`,
-      );
-    }
-  }
-  for (const line of predictions) console.log(`\nPredicting the training rows, ${line}`);
+/**
+ * The peers, and then Sherwood in Chromium, each in a new process.
+ * @param {import('./compare.mjs').Stage} stage with the peers' Python
+ * @param {import('./jobs.mjs').Job} job
+ * @param {number} threads
+ */
+export async function trainers(stage, job, threads) {
+  const options = /** @type {const} */ ({ threads, parallel: 'threads' });
+  const peer = (/** @type {string} */ name) =>
+    inPython(stage, name, ['trees_peer.py', name, JSON.stringify(job), folder], threads);
+  return [...PEERS.map(peer), await inPage(stage, 'Chromium', prepareInPage, [options, job])];
 }
 
-const inSeconds = (/** @type {number} */ seconds) => `${seconds.toFixed(2)} s`;
+/**
+ * In each run, the time of the fastest.
+ * @param {number[][]} peers
+ */
+export function fastestOf(peers) {
+  return peers[0].map((_, run) => Math.min(...peers.map((seconds) => seconds[run])));
+}
 
-/** @type {(seconds: number[], peer: number) => string} Chromium's ratio and Node's */
-const ours = (seconds, peer) =>
-  seconds
-    .slice(2)
-    .map((it) => (it / peer).toFixed(2))
-    .join(', ');
+/** @param {import('./compare.mjs').Stage} stage */
+export async function run(stage) {
+  const [peers, predictions] = [await withPeers(stage), []];
+  printHeadings(HEADINGS);
+  for (const shape of process.env.SHAPES?.split(',') ?? Object.keys(SHAPES)) {
+    const job = writeData(SHAPES[shape]);
+    if (!job) printRow([shape, 'SHERWOOD_CORPUS is not set']);
+    for (const threads of job ? [1, 2] : []) {
+      const timings = await race(await trainers(peers, job, threads), job.repeats ?? REPEATS);
+      printRow([shape, threads, ...describe(timings)]);
+      if (!job.predicts) continue;
+      const seconds = timings.map((runs) => runs.slice(1).map((it) => it.predicting));
+      const ratio = pairedRatio(seconds[PEERS.length], seconds[0]);
+      predictions.push([threads, ...seconds.map((it) => median(it).toFixed(3)), ratio]);
+    }
+  }
+  if (predictions.length > 0) printHeadings(['Predicting', ...HEADINGS.slice(2, 7)]);
+  predictions.forEach(printRow);
+}
 
 /** @param {Timing[][]} timings */
 function describe(timings) {
-  const warm = timings.map((runs) => median(runs.slice(1).map(({ seconds }) => seconds)));
-  const cold = timings.map(([first]) => first.seconds);
-  const last = timings.slice(0, 3).map((runs) => runs[REPEATS]);
+  const all = timings.map(secondsOf);
+  const [[first, ...ours], [peerFirst, ...fastest]] = [all[PEERS.length], fastestOf(all.slice(0, -1))];
+  const last = timings.map((runs) => runs[runs.length - 1]);
   return [
-    ...warm.map(inSeconds),
-    ours(warm, warm[0]),
-    ours(warm, Math.min(warm[0], warm[1])),
-    ours(cold, Math.min(cold[0], cold[1])),
+    ...all.map((seconds) => duration(median(seconds.slice(1)))),
+    pairedRatio(ours, all[0].slice(1)),
+    pairedRatio(ours, fastest),
+    (first / peerFirst).toFixed(2),
     last.map(({ bytes = 0 }) => Math.round(bytes / 2 ** 20)).join(', '),
     last.map(({ loss }) => loss.toFixed(4)).join(', '),
   ];

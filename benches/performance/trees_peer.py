@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import catboost
 import lightgbm
 import numpy as np
 import pandas as pd
@@ -64,6 +65,22 @@ def train_lightgbm(job: Job, data: Any, labels: np.ndarray, threads: int) -> Pre
     return lambda rows: booster.predict(rows, num_threads=threads)
 
 
+def train_catboost(job: Job, data: Any, labels: np.ndarray, threads: int) -> Predict:
+    """Its own symmetric trees, of the same depth, on all the rows as the others' are."""
+    categories = list(data.select_dtypes("category").columns) if job["form"] == "csv" else None
+    model = catboost.CatBoostClassifier(
+        iterations=job["rounds"],
+        depth=job["depth"],
+        learning_rate=job["eta"],
+        bootstrap_type="No",
+        cat_features=categories,
+        thread_count=threads,
+        verbose=False,
+        allow_writing_files=False,
+    ).fit(data, labels)
+    return lambda rows: model.predict_proba(rows, thread_count=threads)
+
+
 def peak_bytes() -> int:
     """On Linux, `getrusage` would start from the peak of the process that started this one."""
     if sys.platform != "linux":
@@ -72,7 +89,7 @@ def peak_bytes() -> int:
 
 
 def main() -> None:
-    train = {"xgboost": train_xgboost, "lightgbm": train_lightgbm}[sys.argv[1]]
+    train = {"xgboost": train_xgboost, "lightgbm": train_lightgbm, "catboost": train_catboost}[sys.argv[1]]
     job, before = json.loads(sys.argv[2]), peak_bytes()
     (data, labels), rows = load(job, Path(sys.argv[3])), job["rows"]
     training, held_out, truth = data[:rows], data[rows:], labels[rows:].astype(int)
