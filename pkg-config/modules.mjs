@@ -21,14 +21,14 @@ export const SMALL_MODULES = {
 
 /** The modules whose loops run for each cell, row or feature. */
 const HOT_MODULES = [
-  'base::(checksum|math|random|text)',
+  'base::(checksum|math|random|text|unrolled)',
   'sketch::',
   'table::column::(access|dictionary|exact)',
-  'table::infer::(cells|digits|fast_path|number)',
-  'table::read::csv::(body|parts|plain|records|text)',
+  'table::infer::(cells|digits|fast_path|fields|number|short_numbers)',
+  'table::read::csv::(ahead|body|parts|plain|records|text)',
   'vw::(batch|cache|event|framing|hash|json|label_text|lines|number|parse|reader|text)',
-  'tree::(?!node)',
-  'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|rank_tables|scorer|table)|explain::shap)',
+  'tree::(?!node|growth)',
+  'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|row_masks|scorer|table)|explain::shap)',
   'boost::(linear::design|margins|metrics|objective)',
   'bandit::(bins|explore|forgetting|learner|linear|reductions|run)',
   'policy::(estimators|log::fingerprint|model::allocation|search|uplift)',
@@ -45,17 +45,18 @@ const HOT_FUNCTIONS = [
   'types::(Census>::take|is_limit)',
   'date_inference::count_levels',
   'Dataset>::(column|new::\\{closure)',
-  'Target>::labels|Labels>::sum',
+  'Target>::labels::\\{closure|Labels>::sum',
   '(Labelled>::examples|LeakTest>::new)::\\{closure',
   'btree::.*[<, ]u32, u32[,>]',
   'survey::profile_columns::\\{closure',
   'structure::dense_ranks',
-  'Booster>::propose::\\{closure',
   'compact::sort_rows',
   'validation::dependence::',
   'Solver>::(differentiate|search_line|penalised|direction|deviance)',
   'Target>::strength|Residuals>::strength|derivation::bins',
   'Tree>::left_share',
+  'Link>::transform',
+  'TableBuilder>::(preview|push_floats|push_numbers)',
   'PartScorer>::lines',
   'Predictor>::(values|encode_all|describe_row)',
   'RowWalk>::leaf_values',
@@ -74,6 +75,13 @@ const HOT_FUNCTION = new RegExp(HOT_FUNCTIONS.join('|'));
 /** Code of these libraries is cold, whichever types it is made for. */
 const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen|in_worker_(cold|cross)/;
 
+/**
+ * These run once for each model, tree or level. Compiled for speed they are large, and a browser
+ * would spend a small table's first training on optimising them.
+ */
+const COLD_FUNCTION =
+  /(Grower>::\w+|Target>::labels|HistogramSearch>::(new|best_splits|search_batch|plan|run|start_tree)|(Scorer|Walk|RowMasks|Places)>::(new|position))$/;
+
 /** Each use of a sort is a copy of it. Only those of plain numbers take much of the time. */
 const COLD_SORT =
   /slice::sort::.*::<(?![uf](32|64),|\((i64|f32), f(32|64)\)|.*(tree|bandit|sketch)::)/;
@@ -84,7 +92,7 @@ const COLD_SORT =
  * @param {string} name demangled, with its generic arguments
  */
 export function isCold(name) {
-  if (COLD_SORT.test(name)) return true;
+  if (COLD_SORT.test(name) || COLD_FUNCTION.test(name)) return true;
   if (HOT_FUNCTION.test(name)) return false;
   return COLD.test(name) || (name.includes('sherwood::') && !HOT.test(name));
 }

@@ -19,21 +19,30 @@ pub fn exp_negative(x: f32) -> f32 {
     exp_r * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
 }
 
+/// Of log-odds `x`, the odds of the less likely outcome.
 #[inline(always)]
-pub fn sigmoid(x: f32) -> f32 {
-    let small = exp_negative(-x.abs());
-    (if x < 0.0 { small } else { 1.0 }) / (1.0 + small)
+pub fn lesser_odds(x: f32) -> f32 {
+    exp_negative(-x.abs())
 }
 
-/// ln(1 + e^x).
 #[inline(always)]
-pub fn softplus(x: f32) -> f32 {
-    // ln(1 + e) is 2 artanh(s), and s is at most 1/3, so the series is short.
-    let small = exp_negative(-x.abs());
-    let s = small / (2.0 + small);
+pub fn sigmoid(x: f32) -> f32 {
+    sigmoid_given(x, lesser_odds(x))
+}
+
+/// The same where the [`lesser_odds`] are known.
+#[inline(always)]
+pub fn sigmoid_given(x: f32, odds: f32) -> f32 {
+    (if x < 0.0 { odds } else { 1.0 }) / (1.0 + odds)
+}
+
+/// ln(1 + x), for x from 0 to 1.
+#[inline(always)]
+pub fn ln_1p(x: f32) -> f32 {
+    // It is 2 artanh(s), and s is at most 1/3, so the series is short.
+    let s = x / (2.0 + x);
     let series = [1.0 / 11.0, 1.0 / 9.0, 1.0 / 7.0, 1.0 / 5.0, 1.0 / 3.0, 1.0];
-    let artanh = s * series.iter().fold(1.0 / 13.0, |sum, term| sum * (s * s) + term);
-    2.0 * artanh + if x > 0.0 { x } else { 0.0 }
+    2.0 * (s * series.iter().fold(1.0 / 13.0, |sum, term| sum * (s * s) + term))
 }
 
 /// The loss of a quantile's prediction that falls `shortfall` below the label.
@@ -118,7 +127,8 @@ mod tests {
             let close = |ours: f32, exact: f64| (f64::from(ours) / exact - 1.0).abs() < 5e-7;
             assert!(x > 0.0 || close(exp_negative(x), exact), "exp({x})");
             assert!(close(sigmoid(x), exact / (1.0 + exact)), "sigmoid({x})");
-            assert!(close(softplus(x), exact.ln_1p()), "softplus({x})");
+            let softplus = ln_1p(lesser_odds(x)) + x.max(0.0);
+            assert!(close(softplus, exact.ln_1p()), "softplus({x})");
         }
         assert_eq!(sigmoid(f32::MAX), 1.0);
         assert!((0.0..1e-37).contains(&sigmoid(f32::MIN)));

@@ -12,6 +12,7 @@ pub mod random;
 pub mod string_enum;
 pub mod task;
 pub mod text;
+pub mod unrolled;
 mod warning;
 
 /// Adds TypeScript to the generated declarations, for a type that no Rust type stands behind.

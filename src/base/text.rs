@@ -128,6 +128,22 @@ impl LineEnds {
     }
 }
 
+/// Fewer than eight bytes, the first one lowest. Loads that overlap cover any length without a loop.
+#[inline(always)]
+pub(crate) fn short_word(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if length == 0 => 0,
+        (Some(&low), Some(&high)) => {
+            u64::from(u32::from_le_bytes(low))
+                | u64::from(u32::from_le_bytes(high)) << (8 * (length - 4))
+        }
+        _ => [0, length / 2, length - 1]
+            .into_iter()
+            .fold(0, |word, at| word | u64::from(bytes[at]) << (8 * at)),
+    }
+}
+
 /// Unicode's compatibility decomposition, NFKD.
 pub fn decompose(text: &str) -> std::borrow::Cow<'_, str> {
     if text.is_ascii() {

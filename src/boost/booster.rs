@@ -11,7 +11,8 @@ use crate::model::objective::Link;
 use crate::model::params::TreeMethod;
 use crate::model::{Params, TrainingReport};
 use crate::tree::{
-    Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, Split, Tree, TreeParams, round_to_grid,
+    Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, RowSample, Split, Tree, TreeParams,
+    round_to_grid,
 };
 
 /// What each row of a run should predict: training rows first, then validation rows.
@@ -189,13 +190,12 @@ impl Booster {
             if !round_to_grid(&mut self.gradients) {
                 return Err(self.diverged());
             }
-            let row_draws = draws(Purpose::Rows);
-            let is_sampled = |row| row_draws.uniform(row) < params.subsample;
+            let sample = RowSample { draws: draws(Purpose::Rows), share: params.subsample };
             let columns =
                 draws(Purpose::Columns).narrow(vec![true; *features], params.colsample_bytree);
             self.grower.start(
                 &self.gradients,
-                (params.subsample < 1.0).then_some(&is_sampled),
+                (params.subsample < 1.0).then_some(sample),
                 columns,
                 draws(Purpose::Thresholds),
             );

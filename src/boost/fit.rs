@@ -11,7 +11,7 @@ use super::shard::{Header, encode, share_out};
 use crate::base::error::{Code, Error, Result};
 use crate::base::task::Pace;
 use crate::model::{Feature, Model, Params};
-use crate::tree::Prepared;
+use crate::tree::{BLOCK_ROWS, Prepared};
 
 /// About how many cells each thread bins in one step.
 const CELLS_PER_STEP: usize = 1 << 20;
@@ -72,9 +72,12 @@ impl Fit {
             return Ok(fit.finish(boosted));
         }
         let mut booster = fit.booster(pace).await?;
+        let is_small = fit.worthwhile_workers() == 0 && fit.setup.labels.values.len() < BLOCK_ROWS;
         while !booster.is_done() {
             if booster.step()? {
                 booster.progress().into_iter().for_each(|it| pace.report(it));
+            } else if is_small && booster.grower.is_growing() {
+                continue;
             }
             // Early stopping may end it at any time, so the share done is a guess.
             let round = booster.report().train.len();

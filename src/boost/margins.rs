@@ -2,7 +2,7 @@
 
 use super::booster::Labels;
 use super::objective::Loss;
-use crate::base::math::exp_negative;
+use crate::base::math::{exp_negative, lesser_odds};
 use crate::base::parallel;
 use crate::model::Params;
 use crate::model::objective::Link;
@@ -27,6 +27,18 @@ impl Strip<'_> {
             *out = of(margin, label);
         }
     }
+
+    /// The same under the logit link, from each row's margin, [`lesser_odds`] and label.
+    #[inline(always)]
+    pub fn map_with_odds<T>(self, out: &mut [T], of: impl Fn(f32, f32, f32) -> T) {
+        let Self { margins, labels, start, .. } = self;
+        let rows = margins.outputs[0][start..].iter().zip(&margins.odds[start..]);
+        for (out, ((&margin, &odds), &label)) in
+            out.iter_mut().zip(rows.zip(&labels.values[start..]))
+        {
+            *out = of(margin, odds, label);
+        }
+    }
 }
 
 pub struct Margins {
@@ -36,17 +48,25 @@ pub struct Margins {
     /// They let each class's gradient be worked out just before its tree, in one shared buffer.
     pub peaks: Vec<f32>,
     pub totals: Vec<f32>,
+    /// Under the logit link, as the round began: each row's [`lesser_odds`], which the metric and
+    /// the gradient both need.
+    odds: Vec<f32>,
 }
 
 impl Margins {
     pub fn new(link: Link, outputs: Vec<Vec<f32>>) -> Self {
-        let peaks = vec![0.0; if link == Link::Softmax { outputs[0].len() } else { 0 }];
-        let mut margins = Self { outputs, totals: peaks.clone(), peaks };
+        let under = |own| vec![0.0; if link == own { outputs[0].len() } else { 0 }];
+        let (peaks, odds) = (under(Link::Softmax), under(Link::Logit));
+        let mut margins = Self { outputs, totals: peaks.clone(), peaks, odds };
         margins.end_round();
         margins
     }
 
     pub fn end_round(&mut self) {
+        parallel::for_each(self.odds.chunks_mut(BLOCK_ROWS).enumerate(), |(block, odds)| {
+            let margins = &self.outputs[0][block * BLOCK_ROWS..];
+            odds.iter_mut().zip(margins).for_each(|(odds, &margin)| *odds = lesser_odds(margin));
+        });
         let blocks = self.peaks.chunks_mut(BLOCK_ROWS).zip(self.totals.chunks_mut(BLOCK_ROWS));
         parallel::for_each(blocks.enumerate(), |(block, (peaks, totals))| {
             let outputs = || self.outputs.iter().map(|margins| &margins[block * BLOCK_ROWS..]);

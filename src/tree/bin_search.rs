@@ -1,6 +1,8 @@
 //! Counting the thresholds that each of many values has reached.
 
-use wide::{bytemuck::cast, f32x4, i32x4};
+use wide::{bytemuck::cast, f32x4, i8x16, i16x16, i32x4};
+
+use crate::base::unrolled;
 
 /// The values that are ranked at once.
 pub const STRIP: usize = 16;
@@ -8,34 +10,44 @@ pub const STRIP: usize = 16;
 /// Up to so many thresholds, comparing a strip with each is faster than searching.
 const FEW: usize = 31;
 
-pub enum BinSearch {
-    Short(Vec<f32>),
-    /// A search tree from index 1, in which `i` has the children `2i` and `2i + 1`. NaN fills it up,
-    /// since no value reaches that.
-    Tall(Vec<f32>),
+/// The thresholds that one value is compared with at once.
+const FAN_OUT: usize = 16;
+
+/// A B-tree, in which each level has the last threshold of every full node of the one below.
+pub struct BinSearch {
+    top: Vec<f32>,
+    /// From the bottom up. NaN fills the last node of each, since no value reaches that.
+    levels: Vec<Vec<[f32; FAN_OUT]>>,
 }
 
 impl BinSearch {
     /// `thresholds` rise.
     pub fn new(thresholds: &[f32]) -> Self {
-        if thresholds.len() <= FEW {
-            return Self::Short(thresholds.to_vec());
+        let (mut top, mut levels) = (thresholds.to_vec(), Vec::new());
+        while top.len() > FEW {
+            let mut nodes = vec![[f32::NAN; FAN_OUT]; top.len() / FAN_OUT + 1];
+            nodes.as_flattened_mut()[..top.len()].copy_from_slice(&top);
+            top = nodes[..nodes.len() - 1].iter().map(|node| node[FAN_OUT - 1]).collect();
+            levels.push(nodes);
         }
-        let size = (thresholds.len() + 1).next_power_of_two();
-        let mut tree = vec![f32::NAN; size];
-        for (place, &threshold) in (size + 1..).zip(thresholds) {
-            tree[place >> (place.trailing_zeros() + 1)] = threshold;
-        }
-        Self::Tall(tree)
+        Self { top, levels }
     }
 
     /// For each value, how many thresholds are at or below it. NaN has none.
-    #[inline(always)]
+    #[inline(never)]
     pub fn ranks(&self, values: &[f32; STRIP]) -> [i32; STRIP] {
-        match self {
-            Self::Short(thresholds) => count(thresholds, values),
-            Self::Tall(tree) => search(tree, values),
+        let mut ranks = count(&self.top, values);
+        for nodes in self.levels.iter().rev() {
+            unrolled::update(
+                &mut ranks,
+                values,
+                #[inline(always)]
+                |rank, value| {
+                    *rank = FAN_OUT as i32 * *rank + count_in(&nodes[*rank as usize], value);
+                },
+            );
         }
+        ranks
     }
 }
 
@@ -50,21 +62,12 @@ fn count(thresholds: &[f32], values: &[f32; STRIP]) -> [i32; STRIP] {
     cast(counts)
 }
 
-/// Eight searches advance together, so that one's loads hide the others' waits.
 #[inline(always)]
-fn search(tree: &[f32], values: &[f32; STRIP]) -> [i32; STRIP] {
-    let mut ranks = [0; STRIP];
-    let Some(mask) = tree.len().checked_sub(1) else { return ranks };
-    for (ranks, values) in ranks.as_chunks_mut::<8>().0.iter_mut().zip(values.as_chunks::<8>().0) {
-        let mut nodes = [1; 8];
-        for _ in 0..tree.len().trailing_zeros() {
-            for (node, &value) in nodes.iter_mut().zip(values) {
-                *node = 2 * *node + usize::from(value >= tree[*node & mask]);
-            }
-        }
-        ranks.iter_mut().zip(nodes).for_each(|(rank, node)| *rank = (node & mask) as i32);
-    }
-    ranks
+fn count_in(node: &[f32; FAN_OUT], value: f32) -> i32 {
+    let reached = cast::<_, [f32x4; 4]>(*node).map(|four| f32x4::splat(value).simd_ge(four));
+    // Narrowing keeps a lane that is all ones or all zeros as it is.
+    let halves = cast::<_, [i16x16; 2]>(reached).map(i8x16::from_i16x16_saturate);
+    i8x16::from_i16x16_saturate(cast(halves)).to_bitmask().count_ones() as i32
 }
 
 #[cfg(test)]
@@ -73,7 +76,7 @@ mod tests {
 
     #[test]
     fn ranks_are_plain_counts() {
-        for length in (0..70).chain([127, 128, 255, 256, 1000]) {
+        for length in (0..70).chain([127, 128, 255, 256, 511, 512, 513, 1000]) {
             let thresholds: Vec<f32> = (0..length).map(|step| step as f32 - 3.0).collect();
             let halves = (-10..2 * length + 10).map(|half| half as f32 / 2.0);
             let odd = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -0.0];

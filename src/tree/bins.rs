@@ -1,5 +1,6 @@
 //! Columns as bin codes: by column for routing rows, and in row-wise tiles for histograms.
 
+use super::bitmap_partition::CodeSet;
 use super::route::Router;
 use super::{Branch, Cuts, Rule};
 use crate::base::parallel;
@@ -98,7 +99,10 @@ impl BinnedMatrix {
             Rule::Among(codes) => codes.iter().for_each(|&code| deviates[code as usize] = right),
         }
         deviates[column.bins] = false;
-        Some(Router::Codes { codes: &column.codes, deviates })
+        Some(match &column.codes {
+            Codes::Bytes(codes) => Router::Bytes { codes, deviating: CodeSet::new(&deviates) },
+            Codes::Wide(codes) => Router::Wide { codes, deviates },
+        })
     }
 }
 

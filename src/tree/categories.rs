@@ -7,6 +7,7 @@ use super::{Rule, Split, Sums};
 use crate::sketch::to_key;
 
 /// The column's best split, if it takes the lead in `evaluator`. `order` is scratch space.
+#[inline(never)]
 pub(super) fn best_categories(
     evaluator: &mut SplitEvaluator,
     feature: usize,

@@ -60,6 +60,7 @@ impl Sub for Sums {
 
 /// Rounds the gradients so that their sums are exact. False if one of them is not finite.
 #[must_use]
+#[inline(never)]
 pub fn round_to_grid(gradients: &mut [Gradient]) -> bool {
     // Without their signs, floats order as their bits do, and NaN comes above infinity.
     let size = |value: f32| value.abs().to_bits();

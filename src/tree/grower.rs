@@ -2,7 +2,7 @@
 
 use super::bins::BinnedMatrix;
 use super::growth::{Growth, constrain_leaves};
-use super::partition::Rows;
+use super::partition::{RowSample, Rows};
 use super::route::Router;
 use super::search::HistogramSearch;
 use super::sorted::SortedSearch;
@@ -54,10 +54,11 @@ impl Grower {
 
     /// Begins a tree. `gradients` are those of the training rows, which come first, and have been
     /// through [`round_to_grid`](super::round_to_grid). Every later step takes the same ones.
+    #[inline(never)]
     pub fn start(
         &mut self,
         gradients: &[Gradient],
-        sampled_rows: Option<&(dyn Fn(usize) -> bool + Sync)>,
+        sampled_rows: Option<RowSample>,
         allowed_features: Vec<bool>,
         thresholds: Draws,
     ) {
@@ -71,6 +72,7 @@ impl Grower {
     }
 
     /// The best split of each open node on this grower's columns.
+    #[inline(never)]
     pub fn propose(&mut self, gradients: &[Gradient], narrow: Narrowing) -> Vec<Option<Split>> {
         for node in &mut self.open {
             node.features = narrow(self.binned.allowed(), node);

@@ -1,6 +1,7 @@
 //! A tree while it grows. It knows nothing of columns, rows or threads, so every driver shares it.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::{Bounds, Branch, Node, Split, Sums, Tree, TreeParams};
 use crate::sketch::to_key;
@@ -31,18 +32,21 @@ impl OpenNode {
 pub struct Growth {
     pub params: TreeParams,
     tree: Tree,
-    /// Splits that have been found and not yet made, the next one first.
-    waiting: BTreeMap<(u32, usize), (OpenNode, Split)>,
+    /// By node, the splits that have been found and not yet made.
+    found: Vec<Option<(OpenNode, Split)>>,
+    /// The rank and the node of each of those.
+    waiting: BinaryHeap<Reverse<(u32, usize)>>,
 }
 
 impl Growth {
     pub fn new(params: TreeParams) -> Self {
-        Self { params, tree: Tree::default(), waiting: BTreeMap::new() }
+        Self { params, tree: Tree::default(), found: Vec::new(), waiting: BinaryHeap::new() }
     }
 
     /// Begins a new tree, and returns its root.
     pub fn plant(&mut self, sums: Sums) -> OpenNode {
         self.tree.nodes.clear();
+        self.found.clear();
         self.waiting.clear();
         self.add_leaf(None, sums, self.params.root_bounds())
     }
@@ -53,7 +57,9 @@ impl Growth {
         let Some(split) = split.filter(is_worthy) else { return false };
         let rank = if self.picks_leaves() { !to_key(split.gain) } else { 0 };
         node.features = None;
-        self.waiting.insert((rank, node.id), (node, split));
+        let id = node.id;
+        self.found[id] = Some((node, split));
+        self.waiting.push(Reverse((rank, id)));
         true
     }
 
@@ -61,7 +67,8 @@ impl Growth {
     pub fn advance(&mut self) -> Vec<OpenNode> {
         let mut children = Vec::new();
         while self.has_waiting() && (children.is_empty() || !self.picks_leaves()) {
-            let (_, (node, split)) = self.waiting.pop_first().expect("a split is waiting");
+            let next = self.waiting.pop().and_then(|Reverse((_, id))| self.found[id].take());
+            let (node, split) = next.expect("a split is waiting");
             children.extend(self.apply(&node, split));
         }
         children
@@ -86,6 +93,7 @@ impl Growth {
 
     /// The pruned tree, numbered level by level, and each leaf that grew with the leaf of that tree
     /// that now has its rows.
+    #[inline(never)]
     pub fn harvest(&self) -> (Tree, Vec<(usize, usize)>) {
         let grown = &self.tree.nodes;
         let mut stays_split = vec![false; grown.len()];
@@ -140,6 +148,7 @@ impl Growth {
     fn add_leaf(&mut self, parent: Option<&OpenNode>, sums: Sums, bounds: Bounds) -> OpenNode {
         let value = bounds.apply(self.params.weight(sums)) * self.params.eta;
         self.tree.nodes.push(Node { branch: None, value, cover: sums.h as f32, rows: None });
+        self.found.push(None);
         OpenNode {
             id: self.tree.nodes.len() - 1,
             parent: parent.map(|parent| parent.id),

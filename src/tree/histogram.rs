@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::bins::{BinnedMatrix, Codes, Group, TILE_WIDTH, TileRow};
 use super::partition::Block;
 use super::{Gradient, Sums};
+use crate::base::unrolled;
 
 /// Slots for each column of a tile. At just 256, equal bins of different columns would lie 4 KB
 /// apart, and processors take such addresses for the same one at first.
@@ -12,6 +13,9 @@ const STRIDE: usize = 256 + 4;
 
 /// The blocks that several nodes take their rows from in turn. Their tile fits the second cache.
 pub(super) const SPAN: usize = 2;
+
+/// The rows of a node that are copied out of a tile at once.
+const GATHERED_ROWS: usize = 256;
 
 /// One group's sums in one node.
 pub(super) struct Histogram(Vec<Sums>);
@@ -83,35 +87,41 @@ pub(super) fn fill(layout: Layout, targets: &mut [Target], blocks: &[Block], par
     }
 }
 
+#[inline(never)]
 fn add_blocks(layout: Layout, targets: &mut [Target], blocks: &[Block]) {
     let Group { columns, tile } = layout.group;
+    let mut gathered = [[0; TILE_WIDTH]; GATHERED_ROWS];
     for (index, span) in blocks.chunks(SPAN).enumerate() {
-        if targets.len() > 1 {
-            span.iter().filter_map(|block| tile.get(block.rows.clone())).for_each(warm);
-        }
         for (node, Histogram(sums)) in &mut *targets {
             if index == 0 {
                 layout.slots().for_each(|slots| sums[slots].fill(Sums::default()));
             }
             for block in span {
-                let (rows, members) = (block.rows.clone(), block.node(*node));
+                let (rows, (offsets, gradients)) = (block.rows.clone(), block.node(*node));
+                let add = KERNELS[columns.len() - 1];
                 match &layout.matrix.columns[columns[0]].codes {
-                    Codes::Bytes(_) => KERNELS[columns.len() - 1](sums, &tile[rows], members),
-                    Codes::Wide(codes) => add_column(sums, &codes[rows], members),
+                    Codes::Wide(codes) => add_column(sums, &codes[rows], offsets, gradients),
+                    _ if offsets.len() == rows.len() => add(sums, &tile[rows], gradients),
+                    _ => {
+                        let runs = offsets.chunks(GATHERED_ROWS);
+                        for (offsets, gradients) in runs.zip(gradients.chunks(GATHERED_ROWS)) {
+                            gather(&tile[rows.clone()], offsets, &mut gathered);
+                            add(sums, &gathered[..offsets.len()], gradients);
+                        }
+                    }
                 }
             }
         }
     }
 }
 
-/// Wasm has no prefetch. Read in order, a tile reaches the cache far sooner than by scattered rows.
+/// Wasm has no prefetch. In a loop of their own, the rows' cache misses overlap.
 #[inline(never)]
-fn warm(tile: &[TileRow]) {
-    let lines = tile.as_chunks::<{ 64 / size_of::<TileRow>() }>().0;
-    std::hint::black_box(lines.iter().fold(0, |all, line| all ^ line[0][0]));
+fn gather(tile: &[TileRow], offsets: &[u16], gathered: &mut [TileRow]) {
+    unrolled::update(gathered, offsets, |row, offset| *row = tile[usize::from(offset)]);
 }
 
-type Kernel = fn(&mut [Sums], &[TileRow], (&[u16], &[Gradient]));
+type Kernel = fn(&mut [Sums], &[TileRow], &[Gradient]);
 
 const KERNELS: [Kernel; TILE_WIDTH] = [
     add_rows::<1>,
@@ -126,23 +136,30 @@ const KERNELS: [Kernel; TILE_WIDTH] = [
 
 /// Training spends most of its time here.
 #[inline(never)]
-fn add_rows<const WIDTH: usize>(
-    sums: &mut [Sums],
-    tile: &[TileRow],
-    (offsets, gradients): (&[u16], &[Gradient]),
-) {
+fn add_rows<const WIDTH: usize>(sums: &mut [Sums], rows: &[TileRow], gradients: &[Gradient]) {
     let sums = &mut sums[..WIDTH * STRIDE];
-    for (&offset, &gradient) in offsets.iter().zip(gradients) {
-        let gradient = Sums::from(gradient);
-        for (column, &bin) in (0..WIDTH).zip(&tile[usize::from(offset)]) {
-            // In this order the column's place is a constant in the instruction, and takes no register.
-            sums[usize::from(bin)..][column * STRIDE] += gradient;
-        }
-    }
+    unrolled::zip(
+        rows,
+        gradients,
+        #[inline(always)]
+        |row, &gradient| {
+            let gradient = Sums::from(gradient);
+            for (column, &bin) in (0..WIDTH).zip(row) {
+                // In this order the column's place is a constant in the instruction, and takes no register.
+                sums[usize::from(bin)..][column * STRIDE] += gradient;
+            }
+        },
+    );
 }
 
-fn add_column(sums: &mut [Sums], codes: &[u16], (offsets, gradients): (&[u16], &[Gradient])) {
-    for (&offset, &gradient) in offsets.iter().zip(gradients) {
-        sums[usize::from(codes[usize::from(offset)])] += gradient.into();
-    }
+#[inline(never)]
+fn add_column(sums: &mut [Sums], codes: &[u16], offsets: &[u16], gradients: &[Gradient]) {
+    unrolled::zip(
+        offsets,
+        gradients,
+        #[inline(always)]
+        |&offset, &gradient| {
+            sums[usize::from(codes[usize::from(offset)])] += gradient.into();
+        },
+    );
 }

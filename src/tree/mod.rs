@@ -31,5 +31,5 @@ pub use gradient::{Gradient, Sums, round_to_grid};
 pub use grower::{Grower, LeafFit, Narrowing};
 pub use growth::OpenNode;
 pub use node::{Branch, MAX_DEPTH, Node, Rule, Tree};
-pub use partition::BLOCK_ROWS;
+pub use partition::{BLOCK_ROWS, RowSample};
 pub use split::{Bounds, Split, TreeParams};

@@ -8,9 +8,24 @@ use std::ops::Range;
 use super::bitmap_partition::{mark, partition_by_marks};
 use super::route::Router;
 use super::{Gradient, OpenNode, Sums};
-use crate::base::parallel;
+use crate::base::random::Draws;
+use crate::base::{parallel, unrolled};
 
 pub const BLOCK_ROWS: usize = 1 << 14;
+
+/// The rows that a tree learns from: those whose draw is below the share.
+#[derive(Clone, Copy)]
+pub struct RowSample {
+    pub draws: Draws,
+    pub share: f64,
+}
+
+impl RowSample {
+    #[inline(always)]
+    pub fn has(self, row: usize) -> bool {
+        self.draws.uniform(row) < self.share
+    }
+}
 
 /// Offsets into a block.
 type Offsets = Box<[u16; BLOCK_ROWS]>;
@@ -61,11 +76,8 @@ impl Rows {
 
     /// Puts every row in the root, and returns the sum of the learners' gradients. The learners are
     /// those rows that have a gradient and are `sampled`.
-    pub fn reset(
-        &mut self,
-        gradients: &[Gradient],
-        sampled: Option<&(dyn Fn(usize) -> bool + Sync)>,
-    ) -> Sums {
+    #[inline(never)]
+    pub fn reset(&mut self, gradients: &[Gradient], sampled: Option<RowSample>) -> Sums {
         let totals = parallel::map(self.blocks.iter_mut(), |block| {
             block.reset(gradients.len(), sampled);
             block.gather(0, gradients);
@@ -102,6 +114,7 @@ impl Rows {
 
     /// A bit for each row of each node, set if it goes against the way of missing values. Bits follow
     /// the rows' present order, which is the same on every worker.
+    #[inline(never)]
     pub fn marks(&self, routes: &[(usize, Option<Router>)]) -> Vec<u8> {
         let mut marks = Vec::new();
         for block in &self.blocks {
@@ -119,6 +132,7 @@ impl Rows {
     }
 
     /// As [`Rows::partition`], by the marks of each `(node, missing_left)`.
+    #[inline(never)]
     pub fn partition_marked(&mut self, nodes: &[(usize, bool)], mut marks: &[u8]) {
         for Block { learners, followers, spill, .. } in &mut self.blocks {
             for &(node, missing_left) in nodes {
@@ -163,8 +177,16 @@ impl Rows {
     /// The sum of the squares of a node's gradients, added in one order at any thread count.
     pub fn squares(&self, node: usize, gradients: &[Gradient]) -> f64 {
         let of_block = |block: &Block| -> f64 {
-            let g = |offset: usize| f64::from(gradients[block.rows.start + offset].g);
-            block.learners.offsets(node).map(g).map(|g| g * g).sum()
+            let own = gradients.get(block.rows.start..).unwrap_or_default();
+            let square = |&offset: &u16| {
+                let g = f64::from(own[usize::from(offset)].g);
+                g * g
+            };
+            // Four running sums, so that no addition waits for the one before.
+            let (fours, rest) = block.learners.order[block.learners.range(node)].as_chunks::<4>();
+            let mut lanes = [0.0; 4];
+            fours.iter().for_each(|four| (0..4).for_each(|at| lanes[at] += square(&four[at])));
+            lanes.into_iter().chain(rest.iter().map(square)).sum()
         };
         parallel::map(self.blocks.iter(), of_block).iter().sum()
     }
@@ -218,14 +240,14 @@ impl Block {
         (&self.learners.order[range.clone()], &self.gradients[range])
     }
 
-    fn reset(&mut self, training_rows: usize, sampled: Option<&(dyn Fn(usize) -> bool + Sync)>) {
+    fn reset(&mut self, training_rows: usize, sampled: Option<RowSample>) {
         let start = self.rows.start;
         let training = training_rows.saturating_sub(start).min(self.rows.len());
         let (learners, followers) = (&mut self.learners.order, &mut self.followers.order);
         learners[..training].iter_mut().zip(0..).for_each(|(slot, offset)| *slot = offset);
         let learning = sampled.map_or(training, |sampled| {
             let mut marks = [0; BLOCK_ROWS / 8];
-            mark(&learners[..training], &mut marks, |offset| sampled(start + offset));
+            mark(&learners[..training], &mut marks, |offset| sampled.has(start + offset));
             partition_by_marks(&mut learners[..training], &mut followers[..], &marks, true)
         });
         let following = self.rows.len() - learning;
@@ -237,6 +259,7 @@ impl Block {
         }
     }
 
+    #[inline(never)]
     fn gather(&mut self, node: usize, gradients: &[Gradient]) {
         let range = self.learners.range(node);
         let source = gradients.get(self.rows.start..).unwrap_or_default();
@@ -244,14 +267,14 @@ impl Block {
         if let Some(all) = source.get(..self.rows.len()).filter(|it| it.len() == offsets.len()) {
             return self.gradients.copy_from_slice(all);
         }
-        for (slot, &offset) in self.gradients[range].iter_mut().zip(offsets) {
-            *slot = source[usize::from(offset)];
-        }
+        unrolled::update(&mut self.gradients[range], offsets, |it, at| {
+            *it = source[usize::from(at)]
+        });
     }
 }
 
 fn add_at(offsets: &[u16], value: f32, margins: &mut [f32]) {
-    offsets.iter().for_each(|&offset| margins[usize::from(offset)] += value);
+    unrolled::zip(offsets, offsets, |&offset, _| margins[usize::from(offset)] += value);
 }
 
 fn sum(gradients: &[Gradient]) -> Sums {

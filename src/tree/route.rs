@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use super::bins::Codes;
-use super::bitmap_partition::mark;
+use super::bitmap_partition::{CodeSet, mark};
 use super::{BLOCK_ROWS, Branch};
 
 pub enum Router<'a> {
-    /// A column's bins, and for each whether it goes against the way of missing values.
-    Codes {
-        codes: &'a Codes,
+    /// A column's bins, and those that go against the way of missing values.
+    Bytes {
+        codes: &'a [u8],
+        deviating: CodeSet,
+    },
+    Wide {
+        codes: &'a [u16],
         deviates: Vec<bool>,
     },
     Values {
@@ -30,11 +33,8 @@ impl Router<'_> {
         let deviates = |branch: &Branch, value| branch.goes_left(value) != branch.missing_left;
         match self {
             _ if offsets.is_empty() => {}
-            Self::Codes { codes: Codes::Bytes(codes), deviates } => {
-                let (codes, deviates) = (&codes[block], &deviates[..256]);
-                mark(offsets, marks, |offset| deviates[usize::from(codes[offset])]);
-            }
-            Self::Codes { codes: Codes::Wide(codes), deviates } => {
+            Self::Bytes { codes, deviating } => deviating.mark(&codes[block], offsets, marks),
+            Self::Wide { codes, deviates } => {
                 let codes = &codes[block];
                 mark(offsets, marks, |offset| deviates[usize::from(codes[offset])]);
             }

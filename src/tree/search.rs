@@ -1,7 +1,5 @@
 //! Finding the best split of each open node from histograms.
 
-use std::collections::BTreeMap;
-
 use super::bins::BinnedMatrix;
 use super::categories::best_categories;
 use super::histogram::{Histogram, Layout, SPAN, fill};
@@ -53,8 +51,9 @@ pub struct HistogramSearch {
     allowed: Vec<bool>,
     /// The current tree's, for random thresholds.
     draws: Draws,
-    /// The histograms of nodes whose children may open next.
-    kept: BTreeMap<usize, NodeHistograms>,
+    /// By node, the histograms of those whose children may open next.
+    kept: Vec<Option<NodeHistograms>>,
+    kept_bytes: usize,
     spare: Vec<NodeHistograms>,
     node_bytes: usize,
 }
@@ -63,8 +62,17 @@ impl HistogramSearch {
     pub fn new(matrix: BinnedMatrix, params: TreeParams) -> Self {
         let slots: usize = layouts(&matrix).map(|layout| layout.len()).sum();
         let node_bytes = slots.max(1) * size_of::<Sums>();
-        let (allowed, kept, spare) = Default::default();
-        Self { matrix, params, allowed, draws: Draws::from_bits(0), kept, spare, node_bytes }
+        let (allowed, kept, kept_bytes, spare) = Default::default();
+        Self {
+            matrix,
+            params,
+            allowed,
+            draws: Draws::from_bits(0),
+            kept,
+            kept_bytes,
+            spare,
+            node_bytes,
+        }
     }
 
     pub fn matrix(&self) -> &BinnedMatrix {
@@ -78,7 +86,7 @@ impl HistogramSearch {
     /// `allowed` says for each feature whether the new tree may split on it.
     pub fn start_tree(&mut self, allowed: Vec<bool>, draws: Draws) {
         (self.allowed, self.draws) = (allowed, draws);
-        self.spare.extend(std::mem::take(&mut self.kept).into_values());
+        (0..self.kept.len()).for_each(|node| self.close(node));
     }
 
     /// The best split of each open node on this matrix's columns, before gamma is applied.
@@ -93,9 +101,14 @@ impl HistogramSearch {
             return vec![None; open.len()];
         }
         let batch = (BATCH_BYTES / self.node_bytes).max(1) * 2;
-        open.chunks(batch).flat_map(|open| self.search_batch(open, rows, gradients)).collect()
+        let mut splits = Vec::new();
+        for open in open.chunks(batch) {
+            splits.append(&mut self.search_batch(open, rows, gradients));
+        }
+        splits
     }
 
+    #[inline(never)]
     fn search_batch(
         &mut self,
         open: &[OpenNode],
@@ -115,9 +128,11 @@ impl HistogramSearch {
             let nodes = std::iter::once(job.summed).chain(job.derived);
             for ((index, histograms), split) in nodes.zip(found) {
                 splits[index] = split;
-                let has_room = self.kept.len() * self.node_bytes < KEPT_BYTES;
-                if has_room && open[index].depth + 1 < self.params.max_depth {
-                    self.kept.insert(open[index].id, histograms);
+                let OpenNode { id, depth, .. } = open[index];
+                if self.kept_bytes < KEPT_BYTES && depth + 1 < self.params.max_depth {
+                    self.kept.resize_with(self.kept.len().max(id + 1), || None);
+                    self.kept[id] = Some(histograms);
+                    self.kept_bytes += self.node_bytes;
                 } else {
                     self.spare.push(histograms);
                 }
@@ -128,15 +143,21 @@ impl HistogramSearch {
 
     /// Frees the histograms of a node that stays a leaf.
     pub fn close(&mut self, node: usize) {
-        self.spare.extend(self.kept.remove(&node));
+        let unused = self.take(node);
+        self.spare.extend(unused);
     }
 
+    fn take(&mut self, node: usize) -> Option<NodeHistograms> {
+        self.kept.get_mut(node)?.take().inspect(|_| self.kept_bytes -= self.node_bytes)
+    }
+
+    #[inline(never)]
     fn plan(&mut self, open: &[OpenNode]) -> Vec<Job> {
         let mut jobs = Vec::new();
         let mut index = 0;
         while let Some(node) = open.get(index) {
             let sibling = open.get(index + 1).filter(|next| next.parent == node.parent);
-            let parent = node.parent.and_then(|parent| self.kept.remove(&parent));
+            let parent = node.parent.and_then(|parent| self.take(parent));
             let (summed, derived) = match (sibling, parent) {
                 (Some(sibling), Some(parent)) if sibling.rows < node.rows => {
                     (index + 1, Some((index, parent)))
@@ -155,6 +176,7 @@ impl HistogramSearch {
     }
 
     /// Each job's best splits. Work goes group by group, so that a tile stays in the cache.
+    #[inline(never)]
     fn run(&self, jobs: &mut [Job], open: &[OpenNode], rows: &Rows) -> Vec<Pair> {
         let (count, groups) = (jobs.len(), self.matrix.groups.len());
         let summed_rows: usize = jobs.iter().map(|job| open[job.summed.0].rows).sum();

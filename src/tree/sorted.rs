@@ -85,6 +85,7 @@ impl SortedSearch {
     }
 
     /// The best split of each open node on the `allowed` features, before gamma is applied.
+    #[inline(never)]
     pub fn best_splits(
         &mut self,
         open: &[OpenNode],

@@ -171,8 +171,9 @@ impl<'a> SplitEvaluator<'a> {
             [self.total.g, self.total.h, self.params.lambda, self.bar].map(f64x2::splat);
         let (mut passed, mut sums) = (0, f64x2::from_array([side.g, side.h]));
         for [a, b] in pairs {
-            let first = sums + f64x2::from_array([a.g, a.h]);
-            let second = first + f64x2::from_array([b.g, b.h]);
+            let [a, b] = [a, b].map(|it| f64x2::from_array([it.g, it.h]));
+            // Sums are exact, so they may be taken in the order that waits for one addition only.
+            let (first, second) = (sums + a, sums + (a + b));
             let (g1, side_h) = (first.interleave_low(second), first.interleave_high(second));
             let (g2, h1, h2) = (g - g1, side_h + lambda, h - side_h + lambda);
             if (g1 * g1 * h2 + g2 * g2 * h1).simd_gt(bar * h1 * h2).any() {

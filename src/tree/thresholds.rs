@@ -31,6 +31,7 @@ pub(super) fn best_threshold(
 }
 
 /// The same for one threshold. `draw`, from 0 to 1, places it among the bins that the node spans.
+#[inline(never)]
 pub(super) fn random_threshold(
     evaluator: &mut SplitEvaluator,
     feature: usize,
@@ -69,13 +70,18 @@ fn scan_bins<const RISING: bool>(
             let pairs = bins[..bins.len() - taken].as_rchunks().1.iter().rev();
             evaluator.pass_over(&mut side, pairs.map(|&[a, b]| [b, a]))
         };
+        let bin = |at: usize| bins[if RISING { at } else { bins.len() - 1 - at }];
         let end = bins.len().min(taken + 2);
         while taken < end {
-            side += bins[if RISING { taken } else { bins.len() - 1 - taken }];
+            side += bin(taken);
             taken += 1;
             if evaluator.enter(side, trend) {
                 best = Some((taken, side));
             }
+        }
+        // In a small node most bins are empty, and each would offer the last candidate again.
+        while taken < bins.len() && bin(taken) == Sums::default() {
+            taken += 1;
         }
     }
     best

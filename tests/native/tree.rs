@@ -159,17 +159,13 @@ fn grow_and_check(seed: u64, rows: usize, features: usize, distinct: &[usize]) {
         let mut gradients: Vec<Gradient> = (0..training).map(pair).collect();
         assert!(round_to_grid(&mut gradients));
         let allowed: Vec<bool> = (0..features).map(|_| random.uniform() < 0.8).collect();
-        let is_sampled = |row: usize| row % skip_every != 1;
-        grower.start(
-            &gradients,
-            Some(&is_sampled),
-            allowed.clone(),
-            sherwood::base::random::Draws::from_bits(0),
-        );
+        let draws = sherwood::base::random::Draws::from_bits(0);
+        let sample = sherwood::tree::RowSample { draws, share: 1.0 - 1.0 / skip_every as f64 };
+        grower.start(&gradients, Some(sample), allowed.clone(), draws);
         let mut margins = vec![0.0; rows];
         let tree = grow(&mut grower, &gradients, &mut margins);
 
-        let learners: Vec<usize> = (0..training).filter(|&row| is_sampled(row)).collect();
+        let learners: Vec<usize> = (0..training).filter(|&row| sample.has(row)).collect();
         Oracle { columns: &columns, allowed: &allowed, gradients: &gradients, params: &params }
             .check(&tree, 0, 0, &learners);
         for (row, margin) in margins.into_iter().enumerate() {

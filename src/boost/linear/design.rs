@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::parallel;
+use crate::base::{parallel, unrolled};
 use crate::tree::BLOCK_ROWS;
 
 /// Weights of one kind are expected to be of a like size.
@@ -81,9 +81,8 @@ impl Block {
         match &self.codes {
             Codes::Bytes(codes) => {
                 let table = &table[..256];
-                sums.iter_mut()
-                    .zip(&codes[start..])
-                    .for_each(|(sum, &it)| *sum += table[usize::from(it)]);
+                let codes = &codes[start..][..sums.len()];
+                unrolled::update(sums, codes, |sum, it| *sum += table[usize::from(it)]);
             }
             Codes::Wide(codes) => {
                 sums.iter_mut()
@@ -100,9 +99,17 @@ impl Block {
             Codes::Bytes(codes) => {
                 // With few codes, additions to one sum would wait for each other.
                 let mut lanes = [[0.0; 4]; 256];
-                for (at, (value, &code)) in values.iter().zip(codes).enumerate() {
-                    lanes[usize::from(code)][at % 4] += value;
-                }
+                let mut add = |values: &[f32], codes: &[u8]| {
+                    for ((lane, value), &code) in (0..4).zip(values).zip(codes) {
+                        lanes[usize::from(code)][lane] += value;
+                    }
+                };
+                let (fours, rest) = values.as_chunks::<4>();
+                fours
+                    .iter()
+                    .zip(codes.as_chunks::<4>().0)
+                    .for_each(|(four, codes)| add(four, codes));
+                add(rest, &codes[4 * fours.len()..]);
                 lanes[..self.code_count].iter().map(|it| it[0] + it[1] + it[2] + it[3]).collect()
             }
             Codes::Wide(codes) => {

@@ -1,7 +1,7 @@
 //! The logistic loss, for two classes or for labels that are shares.
 
 use super::{Gradient, Labels, Loss, Metric, Objective, Params, Setting, Strip, floor_hessian};
-use crate::base::math::sigmoid;
+use crate::base::math::{sigmoid, sigmoid_given};
 use crate::model::objective::clamp_probability;
 
 pub struct Logistic;
@@ -15,10 +15,11 @@ impl Loss for Logistic {
         }
     }
 
-    fn gradients(&self, rows: Strip, output: usize, out: &mut [Gradient]) {
+    fn gradients(&self, rows: Strip, _: usize, out: &mut [Gradient]) {
         let (positive, scale) = (rows.labels.positive, rows.params.scale_pos_weight as f32);
-        rows.map(output, out, |margin, label| {
-            let (p, weight) = (sigmoid(margin), if label == positive { scale } else { 1.0 });
+        rows.map_with_odds(out, |margin, odds, label| {
+            let (p, weight) =
+                (sigmoid_given(margin, odds), if label == positive { scale } else { 1.0 });
             Gradient { g: (p - label) * weight, h: floor_hessian(p * (1.0 - p)) * weight }
         });
     }
