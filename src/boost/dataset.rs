@@ -288,8 +288,7 @@ impl Dataset {
         let cells = self.sparse_cells(feature).unwrap_or_else(|| {
             let mut values = Vec::with_capacity(self.labels.values.len());
             for Part { input: Labelled { table, .. }, rows, bindings, .. } in self.parts.iter() {
-                bindings[feature]
-                    .read(table, rows.iter().map(|&row| row as usize), |value| values.push(value));
+                bindings[feature].append(table, rows.iter().map(|&row| row as usize), &mut values);
             }
             Cells::Dense(values)
         });

@@ -197,7 +197,7 @@ impl Target {
             Feature { notation: self.notation.clone(), ..Feature::new(&column.name, categories) };
         let binding = Encoder::new(feature).bind_at(table, position)?;
         let mut labels = Vec::with_capacity(table.rows());
-        binding.read(table, 0..table.rows(), |label| labels.push(label));
+        binding.append(table, 0..table.rows(), &mut labels);
         let is_word =
             |row| is_array && !has_names && column.is_missing(row) && !column.is_blank(row);
         let gaps: Vec<bool> = (labels.iter().enumerate())

@@ -81,15 +81,22 @@ proptest! {
     fn a_table_is_predicted_as_its_rows_are_walked(seed: u64, rows in 1..300usize, splits in 0..400usize, more in 0..200usize) {
         let mut random = Random(seed);
         let mut trees = [0.0, 0.85].map(|lopsided| random_tree(&mut random, 3, splits, lopsided)).to_vec();
-        // Past about a hundred of these, a feature has more thresholds than a byte can rank.
+        // Past about a hundred of these, a feature's thresholds take three levels to search.
         trees.extend((0..more).map(|_| random_tree(&mut random, 3, 20, 0.0)));
+        for branch in trees.iter_mut().flat_map(|it| &mut it.nodes).filter_map(|it| it.branch.as_mut()) {
+            // Sets that are empty, have runs and gaps, or are too large for a mask.
+            let (codes, share) = random.pick(&[(0, 0.0), (9, 0.5), (40, 0.8), (400, 0.8)]);
+            if random.uniform() < 0.2 {
+                branch.rule = Rule::Among((0..codes).filter(|_| random.uniform() < share).collect());
+            }
+        }
         let features = ["a", "b", "c"].map(|name| Feature::new(name, None)).to_vec();
         let model = Model { base_score: vec![0.25], features, tree_outputs: vec![0; trees.len()], trees, ..Model::default() };
         // Values that equal a threshold, or are missing, are where the two could part.
         let mut choices = vec![f32::NAN, f32::NAN, -1.0, 2.0];
         choices.extend(model.trees.iter().step_by(20).flat_map(|tree| tree.branches().take(15)).map(|(_, branch)| match branch.rule {
             Rule::Below(threshold) => threshold,
-            Rule::Among(_) => 0.0,
+            Rule::Among(ref codes) => codes.get(codes.len() / 2).map_or(-0.5, |&it| it as f32 + random.pick(&[0.0, 0.5, 1.0])),
         }));
         let rows: Vec<[f32; 3]> = (0..rows).map(|_| [(); 3].map(|()| random.pick(&choices))).collect();
         let csv: String = rows.iter().map(|[a, b, c]| format!("{a},{b},{c},1\n")).collect();

@@ -53,7 +53,9 @@ export function tablePredictions(
   const [outputs, { classes }] = [values.length / rows, model];
   if (!classes) return { values, rows, outputs, warnings };
   const classOf = classifier(model, values, outputs);
-  const labels = Array.from({ length: rows }, (_, row) => classes[classOf(row)] as ClassLabel);
+  // `Array.from` takes several times as long.
+  const labels = new Array<ClassLabel>(rows);
+  for (let row = 0; row < rows; row++) labels[row] = classes[classOf(row)] as ClassLabel;
   if (outputs !== 2) return { values, rows, outputs, labels, warnings };
   // Softmax over two classes gives what the logistic objective would: the second's probability.
   return {

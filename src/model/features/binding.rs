@@ -69,6 +69,25 @@ impl Binding {
         }
     }
 
+    /// Adds the feature's value in each of `rows` to `values`.
+    #[inline(never)]
+    pub fn append(&self, table: &Table, rows: impl Iterator<Item = usize>, values: &mut Vec<f32>) {
+        match self.in_place(table) {
+            Some(numbers) => values.extend(rows.map(|row| numbers[row])),
+            None => self.read(table, rows, |value| values.push(value)),
+        }
+    }
+
+    /// The feature's value in every row, if they are stored as they are.
+    fn in_place<'a>(&'a self, table: &'a Table) -> Option<&'a [f32]> {
+        match (&self.mapping, &table.columns().get(self.column)?.values) {
+            (Mapping::Rows(numbers), _) | (Mapping::Same, Values::Numbers(numbers)) => {
+                Some(numbers)
+            }
+            _ => None,
+        }
+    }
+
     pub fn cell<'a>(&self, table: &'a Table, row: usize) -> Cell<'a> {
         if matches!(self.mapping, Mapping::Absent) {
             return Cell::Missing;
@@ -95,8 +114,14 @@ impl Binding {
         }
     }
 
+    #[inline(never)]
     pub fn rows_where(&self, table: &Table, holds: impl Fn(f32) -> bool) -> Vec<usize> {
         let (mut found, mut row) = (Vec::new(), 0);
+        // Mostly there are none, which a loop with no branch finds far sooner.
+        let has_none = |numbers: &[f32]| !numbers.iter().fold(false, |any, &it| any | holds(it));
+        if self.in_place(table).is_some_and(has_none) {
+            return found;
+        }
         self.read(table, 0..table.rows(), |value| {
             if holds(value) {
                 found.push(row);

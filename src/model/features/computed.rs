@@ -75,8 +75,7 @@ impl Computed {
     ) {
         let mut scored: (usize, Vec<Vec<f32>>) = (usize::MAX, Vec::new());
         for &feature in features {
-            let mut read =
-                |at: usize| bindings[at].read(table, rows.clone(), |value| values.push(value));
+            let mut read = |at: usize| bindings[at].append(table, rows.clone(), values);
             match self.steps[feature] {
                 Step::Read => read(feature),
                 Step::Derive(derived) => {

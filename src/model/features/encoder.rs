@@ -231,7 +231,7 @@ impl Encoder {
     /// The feature's value in every row.
     pub fn read_all(&self, table: &Table) -> Result<Vec<f32>> {
         let mut values = Vec::with_capacity(table.rows());
-        self.bind(table)?.read(table, 0..table.rows(), |value| values.push(value));
+        self.bind(table)?.append(table, 0..table.rows(), &mut values);
         Ok(values)
     }
 

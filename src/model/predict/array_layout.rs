@@ -1,21 +1,20 @@
-//! The top six levels of a tree, whose splits are all tested at once.
+//! The top six levels of a tree, through which a block's rows pass all at once.
 //!
-//! With values and thresholds as ranks of one byte, an instruction compares sixteen rows. Testing
-//! every split in that way is cheaper than walking each row, down to this depth.
+//! With one bit for each row, an instruction serves 128 rows. Looking at every split in that way is
+//! cheaper than walking each row, down to this depth.
 
-use wide::{bytemuck::cast, i8x16};
+use wide::{bytemuck::cast, u16x8};
 
-use super::rank_tables::{Ranks, STRIPS, Test};
-use crate::tree::{Branch, Rule, Tree};
+use super::row_masks::{Mask, NO_ROWS, RowMasks, STRIPS};
+use crate::tree::{Branch, STRIP, Tree};
+
+const LEVELS: usize = 6;
 
 /// The ways out of a full array layout.
-pub(crate) const EXITS: usize = 64;
-
-/// Three levels of tests, from the top and then from the left.
-type Subtree = [Test; 7];
+pub(crate) const EXITS: usize = 1 << LEVELS;
 
 /// Where a tree's nodes lie in a full array layout, in which place `i` has the children `2i` and `2i + 1`.
-/// A leaf, or a split on categories, also takes every place below its own.
+/// A leaf, or a split that has no mask, also takes every place below its own.
 pub(crate) struct Places([usize; 2 * EXITS]);
 
 impl Places {
@@ -23,14 +22,14 @@ impl Places {
         let mut nodes = [0; 2 * EXITS];
         for place in 2..2 * EXITS {
             let parent = nodes[place / 2];
-            nodes[place] = threshold(tree, parent).map_or(parent, |it| it.0.left + place % 2);
+            nodes[place] = split(tree, parent).map_or(parent, |it| it.left + place % 2);
         }
         Self(nodes)
     }
 
-    /// The place, branch and threshold of each split in the array layout.
-    pub fn splits<'a>(&self, tree: &'a Tree) -> impl Iterator<Item = (usize, &'a Branch, f32)> {
-        (1..EXITS).filter_map(|at| threshold(tree, self.0[at]).map(|it| (at, it.0, it.1)))
+    /// The place and branch of each split in the array layout.
+    pub fn splits<'a>(&self, tree: &'a Tree) -> impl Iterator<Item = (usize, &'a Branch)> {
+        (1..EXITS).filter_map(|at| Some((at, split(tree, self.0[at])?)))
     }
 
     /// The nodes just below the array layout, from left to right.
@@ -39,63 +38,79 @@ impl Places {
     }
 }
 
-fn threshold(tree: &Tree, node: usize) -> Option<(&Branch, f32)> {
-    match tree.nodes[node].branch.as_ref()? {
-        branch @ &Branch { rule: Rule::Below(threshold), .. } => Some((branch, threshold)),
-        _ => None,
+fn split(tree: &Tree, node: usize) -> Option<&Branch> {
+    tree.nodes[node].branch.as_ref().filter(|it| RowMasks::suit(&it.rule))
+}
+
+/// The way out that a row took. It is stored as the offset of a 32-bit item, which saves a shift.
+#[derive(Clone, Copy)]
+pub(crate) struct Exit(u8);
+
+impl Exit {
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        usize::from(self.0 / 4)
     }
 }
 
 pub(crate) struct ArrayLayout {
-    top: Subtree,
-    /// Those of the eight subtrees below the top one that have any split, each with its position.
-    lower: Vec<(usize, Subtree)>,
+    /// By place, the position of the mask of the rows that go right.
+    masks: [u32; EXITS],
+    /// How many have any split.
+    levels: usize,
 }
 
 impl ArrayLayout {
-    /// `tests` go by place.
-    pub fn new(tests: &[Test; EXITS]) -> Self {
-        let subtree = |at: usize| {
-            [at, 2 * at, 2 * at + 1, 4 * at, 4 * at + 1, 4 * at + 2, 4 * at + 3].map(|it| tests[it])
-        };
-        let lower =
-            (0..8).filter(|at| tests[8 + at] != Test::NEVER).map(|at| (at, subtree(8 + at)));
-        Self { top: subtree(1), lower: lower.collect() }
+    pub fn new(masks: [u32; EXITS]) -> Self {
+        let last = masks.iter().rposition(|&it| it != NO_ROWS);
+        Self { masks, levels: last.map_or(0, |place| place.ilog2() as usize + 1) }
     }
 
-    /// The exit of each row in the first `strips` strips.
+    #[inline(never)]
+    pub fn pass(&self, masks: &[Mask]) -> [[Exit; STRIP]; STRIPS] {
+        // The turns that the rows take at each level are the bits of their exits, from the highest.
+        let mut turns = [Mask::ZERO; 8];
+        turns[7] = self.turns::<1>(masks, &turns);
+        turns[6] = self.turns::<2>(masks, &turns);
+        turns[5] = self.turns::<4>(masks, &turns);
+        turns[4] = self.turns::<8>(masks, &turns);
+        turns[3] = self.turns::<16>(masks, &turns);
+        turns[2] = self.turns::<32>(masks, &turns);
+        cast::<_, [[u8; STRIP]; STRIPS]>(transpose(cast(turns))).map(|strip| strip.map(Exit))
+    }
+
+    /// The rows that go right at the level of so many places, given their `turns` above it.
     #[inline(always)]
-    pub fn pass(&self, ranks: &[Ranks], strips: usize) -> [[u8; 16]; STRIPS] {
-        let (mut lower, mut exits) = ([[i8x16::ZERO; STRIPS]; 8], [i8x16::ZERO; STRIPS]);
-        for (at, subtree) in &self.lower {
-            choose::<1>(subtree, ranks, |_, _| i8x16::ZERO, &mut lower[*at][..strips]);
+    fn turns<const PLACES: usize>(&self, masks: &[Mask], turns: &[Mask; 8]) -> Mask {
+        let level = PLACES.ilog2() as usize;
+        if level >= self.levels {
+            return Mask::ZERO;
         }
-        choose::<8>(&self.top, ranks, |at, strip| lower[at][strip], &mut exits[..strips]);
-        exits.iter_mut().for_each(|exits| *exits = -*exits);
-        cast(exits)
+        let mut choices = [Mask::ZERO; PLACES];
+        (0..PLACES).for_each(|at| choices[at] = masks[self.masks[PLACES + at] as usize]);
+        for step in 0..level {
+            let went_right = turns[8 - level + step];
+            for at in 0..PLACES >> (step + 1) {
+                let (left, right) = (choices[2 * at], choices[2 * at + 1]);
+                choices[at] = left ^ ((left ^ right) & went_right);
+            }
+        }
+        choices[0]
     }
 }
 
-/// Each row's exit from a subtree over eight parts of `WIDTH` exits each, given its exit from each part.
-/// Exits count down from 0, as a comparison's "true" is -1, so going right gives the lesser number.
+/// Bit `j` of each byte of vector `i` becomes bit `i` of that byte of vector `j`.
 #[inline(always)]
-fn choose<const WIDTH: i8>(
-    subtree: &Subtree,
-    ranks: &[Ranks],
-    below: impl Fn(usize, usize) -> i8x16,
-    exits: &mut [i8x16],
-) {
-    let mut tests = [(&ranks[0], i8x16::ZERO); 7];
-    for (ready, test) in tests.iter_mut().zip(subtree) {
-        *ready = (&ranks[test.rank_table as usize], i8x16::splat(test.above));
+fn transpose(mut rows: [u16x8; 8]) -> [u16x8; 8] {
+    for (distance, low_bits) in [(1, 0x5555), (2, 0x3333), (4, 0x0f0f)] {
+        for at in 0..8 {
+            if at & distance == 0 {
+                let swapped =
+                    (rows[at] >> distance as u32 ^ rows[at + distance]) & u16x8::splat(low_bits);
+                rows[at + distance] ^= swapped;
+                rows[at] ^= swapped << distance as u32;
+            }
+        }
     }
-    for (strip, exit) in (0..STRIPS).zip(exits) {
-        let fork = |test: usize, width: i8, left: i8x16, right: i8x16| {
-            let (ranks, above) = tests[test];
-            left.min((right - i8x16::splat(width)) & ranks[strip].simd_gt(above))
-        };
-        let pair = |at: usize| fork(3 + at, WIDTH, below(2 * at, strip), below(2 * at + 1, strip));
-        let half = |at: usize| fork(1 + at, 2 * WIDTH, pair(2 * at), pair(2 * at + 1));
-        *exit = fork(0, 4 * WIDTH, half(0), half(1));
-    }
+    rows
 }

@@ -5,7 +5,7 @@ pub(crate) mod batch_predict;
 pub(crate) mod forest;
 pub(crate) mod interval;
 pub(crate) mod quantiles;
-pub(crate) mod rank_tables;
+mod row_masks;
 mod row_walk;
 pub(crate) mod scorer;
 pub(crate) mod table;

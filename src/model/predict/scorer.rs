@@ -1,8 +1,10 @@
 //! Trees laid out for scoring a block of rows at once.
 
+use wide::f32x4;
+
 use super::array_layout::{ArrayLayout, EXITS, Places};
 use super::forest::Forest;
-use super::rank_tables::{RankTables, Ranks, STRIPS, Test, Values};
+use super::row_masks::{Mask, NO_ROWS, RowMasks, STRIPS, Values};
 use crate::tree::{Branch, Rule, STRIP, Tree};
 
 /// How many rows go through one tree before the next, while it is in the cache.
@@ -38,7 +40,7 @@ pub struct Scorer {
     /// A feature, and what stands for its missing values: NaN to send them left, or infinity.
     /// A feature whose splits disagree on that has two slots, and so no step asks about them.
     slots: Vec<(usize, f32)>,
-    rank_tables: RankTables,
+    row_masks: RowMasks,
     starting_margins: Vec<f32>,
     sums_in_doubles: bool,
 }
@@ -46,8 +48,7 @@ pub struct Scorer {
 struct Block {
     /// By slot.
     values: Vec<Values>,
-    /// By rank table.
-    ranks: Vec<Ranks>,
+    masks: Vec<Mask>,
     /// How many strips have any rows.
     strips: usize,
 }
@@ -65,17 +66,17 @@ impl Scorer {
             }
         }
         let slot_of = |branch: &Branch| known[branch.feature][usize::from(branch.missing_left)];
-        let mut thresholds = Vec::new();
+        let mut rules = Vec::new();
         for tree in &forest.trees {
-            thresholds.extend(Places::new(tree).splits(tree).map(|it| (slot_of(it.1), it.2)));
+            rules.extend(Places::new(tree).splits(tree).map(|(_, it)| (slot_of(it), &it.rule)));
         }
-        let rank_tables = RankTables::new(thresholds.into_iter());
+        let mut row_masks = RowMasks::new(&rules);
         let trees = forest.trees.iter().zip(&forest.tree_outputs);
         let walks =
-            trees.map(|(tree, &output)| Walk::new(tree, output, slot_of, &rank_tables)).collect();
+            trees.map(|(tree, &output)| Walk::new(tree, output, slot_of, &mut row_masks)).collect();
         let (starting_margins, sums_in_doubles) =
             (forest.starting_margins.clone(), forest.sums_in_doubles);
-        Self { walks, slots, rank_tables, starting_margins, sums_in_doubles }
+        Self { walks, slots, row_masks, starting_margins, sums_in_doubles }
     }
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
@@ -136,16 +137,17 @@ impl Scorer {
             }
         }
         let strips = rows.div_ceil(STRIP);
-        Block { ranks: self.rank_tables.measure(&values, strips), values, strips }
+        Block { masks: self.row_masks.of(&values, strips), values, strips }
     }
 }
 
 impl Walk {
+    #[inline(never)]
     fn new(
         tree: &Tree,
         output: usize,
         slot_of: impl Fn(&Branch) -> u32,
-        rank_tables: &RankTables,
+        row_masks: &mut RowMasks,
     ) -> Self {
         let stay = |left| Step { threshold: f32::NAN, slot: 0, left, set: 0 };
         let mut steps: Vec<Step> = (0..tree.nodes.len() as u32).map(stay).collect();
@@ -165,16 +167,16 @@ impl Walk {
             };
             steps[id] = Step { threshold, slot: slot_of(branch), left: branch.left as u32, set };
         }
-        let (places, mut tests) = (Places::new(tree), [Test::NEVER; EXITS]);
-        for (place, branch, threshold) in places.splits(tree) {
-            tests[place] = rank_tables.test(slot_of(branch), threshold);
+        let (places, mut masks) = (Places::new(tree), [NO_ROWS; EXITS]);
+        for (place, branch) in places.splits(tree) {
+            masks[place] = row_masks.position(slot_of(branch), &branch.rule);
         }
         let (exits, mut heights) = (places.exits(), vec![0; tree.nodes.len()]);
         for (id, branch) in tree.branches().rev() {
             heights[id] = 1 + heights[branch.left].max(heights[branch.left + 1]);
         }
         Self {
-            layout: ArrayLayout::new(&tests),
+            layout: ArrayLayout::new(masks),
             exit_values: exits.map(|exit| tree.nodes[exit as usize].value),
             values: tree.nodes.iter().map(|node| node.value).collect(),
             depth: exits.iter().map(|&exit| heights[exit as usize]).max().unwrap_or(0),
@@ -188,10 +190,11 @@ impl Walk {
     /// For a tree that is wholly in its array layout.
     #[inline(never)]
     fn add_exits(&self, block: &Block, sums: &mut Values) {
-        let exits = self.layout.pass(&block.ranks, block.strips);
+        let exits = self.layout.pass(&block.masks);
         for (sums, exits) in sums.iter_mut().zip(&exits[..block.strips]) {
-            for (sum, &exit) in sums.iter_mut().zip(exits) {
-                *sum += self.exit_values[usize::from(exit) % EXITS];
+            for (sums, four) in sums.as_chunks_mut::<4>().0.iter_mut().zip(exits.as_chunks().0) {
+                let values = f32x4::from_array(four.map(|it| self.exit_values[it.index()]));
+                *sums = (f32x4::from_array(*sums) + values).to_array();
             }
         }
     }
@@ -207,12 +210,12 @@ impl Walk {
     #[inline(always)]
     fn descend<const HAS_SETS: bool>(&self, block: &Block, mut arrive: impl FnMut(usize, u32)) {
         let (steps, slots) = (self.steps.as_slice(), block.values.as_slice());
-        let exits = self.layout.pass(&block.ranks, block.strips);
+        let exits = self.layout.pass(&block.masks);
         let fours = exits[..block.strips].as_flattened().as_chunks::<4>().0;
         for (four, exits) in (0..LOCKSTEP_ROWS / 4).zip(fours) {
             let mut nodes = [0; 4];
             for (node, &exit) in nodes.iter_mut().zip(exits) {
-                *node = self.exits[usize::from(exit) % EXITS];
+                *node = self.exits[exit.index()];
             }
             for _ in 0..self.depth {
                 for (lane, node) in nodes.iter_mut().enumerate() {

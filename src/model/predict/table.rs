@@ -50,7 +50,9 @@ impl BatchPredictor {
     /// Fills `values` row by row, from a block of rows that is feature by feature.
     pub fn block(&self, features: &[f32], values: &mut [f32]) {
         self.scorer.score(features, values);
-        for row in values.chunks_mut(self.forest.starting_margins.len()) {
+        let is_by_row = self.link == Link::Softmax || !self.quantile_order.is_empty();
+        let width = if is_by_row { self.forest.starting_margins.len() } else { values.len() };
+        for row in values.chunks_mut(width) {
             self.link.transform(row);
             uncross(row, &self.quantile_order);
         }
