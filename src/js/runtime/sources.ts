@@ -13,6 +13,8 @@ type Bytes = Uint8Array<ArrayBuffer>;
 
 /** The most bytes in one chunk, which bounds the memory and time that each takes. */
 const CHUNK_BYTES = 1 << 20;
+/** A blob's own chunks go up to this, and copying them would take a tenth of reading a table. */
+const MAX_UNCOPIED_BYTES = 2 << 20;
 
 const MAX_MODEL_BYTES = 2 ** 30;
 
@@ -38,7 +40,7 @@ export function nameOf(source: Source): string | undefined {
   );
 }
 
-/** Each chunk is a copy with a buffer of its own, so it can be handed over to a worker. */
+/** Each chunk has a buffer of its own, so it can be handed over to a worker. */
 export async function* readSource(
   source: Source,
   inflate: Inflater,
@@ -113,11 +115,14 @@ async function* rawChunks(
   signal: AbortSignal,
   onRead?: (progress: ReadProgress) => void,
 ): AsyncGenerator<Bytes> {
-  const { chunks, totalBytes } = await open(source, signal);
+  const { chunks, totalBytes, areOwn } = await open(source, signal);
   let bytes = 0;
   for await (const chunk of chunks) {
     if (!ArrayBuffer.isView(chunk)) throw badParameter('A stream must give bytes, as Uint8Arrays.');
-    for (const copy of copies(new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength))) {
+    const view = new Uint8Array(chunk.buffer as ArrayBuffer, chunk.byteOffset, chunk.byteLength);
+    const isKept =
+      areOwn && view.length === view.buffer.byteLength && view.length <= MAX_UNCOPIED_BYTES;
+    for (const copy of isKept ? [view] : copies(view)) {
       bytes += copy.length;
       onRead?.(totalBytes && bytes <= totalBytes ? { bytes, totalBytes } : { bytes });
       yield copy;
@@ -128,6 +133,8 @@ async function* rawChunks(
 interface Opened {
   chunks: AsyncIterable<unknown> | Iterable<unknown>;
   totalBytes?: number;
+  /** Whether nothing else holds the chunks' buffers. */
+  areOwn?: boolean;
 }
 
 async function open(source: Source, signal: AbortSignal): Promise<Opened> {
@@ -148,6 +155,7 @@ async function open(source: Source, signal: AbortSignal): Promise<Opened> {
     return {
       chunks: chunksOf((await toOwnBlob(source)).stream(), signal),
       totalBytes: source.size,
+      areOwn: true,
     };
   if (isA(source, 'ReadableStream')) return { chunks: chunksOf(source, signal) };
   if (isA(source, 'ArrayBuffer')) return open(new Uint8Array(source), signal);

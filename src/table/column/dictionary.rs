@@ -1,6 +1,8 @@
 //! Numbers the distinct texts of a column, in the order that they first come.
 
-use crate::table::infer::digits::short_word;
+use std::ops::Range;
+
+use crate::base::text::short_word;
 
 const VACANT: u32 = u32::MAX;
 
@@ -55,6 +57,19 @@ impl Dictionary {
             return None;
         }
         let code = self.slots[self.slot_for(text, key(text.as_bytes()))];
+        (code != VACANT).then_some(code as usize)
+    }
+
+    /// The same for a part of `text`. What follows a short one lets it be read with no branch.
+    #[inline(always)]
+    pub fn find_within(&self, text: &str, part: Range<usize>) -> Option<usize> {
+        let word = text.as_bytes().get(part.start..)?.first_chunk();
+        let Some(&word) = word.filter(|_| part.len() <= SHORT && !self.slots.is_empty()) else {
+            return self.find(&text[part]);
+        };
+        let bits = 8 * part.len();
+        let key = u64::from_le_bytes(word) & ((1 << bits) - 1) | (part.len() as u64) << (8 * SHORT);
+        let code = self.slots[self.slot_of(key, |code| self.keys[code] == key)];
         (code != VACANT).then_some(code as usize)
     }
 
@@ -116,6 +131,10 @@ mod tests {
         let mut dictionary = super::Dictionary::default();
         for (code, text) in texts.iter().enumerate().cycle().take(2 * texts.len()) {
             assert_eq!((dictionary.intern(text), dictionary.text(code)), (code, text.as_str()));
+            assert_eq!(
+                dictionary.find_within(&format!("b{text}bbbb"), 1..1 + text.len()),
+                Some(code)
+            );
         }
     }
 }

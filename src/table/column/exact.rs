@@ -12,6 +12,10 @@ use serde::{Deserialize, Serialize};
 /// From here up, a 32-bit float no longer tells neighbouring whole numbers apart.
 pub const MIN_INEXACT_WHOLE: f32 = 16_777_216.0;
 
+/// Decimals with at most these digits lie further apart than floats do, so each is the shortest
+/// decimal of its float.
+pub(crate) const MAX_SHORT_DIGITS: i32 = (1 << 23) - 1;
+
 /// Each is exact.
 const POWERS: [f64; 23] = {
     let (mut powers, mut index) = ([1.0; 23], 1);
@@ -150,7 +154,20 @@ pub(crate) fn push_exactly(
 /// Whether a number is the shortest decimal of its float, which then says all of it.
 #[inline]
 pub(crate) fn is_shortest(value: f64) -> bool {
-    widen(value as f32) == value
+    has_few_digits(value) || widen(value as f32) == value
+}
+
+/// Whether it is the double of a decimal of at most [`MAX_SHORT_DIGITS`].
+#[inline(always)]
+fn has_few_digits(value: f64) -> bool {
+    let (size, max) = (value.abs(), f64::from(MAX_SHORT_DIGITS));
+    // So many decimals keep the digits below 2^23, and one more may.
+    let decimals = (((1023 + 22 - (size.to_bits() >> 52) as i32) * 1233) >> 12) as usize;
+    let Some(scales) = POWERS.get(decimals..).and_then(<[f64]>::first_chunk::<2>) else {
+        return false;
+    };
+    let scale = scales[usize::from(size * scales[1] <= max)];
+    (size * scale).round_ties_even() / scale == size
 }
 
 /// The double that a float's shortest decimal stands for: 0.1, not 0.10000000149.
@@ -189,6 +206,21 @@ fn by_rounding(value: f32) -> Option<f64> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_number_of_few_digits_is_the_shortest_decimal_of_its_float() {
+        let mut few = 0;
+        for digits in (1..30_000_000).step_by(997).chain(8_388_500..8_388_700) {
+            for scale in super::POWERS {
+                let value = f64::from(digits) / scale;
+                if super::has_few_digits(value) {
+                    assert_eq!((value as f32).to_string().parse(), Ok(value));
+                    few += 1;
+                }
+            }
+        }
+        assert!(few > 150_000, "{few}");
+    }
+
     #[test]
     fn widening_agrees_with_printing() {
         let powers = (1..255).flat_map(|exponent: u32| [exponent << 23, (exponent << 23) - 1]);

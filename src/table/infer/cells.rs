@@ -6,10 +6,10 @@
 //! spellings are dropped, and [`Remainders`] keep any digits that floats leave out.
 
 use std::fmt::Write;
-use std::ops::Range;
+
+use wide::i32x4;
 
 use super::decimal::Evidence;
-use super::fast_path::PlainNumber;
 use super::number::{Mark, Plain, Spelling, round_trips, strip_limit};
 use super::types::Census;
 use super::words::trim;
@@ -27,7 +27,7 @@ const MAX_DICTIONARY_BYTES: usize = 1 << 29;
 const VALUE_PREFIX: char = ' ';
 
 /// A finite float, or a code in the bit patterns that infinities and NaNs leave free.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Packed(u32);
 
 #[derive(Clone, Copy)]
@@ -38,17 +38,15 @@ pub(crate) enum Unpacked {
 }
 
 impl Packed {
-    /// Cells that are looked at together, since most such runs hold only numbers.
-    pub const RUN: usize = 256;
-    const MISSING: Self = Self(u32::MAX);
+    pub const MISSING: Self = Self(u32::MAX);
     /// With the sign rotated to the bottom, the free patterns are all those from here up.
     const FIRST_CODE: u32 = 0xff00_0000;
 
-    fn number(finite: f32) -> Self {
+    pub(super) fn number(finite: f32) -> Self {
         Self(finite.to_bits().rotate_left(1))
     }
 
-    fn code(code: usize) -> Self {
+    pub(super) fn code(code: usize) -> Self {
         Self(Self::FIRST_CODE + code as u32)
     }
 
@@ -56,21 +54,38 @@ impl Packed {
         self.0 < Self::FIRST_CODE
     }
 
+    /// The row and the code of each cell that has one.
+    #[inline(always)]
+    pub fn for_each_code(cells: &[Self], mut work: impl FnMut(usize, usize)) {
+        for (run, start) in cells.chunks(64).zip((0..).step_by(64)) {
+            for at in ones(Self::others(run)) {
+                if let Unpacked::Code(code) = run[at].unpack() {
+                    work(start + at, code);
+                }
+            }
+        }
+    }
+
+    /// A bit for each of up to 64 cells that is no number. A test of each would be mispredicted.
+    #[inline(never)]
+    fn others(cells: &[Self]) -> u64 {
+        let (fours, rest) = cells.as_chunks::<4>();
+        let last = rest.iter().rfold(0, |bits, it| 2 * bits + u64::from(!it.is_number()));
+        fours.iter().rfold(last, |bits, four| {
+            let tops = i32x4::from_array(four.map(|it| it.0.cast_signed())) >> 24;
+            bits << 4 | u64::from(i32x4::simd_eq(tops, i32x4::splat(-1)).to_bitmask())
+        })
+    }
+
     /// The floats take the place of the cells, in the same allocation.
     #[inline(never)]
     pub fn into_floats(mut cells: Vec<Self>, by_code: &[f32]) -> Vec<f32> {
-        for run in cells.chunks_mut(Self::RUN) {
-            if run.iter().fold(true, |all, cell| all & cell.is_number()) {
-                run.iter_mut().for_each(|cell| cell.0 = cell.0.rotate_right(1));
-                continue;
+        for run in cells.chunks_mut(64) {
+            for at in ones(Self::others(run)) {
+                let code = (run[at].0 - Self::FIRST_CODE) as usize;
+                run[at] = Self::number(by_code.get(code).copied().unwrap_or(f32::NAN));
             }
-            for cell in run {
-                cell.0 = f32::to_bits(match cell.unpack() {
-                    Unpacked::Number(number) => number,
-                    Unpacked::Code(code) => by_code[code],
-                    Unpacked::Missing => f32::NAN,
-                });
-            }
+            run.iter_mut().for_each(|cell| cell.0 = cell.0.rotate_right(1));
         }
         cells.into_iter().map(|cell| f32::from_bits(cell.0)).collect()
     }
@@ -92,6 +107,16 @@ impl Packed {
             code => Unpacked::Code((code - Self::FIRST_CODE) as usize),
         }
     }
+}
+
+/// The positions of the bits that are set.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = std::num::NonZero::new(bits)?.trailing_zeros();
+        bits &= bits - 1;
+        Some(at as usize)
+    })
 }
 
 /// What a text in the dictionary stands for.
@@ -207,47 +232,6 @@ impl Cells {
         self.push(cell)
     }
 
-    /// [`Cells::push_text`] for some fields of `text`. An error comes with its field's position.
-    #[inline(never)]
-    pub fn push_fields(
-        &mut self,
-        text: &str,
-        mut fields: impl Iterator<Item = Range<usize>>,
-        rules: &CellRules,
-    ) -> std::result::Result<(), (usize, Error)> {
-        if self.is_elsewhere {
-            return Ok(());
-        }
-        let first_row = self.packed.len();
-        while let Some(field) = self.push_usual(text.as_bytes(), &mut fields, rules) {
-            let row = self.packed.len() - first_row;
-            self.push_text(&text[field], rules).map_err(|error| (row, error))?;
-        }
-        Ok(())
-    }
-
-    /// Takes the fields that need no more than parsing, and returns the first that does.
-    #[inline(always)]
-    fn push_usual(
-        &mut self,
-        text: &[u8],
-        fields: &mut impl Iterator<Item = Range<usize>>,
-        rules: &CellRules,
-    ) -> Option<Range<usize>> {
-        if rules.has_missing_numbers() {
-            return fields.next();
-        }
-        let (takes_any, takes_points) = (self.drops_spellings, self.evidence.has(Mark::Point));
-        let is_storable =
-            |it: &PlainNumber| (takes_any || it.round_trips()) && (takes_points || !it.has_point());
-        fields.find(|field| {
-            let number = PlainNumber::read(text, field.start, field.end).filter(is_storable);
-            let stored = number.filter(|_| self.packed.len() < self.packed.capacity());
-            let cell = stored.and_then(|it| self.narrow(it.value, it.is_short()).ok());
-            cell.map(|cell| self.packed.push(cell)).is_none()
-        })
-    }
-
     #[inline(never)]
     pub fn push_text(&mut self, text: &str, rules: &CellRules) -> Result<()> {
         let text = trim(text);
@@ -286,11 +270,7 @@ impl Cells {
     #[inline(never)]
     pub fn counts(&self) -> Vec<usize> {
         let mut counts = vec![0; self.meanings.len()];
-        for cell in &self.packed {
-            if let Unpacked::Code(code) = cell.unpack() {
-                counts[code] += 1;
-            }
-        }
+        Packed::for_each_code(&self.packed, |_, code| counts[code] += 1);
         counts
     }
 
@@ -325,7 +305,7 @@ impl Cells {
 
     /// The next cell. `is_short` promises that the value is the shortest decimal of its float.
     #[inline(always)]
-    fn narrow(&mut self, value: f64, is_short: bool) -> Result<Packed> {
+    pub(super) fn narrow(&mut self, value: f64, is_short: bool) -> Result<Packed> {
         if self.remainders.is_some() || !(is_short || is_shortest(value)) {
             self.remember(self.packed.len(), value)?;
         }
@@ -348,7 +328,7 @@ impl Cells {
     }
 
     #[inline]
-    fn push(&mut self, cell: Packed) -> Result<()> {
+    pub(super) fn push(&mut self, cell: Packed) -> Result<()> {
         if self.packed.len() == self.packed.capacity() {
             self.grow()?;
         }

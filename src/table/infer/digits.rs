@@ -1,6 +1,8 @@
 //! The digits of a plain decimal, eight at a time. A loop over them would end on a mispredicted
 //! branch, which costs more than the arithmetic.
 
+use crate::base::text::short_word;
+
 pub(crate) const ONES: u64 = u64::from_le_bytes([1; 8]);
 pub(crate) const ZEROS: u64 = ONES * b'0' as u64;
 
@@ -44,22 +46,6 @@ fn first_word(bytes: &[u8]) -> (u64, usize) {
     }
     let length = bytes.len();
     (short_word(bytes) << (64 - 8 * length) | ZEROS >> (8 * length), length)
-}
-
-/// Fewer than eight bytes, the first one lowest. Loads that overlap cover any length without a loop.
-#[inline(always)]
-pub(crate) fn short_word(bytes: &[u8]) -> u64 {
-    let length = bytes.len();
-    match (bytes.first_chunk(), bytes.last_chunk()) {
-        _ if length == 0 => 0,
-        (Some(&low), Some(&high)) => {
-            u64::from(u32::from_le_bytes(low))
-                | u64::from(u32::from_le_bytes(high)) << (8 * (length - 4))
-        }
-        _ => [0, length / 2, length - 1]
-            .into_iter()
-            .fold(0, |word, at| word | u64::from(bytes[at]) << (8 * at)),
-    }
 }
 
 /// The number whose digits are these bytes, the lowest byte being the first digit.

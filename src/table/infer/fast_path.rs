@@ -1,6 +1,7 @@
 //! The usual cell of a large file: a decimal under ten million, read in place with no loop.
 
 use super::digits::{ONES, ZEROS, join};
+use crate::table::column::exact::MAX_SHORT_DIGITS;
 
 const POWERS: [u64; 20] = {
     let (mut powers, mut index) = ([1; 20], 1);
@@ -62,7 +63,7 @@ impl PlainNumber {
 
     /// Whether it has so few digits that it is surely the shortest decimal of its float.
     pub fn is_short(&self) -> bool {
-        !self.has_point() || self.digits < 1_000_000
+        !self.has_point() || self.digits <= MAX_SHORT_DIGITS as u64
     }
 
     /// Whether printing the value's float gives the same text again.

@@ -39,20 +39,17 @@ impl Census {
         let (mut tallies, mut limits) = ([Tally::default(); 8], Tally::default());
         let is_limit: Vec<bool> =
             (0..cells.meanings.len()).map(|code| is_limit(cells, code)).collect();
-        let mut numbers = 0;
-        for (run, start) in cells.packed.chunks(Packed::RUN).zip((0..).step_by(Packed::RUN)) {
-            let plain = run.iter().filter(|cell| cell.is_number()).count();
-            numbers += plain;
-            for (cell, row) in run.iter().zip(start..).take_while(|_| plain < run.len()) {
-                if let Unpacked::Code(code) = cell.unpack() {
-                    let own = &mut tallies[cells.meanings[code] as usize];
-                    for tally in [own].into_iter().chain(is_limit[code].then_some(&mut limits)) {
-                        tally.count += 1;
-                        tally.first.get_or_insert((row, code));
-                    }
-                }
+        let mut numbers = cells.packed.iter().filter(|cell| cell.is_number()).count();
+        let add = |tally: &mut Tally, row, code| {
+            tally.count += 1;
+            tally.first.get_or_insert((row, code));
+        };
+        Packed::for_each_code(&cells.packed, |row, code| {
+            add(&mut tallies[cells.meanings[code] as usize], row, code);
+            if is_limit[code] {
+                add(&mut limits, row, code);
             }
-        }
+        });
         for meaning in [
             Meaning::Number,
             Meaning::Doubtful,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use super::csv::PlainRows;
 use super::options::CellRules;
 use super::written::WrittenCells;
 use crate::base::error::{Code, Error, Result, Warning, plural, quote};
 use crate::base::parallel;
-use crate::table::infer::cells::Cells;
+use crate::table::infer::cells::{Cells, Packed};
 use crate::table::infer::decimal::Convention;
 use crate::table::infer::number::{Mark, round_trips};
 use crate::table::infer::totals;
@@ -147,20 +148,39 @@ impl TableBuilder {
         }
     }
 
-    /// Adds rows of `text`. `field` says where each cell is, counting along one row after another.
-    /// Threads share out the columns. An error is that of the first bad cell, with its row.
+    /// Column by column, the cells of `rows` that can be read with no change to their columns.
+    #[inline(never)]
+    pub(crate) fn preview(&self, text: &str, rows: &PlainRows) -> Vec<Packed> {
+        let mut cells = vec![Packed::MISSING; self.columns.len() * rows.len()];
+        for (column, own) in cells.chunks_mut(rows.len()).enumerate() {
+            self.columns[column].preview(text, rows.fields(column, 0), &self.rules, own);
+        }
+        cells
+    }
+
+    /// Adds the rows of `parts` after the `skipped` first ones. Threads share out the columns. An
+    /// error is that of the first bad cell, with its row.
     pub(crate) fn push_rows(
         &mut self,
         text: &str,
-        rows: usize,
-        field: impl Fn(usize) -> std::ops::Range<usize> + Sync,
+        parts: &[PlainRows],
+        skipped: usize,
     ) -> std::result::Result<(), (usize, Error)> {
         const CELLS_PER_TASK: usize = 1000;
-        let (width, rules) = (self.columns.len(), &self.rules);
-        let share = CELLS_PER_TASK.div_ceil(rows);
+        let rules = &self.rules;
+        let share = CELLS_PER_TASK.div_ceil(parts.iter().map(PlainRows::len).sum());
         let push = |(column, cells): (usize, &mut Cells)| {
-            let fields = (0..rows).map(|row| field(row * width + column));
-            cells.push_fields(text, fields, rules).err()
+            let (before, mut first) = (cells.packed.len(), skipped);
+            let pushed = parts.iter().try_for_each(|rows| {
+                let first = std::mem::take(&mut first);
+                cells.push_fields(
+                    text,
+                    rows.fields(column, first),
+                    &rows.previewed(column)[first..],
+                    rules,
+                )
+            });
+            pushed.err().map(|error| (cells.packed.len() - before, error))
         };
         let failures =
             parallel::map(self.columns.chunks_mut(share).enumerate(), |(task, columns)| {
@@ -169,6 +189,7 @@ impl TableBuilder {
         failures.into_iter().flatten().min_by_key(|&(row, _)| row).map_or(Ok(()), Err)
     }
 
+    #[inline(never)]
     pub fn push_numbers(
         &mut self,
         column: usize,
@@ -200,6 +221,7 @@ impl TableBuilder {
     }
 
     /// Adds some rows of a matrix that has `rows` in all, and `width` columns from `first` on.
+    #[inline(never)]
     pub fn push_floats(
         &mut self,
         first: usize,

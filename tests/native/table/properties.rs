@@ -182,3 +182,33 @@ fn quotes_read_alike_both_ways_wherever_they_fall() {
         assert_eq!(plain, padded);
     }
 }
+
+/// Threads read rows ahead by what their columns held some way back, which later cells may change.
+#[test]
+fn a_long_file_reads_alike_ahead_and_a_cell_at_a_time() {
+    let mut random = crate::support::Random(2180);
+    let mut row = |at: usize| {
+        let amount = random.uniform() * 10f64.powi(random.below(5) as i32) - 50.0;
+        let note = random.pick(&["north", "\"south\"", "", "NA", "a rather long label"]);
+        let cells = [
+            format!("{amount:.4}"),
+            format!("{:.1$}", amount, if at == 30_000 { 12 } else { 1 }),
+            if at < 20_000 { random.below(99).to_string() } else { format!("{amount:.2}") },
+            if at == 35_000 { "many".to_owned() } else { random.below(7).to_string() },
+            // The line inside these quotes looks like a row.
+            if at % 5003 == 9 { "\"x\n1,2,3,4,5,6\n\"".to_owned() } else { note.to_owned() },
+        ];
+        (cells.join(","), if at % 7001 == 3 { "\n" } else { "" })
+    };
+    let rows: Vec<_> = (0..40_000).map(&mut row).collect();
+    let read_padded = |padding: &str, threads: usize| {
+        let line = |(cells, gap): &(String, &str)| format!("{cells},{padding}\"end\"\n{gap}");
+        let text = format!("a,b,c,d,e,f\n{}", rows.iter().map(line).collect::<String>());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let table = pool.install(|| read(&text));
+        assert_eq!(table.rows(), rows.len());
+        format!("{table:?}")
+    };
+    let slowly = read_padded(" ", 1);
+    assert!([1, 3].map(|threads| read_padded("", threads)).iter().all(|it| *it == slowly));
+}

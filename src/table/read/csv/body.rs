@@ -1,10 +1,11 @@
 //! Passes a file's rows of data to the table builder.
 
+use super::ahead::{self, PlainRows};
 use super::layout::Layout;
-use super::notes::{HeldRow, Role};
-use super::records::{Cursor, Field, MAX_RECORD_BYTES, Records, is_aligned};
+use super::notes::{self, HeldRow, Role};
+use super::records::{Cursor, Field, Records, is_aligned};
 use super::sample::is_void;
-use super::{notes, plain};
+
 use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, plural};
 use crate::table::infer::words::trim;
 use crate::table::read::builder::Origin;
@@ -55,8 +56,6 @@ pub(crate) struct Body {
     follows_gap: bool,
     is_typed: bool,
     scratch: String,
-    /// Where each field of some plain rows starts, and then the row after them.
-    starts: Vec<usize>,
 }
 
 impl Body {
@@ -77,16 +76,20 @@ impl Body {
             gaps: 0,
             follows_gap: false,
             scratch: String::new(),
-            starts: Vec::new(),
         })
     }
 
     /// Takes every whole record.
     #[inline(never)]
     pub fn read(&mut self, records: &mut Records) -> Result<()> {
+        let plain = match !self.is_typed && self.layout.width == self.layout.names.len() {
+            true => ahead::read(records.text, records.next.offset, &self.layout, &self.builder),
+            false => Vec::new(),
+        };
+        let mut ahead = &plain[..];
         loop {
-            if !self.is_typed && !self.follows_gap && self.held.is_empty() {
-                self.read_plain_rows(records.text, &mut records.next)?;
+            if !self.follows_gap && self.held.is_empty() {
+                self.take_plain_rows(records.text, &mut ahead, &mut records.next)?;
             }
             let Some(line) = records.read()? else { return Ok(()) };
             let fields = records.fields.as_slice();
@@ -104,38 +107,30 @@ impl Body {
         }
     }
 
-    /// Takes rows for as long as they are plain, have the right width, and are surely data.
-    fn read_plain_rows(&mut self, text: &str, at: &mut Cursor) -> Result<()> {
-        let Layout { width, delimiter, ref names, ref heading, .. } = self.layout;
-        let (starts, mut rows, mut start) = (&mut self.starts, 0, at.offset);
-        starts.clear();
-        starts.push(start);
-        while width == names.len() && plain::split(text.as_bytes(), start, delimiter, width, starts)
+    /// Takes plain rows for as long as they follow each other. `ahead` loses those that lie behind.
+    fn take_plain_rows(
+        &mut self,
+        text: &str,
+        ahead: &mut &[PlainRows],
+        at: &mut Cursor,
+    ) -> Result<()> {
+        while let [first, rest @ ..] = ahead
+            && first.start(first.len()) <= at.offset
         {
-            let (second, next) = (starts[rows * width + 1], starts[starts.len() - 1]);
-            let first = trim(&text[plain::field(text, start, second)]);
-            let is_filler = |&byte: &u8| byte == delimiter || byte == b'"' || byte <= b' ';
-            let is_alone = width > 1 && text.as_bytes()[second..next].iter().all(is_filler);
-            let opens = |cells: &Vec<String>| {
-                first.trim_start_matches('\u{feff}').eq_ignore_ascii_case(&cells[0])
-            };
-            if first.is_empty()
-                || is_alone
-                || notes::may_open(first)
-                || heading.iter().any(opens)
-                || next - start > MAX_RECORD_BYTES
-            {
-                break;
-            }
-            (rows, start) = (rows + 1, next);
+            *ahead = rest;
         }
-        if rows > 0 {
-            let field = |at: usize| plain::field(text, starts[at], starts[at + 1]);
-            let pushed = self.builder.push_rows(text, rows, field);
-            pushed.map_err(|(row, error)| error.at(Place::Line(at.line + row)))?;
-            (at.line..at.line + rows).for_each(|line| self.count_row(line));
-            *at = Cursor { offset: start, line: at.line + rows };
-        }
+        let Some(skipped) = ahead.first().and_then(|it| it.row_at(at.offset)) else {
+            return Ok(());
+        };
+        let adjoin = |pair: &[PlainRows]| pair[0].start(pair[0].len()) == pair[1].start(0);
+        let taken = &ahead[..1 + ahead.windows(2).take_while(|pair| adjoin(pair)).count()];
+        let rows = taken.iter().map(PlainRows::len).sum::<usize>() - skipped;
+        let pushed = self.builder.push_rows(text, taken, skipped);
+        pushed.map_err(|(row, error)| error.at(Place::Line(at.line + row)))?;
+        self.count_row(at.line);
+        self.rows += rows - 1;
+        let last = &taken[taken.len() - 1];
+        *at = Cursor { offset: last.start(last.len()), line: at.line + rows };
         Ok(())
     }
 

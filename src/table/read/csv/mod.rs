@@ -1,5 +1,6 @@
 //! Reads delimited text as it streams in.
 
+mod ahead;
 mod body;
 mod header;
 mod layout;
@@ -16,6 +17,7 @@ use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, plura
 use crate::base::options::bad_parameter;
 use crate::base::text::Decoder;
 use crate::table::{ReadOptions, Table};
+pub(crate) use ahead::PlainRows;
 use body::Body;
 use layout::Layout;
 pub(crate) use parts::{Heading, RowTexts};
@@ -24,6 +26,8 @@ use sample::{SAMPLE_ROWS, Sample};
 
 /// Bytes are handled in blocks of this size, so the caller's chunks cannot change the outcome.
 const BLOCK_BYTES: usize = 1 << 16;
+/// Blocks wait until there is up to this much text, so that threads have enough to share.
+const BATCH_BYTES: u64 = 1 << 19;
 /// With long rows, this much text is enough of a sample.
 const SAMPLE_BYTES: usize = 1 << 20;
 /// After this share of a file, its columns get their final size. Growing step by step leaves holes
@@ -134,7 +138,9 @@ impl CsvReader {
         self.decode_block(block, is_last)?;
         if is_last || self.text.len() >= self.awaited_length {
             self.read_text(is_last)?;
-            self.awaited_length = (self.text.len() * 2).min(MAX_RECORD_BYTES + 1);
+            // The first batches are small, since each is read by what the earlier ones showed.
+            let batch = (self.bytes_read / 4).min(BATCH_BYTES) as usize;
+            self.awaited_length = (self.text.len() * 2).clamp(batch, MAX_RECORD_BYTES + 1);
         }
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! Splits a plain line, as most of a large file's are. Its only quotes enclose whole fields.
 
-use std::ops::Range;
-
 use wide::u8x16;
 
 const STRIDE: usize = 64;
@@ -47,13 +45,6 @@ pub(crate) fn split(
         }
     }
     false
-}
-
-/// The text of the field that `split` found between two starts, without its quotes.
-#[inline(always)]
-pub(crate) fn field(text: &str, start: usize, next: usize) -> Range<usize> {
-    let quote = usize::from(text.as_bytes()[start] == b'"');
-    start + quote..next - 1 - quote
 }
 
 /// Each bit says whether an odd number of `bits` lie at or below it.
