@@ -5,7 +5,9 @@ use super::config::options::BanditOptions;
 use super::learner::Learner;
 use crate::base::error::{Code, Error, Result, WarningCode};
 use crate::base::options::Options;
-use crate::vw::{Cost, Event, Label, ParseOptions, ParsedExample, parse_event};
+use crate::vw::{
+    Cost, Event, FlatEvent, Label, ParseOptions, ParsedExample, parse_event, read_flat_event,
+};
 
 pub struct Session {
     pub learner: Learner,
@@ -24,6 +26,15 @@ impl Session {
         let options = ParseOptions { keep_names, ..self.learner.event_options(is_object) };
         parse_event(text, &options, &mut self.event, &mut self.learner.warnings)?;
         self.finish_reading(text, is_object);
+        Ok(())
+    }
+
+    /// As [`Session::read`] does with the JSON of an object.
+    pub fn read_flat(&mut self, flat: FlatEvent) -> Result<()> {
+        self.learner.expect_format(|| true);
+        let options = ParseOptions { keep_names: false, ..self.learner.event_options(true) };
+        read_flat_event(flat, &options, &mut self.event, &mut self.learner.warnings)?;
+        self.json_is_object = Some(true);
         Ok(())
     }
 

@@ -1,6 +1,7 @@
 //! How names become hashes.
 
 use super::{Feature, FeatureName, Group, ParseOptions};
+use crate::base::text::short_word;
 
 /// The group of the namespace that has no name.
 pub(super) const DEFAULT_GROUP: u8 = b' ';
@@ -8,18 +9,32 @@ pub(super) const DEFAULT_GROUP: u8 = b' ';
 /// Each feature keeps a copy of its namespace's name, so a long one would multiply.
 const MAX_NAMESPACE_BYTES: usize = 256;
 
-/// MurmurHash3, x86, 32 bits.
+/// MurmurHash3, x86, 32 bits. Most names are a few bytes, on which the `mur3` crate is slow.
 #[inline]
 pub fn murmur(bytes: &[u8], seed: u32) -> u32 {
-    mur3::murmurhash3_x86_32(bytes, seed)
+    let scramble =
+        |word: u32| word.wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593);
+    let (words, tail) = bytes.as_chunks::<4>();
+    let mut hash = seed;
+    for &word in words {
+        hash = (hash ^ scramble(u32::from_le_bytes(word))).rotate_left(13);
+        hash = hash.wrapping_mul(5).wrapping_add(0xe654_6b64);
+    }
+    hash ^= scramble(short_word(tail) as u32) ^ bytes.len() as u32;
+    hash = (hash ^ hash >> 16).wrapping_mul(0x85eb_ca6b);
+    hash = (hash ^ hash >> 13).wrapping_mul(0xc2b2_ae35);
+    hash ^ hash >> 16
 }
 
 /// VW's hash of a name. One of only digits counts as its number, unless all are to be hashed.
-#[inline]
-pub(super) fn hash_name(mut name: &[u8], seed: u32, hash_all: bool) -> u32 {
-    if hash_all {
-        return murmur(name, seed);
-    }
+#[inline(always)]
+pub(super) fn hash_name(name: &[u8], seed: u32, hash_all: bool) -> u32 {
+    let is_word = name.first() > Some(&b'9') && name.last() > Some(&b' ');
+    if is_word || hash_all { murmur(name, seed) } else { hash_trimmed(name, seed) }
+}
+
+#[inline(never)]
+fn hash_trimmed(mut name: &[u8], seed: u32) -> u32 {
     while let [0..=b' ', rest @ ..] | [rest @ .., 0..=b' '] = name {
         name = rest;
     }
@@ -87,5 +102,17 @@ impl<'a> Namespace<'a> {
     fn add_name(&self, group: &mut Group, name: String) {
         let namespace = self.name[..self.name.floor_char_boundary(MAX_NAMESPACE_BYTES)].to_owned();
         group.names.push(FeatureName { namespace, name });
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    #[test]
+    fn murmur_agrees_with_the_library_at_every_length() {
+        let bytes: Vec<u8> = (0..40_u8).map(|it| it.wrapping_mul(113)).collect();
+        for (length, seed) in (0..=bytes.len()).zip([0, 1, u32::MAX].into_iter().cycle()) {
+            let own = &bytes[..length];
+            assert_eq!(super::murmur(own, seed), mur3::murmurhash3_x86_32(own, seed));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::context::{Context, error_at};
 use super::detect::format_of_event;
 use super::framing::{MAX_EVENT_BYTES, MAX_EVENT_LINES, too_large};
-use super::json::read_json;
+use super::json::{FlatEvent, read_flat, read_json};
 use super::label_text::{needs_multiline, read_label};
 use super::lines::{is_blank, lines, trim_start};
 use super::text::read_line;
@@ -47,6 +47,19 @@ pub fn parse_event(
         event.examples_mut().iter_mut().for_each(|example| example.label.costs.clear());
     }
     Ok(())
+}
+
+/// Gives what [`parse_event`] would for the event's JSON.
+pub fn read_flat_event(
+    flat: FlatEvent,
+    options: &ParseOptions,
+    event: &mut Event,
+    warnings: &mut WarningCounter,
+) -> Result<()> {
+    let context = &mut Context { options, warnings, line: 1 };
+    event.clear();
+    read_flat(flat, event, context)?;
+    check_event(event, Format::Json, context)
 }
 
 /// Reads a label alone, with no tag or features.

@@ -5,6 +5,7 @@ use super::convert::all_to_js;
 use crate::bandit::{self, Audit, Session, Weight, WeightedFeature};
 use crate::base::error::{Result, Warning};
 use crate::base::options::parse_json;
+use crate::vw::FlatEvent;
 
 #[wasm_bindgen]
 pub struct Learner(Session);
@@ -84,6 +85,12 @@ impl Learner {
 
     pub fn read(&mut self, text: &str, is_object: bool, keep_names: bool) -> Result<()> {
         self.0.read(text, is_object, keep_names)
+    }
+
+    #[wasm_bindgen(js_name = readFlat)]
+    pub fn read_flat(&mut self, ascii: &[u8], features: &[f64]) -> Result<()> {
+        let text = std::str::from_utf8(ascii).expect("the package sends only ASCII");
+        self.0.read_flat(FlatEvent { text, features: features.as_chunks().0 })
     }
 
     #[wasm_bindgen(js_name = readToScore)]

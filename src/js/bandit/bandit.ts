@@ -6,8 +6,9 @@ import { checkOptions, refuseOptions, toJson } from '../options.js';
 import { completeEngine } from '../runtime/local-engine.js';
 import { readModelFile } from '../runtime/sources.js';
 import type { Source } from '../types.js';
-import { costOf, eventJson, normalised } from './events.js';
+import { checkEvent, costOf, eventJson, normalised } from './events.js';
 import { Example } from './example.js';
+import { flatten } from './flat-event.js';
 import { Learner, ofKind } from './learner.js';
 import type { Action, BanditEvent, CheckedEvent, Choice, Outcome } from './types.js';
 
@@ -79,9 +80,11 @@ export class Bandit extends Learner<BanditEvent> {
     ...none: []
   ): Choice<A> {
     refuseOptions('choose', none);
-    const json = this.toJson(event);
+    checkEvent(event);
+    const input = (this.#fixedActions === undefined && flatten(event)) || this.toJson(event);
     return this.use((handle) => {
-      handle.read(json, true, false);
+      if (typeof input === 'string') handle.read(input, true, false);
+      else handle.readFlat(input[0], input[1]);
       const weights = handle.process(false);
       const index = handle.draw(weights);
       const probabilities = normalised(weights);

@@ -111,12 +111,11 @@ export function withWords(features: unknown, depth = 0): unknown {
   return members.size > 0 ? Object.fromEntries(members) : features;
 }
 
-function featuresOf(action: unknown): unknown {
+export function featuresOf(action: unknown): unknown {
   return typeof action === 'object' || action === undefined ? action : { id: String(action) };
 }
 
-/** With `fixedActions`, the learner knows its actions only by position. */
-export function eventJson(event: BanditEvent, fixedActions: number | undefined): string {
+export function checkEvent(event: BanditEvent): void {
   if (!isRecord(event) || !Array.isArray(event.actions) || event.actions.length === 0) {
     throw badEvent('An event is { context, actions }, with at least one action.');
   }
@@ -130,6 +129,11 @@ export function eventJson(event: BanditEvent, fixedActions: number | undefined):
       'with its choice and a reward or a cost. Features go in context.';
     throw new SherwoodError('unknown-parameter', message);
   }
+}
+
+/** With `fixedActions`, the learner knows its actions only by position. */
+export function eventJson(event: BanditEvent, fixedActions: number | undefined): string {
+  checkEvent(event);
   if (fixedActions === undefined) {
     const plain = {
       U: event.context ?? {},

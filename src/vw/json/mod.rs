@@ -1,5 +1,6 @@
 //! VW's JSON and DSJSON, read straight into an event with no tree in between.
 
+mod flat;
 mod labels;
 mod members;
 mod visit;
@@ -11,6 +12,7 @@ use super::hash::Namespace;
 use super::label_text::needs_multiline;
 use super::{Event, Format};
 use crate::base::error::{Code, Error, Result, WarningCode};
+pub use flat::FlatEvent;
 use labels::LabelFields;
 use visit::{Role, Visit};
 
@@ -64,17 +66,7 @@ pub(super) fn read_json(
         );
         return Ok(false);
     }
-    event.push().label.kind = context.options.label;
-    let mut reader = Reader {
-        default_namespace: Namespace::default_of_json(context.options),
-        event,
-        context,
-        format,
-        current: Current::default(),
-        record: Record::default(),
-        has_actions: false,
-        failure: None,
-    };
+    let mut reader = Reader::new(format, event, context);
     let role = if format == Format::Dsjson { Role::Record } else { Role::Example };
     let mut json = serde_json::Deserializer::from_str(text);
     let outcome =
@@ -87,7 +79,27 @@ pub(super) fn read_json(
     }
 }
 
-impl Reader<'_, '_> {
+pub(super) fn read_flat(flat: FlatEvent, event: &mut Event, context: &mut Context) -> Result<()> {
+    let mut reader = Reader::new(Format::Json, event, context);
+    reader.read_flat(flat)?;
+    reader.finish().map(drop)
+}
+
+impl<'a, 'b> Reader<'a, 'b> {
+    fn new(format: Format, event: &'a mut Event, context: &'a mut Context<'b>) -> Self {
+        event.push().label.kind = context.options.label;
+        Self {
+            default_namespace: Namespace::default_of_json(context.options),
+            event,
+            context,
+            format,
+            current: Current::default(),
+            record: Record::default(),
+            has_actions: false,
+            failure: None,
+        }
+    }
+
     fn finish(&mut self) -> Result<bool> {
         if self.format == Format::Dsjson && !self.record.has_context {
             let problem =

@@ -433,3 +433,40 @@ test('a bandit runs from a precompiled module where nothing may be fetched or co
   assert.equal(String(printed).trim(), 'engine-failed 0.5 0.5');
   assert.doesNotMatch(readFileSync(`${root}/dist/browser.js`, 'utf8'), /["']node:|\bprocess\./);
 });
+
+test('choose hashes an event as learn and predict do, whether or not it is flat', async () => {
+  const contexts = [
+    {
+      device: 'a b:c|d',
+      age: 41.5,
+      member: true,
+      guest: false,
+      zero: 0,
+      7: 'seven',
+      '': 'x',
+      empty: '',
+    },
+    { id: 12, tiny: 1e-30, quote: '"\\\n\0' },
+    { city: 'Zürich', _own: 1, gap: null },
+    { nested: { size: 2 }, tags: ['x', 'y'] },
+    { long: 'w'.repeat(20_000) },
+    Object.fromEntries(Array.from({ length: 1100 }, (_, at) => [`f${at}`, 1 + at])),
+    undefined,
+  ];
+  const offers = [
+    ['news', 'sport'],
+    [3, 4],
+    [{ id: 1.5, price: 2 }, { id: 'b', sale: true }, {}],
+  ];
+  for (const options of [{}, '--cb_explore_adf --softmax --lambda 3 -q UA']) {
+    for (const [context, actions] of contexts.flatMap((it) => offers.map((them) => [it, them]))) {
+      const bandit = await Bandit.create(options);
+      for (const index of [0, 1, 0])
+        bandit.learn({ context, actions, index, probability: 0.5, reward: 1 - index });
+      const { probabilities } = bandit.choose({ context, actions });
+      assert.notEqual(probabilities[0], probabilities[1]);
+      assert.deepEqual(probabilities, bandit.predict({ context, actions }));
+      bandit.dispose();
+    }
+  }
+});
