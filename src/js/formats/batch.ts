@@ -3,21 +3,24 @@
 import { SherwoodError } from '../errors.js';
 import type { ReadOptions } from '../generated/options.js';
 import type { Warning } from '../generated/results.js';
-import type { PlainCell, Slab } from '../table/cells.js';
+import type { PlainCell } from '../table/cells.js';
 
 export const CELLS_PER_BATCH = 1 << 16;
 export const MAX_DEPTH = 32;
 /** At four bytes each, half of what wasm can address. */
 const MAX_CELLS = 500_000_000;
 /** In a CSV, a whole number from here up is an identifier. */
-const MIN_IDENTIFIER = 10n ** 15n;
+export const MIN_IDENTIFIER = 1e15;
 
 export interface NewColumn {
   name: string;
   isCategory: boolean;
 }
 
-export type Part = [column: number, cells: Slab];
+/** Some cells of a column. Each distinct one of those with text crosses to the engine once. */
+export type Cells = Float64Array | { levels: PlainCell[]; codes: Uint32Array };
+
+export type Part = [column: number, cells: Cells];
 
 export interface Batch {
   /** Columns that follow those of earlier batches, and are missing in the first `rowsBefore` rows. */
@@ -92,12 +95,28 @@ export function toCell(value: unknown): PlainCell {
   return isAmount ? Number(value) : String(value);
 }
 
-export function slabOf(cells: PlainCell[]): Slab {
+export function pack(cells: PlainCell[]): Cells {
   const numbers = new Float64Array(cells.length);
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
-    if (typeof cell === 'string') return { cells };
+    if (typeof cell === 'string') return encode(cells);
     numbers[row] = cell ?? Number.NaN;
   }
-  return { width: 1, numbers };
+  return numbers;
+}
+
+function encode(cells: PlainCell[]): Cells {
+  const [known, codes] = [new Map<PlainCell, number>(), new Uint32Array(cells.length)];
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row] ?? null;
+    const code = known.get(cell) ?? known.size;
+    if (code === known.size) known.set(cell, code);
+    codes[row] = code;
+  }
+  return { levels: [...known.keys()], codes };
+}
+
+/** For a batch to be handed over, and not copied. */
+export function buffersOf({ parts }: Batch): ArrayBuffer[] {
+  return parts.map(([, cells]) => ('codes' in cells ? cells.codes : cells).buffer as ArrayBuffer);
 }

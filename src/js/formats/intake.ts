@@ -8,7 +8,7 @@ import { toJson } from '../options.js';
 import { growthChecker } from '../runtime/feed.js';
 import type { Growth } from '../runtime/protocol.js';
 import type { WorkerPool } from '../runtime/worker-pool.js';
-import type { Batch, Piece } from './batch.js';
+import { type Batch, buffersOf, type Piece } from './batch.js';
 import type { ConverterName } from './detect.js';
 import { transcoder } from './encodings.js';
 
@@ -79,7 +79,7 @@ export function pieceIntake<Result>(
     after(
       order,
       pool.call('openCells', [id, toJson(options), typed, order.scorer], { signal }),
-      (batch) => pool.call('pushCells', [id, batch], { signal }),
+      (batch) => pool.call('pushCells', [id, batch], { signal, transfer: buffersOf(batch) }),
     );
   let text: Intake<Bytes, Result> | undefined;
   let batches: Intake<Batch, Result> | undefined;

@@ -9,7 +9,7 @@ import {
   checkDepth,
   checkSize,
   leftOut,
-  slabOf,
+  pack,
   toCell,
   tooLarge,
 } from './batch.js';
@@ -63,7 +63,7 @@ export class JsonRows {
         batch.added.push({ name: slot.name, isCategory: false });
       }
       slot.cells.length = rows;
-      if (slot.column !== undefined) batch.parts.push([slot.column, slabOf(slot.cells)]);
+      if (slot.column !== undefined) batch.parts.push([slot.column, pack(slot.cells)]);
       slot.cells = [];
     }
     [this.#rowsBefore, this.#rows] = [rowsBefore + rows, 0];

@@ -8,8 +8,10 @@ import {
   checkDepth,
   checkSize,
   leftOut,
+  MIN_IDENTIFIER,
   type Part,
-  slabOf,
+  pack,
+  toCell,
 } from './batch.js';
 import { type Notes, namedRange, periodReaders } from './pandas.js';
 
@@ -52,7 +54,16 @@ function leavesOf(field: Field, name: string, depth: number, omitted: string[]):
   );
 }
 
-function* slices(values: Iterable<unknown>, length: number): Generator<unknown[]> {
+type Slice = unknown[] | Float64Array;
+
+/** An array of plain numbers stays one, so that no cell of it is looked at. */
+function* slices(values: Iterable<unknown>, length: number, isPlain: boolean): Generator<Slice> {
+  const array = Array.isArray(values) ? values : isPlain && asDoubles(values);
+  if (array) {
+    for (let start = 0; start < array.length; start += length)
+      yield array.slice(start, start + length);
+    return;
+  }
   let slice = [];
   for (const value of values) {
     if (slice.push(value) < length) continue;
@@ -60,6 +71,21 @@ function* slices(values: Iterable<unknown>, length: number): Generator<unknown[]
     slice = [];
   }
   yield slice;
+}
+
+/** Gives nothing for other cells, or for integers that may be identifiers. */
+function asDoubles(values: Iterable<unknown>): Float64Array | undefined {
+  if (values instanceof Float64Array) return values;
+  if (values instanceof Int32Array) return new Float64Array(values);
+  if (!(values instanceof BigInt64Array)) return undefined;
+  const halves = new Int32Array(values.buffer, values.byteOffset, 2 * values.length);
+  const numbers = new Float64Array(values.length);
+  for (let row = 0; row < numbers.length; row++) {
+    const number = (halves[2 * row + 1] as number) * 2 ** 32 + ((halves[2 * row] as number) >>> 0);
+    if (Math.abs(number) >= MIN_IDENTIFIER) return undefined;
+    numbers[row] = number;
+  }
+  return numbers;
 }
 
 /** `runs` gives the values of the top-level fields whose indices it is given, in any order. */
@@ -97,13 +123,13 @@ export function* toBatches(
     new Error(`"${fields[field]?.name}" does not have the table's ${rows} rows`);
   const wanted = groups.flatMap((leaves, field) => (leaves.length > 0 ? [field] : []));
   for (const [field, values] of allRuns(wanted)) {
-    for (const slice of slices(values, CELLS_PER_BATCH / 2)) {
+    for (const slice of slices(values, CELLS_PER_BATCH / 2, fields[field]?.read === toCell)) {
       counts[field] = (counts[field] ?? 0) + slice.length;
       if (counts[field] > rows) throw uneven(field);
       for (const { column, read } of groups[field] ?? []) {
         const cell = (it: unknown): PlainCell =>
           it === null || it === undefined ? null : read(it);
-        parts.push([column, slabOf(slice.map(cell))]);
+        parts.push([column, Array.isArray(slice) ? pack(slice.map(cell)) : slice]);
         cells += slice.length;
         // Where a row group ends, the rows so far are whole, and can be scored.
         const endsGroup = column === columns - 1 && counts[field] === counts[wanted[0] as number];

@@ -4,7 +4,7 @@ import { listen, post } from '#worker-scope';
 import { describe, type Failure, SherwoodError } from '../errors.js';
 import type { Warning } from '../generated/results.js';
 import { joinChunks } from '../runtime/streams.js';
-import { type Converter, type ConvertOptions, tooLarge } from './batch.js';
+import { buffersOf, type Converter, type ConvertOptions, tooLarge } from './batch.js';
 
 /** Pieces that may wait for the engine, so that converting and storing overlap in bounded memory. */
 const PIECES_IN_FLIGHT = 3;
@@ -68,7 +68,7 @@ export function serve(noun: string, convert: Converter): void {
       for await (const piece of convert(chunks(), options, warnings)) {
         await until(() => inFlight < PIECES_IN_FLIGHT);
         inFlight++;
-        post({ kind: 'piece', piece });
+        post({ kind: 'piece', piece }, 'csv' in piece ? [] : buffersOf(piece));
       }
       post({ kind: 'converted', warnings });
     } catch (thrown) {

@@ -53,9 +53,9 @@ export function pushBatch(builder: TableBuilder, { added, rowsBefore, parts }: B
       rowsBefore,
     );
   }
-  for (const [column, slab] of parts) {
-    if ('cells' in slab) builder.pushCells(column, slab.cells);
-    else builder.pushNumbers(column, 1, slab.numbers as Float64Array);
+  for (const [column, cells] of parts) {
+    if ('codes' in cells) builder.pushCodes(column, cells.levels, cells.codes);
+    else builder.pushNumbers(column, 1, cells);
   }
 }
 

@@ -168,7 +168,7 @@ impl TableBuilder {
     /// `values` is row by row, and holds `width` columns from `first` on.
     #[wasm_bindgen(js_name = pushNumbers)]
     pub fn push_numbers(&mut self, first: usize, width: usize, values: &[f64]) -> Result<()> {
-        let column = |offset| values.iter().copied().skip(offset).step_by(width);
+        let column = |offset| values.chunks_exact(width).map(move |row| row[offset]);
         (0..width).try_for_each(|offset| self.0.push_numbers(first + offset, column(offset)))
     }
 
@@ -186,6 +186,19 @@ impl TableBuilder {
     #[wasm_bindgen(js_name = pushCells)]
     pub fn push_cells(&mut self, column: usize, cells: &js_sys::Array) -> Result<()> {
         cells.iter().try_for_each(|cell| self.0.push(column, OwnedCell::new(cell).borrow()))
+    }
+
+    /// Each code is a position in `levels`.
+    #[wasm_bindgen(js_name = pushCodes)]
+    pub fn push_codes(
+        &mut self,
+        column: usize,
+        levels: &js_sys::Array,
+        codes: &[u32],
+    ) -> Result<()> {
+        OwnedCell::with_all(levels, |cells| {
+            codes.iter().try_for_each(|&code| self.0.push(column, cells[code as usize]))
+        })
     }
 
     pub fn finish(self) -> Result<Table> {

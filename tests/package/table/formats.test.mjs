@@ -197,3 +197,34 @@ test('every reader keeps to the memory budget, and one that fits is not refused'
   await assert.rejects(small.table(wide), refusal);
   await assert.rejects(small.readTable(flechette.tableToIPC(wide, {})), refusal);
 });
+
+test('Arrow’s stored numbers and texts are read as its cells are', async () => {
+  const cells = (of) => Array.from({ length: 40_000 }, (_, row) => of(row));
+  const columns = {
+    double: cells((row) => row / 7 - 5),
+    gappy: cells((row) => (row === 39_000 ? null : row / 8)),
+    long: cells((row) => BigInt(row - 20_000) * 1_000_003n),
+    id: cells((row) => (row === 35_000 ? 2n ** 62n + 1n : BigInt(row % 3))),
+    word: cells((row) => (row % 11 === 0 ? null : `w${row % 5}`)),
+    accent: cells((row) => (row === 20_000 ? 'é' : ['', 'ab', 'c'][row % 3])),
+  };
+  const types = {
+    double: flechette.float64(),
+    long: flechette.int64(),
+    id: flechette.int64(),
+    word: flechette.utf8(),
+    accent: flechette.largeUtf8(),
+  };
+  const table = flechette.tableFromArrays(columns, { types, maxBatchRows: 17_000 });
+  const found = await ws.readTable(flechette.tableToIPC(table, { format: 'file' }));
+  const expected = cells((row) => ({
+    ...Object.fromEntries(Object.entries(columns).map(([name, all]) => [name, all[row]])),
+    long: Number(columns.long[row]),
+    id: String(columns.id[row]),
+    accent: columns.accent[row] || null,
+  }));
+  assert.deepEqual(
+    (await ws.rows(found, { count: found.rows })).map((row) => ({ ...row })),
+    expected,
+  );
+});
