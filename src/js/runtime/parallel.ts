@@ -5,7 +5,6 @@ import { badParameter, describe, SherwoodError, toError } from '../errors.js';
 import type { WorkspaceInfo, WorkspaceOptions } from '../types.js';
 import { LARGEST_BUDGET } from './budget.js';
 import type { BuildName } from './builds.js';
-import { loadBuild } from './local-engine.js';
 import { WorkerPool } from './worker-pool.js';
 
 /** Each thread is a worker with its own stack, and few tables keep more than this many busy. */
@@ -47,13 +46,12 @@ export async function startWorkerPool({
 
   async function start(name: BuildName, info: WorkspaceInfo): Promise<Started> {
     try {
-      const plan = {
-        build: await loadBuild(name),
+      const settings = {
         threads: info.threads,
         alwaysSplits: parallel === 'columns',
         budget: Math.min(memoryBudget, LARGEST_BUDGET),
       };
-      return { pool: await WorkerPool.start(plan), info };
+      return { pool: await WorkerPool.start(name, settings), info };
     } catch (thrown) {
       throw toError(thrown);
     }

@@ -208,7 +208,7 @@ export type Reply =
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
   | { kind: 'progress'; call: number; reports: object[] }
-  | { kind: 'need-pool'; init: ThreadInit; threads: number }
+  | { kind: 'need-pool'; init: ThreadInit }
   | { kind: 'joined' }
   | { kind: 'need-extras' }
   /** A lock that the worker holds for as long as it lives. */

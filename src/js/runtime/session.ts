@@ -5,7 +5,7 @@ import { SherwoodError, toError } from '../errors.js';
 import type { Cancellable } from '../generated/options.js';
 import { Helpers } from './helpers.js';
 import { loadExtras } from './local-engine.js';
-import type { Calls, Plan, ProgressOf, Reply, ThreadInit, WorkerHandle } from './protocol.js';
+import type { Calls, Plan, ProgressOf, Reply, WorkerHandle } from './protocol.js';
 
 export interface CallOptions<Method extends keyof Calls> extends Cancellable {
   onProgress?: ((progress: ProgressOf<Method>) => unknown) | null | undefined;
@@ -28,10 +28,8 @@ export function notify(callback: () => unknown, fail: (thrown: unknown) => void)
 }
 
 export class Session {
-  /** Settles once the engine runs. Calls may be made before that. */
-  readonly started: Promise<unknown>;
-  readonly #plan: Plan;
-  readonly #helpers: Helpers;
+  #plan: Plan | undefined;
+  #helpers: Helpers | undefined;
   readonly #coordinator: WorkerHandle;
   readonly #pool: WorkerHandle[] = [];
   readonly #pending = new Map<number, Pending>();
@@ -40,12 +38,24 @@ export class Session {
   #unjoined = 0;
   #lastId = 0;
 
-  constructor(plan: Plan) {
-    this.#plan = plan;
+  /** The workers load their script while the module is compiled. */
+  constructor(poolSize: number) {
     this.#coordinator = this.#spawn();
+    try {
+      while (this.#pool.length < poolSize) this.#pool.push(this.#spawn());
+      for (const worker of this.#pool) worker.holdProcess(false);
+    } catch (refusal) {
+      this.stop(toError(refusal));
+    }
+  }
+
+  /** Settles once the engine runs. Calls may be made before that. */
+  start(plan: Plan): Promise<unknown> {
+    this.#plan = plan;
     this.#helpers = new Helpers(plan.build, this.#coordinator);
-    this.started = this.call('start', [plan]);
-    this.started.catch((thrown) => this.stop(toError(thrown)));
+    const started = this.call('start', [plan]);
+    started.catch((thrown) => this.stop(toError(thrown)));
+    return started;
   }
 
   /** Aborts, with the cause, when the workers are stopped or lost. */
@@ -78,7 +88,7 @@ export class Session {
     this.#end.abort(reason);
     for (const call of this.#pending.keys()) this.#take(call)?.reject(reason);
     this.#stopped ??= Promise.all(
-      [this.#coordinator, ...this.#pool, ...this.#helpers.dismiss()].map((worker) => {
+      [this.#coordinator, ...this.#pool, ...(this.#helpers?.dismiss() ?? [])].map((worker) => {
         worker.holdProcess(true);
         return worker.terminate();
       }),
@@ -105,10 +115,11 @@ export class Session {
         this.#report(reply.call, reply.reports);
         break;
       case 'need-pool':
-        this.#startPool(reply.init, reply.threads);
+        this.#unjoined = this.#pool.length;
+        for (const worker of this.#pool) worker.post({ kind: 'join-pool', init: reply.init });
         break;
       case 'need-peers':
-        this.#helpers.connect(reply.size);
+        this.#helpers?.connect(reply.size);
         break;
       case 'need-extras':
         void this.#sendExtras();
@@ -122,25 +133,11 @@ export class Session {
   }
 
   async #sendExtras(): Promise<void> {
-    const loaded = await loadExtras(this.#plan.build.name).then(
+    const loaded = await loadExtras((this.#plan as Plan).build.name).then(
       (bytes) => ({ bytes }),
       ({ code, message }: SherwoodError) => ({ failure: { code, message } }),
     );
     if (!this.ended.aborted) this.#coordinator.post({ kind: 'extras', ...loaded });
-  }
-
-  #startPool(init: ThreadInit, threads: number): void {
-    this.#unjoined = threads;
-    try {
-      while (this.#pool.length < threads) {
-        const worker = this.#spawn();
-        this.#pool.push(worker);
-        worker.holdProcess(false);
-        worker.post({ kind: 'join-pool', init });
-      }
-    } catch (refusal) {
-      this.stop(toError(refusal));
-    }
   }
 
   #report(call: number, reports: object[]): void {

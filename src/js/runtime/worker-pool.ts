@@ -2,7 +2,8 @@
 
 import type { SherwoodError } from '../errors.js';
 import type { ClassThreshold } from '../model/class-threshold.js';
-import type { Engine } from './builds.js';
+import type { BuildName, Engine } from './builds.js';
+import { loadBuild } from './local-engine.js';
 import type { Calls, Plan } from './protocol.js';
 import { type CallOptions, Session } from './session.js';
 import { totalLength } from './streams.js';
@@ -27,15 +28,20 @@ export class WorkerPool {
   /** Values with ids up to this went with earlier workers. */
   #lastLostId = 0;
 
-  static async start(plan: Plan): Promise<WorkerPool> {
-    const pool = new WorkerPool(plan);
-    await pool.#session.started;
+  static async start(name: BuildName, settings: Omit<Plan, 'build'>): Promise<WorkerPool> {
+    const session = new Session(name === 'threads' ? settings.threads : 0);
+    const build = await loadBuild(name).catch(async (failure: SherwoodError) => {
+      await session.stop(failure);
+      throw failure;
+    });
+    const pool = new WorkerPool({ ...settings, build }, session);
+    await pool.#start();
     return pool;
   }
 
-  private constructor(plan: Plan) {
+  private constructor(plan: Plan, session: Session) {
     this.#plan = plan;
-    this.#session = this.#startSession();
+    this.#session = session;
   }
 
   /** Aborts, with the cause, when the present workers are stopped or lost. */
@@ -65,7 +71,11 @@ export class WorkerPool {
     args: Parameters<Calls[Method]>,
     options?: CallOptions<Method>,
   ): Promise<ReturnType<Calls[Method]>> {
-    if (this.ended.aborted && !this.#isClosed) this.#session = this.#startSession();
+    if (this.ended.aborted && !this.#isClosed) {
+      const { build, threads } = this.#plan;
+      this.#session = new Session(build.name === 'threads' ? threads : 0);
+      void this.#start();
+    }
     return this.#session.call(method, args, options);
   }
 
@@ -101,11 +111,12 @@ export class WorkerPool {
     return this.#session.stop(reason);
   }
 
-  #startSession(): Session {
-    const session = new Session(this.#plan);
-    session.ended.addEventListener('abort', () => {
+  #start(): Promise<unknown> {
+    const noteLoss = (): void => {
       if (!this.#isClosed) this.#lastLostId = this.#lastId;
-    });
-    return session;
+    };
+    if (this.ended.aborted) noteLoss();
+    this.ended.addEventListener('abort', noteLoss);
+    return this.#session.start(this.#plan);
   }
 }

@@ -23,7 +23,7 @@ export async function startWorkers(
   const init = { module, memory, receiver: builder.receiver() };
   await new Promise<void>((resolve) => {
     listen((request) => request.kind === 'pool-ready' && resolve());
-    post({ kind: 'need-pool', init, threads: builder.numThreads() });
+    post({ kind: 'need-pool', init });
   });
   builder.build();
 }
