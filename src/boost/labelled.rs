@@ -73,6 +73,25 @@ impl Labelled {
         }
     }
 
+    /// With the model's target from its formula, if that is wanted and the table lacks it.
+    pub(super) fn with_worked_out_target(
+        &self,
+        model: &Model,
+        options: &TrainOptions,
+    ) -> Result<Self> {
+        let mut input = self.clone();
+        if let [feature] = &model.worked_out_target[..]
+            && feature.formula.is_some()
+            && options.target.as_ref() == Some(&feature.name)
+            && self.table.position(&feature.name).is_none()
+        {
+            let values = Encoder::new(feature.clone()).formula_values(&self.table)?;
+            input.target =
+                Some(Arc::new(Table::new(vec![Column::of_numbers(&feature.name, values)])));
+        }
+        Ok(input)
+    }
+
     fn column<'a>(
         &'a self,
         array: &'a Option<Arc<Table>>,

@@ -88,6 +88,8 @@ pub struct Model {
     /// The rest is known only for a model that Sherwood trained.
     pub target: Option<String>,
     pub target_notation: Notation,
+    /// The target as a feature, if it had a formula, and otherwise empty.
+    pub worked_out_target: Vec<Feature>,
     pub params: Option<Params>,
     pub report: Option<TrainingReport>,
     /// The index of the class that matters.

@@ -16,7 +16,7 @@ pub use write::SnapshotWriter;
 
 use crate::model::{HeldOutRows, Model};
 use crate::policy::{Groups, Log};
-use crate::table::{Column, ColumnFormula, ColumnVersion1, Table, TableHead};
+use crate::table::{Column, ColumnFormula, ColumnVersion1, Filtered, Table, TableHead};
 use stored_log::LogHead;
 
 #[derive(Clone)]
@@ -51,4 +51,6 @@ enum Part<'a> {
     Formulas(Cow<'a, [ColumnFormula]>),
     /// Those of the model before it.
     HeldOut(Cow<'a, HeldOutRows>),
+    /// Of the table before it.
+    Filtered(Cow<'a, Filtered>),
 }

@@ -94,9 +94,22 @@ impl SnapshotReader {
                 formulas.iter().all(|it| is_number(&it.name)).then_some(())?;
                 Arc::get_mut(table)?.formulas = formulas.into_owned();
             }
+            Part::Filtered(filtered) => {
+                let Value::Table(table) = self.values.last_mut()? else { return None };
+                let rows = &filtered.source_rows;
+                let are_inside =
+                    rows.last().is_some_and(|&last| (last as usize) < filtered.source_size);
+                (rows.len() == table.rows()
+                    && rows.is_sorted()
+                    && are_inside
+                    && filtered.source_size <= u32::MAX as usize / 2)
+                    .then_some(())?;
+                Arc::get_mut(table)?.filtered = Some(filtered.into_owned());
+            }
             Part::HeldOut(rows) => {
                 let Value::Model(model) = self.values.last_mut()? else { return None };
                 let is_sound = !rows.rows.is_empty()
+                    && rows.labels.len() == rows.rows.len()
                     && rows.rows.len().checked_mul(model.outputs()) == Some(rows.margins.len());
                 Arc::get_mut(model).filter(|_| is_sound)?.held_out = Some(rows.into_owned());
             }

@@ -39,6 +39,9 @@ impl SnapshotWriter {
                 if !table.formulas.is_empty() {
                     self.then(table, |table| Part::Formulas(table.formulas[..].into()));
                 }
+                if let Some(filtered) = &table.filtered {
+                    self.then(&Arc::new(filtered.clone()), |it| Part::Filtered(Cow::Borrowed(it)));
+                }
             }
             Value::Model(model) => {
                 self.add_bytes(&Arc::new(model.save()), |file| file);

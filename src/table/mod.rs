@@ -2,6 +2,7 @@
 
 pub(crate) mod column;
 mod export;
+mod filtered;
 mod infer;
 mod names;
 mod read;
@@ -16,6 +17,7 @@ pub use column::summary::{ColumnInfo, ColumnSummary};
 pub use column::variants::Variants;
 pub use column::{Column, ColumnType, MISSING_CODE, Values};
 pub use export::{write_line, write_lines, write_quoted, write_text};
+pub use filtered::Filtered;
 pub use infer::date::{Civil, DAY_MS, DateOrder, DateText, USUAL_FIRST_YEAR};
 pub use infer::date_inference::Dates;
 pub use infer::folding::label_key;
@@ -49,8 +51,7 @@ pub struct Table {
     pub roles: Roles,
     implied: Implied,
     pub formulas: Vec<ColumnFormula>,
-    /// The row counts of the tables that it was filtered from.
-    pub filtered_from: Vec<usize>,
+    pub filtered: Option<Filtered>,
 }
 
 /// How a column was worked out from others.
@@ -93,7 +94,7 @@ impl Table {
             roles,
             implied: Implied::None,
             formulas,
-            filtered_from: Vec::new(),
+            filtered: None,
         }
     }
 
@@ -116,12 +117,7 @@ impl Table {
             roles: self.roles.clone(),
             implied: self.implied,
             formulas: self.formulas.clone(),
-            filtered_from: self
-                .filtered_from
-                .iter()
-                .copied()
-                .chain((!is_whole).then_some(self.rows))
-                .collect(),
+            filtered: (!is_whole || self.filtered.is_some()).then(|| Filtered::of(self, rows)),
             ..Self::new(self.columns.iter().map(copy).collect())
         }
     }

@@ -8,7 +8,7 @@ use super::slice_search::search;
 use super::table::{AssessOptions, Scored};
 use super::{Assessor, Design, Truth};
 use crate::base::compact::{SortShort, sort_rows};
-use crate::base::error::{Result, Warning, WarningCode};
+use crate::base::error::{Result, Warning};
 use crate::base::options::{Given, options};
 use crate::base::task::Pace;
 use crate::boost::Labelled;
@@ -16,9 +16,9 @@ use crate::boost::labelled::Examples;
 use crate::boost::validation::{Structure, pick};
 use crate::model::assessment::{MetricName, Metrics};
 use crate::model::objective::Link;
-use crate::model::{Classes, HeldOutRows, Model, predicted_class};
+use crate::model::{Classes, Model, predicted_class};
 use crate::sketch::to_key;
-use crate::table::{ColumnType, Table, widen};
+use crate::table::{ColumnType, widen};
 
 const MAX_SEGMENTS: usize = 5;
 /// How many candidates are scored in full, to fill those places.
@@ -40,8 +40,8 @@ options! {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ErrorAnalysis {
-    /// True for the table that it learned from. Its rows are then those that training held out, each
-    /// with the prediction of a model that had not seen it.
+    /// True where the model learned from some of the rows. Of its training table, only the rows that
+    /// were held out then count, each with the prediction of a model that had not seen it.
     pub held_out: bool,
     /// What counts as error: `'logloss'` for classes and `'mae'` for numbers.
     pub metric: MetricName,
@@ -109,27 +109,7 @@ pub async fn analyse_errors(
 ) -> Result<ErrorAnalysis> {
     let (table, mut scored) = (&input.table, Scored::new(model, input, options.truth)?);
     let by = options.by.map(|name| table.require(&name, "by")).transpose()?;
-    let held_out =
-        model.held_out.as_ref().and_then(|it| Some((it, positions_of(it, &scored.examples)?)));
-    let margins = match &held_out {
-        Some((kept, positions)) => {
-            let Examples { input, rows, labels, weights } = scored.examples;
-            let weights = weights.map(|it| pick(&it, positions));
-            scored.examples = Examples {
-                input,
-                rows: pick(&rows, positions),
-                labels: pick(&labels, positions),
-                weights,
-            };
-            scored.structure = scored.structure.of_rows(positions);
-            scored.warnings.clear();
-            kept.margins.clone()
-        }
-        None => {
-            scored.warnings.extend(warn_of_training_rows(model, table, scored.examples.rows.len()));
-            scored.margins(model, pace).await?
-        }
-    };
+    let (margins, is_held_out) = scored.unflattering_margins(model, pace).await?;
     let Scored { assessor, examples, structure, warnings } = scored;
     let predictions = assessor.predictions(&margins);
     let analyst = Analyst { model, assessor, examples, structure, margins, predictions };
@@ -156,7 +136,7 @@ pub async fn analyse_errors(
     sort_rows(&mut order, &Vec::from_iter(losses.iter().map(|&it| !to_key(it as f32))));
     let worst = order.iter().take(options.count.unwrap_or(20)).map(|&at| analyst.row(at as usize));
     Ok(ErrorAnalysis {
-        held_out: held_out.is_some(),
+        held_out: is_held_out,
         metric: analyst.metric(),
         worst: worst.collect(),
         segments: analyst.segments(&losses, &overall, pace).await,
@@ -164,30 +144,6 @@ pub async fn analyse_errors(
         by: slices,
         warnings,
     })
-}
-
-/// Where the held-out rows are among the examples, if those are of the training table.
-fn positions_of(kept: &HeldOutRows, examples: &Examples) -> Option<Vec<u32>> {
-    let find = |row: &u32| examples.rows.binary_search(row).ok().map(|at| at as u32);
-    let positions: Vec<u32> = kept.rows.iter().map(find).collect::<Option<_>>()?;
-    (HeldOutRows::checksum_of(&pick(&examples.labels, &positions)) == kept.checksum)
-        .then_some(positions)
-}
-
-fn warn_of_training_rows(model: &Model, table: &Table, rows: usize) -> Option<Warning> {
-    let fitted = model.report.as_ref().map(|it| it.train_rows + it.validation_rows);
-    let assessed = model.assessment.as_ref().map(|it| it.rows);
-    // Unlike those two, this counts the rows with no target.
-    let spanned = model.held_out.as_ref().and_then(|it| Some(*it.rows.last()? as usize + 1));
-    let is_alike = |rows: &usize| [fitted, assessed, spanned].contains(&Some(*rows));
-    let message = if table.filtered_from.iter().any(is_alike) {
-        "These rows were filtered from as many as the model learned from. If it has seen them, it does better on them than it will on new ones. To score a part of its training table, add the condition as a column and pass that as by."
-    } else if model.held_out.is_none() && is_alike(&rows) {
-        "The model learned from as many rows as these. If they are the same, it does better on them than it will on new ones."
-    } else {
-        return None;
-    };
-    Some(Warning::new(WarningCode::TrainingRows, message))
 }
 
 impl Analyst<'_> {

@@ -8,6 +8,7 @@ mod errors;
 mod ranking;
 mod slice_search;
 mod table;
+mod training_rows;
 mod uncertainty;
 
 pub use assessor::{Assessor, Design, Truth};

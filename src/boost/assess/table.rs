@@ -52,6 +52,7 @@ impl Scored {
         }
         let options = TrainOptions { target, weight, group, time, ..Default::default() };
         let (options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
+        let input = &input.with_worked_out_target(model, &options)?;
         let examples =
             input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
         let trained_on = model.assessment.as_ref().map(|it| it.split.clone()).unwrap_or_default();

@@ -123,8 +123,8 @@ impl<'a> HeldOut<'a> {
             positions.push(self.positions[at]);
             margins.extend_from_slice(&self.margins[at * outputs..][..outputs]);
         }
-        let Examples { rows, labels, .. } = self.problem.examples(&positions);
-        HeldOutRows { rows, margins, checksum: HeldOutRows::checksum_of(&labels) }
+        let Examples { input, rows, labels, .. } = self.problem.examples(&positions);
+        HeldOutRows::new(&input.table, rows, margins, labels)
     }
 
     /// Of the fold that was added last, by itself.

@@ -88,8 +88,10 @@ async fn evaluate(table: &mut Table, text: &str, pace: &Pace) -> Result<(Vec<f64
 impl Model {
     /// Makes it work out for itself the columns that its training table had from formulas.
     pub(crate) fn remember_formulas(&mut self, table: &Table) -> Result<()> {
+        let target = self.target.iter().filter(|it| table.formula(it).is_some());
+        self.worked_out_target = target.map(|name| Feature::new(name, None)).collect();
         let is_read = |it: &&mut Feature| it.formula.is_none() && it.derived().is_none();
-        for feature in self.features.iter_mut().filter(is_read) {
+        for feature in self.features.iter_mut().chain(&mut self.worked_out_target).filter(is_read) {
             if let Some(ColumnFormula { text, .. }) = table.formula(&feature.name) {
                 feature.formula = Some(Box::new(parse(text, table)?.formula));
             }

@@ -62,7 +62,8 @@ impl Table {
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
         let columns: usize = self.columns.iter().map(Column::bytes).sum();
-        columns + size_of_val(self.places.jumps.as_slice())
+        let sources = self.filtered.as_ref().map_or(0, |it| 4 * it.source_rows.len());
+        columns + sources + size_of_val(self.places.jumps.as_slice())
     }
 }
 

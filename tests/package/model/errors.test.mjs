@@ -111,12 +111,21 @@ test('for classes, the worst row is the one with a wrong label', async () => {
   );
 });
 
-test('a filtered copy of the training table is warned of, and a column scores that part honestly', async () => {
-  const part = await ws.errors(model, await ws.transform(table, { filter: 'size > 60' }));
+test('a filtered copy of the training table is judged by held-out predictions too', async () => {
+  const filtered = await ws.transform(await ws.transform(table, { filter: 'size > 30' }), {
+    filter: 'size > 60',
+  });
+  const part = await ws.errors(model, filtered);
+  assert.deepEqual([part.heldOut, part.warnings], [true, []]);
+  const fromFile = await ws.errors(await Model.load(model.save()), filtered);
   assert.deepEqual(
-    [part.heldOut, part.warnings.map(({ code }) => code)],
+    [fromFile.heldOut, fromFile.warnings.map(({ code }) => code)],
     [false, ['training-rows']],
   );
+  const [saving, restoring] = [ws.fork(), ws.fork()];
+  await saving.set('filtered', filtered);
+  await restoring.restore(saving.save());
+  assert.deepEqual(await ws.errors(model, await restoring.get('filtered')), part);
   const marked = await ws.transform(table, {
     add: [
       ['large', 'size > 60'],
@@ -125,7 +134,68 @@ test('a filtered copy of the training table is warned of, and a column scores th
   });
   const { heldOut, by } = await ws.errors(model, marked, { by: '1' });
   assert.deepEqual([heldOut, by[1].rows], [true, part.overall.rows]);
-  assert.ok(by[1].metrics.mae.value > part.overall.metrics.mae.value);
+  assert.equal(by[1].metrics.mae.value, part.overall.metrics.mae.value);
+  assert.ok(part.overall.metrics.mae.value > fromFile.overall.metrics.mae.value);
+});
+
+test('rows that a filter kept from training are new to the model', async () => {
+  const [small, large] = await Promise.all(
+    ['size <= 60', 'size > 60'].map((filter) => ws.transform(table, { filter })),
+  );
+  const ofSmall = await ws.train(small, { target: 'sales', rounds: 5, validation: 0.3 });
+  const [seen, unseen] = [await ws.errors(ofSmall, small), await ws.errors(ofSmall, large)];
+  assert.deepEqual([seen.heldOut, unseen.heldOut, unseen.overall.rows], [true, false, large.rows]);
+  assert.ok(unseen.warnings.every(({ code }) => code !== 'training-rows'));
+  const { heldOut, overall } = await ws.errors(ofSmall, table);
+  assert.deepEqual([heldOut, overall.rows], [true, seen.overall.rows + large.rows]);
+  const total = ({ rows, metrics }) => rows * metrics.mae.value;
+  assertClose([total(overall)], [total(seen.overall) + total(unseen.overall)]);
+});
+
+test('parts of another table are new rows, though its size and its labels are nearly the same', async () => {
+  const [own, other] = await Promise.all(
+    [7, 11].map((step) =>
+      ws.table(
+        Array.from({ length: 1000 }, (_, row) => ({
+          x: (row * step) % 97,
+          shop: row % 50,
+          left: (row * step) % 97 > 93,
+        })),
+      ),
+    ),
+  );
+  const trained = await ws.train(own, {
+    target: 'left',
+    rounds: 5,
+    validation: 0.2,
+    group: false,
+    time: false,
+  });
+  for (let shop = 0; shop < 10; shop++) {
+    const found = await ws.errors(trained, await ws.transform(other, { filter: `shop = ${shop}` }));
+    assert.deepEqual([found.heldOut, found.overall.rows, found.warnings], [false, 20, []]);
+  }
+  const { worst } = await ws.errors(trained, own, { count: 1000 });
+  const row = Array.from({ length: 1000 }, (_, row) => row).find(
+    (row) => !worst.some((it) => it.row === row),
+  );
+  const learned = await ws.transform(own, {
+    filter: `shop = ${row % 50} and x = ${(row * 7) % 97}`,
+  });
+  assert.deepEqual(
+    (await ws.errors(trained, learned)).warnings.map(({ code }) => code),
+    ['training-rows'],
+  );
+});
+
+test('a model works out its target’s formula in a table that lacks the column', async () => {
+  for (const formula of ['sales * 2', 'sales > 4.5']) {
+    const shaped = await ws.transform(table, { add: { goal: formula } });
+    const loaded = await Model.load((await ws.train(shaped, { target: 'goal', rounds: 5 })).save());
+    assert.deepEqual(await ws.assess(loaded, table), await ws.assess(loaded, shaped));
+    const without = await ws.table(rows.map(({ sales: _, ...rest }) => rest));
+    await assert.rejects(ws.assess(loaded, without), { message: /"sales"/ });
+  }
 });
 
 test('the first tree of a calibrated blend raises some rows and lowers others', async () => {

@@ -62,6 +62,9 @@ pub struct Attribute {
     /// From version 4, as are the columns' formulas.
     #[serde(skip_serializing_if = "Option::is_none")]
     threshold: Option<Threshold>,
+    #[cfg_attr(feature = "small", serde(skip))]
+    #[serde(default, rename = "targetFormula", skip_serializing_if = "Vec::is_empty")]
+    worked_out_target: Vec<ModelColumn>,
 }
 
 /// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
@@ -105,6 +108,7 @@ impl Attribute {
             sums_in_doubles: model.sums_in_doubles,
             profile: model.profile.clone(),
             threshold: model.threshold,
+            worked_out_target: ModelColumn::all_of(&model.worked_out_target),
         }
     }
 
@@ -147,6 +151,8 @@ impl Attribute {
             sums_in_doubles: self.sums_in_doubles,
             profile: self.profile,
             threshold: self.threshold,
+            worked_out_target: ModelColumn::to_features(&self.worked_out_target, &[], &[])
+                .map_err(damaged)?,
             positive,
             ranges,
             interval,
