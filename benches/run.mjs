@@ -16,6 +16,8 @@ const PARTS = [
   'command',
   'trees',
   'cold',
+  'diamonds',
+  'scaling',
   'columns',
   'shap',
   'sketch',

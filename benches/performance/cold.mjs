@@ -1,6 +1,14 @@
 /** The first training in a new tab, beside the first in a new process of each peer. */
 
-import { duration, median, pairedRatio, printHeadings, printRow, REPEATS, race } from './compare.mjs';
+import {
+  duration,
+  median,
+  pairedRatio,
+  printHeadings,
+  printRow,
+  REPEATS,
+  race,
+} from './compare.mjs';
 import { withPeers } from './peers.mjs';
 import { SHAPES, writeData } from './shapes.mjs';
 import { fastestOf, trainers } from './trees.mjs';

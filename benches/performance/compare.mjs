@@ -111,7 +111,12 @@ export async function compare(title, lossName, contestants) {
   for (const [index, runs] of timings.entries()) {
     const [first, ...later] = secondsOf(runs);
     const ratios = [pairedRatio(later, peer), (first / peerFirst).toFixed(2)];
-    printRow([contestants[index].name, duration(median(later)), ...ratios, runs[0].loss.toFixed(5)]);
+    printRow([
+      contestants[index].name,
+      duration(median(later)),
+      ...ratios,
+      runs[0].loss.toFixed(5),
+    ]);
   }
 }
 

@@ -14,7 +14,11 @@ export async function run(stage) {
   const [peers, csv] = [await withPeers(stage), writeCsv(100, fourDecimals)];
   for (const [format, libraries] of Object.entries(READERS)) {
     const path = join(folder, `rows.${format}`);
-    await runProgram(peers.python, [join(root, 'benches/performance/table_peer.py'), csv.path, path]);
+    await runProgram(peers.python, [
+      join(root, 'benches/performance/table_peer.py'),
+      csv.path,
+      path,
+    ]);
     await compare(`${format}, ${Math.round(statSync(path).size / 1e6)} MB`, 'Largest x0', [
       ...libraries.map((name) => inPython(peers, name, ['table_peer.py', path], name)),
       await readerInPage(stage, path, 2),

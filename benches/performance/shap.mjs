@@ -6,6 +6,7 @@ import { openWorkspace } from 'sherwood-ml';
 import { simulate } from '../data.mjs';
 import { compare, folder, inPage, inPython } from './compare.mjs';
 import { timeExplaining } from './jobs.mjs';
+import { withPeers } from './peers.mjs';
 
 const [TRAINING_ROWS, ROWS, COLS] = [50_000, 5000, 28];
 
@@ -32,7 +33,7 @@ export async function run(stage) {
     writeFileSync(paths[0], model.save());
     const table = await ws.table(explained);
     await compare(`SHAP, threads: ${threads}`, 'Mean absolute value', [
-      inPython(stage, 'XGBoost, native', ['shap_peer.py', ...paths], threads),
+      inPython(await withPeers(stage), 'XGBoost, native', ['shap_peer.py', ...paths], threads),
       await inPage(stage, 'Chromium', prepareInPage, [threads, ROWS, COLS]),
       { name: 'Node', time: () => timeExplaining(ws, model, table), close: () => ws.close() },
     ]);

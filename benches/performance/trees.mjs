@@ -3,7 +3,19 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { openWorkspace } from 'sherwood-ml';
-import { duration, folder, inPage, inPython, median, pairedRatio, printHeadings, printRow, REPEATS, race, secondsOf } from './compare.mjs';
+import {
+  duration,
+  folder,
+  inPage,
+  inPython,
+  median,
+  pairedRatio,
+  printHeadings,
+  printRow,
+  REPEATS,
+  race,
+  secondsOf,
+} from './compare.mjs';
 import { prepareTraining } from './jobs.mjs';
 import { withPeers } from './peers.mjs';
 import { SHAPES, writeData } from './shapes.mjs';
@@ -89,7 +101,10 @@ export async function run(stage) {
 /** @param {Timing[][]} timings */
 function describe(timings) {
   const all = timings.map(secondsOf);
-  const [[first, ...ours], [peerFirst, ...fastest]] = [all[PEERS.length], fastestOf(all.slice(0, -1))];
+  const [[first, ...ours], [peerFirst, ...fastest]] = [
+    all[PEERS.length],
+    fastestOf(all.slice(0, -1)),
+  ];
   const last = timings.map((runs) => runs[runs.length - 1]);
   return [
     ...all.map((seconds) => duration(median(seconds.slice(1)))),
