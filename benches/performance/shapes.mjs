@@ -21,13 +21,21 @@ const USUAL = {
 /** @type {Record<string, Job>} */
 export const SHAPES = {
   dense: { ...USUAL, rows: 200_000, cols: 28, rounds: 100, predicts: true },
-  wide: { ...USUAL, rows: 50_000, cols: 500, rounds: 15, heldOutRows: 5000 },
-  long: { ...USUAL, rows: 2_000_000, cols: 28, rounds: 10 },
+  wide: { ...USUAL, rows: 50_000, cols: 500, rounds: 15, heldOutRows: 5000, repeats: 1 },
+  long: { ...USUAL, rows: 2_000_000, cols: 28, rounds: 10, repeats: 1 },
   small: { ...USUAL, rows: 2000, cols: 20, rounds: 100 },
-  flights: { ...USUAL, form: 'csv', rows: 0, cols: 8, rounds: 50 },
-  classes: { ...USUAL, rows: 50_000, cols: 28, rounds: 15, classes: 7 },
-  deep: { ...USUAL, rows: 200_000, cols: 28, rounds: 20, depth: 10 },
-  sparse: { ...USUAL, form: 'sparse', rows: 50_000, cols: 10_000, rounds: 5, heldOutRows: 5000 },
+  flights: { ...USUAL, form: 'csv', rows: 0, cols: 8, rounds: 50, repeats: 3 },
+  classes: { ...USUAL, rows: 50_000, cols: 28, rounds: 15, classes: 7, repeats: 3 },
+  deep: { ...USUAL, rows: 200_000, cols: 28, rounds: 20, depth: 10, repeats: 3 },
+  sparse: {
+    ...USUAL,
+    form: 'sparse',
+    rows: 50_000,
+    cols: 10_000,
+    rounds: 5,
+    heldOutRows: 5000,
+    repeats: 1,
+  },
 };
 
 const SPARSE_SHARE = 0.005;

@@ -341,13 +341,23 @@ test('from a table to a decision', async (t) => {
     await context.close();
   });
 
-  await t.test('a run of another reading is not judged on rows that it learned from', async () => {
-    await openTab(page, 'Data');
-    await type(page, 'Keep only rows where', 'carat > 1\n');
-    await page.getByText('learned from the file as it was read before').waitFor();
-    await openTab(page, 'Errors');
-    await page.getByText('Train again to see where it fails').waitFor();
-  });
+  await t.test(
+    'under another filter, a run is judged on rows that it did not learn from',
+    async () => {
+      await openTab(page, 'Data');
+      await type(page, 'Keep only rows where', 'carat > 1\n');
+      await page.getByText('learned from the file as it was read before').waitFor();
+      await openTab(page, 'Errors');
+      const note = await page.getByText('each predicted while it was held out').textContent();
+      const large = await ws.transform(await ws.readTable({ text: stones }), {
+        ...shape,
+        filter: 'carat > 1',
+      });
+      const { heldOut, overall } = await ws.errors(model, large);
+      assert.ok(heldOut && overall.rows < large.rows);
+      assert.match(note, new RegExp(`^Among ${overall.rows.toLocaleString('en')} rows`));
+    },
+  );
 
   await t.test(
     'training again keeps the costs, and chooses its own threshold by them',
