@@ -354,7 +354,8 @@ test('from a table to a decision', async (t) => {
         filter: 'carat > 1',
       });
       const { heldOut, overall } = await ws.errors(model, large);
-      assert.ok(heldOut && overall.rows < large.rows);
+      const flattered = (await ws.assess(model, large)).metrics.logloss.value;
+    assert.ok(heldOut && overall.metrics.logloss.value > flattered);
       assert.match(note, new RegExp(`^Among ${overall.rows.toLocaleString('en')} rows`));
     },
   );

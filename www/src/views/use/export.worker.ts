@@ -12,12 +12,13 @@ export interface ExportRequest
 }
 
 async function load({ file, savedAs, columns }: ExportRequest): Promise<Model> {
-  if (savedAs === undefined) return Model.load(file, columns ? { columns: [...columns] } : {});
   // The page's own workspace may be busy with a run.
-  const ws = await openWorkspace({ threads: 1 });
+  const ws = savedAs !== undefined && (await openWorkspace({ threads: 1 }));
+  self.postMessage('started' satisfies Written);
+  if (!ws) return Model.load(file, columns ? { columns: [...columns] } : {});
   return ws
     .restore(file)
-    .then(() => ws.get<Model>(savedAs))
+    .then(() => ws.get<Model>(savedAs as string))
     .finally(() => ws.close());
 }
 
