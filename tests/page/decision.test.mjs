@@ -355,7 +355,7 @@ test('from a table to a decision', async (t) => {
       });
       const { heldOut, overall } = await ws.errors(model, large);
       const flattered = (await ws.assess(model, large)).metrics.logloss.value;
-    assert.ok(heldOut && overall.metrics.logloss.value > flattered);
+      assert.ok(heldOut && overall.metrics.logloss.value > flattered);
       assert.match(note, new RegExp(`^Among ${overall.rows.toLocaleString('en')} rows`));
     },
   );
