@@ -29,9 +29,14 @@ fn train() -> Result<(), Box<dyn Error>> {
         return Err("Usage: train_mpi FILE OPTIONS_JSON MODEL_FILE [READ_OPTIONS_JSON]".into());
     };
     let (world, options) = (SimpleCommunicator::world(), TrainOptions::from_json(options)?);
-    let target = options.target.as_ref().ok_or("The options name no target.")?;
-    let common =
-        [target].into_iter().chain(&options.weight).chain(&options.ignore).cloned().collect();
+    options
+        .target
+        .as_ref()
+        .or(options.lower_bound.as_ref())
+        .ok_or("The options name no target.")?;
+    let roles = options.role_columns().chain(&options.lower_bound).chain(&options.xgboost.targets);
+    let roles: Vec<String> = roles.cloned().collect();
+    let common = roles.iter().chain(&options.ignore).cloned().collect();
     let share = Some(Share { rank: world.rank() as usize, ranks: world.size() as usize, common });
     let table = read(
         path,
@@ -46,10 +51,11 @@ fn train() -> Result<(), Box<dyn Error>> {
         task.with_lent(|fit| share_out(fit, &input.table)).transpose()?;
     }
     let model = task.finish()?;
-    let is_ours = |column: &Option<String>| match column.as_ref().filter(|name| *name != target) {
-        Some(name) => holds(&input.table, name),
-        None => world.rank() == 0,
-    };
+    let is_ours =
+        |column: &Option<String>| match column.as_ref().filter(|name| !roles.contains(name)) {
+            Some(name) => holds(&input.table, name),
+            None => world.rank() == 0,
+        };
     let all = input.table.warnings().iter().chain(&model.warnings);
     all.filter(|it| is_ours(&it.column)).for_each(|it| eprintln!("Warning: {}", it.message));
     if world.rank() == 0 {

@@ -63,7 +63,7 @@ const withoutPool = {
 
 /** The engine's classes that only workers use, and those that only callers do. */
 const WORKER_CLASSES =
-  'Candidate|FileScorer|Job|Labelled|Learning|Log|LogReader|Saveable|Scoring|Shard|Snapshot\\w+|SparseBuilder|Table\\w*';
+  'Candidate|FileScorer|Job|Labelled|Learning|Log|LogReader|Saveable|Scoring|Shard\\w*|Snapshot\\w+|SparseBuilder|Table\\w*';
 const CALLER_CLASSES = 'Example|Learner|Merger|Policy|Sketch';
 
 /**

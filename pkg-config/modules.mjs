@@ -9,7 +9,7 @@ export function coreExports(hasThreads) {
     ? 'job_(?!column|header|accept|owners|worthwhile)\\w+'
     : '(job|shard)_\\w+';
   return new RegExp(
-    `^(reportPanics|closest|missingWords|check\\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\\w+|model_(?!load)\\w+|${jobs}|(tablereader|tablebuilder)_\\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict|assess))$`,
+    `^(reportPanics|closest|missingWords|check\\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\\w+|model_(?!load)\\w+|${jobs}|(tablereader|tablebuilder)_\\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict))$`,
   );
 }
 
@@ -29,7 +29,7 @@ const HOT_MODULES = [
   'vw::(batch|cache|event|framing|hash|json|label_text|lines|number|parse|reader|text)',
   'tree::(?!node|growth)',
   'model::(features::(binding|computed|cuts|terms|text)|predict::(array_layout|batch_predict|row_masks|scorer|table)|explain::shap)',
-  'boost::(linear::design|margins|metrics|objective)',
+  'boost::(callbacks|concordance|linear::design|margins|metrics|objective|queries)',
   'bandit::(bins|explore|forgetting|learner|linear|reductions|run)',
   'policy::(estimators|log::fingerprint|model::allocation|search|uplift)',
 ];

@@ -59,6 +59,7 @@ string_enum! {
         OnlyBars = "only-bars",
         OtherSheets = "other-sheets",
         ProbabilityClamped = "probability-clamped",
+        /// Only a table that an earlier release stored has this.
         QueryIds = "query-ids",
         RareActions = "rare-actions",
         RareFeatures = "rare-features",
@@ -87,6 +88,7 @@ string_enum! {
         UnknownAction = "unknown-action",
         UnknownLabel = "unknown-label",
         UnlabelledEvent = "unlabelled-event",
+        UnloggedOffset = "unlogged-offset",
         UnmatchedReward = "unmatched-reward",
         UnnamedEvent = "unnamed-event",
         UnseenCategory = "unseen-category",

@@ -5,6 +5,7 @@ use super::booster::Labels;
 use super::labelled::Examples;
 use super::linear::{add_scaled, dot};
 use super::margins::Margins;
+use super::row_info::RowInfo;
 use crate::model::Params;
 use crate::model::objective::Link;
 use crate::tree::Gradient;
@@ -50,18 +51,29 @@ impl<'a> Blender<'a> {
                 .map(|output| rows.iter().map(|&(part, row)| of(part, row, output)).collect())
                 .collect()
         };
-        let base = gather(&|part, _, output| part.base[output]);
+        let start = |part: &OutOfFold, row, output: usize| {
+            part.base[output] + part.examples.info.offset(row)
+        };
+        let base = gather(&start);
         let direction = |member: usize| {
             gather(&|part, row, output| {
-                part.margins[member][row * outputs + output] - part.base[output]
+                part.margins[member][row * outputs + output] - start(part, row, output)
             })
         };
         let mut directions: Vec<ByOutput> = (0..members).map(direction).collect();
-        directions.extend(params.objective.classifies().then(|| base.clone()));
+        directions.extend(
+            params.objective.classifies().then(|| gather(&|part, _, output| part.base[output])),
+        );
         let weight = |&(part, row): &(&OutOfFold, usize)| {
             part.examples.weights.as_ref().map_or(1.0, |it| it[row])
         };
+        let mut info = RowInfo::default();
+        for own in rows.chunk_by(|a, b| std::ptr::eq(a.0, b.0)) {
+            info.extend(&own[0].0.examples.info, &Vec::from_iter(own.iter().map(|it| it.1 as u32)));
+        }
         let labels = Labels {
+            info,
+            is_automatic: true,
             weights: Some(rows.iter().map(weight).collect()),
             positive,
             ..Labels::unweighted(
@@ -100,9 +112,8 @@ impl<'a> Blender<'a> {
         let mut even: Vec<f64> =
             is_used.iter().map(|&it| f64::from(u8::from(it)) / count).collect();
         even.resize(self.directions.len(), 0.0);
-        let (mut weights, loss) = (even.clone(), self.params.loss());
-        // A loss with no curvature gives no likelihood to go by.
-        let steps = if loss.leaf_quantile(self.params, 0).is_some() { 0 } else { NEWTON_STEPS };
+        let mut weights = even.clone();
+        let steps = if self.params.has_likelihood() { NEWTON_STEPS } else { 0 };
         let prior = |a: usize, b: usize| match a.max(b) < self.members {
             true => SUM_PRECISION + if a == b { WEIGHT_PRECISION } else { 0.0 },
             false => {

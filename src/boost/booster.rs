@@ -1,18 +1,25 @@
 //! The boosting loop over some columns and every row. It knows nothing of tables.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
+use super::callbacks::Answers;
+use super::interactions::Interactions;
 use super::margins::Margins;
 use super::objective::quantile;
+use super::on_demand::OnDemand;
 use super::progress::{Reached, Reporter, TrainProgress};
+use super::row_info::RowInfo;
 use crate::base::error::{Code, Error, Result};
 use crate::base::random::{Draws, Purpose};
+use crate::base::task::Pace;
 use crate::model::objective::Link;
 use crate::model::params::TreeMethod;
 use crate::model::{Params, TrainingReport};
 use crate::tree::{
-    Binning, Gradient, Grower, LeafFit, OpenNode, Prepared, RowSample, Split, Tree, TreeParams,
-    round_to_grid,
+    Binning, Gradient, Grower, Growth, LeafFit, OpenNode, Prepared, RowSample, Split, Tree,
+    TreeParams, round_to_grid,
 };
 
 /// What each row of a run should predict: training rows first, then validation rows.
@@ -25,11 +32,39 @@ pub struct Labels {
     pub second_half: Option<usize>,
     /// Of two classes, the label of the one that matters.
     pub positive: f32,
+    pub info: RowInfo,
+    /// Whether the rounds are automatic. A loss may then do better than XGBoost's, and not the same.
+    pub is_automatic: bool,
 }
 
 impl Labels {
     pub fn unweighted(values: Vec<f32>, training_rows: usize) -> Self {
-        Self { values, weights: None, training_rows, second_half: None, positive: 1.0 }
+        let (weights, second_half, info, is_automatic) = Default::default();
+        Self { values, weights, training_rows, second_half, positive: 1.0, info, is_automatic }
+    }
+
+    /// The rows that have a curve: those that train, any held-out ones, and any two halves of those.
+    pub fn parts(&self) -> Vec<Range<usize>> {
+        let (start, end) = (self.training_rows, self.values.len());
+        let middle = self.second_half.unwrap_or(end);
+        let count = if start == end {
+            1
+        } else if middle == end {
+            2
+        } else {
+            4
+        };
+        [0..start, start..end, start..middle, middle..end][..count].to_vec()
+    }
+
+    /// By output and then by row: each output's starting margin, plus any offset.
+    pub fn margins_from(&self, starts: &[f32]) -> Vec<Vec<f32>> {
+        let of_output = |&start: &f32| {
+            let mut margins = vec![start; self.values.len()];
+            margins.iter_mut().zip(&self.info.offsets).for_each(|(it, offset)| *it += offset);
+            margins
+        };
+        starts.iter().map(of_output).collect()
     }
 
     pub fn validation_rows(&self) -> usize {
@@ -62,6 +97,7 @@ pub struct Setup {
     pub params: Params,
     pub tree_params: TreeParams,
     pub features: usize,
+    pub interactions: Interactions,
     /// How many trees the model has already. Sampling goes by a tree's number.
     pub first_tree: usize,
     /// Whether every other round of a model of quantiles fits the mean. A tail's own gradients come
@@ -92,14 +128,17 @@ pub struct Boosted {
 
 pub struct Booster {
     pub setup: Setup,
-    margins: Margins,
+    pub(super) margins: Margins,
     /// Under `follows_mean`, each output's sum of the trees that fit the mean.
     means: Margins,
     gradients: Vec<Gradient>,
     pub grower: Grower,
-    result: Boosted,
+    pub(super) result: Boosted,
     /// From 1.
     best_round: usize,
+    /// Whether the user's own functions must be asked before it goes on.
+    pub(super) is_waiting: bool,
+    pub(super) answers: Answers,
 }
 
 impl Booster {
@@ -113,7 +152,10 @@ impl Booster {
             metric: params.eval_metric,
             train: Vec::new(),
             validation: Vec::new(),
-            baseline: params.eval_metric.measure(&margins, labels, params, judged),
+            baseline: match params.eval_metric {
+                metric if metric.is_custom() => 0.0,
+                metric => metric.measure(&margins, labels, params, judged),
+            },
             train_rows: training,
             validation_rows: rows - training,
             parts: Vec::new(),
@@ -128,6 +170,8 @@ impl Booster {
             grower: Grower::new(columns, rows, setup.tree_params.clone()),
             result: Boosted { trees: Vec::new(), report, half_curves: Default::default() },
             best_round: 0,
+            is_waiting: params.has_callbacks(),
+            answers: Answers::default(),
             setup,
         }
     }
@@ -164,12 +208,17 @@ impl Booster {
         self.close()
     }
 
+    /// Has the driver ask the user's functions, if it waits for them. `fit` tells it from others.
+    pub async fn ask(&mut self, fit: usize, pace: &Pace) -> Result<()> {
+        if self.is_waiting { (OnDemand::get().consult)(self, fit, pace).await } else { Ok(()) }
+    }
+
     pub fn finish(self) -> Boosted {
         self.result
     }
 
     fn output(&self) -> usize {
-        self.result.trees.len() % self.margins.outputs.len()
+        self.result.trees.len() / self.setup.params.parallel_trees() % self.margins.outputs.len()
     }
 
     fn fits_mean(&self) -> bool {
@@ -178,18 +227,15 @@ impl Booster {
 
     /// The best split of each open node on these columns. It begins a tree if none is growing.
     pub fn propose(&mut self) -> Result<Vec<Option<Split>>> {
-        let Setup { labels, params, features, first_tree, .. } = &self.setup;
+        // The trees that a round averages share their gradients.
+        let is_first = self.result.trees.len().is_multiple_of(self.setup.params.parallel_trees());
+        if !self.grower.is_growing() && is_first {
+            self.differentiate()?;
+        }
+        let Setup { params, features, interactions, first_tree, .. } = &self.setup;
         let draws =
             |purpose| Draws::new(params.seed, purpose, first_tree + self.result.trees.len());
         if !self.grower.is_growing() {
-            let (margins, loss) = match self.fits_mean() {
-                true => (&self.means, Params::default().loss()),
-                false => (&self.margins, params.loss()),
-            };
-            margins.gradients(loss, self.output(), labels, params, &mut self.gradients);
-            if !round_to_grid(&mut self.gradients) {
-                return Err(self.diverged());
-            }
             let sample = RowSample { draws: draws(Purpose::Rows), share: params.subsample };
             let columns =
                 draws(Purpose::Columns).narrow(vec![true; *features], params.colsample_bytree);
@@ -200,15 +246,36 @@ impl Booster {
                 draws(Purpose::Thresholds),
             );
         }
-        let narrow = |of_tree: &[bool], node: &OpenNode| {
-            (params.colsample_bylevel * params.colsample_bynode < 1.0).then(|| {
-                let of_level = draws(Purpose::Levels)
-                    .within(node.depth)
-                    .narrow(of_tree.to_vec(), params.colsample_bylevel);
-                draws(Purpose::Nodes).within(node.id).narrow(of_level, params.colsample_bynode)
-            })
+        let narrow = |of_tree: &[bool], node: &OpenNode, growth: &Growth| {
+            let mut allowed =
+                (params.colsample_bylevel * params.colsample_bynode < 1.0).then(|| {
+                    let of_level = draws(Purpose::Levels)
+                        .within(node.depth)
+                        .narrow(of_tree.to_vec(), params.colsample_bylevel);
+                    draws(Purpose::Nodes).within(node.id).narrow(of_level, params.colsample_bynode)
+                });
+            if !interactions.columns.is_empty() {
+                let allowed = allowed.get_or_insert_with(|| of_tree.to_vec());
+                (OnDemand::get().narrow)(interactions, growth, node.id, allowed);
+            }
+            allowed
         };
         Ok(self.grower.propose(&self.gradients, &narrow))
+    }
+
+    fn differentiate(&mut self) -> Result<()> {
+        let (output, Setup { labels, params, .. }) = (self.output(), &self.setup);
+        if params.has_custom_objective() {
+            std::mem::swap(&mut self.gradients, &mut self.answers.gradients[output]);
+            self.gradients.truncate(labels.training_rows);
+        } else {
+            let (margins, loss) = match self.fits_mean() {
+                true => (&self.means, Params::default().loss()),
+                false => (&self.margins, params.loss()),
+            };
+            margins.gradients(loss, output, labels, params, &mut self.gradients);
+        }
+        if round_to_grid(&mut self.gradients) { Ok(()) } else { Err(self.diverged()) }
     }
 
     /// Ends the tree and the round, if their time has come. True at the end of a round.
@@ -235,25 +302,28 @@ impl Booster {
             return Err(self.diverged());
         }
         self.result.trees.push(grown);
-        if self.output() == 0 { self.end_round().map(|()| true) } else { Ok(false) }
+        let size = self.setup.params.parallel_trees() * self.margins.outputs.len();
+        if !self.result.trees.len().is_multiple_of(size) {
+            return Ok(false);
+        }
+        self.margins.end_round();
+        self.is_waiting = self.setup.params.has_callbacks();
+        if self.is_waiting { Ok(true) } else { self.record_round(Vec::new()).map(|()| true) }
     }
 
-    fn end_round(&mut self) -> Result<()> {
-        self.margins.end_round();
+    /// `scores` are of the labels' parts. With none, it measures them.
+    pub(super) fn record_round(&mut self, mut scores: Vec<f64>) -> Result<()> {
         let Setup { labels, params, .. } = &self.setup;
         let metric = params.eval_metric;
-        let measure = |rows| metric.measure(&self.margins, labels, params, rows);
-        let train = measure(0..labels.training_rows);
-        let held_out = labels.training_rows..labels.values.len();
-        let validation = (!held_out.is_empty()).then(|| measure(held_out.clone()));
+        for rows in labels.parts().into_iter().skip(scores.len()) {
+            scores.push(metric.measure(&self.margins, labels, params, rows));
+        }
+        let (train, validation) = (scores[0], scores.get(1).copied());
         if !(train + validation.unwrap_or(0.0)).is_finite() {
             return Err(self.diverged());
         }
         let Boosted { report, half_curves, .. } = &mut self.result;
-        if let Some(middle) = labels.second_half {
-            half_curves[0].push(measure(held_out.start..middle));
-            half_curves[1].push(measure(middle..held_out.end));
-        }
+        half_curves.iter_mut().zip(scores.iter().skip(2)).for_each(|(curve, &it)| curve.push(it));
         report.train.push(train);
         report.validation.extend(validation);
         let round = report.train.len();

@@ -13,6 +13,7 @@ use super::portfolio::members;
 use super::problem::Problem;
 use super::progress::Tracker;
 use super::search::{FoldModel, Search};
+use super::tasks::{each_target, mean_metrics, without_repeats};
 use super::trainer::{no_splits, one_forest, survey_of, tracker_for};
 use super::validation::{Fold, Folds, Keyed, Structure, pick};
 use super::{Labelled, TrainOptions};
@@ -25,6 +26,7 @@ use crate::table::{Column, Table};
 const MAX_FOLDS: usize = 1000;
 
 /// How many folds to draw, or the user's own.
+#[derive(Clone)]
 pub enum FoldChoice {
     Count(usize),
     /// The name of a column with each row's fold.
@@ -59,7 +61,7 @@ pub struct CrossValidation {
     pub folds: Vec<FoldScore>,
     /// Of all folds' predictions together.
     pub assessment: Assessment,
-    /// With a number of rounds and no early stopping: the mean score after each round.
+    /// With a number of rounds and one target, and no early stopping: the mean score after each round.
     pub curve: Option<Curve>,
     #[serde(skip)]
     pub classes: Option<Classes>,
@@ -70,6 +72,37 @@ pub struct CrossValidation {
 }
 
 pub async fn cross_validate(
+    input: &Labelled,
+    options: TrainOptions,
+    choice: FoldChoice,
+    pace: &Pace,
+) -> Result<CrossValidation> {
+    if !options.has_several_targets() {
+        return cross_validate_one(input, options, choice, pace).await;
+    }
+    let mut all = Vec::new();
+    for own in each_target(input, &options)? {
+        all.push(cross_validate_one(input, own, choice.clone(), pace).await?);
+    }
+    let fold = |at: usize| {
+        let each = Vec::from_iter(all.iter().filter_map(|it| it.folds.get(at)));
+        let most = |of: fn(&FoldScore) -> usize| each.iter().map(|it| of(it)).max().unwrap_or(0);
+        let metrics = mean_metrics(&Vec::from_iter(each.iter().map(|it| &it.metrics)));
+        FoldScore { rows: most(|it| it.rows), rounds: most(|it| it.rounds), metrics }
+    };
+    let by_row =
+        (0..input.table.rows()).flat_map(|row| all.iter().map(move |it| it.predictions[row]));
+    Ok(CrossValidation {
+        folds: (0..all.iter().map(|it| it.folds.len()).max().unwrap_or(0)).map(fold).collect(),
+        predictions: by_row.collect(),
+        warnings: without_repeats(all.iter().flat_map(|it| &it.warnings)),
+        assessment: Assessment::of_targets(all.into_iter().map(|it| it.assessment).collect()),
+        curve: None,
+        classes: None,
+    })
+}
+
+async fn cross_validate_one(
     input: &Labelled,
     mut options: TrainOptions,
     choice: FoldChoice,

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::booster::Labels;
 use super::labelled::{Examples, Labelled};
 use super::neutral::add_unseen_codes;
+use super::options::Readers;
 use super::problem::{IN_VALIDATION, Problem, in_validation};
+use super::row_info::RowInfo;
 use super::text::{Corpus, common_labels};
 use super::validation::pick;
 use crate::base::error::{Result, Warning};
@@ -59,6 +61,10 @@ pub struct Dataset {
     pub target: Option<String>,
     pub target_notation: Notation,
     pub labels: Labels,
+    /// The feature that is the offset.
+    pub offset: Option<usize>,
+    readers: Readers,
+    query: Option<String>,
     /// Of columns with numbers that their features cannot tell apart.
     pub merging: Vec<Warning>,
     /// By feature, the values of those that are computed. Others have none.
@@ -120,10 +126,19 @@ impl Dataset {
                 feature.notation.missing.push("0".to_owned());
             }
         }
+        let mut offset = options.from.as_ref().and_then(|model| model.offset);
+        if let Some(feature) = options.read.offset.as_ref().filter(|_| offset.is_none()) {
+            offset = Some(features.len());
+            features.push(feature.clone());
+        }
         let all = || [&training].into_iter().chain(&watched);
         let weights =
             |it: &Examples| it.weights.clone().unwrap_or_else(|| vec![1.0; it.rows.len()]);
+        let mut info = RowInfo::default();
+        all().for_each(|it| info.extend(&it.info, &Vec::from_iter(0..it.rows.len() as u32)));
         let labels = Labels {
+            info,
+            is_automatic: options.params.rounds.is_none(),
             values: all().flat_map(|it| &it.labels).copied().collect(),
             weights: all()
                 .any(|it| it.weights.is_some())
@@ -147,6 +162,9 @@ impl Dataset {
             target: options.target.clone(),
             target_notation: target.notation.clone(),
             labels,
+            offset,
+            readers: options.read.clone(),
+            query: options.query().cloned(),
             merging,
             parts: Arc::new(parts),
         };
@@ -193,7 +211,10 @@ impl Dataset {
         }
         model.forget_best_iteration();
         model.forget_assessment();
-        model.parallel_trees = 1;
+        model.parallel_trees = params.parallel_trees();
+        (model.offset, model.query) = (self.offset, self.query.clone());
+        model.event = self.readers.event.as_slice().to_vec();
+        model.upper_bound = self.readers.upper_bound.as_slice().to_vec();
         model.objective_settings = params.objective_settings(model.outputs(), &self.labels);
         model.target = self.target.clone();
         model.target_notation = self.target_notation.clone();
@@ -241,7 +262,7 @@ impl Dataset {
     }
 
     pub fn is_set_aside(&self, feature: usize) -> bool {
-        self.set_aside.get(feature) == Some(&true)
+        self.set_aside.get(feature) == Some(&true) || self.offset == Some(feature)
     }
 
     /// Has `work` take each of some features, wherever their columns are held.

@@ -7,6 +7,7 @@ use super::Shard;
 use super::booster::{Boosted, Booster, Setup};
 use super::dataset::Dataset;
 use super::neutral::neutralise_unseen;
+use super::on_demand::OnDemand;
 use super::shard::{Header, encode, share_out};
 use crate::base::error::{Code, Error, Result};
 use crate::base::task::Pace;
@@ -51,7 +52,9 @@ impl Fit {
             return Err(Error::new(Code::TooLarge, message));
         }
         let start = data.starting_model(&params, earlier);
+        let limits = |it: &Vec<_>| (OnDemand::get().interactions)(it, &data.features);
         let setup = Setup {
+            interactions: params.interaction_constraints.as_ref().map(limits).unwrap_or_default(),
             labels: data.labels.clone(),
             tree_params: params.for_trees(params.trends(&data.features)),
             params,
@@ -73,8 +76,10 @@ impl Fit {
         }
         let mut booster = fit.booster(pace).await?;
         let is_small = fit.worthwhile_workers() == 0 && fit.setup.labels.values.len() < BLOCK_ROWS;
+        booster.ask(0, pace).await?;
         while !booster.is_done() {
             if booster.step()? {
+                booster.ask(0, pace).await?;
                 booster.progress().into_iter().for_each(|it| pace.report(it));
             } else if is_small && booster.grower.is_growing() {
                 continue;
@@ -158,7 +163,7 @@ impl Fit {
     pub(super) fn finish(self, Boosted { mut trees, report, half_curves }: Boosted) -> Grown {
         let (params, mut model) = (self.setup.params, self.start);
         if params.neutral_missing {
-            neutralise_unseen(&mut trees, model.outputs(), &model.features);
+            neutralise_unseen(&mut trees, &model);
         }
         model.add_rounds(trees);
         model.params = Some(Params { rounds: model.rounds(), ..params });
@@ -170,8 +175,7 @@ impl Fit {
         if !self.earlier_margins.is_empty() {
             return take(&mut self.earlier_margins);
         }
-        let rows = self.setup.labels.values.len();
-        self.start.starting_margins().iter().map(|&start| vec![start; rows]).collect()
+        self.setup.labels.margins_from(&self.start.starting_margins())
     }
 
     fn bin_some_columns(&self, binned: &mut Vec<Prepared>) -> Result<()> {

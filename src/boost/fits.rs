@@ -161,6 +161,7 @@ impl Fits {
         let follows_mean = params.quantile_alpha.is_some()
             && options.params.rounds.is_none()
             && options.from.is_none()
+            && options.offset.is_none()
             && !piles_up_at_an_end(&learner.problem.labels);
         let mut fit = Fit::new(Arc::clone(&set.data[fold]), params, options.from.as_deref())?;
         fit.setup.follows_mean = follows_mean;

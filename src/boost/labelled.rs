@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use super::TrainOptions;
 use super::assess::Truth;
+use super::on_demand::OnDemand;
+use super::row_info::RowInfo;
 use super::target::Target;
 use super::validation::pick;
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, plural, quote};
@@ -34,11 +36,12 @@ pub struct Examples {
     pub labels: Vec<f32>,
     /// Only if some are not 1.
     pub weights: Option<Vec<f32>>,
+    pub info: RowInfo,
 }
 
 impl Examples {
     pub fn truth(&self) -> Truth<'_> {
-        Truth { labels: &self.labels, weights: self.weights.as_deref() }
+        Truth { labels: &self.labels, weights: self.weights.as_deref(), info: &self.info }
     }
 }
 
@@ -66,8 +69,9 @@ impl Labelled {
     pub(super) fn with_roles(&self, options: &TrainOptions, model: Option<&Model>) -> TrainOptions {
         let roles = &self.table.roles;
         let known = model.and_then(|model| model.target.clone()).or(roles.target.clone());
+        let named = options.target.as_ref().or(options.lower_bound.as_ref());
         TrainOptions {
-            target: options.target.clone().or(known.filter(|_| self.target.is_none())),
+            target: named.cloned().or(known.filter(|_| self.target.is_none())),
             weight: options.weight.clone().or(roles.weight.clone()),
             ..options.clone()
         }
@@ -119,7 +123,11 @@ impl Labelled {
         })
     }
 
-    fn weights(&self, options: &TrainOptions, labels: &[f32]) -> Result<Option<Vec<f32>>> {
+    pub(super) fn weights(
+        &self,
+        options: &TrainOptions,
+        labels: &[f32],
+    ) -> Result<Option<Vec<f32>>> {
         let Some((table, position)) = self.column(&self.weight, &options.weight, "weight")? else {
             return Ok(None);
         };
@@ -146,7 +154,11 @@ impl Labelled {
     ) -> Result<Examples> {
         let (table, position) = self.target_column(options)?;
         let column = &table.columns()[position];
-        let labels = target.labels(table, position, self.target.is_some())?;
+        let mut labels = target.labels(table, position, self.target.is_some())?;
+        let info = match options.needs_extras {
+            true => (OnDemand::get().read_rows)(self, options, &mut labels, warnings)?,
+            false => RowInfo::default(),
+        };
         if let Some(first) = labels.iter().position(|label| label.is_nan()) {
             let count = labels.iter().filter(|label| label.is_nan()).count();
             let place = table.place(first);
@@ -160,6 +172,7 @@ impl Labelled {
         let counts = |&row: &u32| {
             self.rows.as_ref().is_none_or(|marks| marks[row as usize])
                 && !labels[row as usize].is_nan()
+                && !info.uppers.get(row as usize).is_some_and(|it| it.is_nan())
                 && weights.as_ref().is_none_or(|weights| weights[row as usize] > 0.0)
         };
         let rows: Vec<u32> = (0..labels.len() as u32).filter(counts).collect();
@@ -170,6 +183,7 @@ impl Labelled {
         }
         let weights =
             weights.map(|it| pick(&it, &rows)).filter(|it| it.iter().any(|&it| it != 1.0));
-        Ok(Examples { input: self.clone(), labels: pick(&labels, &rows), rows, weights })
+        let (labels, info) = (pick(&labels, &rows), info.of_rows(&rows));
+        Ok(Examples { input: self.clone(), rows, labels, weights, info })
     }
 }

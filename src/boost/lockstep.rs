@@ -35,11 +35,13 @@ pub async fn run_in_lockstep(
         }
         groups.push(Folds { boosters, patience, best: (0, f64::NAN), is_done: false });
     }
+    ask_each(&mut groups, pace).await?;
     while let Some(first) = groups.iter().position(|it| !it.is_done) {
         let running = groups.iter_mut().filter(|it| !it.is_done).flat_map(|it| &mut it.boosters);
         let grown: Vec<Result<bool>> =
             parallel::map(Vec::from_iter(running).into_iter(), grow_tree);
         if grown.into_iter().try_fold(false, |_, ends_round| ends_round)? {
+            ask_each(&mut groups, pace).await?;
             groups.iter_mut().filter(|it| !it.is_done).for_each(Folds::end_round);
             let reached = groups[first].reached();
             let of = groups.iter().all(|it| it.is_done).then_some(reached.round).or(max_rounds);
@@ -50,6 +52,13 @@ pub async fn run_in_lockstep(
     }
     let boosters = groups.into_iter().flat_map(|it| it.boosters);
     Ok(fits.into_iter().zip(boosters).map(|(fit, it)| fit.finish(it.finish())).collect())
+}
+
+async fn ask_each(groups: &mut [Folds], pace: &Pace) -> Result<()> {
+    for (fit, booster) in groups.iter_mut().flat_map(|it| &mut it.boosters).enumerate() {
+        booster.ask(fit, pace).await?;
+    }
+    Ok(())
 }
 
 /// True if that finished a round.

@@ -94,6 +94,13 @@ impl Margins {
         params: &Params,
         gradients: &mut [Gradient],
     ) {
+        if loss.couples_rows() {
+            return loss.gradients(
+                Strip { margins: self, labels, params, start: 0 },
+                output,
+                gradients,
+            );
+        }
         parallel::for_each(gradients.chunks_mut(BLOCK_ROWS).enumerate(), |(block, gradients)| {
             let start = block * BLOCK_ROWS;
             loss.gradients(Strip { margins: self, labels, params, start }, output, gradients);

@@ -48,6 +48,7 @@ impl Matrix {
             tree_params: params.for_trees(vec![0; self.columns.len()]),
             params: params.clone(),
             features: self.columns.len(),
+            interactions: Default::default(),
             first_tree: 0,
             follows_mean: false,
             reporter: None,

@@ -28,7 +28,7 @@ pub fn merge(parts: &[Part], base_weight: f32) -> Model {
         let taken =
             model.params.as_ref().map_or(1.0, |it| it.eta.min(1.0) * (2.0 - it.eta.min(1.0)))
                 as f32;
-        for mut tree in model.trees[..rounds * outputs].iter().cloned() {
+        for mut tree in model.trees[..rounds * outputs * model.parallel_trees].iter().cloned() {
             tree.map_leaves(|value| value * weight);
             tree.nodes
                 .iter_mut()
@@ -63,7 +63,7 @@ pub fn merge(parts: &[Part], base_weight: f32) -> Model {
 /// it. So that gets only what a base score cannot hold.
 fn scale_start(model: &mut Model, trees: &mut [Tree], factor: f32) {
     let link = model.objective.link();
-    for (tree, base) in trees.iter_mut().zip(&mut model.base_score) {
+    for (tree, base) in trees.iter_mut().step_by(model.parallel_trees).zip(&mut model.base_score) {
         let wanted = factor * link.starting_margin(*base);
         *base = wanted;
         if matches!(link, Link::Logit | Link::Log) {
@@ -77,7 +77,7 @@ fn scale_start(model: &mut Model, trees: &mut [Tree], factor: f32) {
 }
 
 fn drop_unused_derived(model: &mut Model, trees: &mut [Tree]) {
-    let used = compact_features(trees, &model.features);
+    let used = compact_features(trees, &model.features, None);
     let is_kept = |&at: &usize| model.features[at].derived().is_none() || used.contains(&at);
     let kept: Vec<usize> = (0..model.features.len()).filter(is_kept).collect();
     for branch in trees.iter_mut().flat_map(|it| &mut it.nodes).filter_map(|it| it.branch.as_mut())

@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::compact::CollectTree;
-use crate::model::Feature;
+use crate::model::{Feature, Model};
 use crate::table::Column;
 use crate::tree::{Branch, Rule, Tree};
 
@@ -26,15 +26,16 @@ pub fn add_unseen_codes(features: &mut [Feature], earlier: &mut [Tree]) {
     }
 }
 
-/// `trees` take turns at the `outputs`.
-pub fn neutralise_unseen(trees: &mut [Tree], outputs: usize, features: &[Feature]) {
+/// `trees` are the next rounds of `model`.
+pub fn neutralise_unseen(trees: &mut [Tree], model: &Model) {
+    let (outputs, features) = (model.outputs(), &model.features);
     let mut biases: BTreeMap<(usize, usize), f64> = BTreeMap::new();
     for (index, tree) in trees.iter_mut().enumerate() {
         let means = tree.expected_values();
         let used: BTreeSet<usize> = tree.branches().map(|it| it.1.feature).collect_tree();
         let is_open = |&at: &usize| features[at].is_complete || features[at].has_unseen_code;
         for feature in used.into_iter().filter(is_open) {
-            let bias = biases.entry((feature, index % outputs)).or_default();
+            let bias = biases.entry((feature, index / model.parallel_trees % outputs)).or_default();
             // The nodes that rows with such a value reach, with the share of them that does.
             let mut reached = vec![(0, 1.0)];
             while let Some((id, share)) = reached.pop() {

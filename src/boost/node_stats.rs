@@ -96,6 +96,9 @@ pub async fn node_stats(
         bad_parameter(format!("There is no tree {index}: they run from 0 to {}.", trees as i64 - 1))
     })?;
     let is_named = options.target.is_some();
+    let output = model.tree_outputs[options.tree.unwrap_or(0)];
+    let own = model.has_several_targets().then(|| model.of_target(output));
+    let model = own.as_ref().unwrap_or(model);
     let options = input
         .with_roles(&TrainOptions { target: options.target, ..Default::default() }, Some(model));
     let (mut labels, mut classes) = (None, None);
@@ -108,7 +111,7 @@ pub async fn node_stats(
     if tree.nodes.len().saturating_mul(bins + classes.unwrap_or(0)) > MAX_COUNTS {
         return Err(bad_parameter(format!("bins must give the tree at most {MAX_COUNTS} counts.")));
     }
-    let used = compact_features(std::slice::from_mut(&mut tree), &model.features);
+    let used = compact_features(std::slice::from_mut(&mut tree), &model.features, None);
     let batches = BatchReader::new(model, &used, Arc::clone(&input.table), None)?;
     let split_at = |id: usize| tree.nodes[id].branch.as_ref().map(|branch| branch.feature);
     let tally = Tally { labelled: vec![0; classes.unwrap_or(1)], ..Tally::default() };

@@ -99,8 +99,7 @@ pub fn portfolio(problem: &Problem, data: &Dataset) -> Result<Vec<(Effort, Vec<M
     if !options.blends() || data.labels.validation_rows() == 0 {
         return Ok(vec![(options.effort(), vec![Member::forest(usual)])]);
     }
-    // A quantile has no smooth loss, to fit an additive model or to weigh members by.
-    let is_smooth = usual.loss().leaf_quantile(&usual, 0).is_none();
+    let is_smooth = usual.has_likelihood();
     let has_additive = is_smooth && !options.params.shapes_trees();
     let may_follow = has_additive
         && (data.classes.is_none() || problem.rows.len() >= MIN_ROWS_TO_FOLLOW_CLASSES);
@@ -111,7 +110,9 @@ pub fn portfolio(problem: &Problem, data: &Dataset) -> Result<Vec<(Effort, Vec<M
             Some(_) if is_additive => is_smooth && !workload.is_extreme(),
             Some(_) => is_smooth || !derives,
         };
-        if effort > options.effort() || !is_allowed {
+        // A derived feature is itself an interaction of two columns.
+        let is_barred = derives && usual.interaction_constraints.is_some();
+        if effort > options.effort() || !is_allowed || is_barred {
             continue;
         }
         let is_additive = is_additive && (style.is_none() || may_follow);

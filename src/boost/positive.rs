@@ -6,7 +6,7 @@ use crate::model::Classes;
 use crate::table::{read_boolean, read_number};
 
 /// What a label says, if it is one of those that mean yes or no.
-fn truth_of(label: &str) -> Option<bool> {
+pub fn truth_of(label: &str) -> Option<bool> {
     match read_number(label) {
         Some(1.0) => Some(true),
         Some(0.0 | -1.0) => Some(false),

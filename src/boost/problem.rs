@@ -1,24 +1,27 @@
 //! What one call is to learn: its rows, its target and its options, checked once for all its fits.
 
 use super::labelled::Examples;
+use super::on_demand::OnDemand;
+use super::row_info::RowInfo;
 use super::target::{Target, constant_target};
 use super::validation::{Strata, pick};
-use super::{Labelled, Task, TrainOptions};
+use super::{Labelled, TrainOptions};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
-use crate::model::{Classes, Encoding, Feature, Model, Objective};
-use crate::table::{Column, ColumnType, Values};
+use crate::model::{Classes, Objective};
+use crate::table::{ColumnType, Values};
 
 pub struct Problem {
     pub input: Labelled,
     /// With the target and the weight filled in.
     pub options: TrainOptions,
     pub target: Target,
-    /// The positions of the table's columns, besides the target and the weight.
+    /// The positions of the table's columns, besides the [`TrainOptions::role_columns`].
     pub columns: Vec<usize>,
     /// The table's rows that count, with their labels and weights. Folds are positions among these.
     pub rows: Vec<u32>,
     pub labels: Vec<f32>,
     pub weights: Option<Vec<f32>>,
+    pub info: RowInfo,
     /// Of any category that may be learned from.
     pub most_levels: usize,
     /// The rows of a validation table.
@@ -32,21 +35,19 @@ impl Problem {
         validation: Option<&Labelled>,
         options: &TrainOptions,
     ) -> Result<Self> {
-        options.check_objective()?;
         options.check_effort()?;
         let mut warnings = Vec::new();
         let earlier = options.from.as_deref();
         let mut options = TrainOptions {
             has_validation_table: validation.is_some(),
+            needs_extras: !options.is_plain(input),
             ..input.with_roles(options, earlier)
         };
         let (table, position) = input.target_column(&options)?;
         let column = &table.columns()[position];
-        let mut target = match earlier {
-            Some(model) => {
-                check_continuation(model, &options).and(Target::of(model, input, &options))?
-            }
-            None => Target::choose(column, input.target.is_some(), &options, &mut warnings)?,
+        let mut target = match options.needs_extras {
+            true => (OnDemand::get().choose_target)(input, &mut options, &mut warnings)?,
+            false => Target::choose(column, input.target.is_some(), &options, &mut warnings)?,
         };
         let columns = other_columns(input, &options)?;
         for name in input.table.tied_to(&column.name) {
@@ -66,7 +67,7 @@ impl Problem {
         if let Some(label) = &options.positive {
             target.name_positive(label, earlier.is_none())?;
         }
-        let Examples { rows, labels, weights, .. } =
+        let Examples { rows, labels, weights, info, .. } =
             input.examples(&target, &options, &mut warnings)?;
         if earlier.is_none() && labels.iter().all(|&label| label == labels[0]) {
             return Err(constant_target(column));
@@ -115,6 +116,7 @@ impl Problem {
             rows,
             labels,
             weights,
+            info,
             most_levels,
             given,
             warnings,
@@ -144,6 +146,7 @@ impl Problem {
             rows: pick(&self.rows, positions),
             labels: pick(&self.labels, positions),
             weights: self.weights.as_ref().map(|weights| pick(weights, positions)),
+            info: self.info.of_rows(positions),
         }
     }
 
@@ -181,37 +184,10 @@ fn other_columns(input: &Labelled, options: &TrainOptions) -> Result<Vec<usize>>
     if let Some(name) = splitting.find(|&name| Some(name) == options.target.as_ref()) {
         return refuse(name, "both the target and what the rows are split by");
     }
-    let named: Vec<&String> = options.target.iter().chain(&options.weight).collect();
+    let named: Vec<&String> = options.role_columns().collect();
     Ok((0..table.columns().len())
         .filter(|&at| !named.contains(&&table.columns()[at].name))
         .collect())
-}
-
-fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
-    let objective = model.objective;
-    let task = if model.classes.is_some() { Task::Classification } else { Task::Regression };
-    let is_unbinnable = |feature: &&Feature| {
-        feature.encoding == Encoding::Codes
-            || feature.categories().is_some_and(|it| it.len() > Column::MAX_LEVELS)
-    };
-    let is_ignored = |feature: &&Feature| options.ignores(&feature.name);
-    let problem = if model.objective.loss().is_none() {
-        format!("Sherwood scores {objective} but does not train it")
-    } else if options.params.objective.is_some_and(|it| it != model.objective)
-        || options.task.is_some_and(|it| it != task)
-    {
-        format!("its objective is {objective}. Leave objective and task out")
-    } else if let Some(feature) = model.features.iter().find(is_unbinnable) {
-        format!(
-            "it lacks the names of the categories of {}, or has over 65,535",
-            quote(&feature.name)
-        )
-    } else if let Some(feature) = model.features.iter().find(is_ignored) {
-        format!("it reads {}, which ignore names", quote(&feature.name))
-    } else {
-        return Ok(());
-    };
-    Err(Error::new(Code::BadParameter, format!("The model cannot be continued: {problem}.")))
 }
 
 /// As in XGBoost, a split must take over 1e-6 from the squared error, whatever the target's scale.

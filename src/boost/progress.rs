@@ -40,6 +40,8 @@ pub struct TrainProgress {
     pub validation: Option<f64>,
     /// From 0, in cross-validation.
     pub fold: Option<usize>,
+    /// Of several targets, the index of the one that is being trained. Each counts its rounds anew.
+    pub target: Option<usize>,
     /// While workers share the columns: what they sent each other in this round.
     pub bytes_sent: Option<usize>,
 }
@@ -54,6 +56,7 @@ pub struct Reporter {
     kind: FitKind,
     validation: Option<f64>,
     fold: Option<usize>,
+    target: Option<usize>,
 }
 
 /// How far a fit has come.
@@ -79,6 +82,7 @@ impl Reporter {
             train: reached.train,
             validation: reached.validation.or(self.validation),
             fold: self.fold,
+            target: self.target,
             bytes_sent: None,
         }
     }
@@ -102,15 +106,18 @@ pub struct Tracker {
     is_automatic: bool,
     end: f64,
     fold: Option<usize>,
+    target: Option<usize>,
 }
 
 impl Tracker {
-    /// `fold` is which of how many, in cross-validation.
-    pub fn new(max_rounds: usize, is_automatic: bool, fold: Option<(usize, usize)>) -> Self {
-        let (index, count) = fold.unwrap_or((0, 1));
-        let [share, end] = [index, index + 1].map(|it| it as f64 / count as f64);
+    /// `parts` are which of how many folds in cross-validation, and which of how many targets.
+    pub fn new(max_rounds: usize, is_automatic: bool, parts: [Option<(usize, usize)>; 2]) -> Self {
+        let [(fold, folds), (target, targets)] = parts.map(|it| it.unwrap_or((0, 1)));
+        let [share, end] =
+            [fold, fold + 1].map(|it| (target * folds + it) as f64 / (targets * folds) as f64);
+        let [fold, target] = parts.map(|it| it.map(|it| it.0));
         let state = Mutex::new(State { share, ..State::default() });
-        Self { state, max_rounds, is_automatic, end, fold: fold.map(|it| it.0) }
+        Self { state, max_rounds, is_automatic, end, fold, target }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -141,6 +148,7 @@ impl Tracker {
             kind,
             validation: state.validation,
             fold: self.fold,
+            target: self.target,
         })
     }
 

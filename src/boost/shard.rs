@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::TrainProgress;
 use super::booster::{Boosted, Booster, Setup};
+use super::callbacks::{Question, unanswered};
 use crate::base::error::Result;
 use crate::tree::{Prepared, RawColumn, Split};
 
@@ -60,6 +61,9 @@ impl Shard {
 
     /// The best split of each open node on this worker's columns.
     pub fn propose(&mut self) -> Result<Vec<u8>> {
+        if self.booster().is_waiting {
+            return Err(unanswered());
+        }
         self.splits = self.booster().propose()?;
         Ok(encode(&self.splits))
     }
@@ -95,7 +99,20 @@ impl Shard {
         let marks = std::mem::take(&mut self.marks);
         self.booster().grower.route_marked(&marks);
         let booster = self.booster();
-        Ok(booster.close()?.then(|| booster.progress()).flatten())
+        let has_ended = booster.close()? && !booster.is_waiting;
+        Ok(has_ended.then(|| booster.progress()).flatten())
+    }
+
+    /// Before a round, where the user has functions of their own. Every worker must hear the answer.
+    pub fn question(&mut self) -> Option<Question> {
+        let booster = self.booster();
+        booster.is_waiting.then(|| booster.question(0))
+    }
+
+    /// Returns the round, if that finished one that is reported.
+    pub fn hear_answer(&mut self, answered: Question) -> Result<Option<TrainProgress>> {
+        let booster = self.booster();
+        booster.hear(answered).map(|()| booster.progress())
     }
 
     pub(super) fn finish(mut self) -> Boosted {

@@ -6,6 +6,7 @@
 use super::dataset::Source;
 use super::fits::Fits;
 use super::held_out::conformal::too_few_rows;
+use super::held_out::margins_of;
 use super::held_out::scoring::Scoring;
 use super::learner::Learner;
 use super::on_demand::OnDemand;
@@ -18,7 +19,7 @@ use super::progress::Tracker;
 use super::recipe::Member;
 use super::search::{FoldModel, Outcome, Search};
 use super::text::find_prose;
-use super::validation::{Fold, Structure, Survey};
+use super::validation::{Fold, Structure, Survey, pick};
 use super::{Labelled, TrainOptions};
 use crate::base::error::{Result, Warning, WarningCode};
 use crate::base::task::Pace;
@@ -70,7 +71,7 @@ pub(super) fn tracker_for(problem: &Problem, fold: Option<(usize, usize)>) -> Tr
     Tracker::new(
         options.params.rounds.unwrap_or(fits * AUTO_ROUNDS),
         options.params.rounds.is_none(),
-        fold,
+        [fold, options.part],
     )
 }
 
@@ -81,6 +82,9 @@ pub(super) async fn survey_of(
     pace: &Pace,
 ) -> Result<Survey> {
     let mut survey = Survey::of(problem, are_scored, pace).await?;
+    if problem.options.needs_extras {
+        (OnDemand::get().review_survey)(problem, &mut survey);
+    }
     let prose = find_prose(problem, &mut survey);
     if !prose.is_empty() {
         let learner = Learner { problem, columns: &[], copies: None, tracker, pace };
@@ -95,13 +99,28 @@ pub async fn train(
     options: &TrainOptions,
     pace: &Pace,
 ) -> Result<Model> {
+    if !options.is_plain(input) {
+        let train_each = OnDemand::load(pace).await.train_each_target;
+        if options.has_several_targets() {
+            return train_each(input, validation, options, pace).await;
+        }
+    }
     let problem = &Problem::new(input, validation, options)?;
-    let (options, tracker) = (&problem.options, &tracker_for(problem, None));
+    let tracker = &tracker_for(problem, None);
     let survey = survey_of(problem, Plan::scores(problem), tracker, pace).await?;
-    let plan = Plan::new(problem, &survey.structure)?;
+    train_surveyed(problem, &survey, tracker, pace).await
+}
+
+pub(super) async fn train_surveyed(
+    problem: &Problem,
+    survey: &Survey,
+    tracker: &Tracker,
+    pace: &Pace,
+) -> Result<Model> {
+    let (options, plan) = (&problem.options, Plan::new(problem, &survey.structure)?);
     let copies = survey.structure.copies.as_deref();
     let learner = Learner { problem, columns: &survey.columns, copies, tracker, pace };
-    let mut finisher = Finisher::new(learner, &survey, &plan);
+    let mut finisher = Finisher::new(learner, survey, &plan);
 
     let searched: usize = plan.search.iter().map(|it| it.train.len()).sum();
     let later = finisher.refit.training_rows() + finisher.check.training_rows();
@@ -187,11 +206,12 @@ impl<'a> Finisher<'a> {
             scoring.on_own_rows(&mut model, outcome.fold_models, checked.collect()).await?;
         } else if let Some(level) = problem.options.interval {
             return Err(too_few_rows(level, 0));
+        } else if model.objective.is_survival() {
+            let all = problem.examples(&problem.all_positions());
+            let margins = margins_of(&model, &all, learner.pace).await?;
+            model.survival = (OnDemand::get().survival_curve)(&model, &all, &margins, false);
         }
-        let picked = Profile::pick(&model, problem.rows.len());
-        let picked: Vec<u32> = picked.iter().map(|&at| problem.rows[at as usize]).collect();
-        let (table, rows) = problem.input.gather(&picked);
-        let profile = Some(Profile::of(&model, table, rows, problem.rows.len())?);
+        let profile = Some(training_profile(&model, problem)?);
         if !problem.input.table.formulas.is_empty() {
             (OnDemand::load(learner.pace).await.remember_formulas)(
                 &mut model,
@@ -201,6 +221,12 @@ impl<'a> Finisher<'a> {
         model.threshold = problem.options.from.as_ref().and_then(|it| it.threshold);
         Ok(Model { ranges: TrainingRange::all_of(&model, survey), profile, warnings, ..model })
     }
+}
+
+pub(super) fn training_profile(model: &Model, problem: &Problem) -> Result<Profile> {
+    let picked = pick(&problem.rows, &Profile::pick(model, problem.rows.len()));
+    let (table, rows) = problem.input.gather(&picked);
+    Profile::of(model, table, rows, problem.rows.len())
 }
 
 pub(super) fn no_splits(model: &Model) -> Option<Warning> {

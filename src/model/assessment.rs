@@ -21,12 +21,17 @@ string_enum! {
         Accuracy = "accuracy",
         Auc = "auc",
         AveragePrecision = "averagePrecision",
+        Rmsle = "rmsle",
+        Ndcg = "ndcg",
+        Map = "map",
+        Concordance = "concordance",
     }
 }
 
 impl MetricName {
     pub fn is_share(self) -> bool {
-        matches!(self, Self::Accuracy | Self::Auc | Self::AveragePrecision)
+        use MetricName::*;
+        matches!(self, Accuracy | Auc | AveragePrecision | Ndcg | Map | Concordance)
     }
 
     /// 1 if more is better, and otherwise -1.
@@ -65,12 +70,13 @@ string_enum! {
 }
 
 string_enum! {
-    /// What a model is held against: the best constant, or the last value seen.
+    /// What a model is held against: the best constant, the last value seen, or its offset alone.
     #[derive(Default)]
     pub enum Baseline {
         #[default]
         Constant = "constant",
         LastValue = "last-value",
+        Offset = "offset",
     }
 }
 
@@ -107,7 +113,7 @@ pub struct Assessment {
     pub verdict: Verdict,
     /// The metric that gave the verdict.
     pub metric: MetricName,
-    /// What each metric's `baseline` is the score of: the best constant, or the last value seen.
+    /// What each metric's `baseline` is the score of. A constant puts rows in a random order.
     pub baseline: Baseline,
     pub alternatives: Vec<Alternative>,
     /// By true class, then by predicted class.
@@ -116,6 +122,11 @@ pub struct Assessment {
     pub curves: Option<Vec<ClassCurves>>,
     /// Of a regression, up to 1,000 evenly spaced rows. Model files leave these targets out.
     pub sample: Option<Sample>,
+    /// In ranking, how many of each query's first rows are scored. 0 is all of them.
+    pub at: Option<usize>,
+    /// Of several targets, each one's own. The metrics above are then their means, and the verdict is
+    /// the worst of theirs.
+    pub targets: Option<Vec<Assessment>>,
 }
 
 string_enum! {

@@ -15,6 +15,7 @@ pub(crate) mod params;
 pub(crate) mod predict;
 mod report;
 pub mod scored_file;
+mod survival;
 
 pub(crate) use classes::predicted_class;
 pub use classes::{Classes, Threshold};
@@ -32,6 +33,7 @@ pub use params::{ParamOptions, Params};
 pub use predict::table::{PredictOptions, Predictions};
 pub use predict::{Predictor, RowPrediction};
 pub use report::{ModelPart, TrainingReport};
+pub use survival::SurvivalCurve;
 
 use std::collections::BTreeMap;
 
@@ -101,8 +103,18 @@ pub struct Model {
     pub assessment: Option<Assessment>,
     pub warnings: Vec<Warning>,
     pub threshold: Option<Threshold>,
-    /// A snapshot keeps these, and the model's own file does not.
-    pub held_out: Option<HeldOutRows>,
+    /// Each of several targets: a number, or two labels of which the second is predicted.
+    pub targets: Vec<Feature>,
+    /// The feature that is added to every margin. No tree splits on it.
+    pub offset: Option<usize>,
+    /// In ranking, the column that says which query a row is of.
+    pub query: Option<String>,
+    /// In survival, at most one of these two has an entry. It is the column that says how a row ended.
+    pub event: Vec<Feature>,
+    pub upper_bound: Vec<Feature>,
+    pub survival: Option<SurvivalCurve>,
+    /// For each target, or for none. A snapshot keeps these, and the model's own file does not.
+    pub held_out: Vec<HeldOutRows>,
 }
 
 impl Model {
@@ -143,11 +155,17 @@ impl Model {
         numbers.filter(|it| !it.is_empty()).map(parse_float).collect()
     }
 
-    /// `trees` take turns at the outputs.
+    /// Whether its outputs are neither classes nor quantiles.
+    pub fn has_several_targets(&self) -> bool {
+        self.outputs() > 1 && self.classes.is_none() && self.objective != Objective::Quantile
+    }
+
+    /// `trees` take turns at the outputs, `parallel_trees` at a time.
     pub(crate) fn add_rounds(&mut self, trees: Vec<Tree>) {
-        let (outputs, before) = (self.outputs(), self.trees.len());
-        self.tree_outputs.extend((0..trees.len()).map(|tree| tree % outputs));
-        self.round_ends.extend((1..=trees.len() / outputs).map(|round| before + round * outputs));
+        let (each, before) = (self.parallel_trees.max(1), self.trees.len());
+        let size = each * self.outputs();
+        self.tree_outputs.extend((0..trees.len()).map(|tree| tree % size / each));
+        self.round_ends.extend((1..=trees.len() / size).map(|round| before + round * size));
         self.trees.extend(trees);
     }
 
@@ -178,7 +196,7 @@ impl Model {
 
     /// What was measured holds only for the trees that it was measured on.
     pub(crate) fn forget_assessment(&mut self) {
-        (self.assessment, self.interval, self.held_out) = (None, None, None);
+        (self.assessment, self.interval, self.survival, self.held_out) = Default::default();
         self.profile.iter_mut().for_each(|it| it.predictions.clear());
     }
 

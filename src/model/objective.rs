@@ -18,23 +18,22 @@ string_enum! {
         Poisson = "count:poisson",
         Tweedie = "reg:tweedie",
         Gamma = "reg:gamma",
-        // These are only scored, and TypeScript knows them as `ScoredObjective`.
+        // These two are only scored, and TypeScript knows them as `ScoredObjective`.
         #[serde(skip)] LogitRaw = "binary:logitraw",
         #[serde(skip)] Hinge = "binary:hinge",
-        #[serde(skip)] Cox = "survival:cox",
-        #[serde(skip)] FailureTime = "survival:aft",
-        #[serde(skip)] PseudoHuber = "reg:pseudohubererror",
-        #[serde(skip)] SquaredLogError = "reg:squaredlogerror",
-        #[serde(skip)] RankPairwise = "rank:pairwise",
-        #[serde(skip)] RankNdcg = "rank:ndcg",
-        #[serde(skip)] RankMap = "rank:map",
+        Cox = "survival:cox",
+        FailureTime = "survival:aft",
+        PseudoHuber = "reg:pseudohubererror",
+        SquaredLogError = "reg:squaredlogerror",
+        RankPairwise = "rank:pairwise",
+        RankNdcg = "rank:ndcg",
+        RankMap = "rank:map",
     }
 }
 
 crate::base::typescript! {
     "/** A loss that a loaded model may have, and that cannot be trained. */\n",
-    "export type ScoredObjective = 'binary:logitraw' | 'binary:hinge' | 'survival:cox' | 'survival:aft' ",
-    "| 'reg:pseudohubererror' | 'reg:squaredlogerror' | 'rank:pairwise' | 'rank:ndcg' | 'rank:map';"
+    "export type ScoredObjective = 'binary:logitraw' | 'binary:hinge';"
 }
 
 /// The scale of an objective's margins.
@@ -63,6 +62,25 @@ impl Objective {
 
     pub fn classifies(self) -> bool {
         matches!(self, Self::Logistic | Self::Softprob | Self::Softmax | Self::Hinge)
+    }
+
+    pub fn is_ranking(self) -> bool {
+        matches!(self, Self::RankPairwise | Self::RankNdcg | Self::RankMap)
+    }
+
+    pub fn is_survival(self) -> bool {
+        matches!(self, Self::Cox | Self::FailureTime)
+    }
+
+    /// Whether its predictions are judged by their order, and are no estimates of the labels.
+    pub fn orders_rows(self) -> bool {
+        self.is_ranking() || self.is_survival()
+    }
+
+    /// In survival, numbers that are higher for the rows whose events should come sooner.
+    pub fn risks(self, margins: &[f32]) -> Vec<f64> {
+        let sign = if self == Self::Cox { 1.0 } else { -1.0 };
+        margins.iter().map(|&margin| sign * f64::from(margin) + 0.0).collect()
     }
 }
 

@@ -33,6 +33,15 @@ string_enum! {
     }
 }
 
+string_enum! {
+    /// The noise in the logarithm of a time, under `survival:aft`. `'extreme'` gives Weibull's times.
+    pub enum AftDistribution {
+        Normal = "normal",
+        Logistic = "logistic",
+        Extreme = "extreme",
+    }
+}
+
 /// Declares [`Params`], which a model keeps, and [`ParamOptions`], which a user gives. An entry is
 /// `name (aliases): type = XGBoost's default => as #[the option's attribute] how to read it;`.
 macro_rules! params {
@@ -70,8 +79,9 @@ macro_rules! params {
 }
 
 params! {
-    /// The loss to minimise. The default is squared error, or logistic or softmax for classes.
-    objective: Objective = Objective::SquaredError => Given::choice::<Objective>;
+    /// The loss to minimise, by name or as a function. The default suits the task.
+    objective: Objective = Objective::SquaredError
+        => as #[tsify(type = "Objective | ObjectiveFunction")] Given::choice::<Objective>;
     /// How many rounds a model holds. As an option it is `'auto'` by default, which holds rows out
     /// and stops early. A number uses XGBoost's defaults.
     rounds (n_estimators, nEstimators, num_boost_round, num_round): usize = UNWATCHED_ROUNDS
@@ -133,7 +143,7 @@ params! {
     seed (random_state, randomState): i64 = 0 => Given::seed;
     /// What progress reports and early stopping watches. The default follows the objective.
     eval_metric (eval_metric): Metric = Metric::Rmse
-        => as #[tsify(type = "Metric | Metric[]")] read_metric;
+        => as #[tsify(type = "Metric | `${'ndcg' | 'map'}@${number}` | Metric[] | MetricFunction")] read_metric;
     /// Stop after this many rounds with no better validation score, and keep the best round. The
     /// default is none, or 30 under `'auto'` rounds.
     early_stopping_rounds (early_stopping_rounds): Option<usize> = None
@@ -144,6 +154,30 @@ params! {
     /// The starting prediction, in place of the target's mean.
     base_score (base_score): Option<f64> = None
         => |it| it.number("a finite number", |_| true).map(Some);
+    /// How many trees each round averages, as in a random forest. The default is 1.
+    num_parallel_tree (num_parallel_tree): Option<usize> = None => |it| it.whole(1, 10_000).map(Some);
+    /// The groups of columns that may meet in a tree's path, if those were limited.
+    interaction_constraints: Option<Vec<Vec<String>>> = None => as #[serde(skip)];
+    /// Where `reg:pseudohubererror` turns from squared to absolute error. The default is 1, or under
+    /// `'auto'` the target's median distance from its median.
+    huber_slope (huber_slope): Option<f64> = None => |it| it.positive().map(Some);
+    /// For `survival:aft`. The default is `'normal'`.
+    aft_loss_distribution (aft_loss_distribution): Option<AftDistribution> = None
+        => as #[tsify(type = "AftDistribution")] |it| it.choice::<AftDistribution>().map(Some);
+    /// The size of that noise. The default is 1, or under `'auto'` the one that fits the times.
+    aft_loss_distribution_scale (aft_loss_distribution_scale): Option<f64> = None
+        => |it| it.positive().map(Some);
+    /// Ranking learns from the pairs that have one of so many highest rows. The default is 32.
+    lambdarank_num_pair_per_sample (lambdarank_num_pair_per_sample): Option<usize> = None
+        => |it| it.whole(1, 10_000).map(Some);
+    /// Whether NDCG counts a label of x as 2^x - 1, and not as x. The default is true, or under
+    /// `'auto'` true for whole labels up to 5.
+    ndcg_exp_gain (ndcg_exp_gain): Option<bool> = None => |it| it.flag().map(Some);
+    /// How many of a query's first rows NDCG and MAP count, or 0 for all. The default is 32, or 10
+    /// under `'auto'`.
+    eval_at: Option<usize> = None => |it| it.count("rows").map(Some);
+    /// True if a function gave the gradients. `objective` then says only how margins become predictions.
+    custom_objective: Option<bool> = None => |it| it.flag().map(Some);
 }
 
 impl ParamOptions {
@@ -163,6 +197,7 @@ impl ParamOptions {
             self.max_bin,
             self.max_cat_to_onehot,
             self.max_cat_threshold,
+            self.num_parallel_tree.flatten().filter(|&it| it > 1),
         ];
         let penalties = [
             self.min_child_weight,
@@ -197,18 +232,46 @@ fn read_quantiles(given: Given) -> Result<Option<Vec<f64>>> {
     items.iter().map(|it| it.number(expected, |x| x > 0.0 && x < 1.0).map(Some)).collect()
 }
 
-/// Of a list, the last is the one that XGBoost stops on.
+/// Of a list of metrics, the last is the one that XGBoost stops on.
+fn last_item(given: Given) -> Given {
+    given.items("").ok().and_then(|items| items.last().copied()).unwrap_or(given)
+}
+
 fn read_metric(given: Given) -> Result<Metric> {
-    let last = given.items("").ok().and_then(|items| items.last().copied()).unwrap_or(given);
-    // XGBoost wants the power after the name, and we take the objective's.
-    if last.text().starts_with("tweedie-nloglik@") {
-        Ok(Metric::TweedieNloglik)
-    } else {
-        last.choice()
+    let last = last_item(given);
+    match last.text().split_once('@') {
+        // XGBoost wants the power after the name, and we take the objective's.
+        Some(("tweedie-nloglik", _)) => Ok(Metric::TweedieNloglik),
+        Some(("ndcg", _)) => Ok(Metric::Ndcg),
+        Some(("map", _)) => Ok(Metric::Map),
+        _ => last.choice(),
+    }
+}
+
+/// The number in `ndcg@10` or `map@10`, or 0 where those have none.
+pub fn read_cutoff(given: Given) -> Result<Option<usize>> {
+    let text = last_item(given).text();
+    match text.split_once('@').unwrap_or((&text, "0")) {
+        ("ndcg" | "map", count) => {
+            count.parse().map(Some).map_err(|_| given.refuse("like ndcg@10"))
+        }
+        _ => Ok(None),
     }
 }
 
 impl Params {
+    pub(crate) fn parallel_trees(&self) -> usize {
+        self.num_parallel_tree.unwrap_or(1)
+    }
+
+    pub(crate) fn has_custom_objective(&self) -> bool {
+        self.custom_objective == Some(true)
+    }
+
+    pub(crate) fn has_callbacks(&self) -> bool {
+        self.has_custom_objective() || self.eval_metric.is_custom()
+    }
+
     pub(crate) fn for_trees(&self, monotone: Vec<i8>) -> TreeParams {
         // XGBoost holds these as 32-bit floats.
         let narrow = |value: f64| f64::from(value as f32);
@@ -221,7 +284,7 @@ impl Params {
             extra_trees: self.extra_trees,
             min_gain: self.min_gain as f32,
             cat_smoothing: self.cat_smoothing,
-            eta: self.eta as f32,
+            eta: self.eta as f32 / self.parallel_trees() as f32,
             lambda: narrow(self.lambda),
             alpha: narrow(self.alpha),
             gamma: self.gamma as f32,

@@ -24,6 +24,9 @@ pub enum Holds {
     Label,
     /// The low end of the range, or the high one.
     End(usize),
+    /// In survival, the chance of lasting to the model's time of this index, and the median time.
+    Chance(usize),
+    Median,
 }
 
 /// What `ws.predictFile` gives, once all is written.
@@ -205,6 +208,7 @@ impl PartScorer {
         let labels =
             |classes: &Classes| (0..classes.count()).map(|it| field(&classes.label(it))).collect();
         let labels: Vec<String> = self.model.classes.as_ref().map(labels).unwrap_or_default();
+        let curve = self.model.survival.as_ref();
         let has_own = texts.is_some() || !columns.is_empty();
         let room =
             texts.map_or(0, |it| it.bytes()) + 14 * self.added.len() * self.part.table.rows();
@@ -226,12 +230,18 @@ impl PartScorer {
                 let number = match *holds {
                     Holds::Output(output) => own[output],
                     Holds::End(side) => ranges[row][side],
+                    Holds::Chance(at) => {
+                        curve.map_or(f32::NAN, |it| it.chance(own[0], it.times[at]))
+                    }
+                    Holds::Median => curve.map_or(f32::NAN, |it| it.median(own[0])),
                     Holds::Label => {
                         out.push_str(&labels[predicted_class(own, self.model.threshold)]);
                         continue;
                     }
                 };
-                write!(out, "{number}").expect("a string takes any text");
+                if !number.is_nan() {
+                    write!(out, "{number}").expect("a string takes any text");
+                }
                 if self.has_decimal_comma
                     && texts.is_some()
                     && delimiter != ','

@@ -108,10 +108,13 @@ impl SnapshotReader {
             }
             Part::HeldOut(rows) => {
                 let Value::Model(model) = self.values.last_mut()? else { return None };
+                let targets = model.targets.len().max(1);
                 let is_sound = !rows.rows.is_empty()
+                    && model.held_out.len() < targets
                     && rows.labels.len() == rows.rows.len()
-                    && rows.rows.len().checked_mul(model.outputs()) == Some(rows.margins.len());
-                Arc::get_mut(model).filter(|_| is_sound)?.held_out = Some(rows.into_owned());
+                    && rows.rows.len().checked_mul(model.outputs() / targets)
+                        == Some(rows.margins.len());
+                Arc::get_mut(model).filter(|_| is_sound)?.held_out.push(rows.into_owned());
             }
             Part::File => self.values.push(Value::File(Arc::new(take(&mut self.bytes)))),
             Part::Names(names) => self.names = Some(names.into_owned()),

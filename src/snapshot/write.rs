@@ -46,7 +46,7 @@ impl SnapshotWriter {
             Value::Model(model) => {
                 self.add_bytes(&Arc::new(model.save()), |file| file);
                 self.then(model, |_| Part::Model);
-                if let Some(rows) = &model.held_out {
+                for rows in &model.held_out {
                     self.then(&Arc::new(rows.clone()), |rows| Part::HeldOut(Cow::Borrowed(rows)));
                 }
             }

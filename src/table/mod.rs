@@ -79,6 +79,7 @@ pub struct Roles {
 
 impl Table {
     pub const MAX_COLUMNS: usize = 100_000;
+    const QUERY_COLUMN: &str = "qid";
 
     /// A table of columns that came from no file.
     pub fn new(columns: Vec<Column>) -> Self {
@@ -158,6 +159,12 @@ impl Table {
     pub fn implies_missing(&self, name: &str) -> bool {
         self.implied == Implied::Any
             || (self.implied == Implied::Numbered && sparse_index(name).is_some())
+    }
+
+    /// That of a LIBSVM file's query ids, if it had some.
+    pub fn query_column(&self) -> Option<&'static str> {
+        let name = Self::QUERY_COLUMN;
+        (self.implied == Implied::Numbered && self.position(name).is_some()).then_some(name)
     }
 
     pub fn rows(&self) -> usize {

@@ -11,7 +11,7 @@ use crate::base::parallel;
 use crate::base::random::Draws;
 
 /// Which of the tree's features a node may split on, or `None` for all of them.
-pub type Narrowing<'a> = &'a dyn Fn(&[bool], &OpenNode) -> Option<Vec<bool>>;
+pub type Narrowing<'a> = &'a dyn Fn(&[bool], &OpenNode, &Growth) -> Option<Vec<bool>>;
 
 /// A leaf's weight from its rows, for a loss whose hessian says nothing of it.
 /// It is also given every row's margin.
@@ -75,7 +75,7 @@ impl Grower {
     #[inline(never)]
     pub fn propose(&mut self, gradients: &[Gradient], narrow: Narrowing) -> Vec<Option<Split>> {
         for node in &mut self.open {
-            node.features = narrow(self.binned.allowed(), node);
+            node.features = narrow(self.binned.allowed(), node, &self.growth);
         }
         if self.measures_noise {
             // The nodes of one block are too small to be worth sharing out.

@@ -32,6 +32,8 @@ impl OpenNode {
 pub struct Growth {
     pub params: TreeParams,
     tree: Tree,
+    /// By node. The root has none.
+    parents: Vec<Option<usize>>,
     /// By node, the splits that have been found and not yet made.
     found: Vec<Option<(OpenNode, Split)>>,
     /// The rank and the node of each of those.
@@ -40,12 +42,14 @@ pub struct Growth {
 
 impl Growth {
     pub fn new(params: TreeParams) -> Self {
-        Self { params, tree: Tree::default(), found: Vec::new(), waiting: BinaryHeap::new() }
+        let (tree, parents, found, waiting) = Default::default();
+        Self { params, tree, parents, found, waiting }
     }
 
     /// Begins a new tree, and returns its root.
     pub fn plant(&mut self, sums: Sums) -> OpenNode {
         self.tree.nodes.clear();
+        self.parents.clear();
         self.found.clear();
         self.waiting.clear();
         self.add_leaf(None, sums, self.params.root_bounds())
@@ -89,6 +93,12 @@ impl Growth {
 
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    /// The features of the splits above a node.
+    pub fn features_above(&self, id: usize) -> Vec<usize> {
+        let above = std::iter::successors(self.parents[id], |&id| self.parents[id]);
+        above.filter_map(|id| Some(self.tree.nodes[id].branch.as_ref()?.feature)).collect()
     }
 
     /// The pruned tree, numbered level by level, and each leaf that grew with the leaf of that tree
@@ -149,6 +159,7 @@ impl Growth {
         let value = bounds.apply(self.params.weight(sums)) * self.params.eta;
         self.tree.nodes.push(Node { branch: None, value, cover: sums.h as f32, rows: None });
         self.found.push(None);
+        self.parents.push(parent.map(|parent| parent.id));
         OpenNode {
             id: self.tree.nodes.len() - 1,
             parent: parent.map(|parent| parent.id),

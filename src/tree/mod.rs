@@ -29,7 +29,7 @@ pub use columns::{Binning, Cells, Prepared, RawColumn};
 pub use cuts::Cuts;
 pub use gradient::{Gradient, Sums, round_to_grid};
 pub use grower::{Grower, LeafFit, Narrowing};
-pub use growth::OpenNode;
+pub use growth::{Growth, OpenNode};
 pub use node::{Branch, MAX_DEPTH, Node, Rule, Tree};
 pub use partition::{BLOCK_ROWS, RowSample};
 pub use split::{Bounds, Split, TreeParams};

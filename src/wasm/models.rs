@@ -12,7 +12,7 @@ use crate::model::assessment::Assessment;
 use crate::model::explain::{Importance, TreePath};
 use crate::model::{
     self, Classes, LoadOptions, ModelColumn, Objective, Params, Predictor, RowPrediction,
-    Threshold, TrainingReport, WordEffect,
+    SurvivalCurve, Threshold, TrainingReport, WordEffect,
 };
 
 #[wasm_bindgen]
@@ -43,12 +43,18 @@ pub struct ModelFacts {
     #[tsify(type = "[number, number]", optional)]
     threshold: Option<Threshold>,
     warnings: Vec<Warning>,
+    targets: Vec<ModelColumn>,
+    offset: Option<String>,
+    survival: Option<SurvivalCurve>,
 }
 
 /// @internal
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TrainingFacts {
+    /// The columns of the query, the event and the upper bound.
+    #[tsify(type = "[string?, string?, string?]")]
+    roles: [Option<String>; 3],
     best_iteration: Option<usize>,
     params: Option<Params>,
     training: Option<TrainingReport>,
@@ -92,6 +98,15 @@ impl Model {
         model.threshold = class.map(|class| (class, probability));
     }
 
+    /// Likewise.
+    #[wasm_bindgen(js_name = setTimes)]
+    pub fn set_times(&mut self, times: Vec<f64>) {
+        if let Some(curve) = &mut Arc::get_mut(&mut self.model).expect("the model is new").survival
+        {
+            curve.times = times;
+        }
+    }
+
     pub fn facts(&self) -> Ts<ModelFacts> {
         let model = &self.model;
         plain_to_js(&ModelFacts {
@@ -114,6 +129,9 @@ impl Model {
             interval: model.interval.as_ref().map(|it| it.level),
             threshold: model.threshold,
             warnings: [&model.warnings[..], &self.load_warnings].concat(),
+            targets: ModelColumn::all_of(&model.targets),
+            offset: model.offset.map(|at| model.features[at].name.clone()),
+            survival: model.survival.clone(),
         })
     }
 
@@ -121,7 +139,13 @@ impl Model {
     pub fn training_facts(&self) -> Ts<TrainingFacts> {
         let model::Model { params, report, assessment, .. } = &*self.model;
         let (params, training, assessment) = (params.clone(), report.clone(), assessment.clone());
+        let name = |own: &[model::Feature]| own.first().map(|it| it.name.clone());
         to_js(&TrainingFacts {
+            roles: [
+                self.model.query.clone(),
+                name(&self.model.event),
+                name(&self.model.upper_bound),
+            ],
             best_iteration: self.model.best_iteration(),
             params,
             training,

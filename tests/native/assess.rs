@@ -1,6 +1,7 @@
 //! Metrics against their definitions.
 
 use proptest::prelude::*;
+use sherwood::boost::RowInfo;
 use sherwood::boost::assess::{Assessor, Design, Truth};
 use sherwood::model::assessment::MetricName::*;
 use sherwood::model::assessment::{Assessment, Score, Verdict};
@@ -22,7 +23,11 @@ fn assess(
     labels: &[f32],
     weights: Option<&[f32]>,
 ) -> Assessment {
-    assessor.assess(margins, Truth { labels, weights }, &Design::default())
+    assessor.assess(
+        margins,
+        Truth { labels, weights, info: &RowInfo::default() },
+        &Design::default(),
+    )
 }
 
 fn two_classes() -> Assessor {
@@ -125,7 +130,7 @@ fn copies_within_groups_narrow_no_interval() {
     let once = assess(&two_classes(), &margins, &labels, None);
     let design =
         Design { groupings: vec![(0..3000).map(|row| row % 300).collect()], ..Design::default() };
-    let truth = Truth { labels: &labels.repeat(10), weights: None };
+    let truth = Truth { labels: &labels.repeat(10), weights: None, info: &RowInfo::default() };
     let copied = two_classes().assess(&margins.repeat(10), truth, &design);
     for (name, score) in once.metrics {
         let ratio =
@@ -140,7 +145,7 @@ fn the_verdict_needs_more_than_chance_and_every_baseline() {
     let labels: Vec<f32> = (0..200).map(|row| (row % 10) as f32).collect();
     let verdict = |rows: usize, predict: fn(f32) -> f32, last_values| {
         let margins: Vec<f32> = labels[..rows].iter().map(|&label| predict(label)).collect();
-        let truth = Truth { labels: &labels[..rows], weights: None };
+        let truth = Truth { labels: &labels[..rows], weights: None, info: &RowInfo::default() };
         assessor.assess(&margins, truth, &Design { last_values, ..Design::default() }).verdict
     };
     assert_eq!(verdict(200, |label| label + 1.0, None), Verdict::Better);

@@ -30,12 +30,7 @@ fn what_cannot_be_scored_is_refused_with_the_cause() {
         (format!("{tree}/right_children/0"), json!(9999), Code::BadModel, "node 0"),
         (format!("{tree}/split_indices/0"), json!(3), Code::BadModel, "no feature"),
         (format!("{tree}/sum_hessian"), json!([1.0]), Code::BadModel, "length"),
-        (
-            format!("{tree}/tree_param/size_leaf_vector"),
-            json!("3"),
-            Code::UnsupportedModel,
-            "vector",
-        ),
+        (format!("{tree}/tree_param/size_leaf_vector"), json!("3"), Code::BadModel, "vector"),
         ("/gradient_booster/model/tree_info/0".into(), json!(3), Code::BadModel, "tree_info"),
         ("/gradient_booster/name".into(), json!("gblinear"), Code::UnsupportedModel, "gblinear"),
         ("/gradient_booster/name".into(), json!("dart"), Code::BadModel, "weight_drop"),

@@ -79,7 +79,7 @@ fn bad_options_are_refused_by_name() {
         (json!({"rounds": "many"}), Code::BadParameter, "'auto'"),
         (json!({"eta": 0.1, "learning_rate": 0.2}), Code::BadParameter, "one option"),
         (json!({"tree_method": "approx"}), Code::BadParameter, "tree_method"),
-        (json!({"num_parallel_tree": 3}), Code::BadParameter, "num_parallel_tree"),
+        (json!({"num_parallel_tree": 0}), Code::BadParameter, "arallel"),
         (json!({"scale_pos_weight": 3}), Code::BadParameter, "binary:logistic"),
         (json!({"quantileAlpha": 0.5}), Code::BadParameter, "reg:quantileerror"),
         (json!({"quantileAlpha": [0.5, 90]}), Code::BadParameter, "below 1"),
@@ -87,7 +87,8 @@ fn bad_options_are_refused_by_name() {
         (json!({"monotoneConstraints": {"A": 1}}), Code::UnknownColumn, "Did you mean \"a\""),
         (json!({"monotoneConstraints": {"a": 2}}), Code::BadParameter, "1, -1 or 0"),
         (json!({"monotone_constraints": "(1,0)"}), Code::BadParameter, "3 columns"),
-        (json!({"objective": "rank:ndcg"}), Code::BadParameter, "rank:ndcg"),
+        (json!({"objective": "rank:ndcg"}), Code::BadParameter, "which query"),
+        (json!({"objective": "binary:hinge"}), Code::BadParameter, "binary:hinge"),
         (json!({"objective": "binary:logistic"}), Code::BadTarget, "has 3"),
         (
             json!({"objective": "multi:softprob", "task": "regression"}),

@@ -28,7 +28,7 @@ struct Oracle<'a> {
 
 fn grow(grower: &mut Grower, gradients: &[Gradient], margins: &mut [f32]) -> Tree {
     while grower.is_growing() {
-        let splits = grower.propose(gradients, &|_, _| None);
+        let splits = grower.propose(gradients, &|_, _, _| None);
         grower.decide(splits);
         grower.route();
     }

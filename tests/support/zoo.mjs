@@ -45,11 +45,20 @@ async function checkModel(ws, release, theirs, bytes) {
     const { values, labels } = await ws.predict(model, table);
     assertClose(kind === 'multi:softmax' ? labels : values, theirs.values);
     assertClose((await ws.predict(model, table, { margin: true })).values, theirs.margins);
-    assertClose((await ws.explain(model, table)).values, theirs.shap);
+    if (theirs.shap) assertClose((await ws.explain(model, table)).values, theirs.shap);
+    else if (release < '3')
+      await assert.rejects(ws.explain(model, table), failure('unsupported-model', /cover/));
+    else {
+      const { bias, contributions } = model.explainRow(rows[0], { output: 1 });
+      assertClose(
+        [contributions.reduce((sum, it) => sum + it.contribution, bias)],
+        [theirs.margins[1]],
+      );
+    }
     assert.equal(model.rounds, kind === 'best_iteration' ? theirs.bestIteration + 3 : 4);
     assert.equal(model.bestIteration, theirs.bestIteration);
   }
-  for (const [measure, scores] of Object.entries(theirs.importance)) {
+  for (const [measure, scores] of Object.entries(theirs.importance ?? {})) {
     const ours = loaded.importance(measure);
     assertClose(
       ours.map((entry) => entry[measure]),

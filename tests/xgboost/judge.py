@@ -14,6 +14,9 @@ class Case:
         self.rows = pd.read_csv(request["csv"])
         self.booster = xgboost.Booster(model_file=request["model"])
         self.ours = json.loads(self.booster.attr("sherwood"))
+        if "query" in request:
+            # XGBoost needs each query's rows together.
+            self.rows = self.rows.sort_values(request["query"], kind="stable")
         self.frame = self.rows[[column["name"] for column in self.ours["columns"]]].copy()
         for column in self.ours["columns"]:
             if column["type"] == "category":
@@ -21,6 +24,9 @@ class Case:
                 levels = column["categories"][:: -1 if request.get("reverseLevels") else 1]
                 cells = self.frame[column["name"]]
                 self.frame[column["name"]] = pd.Categorical(cells.where(cells.isin(levels)), levels)
+        if "offset" in request:
+            # It is among the model's features, where XGBoost would split on it.
+            self.frame[request["offset"]] = 0
         self.frame.columns = self.booster.feature_names or self.frame.columns
         self.codes = np.column_stack([as_codes(self.frame[name]) for name in self.frame]).astype(np.float32)
 
@@ -28,17 +34,23 @@ class Case:
         if self.request.get("asCodes"):
             names, types = self.booster.feature_names, self.booster.feature_types
             return xgboost.DMatrix(self.codes, feature_names=names, feature_types=types, enable_categorical=True)
-        labels = self.rows[self.ours["target"]]
+        labels = self.rows[self.request.get("labels", self.ours["target"])]
         if self.ours["classes"] and "texts" in self.ours["classes"]:
             labels = labels.map(self.ours["classes"]["texts"].index)
         weights = self.rows["weight"] if self.request.get("weighted") else None
-        return xgboost.DMatrix(self.frame, labels, weight=weights, enable_categorical=True)
+        roles = {"query": "qid", "offset": "base_margin", "lower": "label_lower_bound", "upper": "label_upper_bound"}
+        info = {theirs: self.rows[self.request[ours]] for ours, theirs in roles.items() if ours in self.request}
+        if "upper" in self.request:
+            info["label_upper_bound"] = info["label_upper_bound"].fillna(np.inf)
+        if "query" in self.request and weights is not None:
+            weights = weights.groupby(info["qid"]).first()
+        return xgboost.DMatrix(self.frame, labels, weight=weights, enable_categorical=True, **info)
 
     def predict(self):
         return self.booster.predict(self.matrix()).ravel().tolist()
 
     def evaluate(self):
-        metric = self.ours["params"]["evalMetric"]
+        metric = self.request.get("metric", self.ours["params"]["evalMetric"])
         if metric == "tweedie-nloglik":
             metric += f"@{self.ours['params']['tweedieVariancePower']}"
         self.booster.set_param("eval_metric", metric)
@@ -76,7 +88,7 @@ class Case:
         for index in range(rounds):
             start = self.booster[:index] if index else None
             theirs = read_learner(xgboost.train(params, matrix, 1, xgb_model=start))
-            if not np.allclose(starts if starts and not index else base_score(learner), base_score(theirs), rtol=1e-6, atol=1e-6):
+            if "offset" not in self.request and not np.allclose(starts if starts and not index else base_score(learner), base_score(theirs), rtol=1e-6, atol=1e-6):
                 tally["differences"].append(f"base score in round {index}")
             for tree in range(index * each, (index + 1) * each):
                 pair = ours[tree], theirs["gradient_booster"]["model"]["trees"][tree]

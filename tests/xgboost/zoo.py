@@ -74,13 +74,16 @@ def record(kind, rows, labels, params):
     found = {"kind": kind}
     for encoding in ["json", "ubj"]:
         found[encoding] = base64.b64encode(booster.save_raw(encoding)).decode()
-    if kind in ["vector leaves", "gblinear"]:
+    if kind == "gblinear":
         return found
 
     frame = pd.DataFrame(rows).rename(columns=lambda name: name if isinstance(name, str) else f"f{name}")[:SHOWN]
     codes = frame.apply(lambda column: column.cat.codes.replace(-1, np.nan) if column.dtype == "category" else column)
     found["rows"], found["codes"] = (json.loads(it.to_json(orient="records")) for it in [frame, codes])
     asks = {"values": {}, "margins": {"output_margin": True}, "shap": {"pred_contribs": True}}
+    if kind == "vector leaves":
+        # Most releases have no SHAP values or gains for them.
+        return found | {name: booster.predict(matrix, **asks[name])[:SHOWN].ravel().tolist() for name in ["values", "margins"]}
     if stopping:
         found["bestIteration"] = booster.best_iteration
         asks["bestValues"] = {"iteration_range": (0, booster.best_iteration + 1)}

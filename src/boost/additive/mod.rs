@@ -65,10 +65,9 @@ impl Additive {
         params: &Params,
     ) -> Self {
         let (mut model, design) = (data.starting_model(params, None), &solver.design);
-        let (rows, trends) = (data.labels.values.len(), params.trends(&data.features));
+        let trends = params.trends(&data.features);
         let min_gain = MIN_SPLIT_SHARE * solver.deviance();
-        let mut margins: Vec<_> =
-            model.starting_margins().iter().map(|&it| vec![it; rows]).collect();
+        let mut margins = data.labels.margins_from(&model.starting_margins());
         let (ones, mut trees) = (vec![1.0; data.labels.training_rows], Vec::new());
         // What no tree adds goes to the first.
         let mut shifts: Vec<f32> = weights.iter().step_by(design.len()).copied().collect();

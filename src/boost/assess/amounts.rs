@@ -17,6 +17,8 @@ const SAMPLE_ROWS: usize = 1000;
 enum Aim {
     Mean,
     Median,
+    /// The mean of ln(1 + x), as an x.
+    LogMean,
     Quantile(usize),
 }
 
@@ -28,7 +30,7 @@ pub(super) fn measure(
 ) -> Measured {
     let predict = |row: usize, aim: Aim| match aim {
         Aim::Quantile(output) => f64::from(predictions.at(row, output)),
-        Aim::Mean | Aim::Median => f64::from(predictions.at(row, assessor.central_output)),
+        _ => f64::from(predictions.at(row, assessor.central_output)),
     };
     let rows = truth.labels.len();
     let count = rows.min(SAMPLE_ROWS) as u64;
@@ -53,19 +55,35 @@ pub(super) fn baseline(
         f64::from(quantile((0..truth.labels.len()).map(pair).collect(), alpha as f32, true))
     };
     let offsets: Vec<f64> = assessor.alphas.iter().flatten().map(|&it| best_offset(it)).collect();
-    let (mean, median) = match last {
-        Some(_) => (0.0, 0.0),
-        None => (truth.mean(|_, label| label), best_offset(0.5)),
+    let log_mean = || libm::exp(truth.mean(|_, label| log_of(label))) - 1.0;
+    let (mean, median, log_mean) = match last {
+        Some(_) => (0.0, 0.0, 0.0),
+        None => (
+            truth.mean(|_, label| label),
+            best_offset(0.5),
+            if assessor.loss == MetricName::Rmsle { log_mean() } else { 0.0 },
+        ),
     };
     let predict = |row: usize, aim: Aim| {
         f64::from(start(row))
             + match aim {
                 Aim::Mean => mean,
                 Aim::Median => median,
+                Aim::LogMean => log_mean,
                 Aim::Quantile(output) => offsets[output],
             }
     };
     estimates(assessor, &predict, truth, clusters)
+}
+
+/// Of 1 more than an amount, which as in XGBoost is kept above 0.
+fn log_of(amount: f64) -> f64 {
+    libm::log((amount + 1.0).max(1e-6))
+}
+
+fn root(squared: Estimate) -> Estimate {
+    let root = squared.value.sqrt();
+    squared.mapped(root, if root > 0.0 { 0.5 / root } else { 0.0 })
 }
 
 fn estimates(
@@ -78,15 +96,16 @@ fn estimates(
     let squared = truth.estimate(clusters, |row, label| square(label - predict(row, Aim::Mean)));
     let absolute = truth.estimate(clusters, |row, label| (label - predict(row, Aim::Median)).abs());
     let variance = truth.estimate(clusters, |_, label| square(label - mean));
-    let (rmse, unexplained) = (squared.value.sqrt(), squared.value / variance.value);
+    let unexplained = squared.value / variance.value;
     let mut found = BTreeMap::new();
-    found.extend([
-        (MetricName::Rmse, squared.clone().mapped(rmse, if rmse > 0.0 { 0.5 / rmse } else { 0.0 })),
-        (MetricName::Mae, absolute),
-    ]);
+    found.extend([(MetricName::Rmse, root(squared.clone())), (MetricName::Mae, absolute)]);
     if variance.value > 0.0 {
         let excess = squared.plus(-unexplained, &variance);
         found.insert(MetricName::R2, excess.mapped(1.0 - unexplained, -1.0 / variance.value));
+    }
+    if assessor.loss == MetricName::Rmsle {
+        let miss = |row, label| square(log_of(label) - log_of(predict(row, Aim::LogMean)));
+        found.insert(MetricName::Rmsle, root(truth.estimate(clusters, miss)));
     }
     if let Some(alphas) = &assessor.alphas {
         let loss = |row: usize, label: f64| {

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::uncertainty::{Clusters, Estimate, StandardError, interval, next_period};
 use super::{amounts, classes};
 use crate::base::compact::CollectTree;
+use crate::boost::RowInfo;
+use crate::boost::on_demand::OnDemand;
+use crate::boost::queries::USUAL_CUTOFF;
 use crate::boost::validation::{Structure, periods, pick};
 use crate::model::assessment::{Assessment, Baseline, MetricName, Metrics, Score, Verdict};
 use crate::model::objective::Link;
@@ -32,6 +35,7 @@ const CLEAR_LEAD: f64 = 6.0;
 
 /// What must be known of a model to judge its margins.
 pub struct Assessor {
+    pub(super) objective: Objective,
     pub link: Link,
     pub outputs: usize,
     pub(super) classes: Option<usize>,
@@ -41,7 +45,10 @@ pub struct Assessor {
     pub(super) central_output: usize,
     quantile_order: Vec<usize>,
     /// The metric nearest to what the model was trained for.
-    loss: MetricName,
+    pub(super) loss: MetricName,
+    /// In ranking: how many of a query's rows count, and how its labels do.
+    pub(super) cutoff: usize,
+    pub(super) has_exponential_gains: bool,
 }
 
 /// Rows' labels and weights.
@@ -49,6 +56,7 @@ pub struct Assessor {
 pub struct Truth<'a> {
     pub labels: &'a [f32],
     pub weights: Option<&'a [f32]>,
+    pub info: &'a RowInfo,
 }
 
 /// How the scored rows came about. The default is independent rows and one model.
@@ -105,10 +113,17 @@ impl Assessor {
             (Some(_), Objective::Hinge) => MetricName::Accuracy,
             (Some(_), _) => MetricName::Logloss,
             _ if alphas.is_some() => MetricName::Pinball,
-            (_, Objective::AbsoluteError) => MetricName::Mae,
+            (_, Objective::AbsoluteError | Objective::PseudoHuber) => MetricName::Mae,
+            (_, Objective::SquaredLogError) => MetricName::Rmsle,
+            (_, Objective::RankMap) => MetricName::Map,
+            (_, objective) if objective.is_ranking() => MetricName::Ndcg,
+            (_, objective) if objective.is_survival() => MetricName::Concordance,
             _ => MetricName::Rmse,
         };
         Self {
+            objective: model.objective,
+            cutoff: model.params.as_ref().and_then(|it| it.eval_at).unwrap_or(USUAL_CUTOFF),
+            has_exponential_gains: model.setting("ndcg_exp_gain").is_none_or(|it| it != [0.0]),
             link: model.objective.link(),
             outputs: model.outputs(),
             classes: model.classes.as_ref().map(|classes| classes.count()),
@@ -135,8 +150,13 @@ impl Assessor {
         if let Some(last) = &design.last_values {
             baselines.push((Baseline::LastValue, self.baseline(Some(last), truth, &clusters)));
         }
+        if !truth.info.offsets.is_empty() {
+            let margins = (OnDemand::get().offset_baseline)(self, truth);
+            baselines.push((Baseline::Offset, self.measure(&margins, truth, &clusters).estimates));
+        }
         let merit = |at: usize| self.loss.direction() * baselines[at].1[&self.loss].value;
-        let (baseline, best) = &baselines[usize::from(baselines.len() > 1 && merit(1) > merit(0))];
+        let better = |best, next| if merit(next) > merit(best) { next } else { best };
+        let (baseline, best) = &baselines[(1..baselines.len()).fold(0, better)];
 
         let lead = estimates[&self.loss].clone().plus(-1.0, &best[&self.loss]);
         let is_clear = self.loss.direction() * lead.value > CLEAR_LEAD * lead.standard_error().size;
@@ -151,11 +171,12 @@ impl Assessor {
         };
         let by_period = self.score_periods(margins, truth, design);
         let independent = Clusters::new(rows, design.groupings.iter().map(Vec::as_slice));
+        let has_amounts = self.classes.is_none() && !self.objective.orders_rows();
         let score = |(&name, estimate): (&MetricName, &Estimate)| {
             let units = self.units(name, truth, &independent);
             // The spread of a regression's errors is mostly the target's own, whatever the model.
-            let mut error = error(estimate, self.classes.is_some() && !is_clear);
-            if design.has_folds && self.classes.is_none() {
+            let mut error = error(estimate, !has_amounts && !is_clear);
+            if design.has_folds && has_amounts {
                 error.size *= 1.0 + UNSEEN_TAIL / units;
             }
             let [low, high] = interval(name, estimate.value, error, units);
@@ -172,7 +193,9 @@ impl Assessor {
         let leads = |name: MetricName, allowance: f64| {
             let lead = |(_, baseline): &(Baseline, BTreeMap<MetricName, Estimate>)| {
                 let difference = estimates.get(&name)?.clone().plus(-1.0, &baseline[&name]);
-                let chance = error(&difference, name == MetricName::Auc).margin();
+                let chance =
+                    error(&difference, name == MetricName::Auc || self.objective.orders_rows())
+                        .margin();
                 Some(
                     name.direction() * difference.value
                         / (chance + allowance * baseline[&name].value),
@@ -196,7 +219,12 @@ impl Assessor {
             None => Verdict::CannotTell,
         };
         let metric = winner.unwrap_or(self.loss);
-        Assessment { rows, metrics, verdict, metric, baseline: *baseline, ..plots }
+        let at = self.objective.is_ranking().then_some(self.cutoff);
+        Assessment { rows, metrics, verdict, metric, baseline: *baseline, at, ..plots }
+    }
+
+    pub(super) fn aims_at_median(&self) -> bool {
+        self.loss == MetricName::Mae
     }
 
     pub fn predictions(&self, margins: &[f32]) -> Vec<f32> {
@@ -212,6 +240,10 @@ impl Assessor {
     fn measure(&self, margins: &[f32], truth: Truth, clusters: &Clusters) -> Measured {
         let forecast = |values| Forecast { values, stride: self.outputs };
         match self.classes {
+            _ if self.objective.orders_rows() => Measured {
+                estimates: (OnDemand::get().measure_order)(self, margins, truth, clusters),
+                plots: Assessment::default(),
+            },
             Some(_) => classes::measure(self, &forecast(margins.to_vec()), truth, clusters),
             None => amounts::measure(self, &forecast(self.predictions(margins)), truth, clusters),
         }
@@ -225,6 +257,9 @@ impl Assessor {
         clusters: &Clusters,
     ) -> BTreeMap<MetricName, Estimate> {
         match self.classes {
+            _ if self.objective.orders_rows() => {
+                self.measure(&vec![0.0; truth.labels.len()], truth, clusters).estimates
+            }
             Some(_) => classes::baseline(self, last, truth, clusters),
             None => amounts::baseline(self, last, truth, clusters),
         }
@@ -247,7 +282,8 @@ impl Assessor {
             let margins: Vec<f32> = rows.iter().flat_map(of).copied().collect();
             let (labels, weights) =
                 (pick(truth.labels, &rows), truth.weights.map(|it| pick(it, &rows)));
-            let truth = Truth { labels: &labels, weights: weights.as_deref() };
+            let truth =
+                Truth { labels: &labels, weights: weights.as_deref(), info: &RowInfo::default() };
             let measured =
                 self.measure(&margins, truth, &Clusters::new(rows.len(), [].into_iter()));
             measured.estimates.into_iter().map(|(name, it)| (name, it.value)).collect_tree()
@@ -261,6 +297,9 @@ impl Assessor {
             (MetricName::Auc | MetricName::AveragePrecision, Some(class)) => {
                 let is_member = |row: usize| truth.labels[row].round() as usize == class;
                 clusters.count(is_member).min(clusters.count(|row| !is_member(row)))
+            }
+            (MetricName::Concordance, _) => {
+                clusters.count(|row| truth.info.uppers[row].is_finite())
             }
             _ => clusters.count(|_| true),
         };
@@ -297,7 +336,7 @@ impl Score {
 }
 
 impl Truth<'_> {
-    pub(super) fn weight(self, row: usize) -> f64 {
+    pub fn weight(self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row].into())
     }
 

@@ -5,10 +5,10 @@ use tsify::Tsify;
 
 use super::conditions::{Binned, Condition};
 use super::slice_search::search;
-use super::table::{AssessOptions, Scored};
+use super::table::{AssessOptions, Scored, each_target};
 use super::{Assessor, Design, Truth};
 use crate::base::compact::{SortShort, sort_rows};
-use crate::base::error::{Result, Warning};
+use crate::base::error::{Code, Error, Result, Warning};
 use crate::base::options::{Given, options};
 use crate::base::task::Pace;
 use crate::boost::Labelled;
@@ -107,7 +107,16 @@ pub async fn analyse_errors(
     options: ErrorOptions,
     pace: &Pace,
 ) -> Result<ErrorAnalysis> {
-    let (table, mut scored) = (&input.table, Scored::new(model, input, options.truth)?);
+    if model.objective.orders_rows() {
+        let message = format!(
+            "errors needs each row's own error, and under {} a row has none. Use assess.",
+            model.objective
+        );
+        return Err(Error::new(Code::UnsupportedModel, message));
+    }
+    let (model, truth) = each_target(model, options.truth)?.swap_remove(0);
+    let (model, table) = (&*model, &input.table);
+    let mut scored = Scored::new(model, input, truth)?;
     let by = options.by.map(|name| table.require(&name, "by")).transpose()?;
     let (margins, is_held_out) = scored.unflattering_margins(model, pace).await?;
     let Scored { assessor, examples, structure, warnings } = scored;
@@ -204,7 +213,8 @@ impl Analyst<'_> {
         let margins: Vec<f32> = positions.iter().flat_map(of).copied().collect();
         let (labels, weights) =
             (pick(labels, positions), weights.as_ref().map(|it| pick(it, positions)));
-        let truth = Truth { labels: &labels, weights: weights.as_deref() };
+        let info = &self.examples.info.of_rows(positions);
+        let truth = Truth { labels: &labels, weights: weights.as_deref(), info };
         let metrics = self
             .assessor
             .assess(&margins, truth, &Design::of(&self.structure.of_rows(positions)))

@@ -5,6 +5,8 @@ mod assessor;
 mod classes;
 mod conditions;
 mod errors;
+mod offsets;
+mod order;
 mod ranking;
 mod slice_search;
 mod table;
@@ -13,8 +15,11 @@ mod uncertainty;
 
 pub use assessor::{Assessor, Design, Truth};
 pub use errors::{ErrorOptions, analyse_errors};
+pub(super) use offsets::offset_baseline;
+pub(super) use order::measure_order;
 pub use ranking::{Tier, rank};
 pub use table::{AssessOptions, assess, assess_given};
+pub(super) use uncertainty::{Clusters, Estimate};
 
 use crate::model::assessment::{Alternative, AlternativeKind, Assessment, Split};
 

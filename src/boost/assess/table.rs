@@ -1,12 +1,15 @@
 //! Assessing a model on a table.
 
+use std::borrow::Cow;
+
 use super::{Assessor, Design};
 use crate::base::error::{Code, Error, Result, Warning};
-use crate::base::options::{Cancellable, Given, options};
+use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::boost::labelled::Examples;
-use crate::boost::options::{read_groups, read_time};
+use crate::boost::options::{read_groups, read_label, read_targets, read_time};
 use crate::boost::target::Target;
+use crate::boost::tasks::{settle_roles, without_repeats};
 use crate::boost::validation::Structure;
 use crate::boost::{Labelled, TrainOptions};
 use crate::model::Model;
@@ -16,13 +19,23 @@ options! {
     /// Where `ws.assess` finds each row's true value and weight.
     pub struct AssessOptions("assess") {
         ..control: Cancellable,
-        /// The default is the column that the model was trained on.
+        /// The default is the column that the model was trained on. Of several targets, name one or all.
         #[tsify(type = "Labels")]
-        target: Option<String> = Given::column,
+        target: Vec<String> = read_targets,
+        /// In survival, as in training. The default is the model's.
+        event: Option<String> = Given::column,
+        /// In survival, as in training. `target` is then the lower bound.
+        upper_bound: Option<String> = Given::column,
+        /// The label of `event` that means that the event came.
+        #[tsify(type = "ClassLabel | boolean")]
+        positive: Option<String> = read_label,
+        /// In ranking, how many of a query's first rows count, or 0 for all. The default is the model's, or 10.
+        eval_at: Option<usize> = |it| it.count("rows"),
         /// How much each row counts, from 0 up. The default is 1, or a LIBSVM file's weights.
         #[tsify(type = "Labels")]
         weight: Option<String> = Given::column,
-        /// The groups that intervals count. The default is the model's, if the table has them.
+        /// The groups that intervals count. The default is the model's, if the table has them. In
+        /// ranking it is the column of queries.
         #[tsify(type = "string | string[] | false")]
         group: Option<Vec<String>> = read_groups,
         /// The time that intervals respect. The default is the model's, if the table has it.
@@ -40,18 +53,41 @@ pub(super) struct Scored {
 }
 
 impl Scored {
-    pub fn new(
-        model: &Model,
-        input: &Labelled,
-        AssessOptions { target, weight, group, time, .. }: AssessOptions,
-    ) -> Result<Self> {
-        let assessor = Assessor::of(model);
-        if assessor.outputs > 1 && assessor.classes.is_none() && assessor.alphas.is_none() {
-            let message = "A model of several targets cannot be assessed against one.";
-            return Err(Error::new(Code::UnsupportedModel, message));
+    pub fn new(model: &Model, input: &Labelled, given: AssessOptions) -> Result<Self> {
+        let AssessOptions {
+            mut target,
+            weight,
+            group,
+            time,
+            event,
+            upper_bound,
+            positive,
+            eval_at,
+            ..
+        } = given;
+        let mut assessor = Assessor::of(model);
+        assessor.cutoff = eval_at.unwrap_or(assessor.cutoff);
+        if (eval_at.is_some() && !model.objective.is_ranking())
+            || (positive.is_some() && event.is_none())
+        {
+            return Err(bad_parameter(
+                "evalAt goes with a ranking, and positive with event. Leave it out.",
+            ));
         }
-        let options = TrainOptions { target, weight, group, time, ..Default::default() };
-        let (options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
+        let (target, needs_extras) = (target.pop(), true);
+        let options = TrainOptions {
+            target,
+            weight,
+            group,
+            time,
+            event,
+            upper_bound,
+            positive,
+            needs_extras,
+            ..Default::default()
+        };
+        let (mut options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
+        settle_roles(input, &mut options, Some(model))?;
         let input = &input.with_worked_out_target(model, &options)?;
         let examples =
             input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
@@ -70,18 +106,56 @@ impl Scored {
     }
 }
 
+/// The model of each target that the options ask for, with options of its own.
+pub(super) fn each_target(
+    model: &Model,
+    options: AssessOptions,
+) -> Result<Vec<(Cow<'_, Model>, AssessOptions)>> {
+    let known = Vec::from_iter(model.targets.iter().map(|it| it.name.clone()));
+    let names = if options.target.is_empty() { &known } else { &options.target };
+    let outputs: Option<Vec<usize>> =
+        names.iter().map(|name| known.iter().position(|it| it == name)).collect();
+    let outputs = match outputs.filter(|it| !it.is_empty()) {
+        _ if !model.has_several_targets() && names.len() <= 1 => {
+            return Ok(vec![(Cow::Borrowed(model), options)]);
+        }
+        Some(outputs) => outputs,
+        None if model.has_several_targets() && names.len() == model.outputs() => {
+            (0..names.len()).collect()
+        }
+        None if model.has_several_targets() => {
+            let message = format!(
+                "The model has {} targets. Name a column for each as target.",
+                model.outputs()
+            );
+            return Err(Error::new(Code::UnsupportedModel, message));
+        }
+        None => return Err(bad_parameter("The model has one target, and target names several.")),
+    };
+    let one = |(output, name): (usize, &String)| {
+        (
+            Cow::Owned(model.of_target(output)),
+            AssessOptions { target: vec![name.clone()], ..options.clone() },
+        )
+    };
+    Ok(outputs.into_iter().zip(names).map(one).collect())
+}
+
 pub async fn assess(
     model: &Model,
     input: &Labelled,
     options: AssessOptions,
     pace: &Pace,
 ) -> Result<(Assessment, Vec<Warning>)> {
-    let mut scored = Scored::new(model, input, options)?;
-    let margins = scored.margins(model, pace).await?;
-    Ok((
-        assess_given(&scored.assessor, &margins, &scored.examples, &scored.structure),
-        scored.warnings,
-    ))
+    let (mut all, mut warnings) = (Vec::new(), Vec::new());
+    for (model, options) in each_target(model, options)? {
+        let mut scored = Scored::new(&model, input, options)?;
+        let margins = scored.margins(&model, pace).await?;
+        all.push(assess_given(&scored.assessor, &margins, &scored.examples, &scored.structure));
+        warnings.extend(scored.warnings);
+    }
+    let assessment = if all.len() > 1 { Assessment::of_targets(all) } else { all.swap_remove(0) };
+    Ok((assessment, without_repeats(warnings.iter())))
 }
 
 /// On a table that the user chose.

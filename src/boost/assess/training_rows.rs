@@ -24,17 +24,17 @@ impl Scored {
         model: &Model,
         pace: &Pace,
     ) -> Result<(Vec<f32>, bool)> {
-        let uses = model.held_out.as_ref().and_then(|kept| uses_of(kept, &self.examples));
+        let uses = model.held_out.first().and_then(|kept| uses_of(kept, &self.examples));
         let are_all = |wanted| uses.as_ref().is_some_and(|all| all.iter().all(|&it| it == wanted));
         if are_all(Use::Learned)
-            || (model.held_out.is_none() && has_training_size(model, &self.examples))
+            || (model.held_out.is_empty() && has_training_size(model, &self.examples))
         {
             let message = "The model may have learned from these rows, and has no held-out \
                 prediction for them. If so, it does better on them than it will on new ones.";
             self.warnings.push(Warning::new(WarningCode::TrainingRows, message));
         }
         let is_mixed = !are_all(Use::New) && !are_all(Use::Learned);
-        let Some((kept, uses)) = model.held_out.as_ref().zip(uses).filter(|_| is_mixed) else {
+        let Some((kept, uses)) = model.held_out.first().zip(uses).filter(|_| is_mixed) else {
             return Ok((self.margins(model, pace).await?, false));
         };
         let fresh = if uses.contains(&Use::New) {
@@ -53,7 +53,8 @@ impl Scored {
             positions.push(position as u32);
             margins.extend_from_slice(&all[at * outputs..][..outputs]);
         }
-        let Examples { rows, labels, weights, .. } = &mut self.examples;
+        let Examples { rows, labels, weights, info, .. } = &mut self.examples;
+        *info = info.of_rows(&positions);
         (*rows, *labels) = (pick(rows, &positions), pick(labels, &positions));
         weights.iter_mut().for_each(|it| *it = pick(it, &positions));
         self.structure = self.structure.of_rows(&positions);

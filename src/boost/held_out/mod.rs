@@ -81,7 +81,9 @@ impl<'a> HeldOut<'a> {
         let both = problem.examples(&[&fold.test[..], &seen].concat());
         let mut margins = margins_of(model, &both, pace).await?;
         let own = fold.test.len() * model.outputs();
-        if let Some(last) = stands_for.filter(|it| it.classes.is_some()) {
+        if let Some(last) =
+            stands_for.filter(|it| it.classes.is_some() || it.objective.is_survival())
+        {
             let wanted = margins_of(last, &problem.examples(&seen), pace).await?;
             self.unaligned.extend(&margins[..own]);
             let (scored, seen) = margins.split_at_mut(own);
@@ -110,7 +112,9 @@ impl<'a> HeldOut<'a> {
             // The two halves of one held-out share have one model.
             has_folds: self.ends.len() > 2 || self.positions.len() == self.problem.rows.len(),
             unaligned: (!self.unaligned.is_empty()).then(|| self.unaligned.clone()),
-            training: (share < 1.0).then(|| (on_training(), share)),
+            // A sample of the training rows holds no whole queries.
+            training: (share < 1.0 && !model.objective.is_ranking())
+                .then(|| (on_training(), share)),
             ..self.design(0)
         };
         assessor.assess(&self.margins, self.problem.examples(&self.positions).truth(), &design)

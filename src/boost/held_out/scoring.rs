@@ -65,6 +65,14 @@ impl Scoring<'_> {
             shift(&mut model.base_score, &shifts);
         }
 
+        if model.objective.is_survival() {
+            // Later rows have not been followed for long, so they would leave the curve short.
+            let own =
+                random.as_ref().filter(|_| survey.structure.time.is_some()).unwrap_or(&headline);
+            let examples = problem.examples(&own.positions);
+            model.survival = (OnDemand::get().survival_curve)(model, &examples, &own.margins, true);
+        }
+
         let rows = if plan.refits { problem.rows.len() } else { plan.search[0].train.len() };
         let beside = |random: HeldOut| {
             let description = survey.split.random_description();
@@ -75,7 +83,7 @@ impl Scoring<'_> {
         let assessment = Assessment { alternatives, ..headline.assess(model, rows) };
         model.assessment = Some(assessment.on(survey.split.clone()));
 
-        model.held_out = Some(headline.rows(model.outputs()));
+        model.held_out = vec![headline.rows(model.outputs())];
         let recent = headline.recent();
         let positions = pick(&headline.positions, &recent);
         let predictions = pick(&central_predictions(model, &headline.margins), &recent);
@@ -92,6 +100,9 @@ impl Scoring<'_> {
             let all: Vec<u32> = (0..given.rows.len() as u32).collect();
             shift(&mut model.base_score, &quantile_shifts(&alphas, &margins, given, &all));
             margins = margins_of(model, given, pace).await?;
+        }
+        if model.objective.is_survival() {
+            model.survival = (OnDemand::get().survival_curve)(model, given, &margins, true);
         }
         let structure = self.survey.split.find_in(given, &TrainOptions::default())?;
         let assessment = assess_given(&Assessor::of(model), &margins, given, &structure);

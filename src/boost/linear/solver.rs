@@ -72,7 +72,8 @@ impl Solver {
         });
         let link = params.objective.link();
         let starts = params.starting_scores(outputs, &labels[0]);
-        let margins = starts.iter().map(|&it| vec![link.starting_margin(it); rows]).collect();
+        let margins = labels[0]
+            .margins_from(&Vec::from_iter(starts.iter().map(|&it| link.starting_margin(it))));
         let zeros = vec![0.0; outputs * design.len()];
         let mut solver = Self {
             design,

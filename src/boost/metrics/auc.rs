@@ -17,8 +17,4 @@ impl Evaluator for Area {
         let scores = margins.outputs[0][start..end].iter().map(|margin| sign * margin + 0.0);
         ClassCurves::new(1, &rank(scores, outcome).0, |score| score).map_or(0.5, self.0)
     }
-
-    fn ranks(&self) -> bool {
-        true
-    }
 }

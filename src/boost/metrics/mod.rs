@@ -7,15 +7,20 @@ mod logloss;
 mod mae;
 mod merror;
 mod mlogloss;
+mod mphe;
 mod poisson_nloglik;
 mod quantile;
+mod ranking;
 mod rmse;
+mod rmsle;
+mod survival;
 mod tweedie_nloglik;
 
 use std::ops::Range;
 
 use super::booster::Labels;
 use super::margins::{Margins, Strip};
+use super::on_demand::OnDemand;
 use crate::base::math::sigmoid;
 use crate::base::parallel;
 use crate::model::objective::Link;
@@ -25,23 +30,24 @@ use crate::tree::BLOCK_ROWS;
 /// Rows scored at a time, into a buffer on the stack.
 const STRIP: usize = 512;
 
-trait Evaluator: Sync {
+pub trait Evaluator: Sync {
     /// Of the rows from the strip's start up to `end`.
     fn evaluate(&self, rows: Strip, end: usize) -> f64;
-
-    /// Whether it ranks one class against the other, so that more is better.
-    fn ranks(&self) -> bool {
-        false
-    }
 }
 
 impl Metric {
     fn evaluator(self) -> &'static dyn Evaluator {
         match self {
             Self::Rmse => &rmse::Rmse,
-            Self::Mae => &mae::Mae,
             Self::Logloss => &logloss::Logloss,
             Self::Mlogloss => &mlogloss::Mlogloss,
+            _ => (OnDemand::get().evaluator)(self),
+        }
+    }
+
+    pub(super) fn rare_evaluator(self) -> &'static dyn Evaluator {
+        match self {
+            Self::Mae => &mae::Mae,
             Self::Error => &error::Error,
             Self::Merror => &merror::Merror,
             Self::Auc => &auc::Area(|curves| curves.auc),
@@ -50,15 +56,19 @@ impl Metric {
             Self::PoissonNloglik => &poisson_nloglik::PoissonNloglik,
             Self::TweedieNloglik => &tweedie_nloglik::TweedieNloglik,
             Self::GammaDeviance => &gamma_deviance::GammaDeviance,
+            Self::Mphe => &mphe::Mphe,
+            Self::Rmsle => &rmsle::Rmsle,
+            Self::Ndcg => &ranking::Ranking { is_ndcg: true },
+            Self::Map => &ranking::Ranking { is_ndcg: false },
+            Self::CoxNloglik => &survival::CoxNloglik,
+            Self::AftNloglik => &survival::AftNloglik,
+            Self::Concordance => &survival::Concordance,
+            _ => unreachable!("the rest are common, or the user's own"),
         }
     }
 
-    pub(super) fn ranks(self) -> bool {
-        self.evaluator().ranks()
-    }
-
     pub(super) fn prefers(self, new: f64, old: f64) -> bool {
-        if self.ranks() { new > old } else { new < old }
+        if self.is_maximised() { new > old } else { new < old }
     }
 
     /// The first round with the best score, from 1.

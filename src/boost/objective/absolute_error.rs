@@ -18,11 +18,15 @@ impl Loss for AbsoluteError {
         vec![labels.quantile(0.5)]
     }
 
+    fn is_likelihood(&self) -> bool {
+        false
+    }
+
     fn leaf_quantile(&self, _: &Params, _: usize) -> Option<f32> {
         Some(0.5)
     }
 
-    fn setting(&self, _: &Params, _: usize, _: &Labels) -> Option<Setting> {
-        None
+    fn settings(&self, _: &Params, _: usize, _: &Labels) -> Vec<Setting> {
+        Vec::new()
     }
 }

@@ -39,11 +39,11 @@ impl Loss for Logistic {
         vec![sigmoid(step as f32)]
     }
 
-    fn setting(&self, params: &Params, _: usize, labels: &Labels) -> Option<Setting> {
+    fn settings(&self, params: &Params, _: usize, labels: &Labels) -> Vec<Setting> {
         // XGBoost can only scale the second class.
         let is_first = params.objective == Objective::Logistic && labels.positive == 0.0;
         let scale =
             if is_first { params.scale_pos_weight.recip() } else { params.scale_pos_weight };
-        Some(("reg_loss_param", "scale_pos_weight", scale.to_string()))
+        vec![("reg_loss_param", "scale_pos_weight", scale.to_string())]
     }
 }

@@ -36,7 +36,7 @@ impl Loss for Poisson {
         (if are_rates { labels.mean() } else { 1.0 }, 1.0)
     }
 
-    fn setting(&self, params: &Params, _: usize, _: &Labels) -> Option<Setting> {
-        Some(("poisson_regression_param", "max_delta_step", params.max_delta_step.to_string()))
+    fn settings(&self, params: &Params, _: usize, _: &Labels) -> Vec<Setting> {
+        vec![("poisson_regression_param", "max_delta_step", params.max_delta_step.to_string())]
     }
 }

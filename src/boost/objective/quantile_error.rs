@@ -29,13 +29,17 @@ impl Loss for QuantileError {
         alphas(params).iter().map(|&alpha| labels.quantile(alpha as f32)).collect()
     }
 
+    fn is_likelihood(&self) -> bool {
+        false
+    }
+
     fn leaf_quantile(&self, params: &Params, output: usize) -> Option<f32> {
         Some(alphas(params)[output] as f32)
     }
 
-    fn setting(&self, params: &Params, _: usize, _: &Labels) -> Option<Setting> {
+    fn settings(&self, params: &Params, _: usize, _: &Labels) -> Vec<Setting> {
         let alphas: Vec<String> = alphas(params).iter().map(f64::to_string).collect();
-        Some(("quantile_loss_param", "quantile_alpha", format!("[{}]", alphas.join(","))))
+        vec![("quantile_loss_param", "quantile_alpha", format!("[{}]", alphas.join(",")))]
     }
 }
 

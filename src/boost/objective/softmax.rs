@@ -29,7 +29,7 @@ impl Loss for Softmax {
         logs.iter().map(|log| (log - mean) as f32).collect()
     }
 
-    fn setting(&self, _: &Params, outputs: usize, _: &Labels) -> Option<Setting> {
-        Some(("softmax_multiclass_param", "num_class", outputs.to_string()))
+    fn settings(&self, _: &Params, outputs: usize, _: &Labels) -> Vec<Setting> {
+        vec![("softmax_multiclass_param", "num_class", outputs.to_string())]
     }
 }

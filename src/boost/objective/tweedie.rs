@@ -42,9 +42,9 @@ impl Loss for Tweedie {
         (if mean > 0.0 { libm::pow(mean, 2.0 - power) } else { 1.0 }, 1.0)
     }
 
-    fn setting(&self, params: &Params, _: usize, _: &Labels) -> Option<Setting> {
+    fn settings(&self, params: &Params, _: usize, _: &Labels) -> Vec<Setting> {
         let power = params.variance_power().to_string();
-        Some(("tweedie_regression_param", "tweedie_variance_power", power))
+        vec![("tweedie_regression_param", "tweedie_variance_power", power)]
     }
 }
 

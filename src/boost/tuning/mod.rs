@@ -100,7 +100,13 @@ fn problem_of(
     validation: Option<&Labelled>,
     options: &TuneOptions,
 ) -> Result<Problem> {
+    if options.train.has_several_targets() {
+        return Err(bad_parameter(
+            "tune takes one target, as several may each need other settings.",
+        ));
+    }
     let mut problem = Problem::new(input, validation, &options.train)?;
+    problem.options.needs_extras = true;
     let TrainOptions { params, effort, on_model, .. } = &mut problem.options;
     if let Some(metric) =
         options.metric.as_ref().map(|it| metric_named(it, problem.target.objective)).transpose()?
@@ -133,7 +139,7 @@ pub async fn tune(
     let tracker = &Tracker::new(
         (2 * count + 36) * problem.options.params.rounds.unwrap_or(AUTO_ROUNDS),
         true,
-        None,
+        [None; 2],
     );
     let survey = survey_of(problem, true, tracker, pace).await?;
     let plan = Plan::for_tuning(problem, &survey.structure)?;
@@ -169,7 +175,8 @@ pub async fn tune(
     };
     let mut trials: Vec<Trial> = settings.into_iter().zip(&search.tried).map(first).collect();
     let metric = usual.eval_metric;
-    let order = |a: f64, b: f64| if metric.ranks() { b.total_cmp(&a) } else { a.total_cmp(&b) };
+    let order =
+        |a: f64, b: f64| if metric.is_maximised() { b.total_cmp(&a) } else { a.total_cmp(&b) };
     let mut ranked = Vec::from_iter(0..count);
     ranked.sort_short_by(|&a, &b| order(trials[a].score, trials[b].score));
 

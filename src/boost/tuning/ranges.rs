@@ -52,7 +52,9 @@ fn read_range(name: &str, value: &Value) -> Result<Range> {
     let items = items.ok_or_else(|| refuse("must be [low, high] or { values: [...] }"))?;
     for item in items {
         let setting = one_setting(name, item.clone())?;
-        if !(setting.shapes_trees() || setting.eta.or(setting.scale_pos_weight).is_some()) {
+        let may_vary = setting.shapes_trees() || setting.eta.or(setting.scale_pos_weight).is_some();
+        // Trials run side by side, a tree at a time, so their rounds must be of one size.
+        if !may_vary || setting.num_parallel_tree.is_some() {
             return Err(refuse(
                 "is not of a setting that trials can differ in. Give it one value among the options",
             ));

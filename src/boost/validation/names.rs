@@ -218,6 +218,7 @@ pub fn suggests_origin(name: &str) -> bool {
 /// What to call a column's groups in a sentence: "customers", or `values of "c3"`.
 pub fn plural_noun(name: &str) -> String {
     match entity(name) {
+        _ if name == "qid" || name.starts_with("query") => "queries".to_owned(),
         Some("child") => "children".to_owned(),
         Some("person") => "people".to_owned(),
         Some(noun) if noun.ends_with('y') => format!("{}ies", &noun[..noun.len() - 1]),

@@ -82,7 +82,8 @@ impl Survey {
     }
 
     pub fn history(&self, problem: &Problem) -> Option<History> {
-        self.structure.time.as_ref().map(|time| History::new(problem, &self.profiles, time))
+        let time = self.structure.time.as_ref().filter(|_| !problem.target.objective.orders_rows());
+        time.map(|time| History::new(problem, &self.profiles, time))
     }
 
     fn choose_columns(&mut self, problem: &Problem, quantities: &[usize]) {
@@ -142,7 +143,13 @@ impl Survey {
             self.warnings.retain(|it| it.column.as_deref() != Some(name));
             self.columns.push(Source { position, labels: KeptLabels::None, corpus });
         }
-        if is_leak && !self.leaks.contains(&position) {
+        if is_leak {
+            self.add_leak(position, name);
+        }
+    }
+
+    pub fn add_leak(&mut self, position: usize, name: &str) {
+        if !self.leaks.contains(&position) {
             self.leaks.push(position);
             self.warnings.push(leak_warning(name).in_column(name));
         }

@@ -1,6 +1,8 @@
 /** A model as plain data, which every export is written from. */
 
+import type { SurvivalCurve } from '#glue/plain';
 import type { ClassLabel, DatePart, ModelColumn, Operation } from '../generated/results.js';
+import { hazardAt } from '../model/survival.js';
 
 /** A column with the fields that only the model's file has. */
 export interface Column extends ModelColumn {
@@ -82,7 +84,16 @@ export interface Interval {
   trees: Node[];
 }
 
-/** Every number in it is the exact value of a 32-bit float, except offsets and bounds. */
+/** A row's risk is its prediction to the `power`. Its chance of lasting is e to the -risk times a hazard. */
+export interface Survival {
+  power: number;
+  /** At each of the model's times. */
+  hazards: number[];
+  /** Rising times, each with the hazard there. The median is the first where the chance is at most a half. */
+  steps: (readonly [time: number, hazard: number])[];
+}
+
+/** Every number in it is the exact value of a 32-bit float, except offsets, bounds and those of survival. */
 export interface ModelSpec {
   target: string | undefined;
   columns: readonly Column[];
@@ -102,6 +113,11 @@ export interface ModelSpec {
   /** The output that stands for the prediction, of several quantiles or targets. */
   centralOutput: number;
   interval: Interval | undefined;
+  targets: readonly Column[] | undefined;
+  /** The feature that is added to each margin, after the trees. A row must have it. */
+  offset: number | undefined;
+  times: readonly number[] | undefined;
+  survival: Survival | undefined;
 }
 
 interface StoredTree {
@@ -125,6 +141,9 @@ interface Attribute {
   sortsQuantiles: boolean;
   sumsInDoubles?: boolean;
   threshold?: [number, number];
+  targets?: Column[];
+  offset?: number;
+  survival?: SurvivalCurve;
   interval: (Omit<Interval, 'trees'> & { features: number[]; trees: StoredTree[] }) | null;
 }
 
@@ -226,6 +245,11 @@ function featuresOf({
   return [...columns.flatMap(ofColumn), ...derived.map(ofFormula)];
 }
 
+/** Why a row with no offset cannot be predicted. */
+export function missingOffset({ features, offset = 0 }: ModelSpec): string {
+  return `Column "${(features[offset] as { column: Column }).column.name}" needs a number, as it is the offset, not a gap.`;
+}
+
 /** @param file what `model.save()` gave */
 export function specOf(
   file: Uint8Array,
@@ -247,8 +271,16 @@ export function specOf(
       trees: trees.filter((_, tree) => owners[tree] === (place ?? output)).map(fromArrays),
     };
   });
-  const { interval } = attribute;
+  const { interval, targets, offset, survival } = attribute;
   return {
+    targets,
+    offset,
+    times: survival?.times,
+    survival: survival && {
+      power: survival.power,
+      hazards: survival.times.map((time) => hazardAt(survival, time)),
+      steps: survival.knots.map((time, at) => [time, survival.hazards[at] as number] as const),
+    },
     target: attribute.target ?? undefined,
     columns: attribute.columns,
     features,

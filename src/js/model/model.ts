@@ -22,6 +22,7 @@ import type { WorkerPool } from '../runtime/worker-pool.js';
 import type { ClassThreshold } from './class-threshold.js';
 import type { ModelSource } from './model-file.js';
 import { openModelFile, Predictor } from './predictor.js';
+import { checkTimes } from './survival.js';
 import {
   chooseThreshold,
   classIndexOf,
@@ -49,6 +50,12 @@ export class Model extends Predictor {
   readonly training: TrainingReport | undefined;
   /** How it did on rows that it did not learn from, if any were held out. */
   readonly assessment: Assessment | undefined;
+  /** In ranking, the column that said which query each row is of. */
+  readonly query: string | undefined;
+  /** In survival, the column that said whether each row's event had come. */
+  readonly event: string | undefined;
+  /** In survival from bounds, the column of the upper ones. `target` is that of the lower. */
+  readonly upperBound: string | undefined;
   /** Packing a large model takes tens of milliseconds, and each call on a table needs it. */
   #packed: Uint8Array | undefined;
   /** Where set, it replaces that of the handle and of `#packed`, which are another model's too. */
@@ -62,6 +69,7 @@ export class Model extends Predictor {
     const facts = handle.trainingFacts();
     this.#engine = engine;
     this.bestIteration = facts.bestIteration;
+    [this.query, this.event, this.upperBound] = facts.roles;
     this.params = facts.params;
     this.xgboostParams = facts.params && xgboostParamsOf(facts.params, handle.facts());
     this.training = facts.training;
@@ -159,6 +167,14 @@ export class Model extends Predictor {
     // A view of its own, since the pool tells models apart by that.
     copy.#packed = this.#packedHandle().subarray();
     return copy;
+  }
+
+  /** In survival, a copy that gives the chances of lasting to these times, in every prediction and export. */
+  withTimes(times: readonly number[]): Model {
+    checkTimes(this.curve, times);
+    const handle = guarded(() => this.#engine.Model.unpack(this.#packedHandle()));
+    handle.setTimes(Float64Array.from(new Set(times)));
+    return new Model(this.#engine, handle, this);
   }
 
   /** A row's way through each tree. */

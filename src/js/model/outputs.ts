@@ -1,7 +1,8 @@
 /** From the engine's one value for each output to what users are promised. */
 
-import type { Classes } from '#glue/plain';
+import type { Classes, SurvivalCurve } from '#glue/plain';
 import type { ClassLabel, Warning } from '../generated/results.js';
+import { lasting } from './survival.js';
 import type { Predictions, RowPrediction, Threshold } from './types.js';
 
 export function classList(classes: Classes): readonly ClassLabel[] {
@@ -42,6 +43,21 @@ export function rowPrediction(
   const best = classifier(model, values, values.length)(0);
   const value = probabilities[classes.length === 2 ? 1 : best] as number;
   return { value, label: classes[best] as ClassLabel, probabilities };
+}
+
+/** @internal */
+export function tableSurvival(
+  curve: SurvivalCurve,
+  values: Float32Array,
+): Pick<Predictions, 'survival' | 'median'> {
+  const [of, count] = [lasting(curve), curve.times.length];
+  const survival = new Float32Array(values.length * count);
+  const median = values.map((value, row) => {
+    const own = of(value);
+    survival.set(own.survival, row * count);
+    return own.median ?? Number.NaN;
+  });
+  return { survival, median };
 }
 
 export function tablePredictions(

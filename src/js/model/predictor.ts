@@ -1,4 +1,4 @@
-import type { Model as Handle } from '#glue/plain';
+import type { Model as Handle, SurvivalCurve } from '#glue/plain';
 import { Resource } from '../disposable.js';
 import { shareAcrossEntries } from '../entries.js';
 import { badParameter, guarded, SherwoodError } from '../errors.js';
@@ -20,7 +20,8 @@ import { checkRow, refuseMisspeltKeys } from '../table/rows.js';
 import type { ClassThreshold } from './class-threshold.js';
 import { type ModelFile, type ModelSource, modelFile } from './model-file.js';
 import { classList, rowPrediction } from './outputs.js';
-import type { ExplainOptions, RowExplanation, RowPrediction, Threshold } from './types.js';
+import { checkTimes, lasting } from './survival.js';
+import type { ExplainOptions, RowExplanation, RowPrediction, Target, Threshold } from './types.js';
 
 /** @internal What stands in for the handle's own. */
 export interface Overrides {
@@ -36,6 +37,12 @@ const FILE_FIELDS =
   /^(features|yesNo|complete|empty|unseenCode|open|cuts|operands|constants|steps)$/;
 
 const MAX_WORDS = 10;
+
+const TASKS: Record<string, Task> = {
+  rank: 'ranking',
+  survival: 'survival',
+  'binary:logistic': 'multilabel',
+};
 
 function withoutFileFields(column: ModelColumn): ModelColumn {
   const fields = Object.entries(column).filter(([name]) => !FILE_FIELDS.test(name));
@@ -56,12 +63,22 @@ export async function openModelFile(
  * and a workspace takes it wherever it takes a `Model`.
  */
 export class Predictor extends Resource {
-  /** `'classification'` if it has `classes`, and otherwise `'regression'`. */
+  /** What it predicts. Only under `'classification'` has it `classes`. */
   readonly task: Task;
   /** The loss that it was trained on, by XGBoost's name. */
   readonly objective: Objective | ScoredObjective;
   /** The target column's name, if it had one. */
   readonly target: string | undefined;
+  /** Of several targets that Sherwood trained on, each one, in the order of the outputs. */
+  readonly targets: readonly Target[] | undefined;
+  /** The column that is added to every margin, if there is one. It is among `columns`. */
+  readonly offset: string | undefined;
+  /** In survival, the times that each prediction gives the chance of lasting to. `withTimes` sets them. */
+  readonly times: readonly number[] | undefined;
+  /** In survival, the longest time that it can give a chance for. */
+  readonly followUp: number | undefined;
+  /** @internal */
+  readonly curve: SurvivalCurve | undefined;
   /** Sorted: numbers by value, text by code point. Of two, a given `positive` is second. */
   readonly classes: readonly ClassLabel[] | undefined;
   /** The class that matters, which curves and thresholds are of. Of two there always is one. */
@@ -105,7 +122,19 @@ export class Predictor extends Resource {
     const [classIndex, probability = 0] = threshold ?? facts.threshold ?? [];
     owners.set(handle, (owners.get(handle) ?? 0) + 1);
     this.classes = facts.classes && classList(facts.classes);
-    this.task = this.classes ? 'classification' : 'regression';
+    this.task = this.classes
+      ? 'classification'
+      : (TASKS[facts.objective.replace(/:(?!logistic).*/, '')] ?? 'regression');
+    this.targets =
+      facts.targets[0] &&
+      facts.targets.map(({ name, categories }) => ({
+        name,
+        ...(categories && { positive: categories[1] as string }),
+      }));
+    this.offset = facts.offset;
+    this.curve = facts.survival;
+    this.times = this.curve?.times;
+    this.followUp = this.curve?.knots.at(-1);
     this.objective = facts.objective;
     this.target = facts.target;
     this.columns = Object.freeze(facts.columns.map(withoutFileFields));
@@ -149,6 +178,7 @@ export class Predictor extends Resource {
     if (this.interval !== undefined) {
       prediction = { ...prediction, low: found.at(-3) as number, high: found.at(-2) as number };
     }
+    if (this.curve) prediction = { ...prediction, ...lasting(this.curve)(prediction.value) };
     if (found.at(-1) === 0) return prediction;
     return { ...prediction, warnings: guarded(() => this.live().rowWarnings(cells)) };
   }
@@ -168,6 +198,12 @@ export class Predictor extends Resource {
         throw new SherwoodError(code, `Row index ${index}: ${message}`, { column, row: index });
       }
     });
+  }
+
+  /** In survival, the chance that a row lasts beyond a time, which is in the target's unit. */
+  survival(row: object, time: number): number {
+    return lasting(checkTimes(this.curve, [time]), [time])(this.predictRow(row).value)
+      .survival[0] as number;
   }
 
   /** Each column's exact SHAP value in one row. Of several classes, the row's own by default. */

@@ -7,7 +7,7 @@ import type { ScoringCall, ScoringResult } from '../runtime/protocol.js';
 import type { Runtime } from '../runtime/worker-pool.js';
 import { isList, plainCell } from '../table/cells.js';
 import { Table } from '../table/table.js';
-import { tablePredictions } from './outputs.js';
+import { tablePredictions, tableSurvival } from './outputs.js';
 import type { Predictor } from './predictor.js';
 import { labelled, withoutArrays } from './train.js';
 import type { Predictions } from './types.js';
@@ -22,7 +22,8 @@ export async function score<Call extends ScoringCall>(
   options: Cancellable & { reference?: Table | undefined },
 ): Promise<ScoringResult<Call>> {
   checkControls(call, options);
-  const [input, json] = [labelled(pool, { ...options, table }), toJson(withoutArrays(options))];
+  const input = labelled(pool, { ...options, table });
+  const json = toJson(withoutArrays(options, input));
   const others = call === 'drift' && options.reference != null ? [options.reference] : [];
   const [other] = others.map((it) => Table.idIn(pool, it));
   const result = withWholeModel(pool, model, [table, ...others], (whole) =>
@@ -43,6 +44,7 @@ export async function predict(
   return {
     ...tablePredictions(values, table.rows, warnings, options.margin ? {} : model),
     ...range,
+    ...(model.curve && !options.margin && tableSurvival(model.curve, values)),
   };
 }
 

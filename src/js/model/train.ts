@@ -8,6 +8,7 @@ import type { Calls, LabelledTable, ProgressOf } from '../runtime/protocol.js';
 import type { Runtime, WorkerPool } from '../runtime/worker-pool.js';
 import { columnSlab, isList } from '../table/cells.js';
 import { Table } from '../table/table.js';
+import { answerer, withoutCallbacks } from './callbacks.js';
 import { Model } from './model.js';
 import { classList } from './outputs.js';
 import type { CrossValidation, Spread } from './types.js';
@@ -54,7 +55,11 @@ function fit<Call extends 'train' | 'tune'>(
       ? onModel?.(Model.unpack(runtime.engine, it.packed), it.effort)
       : onProgress?.(it);
   return withEarlierModel(runtime, table, options, (from) =>
-    runtime.pool.call(call as 'train', [input, held, json, from], { signal, onProgress: report }),
+    runtime.pool.call(call as 'train', [input, held, json, from], {
+      signal,
+      onProgress: report,
+      onQuestion: answerer(options),
+    }),
   ) as Promise<ReturnType<Calls[Call]>>;
 }
 
@@ -77,7 +82,11 @@ export async function crossValidate(
   const { input, json } = separate(runtime, table, training);
   const { signal, onProgress } = options;
   const { results, classes, values } = await withEarlierModel(runtime, table, options, (from) =>
-    runtime.pool.call('crossValidate', [input, choice, json, from], { signal, onProgress }),
+    runtime.pool.call('crossValidate', [input, choice, json, from], {
+      signal,
+      onProgress,
+      onQuestion: answerer(options),
+    }),
   );
   return {
     ...results,
@@ -124,21 +133,27 @@ function separate(
   table: Table,
   { from: _from, xgb_model: _alias, ...options }: TrainOptions,
 ): { input: LabelledTable; json: string } {
-  return {
-    input: labelled(pool, { ...options, table }),
-    json: toJson(withoutArrays(options)),
-  };
+  const input = labelled(pool, { ...options, table });
+  return { input, json: toJson(withoutArrays(withoutCallbacks(options), input)) };
 }
 
 /** Their names stay, so that a call which takes no target or weight refuses them. */
-export function withoutArrays(options: object): object {
-  const { target, weight, rows } = options as Record<string, unknown>;
+export function withoutArrays(options: object, { target, weight }: LabelledTable): object {
+  const { rows } = options as Record<string, unknown>;
   return {
     ...options,
-    ...(isList(target) && { target: null }),
-    ...(isList(weight) && { weight: null }),
+    ...(target && { target: null }),
+    ...(weight && { weight: null }),
     ...(isList(rows) && { rows: Array.from(rows) }),
   };
+}
+
+/** Whether a target is several columns' names. Labels are as many as the rows, and some repeat. */
+function namesColumns(target: ArrayLike<unknown>, { rows, columns }: Table): boolean {
+  if (!Array.isArray(target) || target.some((it) => typeof it !== 'string')) return false;
+  const names = new Set(target);
+  const known = columns.filter(({ name }) => names.has(name)).length;
+  return target.length === rows ? known === rows : known > 0;
 }
 
 export function labelled(
@@ -147,7 +162,10 @@ export function labelled(
 ): LabelledTable {
   return {
     table: Table.idIn(pool, table),
-    target: isList(target) ? columnSlab('target', target) : undefined,
+    target:
+      isList(target) && !namesColumns(target, table as Table)
+        ? columnSlab('target', target)
+        : undefined,
     weight: isList(weight) ? columnSlab('weight', weight) : undefined,
   };
 }

@@ -17,9 +17,16 @@ export interface Threshold {
   readonly probability: number;
 }
 
+/** One of several targets. */
+export interface Target {
+  readonly name: string;
+  /** Of a target with two values, the one whose probability is predicted. */
+  readonly positive?: string;
+}
+
 /** A table's predictions, row after row in one flat array. */
 export interface Predictions {
-  /** Per row: the number, the probability of `model.classes[1]`, or one for each class. */
+  /** Per row: the number, the probability of `model.classes[1]`, or one for each class or target. */
   readonly values: Float32Array;
   readonly rows: number;
   /** How many of `values` each row has. With two classes it is 1. */
@@ -29,6 +36,10 @@ export interface Predictions {
   /** Of a model trained with `interval`, the ends of each row's range. */
   readonly low?: Float32Array;
   readonly high?: Float32Array;
+  /** In survival, for each row, the chance of lasting beyond each of `model.times`. */
+  readonly survival?: Float32Array;
+  /** In survival, each row's median time. NaN where that is beyond `model.followUp`. */
+  readonly median?: Float32Array;
   readonly warnings: readonly Warning[];
 }
 
@@ -40,18 +51,22 @@ export interface RowPrediction {
   readonly label?: ClassLabel;
   /** In the order of `model.classes`. */
   readonly probabilities?: number[];
-  /** Of a model with several quantiles or targets, each one. `value` is the most central. */
+  /** Of a model with several quantiles or targets, each one. `value` is the most central, or the first. */
   readonly values?: number[];
   /** Of a model trained with `interval`, the ends of the range. */
   readonly low?: number;
   readonly high?: number;
+  /** In survival, the chance of lasting beyond each of `model.times`. */
+  readonly survival?: number[];
+  /** The time by which the event is likelier than not. Absent if that is beyond `model.followUp`. */
+  readonly median?: number;
   /** Present only if there are some, as for a date far beyond those of training. */
   readonly warnings?: readonly Warning[];
 }
 
 /** For `model.explainRow`. A model with one output needs none. */
 export interface ExplainOptions {
-  /** The index of the class or quantile: by default the row's `label`, or that nearest the median. */
+  /** The index of the class, quantile or target: by default the row's `label`, or that nearest the median. */
   output?: number | undefined;
 }
 

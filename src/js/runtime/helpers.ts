@@ -14,7 +14,7 @@ export class Helpers {
   ) {}
 
   /** Gives each worker of a fit, the coordinator being the first, a port to every other. */
-  connect(size: number): void {
+  connect(size: number, extras: Uint8Array | undefined): void {
     const ports = Array.from({ length: size }, (): MessagePort[] => []);
     for (const [member, own] of ports.entries()) {
       for (const theirs of ports.slice(member + 1)) {
@@ -28,7 +28,7 @@ export class Helpers {
     try {
       for (const [index, own] of others.entries()) {
         this.#workers[index] ??= this.#spawn();
-        this.#workers[index].post({ kind: 'peers', ports: own, build: this.build }, own);
+        this.#workers[index].post({ kind: 'peers', ports: own, build: this.build, extras }, own);
       }
     } catch (refusal) {
       this.#lose(describe(refusal));

@@ -1,6 +1,7 @@
 /** The messages between a workspace and its workers. */
 
 import type {
+  CallbackInput,
   CrossValidated,
   Found,
   LearnResults,
@@ -62,6 +63,12 @@ export interface LabelledTable {
   table: number;
   target?: Slab | undefined;
   weight?: Slab | undefined;
+}
+
+/** What the user's functions gave: every gradient and then every hessian, and the scores. */
+export interface Answer {
+  values: Float32Array;
+  scores: Float64Array;
 }
 
 /** The ways to work a model over a table. */
@@ -196,11 +203,12 @@ export type Request =
   | ConverterRequest
   | { kind: 'call'; call: number; method: keyof Calls; args: unknown[] }
   | { kind: 'cancel'; call: number }
+  | { kind: 'answer'; answer: Answer }
   | { kind: 'join-pool'; init: ThreadInit }
   | { kind: 'pool-ready' }
   | { kind: 'extras'; bytes?: Uint8Array; failure?: Failure }
-  /** Ports to the other workers of a column-split fit, the coordinator first. Only its helpers get the build. */
-  | { kind: 'peers'; ports: MessagePort[]; build?: Build }
+  /** Ports to the other workers of a column-split fit, the coordinator first. Only its helpers get the build, and any extras. */
+  | { kind: 'peers'; ports: MessagePort[]; build?: Build; extras?: Uint8Array | undefined }
   | { kind: 'peer-lost'; cause: string };
 
 export type Reply =
@@ -208,6 +216,7 @@ export type Reply =
   | { kind: 'result'; call: number; value: unknown }
   | { kind: 'failure'; call: number; failure: Failure }
   | { kind: 'progress'; call: number; reports: object[] }
+  | { kind: 'question'; call: number; question: CallbackInput; spare: Float32Array | undefined }
   | { kind: 'need-pool'; init: ThreadInit }
   | { kind: 'joined' }
   | { kind: 'need-extras' }

@@ -1,18 +1,20 @@
 /** One set of a workspace's workers: calling the coordinator, and watching over all of them. */
 
+import type { CallbackInput } from '#glue/plain';
 import { spawnWorker } from '#platform';
 import { SherwoodError, toError } from '../errors.js';
 import type { Cancellable } from '../generated/options.js';
 import { Helpers } from './helpers.js';
 import { loadExtras } from './local-engine.js';
-import type { Calls, Plan, ProgressOf, Reply, WorkerHandle } from './protocol.js';
+import type { Answer, Calls, Plan, ProgressOf, Reply, WorkerHandle } from './protocol.js';
 
 export interface CallOptions<Method extends keyof Calls> extends Cancellable {
   onProgress?: ((progress: ProgressOf<Method>) => unknown) | null | undefined;
+  onQuestion?: ((question: CallbackInput, spare?: Float32Array) => Answer) | undefined;
   transfer?: ArrayBuffer[];
 }
 
-interface Pending {
+interface Pending extends Pick<CallOptions<'train'>, 'onQuestion'> {
   resolve(value: unknown): void;
   reject(reason: unknown): void;
   onProgress: ((progress: never) => unknown) | null | undefined;
@@ -30,6 +32,8 @@ export function notify(callback: () => unknown, fail: (thrown: unknown) => void)
 export class Session {
   #plan: Plan | undefined;
   #helpers: Helpers | undefined;
+  /** Once the coordinator has them. */
+  #extras: Uint8Array | undefined;
   readonly #coordinator: WorkerHandle;
   readonly #pool: WorkerHandle[] = [];
   readonly #pending = new Map<number, Pending>();
@@ -67,7 +71,7 @@ export class Session {
   call<Method extends keyof Calls>(
     method: Method,
     args: Parameters<Calls[Method]>,
-    { signal, onProgress, transfer }: CallOptions<Method> = {},
+    { signal, onProgress, onQuestion, transfer }: CallOptions<Method> = {},
   ): Promise<ReturnType<Calls[Method]>> {
     const call = ++this.#lastId;
     const cancel = (): void => this.#cancel(call, signal?.reason);
@@ -75,7 +79,7 @@ export class Session {
       signal?.throwIfAborted();
       this.ended.throwIfAborted();
       this.#coordinator.post({ kind: 'call', call, method, args }, transfer);
-      this.#pending.set(call, { resolve, reject, onProgress });
+      this.#pending.set(call, { resolve, reject, onProgress, onQuestion });
       this.#coordinator.holdProcess(true);
       signal?.addEventListener('abort', cancel);
     });
@@ -114,12 +118,15 @@ export class Session {
       case 'progress':
         this.#report(reply.call, reply.reports);
         break;
+      case 'question':
+        this.#answer(reply);
+        break;
       case 'need-pool':
         this.#unjoined = this.#pool.length;
         for (const worker of this.#pool) worker.post({ kind: 'join-pool', init: reply.init });
         break;
       case 'need-peers':
-        this.#helpers?.connect(reply.size);
+        this.#helpers?.connect(reply.size, this.#extras);
         break;
       case 'need-extras':
         void this.#sendExtras();
@@ -134,10 +141,23 @@ export class Session {
 
   async #sendExtras(): Promise<void> {
     const loaded = await loadExtras((this.#plan as Plan).build.name).then(
-      (bytes) => ({ bytes }),
+      (bytes) => {
+        this.#extras = bytes;
+        return { bytes };
+      },
       ({ code, message }: SherwoodError) => ({ failure: { code, message } }),
     );
     if (!this.ended.aborted) this.#coordinator.post({ kind: 'extras', ...loaded });
+  }
+
+  #answer({ call, question, spare }: Extract<Reply, { kind: 'question' }>): void {
+    try {
+      const answer = this.#pending.get(call)?.onQuestion?.(question, spare);
+      if (answer)
+        this.#coordinator.post({ kind: 'answer', answer }, [answer.values.buffer as ArrayBuffer]);
+    } catch (thrown) {
+      this.#cancel(call, thrown);
+    }
   }
 
   #report(call: number, reports: object[]): void {

@@ -1,11 +1,12 @@
 /** Column-split training among workers that share no memory. Each has a port to every other. */
 
-import type { JobOf, Shard } from '#glue/plain';
+import type { JobOf, Shard, ShardQuestion } from '#glue/plain';
 import { listen, post } from '#worker-scope';
 import { describe, type Failure, isFailure } from '../errors.js';
 import type { TrainProgress } from '../generated/results.js';
 import { type Build, type Engine, instantiate } from '../runtime/builds.js';
 import type { Request } from '../runtime/protocol.js';
+import { hasExtras } from './extras.js';
 import { type Context, SLICE_MS } from './job.js';
 
 const ABANDONED: Failure = { code: 'disposed', message: 'The coordinator has left the run.' };
@@ -69,17 +70,37 @@ async function growLevel(shard: Shard, peers: Peers): Promise<TrainProgress | un
 }
 
 let helperEngine: Promise<Engine> | undefined;
+let helperExtras: Promise<void> | undefined;
+
+async function addHelperExtras(engine: Engine, bytes?: Uint8Array): Promise<void> {
+  if (bytes) await engine.addExtras(bytes);
+  engine.supplyExtras();
+}
 
 /** A helper's whole part in one fit: the header, its columns, an empty message, and then the trees. */
-export async function fitAsHelper(build: Build, ports: MessagePort[]): Promise<void> {
+export async function fitAsHelper(
+  build: Build,
+  ports: MessagePort[],
+  extras?: Uint8Array,
+): Promise<void> {
   const peers = new Peers(ports);
   let shard: Shard | undefined;
   try {
     helperEngine ??= instantiate(build);
-    shard = new (await helperEngine).Shard(await peers.receive(0));
+    const engine = await helperEngine;
+    if (extras || !build.isCore) helperExtras ??= addHelperExtras(engine, extras);
+    await helperExtras;
+    shard = new engine.Shard(await peers.receive(0));
     for (let column = await peers.receive(0); column.length > 0; column = await peers.receive(0))
       shard.addColumn(column);
-    while (!shard.isDone()) await growLevel(shard, peers);
+    while (!shard.isDone()) {
+      const question = helperExtras && engine.ShardQuestion.of(shard);
+      if (!question) await growLevel(shard, peers);
+      else {
+        const [values, scores] = [await peers.receive(0), await peers.receive(0)];
+        question.answer(shard, new Float32Array(values.buffer), new Float64Array(scores.buffer));
+      }
+    }
     await peers.receive(0);
   } catch (thrown) {
     // The coordinator meets the same failure, or is the cause of it.
@@ -129,7 +150,7 @@ export async function fitAsCoordinator(
       await context.yieldIfDue();
     }
     for (const port of peers.ports) port.postMessage(new Uint8Array());
-    await growTrees(context, shard, peers);
+    await growTrees(engine, context, shard, peers);
   } catch (thrown) {
     if (!(thrown instanceof Error)) shard.free();
     throw thrown;
@@ -140,11 +161,37 @@ export async function fitAsCoordinator(
   job.accept(shard);
 }
 
-async function growTrees(context: Context, shard: Shard, peers: Peers): Promise<void> {
+/** The coordinator asks the user's functions for every worker. */
+async function consult(
+  question: ShardQuestion,
+  context: Context,
+  shard: Shard,
+  peers: Peers,
+): Promise<TrainProgress | undefined> {
+  const { values, scores } = await context.ask(question.describe()).catch((thrown: unknown) => {
+    question.free();
+    throw thrown;
+  });
+  for (const { buffer } of [values, scores]) {
+    for (const port of peers.ports) port.postMessage(new Uint8Array(buffer));
+    peers.bytesHeard += buffer.byteLength;
+  }
+  return question.answer(shard, values, scores);
+}
+
+async function growTrees(
+  engine: Engine,
+  context: Context,
+  shard: Shard,
+  peers: Peers,
+): Promise<void> {
   while (!shard.isDone()) {
     const rounds: TrainProgress[] = [];
     for (const end = performance.now() + SLICE_MS; performance.now() < end && !shard.isDone(); ) {
-      const round = await growLevel(shard, peers);
+      const question = hasExtras() && engine.ShardQuestion.of(shard);
+      const round = await (question
+        ? consult(question, context, shard, peers)
+        : growLevel(shard, peers));
       if (!round) continue;
       rounds.push({ ...round, bytesSent: peers.bytesHeard * peers.ports.length });
       peers.bytesHeard = 0;

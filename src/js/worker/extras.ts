@@ -20,7 +20,6 @@ const CORE_CALLS: readonly (keyof Calls | ScoringCall)[] = [
   'train',
   'keepModel',
   'predict',
-  'assess',
 ];
 
 let lacking: { build: Build; engine: Engine } | undefined;
@@ -29,6 +28,11 @@ listen((request) => request.kind === 'extras' && onExtras(request));
 
 export function noteEngine(build: Build, engine: Engine): void {
   if (build.isCore) lacking = { build, engine };
+  else engine.supplyExtras();
+}
+
+export function hasExtras(): boolean {
+  return !lacking;
 }
 
 export async function prepareFor(method: keyof Calls, [first]: unknown[]): Promise<void> {
@@ -48,5 +52,6 @@ export async function addExtras(): Promise<void> {
     throw { code: 'engine-failed', message } satisfies Failure;
   });
   if (lacking.build.name === 'threads') lacking.engine.addExtrasToPool(bytes);
+  lacking.engine.supplyExtras();
   lacking = undefined;
 }

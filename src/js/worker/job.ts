@@ -1,6 +1,7 @@
 /** Long work in the engine, a slice of time at once. */
 
-import type { JobOf } from '#glue/plain';
+import type { CallbackInput, JobOf } from '#glue/plain';
+import type { Answer } from '../runtime/protocol.js';
 import { checkBudget } from './budget.js';
 
 /** How long wasm runs before the worker looks for a cancel. */
@@ -8,6 +9,8 @@ export const SLICE_MS = 25;
 
 export interface Context {
   report(reports: object[]): void;
+  /** Has the caller run the user's functions. The arrays are good until the next question. */
+  ask(question: CallbackInput): Promise<Answer>;
   /** Lets messages in if it is time to, and throws if the call has been cancelled. */
   yieldIfDue(): Promise<void>;
 }

@@ -2,7 +2,7 @@
 
 import { isWatched, listen, nextTurn, post } from '#worker-scope';
 import { describe, isFailure } from '../errors.js';
-import type { Request } from '../runtime/protocol.js';
+import type { Answer, Request } from '../runtime/protocol.js';
 import { stayWithinBudget } from './budget.js';
 import { fitAsHelper } from './column-split.js';
 import { prepareFor } from './extras.js';
@@ -15,6 +15,8 @@ const CANCELLED = Symbol('cancelled');
 /** The calls that are queued or running, and have not been cancelled. */
 const wanted = new Set<number>();
 let queue = Promise.resolve();
+/** Wakes the running call, if it waits for an answer. */
+let wake = (_?: Answer): void => {};
 
 function crash(thrown: unknown): void {
   post({ kind: 'crashed', cause: describe(thrown) });
@@ -22,7 +24,22 @@ function crash(thrown: unknown): void {
 
 function contextFor(call: number): Context {
   let lastTurn = performance.now();
+  let last: Answer | undefined;
   return {
+    async ask(question) {
+      const arrays = [...Object.values(question), last?.values].filter(ArrayBuffer.isView);
+      post(
+        { kind: 'question', call, question, spare: last?.values },
+        arrays.map((it) => it.buffer as ArrayBuffer),
+      );
+      for (last = undefined; !last; ) {
+        if (!wanted.has(call)) throw CANCELLED;
+        last = await new Promise((resolve) => {
+          wake = resolve;
+        });
+      }
+      return last;
+    },
     report(reports) {
       if (reports.length > 0) post({ kind: 'progress', call, reports });
     },
@@ -60,8 +77,10 @@ async function run({ call, method, args }: Extract<Request, { kind: 'call' }>): 
 
 listen((request) => {
   if (request.kind === 'join-pool') void isWatched.then(() => joinPool(request.init)).catch(crash);
-  if (request.kind === 'peers' && request.build) void fitAsHelper(request.build, request.ports);
-  if (request.kind === 'cancel') wanted.delete(request.call);
+  if (request.kind === 'peers' && request.build)
+    void fitAsHelper(request.build, request.ports, request.extras);
+  if (request.kind === 'cancel' && wanted.delete(request.call)) wake();
+  if (request.kind === 'answer') wake(request.answer);
   if (request.kind === 'call') {
     wanted.add(request.call);
     queue = queue.then(() => run(request));

@@ -28,7 +28,7 @@ import {
 } from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { fitAsCoordinator } from './column-split.js';
-import { addExtras, noteEngine } from './extras.js';
+import { addExtras, hasExtras, noteEngine } from './extras.js';
 import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
 import { find, keep, pushing, release, take } from './values.js';
@@ -48,9 +48,11 @@ let plan: Plan;
 /** With no shared memory, a large fit's columns are shared among workers. */
 function train<Result>(context: Context, job: JobOf<Result>): Promise<Result> {
   return run(context, job, async () => {
-    if (job.needsExtras()) {
-      await addExtras();
-      return engine.supplyExtras(job as Job);
+    if (job.needsExtras()) return addExtras();
+    const question = hasExtras() && engine.questionOf(job as Job);
+    if (question) {
+      const { values, scores } = await context.ask(question);
+      return engine.answerJob(job as Job, values, scores);
     }
     const worthwhile = plan.build.name === 'plain' ? job.worthwhileWorkers() : undefined;
     if (worthwhile === undefined) return;

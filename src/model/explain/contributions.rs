@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::shap::{Shape, Shapley};
-use crate::base::error::{Result, Warning};
+use crate::base::error::{Code, Error, Result, Warning};
 use crate::base::task::Pace;
 use crate::model::features::columns::{by_column, columns_of_each};
 use crate::model::features::text::WordEffect;
@@ -25,7 +25,11 @@ struct Explainer {
 }
 
 impl Explainer {
-    fn new(model: &Model, forest: &Forest) -> Self {
+    fn new(model: &Model, forest: &Forest) -> Result<Self> {
+        if forest.trees.iter().any(|it| it.nodes.len() > 1 && it.nodes[0].cover == 0.0) {
+            let message = "SHAP values need the trees' covers, which XGBoost saves with vector leaves only from 3.2 on.";
+            return Err(Error::new(Code::UnsupportedModel, message));
+        }
         let mut biases: Vec<f64> =
             forest.starting_margins.iter().map(|&margin| margin.into()).collect();
         forest
@@ -34,12 +38,12 @@ impl Explainer {
             .zip(&forest.tree_outputs)
             .for_each(|(tree, &output)| biases[output] += tree.expected_values()[0]);
         let columns = columns_of_each(&model.features);
-        Self {
+        Ok(Self {
             shapes: forest.trees.iter().map(Shape::new).collect(),
             biases,
             columns_of: forest.used.iter().map(|&feature| columns[feature]).collect(),
             columns: by_column(&model.features).count(),
-        }
+        })
     }
 
     fn width(&self) -> usize {
@@ -54,6 +58,11 @@ impl Explainer {
             for tree in (0..forest.trees.len()).filter(|&tree| forest.tree_outputs[tree] == output)
             {
                 shapley.add(&forest.trees[tree], &self.shapes[tree], features, &mut sums, rows);
+            }
+            if let Some(at) = forest.offset {
+                let own = sums[at..].iter_mut().step_by(forest.used.len());
+                own.zip(&features[at * rows..])
+                    .for_each(|(sum, &offset)| *sum += f64::from(offset));
             }
             for (row, sums) in values.chunks_mut(self.width()).zip(sums.chunks(forest.used.len())) {
                 let row = &mut row[output * (self.columns + 1)..];
@@ -71,7 +80,7 @@ impl Explainer {
 impl Predictor {
     /// For each output, each column's SHAP value and then the bias. They sum to its margin.
     pub fn explain(&self, model: &Model, cells: &[Cell]) -> Result<Vec<f32>> {
-        let explainer = Explainer::new(model, &self.forest);
+        let explainer = Explainer::new(model, &self.forest)?;
         let mut values = vec![0.0; explainer.width()];
         explainer.explain(&self.forest, &self.encode(cells)?, &mut values);
         Ok(values)
@@ -117,7 +126,7 @@ impl Model {
         pace: &Pace,
     ) -> Result<Contributions> {
         let forest = Forest::new(self);
-        let explainer = Explainer::new(self, &forest);
+        let explainer = Explainer::new(self, &forest)?;
         let (batches, width) =
             (BatchReader::new(self, &forest.used, table, rows)?, explainer.width());
         let trees = forest.trees.iter().zip(&explainer.shapes);

@@ -10,7 +10,7 @@ use crate::base::error::{Code, Error, Result, quote};
 use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::model::features::columns::by_column;
-use crate::model::{Encoder, Model, predicted_class};
+use crate::model::{Encoder, Feature, Model, Objective, predicted_class};
 use crate::sketch::to_key;
 use crate::table::{Cell, Table, widen};
 
@@ -23,7 +23,7 @@ options! {
     pub struct RankOptions("rank") {
         ..control: Cancellable,
         /// The class whose probability orders the rows. The default is that of the model's threshold,
-        /// or else the class that matters.
+        /// or else the class that matters. Of several targets, it names one, by default the first.
         #[tsify(type = "ClassLabel")]
         label: Option<String> = |it| Ok(it.text()),
     }
@@ -39,7 +39,7 @@ options! {
         #[tsify(type = "ArrayLike<number>")]
         rows: Option<Vec<u32>> = read_rows,
         /// The class whose probability is explained. The default is that of the model's threshold, or
-        /// else the class that matters, or else each row's own.
+        /// else the class that matters, or else each row's own. Of several targets, it names one.
         #[tsify(type = "ClassLabel")]
         label: Option<String> = |it| Ok(it.text()),
     }
@@ -65,13 +65,13 @@ impl Model {
         let Some(label) = label else {
             return Ok(self.threshold.map(|it| it.0).or(self.positive_class()));
         };
-        let found = self
-            .classes
-            .as_ref()
-            .and_then(|all| (0..all.count()).find(|&at| all.label(at) == label));
+        let found = match &self.classes {
+            Some(all) => (0..all.count()).find(|&at| all.label(at) == label),
+            None => self.targets.iter().position(|it| it.name == label),
+        };
         found.map(Some).ok_or_else(|| {
             bad_parameter(format!(
-                "label must be one of the model's classes, not {}.",
+                "label must be one of the model's classes or targets, not {}.",
                 quote(label)
             ))
         })
@@ -174,12 +174,24 @@ impl Model {
         Ok(reasons)
     }
 
+    /// What an output of a model with no classes is, in words.
+    fn subject(&self, output: usize) -> String {
+        let target = self.targets.get(output);
+        let name = target.map(|it| it.name.as_str()).or(self.target.as_deref()).unwrap_or("value");
+        match (self.objective, target.and_then(Feature::categories)) {
+            (_, Some([_, label])) => format!("the chance that {name} is {label}"),
+            (Objective::Cox, _) => "the risk".to_owned(),
+            (objective, _) if objective.is_ranking() => "the score".to_owned(),
+            _ => format!("the predicted {name}"),
+        }
+    }
+
     /// What is explained, in words, and each column's effect on it. `values` are a row's SHAP values.
     fn effects_on(&self, class: Option<usize>, values: &[f32], width: usize) -> (String, Vec<f32>) {
         let of = |output: usize| &values[output * width..][..width - 1];
         let Some(classes) = &self.classes else {
-            let subject = format!("the predicted {}", self.target.as_deref().unwrap_or("value"));
-            return (subject, of(self.central_output()).to_vec());
+            let output = class.unwrap_or(self.central_output());
+            return (self.subject(output), of(output).to_vec());
         };
         let margins: Vec<f32> = values.chunks(width).map(|it| it.iter().sum()).collect();
         let class = class.unwrap_or_else(|| predicted_class(&margins, None));

@@ -164,6 +164,11 @@ impl Encoder {
             .in_column(name)
     }
 
+    /// For a feature that is a model's offset.
+    pub fn missing_offset(&self) -> Error {
+        self.refuse(Code::BadValue, "a number, as it is the offset", "a gap")
+    }
+
     fn refuse_number(&self, code: Code, found: &str) -> Error {
         let needed = match self.feature.encoding {
             Encoding::Codes => "the codes that the model was trained on, as it lacks their names",

@@ -5,7 +5,7 @@ mod functions;
 mod parser;
 mod tokens;
 
-use super::{Encoder, Feature, Model};
+use super::{Encoder, Encoding, Feature, Model};
 use crate::base::error::{Code, Error, Result, quote};
 use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
@@ -90,8 +90,10 @@ impl Model {
     pub(crate) fn remember_formulas(&mut self, table: &Table) -> Result<()> {
         let target = self.target.iter().filter(|it| table.formula(it).is_some());
         self.worked_out_target = target.map(|name| Feature::new(name, None)).collect();
-        let is_read = |it: &&mut Feature| it.formula.is_none() && it.derived().is_none();
-        for feature in self.features.iter_mut().chain(&mut self.worked_out_target).filter(is_read) {
+        let is_read = |it: &&mut Feature| it.formula.is_none() && it.encoding == Encoding::Number;
+        let others = [&mut self.worked_out_target, &mut self.event, &mut self.upper_bound];
+        for feature in self.features.iter_mut().chain(others.into_iter().flatten()).filter(is_read)
+        {
             if let Some(ColumnFormula { text, .. }) = table.formula(&feature.name) {
                 feature.formula = Some(Box::new(parse(text, table)?.formula));
             }

@@ -9,7 +9,7 @@ use crate::base::task::Pace;
 use crate::model::features::binding::{Binding, with_unseen_code};
 use crate::model::features::columns::complete_columns;
 use crate::model::features::computed::Computed;
-use crate::model::features::encoder::bind_all;
+use crate::model::features::encoder::{Encoder, bind_all};
 use crate::model::features::extrapolation::TrainingRange;
 use crate::model::features::text::text_of;
 use crate::model::{Feature, Model};
@@ -43,7 +43,17 @@ impl BatchReader {
         rows: Option<Vec<u32>>,
     ) -> Result<Self> {
         let bindings = bind_all(&model.features, &table)?;
-        Ok(Self::bound(model, used, table, rows, bindings))
+        let batches = Self::bound(model, used, table, rows, bindings);
+        if let Some(offset) = model.offset.filter(|it| used.contains(it)) {
+            let (all, mut values) = (|| (0..batches.len() as u32).collect(), Vec::new());
+            let rows = batches.rows.clone().unwrap_or_else(all);
+            batches.read_raw(&[offset], &rows, &mut values);
+            if let Some(at) = values.iter().position(|it| it.is_nan()) {
+                let error = Encoder::new(model.features[offset].clone()).missing_offset();
+                return Err(error.naming(batches.table.place(rows[at] as usize)));
+            }
+        }
+        Ok(batches)
     }
 
     pub fn bound(

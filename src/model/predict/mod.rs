@@ -111,6 +111,11 @@ impl Predictor {
         let mut values: Vec<f32> =
             self.encoders.iter().enumerate().map(encode).collect::<Result<_>>()?;
         self.computed.complete(&mut values, &|feature| self.cell(cells, feature));
+        if let Some(at) =
+            self.forest.offset.map(|it| self.forest.used[it]).filter(|&at| values[at].is_nan())
+        {
+            return Err(self.encoders[at].0.missing_offset());
+        }
         Ok(values)
     }
 
@@ -142,7 +147,8 @@ impl Predictor {
             let sum = margins[output] + f64::from(leaf);
             margins[output] = if *sums_in_doubles { sum } else { f64::from(sum as f32) };
         }
-        margins.into_iter().map(|it| it as f32).collect()
+        let offset = self.forest.offset.map_or(-0.0, |at| used[at]);
+        margins.into_iter().map(|it| it as f32 + offset).collect()
     }
 
     fn values(&self, features: &[f32]) -> Vec<f32> {

@@ -43,6 +43,7 @@ pub struct Scorer {
     row_masks: RowMasks,
     starting_margins: Vec<f32>,
     sums_in_doubles: bool,
+    offset: Option<usize>,
 }
 
 struct Block {
@@ -76,7 +77,7 @@ impl Scorer {
             trees.map(|(tree, &output)| Walk::new(tree, output, slot_of, &mut row_masks)).collect();
         let (starting_margins, sums_in_doubles) =
             (forest.starting_margins.clone(), forest.sums_in_doubles);
-        Self { walks, slots, row_masks, starting_margins, sums_in_doubles }
+        Self { walks, slots, row_masks, starting_margins, sums_in_doubles, offset: forest.offset }
     }
 
     /// `features` holds up to [`LOCKSTEP_ROWS`] rows, feature by feature. `margins` is row by row.
@@ -110,6 +111,15 @@ impl Scorer {
         for (output, sums) in sums.iter().enumerate() {
             let own = margins[output..].iter_mut().step_by(outputs);
             own.zip(sums.as_flattened()).for_each(|(margin, &sum)| *margin = sum);
+        }
+        if let Some(offset) = self.offset {
+            let offsets = &features[offset * (margins.len() / outputs)..];
+            // Only a search for drift gets this far with a gap.
+            for (own, offset) in
+                margins.chunks_mut(outputs).zip(offsets).filter(|it| !it.1.is_nan())
+            {
+                own.iter_mut().for_each(|margin| *margin += offset);
+            }
         }
     }
 

@@ -3,11 +3,14 @@
 use std::mem::take;
 
 use super::decode::decode;
-use crate::base::error::{Code, Error, Place, Result, Warning, WarningCode, quote};
+use crate::base::error::{Code, Error, Place, Result, quote};
 use crate::base::text::Decoder;
 use crate::table::{Column, Implied, Places, ReadOptions, Roles, SparseBuilder, Table};
 
 const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// A double holds every whole number below this.
+const MAX_QUERY: f64 = 9e15;
 
 pub(crate) struct LibsvmReader {
     decoder: Decoder,
@@ -22,7 +25,8 @@ pub(crate) struct LibsvmReader {
     weights: Vec<f64>,
     /// Whether indices have values, as the first one has or has not.
     has_values: Option<bool>,
-    first_query: Option<Place>,
+    /// As far as the last row that had one, with NaN for a row that had none.
+    queries: Vec<f64>,
     places: Places,
 }
 
@@ -81,7 +85,7 @@ impl LibsvmReader {
             labels: Vec::new(),
             weights: Vec::new(),
             has_values: None,
-            first_query: None,
+            queries: Vec::new(),
             places: Places::default(),
         })
     }
@@ -141,21 +145,15 @@ impl LibsvmReader {
             target: Some("label".to_owned()),
             weight: weight.as_ref().map(|it| it.name.clone()),
         };
-        let columns =
-            std::iter::once(Column::of_numbers("label", take(&mut self.labels))).chain(weight);
-        let warnings = Vec::from_iter(self.first_query.map(|place| {
-            let message = format!("The file has query ids, first at {place}. They are left out, as Sherwood does not rank.");
-            Warning::new(WarningCode::QueryIds, message).at(place)
-        }));
+        let queries = (!self.queries.is_empty()).then(|| {
+            self.queries.resize(self.labels.len(), f64::NAN);
+            Column::of_numbers(Table::QUERY_COLUMN, take(&mut self.queries))
+        });
+        let labels = Column::of_numbers("label", take(&mut self.labels));
+        let columns = std::iter::once(labels).chain(weight).chain(queries);
         let table =
             Table::new(columns.chain(take(&mut self.features).into_columns(Vec::new())).collect());
-        Table {
-            roles,
-            warnings,
-            places: take(&mut self.places),
-            implied: Implied::Numbered,
-            ..table
-        }
+        Table { roles, places: take(&mut self.places), implied: Implied::Numbered, ..table }
     }
 
     fn read_line(&mut self, line: &str) -> Result<()> {
@@ -183,7 +181,14 @@ impl LibsvmReader {
             let (index, value) =
                 word.split_once(':').map_or((word, None), |(index, value)| (index, Some(value)));
             if index == "qid" {
-                self.first_query.get_or_insert(place);
+                let id = value.and_then(number).filter(|it| it.abs() < MAX_QUERY);
+                let Some(id) = id.filter(|_| self.queries.len() <= self.labels.len()) else {
+                    let problem =
+                        format!("has {}. Give a row one qid of up to 15 digits", quote(word));
+                    return Err(self.refuse(Code::MalformedFile, &problem));
+                };
+                self.queries.resize(self.labels.len(), f64::NAN);
+                self.queries.push(id);
                 continue;
             }
             let is_like_the_first =

@@ -12,7 +12,7 @@ use super::{Typed, typed};
 use crate::bandit::LearnProgress;
 use crate::base::error::Result;
 use crate::base::task::{Pace, Reservation, Task};
-use crate::boost::{Effort, Fit, Interim, OnDemand, TrainProgress};
+use crate::boost::{Effort, Fit, Interim, OnDemand, Question, Request, TrainProgress};
 use crate::wasm::convert::{to_js, untyped};
 
 #[wasm_bindgen]
@@ -45,6 +45,11 @@ impl Job {
         start: impl FnOnce(Pace) -> Work + Send + 'static,
     ) -> Self {
         Self::converting(start, |result| untyped(&result))
+    }
+
+    /// `None` unless it waits for the user's functions.
+    pub(super) fn with_question<T>(&mut self, work: impl FnOnce(&mut Question) -> T) -> Option<T> {
+        self.0.with_lent(work)
     }
 
     pub fn converting<T: Send + 'static, Work: Future<Output = Result<T>> + Send + 'static>(
@@ -105,7 +110,7 @@ impl Job {
     /// Whether it waits for `supplyExtras`.
     #[wasm_bindgen(js_name = needsExtras)]
     pub fn needs_extras(&mut self) -> bool {
-        self.0.with_lent(|_: &mut Option<OnDemand>| ()).is_some()
+        self.0.with_lent(|_: &mut Request| ()).is_some()
     }
 
     /// If a fit is about to start, how many workers could gain by sharing its columns. The methods
@@ -132,8 +137,8 @@ impl Job {
     }
 }
 
-/// It is no method of the job, as those are all in the core module.
+/// For an instance that has every export.
 #[wasm_bindgen(js_name = supplyExtras)]
-pub fn supply_extras(job: &mut Job) {
-    job.0.with_lent(|steps: &mut Option<OnDemand>| *steps = Some(OnDemand::linked()));
+pub fn supply_extras() {
+    OnDemand::supply();
 }

@@ -4,6 +4,7 @@ mod heap;
 mod jobs;
 mod learning;
 mod policies;
+mod questions;
 mod scored_files;
 mod scoring;
 mod shards;

@@ -16,13 +16,18 @@ pub struct FileScorer(scored_file::FileScorer);
 
 #[wasm_bindgen]
 impl FileScorer {
-    /// Each column holds the output of that index, or else `label`, `low` or `high`.
+    /// Each column holds the output of that index, or else `label`, `low`, `high`, `median` or `survival`
+    /// and an index.
     #[wasm_bindgen(constructor)]
     pub fn new(model: &Model, names: Vec<String>, holds: Vec<String>) -> FileScorer {
         let holds = holds.iter().map(|it| match it.parse() {
             Ok(output) => Holds::Output(output),
             Err(_) if it == "label" => Holds::Label,
-            Err(_) => Holds::End(usize::from(it == "high")),
+            Err(_) if it == "median" => Holds::Median,
+            Err(_) => match it.strip_prefix("survival").and_then(|it| it.parse().ok()) {
+                Some(time) => Holds::Chance(time),
+                None => Holds::End(usize::from(it == "high")),
+            },
         });
         Self(scored_file::FileScorer::new(
             Arc::clone(&model.model),

@@ -25,7 +25,7 @@ fn indices_stay_as_written_and_only_absent_values_are_missing() {
     let table = read_any("1:0.5 qid:7 0:3\n0:2 qid:7 0:4\n").unwrap();
     assert_eq!(
         (contents(&table).as_str(), warning_codes(&table)),
-        ("label: 1 0; weight: 0.5 2; f0: 3 4", vec!["query-ids"])
+        ("label: 1 0; weight: 0.5 2; qid: 7 7; f0: 3 4", vec![])
     );
     assert_eq!(
         contents(&read_chunks(b"1 0\n0 1\n", 9, r#"{"format": "libsvm"}"#).unwrap()),

@@ -5,7 +5,7 @@ import { Model } from 'sherwood-ml';
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
-for (const version of [2, 3, 4]) {
+for (const version of [2, 3, 4, 5]) {
   const stored = (name) =>
     readFileSync(new URL(`../../formats/model-v${version}/${name}`, import.meta.url));
   for (const [file, expected] of Object.entries(JSON.parse(stored('expected.json')))) {

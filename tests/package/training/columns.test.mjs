@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { Model, openWorkspace } from 'sherwood-ml';
 import { root } from '../../../pkg-config/shell.mjs';
 import { aimedAt, failure, scratchFolder, simulatedRows, toCsv } from '../../support/data.mjs';
-import { example } from '../../support/native.mjs';
+import { mpiTrainer, skipMpi } from '../../support/native.mjs';
 import { remarks, smoothRows } from '../../support/prose.mjs';
 
 const folder = scratchFolder();
@@ -111,34 +110,10 @@ test('only splits and a bit for each row travel, and a failure keeps the team', 
 });
 
 test('ranks over MPI give the same bytes, and a bad cell on one ends them all', {
-  skip: !process.env.SHERWOOD_MPI && 'SHERWOOD_MPI is not set',
+  skip: skipMpi,
 }, async () => {
-  const [program, model] = [example('train_mpi'), join(folder, 'model.json')];
-  const onLoopback = [
-    '--mca',
-    'btl',
-    'self,tcp',
-    '--mca',
-    'btl_tcp_if_include',
-    'lo',
-    '--mca',
-    'oob_tcp_if_include',
-    'lo',
-  ];
-  const flags = [
-    '--allow-run-as-root',
-    '--oversubscribe',
-    '--mca',
-    'mpi_yield_when_idle',
-    '1',
-    ...onLoopback,
-  ];
-  const run = (ranks, file, options) =>
-    spawnSync('mpirun', [...flags, '-n', ranks, program, file, JSON.stringify(options), model], {
-      encoding: 'utf8',
-      timeout: 120_000,
-      env: { ...process.env, RAYON_NUM_THREADS: '1' },
-    });
+  const model = join(folder, 'model.json');
+  const run = mpiTrainer(model);
   for (const [ranks, index] of [
     [1, 0],
     [2, 1],

@@ -7,6 +7,7 @@ import {
   foldFormula,
   inputsOf,
   type ModelSpec,
+  missingOffset,
   type Node,
   type Operator,
 } from '../spec.js';
@@ -87,7 +88,7 @@ function layOut(node: Node, rightCodes: Map<string, number>, tree: number[] = []
 
 /** The statements that turn `margins` into a prediction. */
 function resultOf(spec: ModelSpec): string[] {
-  const { classes, outputs, quantiles = [], interval, threshold } = spec;
+  const { classes, outputs, quantiles = [], interval, threshold, survival } = spec;
   const each = (value: string): string => `margins.map((it) => ${value})`;
   const values = {
     identity: 'margins',
@@ -122,6 +123,14 @@ function resultOf(spec: ModelSpec): string[] {
       `const high = fround(value + fround(${interval.above} * spread));`,
     );
   }
+  if (survival) {
+    return [
+      ...lines,
+      `const risk = value ** ${survival.power}, survival = ${literal(survival.hazards)}.map((it) => fround(Math.exp(-it * risk)));`,
+      `const step = ${literal(survival.steps)}.find((it) => it[1] * risk >= Math.LN2);`,
+      'return { value, survival, ...(step && { median: step[0] }) };',
+    ];
+  }
   const fields = `${outputs.length > 1 ? ', values' : ''}${interval ? ', low, high' : ''}`;
   return [...lines, `return { value${fields} };`];
 }
@@ -137,7 +146,7 @@ function exponentialSource(): string {
 }
 
 export function toJavaScript(spec: ModelSpec, words: MissingWords): string {
-  const { columns, features, outputs, interval } = spec;
+  const { columns, features, outputs, interval, offset } = spec;
   const names = inputsOf(columns).map((it) => it.name);
   const places = new Map(names.map((name, at) => [name, at]));
   const placeOf = ({ name }: Column): number => places.get(name) as number;
@@ -155,11 +164,17 @@ export function toJavaScript(spec: ModelSpec, words: MissingWords): string {
     const operands = it.operands.map((at, side) => `fround(features[${at}] - ${it.centres[side]})`);
     return `features.push(finite(${operands.join(` ${it.operation} `)}));`;
   });
+  const sum = `sumOf(start, trees[at], features${spec.sumsInDoubles ? ', Number' : ''})`;
   const body = [
     'const cells = cellsOf(row, names, target);',
     'const features = readers.flatMap(([at, read]) => read(at < 0 ? cells : cells[at]));',
     ...derived,
-    `const margins = ${literal(outputs.map((it) => it.start))}.map((start, at) => sumOf(start, trees[at], features${spec.sumsInDoubles ? ', Number' : ''}));`,
+    ...(offset === undefined
+      ? []
+      : [
+          `if (Number.isNaN(features[${offset}])) throw new Error(${literal(missingOffset(spec))});`,
+        ]),
+    `const margins = ${literal(outputs.map((it) => it.start))}.map((start, at) => ${offset === undefined ? sum : `fround(${sum} + features[${offset}])`});`,
     ...resultOf(spec),
   ];
   const code = `const names = ${literal(names)}, target = ${literal(spec.target ?? null)};

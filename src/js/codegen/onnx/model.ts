@@ -3,7 +3,7 @@
 import type { MissingWords } from '#glue/plain';
 import { SherwoodError } from '../../errors.js';
 import { outputColumns } from '../../model/output-columns.js';
-import { type Interval, inputsOf, type Link, type ModelSpec } from '../spec.js';
+import { type Interval, inputsOf, type Link, type ModelSpec, type Survival } from '../spec.js';
 import { addExp } from './exp.js';
 import { addFeatures } from './features.js';
 import { DOUBLE, FLOAT, Graph, INT64, ML_DOMAIN, STRING, valueInfo } from './graph.js';
@@ -24,7 +24,12 @@ function addLink(graph: Graph, link: Link, margins: string): string {
 
 /** With a column for each output. Quantiles that are sorted come from the lowest up. */
 function addValues(graph: Graph, spec: ModelSpec, features: string[]): string {
-  const margins = addMargins(graph, spec, features);
+  let margins = addMargins(graph, spec, features);
+  if (spec.offset !== undefined) {
+    margins = graph.round(
+      graph.add('Add', [margins, graph.stack([features[spec.offset] as string])]),
+    );
+  }
   const values = graph.round(addLink(graph, spec.link, margins));
   if (!spec.sortsQuantiles) return values;
   const count = graph.constant(INT64, [spec.outputs.length]);
@@ -41,6 +46,22 @@ function addRange(graph: Graph, spec: ModelSpec, interval: Interval, values: str
   return { low: graph.add('Max', [end(-interval.below), floor]), high: end(interval.above) };
 }
 
+function addSurvival(
+  graph: Graph,
+  { power, hazards, steps }: Survival,
+  value: string,
+): Record<string, string> {
+  const risk = graph.add('Pow', [value, power]);
+  const times = (factor: number) => graph.add('Mul', [risk, factor]);
+  const median = steps.reduceRight(
+    (later, [time, hazard]) =>
+      graph.add('Where', [graph.add('GreaterOrEqual', [times(hazard), Math.LN2]), time, later]),
+    times(Number.NaN),
+  );
+  const chances = hazards.map((it, at) => [`survival${at}`, graph.add('Exp', [times(-it)])]);
+  return { median, ...Object.fromEntries(chances) };
+}
+
 function addOutputs(graph: Graph, spec: ModelSpec, words: MissingWords): Message[] {
   const { classes = [], quantiles = [], interval } = spec;
   const outputs = spec.outputs.length;
@@ -49,12 +70,13 @@ function addOutputs(graph: Graph, spec: ModelSpec, words: MissingWords): Message
   const values = addValues(graph, spec, features);
   const rising = [...quantiles.keys()].sort((a, b) => (quantiles[a] ?? 0) - (quantiles[b] ?? 0));
   const output = (at: number) => graph.pick(values, spec.sortsQuantiles ? rising.indexOf(at) : at);
-  const range =
-    interval && addRange(graph, spec, interval, [...features, output(spec.centralOutput)]);
+  const others: Record<string, string> | undefined = interval
+    ? addRange(graph, spec, interval, [...features, output(spec.centralOutput)])
+    : spec.survival && addSurvival(graph, spec.survival, output(0));
   return columns.map(({ name: wanted, holds }) => {
     const name = graph.name(wanted);
     if (holds !== 'label') {
-      const value = typeof holds === 'number' ? output(holds) : (range?.[holds] as string);
+      const value = typeof holds === 'number' ? output(holds) : (others?.[holds] as string);
       return valueInfo(graph.add('Cast', [value], { to: FLOAT }, [name]), FLOAT);
     }
     const each =

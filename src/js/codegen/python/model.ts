@@ -54,6 +54,8 @@ export function toPython(
     order: spec.outputs.map((_, at) => (spec.quantiles ? rising.indexOf(at) : at)),
     sorts: spec.sortsQuantiles,
     central: spec.centralOutput,
+    survival: spec.survival,
+    targets: spec.targets?.map(withTruths),
     params,
     words,
   };

@@ -2,7 +2,7 @@
 
 import { outputColumns } from '../../model/output-columns.js';
 import { exponential } from '../floats.js';
-import type { ModelSpec, Node } from '../spec.js';
+import { type ModelSpec, missingOffset, type Node } from '../spec.js';
 import type { Dialect } from './dialects.js';
 import { choose, combine, double, lookUp, rounded } from './expressions.js';
 import type { Bind } from './steps.js';
@@ -35,7 +35,19 @@ export function outputsOf(
     bind,
   );
   const sum = (trees: Node[]): string => sumOf(trees.map(write), spec.sumsInDoubles, dialect, bind);
-  const margins = outputs.map(({ start, trees }) => sum([start, ...trees]));
+  const withOffset = (margin: string): string => {
+    if (spec.offset === undefined) return margin;
+    const offset = bind(read(spec.offset));
+    // With no cell in it, PostgreSQL would raise the error while it plans the query.
+    const cell = `COALESCE(CAST(${offset} AS ${dialect.textType}), '')`;
+    const fail = dialect.fail(dialect.concat(dialect.text(missingOffset(spec)), cell));
+    return bind(
+      rounded(
+        bind(`${rounded(margin)} + ${rounded(bind(choose(`${offset} IS NULL`, fail, offset)))}`),
+      ),
+    );
+  };
+  const margins = outputs.map(({ start, trees }) => withOffset(sum([start, ...trees])));
   const link = (of: (margin: string) => string): string[] => margins.map((it) => bind(of(it)));
   let values = {
     identity: () => link(rounded),
@@ -84,14 +96,28 @@ export function outputsOf(
   const reach = (side: 'below' | 'above'): string =>
     round(`${spread} * ${double(interval?.[side] ?? 0)}`);
   const low = (): string => `${central} - ${reach('below')}`;
-  const others = {
+  const others: Record<string, () => string> = {
     label,
     low: () => (interval?.isUnsigned ? `${max}(${low()}, ${min}(${central}, 0))` : low()),
     high: () => `${central} + ${reach('above')}`,
   };
+  if (spec.survival) {
+    const { power, hazards, steps } = spec.survival;
+    const logRisk = bind(`${double(power)} * ${margins[0]}`);
+    const cases = steps.flatMap(([time, hazard]) =>
+      hazard > 0
+        ? ` WHEN ${logRisk} >= ${double(Math.log(Math.LN2 / hazard))} THEN ${double(time)}`
+        : [],
+    );
+    others.median = () => `CASE${cases.join('')} END`;
+    for (const [at, hazard] of hazards.entries()) {
+      const logHazard = `${logRisk} + ${double(Math.log(hazard || 1e-300))}`;
+      others[`survival${at}`] = () => `EXP(-EXP(${min}(${clamp(logHazard)}, 6)))`;
+    }
+  }
   const shape = { ...spec, outputs: outputs.length, hasInterval: !!interval };
   return outputColumns(shape).map(({ name, holds }) => [
     name,
-    typeof holds === 'number' ? (values[holds] as string) : others[holds](),
+    typeof holds === 'number' ? (values[holds] as string) : (others[holds]?.() as string),
   ]);
 }

@@ -13,12 +13,13 @@ use crate::model::features::extrapolation::TrainingRange;
 use crate::model::features::text::TermWeights;
 use crate::model::predict::interval::Interval;
 use crate::model::{
-    Classes, Encoding, Feature, Model, ModelColumn, Params, Threshold, TrainingReport,
+    Classes, Encoding, Feature, Model, ModelColumn, Params, SurvivalCurve, Threshold,
+    TrainingReport,
 };
 use crate::table::Notation;
 
 pub const KEY: &str = "sherwood";
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 #[derive(Serialize, Deserialize)]
 pub struct Attribute {
@@ -65,6 +66,22 @@ pub struct Attribute {
     #[cfg_attr(feature = "small", serde(skip))]
     #[serde(default, rename = "targetFormula", skip_serializing_if = "Vec::is_empty")]
     worked_out_target: Vec<ModelColumn>,
+    /// From version 5.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    targets: Vec<ModelColumn>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<usize>,
+    #[cfg_attr(feature = "small", serde(skip))]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    query: Option<String>,
+    #[cfg_attr(feature = "small", serde(skip))]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    event: Vec<ModelColumn>,
+    #[cfg_attr(feature = "small", serde(skip))]
+    #[serde(default, rename = "upperBound", skip_serializing_if = "Vec::is_empty")]
+    upper_bound: Vec<ModelColumn>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    survival: Option<SurvivalCurve>,
 }
 
 /// `sherwood-ml/predict` has no use for how a model was trained or what it scored.
@@ -84,9 +101,22 @@ impl Attribute {
             _ => None,
         };
         let has_formulas = model.features.iter().any(|it| it.formula.is_some());
+        let has_roles = model.offset.is_some()
+            || !model.targets.is_empty()
+            || (model.objective.orders_rows() && model.params.is_some());
+        // A file may be shared, and a sample holds rows' own targets.
+        let mut assessment = model.assessment.clone();
+        if let Some(Assessment { sample, targets, .. }) = &mut assessment {
+            *sample = None;
+            targets.iter_mut().flatten().for_each(|it| it.sample = None);
+        }
         Self {
             // A reader that would overlook these must refuse the file, and need refuse no other.
-            version: if has_formulas || model.threshold.is_some() { VERSION } else { 3 },
+            version: if has_roles {
+                5
+            } else {
+                3 + u32::from(has_formulas || model.threshold.is_some())
+            },
             target: model.target.clone(),
             classes: model.classes.clone(),
             columns: ModelColumn::all_of(&model.features),
@@ -97,8 +127,7 @@ impl Attribute {
             ranges: model.ranges.clone(),
             target_notation: model.target_notation.clone(),
             interval: model.interval.clone(),
-            // A file may be shared, and the sample holds rows' own targets.
-            assessment: model.assessment.clone().map(|it| Assessment { sample: None, ..it }),
+            assessment,
             warnings: model.warnings.clone(),
             sorts_quantiles: Some(model.sorts_quantiles),
             quantiles: model.quantiles().filter(|_| !model.file_order().is_sorted()),
@@ -109,6 +138,12 @@ impl Attribute {
             profile: model.profile.clone(),
             threshold: model.threshold,
             worked_out_target: ModelColumn::all_of(&model.worked_out_target),
+            targets: ModelColumn::all_of(&model.targets),
+            offset: model.offset,
+            query: model.query.clone(),
+            event: ModelColumn::all_of(&model.event),
+            upper_bound: ModelColumn::all_of(&model.upper_bound),
+            survival: model.survival.clone(),
         }
     }
 
@@ -131,8 +166,16 @@ impl Attribute {
         let (features, classes) = (model.features.len(), model.classes.as_ref());
         let has_class = |class: usize| classes.is_some_and(|it| class < it.count());
         let curves = self.assessment.iter().flat_map(|it| it.curves.iter().flatten());
+        let read =
+            |columns: &[ModelColumn]| ModelColumn::to_features(columns, &[], &[]).map_err(damaged);
+        let targets = read(&self.targets)?;
+        let is_sound = |it: &Feature| it.categories().is_none_or(|labels| labels.len() == 2);
         if !self.positive.into_iter().chain(curves.map(|it| it.class_index)).all(has_class)
             || self.threshold.is_some_and(|it| !has_class(it.0))
+            || self.offset.is_some_and(|at| at >= features)
+            || self.survival.as_ref().is_some_and(|it| !it.is_valid())
+            || !(targets.is_empty()
+                || (targets.len() == model.outputs() && targets.iter().all(is_sound)))
             || self.ranges.iter().any(|range| range.feature >= features)
             || self.profile.as_ref().is_some_and(|it| !it.is_valid(features))
             || self.interval.as_ref().is_some_and(|it| classes.is_some() || !it.is_valid(features))
@@ -151,8 +194,13 @@ impl Attribute {
             sums_in_doubles: self.sums_in_doubles,
             profile: self.profile,
             threshold: self.threshold,
-            worked_out_target: ModelColumn::to_features(&self.worked_out_target, &[], &[])
-                .map_err(damaged)?,
+            worked_out_target: read(&self.worked_out_target)?,
+            event: read(&self.event)?,
+            upper_bound: read(&self.upper_bound)?,
+            offset: self.offset,
+            query: self.query,
+            survival: self.survival,
+            targets,
             positive,
             ranges,
             interval,

@@ -1,7 +1,8 @@
 //! Writing several outputs so that every release of XGBoost reads them alike.
 //!
 //! Releases before 3.1 take one starting score for all outputs, so each output's own is added to the
-//! leaves of its first tree. Release 3.4 takes only quantiles that rise, so they are put in order.
+//! leaves of its first tree. So is that of a model with an offset, since XGBoost takes a `base_margin`
+//! in place of the starting score. Release 3.4 takes only quantiles that rise, so they are put in order.
 
 use super::schema::Ensemble;
 use crate::base::compact::SortShort;
@@ -18,9 +19,10 @@ impl Model {
         order
     }
 
-    /// Whether its outputs start apart, and each has a tree to hold its start.
+    /// Whether its starts must be in its trees, and each output has a tree to hold its own.
     pub(crate) fn folds_base_scores(&self) -> bool {
-        self.base_score.iter().any(|&score| score != self.base_score[0])
+        let plain = if self.offset.is_some() { self.null_base_score() } else { self.base_score[0] };
+        self.base_score.iter().any(|&score| score != plain)
             && self.first_trees().iter().all(Option::is_some)
     }
 
@@ -55,7 +57,7 @@ impl Model {
         let link = self.objective.link();
         let unfolded = |(tree, &score): (Option<usize>, &f32)| {
             let (mut own, weights) =
-                (self.trees[tree?].clone(), &ensemble.trees[tree?].base_weights);
+                (self.trees[tree?].clone(), &ensemble.trees.get(tree?)?.base_weights);
             let leaves = own.nodes.iter_mut().zip(weights).filter(|it| it.0.branch.is_none());
             for (leaf, &weight) in leaves {
                 let is_intact = leaf.value == weight + link.starting_margin(score);

@@ -32,7 +32,7 @@ impl Model {
         let mut document = parse(bytes)?;
         let has_changed = document.take_checksum_mismatch();
         let Document { mut learner, version } = document;
-        let ensemble = take_ensemble(&mut learner.gradient_booster)?;
+        let mut ensemble = take_ensemble(&mut learner.gradient_booster)?;
         let name = &learner.objective.name;
         let objective = Objective::from_name(name)
             .ok_or_else(|| unsupported(format_args!("the objective {}", quote(name))))?;
@@ -62,13 +62,8 @@ impl Model {
             )));
         }
 
-        let trees = read_trees(&ensemble, &features, ours.as_ref())?;
-        if ensemble.tree_info.len() != trees.len()
-            || ensemble.tree_info.iter().any(|&output| output >= outputs)
-        {
-            return Err(damaged("tree_info does not match its trees"));
-        }
         let parallel_trees = count(&ensemble.gbtree_model_param, "num_parallel_tree")?;
+        let trees = read_trees(&mut ensemble, &features, outputs, ours.as_ref())?;
         let classes = ours.as_ref().and_then(|it| it.classes.clone());
         let has_classes = objective.classifies() && (is_softmax || outputs == 1);
         let mut model = Self {
@@ -135,19 +130,35 @@ fn take_ensemble(booster: &mut Booster) -> Result<Ensemble> {
     }
 }
 
+/// A tree of vector leaves becomes one for each output, and the ensemble's lists then count those.
 fn read_trees(
-    ensemble: &Ensemble,
+    ensemble: &mut Ensemble,
     features: &[Feature],
+    outputs: usize,
     ours: Option<&Attribute>,
 ) -> Result<Vec<Tree>> {
     if ensemble.gbtree_model_param.get("num_trees") != Some(&ensemble.trees.len().to_string()) {
         return Err(damaged("num_trees does not match its trees"));
     }
-    let mut trees = Vec::new();
+    let (mut trees, mut owners) = (Vec::new(), Vec::new());
+    let mut starts = vec![0];
     for (index, arrays) in ensemble.trees.iter().enumerate() {
         let rows = ours.and_then(|ours| ours.rows.get(index)).map_or(&[][..], Vec::as_slice);
         let weight = ensemble.weight_drop.as_ref().map_or(1.0, |weights| weights[index]);
-        trees.push(arrays.to_tree(index, features, rows, weight)?);
+        let first = ensemble.tree_info.get(index).map_or(outputs, |&it| it.min(outputs));
+        if ensemble.tree_info.len() != ensemble.trees.len() || arrays.leaf_size() > outputs - first
+        {
+            return Err(damaged("tree_info does not match its trees"));
+        }
+        for part in 0..arrays.leaf_size() {
+            trees.push(arrays.to_tree((index, part), features, rows, weight)?);
+            owners.push(first + part);
+        }
+        starts.push(trees.len());
+    }
+    ensemble.tree_info = owners;
+    for start in &mut ensemble.iteration_indptr {
+        *start = starts.get(*start).map_or(usize::MAX, |&it| it);
     }
     let bits = trees.iter().flat_map(Tree::branches).filter_map(|(_, branch)| match &branch.rule {
         Rule::Among(codes) => codes.last().copied().map(u64::from),
@@ -160,7 +171,7 @@ fn read_trees(
 }
 
 fn round_ends(ensemble: &Ensemble, usual_size: usize) -> Result<Vec<usize>> {
-    let trees = ensemble.trees.len();
+    let trees = ensemble.tree_info.len();
     let starts = match &ensemble.iteration_indptr[..] {
         [] => (0..=trees).step_by(usual_size).collect(),
         given => given.to_vec(),

@@ -85,6 +85,9 @@ pub struct TreeArrays {
     pub categories_sizes: Vec<usize>,
     pub default_left: Vec<u8>,
     pub id: usize,
+    /// Of vector leaves, from release 3.2 on. Sherwood writes none.
+    #[serde(skip_serializing)]
+    pub leaf_weights: Vec<f32>,
     pub left_children: Vec<i32>,
     pub loss_changes: Vec<f32>,
     pub parents: Vec<i32>,

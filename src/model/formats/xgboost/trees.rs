@@ -1,7 +1,7 @@
 //! Between a tree and XGBoost's parallel arrays.
 
+use super::damaged;
 use super::schema::{TreeArrays, strings};
-use super::{damaged, unsupported};
 use crate::base::error::Result;
 use crate::model::Feature;
 use crate::model::features::encoder::EXACT_INTEGERS;
@@ -56,27 +56,48 @@ impl TreeArrays {
         arrays
     }
 
+    /// How many outputs each leaf has.
+    pub fn leaf_size(&self) -> usize {
+        self.tree_param.get("size_leaf_vector").and_then(|it| it.parse().ok()).unwrap_or(1).max(1)
+    }
+
+    /// Of one of a vector leaf's outputs, or of a plain leaf.
+    fn leaf_value(&self, node: usize, part: usize) -> Option<f32> {
+        let (values, row) = match self.leaf_size() {
+            1 => (&self.split_conditions, node),
+            _ if self.leaf_weights.is_empty() => (&self.base_weights, node),
+            _ => (&self.leaf_weights, self.right_children[node] as usize),
+        };
+        values.get(row.checked_mul(self.leaf_size())?..)?.get(part).copied()
+    }
+
     /// Numbers the reachable nodes level by level, as our own trees are. `rows` are by file order.
-    /// The outputs are multiplied by DART's `weight`.
+    /// The outputs are multiplied by DART's `weight`. Of vector leaves, it takes one `part`.
     pub fn to_tree(
         &self,
-        index: usize,
+        (index, part): (usize, usize),
         features: &[Feature],
         rows: &[u32],
         weight: f32,
     ) -> Result<Tree> {
         let problem = |problem: &str| damaged(format_args!("tree {index} {problem}"));
-        if self.tree_param.get("size_leaf_vector").is_some_and(|size| size != "0" && size != "1") {
-            return Err(unsupported("vector leaves"));
-        }
-        let count = self.left_children.len();
-        let floats =
-            [&self.base_weights, &self.loss_changes, &self.split_conditions, &self.sum_hessian];
-        let others = [self.right_children.len(), self.split_indices.len(), self.default_left.len()];
-        let mut lengths = floats.iter().map(|array| array.len()).chain(others);
-        if count == 0 || lengths.any(|length| length != count) {
+        let (count, size) = (self.left_children.len(), self.leaf_size());
+        // Before release 3.2, a tree of vector leaves has no gains and no covers.
+        let statistics = [self.loss_changes.len(), self.sum_hessian.len()];
+        let lengths = [
+            self.base_weights.len() / size,
+            self.split_conditions.len(),
+            self.right_children.len(),
+            self.split_indices.len(),
+            self.default_left.len(),
+        ];
+        if count == 0
+            || lengths != [count; 5]
+            || (statistics != [count; 2] && (size == 1 || statistics != [0; 2]))
+        {
             return Err(problem("has node arrays that are empty or differ in length"));
         }
+        let share = |all: &[f32], at: usize| all.get(at).map_or(0.0, |it| it / size as f32);
         let listed =
             self.categories_sizes.iter().fold(0, |sum: usize, &size| sum.saturating_add(size));
         if listed > self.categories.len() {
@@ -89,10 +110,11 @@ impl TreeArrays {
         let mut nodes = Vec::with_capacity(count);
         while let Some(&at) = order.get(nodes.len()) {
             let rows = (rows.len() == count).then(|| rows[at]);
-            let cover = self.sum_hessian[at];
+            let cover = share(&self.sum_hessian, at);
             // The largest float stands for the file's infinities and NaNs.
             let is_leaf = self.left_children[at] == NO_CHILD;
-            let value = weight * if is_leaf { self.split_conditions[at] } else { 0.0 };
+            let value =
+                weight * if is_leaf { self.leaf_value(at, part).unwrap_or(f32::NAN) } else { 0.0 };
             if !(value.abs() < f32::MAX && (0.0..f32::MAX).contains(&cover)) {
                 return Err(problem(&format!(
                     "has a value that is not finite or a negative cover at node {at}"
@@ -119,9 +141,9 @@ impl TreeArrays {
             let rule = rule.ok_or_else(|| {
                 problem(&format!("has a split that fits no feature at node {at}"))
             })?;
-            let (missing_left, gain) = (self.default_left[at] != 0, self.loss_changes[at]);
+            let (missing_left, gain) = (self.default_left[at] != 0, share(&self.loss_changes, at));
             let branch = Some(Branch { feature, rule, missing_left, gain, left });
-            nodes.push(Node { branch, value: self.base_weights[at], cover, rows });
+            nodes.push(Node { branch, value: self.base_weights[at * size + part], cover, rows });
         }
         let tree = Tree { nodes };
         if tree.depths().last().is_some_and(|&depth| depth > MAX_DEPTH) {

@@ -57,11 +57,12 @@ impl Model {
 
     /// As XGBoost takes them. The true names are in our attribute.
     pub fn feature_names(&self) -> Vec<String> {
+        let is_column = |feature: &&Feature| feature.derived().is_none();
         let mut taken: BTreeSet<String> =
-            self.features.iter().map(|it| it.name.clone()).collect_tree();
+            self.features.iter().filter(is_column).map(|it| it.name.clone()).collect_tree();
         let allowed = |feature: &Feature| {
             let mut name = feature.label().replace(is_forbidden, "_");
-            while name != feature.name && !taken.insert(name.clone()) {
+            while (name != feature.name || !is_column(&feature)) && !taken.insert(name.clone()) {
                 name.push('_');
             }
             name

@@ -53,6 +53,7 @@ def features(frame: pd.DataFrame) -> pd.DataFrame:
 def target(cells: pd.Series) -> pd.Series:
     """What XGBoost takes as labels. A class is its position in CLASSES."""
     column = {**STORED["targetNotation"], **FACTS["target"], "name": cells.name}
+    column = next((it for it in FACTS.get("targets", []) if it["name"] == cells.name), column)
     values = read_column(cells, column)[0]
     for cell in cells[np.isnan(values)]:
         refuse(column, "a known target in every row", cell)
@@ -60,10 +61,15 @@ def target(cells: pd.Series) -> pd.Series:
 
 
 def predict_columns(frame: pd.DataFrame, model: xgboost.Booster = booster) -> pd.DataFrame:
-    """The column prediction, and those for any label, probabilities, quantiles and range."""
+    """The column prediction, and those for any label, probabilities, quantiles, targets, range and chances."""
     matrix = features(frame).to_numpy()
     values = (margins_in_doubles if STORED.get("sumsInDoubles") else margins)(matrix, model)
     values = values.reshape(len(matrix), len(FACTS["order"]))
+    if "offset" in STORED:
+        offsets = matrix[:, [STORED["offset"]]]
+        if np.isnan(offsets).any():
+            refuse(next(it for it in COLUMNS if STORED["offset"] in it["features"]), "a number, as it is the offset", None)
+        values = values + offsets
     if FACTS["link"] == "softmax":
         values = np.exp(values - values.max(1, keepdims=True))
         values /= values.sum(1, keepdims=True)
@@ -79,9 +85,14 @@ def predict_columns(frame: pd.DataFrame, model: xgboost.Booster = booster) -> pd
             at, least = STORED["threshold"]
             ranked[:, at] = np.where(ranked[:, at] >= least, 2, -1)
         found["label"] = pd.Index(CLASSES)[ranked.argmax(1)]
-    # The range was measured on the model's own trees.
+    # The range and the chances were measured on the model's own trees.
     if STORED["interval"] and model is booster:
         found |= read_range(matrix, found[FACTS["central"]])
+    if "survival" in FACTS and model is booster:
+        curve = FACTS["survival"]
+        risk, (times, hazards) = np.float64(found[0]) ** curve["power"], np.transpose(curve["steps"])
+        found["median"] = np.append(times, np.nan)[np.searchsorted(hazards, np.log(2) / risk)]
+        found |= {f"survival{at}": np.exp(-it * risk) for at, it in enumerate(curve["hazards"])}
     return pd.DataFrame(
         {it["name"]: found[it["holds"]] for it in FACTS["outputs"] if it["holds"] in found}, frame.index
     )

@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { Model, openWorkspace } from 'sherwood-ml';
+import { assertClose, failure } from '../../support/data.mjs';
+import { TASKS, taskRows, withRoles } from '../../support/tasks.mjs';
+
+const ws = await openWorkspace();
+after(() => ws.close());
+const rows = taskRows(3000);
+const table = await ws.table(rows);
+const options = withRoles(TASKS.offset);
+const model = await Model.load((await ws.train(table, options)).save());
+
+test('twice the exposure gives twice the claims, and the total is right', async () => {
+  assert.deepEqual([model.objective, model.offset], ['count:poisson', 'logExposure']);
+  const at = (row, exposure) => model.predictRow({ ...row, logExposure: Math.log(exposure) }).value;
+  const some = rows.slice(0, 40);
+  assertClose(
+    some.map((row) => at(row, 2)),
+    some.map((row) => 2 * at(row, 1)),
+  );
+  const { values } = await ws.predict(model, table);
+  assertClose(
+    values.slice(0, 40),
+    some.map((row) => model.predictRow(row).value),
+  );
+  assertClose(
+    [values.reduce((a, b) => a + b)],
+    [rows.reduce((sum, it) => sum + it.claims, 0)],
+    0.02,
+  );
+});
+
+test('the baseline knows the offset, so the offset alone wins nothing', async () => {
+  const noise = taskRows(3000, 5);
+  const unrelated = noise.map((row, at) => ({
+    ...row,
+    size: rows[at].size,
+    age: rows[at].age,
+    claims: Math.floor(20 * Math.exp(row.logExposure) * rows[at].fine),
+  }));
+  const { assessment } = await ws.train(await ws.table(unrelated), options);
+  assert.equal(assessment.baseline, 'offset');
+  assert.notEqual(assessment.verdict, 'better');
+});
+
+test('a row with no offset is neither learned from nor predicted', async () => {
+  const gap = await ws.table(rows.map((it, at) => (at === 5 ? { ...it, logExposure: null } : it)));
+  await assert.rejects(ws.train(gap, options), failure('bad-value', /row index 5.*"logExposure"/));
+  await assert.rejects(ws.predict(model, gap), failure('bad-value', /"logExposure"/));
+  assert.throws(() => model.predictRow({ size: 1 }), failure('bad-value', /"logExposure".*offset/));
+  await assert.rejects(
+    ws.train(table, { ...options, target: 'grade' }),
+    failure('bad-parameter', /offset/),
+  );
+});
+
+test('an exposure that is no logarithm is warned of', async () => {
+  const raw = await ws.table(rows.map((it) => ({ ...it, exposure: Math.exp(it.logExposure) })));
+  const { warnings } = await ws.train(
+    raw,
+    withRoles({ target: 'claims', offset: 'exposure', rounds: 1 }),
+  );
+  assert.ok(warnings.some(({ code }) => code === 'unlogged-offset'));
+});

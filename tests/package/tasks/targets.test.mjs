@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { after, test } from 'node:test';
+import { Model, openWorkspace } from 'sherwood-ml';
+import { assertClose, failure } from '../../support/data.mjs';
+import { TASKS, taskRows, withRoles } from '../../support/tasks.mjs';
+
+const ws = await openWorkspace();
+after(() => ws.close());
+const rows = taskRows(2000).map((row, at) =>
+  at % 9 ? row : { ...row, claims: null, click: null },
+);
+const [table, fresh] = [await ws.table(rows), await ws.table(taskRows(300, 2))];
+const outputOf = ({ values }, output) => values.filter((_, at) => at % 2 === output);
+
+for (const [kind, task] of [
+  ['amounts', 'regression'],
+  ['labels', 'multilabel'],
+]) {
+  test(`each of several ${kind} is predicted and assessed as it would be alone`, async () => {
+    const names = TASKS[kind].target;
+    const model = await Model.load((await ws.train(table, withRoles(TASKS[kind]))).save());
+    assert.deepEqual([model.task, model.targets.map(({ name }) => name)], [task, names]);
+    const [together, assessed] = [await ws.predict(model, fresh), await ws.assess(model, fresh)];
+    for (const [output, target] of names.entries()) {
+      const alone = await ws.train(table, withRoles({ target, objective: model.objective }));
+      assertClose(outputOf(together, output), (await ws.predict(alone, fresh)).values);
+      assert.deepEqual(model.assessment.targets[output].metrics, alone.assessment.metrics);
+      assert.deepEqual(assessed.targets[output].metrics, (await ws.assess(alone, fresh)).metrics);
+    }
+  });
+}
+
+test('a yes-and-no target says which value its probability is of', async () => {
+  const model = await ws.train(table, withRoles({ ...TASKS.labels, rounds: 2 }));
+  assert.deepEqual(model.targets, [
+    { name: 'flag', positive: 'yes' },
+    { name: 'click', positive: '1' },
+  ]);
+});
+
+test('targets that do not go together are named', async () => {
+  for (const [options, code, mention] of [
+    [{ target: ['amount', 'flag'] }, 'bad-target', /"flag" does not fit/],
+    [{ target: ['flag', 'grade'] }, 'bad-target', /"grade" does not fit/],
+    [{ target: ['amount', 'amount'] }, 'bad-parameter', /twice/],
+    [{ target: ['amount', 'Claims'] }, 'unknown-column', /Did you mean "claims"/],
+    [{ ...TASKS.amounts, interval: 0.9 }, 'bad-parameter', /interval/],
+    [{ target: ['time', 'lower'], event: 'ended' }, 'bad-parameter', /survival/],
+  ])
+    await assert.rejects(ws.train(table, options), failure(code, mention));
+  await assert.rejects(ws.tune(table, TASKS.amounts), failure('bad-parameter', /one target/));
+});
