@@ -15,6 +15,7 @@ const PARTS = [
   'formats',
   'command',
   'trees',
+  'tasks',
   'cold',
   'diamonds',
   'scaling',

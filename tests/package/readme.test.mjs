@@ -9,6 +9,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../pkg-config/shell.mjs';
+import { assertClose } from '../support/data.mjs';
 import { firstList, newProject, PAGES } from '../support/manual.mjs';
 
 /** The numbers that a pattern captures. */
@@ -77,6 +78,33 @@ const CHECKS = {
       assert.ok(Math.abs(threshold - 25) < 10 && recall >= 50, printed);
       assert.match(printed, /c17: .*leave alone\nc42: .*call about tickets\n$/);
     },
+  },
+  'docs/guides/predict-how-long.md': {
+    'finds the chances and the medians that the customers were drawn with'(printed) {
+      const found = figures(printed, /better\nmonthly: (\d+)%.* (\d+)\nyearly: (\d+)%.* (\d+)\n$/);
+      assertClose(found, [30, 7, 74, 28], 0.15);
+    },
+  },
+  'docs/guides/rank-results.md': {
+    'puts the apt result first': (printed) => assert.match(printed, /better\n\[ 'apt', 'loved', 'poor' \]/),
+  },
+  'docs/guides/predict-several-targets.md': {
+    // The sample's male Gentoos average 5,485 g and 222 mm.
+    'measures a penguin': (printed) => assertClose(figures(printed, /g: (\d+),.*\n.*mm: (\d+),/), [5485, 222], 0.04),
+  },
+  'docs/guides/allow-for-exposure.md': {
+    'finds the rates of claims'(printed) {
+      assertClose(figures(printed, /better\n.* (\S+)\n.* (\S+)\n.* (\S+)\n$/), [0.3, 0.6, 0.1], 0.06);
+    },
+  },
+  'docs/guides/write-your-own-loss.md': {
+    'prices fewer stones too low'(printed) {
+      const [usual, own] = figures(printed, /^(\d+)%.*\n(\d+)%/);
+      assert.ok(own < usual * 0.6, printed);
+    },
+  },
+  'docs/guides/restrain-the-trees.md': {
+    'adds the same for both species': (printed) => assert.match(printed, /adds ([1-9]\d+) g\n.* adds \1 g/),
   },
   'docs/guides/score-in-an-app.md': {
     'saves a model that beats a guess': printsNothing,

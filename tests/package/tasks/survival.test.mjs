@@ -91,13 +91,16 @@ test('an event is read however it is spelt', async () => {
   }
 });
 
-test('a column that tells whether the event came is left out', async () => {
+test('a column that tells whether the event came is named as a leak', async () => {
   const leaky = await ws.table(
     rows.map((it, at) => ({ ...it, reason: it.ended === 'yes' ? `r${at % 4}` : null })),
   );
   const model = await ws.train(leaky, { ...options, effort: 'fast' });
-  assert.ok(!model.columns.some(({ name }) => name === 'reason'));
-  assert.ok(model.warnings.some(({ column }) => column === 'reason'));
+  const leaks = model.warnings.filter(({ code }) => code === 'target-leak');
+  assert.deepEqual(
+    leaks.map(({ column }) => column),
+    ['reason'],
+  );
 });
 
 test('what says nothing of how long rows last is refused by name', async () => {
