@@ -80,7 +80,7 @@ const COLD = /serde|postcard|core::fmt|btree|drop_in_place|wasm_bindgen|in_worke
  * would spend a small table's first training on optimising them.
  */
 const COLD_FUNCTION =
-  /(Grower>::\w+|Target>::labels|HistogramSearch>::(new|best_splits|search_batch|plan|run|start_tree)|(Scorer|Walk|RowMasks|Places)>::(new|position))$/;
+  /(Grower>::\w+|Target>::labels|HistogramSearch>::(new|best_splits|search_batch|plan|run|start_tree)|(Scorer|Walk|RowMasks|Places)>::(new|position)|Loss>::(base_scores|units|settings|suit|set_defaults)|checksum::CRC::.*)$/;
 
 /** Each use of a sort is a copy of it. Only those of plain numbers take much of the time. */
 const COLD_SORT =

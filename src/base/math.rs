@@ -94,8 +94,8 @@ fn narrow(wide: f64, text: &str) -> f32 {
     }
     let digits = text.trim_start_matches(['+', '-', '0']);
     let zero = if digits.starts_with('.') { "0" } else { "" };
-    let json = format!("{zero}{digits}").to_ascii_lowercase().replace(".e", "e");
-    serde_json::from_str(json.trim_end_matches('.'))
+    let (size, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    serde_json::from_str(&format!("{zero}{}e{exponent}", size.trim_end_matches('.')))
         .map_or(single, |size: f32| size.copysign(single))
 }
 

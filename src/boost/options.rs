@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::Labelled;
+use crate::base::compact::SortShort;
 use crate::base::error::{Result, quote};
 use crate::base::options::{Cancellable, Given, Options, Reader, bad_parameter, options};
 use crate::base::string_enum::{StringEnum, string_enum};
@@ -362,7 +363,7 @@ pub(super) fn read_targets(given: Given) -> Result<Vec<String>> {
 
 fn read_sorted(given: Given) -> Result<Vec<String>> {
     let mut names = given.columns()?;
-    names.sort_unstable();
+    names.sort_short_by(Ord::cmp);
     Ok(names)
 }
 

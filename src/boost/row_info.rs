@@ -21,6 +21,9 @@ pub struct RowInfo {
     /// The rows in the order in which the loss walks them, once it has sorted them.
     #[serde(skip)]
     pub(super) order: OnceLock<Vec<u32>>,
+    /// The logarithms of each row's label and upper bound, once the loss has taken them.
+    #[serde(skip)]
+    pub(super) log_bounds: OnceLock<Vec<[f64; 2]>>,
 }
 
 impl RowInfo {

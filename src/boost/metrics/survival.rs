@@ -34,7 +34,7 @@ impl Evaluator for AftNloglik {
             let noise = Noise::of(params);
             for (loss, row) in losses.iter_mut().zip(start..) {
                 let margin = margins.outputs[0][row].into();
-                *loss = noise.loss(labels.values[row], labels.info.uppers[row], margin);
+                *loss = noise.loss(labels, row, margin);
             }
         })
     }

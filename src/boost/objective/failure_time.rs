@@ -30,10 +30,13 @@ impl Noise {
         }
     }
 
-    /// A time in the noise's own units. It is infinite for 0 and for infinity.
-    fn standardise(self, time: f32, margin: f64) -> f64 {
-        let log = if time == f32::INFINITY { f64::INFINITY } else { libm::log(time.into()) };
-        (log - margin) / self.scale
+    /// A row's bounds in the noise's own units. A time of 0 or of infinity is infinite there.
+    fn standardise(self, labels: &Labels, row: usize, margin: f64) -> [f64; 2] {
+        let logs = labels.info.log_bounds.get_or_init(|| {
+            let bounds = labels.values.iter().zip(&labels.info.uppers);
+            bounds.map(|(&lower, &upper)| [lower, upper].map(|it| libm::log(it.into()))).collect()
+        });
+        logs[row].map(|log| (log - margin) / self.scale)
     }
 
     fn cumulative(self, z: f64) -> f64 {
@@ -75,22 +78,21 @@ impl Noise {
     }
 
     /// The negative log-likelihood of an event between two times, or at one if they are equal.
-    pub fn loss(self, lower: f32, upper: f32, margin: f64) -> f64 {
-        let low = self.standardise(lower, margin);
-        let likelihood = match lower == upper {
-            true => self.density(low) / (self.scale * f64::from(lower)),
-            false => self.cumulative(self.standardise(upper, margin)) - self.cumulative(low),
+    pub fn loss(self, labels: &Labels, row: usize, margin: f64) -> f64 {
+        let [low, high] = self.standardise(labels, row, margin);
+        let likelihood = match labels.values[row] == labels.info.uppers[row] {
+            true => self.density(low) / (self.scale * f64::from(labels.values[row])),
+            false => self.cumulative(high) - self.cumulative(low),
         };
         -libm::log(likelihood.max(MIN_LIKELIHOOD))
     }
 
     /// The loss's first two derivatives by the margin.
-    fn slopes(self, lower: f32, upper: f32, margin: f64) -> (f64, f64) {
-        let low = self.standardise(lower, margin);
-        let (g, h) = if lower == upper {
+    fn slopes(self, labels: &Labels, row: usize, margin: f64) -> (f64, f64) {
+        let [low, high] = self.standardise(labels, row, margin);
+        let (g, h) = if labels.values[row] == labels.info.uppers[row] {
             self.log_slopes(low)
         } else {
-            let high = self.standardise(upper, margin);
             let [(f_low, slope_low), (f_high, slope_high)] = [low, high].map(|z| {
                 let density = self.density(z);
                 (density, if density > 0.0 { density * self.log_slopes(z).0 } else { 0.0 })
@@ -132,8 +134,7 @@ impl Loss for FailureTime {
     ) {
         let noise = Noise::of(params);
         for (pair, row) in out.iter_mut().zip(start..) {
-            let (lower, upper) = (labels.values[row], labels.info.uppers[row]);
-            let (g, h) = noise.slopes(lower, upper, margins.outputs[0][row].into());
+            let (g, h) = noise.slopes(labels, row, margins.outputs[0][row].into());
             *pair = Gradient { g: g as f32, h: h as f32 };
         }
     }
@@ -159,12 +160,11 @@ impl Loss for FailureTime {
                 let (mut slope, mut curvature) = (0.0, 0.0);
                 loss = 0.0;
                 for row in rows.clone() {
-                    let (lower, upper) = (labels.values[row], labels.info.uppers[row]);
                     let (margin, weight) =
                         (start + f64::from(labels.info.offset(row)), f64::from(labels.weight(row)));
-                    let (g, h) = noise.slopes(lower, upper, margin);
+                    let (g, h) = noise.slopes(labels, row, margin);
                     (slope, curvature) = (slope + weight * g, curvature + weight * h);
-                    loss += weight * noise.loss(lower, upper, margin);
+                    loss += weight * noise.loss(labels, row, margin);
                 }
                 start -= (slope / curvature).clamp(-scale, scale);
             }

@@ -128,7 +128,7 @@ impl Profile {
             Vec::from_iter((0..columns.len()).filter(|&at| is_own(&model.features[at])));
         features.sort_short_by(|&a, &b| gains[columns[b][0]].total_cmp(&gains[columns[a][0]]));
         features.truncate(MAX_FEATURES);
-        features.sort_unstable();
+        features.sort_short_by(Ord::cmp);
 
         let predictor = BatchPredictor::new(model, false);
         let batches = BatchReader::new(model, &[], table, None)?;

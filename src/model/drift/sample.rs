@@ -1,6 +1,7 @@
 //! The features of some rows that are spread over a table. A few thousand show any change of note.
 
 use super::Profile;
+use crate::base::compact::SortShort;
 use crate::base::random::{Draws, Purpose};
 use crate::model::Model;
 use crate::model::features::binding::{UNSEEN, with_unseen_code};
@@ -44,7 +45,7 @@ impl Sample {
         mut features: Vec<usize>,
         rows: &[u32],
     ) -> Self {
-        features.sort_unstable();
+        features.sort_short_by(Ord::cmp);
         features.dedup();
         let (mut flat, mut values) = (Vec::new(), vec![Vec::new(); model.features.len()]);
         batches.read_raw(&features, rows, &mut flat);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use crate::base::compact::SortShort;
 use crate::table::infer::number::{Mark, Spelling, strip_limit};
 use crate::table::infer::words::trim;
 use crate::table::{Cell, Column, Values, is_missing_number, read_number, read_truth};
@@ -69,7 +70,7 @@ impl Column {
             _ => self.words().collect(),
         };
         strays.retain(|word| !is_missing_number(word));
-        strays.sort_unstable();
+        strays.sort_short_by(Ord::cmp);
         if strays.iter().any(|word| may_be_personal(word)) {
             let mut counts = vec![0; strays.len()];
             for row in 0..self.len() {

@@ -58,8 +58,11 @@ impl DateText {
     /// A two-digit year is one of the hundred from `first_year` on.
     pub fn read_from(text: &str, first_year: i64) -> Option<Self> {
         // JavaScript ends a date with its zone's name in brackets.
-        let text =
-            text.split_once(" (").filter(|_| text.ends_with(')')).map_or(text, |parts| parts.0);
+        let text = text
+            .split_once('(')
+            .filter(|_| text.ends_with(')'))
+            .and_then(|it| it.0.strip_suffix(' '))
+            .unwrap_or(text);
         if !(6..=48).contains(&text.len()) || !text.is_ascii() {
             return None;
         }
@@ -68,7 +71,8 @@ impl DateText {
             Some(colon) => {
                 let day = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
                 let time = read_time(&text[day.len()..])?;
-                (day.strip_suffix(['t', ' '])?.trim_end_matches(" at"), time)
+                let day = day.strip_suffix(['t', ' '])?;
+                (day.strip_suffix(" at").unwrap_or(day), time)
             }
             None => (text.as_str(), 0.0),
         };

@@ -27,7 +27,9 @@ pub fn label_key(label: &str, is_case_sensitive: bool) -> String {
     if !is_case_sensitive {
         plain = plain.to_lowercase();
         if !plain.is_ascii() {
-            plain = plain.replace('ß', "ss").replace('ς', "σ").replace("i\u{307}", "i");
+            plain = plain.replace('ß', "ss").replace('ς', "σ");
+            let mut last = ' ';
+            plain.retain(|it| (std::mem::replace(&mut last, it), it) != ('i', '\u{307}'));
         }
     }
     without_zero_fraction(&plain.split_whitespace().collect::<Vec<_>>().join(" ")).to_owned()

@@ -211,7 +211,7 @@ impl Places {
     fn without(&self, rows: &[usize]) -> Self {
         let starts = self.jumps.iter().map(|&(row, _)| row).chain(rows.iter().map(|row| row + 1));
         let mut starts: Vec<usize> = starts.filter(|it| rows.binary_search(it).is_err()).collect();
-        starts.sort_unstable();
+        starts.sort_short_by(Ord::cmp);
         let mut places = Self::default();
         for row in starts {
             if let Place::Line(line) = self.of(row) {

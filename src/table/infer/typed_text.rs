@@ -5,6 +5,7 @@ use super::cells::Cells;
 use super::labels::detect_kind;
 use super::number::{Mark, Spelling};
 use super::words::trim;
+use crate::base::compact::SortShort;
 use crate::base::error::{Result, Warning, WarningCode, quote};
 use crate::table::column::dictionary::Dictionary;
 use crate::table::read::options::CellRules;
@@ -153,7 +154,7 @@ fn find_clash(numbers: &[(Spelling, usize)]) -> Option<(usize, usize)> {
     };
     let key = |&(it, code): &(Spelling, usize)| Some(((it.value(mark)? + 0.0).to_bits(), code));
     let mut values: Vec<(u64, usize)> = numbers.iter().filter_map(key).collect();
-    values.sort_unstable();
+    values.sort_short_by(Ord::cmp);
     let clashes = values.windows(2).filter(|pair| pair[0].0 == pair[1].0);
     clashes.map(|pair| (pair[0].1, pair[1].1)).min()
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::compact::SortShort;
 use crate::base::error::Result;
 use crate::base::options::{Cancellable, Given, options};
 use crate::base::string_enum::string_enum;
@@ -165,7 +166,7 @@ impl CellRules {
             MissingCell::Number(n) => n.to_string(),
         };
         let mut missing_words: Vec<String> = options.missing.iter().flatten().map(spell).collect();
-        missing_words.sort_unstable();
+        missing_words.sort_short_by(Ord::cmp);
         let value_of = |word: &str| {
             let number = Spelling::read(word, decimal).filter(|number| !number.is_code())?;
             number.certain_value().or_else(|| crate::table::read_number(word))
@@ -218,7 +219,7 @@ impl CellRules {
         let words = self.missing_words.iter().filter(is_word).cloned();
         let mut listed: Vec<String> =
             words.chain(self.missing_numbers.iter().map(f64::to_string)).collect();
-        listed.sort_unstable();
+        listed.sort_short_by(Ord::cmp);
         listed.dedup();
         listed
     }

@@ -2,6 +2,7 @@
 
 use super::sample::Row;
 use super::text::{as_year, is_name, is_number, is_word};
+use crate::base::compact::SortShort;
 use crate::base::error::{Code, Error, Place, Result, quote};
 use crate::table::is_missing_word;
 
@@ -114,7 +115,7 @@ fn lacks_a_number(row: &Row, below: &[Row]) -> bool {
 
 fn has_repeats(row: &Row) -> bool {
     let mut names: Vec<&String> = row.cells.iter().filter(|cell| !cell.is_empty()).collect();
-    names.sort_unstable();
+    names.sort_short_by(Ord::cmp);
     names.windows(2).any(|pair| pair[0] == pair[1])
 }
 
