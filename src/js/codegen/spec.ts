@@ -245,10 +245,14 @@ function featuresOf({
   return [...columns.flatMap(ofColumn), ...derived.map(ofFormula)];
 }
 
+export const NEEDS_OFFSET = 'needs a number, as it is the offset';
+
+export const offsetName = ({ features, offset = 0 }: ModelSpec): string =>
+  (features[offset] as { column: Column }).column.name;
+
 /** Why a row with no offset cannot be predicted. */
-export function missingOffset({ features, offset = 0 }: ModelSpec): string {
-  return `Column "${(features[offset] as { column: Column }).column.name}" needs a number, as it is the offset, not a gap.`;
-}
+export const missingOffset = (spec: ModelSpec): string =>
+  `Column "${offsetName(spec)}" ${NEEDS_OFFSET}.`;
 
 /** @param file what `model.save()` gave */
 export function specOf(

@@ -7,9 +7,10 @@ import {
   foldFormula,
   inputsOf,
   type ModelSpec,
-  missingOffset,
+  NEEDS_OFFSET,
   type Node,
   type Operator,
+  offsetName,
 } from '../spec.js';
 import { truthCodes } from '../spellings.js';
 import { cellSource } from './runtime/cells.js';
@@ -172,7 +173,7 @@ export function toJavaScript(spec: ModelSpec, words: MissingWords): string {
     ...(offset === undefined
       ? []
       : [
-          `if (Number.isNaN(features[${offset}])) throw new Error(${literal(missingOffset(spec))});`,
+          `if (Number.isNaN(features[${offset}])) refuse('bad-value', ${literal(offsetName(spec))}, '${NEEDS_OFFSET}');`,
         ]),
     `const margins = ${literal(outputs.map((it) => it.start))}.map((start, at) => ${offset === undefined ? sum : `fround(${sum} + features[${offset}])`});`,
     ...resultOf(spec),

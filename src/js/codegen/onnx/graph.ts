@@ -60,10 +60,12 @@ export class Graph {
     inputs: Operand[],
     attributes: Record<string, Attribute> = {},
     outputs = [this.name()],
+    title?: string,
   ): string {
     const node = {
       1: inputs.map((it) => (typeof it === 'string' ? it : this.constant(DOUBLE, it))),
       2: outputs,
+      3: title ?? [],
       4: operator,
       5: Object.entries(attributes).map(([name, it]) => ({
         1: name,

@@ -3,7 +3,14 @@
 import type { MissingWords } from '#glue/plain';
 import { SherwoodError } from '../../errors.js';
 import { outputColumns } from '../../model/output-columns.js';
-import { type Interval, inputsOf, type Link, type ModelSpec, type Survival } from '../spec.js';
+import {
+  type Interval,
+  inputsOf,
+  type Link,
+  type ModelSpec,
+  missingOffset,
+  type Survival,
+} from '../spec.js';
 import { addExp } from './exp.js';
 import { addFeatures } from './features.js';
 import { DOUBLE, FLOAT, Graph, INT64, ML_DOMAIN, STRING, valueInfo } from './graph.js';
@@ -26,9 +33,11 @@ function addLink(graph: Graph, link: Link, margins: string): string {
 function addValues(graph: Graph, spec: ModelSpec, features: string[]): string {
   let margins = addMargins(graph, spec, features);
   if (spec.offset !== undefined) {
-    margins = graph.round(
-      graph.add('Add', [margins, graph.stack([features[spec.offset] as string])]),
-    );
+    const offsets = graph.stack([features[spec.offset] as string]);
+    // A gap makes an index out of bounds, and the runtime's error shows the node's name.
+    const lookUp = [graph.constant(DOUBLE, [0]), graph.cast(graph.add('IsNaN', [offsets]), INT64)];
+    const zeros = graph.add('Gather', lookUp, {}, undefined, missingOffset(spec));
+    margins = graph.round(graph.add('Sum', [margins, offsets, zeros]));
   }
   const values = graph.round(addLink(graph, spec.link, margins));
   if (!spec.sortsQuantiles) return values;

@@ -109,7 +109,7 @@ export function outputsOf(
         ? ` WHEN ${logRisk} >= ${double(Math.log(Math.LN2 / hazard))} THEN ${double(time)}`
         : [],
     );
-    others.median = () => `CASE${cases.join('')} END`;
+    others.median = () => `CAST(CASE${cases.join('')} END AS ${dialect.doubleType})`;
     for (const [at, hazard] of hazards.entries()) {
       const logHazard = `${logRisk} + ${double(Math.log(hazard || 1e-300))}`;
       others[`survival${at}`] = () => `EXP(-EXP(${min}(${clamp(logHazard)}, 6)))`;

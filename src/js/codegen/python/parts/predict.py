@@ -52,6 +52,9 @@ def features(frame: pd.DataFrame) -> pd.DataFrame:
 
 def target(cells: pd.Series) -> pd.Series:
     """What XGBoost takes as labels. A class is its position in CLASSES."""
+    for role in "query", "event", "upperBound", "offset", "customObjective":
+        if {**STORED, **(STORED.get("params") or {})}.get(role) is not None:
+            raise ValueError(f"Labels alone would train this model without its {role}. See export-python.md.")
     column = {**STORED["targetNotation"], **FACTS["target"], "name": cells.name}
     column = next((it for it in FACTS.get("targets", []) if it["name"] == cells.name), column)
     values = read_column(cells, column)[0]
