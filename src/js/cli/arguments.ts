@@ -24,6 +24,8 @@ const COMMON: Flags = {
   help: ['', 'Show this help'],
 };
 
+const HELP_COLUMN = 30;
+
 export class Arguments {
   readonly operands: string[];
   readonly #values: Record<string, string | boolean | (string | boolean)[] | undefined>;
@@ -79,9 +81,13 @@ export class Arguments {
 
   number(name: string): number | undefined {
     const text = this.text(name);
-    if (text === undefined) return undefined;
-    if (text.trim() && Number.isFinite(Number(text))) return Number(text);
-    throw new UsageError(`--${name} must be a number, not "${text}".`);
+    return text === undefined ? undefined : numberOf(name, text);
+  }
+
+  /** Numbers between commas. */
+  numbers(name: string): number[] | undefined {
+    const texts = this.all(name).flatMap((text) => text.split(','));
+    return this.has(name) ? texts.map((text) => numberOf(name, text)) : undefined;
   }
 
   object(name: string): object {
@@ -94,10 +100,20 @@ export class Arguments {
 
   /** Names between commas, unless a column has the commas in its name. */
   columns(name: string, known: readonly { name: string }[]): string[] | undefined {
+    return this.groups(name, known)?.flat();
+  }
+
+  /** The columns of each time that the flag is given. */
+  groups(name: string, known: readonly { name: string }[]): string[][] | undefined {
     const split = (text: string): string[] =>
       known.some((it) => it.name === text) ? [text] : text.split(',').map((it) => it.trim());
-    return this.has(name) ? this.all(name).flatMap(split) : undefined;
+    return this.has(name) ? this.all(name).map(split) : undefined;
   }
+}
+
+function numberOf(flag: string, text: string): number {
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  throw new UsageError(`--${flag} must be a number, not "${text}".`);
 }
 
 function check(
@@ -118,9 +134,10 @@ function check(
 }
 
 export function helpOf(name: string, { operands, summary, flags, example }: Syntax): string {
-  const rows = Object.entries({ ...flags, ...COMMON }).map(
-    ([flag, [value, help]]) => `  ${`--${flag} ${value}`.padEnd(28)}${help}`,
-  );
+  const rows = Object.entries({ ...flags, ...COMMON }).map(([flag, [value, help]]) => {
+    const typed = `  --${flag} ${value}`;
+    return `${typed.length < HELP_COLUMN ? typed.padEnd(HELP_COLUMN) : `${typed}\n${' '.repeat(HELP_COLUMN)}`}${help}`;
+  });
   return [
     `Usage: sherwood-ml ${name} ${operands} [flags]`.replace('  ', ' '),
     summary,

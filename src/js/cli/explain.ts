@@ -1,6 +1,6 @@
 /** `explain`: what matters to a model, to one row, or to every row. */
 
-import type { Importance, Model, Table, Workspace } from '../index.js';
+import type { Importance, Model, RowExplanation, Table, Workspace } from '../index.js';
 import { UsageError } from './arguments.js';
 import type { Command, Outcome } from './command.js';
 import { LOAD_FLAGS, loadModel, loadWarnings, READ_FLAGS, readTable, sourceOf } from './inputs.js';
@@ -12,28 +12,59 @@ function ranking(importance: readonly Importance[], measure: string): Outcome {
   return { data: { importance }, text: aligned([['Column', `Share of ${measure}`], ...rows]) };
 }
 
+/** What follows "Row 1". */
+function predicted({ task, objective, followUp }: Model, { prediction }: RowExplanation): string {
+  const [value, { label, median }] = [short(prediction.value), prediction];
+  if (task === 'ranking') return `has a score of ${value}, which only orders it within its query`;
+  if (task !== 'survival') return `is predicted as ${label ?? value}`;
+  const isCox = objective === 'survival:cox';
+  const lasting = `a median time ${median === undefined ? `beyond ${followUp}` : `of ${median}`}`;
+  const risk = isCox ? `a relative risk of ${value}` : `a prediction of ${value}`;
+  return `has ${risk}${followUp === undefined ? '' : ` and ${lasting}`}. A higher margin means a ${isCox ? 'shorter' : 'longer'} time`;
+}
+
+function describe(
+  { offset }: Model,
+  heading: string,
+  { contributions, margin, bias }: RowExplanation,
+): string {
+  const rows = contributions
+    .toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution))
+    .map((it) => [it.column, String(it.cell ?? ''), it.contribution]);
+  const text = `${heading}. Its margin is ${short(margin)}, and an average row's ${short(bias)}${offset === undefined ? '' : ' before its offset'}.`;
+  return `${printable(text)}\n\n${aligned([['Column', 'Cell', 'Adds'], ...rows])}`;
+}
+
 async function oneRow(ws: Workspace, model: Model, table: Table, number: number): Promise<Outcome> {
   const isRow = Number.isInteger(number) && number >= 1 && number <= table.rows;
   if (!isRow) throw new UsageError(`--row must be from 1 to ${table.rows}.`);
   const [row = {}] = await ws.rows(table, { start: number - 1, count: 1, dates: 'iso' });
   const found = model.explainRow(row);
-  const { value, label } = found.prediction;
-  const largestFirst = found.contributions.toSorted(
-    (a, b) => Math.abs(b.contribution) - Math.abs(a.contribution),
-  );
-  const rows = largestFirst.map((it) => [it.column, String(it.cell ?? ''), it.contribution]);
-  const heading = `Row ${number} is predicted as ${label ?? short(value)}. Its margin is ${short(found.margin)}, and an average row's ${short(found.bias)}.`;
-  return {
-    data: found,
-    text: `${printable(heading)}\n\n${aligned([['Column', 'Cell', 'Adds'], ...rows])}`,
-  };
+  if (!model.targets)
+    return {
+      data: found,
+      text: describe(model, `Row ${number} ${predicted(model, found)}`, found),
+    };
+  const targets = model.targets.map((it, output) => ({
+    ...it,
+    ...model.explainRow(row, { output }),
+  }));
+  const texts = targets.map((it, output) => {
+    const value = short(it.prediction.values?.[output] as number);
+    const what =
+      it.positive === undefined ? 'is predicted as' : `is ${it.positive} with a probability of`;
+    return describe(model, `In row ${number}, "${it.name}" ${what} ${value}`, it);
+  });
+  return { data: { targets }, text: texts.join('\n\n') };
 }
 
 async function everyRow(ws: Workspace, model: Model, table: Table, write: Write): Promise<void> {
   const { values, rows, outputs, columns } = await ws.explain(model, table);
   const names = Array.from({ length: outputs }, (_, output) => {
     const ending =
-      outputs > 1 ? ` (${model.classes?.[output] ?? model.quantiles?.[output] ?? output})` : '';
+      outputs > 1
+        ? ` (${model.classes?.[output] ?? model.quantiles?.[output] ?? model.targets?.[output]?.name ?? output})`
+        : '';
     return [...columns, '(bias)'].map((name) => name + ending);
   }).flat();
   const matrix = await ws.table({ data: values, rows, cols: names.length, names });

@@ -3,7 +3,7 @@
 import type { Model, ModelSqlOptions } from '../index.js';
 import { type Arguments, UsageError } from './arguments.js';
 import type { Command } from './command.js';
-import { LOAD_FLAGS, loadModel, loadWarnings } from './inputs.js';
+import { LOAD_FLAGS, loadModel, loadWarnings, TIMES_FLAGS } from './inputs.js';
 import { writing } from './output.js';
 
 const FORMATS: Record<string, (model: Model, given: Arguments) => string | Uint8Array> = {
@@ -36,6 +36,7 @@ export const exportModel: Command = {
     from: ['TABLE', 'For SQL: the table to score'],
     dialect: ['NAME', 'For SQL: duckdb, postgresql, sqlite, mysql, bigquery or spark'],
     columns: ['COLUMNS...', "For SQL: the table's columns to keep. The default is all"],
+    ...TIMES_FLAGS,
     ...LOAD_FLAGS,
   },
   async run(given) {

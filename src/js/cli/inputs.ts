@@ -40,6 +40,10 @@ export const LOAD_FLAGS: Flags = {
   'load-options': ['JSON', 'Options of Model.load, such as categories'],
 };
 
+export const TIMES_FLAGS: Flags = {
+  times: ['TIMES...', 'In survival: give the chance of lasting to each, such as 12,24'],
+};
+
 export function readOptions(given: Arguments): ReadOptions {
   const typeOf = (text: string): [string, ColumnType] => {
     const [, column, type] = /^(.*)=(\w+)$/s.exec(text) ?? [];
@@ -91,6 +95,8 @@ export function loadWarnings(model: Model): readonly Warning[] {
   return model.params ? [] : model.warnings;
 }
 
-export function loadModel(given: Arguments): Promise<Model> {
-  return Model.load(streamOf(given.operands[0]), given.object('load-options'));
+export async function loadModel(given: Arguments): Promise<Model> {
+  const times = given.numbers('times');
+  const model = await Model.load(streamOf(given.operands[0]), given.object('load-options'));
+  return times ? model.withTimes(times) : model;
 }

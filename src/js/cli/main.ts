@@ -54,13 +54,27 @@ It exits with ${EXIT.failed} after an error, ${EXIT.usage} after a fault in its 
 sherwood-ml COMMAND --help lists a command's flags, and sherwood-ml --version shows the version.`;
 }
 
+const flagOf = (option: string): string =>
+  option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** For advice that asks for a flag which is needed, and not for a change. */
+const REQUESTS: Record<string, string> = {
+  '--group COLUMN': 'Name the column of queries with',
+  '--positive LABEL': 'Name it with',
+};
+
 /** Names flags in place of the API's options, where there are such flags. */
 function withFlags(
-  { message, advice, column }: { message: string; advice?: Advice; column?: string },
+  {
+    code,
+    message,
+    advice,
+    column,
+  }: { code: string; message: string; advice?: Advice; column?: string },
   flags: Flags,
 ): string {
   const spelt = advice?.options.flatMap(({ name, value }) => {
-    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const flag = flagOf(name);
     const [placeholder] = flags[flag] ?? [];
     // A model's columns have their types already.
     if (
@@ -76,9 +90,14 @@ function withFlags(
           : (value ?? placeholder.replace('...', ''));
     return placeholder ? `--${flag} ${shown}` : `--${value === 'false' ? 'no-' : ''}${flag}`;
   });
-  return advice && spelt?.length
-    ? `${advice.finding} To change that, use ${spelt.join(' or ')}.`
-    : message;
+  const choices = spelt?.join(' or ');
+  if (choices)
+    return `${advice?.finding} ${REQUESTS[choices] ?? 'To change that, use'} ${choices}.`;
+  if (code !== 'bad-parameter') return message;
+  // What is in quotes is the user's own text.
+  return message.replace(/"(?:\\.|[^"])*"|\b[a-z]+[A-Z]\w*/g, (word) =>
+    Object.hasOwn(flags, flagOf(word)) ? `--${flagOf(word)}` : word,
+  );
 }
 
 /** A 32-bit float has up to nine digits that matter, and mostly fewer. */

@@ -11,6 +11,7 @@ import {
   readTable,
   sourceOf,
   streamOf,
+  TIMES_FLAGS,
 } from './inputs.js';
 import { requireCsvName, writing } from './output.js';
 import { aligned, bytesRead, counted, percent, printable, short } from './terminal.js';
@@ -25,6 +26,7 @@ export const predict: Command = {
   example: 'model.json new.csv --out scored.csv',
   flags: {
     out: ['FILE', 'Where to write, as CSV. The default is standard output'],
+    ...TIMES_FLAGS,
     ...LOAD_FLAGS,
     ...READ_FLAGS,
   },
@@ -39,7 +41,13 @@ export const predict: Command = {
         const found = await ws.predict(model, table);
         const warnings = [...loadWarnings(model), ...table.warnings, ...found.warnings];
         return {
-          data: { ...found, classes: model.classes, warnings },
+          data: {
+            ...found,
+            classes: model.classes,
+            targets: model.targets,
+            times: model.times,
+            warnings,
+          },
           warnings,
           isBroken: hasBrokenColumn(warnings),
         };
