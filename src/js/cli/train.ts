@@ -21,7 +21,10 @@ const ROLE_FLAGS: Flags = {
   'upper-bound': ['COLUMN', 'The time that it came by, or a gap if it has not come'],
   'eval-at': ['N', "In ranking: how many of a query's first rows are scored, or 0 for all"],
   weight: ['COLUMN', 'How much each row counts'],
-  group: ['COLUMN', 'Whose rows belong together, or in ranking the query. It is found by default'],
+  group: [
+    'COLUMN',
+    'Whose rows belong together. It is found by default. In ranking, name the query',
+  ],
   'no-group': ['', 'Take the rows for independent'],
   time: ['COLUMN', 'What puts the rows in order. It is found by default'],
   'no-time': ['', 'Take the rows for unordered'],
