@@ -213,6 +213,9 @@ impl Dataset {
         model.forget_assessment();
         model.parallel_trees = params.parallel_trees();
         (model.offset, model.query) = (self.offset, self.query.clone());
+        let offsets = self.labels.info.offsets.iter().take(self.labels.training_rows);
+        let total: f64 = offsets.map(|&it| f64::from(it)).sum();
+        model.mean_offset = (total / self.labels.training_rows as f64) as f32;
         model.event = self.readers.event.as_slice().to_vec();
         model.upper_bound = self.readers.upper_bound.as_slice().to_vec();
         model.objective_settings = params.objective_settings(model.outputs(), &self.labels);

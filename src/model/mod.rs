@@ -107,6 +107,8 @@ pub struct Model {
     pub targets: Vec<Feature>,
     /// The feature that is added to every margin. No tree splits on it.
     pub offset: Option<usize>,
+    /// Over the training rows. Explanations count it in the bias.
+    pub mean_offset: f32,
     /// In ranking, the column that says which query a row is of.
     pub query: Option<String>,
     /// In survival, at most one of these two has an entry. It is the column that says how a row ended.

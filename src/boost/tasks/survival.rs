@@ -6,13 +6,17 @@ use crate::base::options::bad_parameter;
 use crate::boost::positive::truth_of;
 use crate::boost::problem::Problem;
 use crate::boost::target::Target;
-use crate::boost::validation::{LeakTest, Survey, sort_key};
-use crate::boost::{Labelled, TrainOptions};
+use crate::boost::validation::{LeakTest, Survey, pick, sort_key};
+use crate::boost::{Labelled, Task, TrainOptions};
 use crate::model::{Classes, Encoding, Feature, Model, Objective, is_unseen};
 use crate::table::{Column, ColumnType};
 
 /// More are no kinds of ending.
 const MAX_ENDINGS: usize = 50;
+
+/// A column is suspect if it explains this share of the times of so many rows of each kind.
+const CLOCK: f64 = 0.6;
+const MIN_ROWS: usize = 30;
 
 pub fn settle_columns(
     input: &Labelled,
@@ -114,6 +118,10 @@ pub fn read_uppers(
             "is negative, but a length of time is from 0 up.",
         ));
     }
+    if is_signed && options.task == Some(Task::Survival) && !labels.iter().any(|&it| it < 0.0) {
+        let advice = "Name the column that says so as event. If it came for all, set objective: 'survival:cox' in place of task.";
+        return Err(bad_parameter("Survival needs to know whether each row's event came.").advising("event", advice));
+    }
     let mut uppers = match (&options.read.event, &options.read.upper_bound) {
         (Some(event), _) => of_events(input, event, labels, warnings)?,
         (_, Some(bound)) => of_bounds(input, bound, labels)?,
@@ -193,15 +201,24 @@ fn of_bounds(input: &Labelled, bound: &Feature, labels: &mut [f32]) -> Result<Ve
     Ok(uppers)
 }
 
-/// A column such as the reason for leaving tells whether the event came, and nothing of when.
+/// A column such as the reason for leaving tells whether the event came, and nothing of when. One such
+/// as total spending grows for as long as a row is watched. An honest one may tell when events come, or
+/// how long the other rows were watched, but hardly both.
 pub fn find_leaks(problem: &Problem, survey: &mut Survey) {
     let came = Vec::from_iter(problem.info.uppers.iter().map(|it| f32::from(it.is_finite())));
-    let test = LeakTest::new(&came, Some(2));
+    let test_times = |kind: f32| {
+        let mut positions = problem.all_positions();
+        positions.retain(|&at| came[at as usize] == kind);
+        (LeakTest::new(&pick(&problem.labels, &positions), None), pick(&problem.rows, &positions))
+    };
+    let (events, times) = (LeakTest::new(&came, Some(2)), [0.0, 1.0].map(test_times));
     for position in Vec::from_iter(survey.columns.iter().map(|it| it.position)) {
         let column = problem.input.whole_column(position);
-        let association = test.association(|at| sort_key(&column, problem.rows[at] as usize));
-        if association.is_some_and(LeakTest::is_leak) {
-            survey.add_leak(position, &column.name);
+        let share = |test: &LeakTest, rows: &[u32]| test.association(|at| sort_key(&column, rows[at] as usize)).unwrap_or(0.0);
+        if LeakTest::is_leak(share(&events, &problem.rows)) {
+            survey.add_leak(position, &column.name, "tells whether the event came almost exactly by itself");
+        } else if times.iter().all(|(test, rows)| rows.len() >= MIN_ROWS && share(test, rows) >= CLOCK) {
+            survey.add_leak(position, &column.name, "follows the time, whether or not the event came");
         }
     }
 }

@@ -128,7 +128,7 @@ impl Survey {
                     continue;
                 }
                 self.leaks.push(*position);
-                leak_warning(name)
+                leak_warning(name, GIVES_TARGET)
             };
             self.warnings.push(warning.in_column(name));
         }
@@ -144,14 +144,15 @@ impl Survey {
             self.columns.push(Source { position, labels: KeptLabels::None, corpus });
         }
         if is_leak {
-            self.add_leak(position, name);
+            self.add_leak(position, name, GIVES_TARGET);
         }
     }
 
-    pub fn add_leak(&mut self, position: usize, name: &str) {
+    /// `sign` says what the column does, after its name.
+    pub fn add_leak(&mut self, position: usize, name: &str, sign: &str) {
         if !self.leaks.contains(&position) {
             self.leaks.push(position);
-            self.warnings.push(leak_warning(name).in_column(name));
+            self.warnings.push(leak_warning(name, sign).in_column(name));
         }
     }
 
@@ -166,10 +167,12 @@ impl Survey {
     }
 }
 
-fn leak_warning(name: &str) -> Warning {
+const GIVES_TARGET: &str = "gives the target almost exactly by itself";
+
+fn leak_warning(name: &str, sign: &str) -> Warning {
     let name = quote(name);
     let message =
-        format!("Column {name} gives the target almost exactly by itself, so it may leak it.");
+        format!("Column {name} {sign}, so it may leak it.");
     let advice =
         format!("If it is not known when you predict, leave it out with ignore: [{name}].");
     Warning::new(WarningCode::TargetLeak, message).advising("ignore", &advice)

@@ -24,14 +24,13 @@ function predicted({ task, objective, followUp }: Model, { prediction }: RowExpl
 }
 
 function describe(
-  { offset }: Model,
   heading: string,
   { contributions, margin, bias }: RowExplanation,
 ): string {
   const rows = contributions
     .toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution))
     .map((it) => [it.column, String(it.cell ?? ''), it.contribution]);
-  const text = `${heading}. Its margin is ${short(margin)}, and an average row's ${short(bias)}${offset === undefined ? '' : ' before its offset'}.`;
+  const text = `${heading}. Its margin is ${short(margin)}, and an average row's ${short(bias)}.`;
   return `${printable(text)}\n\n${aligned([['Column', 'Cell', 'Adds'], ...rows])}`;
 }
 
@@ -43,7 +42,7 @@ async function oneRow(ws: Workspace, model: Model, table: Table, number: number)
   if (!model.targets)
     return {
       data: found,
-      text: describe(model, `Row ${number} ${predicted(model, found)}`, found),
+      text: describe(`Row ${number} ${predicted(model, found)}`, found),
     };
   const targets = model.targets.map((it, output) => ({
     ...it,
@@ -53,7 +52,7 @@ async function oneRow(ws: Workspace, model: Model, table: Table, number: number)
     const value = short(it.prediction.values?.[output] as number);
     const what =
       it.positive === undefined ? 'is predicted as' : `is ${it.positive} with a probability of`;
-    return describe(model, `In row ${number}, "${it.name}" ${what} ${value}`, it);
+    return describe(`In row ${number}, "${it.name}" ${what} ${value}`, it);
   });
   return { data: { targets }, text: texts.join('\n\n') };
 }

@@ -153,7 +153,7 @@ function namesColumns(target: ArrayLike<unknown>, { rows, columns }: Table): boo
   if (!Array.isArray(target) || target.some((it) => typeof it !== 'string')) return false;
   const names = new Set(target);
   const known = columns.filter(({ name }) => names.has(name)).length;
-  return target.length === rows ? known === rows : known > 0;
+  return target.length === rows ? known === rows : names.size === target.length || known > 0;
 }
 
 export function labelled(

@@ -19,6 +19,7 @@ const NODES_PER_STEP: usize = 1 << 22;
 struct Explainer {
     shapes: Vec<Shape>,
     biases: Vec<f64>,
+    mean_offset: f64,
     /// The columns of each of the forest's features. A derived one's value is shared between two.
     columns_of: Vec<[usize; 2]>,
     columns: usize,
@@ -30,8 +31,9 @@ impl Explainer {
             let message = "SHAP values need the trees' covers, which XGBoost saves with vector leaves only from 3.2 on.";
             return Err(Error::new(Code::UnsupportedModel, message));
         }
+        let mean_offset = f64::from(model.mean_offset);
         let mut biases: Vec<f64> =
-            forest.starting_margins.iter().map(|&margin| margin.into()).collect();
+            forest.starting_margins.iter().map(|&margin| f64::from(margin) + mean_offset).collect();
         forest
             .trees
             .iter()
@@ -41,6 +43,7 @@ impl Explainer {
         Ok(Self {
             shapes: forest.trees.iter().map(Shape::new).collect(),
             biases,
+            mean_offset,
             columns_of: forest.used.iter().map(|&feature| columns[feature]).collect(),
             columns: by_column(&model.features).count(),
         })
@@ -62,7 +65,7 @@ impl Explainer {
             if let Some(at) = forest.offset {
                 let own = sums[at..].iter_mut().step_by(forest.used.len());
                 own.zip(&features[at * rows..])
-                    .for_each(|(sum, &offset)| *sum += f64::from(offset));
+                    .for_each(|(sum, &offset)| *sum += f64::from(offset) - self.mean_offset);
             }
             for (row, sums) in values.chunks_mut(self.width()).zip(sums.chunks(forest.used.len())) {
                 let row = &mut row[output * (self.columns + 1)..];
@@ -102,8 +105,8 @@ impl Predictor {
 pub struct Contributions {
     /// Row by row, as [`Predictor::explain`] gives them. Empty if they were not to be kept.
     pub values: Vec<f32>,
-    /// For each column, the mean over rows of its absolute values, summed over the outputs.
-    pub mean_sizes: Vec<f64>,
+    /// For each output and column, the mean over rows of its absolute values.
+    pub mean_sizes: Vec<Vec<f64>>,
     pub warnings: Vec<Warning>,
 }
 
@@ -135,7 +138,7 @@ impl Model {
         // A block shares the cost of weighing each tree's edges.
         let block = rows_each.min(128);
         let (mut kept, mut scratch, mut sizes) =
-            (Vec::new(), Vec::new(), vec![0.0; explainer.columns]);
+            (Vec::new(), Vec::new(), vec![vec![0.0; explainer.columns]; self.outputs()]);
         if keeps_values {
             kept = batches.allocate(width, pace).await?;
         }
@@ -145,12 +148,12 @@ impl Model {
             batches.fill(rows, (block, width), values, |features, values| {
                 explainer.explain(&forest, features, values);
             });
-            for output in values.chunks(explainer.columns + 1) {
-                sizes.iter_mut().zip(output).for_each(|(size, it)| *size += f64::from(it.abs()));
+            for (at, own) in values.chunks(explainer.columns + 1).enumerate() {
+                sizes[at % self.outputs()].iter_mut().zip(own).for_each(|(size, it)| *size += f64::from(it.abs()));
             }
             pace.pause(0, 1).await;
         }
-        let mean_sizes = sizes.iter().map(|size| size / batches.len() as f64).collect();
-        Ok(Contributions { values: kept, mean_sizes, warnings: batches.warnings() })
+        sizes.iter_mut().flatten().for_each(|size| *size /= batches.len() as f64);
+        Ok(Contributions { values: kept, mean_sizes: sizes, warnings: batches.warnings() })
     }
 }

@@ -37,11 +37,19 @@ pub struct Importance {
     pub cover: f64,
     pub total_gain: f64,
     pub total_cover: f64,
-    /// Its share of all columns' sum, in the measure that they are sorted by.
+    /// Its share of all columns' sum, in the measure asked for. Several targets count alike.
     pub share: f64,
     /// In a column of text, the words that told most in training, for each output.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub words: Vec<WordEffect>,
+}
+
+/// Several targets each have their own unit, so each is one of so many equal `parts`.
+fn add_shares(all: &mut [Importance], sizes: &[f64], parts: usize) {
+    let total = sizes.iter().sum::<f64>() * parts as f64;
+    for (entry, size) in all.iter_mut().zip(sizes).filter(|_| total != 0.0) {
+        entry.share += size / total;
+    }
 }
 
 fn telling_words(features: &[Feature]) -> Vec<WordEffect> {
@@ -70,26 +78,26 @@ impl Model {
         table: Arc<Table>,
         pace: &Pace,
     ) -> Result<Vec<ShapImportance>> {
-        let sizes = self.explain(table, false, pace).await?.mean_sizes;
-        let total: f64 = sizes.iter().sum();
-        let with_shap = |(own, shap): (Importance, f64)| {
-            let share = if total == 0.0 { 0.0 } else { shap / total };
-            ShapImportance { importance: Importance { share, ..own }, shap }
-        };
-        let mut all: Vec<_> = self.split_totals().into_iter().zip(sizes).map(with_shap).collect();
-        all.sort_short_by(|a, b| b.shap.total_cmp(&a.shap));
+        let (each, mut totals) = (self.explain(table, false, pace).await?.mean_sizes, self.split_totals(None));
+        let sum = |column: usize| each.iter().map(|sizes| sizes[column]).sum();
+        let sums = [Vec::from_iter((0..totals.len()).map(sum))];
+        let parts = if self.targets.is_empty() { &sums[..] } else { &each };
+        parts.iter().for_each(|sizes| add_shares(&mut totals, sizes, parts.len()));
+        let with_shap = |(importance, &shap)| ShapImportance { importance, shap };
+        let mut all: Vec<_> = totals.into_iter().zip(&sums[0]).map(with_shap).collect();
+        all.sort_short_by(|a, b| b.importance.share.total_cmp(&a.importance.share));
         Ok(all)
     }
 
     /// Each column's share of all splits' gain.
     pub(crate) fn gain_shares(&self) -> Vec<f64> {
-        let totals = self.split_totals();
+        let totals = self.split_totals(None);
         let sum: f64 = totals.iter().map(|it| it.total_gain).sum();
         totals.iter().map(|it| if sum == 0.0 { 0.0 } else { it.total_gain / sum }).collect()
     }
 
-    /// In the order of the columns, and with no shares.
-    fn split_totals(&self) -> Vec<Importance> {
+    /// In the order of the columns, and with no shares. Of one output's trees, or of all.
+    fn split_totals(&self, output: Option<usize>) -> Vec<Importance> {
         let mut all: Vec<Importance> = by_column(&self.features)
             .map(|group| Importance {
                 column: group[0].name.clone(),
@@ -98,7 +106,8 @@ impl Model {
             })
             .collect();
         let columns = columns_of_each(&self.features);
-        for tree in &self.trees {
+        let trees = self.trees.iter().zip(&self.tree_outputs);
+        for (tree, _) in trees.filter(|it| output.is_none_or(|wanted| wanted == *it.1)) {
             for (id, branch) in tree.branches() {
                 // The two columns of a derived feature share its gain.
                 let both = &columns[branch.feature];
@@ -119,7 +128,6 @@ impl Model {
 
     /// The largest first.
     pub fn importance(&self, by: ImportanceMeasure) -> Vec<Importance> {
-        let mut all = self.split_totals();
         let size = |it: &Importance| match by {
             ImportanceMeasure::TotalGain => it.total_gain,
             ImportanceMeasure::Gain => it.gain,
@@ -127,9 +135,13 @@ impl Model {
             ImportanceMeasure::TotalCover => it.total_cover,
             ImportanceMeasure::Count => it.count as f64,
         };
-        let total: f64 = all.iter().map(size).sum();
-        all.iter_mut().for_each(|it| it.share = if total == 0.0 { 0.0 } else { size(it) / total });
-        all.sort_short_by(|a, b| size(b).total_cmp(&size(a)));
+        let mut all = self.split_totals(None);
+        let parts = self.targets.len().max(1);
+        for part in 0..parts {
+            let own = self.split_totals((parts > 1).then_some(part));
+            add_shares(&mut all, &Vec::from_iter(own.iter().map(size)), parts);
+        }
+        all.sort_short_by(|a, b| b.share.total_cmp(&a.share));
         all
     }
 }

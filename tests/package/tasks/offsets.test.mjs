@@ -31,6 +31,12 @@ test('twice the exposure gives twice the claims, and the total is right', async 
   );
 });
 
+test('an offset explains only how far it is from the usual one', () => {
+  const logExposure = rows.reduce((sum, it) => sum + it.logExposure, 0) / rows.length;
+  const { contributions } = model.explainRow({ ...rows[0], logExposure: logExposure + 1 });
+  assertClose([contributions.find(({ column }) => column === 'logExposure').contribution], [1]);
+});
+
 test('the baseline knows the offset, so the offset alone wins nothing', async () => {
   const noise = taskRows(3000, 5);
   const unrelated = noise.map((row, at) => ({

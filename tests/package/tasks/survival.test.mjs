@@ -91,15 +91,15 @@ test('an event is read however it is spelt', async () => {
   }
 });
 
-test('a column that tells whether the event came is named as a leak', async () => {
+test('a column that tells whether the event came, or grows with the time, is named as a leak', async () => {
   const leaky = await ws.table(
-    rows.map((it, at) => ({ ...it, reason: it.ended === 'yes' ? `r${at % 4}` : null })),
+    rows.map((it, at) => ({ ...it, spent: it.time * (1 + (at % 7) / 5), reason: it.ended === 'yes' ? `r${at % 4}` : null })),
   );
   const model = await ws.train(leaky, { ...options, effort: 'fast' });
   const leaks = model.warnings.filter(({ code }) => code === 'target-leak');
   assert.deepEqual(
     leaks.map(({ column }) => column),
-    ['reason'],
+    ['spent', 'reason'],
   );
 });
 
@@ -137,6 +137,7 @@ test('what says nothing of how long rows last is refused by name', async () => {
       /row index 2.*below the lower/,
     ],
     [table, { ...TASKS.bounds, objective: 'survival:cox' }, 'bad-parameter', /survival:aft/],
+    [table, { target: 'time', task: 'survival' }, 'bad-parameter', /as event/],
     [table, { lowerBound: 'lower' }, 'bad-parameter', /upperBound/],
     [table, { ...options, event: 'Ended' }, 'unknown-column', /Did you mean "ended"/],
   ])

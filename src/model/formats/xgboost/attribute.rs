@@ -71,6 +71,8 @@ pub struct Attribute {
     targets: Vec<ModelColumn>,
     #[serde(skip_serializing_if = "Option::is_none")]
     offset: Option<usize>,
+    #[serde(rename = "meanOffset", skip_serializing_if = "Option::is_none")]
+    mean_offset: Option<f32>,
     #[cfg_attr(feature = "small", serde(skip))]
     #[serde(skip_serializing_if = "Option::is_none")]
     query: Option<String>,
@@ -140,6 +142,7 @@ impl Attribute {
             worked_out_target: ModelColumn::all_of(&model.worked_out_target),
             targets: ModelColumn::all_of(&model.targets),
             offset: model.offset,
+            mean_offset: model.offset.map(|_| model.mean_offset),
             query: model.query.clone(),
             event: ModelColumn::all_of(&model.event),
             upper_bound: ModelColumn::all_of(&model.upper_bound),
@@ -198,6 +201,7 @@ impl Attribute {
             event: read(&self.event)?,
             upper_bound: read(&self.upper_bound)?,
             offset: self.offset,
+            mean_offset: self.offset.and(self.mean_offset).unwrap_or(0.0),
             query: self.query,
             survival: self.survival,
             targets,
