@@ -9,6 +9,8 @@ function controlFor({ name, value }: AdvisedOption): string | undefined {
   switch (name) {
     case 'label':
       return 'Choose a class that matters under Settings, and train again.';
+    case 'positive':
+      return 'Choose the value that means it came, and train again.';
     case 'categories':
       return ' ';
     case 'ignore':

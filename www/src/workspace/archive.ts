@@ -3,8 +3,11 @@
 import { type Item, KIND_NAMES, newId } from './items';
 
 export const LIST = 'sherwood-workspace.json';
-/** Version 1 knew no split, threshold or positive class, and version 2 no formulas or learners. */
-const VERSION = 3;
+/**
+ * Version 1 knew no split, threshold or positive class, version 2 no formulas or learners, and
+ * version 3 no ranking or survival.
+ */
+const VERSION = 4;
 
 interface Entry {
   readonly path: string;

@@ -12,7 +12,7 @@ import type {
 } from 'sherwood-ml';
 import type { Mode } from '../components/ModeSwitch';
 import type { StoredThreshold } from '../shared/threshold';
-import type { Design, Finding, Settings, SplitSettings } from './notes';
+import type { Design, Finding, Question, Settings, SplitSettings } from './notes';
 
 /** Columns from formulas, in order, and which rows to keep. */
 export interface Shape {
@@ -52,6 +52,8 @@ export interface TableItem extends Source {
   /** Columns to learn from though they look like identifiers. */
   readonly kept?: readonly string[];
   readonly target?: string;
+  /** `null` is none, even for a file whose format has queries. */
+  readonly question?: Question | null;
   readonly split?: SplitSettings;
   /** Set once the table is taken as a record of decisions. */
   readonly design?: Design;
@@ -82,7 +84,10 @@ export interface Run {
   readonly read: ReadSettings;
   readonly options: Settings &
     SplitSettings & {
+      /** With `upperBound`, it is the lower bound. */
       readonly target: string;
+      readonly event?: string;
+      readonly upperBound?: string;
       readonly ignore: readonly string[];
       readonly keep?: readonly string[];
     };

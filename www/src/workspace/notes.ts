@@ -71,6 +71,17 @@ export type Settings = { task?: Task; positive?: string; effort?: Effort } & {
   [Name in NumberName]?: number;
 };
 
+/** What is asked of a table in place of its target's value. An empty text is yet to be chosen. */
+export interface Question {
+  readonly kind: 'ranking' | 'survival' | 'bounds';
+  /** The column of the relevance, the time or the lower bound. */
+  readonly target: string;
+  /** The column of the query, the event or the upper bound. */
+  readonly partner: string;
+  /** The value that means that the event came. */
+  readonly positive?: string | undefined;
+}
+
 /** Each is a column, or `false` for none. The package looks for what is absent. */
 export interface SplitSettings {
   readonly group?: string | false | undefined;

@@ -51,6 +51,12 @@ function Trees(props: Props) {
     },
     [model, table, workspace, index],
   );
+  // The mean of times that were cut short would pass for how long rows last.
+  const shownStats = useMemo(
+    () =>
+      model.task === 'survival' ? stats.value?.map(({ targetMean, ...it }) => it) : stats.value,
+    [stats.value],
+  );
   // Fetching the first tree and drawing it would make too long a task together.
   const hasPaused = useAsync(() => pause().then(() => true), []).value;
   const name = nameTree(model, tree);
@@ -81,7 +87,7 @@ function Trees(props: Props) {
           fileStem={`tree-${index + 1}`}
           output={describeMargin(model, tree.output)}
           followed={path && follow(root, path.nodes)}
-          stats={stats.value}
+          stats={shownStats}
         />
       )}
     </div>

@@ -15,7 +15,7 @@ interface Props {
   model: Model;
   item: ModelItem;
   table: Table;
-  onExplain: (row: number) => void;
+  onExplain: (row: number, output?: number) => void;
 }
 
 /** Where a model fails. */
@@ -23,7 +23,11 @@ export function ErrorsView({ model, item, table, onExplain }: Props) {
   const fields = storedFields(item);
   const names = table.columns.map(({ name }) => name);
   const known = (name: string) => names.find((it) => it === fields.text(name));
-  const target = hasTarget(model, table) ? model.target : known('truth');
+  const own = model.targets?.map(({ name }) => name).filter((name) => names.includes(name));
+  const chosen = own ? (own.find((it) => it === known('truth')) ?? own[0]) : known('truth');
+  const target = hasTarget(model, table) ? model.target : chosen;
+  const output = model.targets?.findIndex(({ name }) => name === target);
+  const positive = model.targets?.[output ?? 0]?.positive ?? model.positive;
   const found = useAsync(
     async (signal) => {
       const analysis =
@@ -33,13 +37,15 @@ export function ErrorsView({ model, item, table, onExplain }: Props) {
     [model, table, target],
   );
   const { analysis, shown } = found.value ?? {};
+  if (own?.length === 0)
+    return <p class="placeholder">This table has none of the model’s targets.</p>;
   const chooser = !hasTarget(model, table) && !item.run && (
     <div class="controls">
       <Choice
         label="Column with the true values"
         prompt="Choose a column"
         value={target ?? ''}
-        options={names}
+        options={own ?? names}
         onChoose={(name) => fields.set('truth', name)}
       />
     </div>
@@ -65,19 +71,19 @@ export function ErrorsView({ model, item, table, onExplain }: Props) {
     <>
       {chooser}
       <Warnings warnings={analysis.warnings} />
-      <Segments model={model} analysis={analysis} />
-      <ByColumn {...{ model, item, table, analysis, fields, names, target, by }} />
+      <Segments positive={positive} analysis={analysis} />
+      <ByColumn {...{ model, item, table, analysis, fields, names, target, by, positive }} />
       <Section
         title="The worst rows"
         note="Look for wrong cells, or for something that the columns do not tell. A row’s number opens it under Why, where the final model has seen it."
       >
-        <WorstRows worst={analysis.worst} {...shown} onExplain={onExplain} />
+        <WorstRows worst={analysis.worst} {...shown} onExplain={(row) => onExplain(row, output)} />
       </Section>
     </>
   );
 }
 
-export function Segments({ model, analysis }: { model: Model; analysis: ErrorAnalysis }) {
+export function Segments({ positive, analysis }: Pick<ByProps, 'positive' | 'analysis'>) {
   const { heldOut, overall, segments, metric } = analysis;
   const rows = heldOut
     ? `${plural(overall.rows, 'row')}, each predicted while it was held out of training`
@@ -88,7 +94,7 @@ export function Segments({ model, analysis }: { model: Model; analysis: ErrorAna
       note={`Among ${rows}. Where the actual and the predicted differ, the model leans one way. Otherwise those rows are just harder.`}
     >
       {segments.length > 0 ? (
-        <Slices label="Worst segments" slices={segments} {...{ model, overall, metric }} />
+        <Slices label="Worst segments" slices={segments} {...{ positive, overall, metric }} />
       ) : (
         <p class="placeholder">No segment’s errors are larger than chance would make them.</p>
       )}
@@ -102,6 +108,7 @@ interface ByProps extends Omit<Props, 'onExplain'> {
   names: readonly string[];
   target: string | undefined;
   by: string;
+  positive: Model['positive'];
 }
 
 function ByColumn({
@@ -113,6 +120,7 @@ function ByColumn({
   names,
   target,
   by,
+  positive,
 }: ByProps) {
   const found = useAsync(
     (signal) => analyse(model, item, table, { target, by, signal }),
@@ -137,7 +145,11 @@ function ByColumn({
         />
       </div>
       {found.value ? (
-        <Slices label={`Scores by ${by}`} slices={found.value.by} {...{ model, overall, metric }} />
+        <Slices
+          label={`Scores by ${by}`}
+          slices={found.value.by}
+          {...{ positive, overall, metric }}
+        />
       ) : (
         <div class="plot-room">
           <Waiting answer={found} doing="Scoring" />

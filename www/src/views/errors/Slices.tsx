@@ -6,14 +6,15 @@ import { formatInterval, SCORES, type ScoreName } from '../quality/scores';
 
 interface Props {
   label: string;
-  model: Predictor;
+  /** The class that matters, where the target has classes. */
+  positive: Predictor['positive'];
   overall: ErrorAnalysis['overall'];
   slices: readonly Slice[];
   metric: ScoreName;
 }
 
 /** Sets of rows, each with its score beside that of all rows. */
-export function Slices({ label, model, overall, slices, metric }: Props) {
+export function Slices({ label, positive, overall, slices, metric }: Props) {
   const { title, perfect, format } = SCORES[metric];
   const all = [overall, ...slices];
   const values = all.flatMap(({ metrics }) => metrics[metric]?.value ?? []);
@@ -40,7 +41,7 @@ export function Slices({ label, model, overall, slices, metric }: Props) {
           return {
             name: (
               <>
-                {slice.description} <small>{describeSlice(model, slice)}</small>
+                {slice.description} <small>{describeSlice(positive, slice)}</small>
               </>
             ),
             strong: slice === overall,
@@ -70,13 +71,10 @@ export function Slices({ label, model, overall, slices, metric }: Props) {
   );
 }
 
-function describeSlice(
-  { classes, positive }: Predictor,
-  { rows, actual, predicted }: Slice,
-): string {
+function describeSlice(positive: Props['positive'], { rows, actual, predicted }: Slice): string {
   const count = plural(rows, 'row');
   if (actual === undefined || predicted === undefined) return count;
-  if (classes)
+  if (positive !== undefined)
     return `${count}; ${formatShare(actual)} are “${positive}”, predicted ${formatShare(predicted)}`;
   const format = formatterFor(Math.abs(actual) / 10);
   return `${count}; mean ${format(actual)}, predicted ${format(predicted)}`;

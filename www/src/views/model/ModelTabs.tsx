@@ -4,13 +4,17 @@ import type { Model, Table } from 'sherwood-ml';
 import { ErrorNotice, Waiting } from '../../components/Notices';
 import { Tabs, type Views } from '../../components/Tabs';
 import { useAsync } from '../../hooks/useAsync';
+import { ordersRows } from '../../shared/aim';
 import { nameRow, type PickedRow } from '../../shared/rows';
 import { withStoredThreshold } from '../../shared/threshold';
+import { withTypedTimes } from '../../shared/times';
 import { engine } from '../../workspace/engine';
 import type { ModelItem } from '../../workspace/items';
 import { useModel } from '../../workspace/useOpened';
+import { hasRowErrors } from '../errors/analysis';
 import { ErrorsView } from '../errors/ErrorsView';
 import { QualityView } from '../quality/QualityView';
+import { aimOf } from '../train/question';
 import { UseView } from '../use/UseView';
 import { useScoring } from '../use/useScoring';
 import { fetchRows } from '../why/rows';
@@ -58,11 +62,13 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
     ));
   // Only the tab in view needs the copy, which a slider would otherwise make at every step.
   const decided = (model: Model) =>
-    ['Errors', 'Why', 'Use'].includes(tab) ? withStoredThreshold(model, item?.threshold) : model;
+    ['Errors', 'Why', 'Use'].includes(tab)
+      ? withTypedTimes(withStoredThreshold(model, item?.threshold), item?.fields?.times ?? '')
+      : model;
 
-  async function explain(model: Model, rows: Table, index: number) {
+  async function explain(model: Model, rows: Table, index: number, output?: number) {
     const [cells = {}] = await fetchRows(model, rows, index);
-    pick({ index, cells, edited: false });
+    pick({ index, cells, edited: false, ...(output !== undefined && { output }) });
     onTab('Why');
   }
 
@@ -83,7 +89,7 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
           model={decided(model)}
           item={shown}
           table={table}
-          onExplain={(index) => explain(model, table, index)}
+          onExplain={(index, output) => explain(model, table, index, output)}
         />
       )),
     Trees: withModel((model, { id }) => (
@@ -110,8 +116,12 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
       <UseView key={shown.id} model={decided(model)} item={shown} table={table} scoring={scoring} />
     )),
   };
+  const lacksErrors = opened.value
+    ? !hasRowErrors(opened.value)
+    : item?.run && ordersRows(aimOf(item.run.options));
+  const apt = Object.entries(views).filter(([name]) => name !== 'Errors' || !lacksErrors);
   // A model file gets no disabled tabs, since training will never fill them.
-  const filled = Object.fromEntries(Object.entries(views).filter(([, view]) => view));
+  const shown = Object.fromEntries(apt.filter(([, view]) => first || view));
   return (
     <>
       {columnsProblem && (
@@ -121,7 +131,7 @@ export function ModelTabs({ item, table: offered, first, tab, onTab }: Props) {
           )}
         </ErrorNotice>
       )}
-      <Tabs views={first ? views : filled} chosen={tab} onChoose={onTab} />
+      <Tabs views={shown} chosen={tab} onChoose={onTab} />
     </>
   );
 }

@@ -3,7 +3,6 @@ import { Choice } from '../../components/Fields';
 import { Heading } from '../../components/Heading';
 import { ErrorNotice, Warnings } from '../../components/Notices';
 import { plural } from '../../shared/format';
-import { targetOf } from '../../shared/outputs';
 import type { ModelItem, TableItem } from '../../workspace/items';
 import { store } from '../../workspace/store';
 import { storedFields } from '../../workspace/storedFields';
@@ -30,7 +29,7 @@ export function StandaloneModelView({ item }: { item: ModelItem }) {
         {model && (item.run || model.assessment) ? (
           <Verdict
             name={item.name}
-            target={targetOf(model)}
+            aim={model}
             assessment={(item.run ?? model).assessment}
             warnings={(item.run ?? model).warnings}
           />

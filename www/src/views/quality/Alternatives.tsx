@@ -2,12 +2,12 @@ import type { Assessment } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
 import { RowChart } from '../../charts/RowChart';
 import { MARKS_KEY, marksOf, ScoreMarks } from './ScoreMarks';
-import { formatInterval, SCORES, VERDICT_NAMES } from './scores';
+import { formatInterval, scoreKind, VERDICT_NAMES } from './scores';
 
 /** The headline beside the other ways of scoring, so that people can find their own case. */
 export function Alternatives({ assessment }: { assessment: Assessment }) {
   const { metric, description, alternatives } = assessment;
-  const { title, perfect, format } = SCORES[metric];
+  const { title, perfect, format } = scoreKind(metric, assessment);
   const others = alternatives.map((other) =>
     // It uses the headline's split, which its own description does not mention.
     other.kind === 'without-leak'

@@ -2,7 +2,7 @@ import type { Assessment, ClassLabel } from 'sherwood-ml';
 import { rangeAxis } from '../../charts/axes';
 import type { LegacyAssessment } from '../../workspace/items';
 import { marksOf, ScoreMarks } from './ScoreMarks';
-import { formatInterval, hasVerdict, SCORES, type ScoreName } from './scores';
+import { formatInterval, hasVerdict, type ScoreName, scoreKind } from './scores';
 
 interface Props {
   name: ScoreName;
@@ -14,7 +14,7 @@ interface Props {
 export function ScoreCard({ name, assessment, positive }: Props) {
   const score = assessment.metrics[name];
   if (!score) return null;
-  const { title, perfect, format } = SCORES[name];
+  const { title, perfect, format } = scoreKind(name, assessment);
   const alternatives = hasVerdict(assessment) ? assessment.alternatives : [];
   const axis = rangeAxis('low' in score ? [perfect, ...marksOf(score)] : [], 3);
   const toX = (value: number) => `${100 * axis.position(value)}%`;

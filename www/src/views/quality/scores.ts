@@ -27,7 +27,18 @@ export const SCORES: Record<ScoreName, Kind> = {
   logloss: kind('Log loss', 0),
   auc: kind('Area under ROC', 1),
   averagePrecision: kind('Average precision', 1),
+  rmsle: kind('Typical log error (RMSLE)', 0),
+  ndcg: kind('Quality of the order (NDCG)', 1),
+  map: kind('Mean average precision', 1),
+  concordance: kind('Concordance', 1),
 };
+
+/** A ranking's scores may be of only the first rows of each query. */
+export function scoreKind(name: ScoreName, assessment: Assessment | LegacyAssessment): Kind {
+  const at = hasVerdict(assessment) && assessment.at;
+  if (at && name === 'ndcg') return kind(`Quality of the order (NDCG at ${at})`, 1);
+  return at && name === 'map' ? kind(`Mean average precision at ${at}`, 1) : SCORES[name];
+}
 
 export const VERDICT_NAMES: Record<Verdict, string> = {
   better: 'Beats the baseline',
@@ -50,14 +61,18 @@ export function headlineName(assessment: Assessment | LegacyAssessment): ScoreNa
 export function headlineOf(assessment: Assessment | LegacyAssessment) {
   const name = headlineName(assessment);
   const score = assessment.metrics[name];
-  return score && { ...SCORES[name], score };
+  return score && { ...scoreKind(name, assessment), score };
 }
 
 export function formatInterval({ low, high }: Score, format: Kind['format']): string {
   return `${format(low)} to ${format(high)}`;
 }
 
-export function describeBaseline({ baseline, confusion }: Assessment): string {
+export function describeBaseline(assessment: Assessment): string {
+  const { baseline, metrics, confusion = assessment.targets?.[0]?.confusion } = assessment;
+  if (baseline === 'offset') return 'going by the offset alone';
+  if (metrics.concordance) return 'guessing at random';
+  if (metrics.ndcg ?? metrics.map) return 'a random order';
   if (baseline === 'last-value') return 'going by the last value seen';
   return confusion ? 'guessing by how common each class is' : 'always guessing the same number';
 }

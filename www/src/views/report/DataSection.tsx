@@ -1,6 +1,7 @@
 import type { ColumnInfo, ColumnSummary } from 'sherwood-ml';
 import { Scroller } from '../../components/Scroller';
 import { Section } from '../../components/Section';
+import { columnRoles } from '../../shared/aim';
 import { formatCount, formatShare, plural } from '../../shared/format';
 import { unfilteredRows } from '../../workspace/readings';
 import { describeValues } from '../data/ColumnRow';
@@ -9,6 +10,13 @@ import { MAX_COLUMNS, type ReportData } from './reportData';
 /** The table's columns where it is at hand, and otherwise the model's. */
 export function DataSection({ model, item: { run }, table, summaries }: ReportData) {
   const used = new Set([...model.columns, ...model.inputs].map(({ name }) => name));
+  const roles = columnRoles(model);
+  const describeUse = (name: string) => {
+    const role = name === model.offset ? 'offset' : roles.get(name);
+    return (
+      role?.replace(/./, (first) => first.toUpperCase()) ?? (used.has(name) ? 'Used' : 'Left out')
+    );
+  };
   const columns: readonly Omit<ColumnInfo, 'missing'>[] = table?.columns ?? [
     ...new Set([...model.columns, ...model.inputs]),
   ];
@@ -43,7 +51,7 @@ export function DataSection({ model, item: { run }, table, summaries }: ReportDa
                   <th scope="row">
                     {name} {formula && <small>= {formula}</small>}
                   </th>
-                  <td>{name === model.target ? 'Target' : used.has(name) ? 'Used' : 'Left out'}</td>
+                  <td>{describeUse(name)}</td>
                   <td>{type}</td>
                   {own && <td>{own.missing ? formatShare(own.missing / table.rows) : 'None'}</td>}
                   {own && <td>{describe(own, summaries)}</td>}

@@ -5,11 +5,18 @@ import { type Branch, splitsWithin, toBranches } from '../../elements/tree/branc
 import { Drawing } from '../../elements/tree/Drawing';
 import { layOut } from '../../elements/tree/layout';
 import { boundsOf } from '../../elements/tree/picture';
+import { nameEvent, nameQuery, ordersRows } from '../../shared/aim';
 import { formatCount, formatDay, formatNumber, plural } from '../../shared/format';
-import { describeMargin, givesProbabilities, targetOf } from '../../shared/outputs';
+import {
+  describeDirection,
+  describeMargin,
+  givesProbabilities,
+  targetOf,
+} from '../../shared/outputs';
 import { plainly } from '../../shared/plainly';
 import { describeThreshold } from '../../shared/threshold';
 import { storedFields } from '../../workspace/storedFields';
+import { hasRowErrors } from '../errors/analysis';
 import { Segments } from '../errors/ErrorsView';
 import { WorstRows } from '../errors/WorstRows';
 import { Confusion } from '../quality/Confusion';
@@ -24,7 +31,11 @@ import { MAX_NAMED_LABELS, type ReportData } from './reportData';
 
 const TREE_LEVELS = 3;
 
-export const titleOf = (model: Model): string => `What predicts ${targetOf(model)}`;
+export function titleOf(model: Model): string {
+  if (model.task === 'ranking') return `What puts the rows of each ${nameQuery(model)} in order`;
+  if (model.task === 'survival') return `What predicts how long until ${nameEvent(model)}`;
+  return `What predicts ${targetOf(model)}`;
+}
 
 export function Report(data: ReportData) {
   const { model, item, errors, worst } = data;
@@ -42,12 +53,7 @@ export function Report(data: ReportData) {
       <h2>The result</h2>
       {assessment ? (
         <>
-          <Verdict
-            name={item.name}
-            target={targetOf(model)}
-            assessment={assessment}
-            warnings={leaks}
-          />
+          <Verdict name={item.name} aim={model} assessment={assessment} warnings={leaks} />
           <Scores model={model} assessment={assessment} />
           <Decision {...data} />
         </>
@@ -74,12 +80,9 @@ export function Report(data: ReportData) {
       {model.treeCount > 0 && <FirstTree model={model} hasRows={worst !== undefined} />}
       <h2>What to be careful of</h2>
       {errors ? (
-        <Segments model={model} analysis={errors} />
+        <Segments positive={model.positive} analysis={errors} />
       ) : (
-        <p>
-          Where the model fails is not shown, since no rows with true values were at hand that it
-          had not learned from.
-        </p>
+        <p>Where the model fails is not shown, since {whyNoErrors(model)}.</p>
       )}
       {errors && worst && (
         <Section title="The worst rows">
@@ -95,6 +98,13 @@ export function Report(data: ReportData) {
       </Section>
     </main>
   );
+}
+
+function whyNoErrors(model: Model): string {
+  if (ordersRows(model))
+    return 'it is judged by the order of rows, and no row has an error of its own';
+  if (model.targets ?? !hasRowErrors(model)) return 'that differs from target to target';
+  return 'no rows with true values were at hand that it had not learned from';
 }
 
 function Decision({ model, item }: ReportData) {
@@ -165,7 +175,7 @@ function FirstTree({ model, hasRows }: { model: Model; hasRows: boolean }) {
   return (
     <Section
       title="The first tree"
-      note={`Its top ${TREE_LEVELS} levels, from left to right. Each card has its share of ${shares}, and what the tree adds to ${describeMargin(model, tree.output)}: orange raises it and blue lowers it. The other trees correct this one.`}
+      note={`Its top ${TREE_LEVELS} levels, from left to right. Each card has its share of ${shares}, and what the tree adds to ${describeMargin(model, tree.output)}: orange raises it and blue lowers it.${describeDirection(model)} The other trees correct this one.`}
     >
       <svg
         class="drawing"
@@ -203,6 +213,9 @@ function limitsOf({ model, item, worst }: ReportData): string[] {
       `The model learned only from rows where ${filter}. It gives other rows a prediction too, which was never tested.`,
     model.threshold &&
       'The threshold was judged on the same held-out rows that it was chosen on, so new rows may gain a little less.',
+    model.task === 'survival' &&
+      'It takes a row whose event has not come to be like others that lasted as long. If rows left the data because their event was near, it is too hopeful.',
+    model.task === 'ranking' && 'A score only orders the rows of one query.',
     'The model finds what goes together. It does not show what would happen if a column were changed on purpose.',
     'It follows no trend beyond the range of its data, and grows stale as the rows change. Scoring a file in Sherwood checks for that.',
   ].flatMap((it) => it || []);

@@ -3,7 +3,7 @@ import { engine } from '../../workspace/engine';
 import type { ModelItem } from '../../workspace/items';
 import { readingKey, readingOf } from '../../workspace/readings';
 import { store } from '../../workspace/store';
-import { analyse, hasTarget } from '../errors/analysis';
+import { analyse, hasRowErrors, hasTarget } from '../errors/analysis';
 import { fetchWorst, type WorstCells } from '../errors/WorstRows';
 
 export const MAX_COLUMNS = 60;
@@ -48,7 +48,9 @@ export async function gather({
   const summaries =
     table && columns?.length ? await (await engine).summarize(table, { columns }) : [];
   const found =
-    offered && hasTarget(model, offered) ? await analyse(model, item, offered, {}) : undefined;
+    offered && hasRowErrors(model) && hasTarget(model, offered)
+      ? await analyse(model, item, offered, {})
+      : undefined;
   const errors =
     found && !hasRows
       ? { ...found, segments: found.segments.map((it) => withoutNames(it, model)) }

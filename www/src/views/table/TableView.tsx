@@ -3,6 +3,7 @@ import type { Table } from 'sherwood-ml';
 import { Heading } from '../../components/Heading';
 import { ModeSwitch } from '../../components/ModeSwitch';
 import { Waiting } from '../../components/Notices';
+import { columnRoles } from '../../shared/aim';
 import { plural } from '../../shared/format';
 import type { Item, Run, TableItem } from '../../workspace/items';
 import { store } from '../../workspace/store';
@@ -16,6 +17,7 @@ import { NO_DESIGN, rolesOf } from '../policy/design';
 import { SearchView } from '../policy/SearchView';
 import { TableDesignForm } from '../policy/TableDesignForm';
 import { useSearch } from '../policy/useSearch';
+import { aimOf, optionsOf, questionOf } from '../train/question';
 import { TrainView } from '../train/TrainView';
 import { useTraining } from '../train/useTraining';
 import { defaultTarget } from './defaultTarget';
@@ -56,8 +58,9 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
     () => table.columns.find(({ name }) => name === item.target)?.name ?? defaultTarget(table),
     [table, item.target],
   );
-  const roles =
-    mode === 'learn' ? new Map([[target, 'target']]) : rolesOf(item.design ?? NO_DESIGN);
+  const question = questionOf(item, table);
+  const aim = question ? aimOf(optionsOf(question)) : { target };
+  const roles = mode === 'learn' ? columnRoles(aim) : rolesOf(item.design ?? NO_DESIGN);
   const runWarnings =
     mode === 'learn' ? training.run?.run?.warnings : search.policy?.finding.warnings;
   const identifiers = mode === 'learn' ? identifiersOf(training.run?.run) : [];
@@ -79,7 +82,8 @@ function OpenTable({ item, picked, table }: Props & { table: Table }) {
     </>
   );
 
-  if (mode === 'learn') return <TrainView {...{ item, table, target, training, heading, data }} />;
+  if (mode === 'learn')
+    return <TrainView {...{ item, table, target, question, training, heading, data }} />;
   return (
     <SearchView search={search} heading={heading} data={data}>
       <TableDesignForm item={item} table={table} search={search} />

@@ -18,7 +18,7 @@ export function RunStatus({ progress }: { progress: ProgressLog }) {
       {interim && (
         <Verdict
           name={`So far: ${EFFORT_NAMES[interim.effort]}`}
-          target={interim.model.target ?? ''}
+          aim={interim.model}
           assessment={interim.model.assessment}
           warnings={interim.model.warnings}
         />

@@ -4,6 +4,7 @@ import { Chart } from '../../charts/Chart';
 import { Scroller } from '../../components/Scroller';
 import { Section } from '../../components/Section';
 import { usePeriodicRedraw } from '../../hooks/usePeriodicRedraw';
+import { summariseAim } from '../../shared/aim';
 import { formatCount, formatSeconds } from '../../shared/format';
 import type { ModelItem, Run } from '../../workspace/items';
 import { readingKey } from '../../workspace/readings';
@@ -19,6 +20,7 @@ import {
 import { byRound, Curves } from './Curves';
 import { METRIC_NAMES } from './metrics';
 import type { ProgressLog } from './ProgressLog';
+import { aimOf } from './question';
 import { describeSettings } from './settings';
 import type { Training } from './useTraining';
 
@@ -83,7 +85,7 @@ export function RunsView({ training }: { training: Training }) {
                         {name}
                       </label>
                     </th>
-                    <td>{run.options.target}</td>
+                    <td>{summariseAim(aimOf(run.options))}</td>
                     <ScoreCells run={run} metrics={metrics} />
                     <td>{formatCount(run.rounds)}</td>
                     <td>{formatSeconds(run.seconds)}</td>
@@ -135,15 +137,18 @@ function LiveCurves({ progress }: { progress: ProgressLog }) {
   return <Curves metric={metric} train={train} validation={validation} />;
 }
 
+const questionKey = ({ options }: Run) =>
+  JSON.stringify([aimOf(options), options.event && options.positive]);
+
 const splitOf = ({ assessment }: Run) => hasVerdict(assessment) && assessment.description;
 
 /** The chosen run beside the latest others that read the same rows and are scored the same way. */
 function Comparison({ current, runs }: { current: Listed; runs: readonly Listed[] }) {
-  const { options, training } = current.run;
+  const { training } = current.run;
   const others = runs.filter(
     ({ id, run }) =>
       id !== current.id &&
-      run.options.target === options.target &&
+      questionKey(run) === questionKey(current.run) &&
       run.training.metric === training.metric &&
       readingKey(run.read) === readingKey(current.run.read) &&
       splitOf(run) === splitOf(current.run),

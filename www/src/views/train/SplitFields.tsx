@@ -1,6 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import type { ColumnInfo } from 'sherwood-ml';
 import { Choice, type Option } from '../../components/Fields';
+import { type Aim, columnRoles } from '../../shared/aim';
 import type { SplitSettings } from '../../workspace/notes';
 
 type Setting = SplitSettings['group'];
@@ -22,26 +23,30 @@ function canBeTime({ type }: ColumnInfo): boolean {
 
 interface Props {
   columns: readonly ColumnInfo[];
-  target: string;
+  aim: Aim;
   split: SplitSettings;
   onChange: (split: SplitSettings) => void;
 }
 
 /** Which rows may be on opposite sides when the model is scored. */
-export function SplitFields({ columns, target, split: { group, time }, onChange }: Props) {
+export function SplitFields({ columns, aim, split: { group, time }, onChange }: Props) {
+  const taken = [...columnRoles(aim).keys()];
   const [groups, times] = useMemo(() => {
-    const others = columns.filter(({ name }) => name !== target);
+    const others = columns.filter(({ name }) => !taken.includes(name));
     return [optionsFor(others), optionsFor(others.filter(canBeTime))];
-  }, [columns, target]);
+  }, [columns, JSON.stringify(taken)]);
   return (
     <>
-      <Choice
-        label="Groups"
-        help="Such as customers, to score on new ones. Automatic looks for them."
-        value={toValue(group)}
-        options={groups}
-        onChoose={(value) => onChange({ group: toSetting(value), time })}
-      />
+      {/* In ranking the groups are the queries. */}
+      {aim.task !== 'ranking' && (
+        <Choice
+          label="Groups"
+          help="Such as customers, to score on new ones. Automatic looks for them."
+          value={toValue(group)}
+          options={groups}
+          onChoose={(value) => onChange({ group: toSetting(value), time })}
+        />
+      )}
       <Choice
         label="Time"
         help="Such as a date, to score on later rows. Automatic looks for one."
@@ -53,11 +58,12 @@ export function SplitFields({ columns, target, split: { group, time }, onChange 
   );
 }
 
-/** Forgets a column that has since become the target, or changed its name or type. */
-export function splitFor(columns: readonly ColumnInfo[], target: string, split: SplitSettings) {
+/** Forgets a column that has since been given a role, or changed its name or type. */
+export function splitFor(columns: readonly ColumnInfo[], aim: Aim, split: SplitSettings) {
+  const roles = columnRoles(aim);
   const check = (setting: Setting, suits: (column: ColumnInfo) => boolean) =>
     setting === false ||
-    columns.some((it) => it.name === setting && setting !== target && suits(it))
+    columns.some((it) => it.name === setting && !roles.has(it.name) && suits(it))
       ? setting
       : undefined;
   return { group: check(split.group, () => true), time: check(split.time, canBeTime) };

@@ -1,13 +1,15 @@
 import type { ComponentChildren } from 'preact';
 import type { Table } from 'sherwood-ml';
 import { ErrorNotice } from '../../components/Notices';
+import { columnRoles } from '../../shared/aim';
 import type { Run, TableItem } from '../../workspace/items';
-import type { Settings, SplitSettings } from '../../workspace/notes';
+import type { Question, Settings, SplitSettings } from '../../workspace/notes';
 import { readingKey, readingOf } from '../../workspace/readings';
 import { store } from '../../workspace/store';
 import { storedFields } from '../../workspace/storedFields';
 import { ModelTabs } from '../model/ModelTabs';
 import { Verdict } from '../quality/Verdict';
+import { aimOf, optionsOf } from './question';
 import { RunStatus } from './RunStatus';
 import { RunsView } from './RunsView';
 import { SplitChanger } from './SplitChanger';
@@ -19,31 +21,43 @@ interface Props {
   item: TableItem;
   table: Table;
   target: string;
+  question: Question | undefined;
   training: Training;
   heading: ComponentChildren;
   data: ComponentChildren;
 }
 
 /** Training on a table, and all that follows from it. */
-export function TrainView({ item, table, target, training, heading, data }: Props) {
+export function TrainView(props: Props) {
+  const { item, table, target, question, training, heading, data } = props;
   const { state, run, runs } = training;
   const running = state.status === 'running';
   const report = running ? undefined : run?.run;
   const isStale = report && readingKey(report.read) !== readingKey(readingOf(table));
   const fields = storedFields(item);
-  const split = splitFor(table.columns, target, item.split ?? {});
+  const asked = question ? optionsOf(question) : { target };
+  const roles = columnRoles(aimOf(asked));
+  const split = splitFor(table.columns, aimOf(asked), item.split ?? {});
 
   function train(settings: Settings) {
     const isUsed = (name: string) =>
-      name !== target && table.columns.some((one) => one.name === name);
+      !roles.has(name) && table.columns.some((one) => one.name === name);
     const ignore = item.leftOut.filter(isUsed);
     const keep = (item.kept ?? []).filter((name) => isUsed(name) && !ignore.includes(name));
-    training.train({ target, ignore, keep, ...split, ...settings });
+    training.train({
+      ...asked,
+      ignore,
+      keep,
+      ...(question?.kind === 'ranking' ? { time: split.time } : split),
+      ...settings,
+    });
   }
 
   function trainWithSplit({ options }: Run, next: SplitSettings) {
-    store.change(item, { split: next });
-    training.train({ ...options, ...next });
+    // A ranking's groups are its queries, which are no choice of split.
+    const changed = options.task === 'ranking' ? { time: next.time } : next;
+    store.change(item, { split: { ...item.split, ...changed } });
+    training.train({ ...options, ...changed });
   }
 
   function trainWithout({ options }: Run, columns: readonly string[]) {
@@ -55,7 +69,7 @@ export function TrainView({ item, table, target, training, heading, data }: Prop
   const verdict = run && report && (
     <Verdict
       name={run.name}
-      target={report.options.target}
+      aim={aimOf(report.options)}
       assessment={report.assessment}
       warnings={report.warnings}
       onTrainAgain={(leftOut) => trainWithout(report, leftOut)}
@@ -74,7 +88,8 @@ export function TrainView({ item, table, target, training, heading, data }: Prop
       <div class="panel">
         {heading}
         <TrainForm
-          {...{ table, target, split, fields, running }}
+          {...{ table, target, question, split, fields, running }}
+          onQuestion={(next) => store.change(item, { question: next ?? null })}
           onSplit={(next) => store.change(item, { split: next })}
           onTarget={(name) => {
             store.change(item, { target: name });

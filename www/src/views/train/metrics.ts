@@ -13,11 +13,23 @@ export const METRIC_NAMES: Record<Metric, string> = {
   'poisson-nloglik': 'Poisson loss',
   'tweedie-nloglik': 'Tweedie loss',
   'gamma-deviance': 'gamma deviance',
+  mphe: 'pseudo-Huber error',
+  rmsle: 'typical log error (RMSLE)',
+  ndcg: 'quality of the order (NDCG)',
+  map: 'mean average precision',
+  'cox-nloglik': 'Cox loss',
+  'aft-nloglik': 'failure time loss',
+  concordance: 'concordance',
+  custom: 'custom metric',
+  'custom-max': 'custom metric',
+  'loss-change': 'change in loss',
 };
+
+const RISING: readonly Metric[] = ['auc', 'aucpr', 'ndcg', 'map', 'concordance', 'custom-max'];
 
 /** A score as a distance from perfect, so that lower is better for every metric. */
 function asError(metric: Metric, score: number): number {
-  return metric === 'auc' || metric === 'aucpr' ? 1 - score : score;
+  return RISING.includes(metric) ? 1 - score : score;
 }
 
 /** The first round, from 1, with the best score. */

@@ -1,4 +1,5 @@
-import type { NumberName, Settings, SplitSettings } from '../../workspace/notes';
+import type { Run } from '../../workspace/items';
+import type { NumberName, Settings } from '../../workspace/notes';
 
 export const NUMBER_FIELDS = [
   {
@@ -85,8 +86,8 @@ export function readSettings(form: FormData): Settings {
 }
 
 /** Each setting that was given, in words. */
-export function describeSettings(settings: Settings & SplitSettings): string[] {
-  const { task, positive, group, time, effort } = settings;
+export function describeSettings(settings: Run['options']): string[] {
+  const { task, positive, event, group, time, effort } = settings;
   const numbers = ALL_NUMBERS.flatMap(({ name, label }) => {
     const value = settings[name];
     if (value === undefined) return [];
@@ -96,8 +97,8 @@ export function describeSettings(settings: Settings & SplitSettings): string[] {
   const choices = [
     effort && `${effort} effort`,
     task,
-    positive && `${positive} matters`,
-    group === false ? 'no groups' : group && `groups by ${group}`,
+    positive && `${positive} ${event === undefined ? 'matters' : 'is the event'}`,
+    task !== 'ranking' && (group === false ? 'no groups' : group && `groups by ${group}`),
     time === false ? 'no time' : time && `time by ${time}`,
   ];
   return [...choices.flatMap((words) => words || []), ...numbers];

@@ -10,6 +10,7 @@ import { store } from '../../workspace/store';
 import { useResults } from '../../workspace/useResults';
 import { firstDecision } from '../quality/firstDecision';
 import { ProgressLog } from './ProgressLog';
+import { toTrainOptions, withTask } from './question';
 
 export type Training = ReturnType<typeof useTraining>;
 
@@ -22,7 +23,7 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
   const [stop, setStop] = useState<() => void>();
   const [tab, setTab] = useState(run ? 'Trees' : 'Data');
 
-  function train(asked: Run['options']) {
+  function train(given: Run['options']) {
     const log = new ProgressLog();
     const stopper = new AbortController();
     setProgress(log);
@@ -30,6 +31,7 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
     setTab('Runs');
     start(async (signal) => {
       const table = await settledTable();
+      const asked = await withTask(table, given, signal);
       const controls: TrainOptions = {
         signal: AbortSignal.any([signal, stopper.signal]),
         onProgress: log.add,
@@ -38,13 +40,15 @@ export function useTraining(item: TableItem, picked: Item, settledTable: () => P
           setStop(() => () => stopper.abort());
         },
       };
-      const [model, options] = await (await engine).train(table, { ...asked, ...controls }).then(
-        (finished) => [finished, asked] as const,
-        (error: unknown) => {
-          if (!stopper.signal.aborted || !log.interim) throw error;
-          return [log.interim.model, { ...asked, effort: log.interim.effort }] as const;
-        },
-      );
+      const [model, options] = await (await engine)
+        .train(table, { ...toTrainOptions(asked), ...controls })
+        .then(
+          (finished) => [finished, asked] as const,
+          (error: unknown) => {
+            if (!stopper.signal.aborted || !log.interim) throw error;
+            return [log.interim.model, { ...asked, effort: log.interim.effort }] as const;
+          },
+        );
       if (model !== log.interim?.model) log.interim?.model.dispose();
       const { rounds, training, assessment, warnings } = model;
       const how = {

@@ -4,8 +4,9 @@ import { DownloadButton } from '../../components/DownloadButton';
 import { CheckField, Choice } from '../../components/Fields';
 import { FileButton } from '../../components/FileButton';
 import { ErrorNotice, Warnings } from '../../components/Notices';
+import { inQuotes, nameQuery } from '../../shared/aim';
 import { plural, stemOf } from '../../shared/format';
-import { targetOf } from '../../shared/outputs';
+import { givesRisk, targetOf } from '../../shared/outputs';
 import type { ModelItem } from '../../workspace/items';
 import { storedFields } from '../../workspace/storedFields';
 import { ReadProblem } from '../data/ReadProblem';
@@ -25,8 +26,9 @@ export function Scoring({ model, item, scoring }: Props) {
   const [fields, { run }, { classes }] = [storedFields(item), item, model];
   const [isSorted, hasReasons] = [fields.text('sorted') !== '', fields.text('reasons') !== ''];
   const own = model.threshold?.label ?? model.positive;
-  const chosen = classes?.find((it) => String(it) === fields.text('label')) ?? classes?.[0];
-  const label = own === undefined && isSorted ? chosen : undefined;
+  const labels = classes ?? model.targets?.map(({ name }) => name);
+  const chosen = labels?.find((it) => String(it) === fields.text('label')) ?? labels?.[0];
+  const label = own === undefined && (isSorted || (hasReasons && !classes)) ? chosen : undefined;
   const wanted = { model, isSorted, hasReasons, label };
   useLayoutEffect(() => {
     const keys = Object.keys(wanted) as (keyof typeof wanted)[];
@@ -45,15 +47,14 @@ export function Scoring({ model, item, scoring }: Props) {
   return (
     <>
       <CheckField name="sorted" fields={fields}>
-        Sort the rows, with the highest{' '}
-        {classes ? `chance${own === undefined ? '' : ` of “${own}”`}` : targetOf(model)} first
+        {describeSorting(model)}
       </CheckField>
       {label !== undefined && (
         <div class="controls">
           <Choice
-            label="Class to sort by"
+            label={classes ? 'Class to sort by' : 'Target to sort by and give reasons for'}
             value={String(label)}
-            options={classes?.map(String) ?? []}
+            options={labels?.map(String) ?? []}
             onChoose={(it) => fields.set('label', it)}
           />
         </div>
@@ -100,12 +101,27 @@ export function Scoring({ model, item, scoring }: Props) {
   );
 }
 
+function describeSorting(model: Model): string {
+  const own = model.threshold?.label ?? model.positive;
+  const sorting = (first: string, rows = 'the rows') => `Sort ${rows}, with the ${first} first`;
+  if (model.task === 'ranking')
+    return sorting('highest score', `the rows of each ${nameQuery(model, inQuotes)}`);
+  if (model.task === 'survival') return sorting(givesRisk(model) ? 'highest risk' : 'longest time');
+  if (model.classes) return sorting(`highest chance${own === undefined ? '' : ` of “${own}”`}`);
+  return sorting(`highest ${model.targets ? 'prediction' : targetOf(model)}`);
+}
+
 /** What to know comes before the downloads. */
 function Result({ scored, stem }: { scored: Scored; stem: string }) {
   return (
     <>
       <DriftNotice drift={scored.drift} rows={scored.rows} />
       <Warnings warnings={scored.warnings} />
+      {scored.absentQuery !== undefined && (
+        <p class="notice">
+          This file has no column “{scored.absentQuery}”, so all its rows are ranked as one query.
+        </p>
+      )}
       <Changes scored={scored} />
       <div class="controls">
         <DownloadButton fileName={`${stem}.${scored.ending}`} content={() => scored.text}>

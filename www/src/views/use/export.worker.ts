@@ -6,7 +6,7 @@ export type ExportFormat = 'json' | 'ubj' | 'onnx' | 'python' | 'javascript' | M
 
 export interface ExportRequest
   extends Pick<ModelItem, 'file' | 'columns'>,
-    Pick<Model, 'threshold'> {
+    Pick<Model, 'threshold' | 'times'> {
   savedAs: string | undefined;
   format: ExportFormat;
 }
@@ -30,6 +30,7 @@ function write(model: Model, format: ExportFormat): BlobPart {
 
 self.onmessage = async ({ data }: MessageEvent<ExportRequest>) => {
   const written: Written = await load(data)
+    .then((model) => (data.times ? model.withTimes(data.times) : model))
     .then((model) => new Blob([write(model.withThreshold(data.threshold ?? null), data.format)]))
     .catch(({ message }: Error) => ({ message }));
   self.postMessage(written);

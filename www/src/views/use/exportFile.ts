@@ -11,7 +11,7 @@ const MAX_TRIES = 4;
 
 export async function exportFile(
   { file, savedAs, columns }: ModelItem,
-  { threshold }: Model,
+  { threshold, times }: Model,
   format: ExportFormat,
 ): Promise<Blob> {
   const workers: Worker[] = [];
@@ -20,7 +20,7 @@ export async function exportFile(
   const written = new Promise<Blob>(function attempt(resolve, reject) {
     const worker = new Worker(new URL('./export.worker.ts', import.meta.url), { type: 'module' });
     if (workers.push(worker) < MAX_TRIES) timer = setTimeout(attempt, PATIENCE_MS, resolve, reject);
-    const request = { file, savedAs, columns, threshold, format };
+    const request = { file, savedAs, columns, threshold, times, format };
     const onStarted = (): void => clearTimeout(timer);
     runWorker<ExportRequest>(worker, async (post) => post(request), onStarted).then(
       resolve,

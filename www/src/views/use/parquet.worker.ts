@@ -46,7 +46,10 @@ function typed(
     );
     return values.includes(undefined) ? undefined : values;
   };
-  const holdsNumbers = type === 'number' || cells.some((cell) => typeof cell === 'number');
+  // A model's column may be empty, as the median time is where events are rare.
+  const isBlank = !type && cells.every((cell) => cell === null);
+  const holdsNumbers =
+    type === 'number' || isBlank || cells.some((cell) => typeof cell === 'number');
   const numbers = holdsNumbers && read(numberOf);
   if (numbers && type && numbers.every((it) => it === null || Number.isSafeInteger(it))) {
     return { type: 'INT64', data: numbers.map((it) => (it == null ? null : BigInt(it))) };

@@ -2,19 +2,28 @@
 
 import type { Model, Predictions } from 'sherwood-ml';
 import { formatFloat32 } from '../../shared/format';
-import { givesProbabilities, nameOutput, targetOf } from '../../shared/outputs';
+import {
+  givesChances,
+  givesProbabilities,
+  givesRisk,
+  nameOutput,
+  targetOf,
+} from '../../shared/outputs';
 import type { SheetCell } from './sheet';
 
 export type AddedColumn = readonly [name: string, cellOf: (row: number) => SheetCell];
 
 export function predictionColumns(
   model: Model,
-  { values, outputs, labels, low, high }: Predictions,
+  { values, outputs, labels, low, high, median, survival }: Predictions,
 ): AddedColumn[] {
   const [target, columns] = [targetOf(model), [] as AddedColumn[]];
-  const predicted = `predicted_${target}`;
+  const predicted = nameValue(model);
   const addNumbers = (name: string, of: (row: number) => number | undefined) =>
-    columns.push([name, (row) => Number(formatFloat32(of(row) ?? 0))]);
+    columns.push([
+      name,
+      (row) => (Number.isNaN(of(row)) ? null : Number(formatFloat32(of(row) ?? 0))),
+    ]);
   if (labels) columns.push([predicted, (row) => labels[row] ?? null]);
   // Of two classes, `values` holds only the second's chance.
   if (givesProbabilities(model) && outputs === 1) {
@@ -23,7 +32,8 @@ export function predictionColumns(
       isFirst ? 1 - (values[row] ?? 0) : values[row],
     );
   } else {
-    const kind = givesProbabilities(model) ? 'chance' : labels ? 'score' : predicted;
+    const ofNumbers = model.targets ? 'predicted' : predicted;
+    const kind = givesChances(model) ? 'chance' : labels ? 'score' : ofNumbers;
     for (let output = 0; output < outputs; output++) {
       addNumbers(
         labels || outputs > 1 ? `${kind}_${nameOutput(model, output)}` : predicted,
@@ -33,7 +43,17 @@ export function predictionColumns(
   }
   if (low) addNumbers(`low_${target}`, (row) => low[row]);
   if (high) addNumbers(`high_${target}`, (row) => high[row]);
+  // A median beyond the longest time that the model knows is an empty cell.
+  if (median) addNumbers('median_time', (row) => median[row]);
+  for (const [at, time] of (model.times ?? []).entries())
+    addNumbers(`survival_${time}`, (row) => survival?.[row * (model.times?.length ?? 0) + at]);
   return columns;
+}
+
+function nameValue(model: Model): string {
+  if (model.task === 'ranking') return 'score';
+  if (model.task === 'survival') return givesRisk(model) ? 'relative_risk' : 'predicted_time';
+  return `predicted_${targetOf(model)}`;
 }
 
 /** A name that the file has already gets `_new`. */

@@ -7,6 +7,7 @@ import { describeMissingColumns } from '../model/missingColumns';
 import { toDelimited } from './delimited';
 import { dialectOf } from './dialect';
 import { type AddedColumn, predictionColumns, withNewNames } from './predictionColumns';
+import { orderQueries, queryColumnOf } from './queryOrder';
 import type { Sheet } from './sheet';
 
 /** Few enough that writing them never holds the page up. */
@@ -21,7 +22,7 @@ export interface ScoringRequest {
   /** Whether the highest predictions come first. */
   readonly isSorted: boolean;
   readonly hasReasons: boolean;
-  /** The class to sort by, where the model does not say. */
+  /** The class or target to sort by, where the model does not say. */
   readonly label: ClassLabel | undefined;
 }
 
@@ -35,6 +36,8 @@ export interface Scored {
   readonly isRespelled: boolean;
   /** Absent for a model that does not know its training rows. */
   readonly drift: Drift | undefined;
+  /** In ranking, the column of queries if the file lacks it. */
+  readonly absentQuery: string | undefined;
   readonly warnings: readonly Warning[];
   toWorkbook(): Promise<Blob>;
   toParquet(): Promise<Blob>;
@@ -69,8 +72,12 @@ export async function score(
       if (!advises(error, 'reference')) throw error;
       return undefined;
     });
-    const order = request.isSorted ? await ws.rank(model, table, { label, signal }) : undefined;
+    const queries = model.task === 'ranking' ? await orderQueries(model, table, signal) : undefined;
+    const order = request.isSorted
+      ? (queries?.order ?? (await ws.rank(model, table, { label, signal })))
+      : undefined;
     const added = predictionColumns(model, predictions);
+    if (queries) added.push(['rank', (row) => queries.ranks[row] ?? null]);
     if (request.hasReasons) added.push(...(await reasonColumns(request, table, signal, onReasons)));
     const isWide = table.columns.length > MAX_FETCHED_COLUMNS;
     copy = isWide ? await numberRows(table) : await readSpellings(table, file, read, signal);
@@ -82,6 +89,7 @@ export async function score(
       ending: dialect.delimiter === '\t' ? 'tsv' : 'csv',
       isRespelled: copy === table,
       drift,
+      absentQuery: queries && queries.column === undefined ? queryColumnOf(model) : undefined,
       // Drift says the same, and more.
       warnings: [
         ...table.warnings,

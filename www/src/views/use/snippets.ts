@@ -4,6 +4,7 @@ import type { Model } from 'sherwood-ml';
 import { givesProbabilities } from '../../shared/outputs';
 import type { ModelItem } from '../../workspace/items';
 import { transformOptions } from '../../workspace/readings';
+import { toTrainOptions } from '../train/question';
 import readRows from './read_rows.py?raw';
 
 export const MODEL_FILE = 'model.json';
@@ -21,10 +22,12 @@ function literal(options: object): string {
 }
 
 /** Unless it `trains`, it loads the model's file. */
-export function javaScriptFor(model: Model, { run }: ModelItem, trains: boolean): string {
+export function javaScriptFor(model: Model, { run, fields }: ModelItem, trains: boolean): string {
   const { threshold } = model;
-  const trained = `await ws.train(table${literal(run?.options ?? {})})`;
-  const decided = threshold ? `(${trained}).withThreshold(${quote(threshold)})` : trained;
+  const trained = `await ws.train(table${literal(run ? toTrainOptions(run.options) : {})})`;
+  const timed =
+    model.times && fields?.times ? `(${trained}).withTimes(${quote(model.times)})` : trained;
+  const decided = threshold ? `(${trained}).withThreshold(${quote(threshold)})` : timed;
   const path = quote(`./${run?.fileName ?? ROWS_FILE}`);
   const { shape, ...read } = run?.read ?? {};
   const name = shape ? 'whole' : 'table';
@@ -50,6 +53,8 @@ const isPair = (model: Model) => givesProbabilities(model) && model.classes?.len
 
 function javaScriptValues(model: Model): string {
   if (isPair(model)) return 'console.log("The chance of", model.classes[1], predictions.values);';
+  if (model.times)
+    return 'const { values, median, survival } = predictions;\nconsole.log(values, median, model.times, survival);';
   const range = model.interval === undefined ? '' : ', predictions.low, predictions.high';
   return `console.log(predictions.values${range});`;
 }
@@ -59,7 +64,7 @@ function pythonValues(model: Model): string {
   if (model.threshold)
     return `labels = model.predict_columns(rows)["${labels}"].tolist()\nprint(labels)`;
   if (isPair(model)) return 'print("The chance of", model.CLASSES[1], predictions)';
-  return `print(${model.interval === undefined ? 'predictions' : 'model.predict_columns(rows)'})`;
+  return `print(${(model.interval ?? model.times) === undefined ? 'predictions' : 'model.predict_columns(rows)'})`;
 }
 
 /** It reads a file and hands it to the module of `model.toPython()`. */

@@ -8,7 +8,7 @@ import { Section } from '../../components/Section';
 import { useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { formatDay } from '../../shared/format';
-import { describeMargin, describePrediction, givesProbabilities } from '../../shared/outputs';
+import { describeMargin, describePrediction, givesChances } from '../../shared/outputs';
 import { cellOf } from '../../shared/rows';
 import { engine } from '../../workspace/engine';
 import type { ExplainedRows } from './rows';
@@ -79,7 +79,7 @@ export function Dependence({ model, table, sample, names, output }: Props) {
           xName={name}
           x={x}
           y={
-            givesProbabilities(model)
+            givesChances(model)
               ? { ...y, label: (tick) => `${Number((tick * 100).toPrecision(6))}%` }
               : y
           }

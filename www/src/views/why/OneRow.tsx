@@ -6,6 +6,7 @@ import { Section } from '../../components/Section';
 import { attempt, useAsync } from '../../hooks/useAsync';
 import { formatCell } from '../../shared/features';
 import { formatCount } from '../../shared/format';
+import { describeDirection } from '../../shared/outputs';
 import { cellOf, nameRow, type PickedRow } from '../../shared/rows';
 import { RowPrediction } from './RowPrediction';
 import { fetchRows } from './rows';
@@ -33,7 +34,8 @@ export function OneRow(props: Props) {
   const index = Number(typed) - 1;
   const exists = !table || (Number.isInteger(index) && index >= 0 && index < table.rows);
   const fetched = useAsync(async () => {
-    if (!table) return BLANK;
+    if (!table)
+      return model.offset === undefined ? BLANK : { ...BLANK, cells: { [model.offset]: 0 } };
     const [cells] = exists ? await fetchRows(model, table, index) : [];
     return cells && { index, cells, edited: false };
   }, [model, table, typed]);
@@ -50,11 +52,13 @@ export function OneRow(props: Props) {
     [model, row?.cells, output],
   );
   const columns = useMemo(() => editableColumns(model, names), [model]);
+  const offsetNote =
+    model.offset === undefined ? '' : ` “${model.offset}” is the offset, and needs a number.`;
 
   return (
     <Section
       title="One row, explained"
-      note={`${table ? 'Pick a row, or change' : 'Type'} its values to see what would happen. An empty one is missing.`}
+      note={`${table ? 'Pick a row, or change' : 'Type'} its values to see what would happen. An empty one is missing.${offsetNote}${describeDirection(model)}`}
     >
       <div class="pair">
         <div class="stack">
@@ -139,7 +143,7 @@ export function OneRow(props: Props) {
                   words={words}
                 />
               ))}
-              <RowPrediction model={model} explanation={explained.value} />
+              <RowPrediction model={model} cells={row.cells} explanation={explained.value} />
             </div>
           )
         )}
@@ -149,8 +153,12 @@ export function OneRow(props: Props) {
 }
 
 /** A formula's column follows from others, which are edited in its place. */
-function editableColumns({ columns, inputs }: Model, names: readonly string[]): ModelColumn[] {
-  const shown = names
+function editableColumns(
+  { columns, inputs, offset }: Model,
+  names: readonly string[],
+): ModelColumn[] {
+  // No tree uses the offset, but every row needs one.
+  const shown = [...new Set([...(offset === undefined ? [] : [offset]), ...names])]
     .slice(0, MAX_FIELDS)
     .flatMap((name) => columns.find((it) => it.name === name) ?? []);
   const formulas = shown.flatMap(({ formula }) => formula?.toLowerCase() ?? []);

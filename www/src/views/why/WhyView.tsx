@@ -5,7 +5,7 @@ import { Waiting } from '../../components/Notices';
 import { Section } from '../../components/Section';
 import { useAsync } from '../../hooks/useAsync';
 import { plural } from '../../shared/format';
-import { describeMargin, nameOutput } from '../../shared/outputs';
+import { describeDirection, describeMargin, nameOutput } from '../../shared/outputs';
 import { MAX_FETCHED_COLUMNS, type PickedRow } from '../../shared/rows';
 import { Beeswarm } from './Beeswarm';
 import { Dependence } from './Dependence';
@@ -39,7 +39,9 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
       {model.outputs > 1 && (
         <div class="controls">
           <Choice
-            label={model.classes ? 'Class to plot' : 'Output to plot'}
+            label={
+              model.classes ? 'Class to plot' : `${model.targets ? 'Target' : 'Output'} to plot`
+            }
             value={String(output)}
             options={Array.from({ length: model.outputs }, (_, at) => [
               String(at),
@@ -59,7 +61,9 @@ export function WhyView({ model, table: anyTable, ...picking }: Props) {
             <Words
               key={column}
               title={`The most telling words in ${column}`}
-              words={words.filter((it) => it.output === output || !model.classes)}
+              words={words.filter(
+                (it) => it.output === output || !(model.classes ?? model.targets),
+              )}
             />
           ))}
         </Section>
@@ -86,7 +90,7 @@ function Effects(props: { model: Model; table: Table; names: readonly string[]; 
     <>
       <Section
         title="How each column moves predictions"
-        note={`Each dot is one of ${plural(sample.value.rows.length, 'row')}. To the right, the column raises ${describeMargin(model, output)}.`}
+        note={`Each dot is one of ${plural(sample.value.rows.length, 'row')}. To the right, the column raises ${describeMargin(model, output)}.${describeDirection(model)}`}
       >
         <Beeswarm model={model} sample={sample.value} names={names} output={output} />
       </Section>
