@@ -4,7 +4,6 @@ import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import axe from 'axe-core';
 import {
-  assertFitsWidth,
   button,
   chooseFile,
   configure,
@@ -18,19 +17,11 @@ import {
   usePage,
   verdict,
 } from './harness.mjs';
+import { assertSound } from './soundness.mjs';
 import { visitsCsv } from './tables.mjs';
 
 const visit = usePage();
 const built = (path) => readFileSync(new URL(`../../build/www/${path}`, import.meta.url));
-
-async function assertSound(page, view) {
-  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
-  const found = violations.map(
-    ({ id, nodes }) => `${view}: ${id} at ${nodes.map(({ target }) => target).join(', ')}`,
-  );
-  assert.deepEqual(found, []);
-  await assertFitsWidth(page);
-}
 
 for (const [colorScheme, width] of [
   ['light', 1280],
