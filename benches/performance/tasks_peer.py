@@ -52,6 +52,7 @@ def judge(job: Job, test: pd.DataFrame, folder: Path) -> Job:
 
 
 def main() -> None:
+    xgboost.set_config(verbosity=0)
     job, folder = json.loads(sys.argv[1]), Path(sys.argv[2])
     training, test = (pd.read_csv(folder / f"{job['table']}-{part}.csv") for part in ["train", "test"])
     (features, info), (held_out, held_info) = split(job, training), split(job, test)

@@ -44,7 +44,7 @@ pub struct NodeStats {
     pub rows: u32,
     /// Absent at a leaf.
     pub distribution: Option<Distribution>,
-    /// Of a regression, where the table has the target.
+    /// Of a regression or a ranking, where the table has the target.
     pub target_mean: Option<f64>,
     /// In the order of `model.classes`, where the table has the target.
     pub class_counts: Option<Vec<u32>>,
@@ -102,7 +102,9 @@ pub async fn node_stats(
     let options = input
         .with_roles(&TrainOptions { target: options.target, ..Default::default() }, Some(model));
     let (mut labels, mut classes) = (None, None);
-    if is_named || input.target.is_some() || input.target_column(&options).is_ok() {
+    // A mean of survival times would take each row that is still waiting as ended.
+    let has_target = is_named || input.target.is_some() || input.target_column(&options).is_ok();
+    if has_target && !model.objective.is_survival() {
         let (target, (table, position)) =
             (Target::of(model, input, &options)?, input.target_column(&options)?);
         labels = Some(target.labels(table, position, input.target.is_some())?);

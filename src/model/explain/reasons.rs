@@ -181,6 +181,7 @@ impl Model {
         match (self.objective, target.and_then(Feature::categories)) {
             (_, Some([_, label])) => format!("the chance that {name} is {label}"),
             (Objective::Cox, _) => "the risk".to_owned(),
+            (Objective::FailureTime, _) => "the predicted time".to_owned(),
             (objective, _) if objective.is_ranking() => "the score".to_owned(),
             _ => format!("the predicted {name}"),
         }
