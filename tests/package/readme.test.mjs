@@ -86,15 +86,21 @@ const CHECKS = {
     },
   },
   'docs/guides/rank-results.md': {
-    'puts the apt result first': (printed) => assert.match(printed, /better\n\[ 'apt', 'loved', 'poor' \]/),
+    'puts the apt result first': (printed) =>
+      assert.match(printed, /better\n\[ 'apt', 'loved', 'poor' \]/),
   },
   'docs/guides/predict-several-targets.md': {
     // The sample's male Gentoos average 5,485 g and 222 mm.
-    'measures a penguin': (printed) => assertClose(figures(printed, /g: (\d+),.*\n.*mm: (\d+),/), [5485, 222], 0.04),
+    'measures a penguin': (printed) =>
+      assertClose(figures(printed, /g: (\d+),.*\n.*mm: (\d+),/), [5485, 222], 0.04),
   },
   'docs/guides/allow-for-exposure.md': {
     'finds the rates of claims'(printed) {
-      assertClose(figures(printed, /better\n.* (\S+)\n.* (\S+)\n.* (\S+)\n$/), [0.3, 0.6, 0.1], 0.06);
+      assertClose(
+        figures(printed, /better\n.* (\S+)\n.* (\S+)\n.* (\S+)\n$/),
+        [0.3, 0.6, 0.1],
+        0.06,
+      );
     },
   },
   'docs/guides/write-your-own-loss.md': {
@@ -104,7 +110,8 @@ const CHECKS = {
     },
   },
   'docs/guides/restrain-the-trees.md': {
-    'adds the same for both species': (printed) => assert.match(printed, /adds ([1-9]\d+) g\n.* adds \1 g/),
+    'adds the same for both species': (printed) =>
+      assert.match(printed, /adds ([1-9]\d+) g\n.* adds \1 g/),
   },
   'docs/guides/score-in-an-app.md': {
     'saves a model that beats a guess': printsNothing,

@@ -120,7 +120,8 @@ pub fn read_uppers(
     }
     if is_signed && options.task == Some(Task::Survival) && !labels.iter().any(|&it| it < 0.0) {
         let advice = "Name the column that says so as event. If it came for all, set objective: 'survival:cox' in place of task.";
-        return Err(bad_parameter("Survival needs to know whether each row's event came.").advising("event", advice));
+        return Err(bad_parameter("Survival needs to know whether each row's event came.")
+            .advising("event", advice));
     }
     let mut uppers = match (&options.read.event, &options.read.upper_bound) {
         (Some(event), _) => of_events(input, event, labels, warnings)?,
@@ -214,11 +215,24 @@ pub fn find_leaks(problem: &Problem, survey: &mut Survey) {
     let (events, times) = (LeakTest::new(&came, Some(2)), [0.0, 1.0].map(test_times));
     for position in Vec::from_iter(survey.columns.iter().map(|it| it.position)) {
         let column = problem.input.whole_column(position);
-        let share = |test: &LeakTest, rows: &[u32]| test.association(|at| sort_key(&column, rows[at] as usize)).unwrap_or(0.0);
+        let share = |test: &LeakTest, rows: &[u32]| {
+            test.association(|at| sort_key(&column, rows[at] as usize)).unwrap_or(0.0)
+        };
         if LeakTest::is_leak(share(&events, &problem.rows)) {
-            survey.add_leak(position, &column.name, "tells whether the event came almost exactly by itself");
-        } else if times.iter().all(|(test, rows)| rows.len() >= MIN_ROWS && share(test, rows) >= CLOCK) {
-            survey.add_leak(position, &column.name, "follows the time, whether or not the event came");
+            survey.add_leak(
+                position,
+                &column.name,
+                "tells whether the event came almost exactly by itself",
+            );
+        } else if times
+            .iter()
+            .all(|(test, rows)| rows.len() >= MIN_ROWS && share(test, rows) >= CLOCK)
+        {
+            survey.add_leak(
+                position,
+                &column.name,
+                "follows the time, whether or not the event came",
+            );
         }
     }
 }

@@ -171,8 +171,7 @@ const GIVES_TARGET: &str = "gives the target almost exactly by itself";
 
 fn leak_warning(name: &str, sign: &str) -> Warning {
     let name = quote(name);
-    let message =
-        format!("Column {name} {sign}, so it may leak it.");
+    let message = format!("Column {name} {sign}, so it may leak it.");
     let advice =
         format!("If it is not known when you predict, leave it out with ignore: [{name}].");
     Warning::new(WarningCode::TargetLeak, message).advising("ignore", &advice)

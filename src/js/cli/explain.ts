@@ -23,10 +23,7 @@ function predicted({ task, objective, followUp }: Model, { prediction }: RowExpl
   return `has ${risk}${followUp === undefined ? '' : ` and ${lasting}`}. A higher margin means a ${isCox ? 'shorter' : 'longer'} time`;
 }
 
-function describe(
-  heading: string,
-  { contributions, margin, bias }: RowExplanation,
-): string {
+function describe(heading: string, { contributions, margin, bias }: RowExplanation): string {
   const rows = contributions
     .toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution))
     .map((it) => [it.column, String(it.cell ?? ''), it.contribution]);

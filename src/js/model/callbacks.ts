@@ -62,6 +62,6 @@ export function answerer(
         `After round ${round}, evalMetric gave ${String(score)}, which is no finite number.`,
       );
     });
-    return { values, scores };
+    return { values, scores, margins: question.margins };
   };
 }

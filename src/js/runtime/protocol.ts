@@ -69,6 +69,8 @@ export interface LabelledTable {
 export interface Answer {
   values: Float32Array;
   scores: Float64Array;
+  /** Those of the question, to be filled again. */
+  margins: Float32Array;
 }
 
 /** The ways to work a model over a table. */

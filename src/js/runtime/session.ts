@@ -153,8 +153,9 @@ export class Session {
   #answer({ call, question, spare }: Extract<Reply, { kind: 'question' }>): void {
     try {
       const answer = this.#pending.get(call)?.onQuestion?.(question, spare);
-      if (answer)
-        this.#coordinator.post({ kind: 'answer', answer }, [answer.values.buffer as ArrayBuffer]);
+      if (!answer) return;
+      const buffers = [answer.values.buffer, answer.margins.buffer] as ArrayBuffer[];
+      this.#coordinator.post({ kind: 'answer', answer }, buffers);
     } catch (thrown) {
       this.#cancel(call, thrown);
     }

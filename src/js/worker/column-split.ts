@@ -168,10 +168,12 @@ async function consult(
   shard: Shard,
   peers: Peers,
 ): Promise<TrainProgress | undefined> {
-  const { values, scores } = await context.ask(question.describe()).catch((thrown: unknown) => {
-    question.free();
-    throw thrown;
-  });
+  const { values, scores } = await context
+    .ask(question.describe(context.spareMargins()))
+    .catch((thrown: unknown) => {
+      question.free();
+      throw thrown;
+    });
   for (const { buffer } of [values, scores]) {
     for (const port of peers.ports) port.postMessage(new Uint8Array(buffer));
     peers.bytesHeard += buffer.byteLength;

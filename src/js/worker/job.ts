@@ -11,6 +11,7 @@ export interface Context {
   report(reports: object[]): void;
   /** Has the caller run the user's functions. The arrays are good until the next question. */
   ask(question: CallbackInput): Promise<Answer>;
+  spareMargins(): Float32Array | undefined;
   /** Lets messages in if it is time to, and throws if the call has been cancelled. */
   yieldIfDue(): Promise<void>;
 }

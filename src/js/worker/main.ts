@@ -40,6 +40,7 @@ function contextFor(call: number): Context {
       }
       return last;
     },
+    spareMargins: () => last?.margins,
     report(reports) {
       if (reports.length > 0) post({ kind: 'progress', call, reports });
     },

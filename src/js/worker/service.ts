@@ -49,7 +49,7 @@ let plan: Plan;
 function train<Result>(context: Context, job: JobOf<Result>): Promise<Result> {
   return run(context, job, async () => {
     if (job.needsExtras()) return addExtras();
-    const question = hasExtras() && engine.questionOf(job as Job);
+    const question = hasExtras() && engine.questionOf(job as Job, context.spareMargins());
     if (question) {
       const { values, scores } = await context.ask(question);
       return engine.answerJob(job as Job, values, scores);

@@ -149,7 +149,10 @@ impl Model {
                 explainer.explain(&forest, features, values);
             });
             for (at, own) in values.chunks(explainer.columns + 1).enumerate() {
-                sizes[at % self.outputs()].iter_mut().zip(own).for_each(|(size, it)| *size += f64::from(it.abs()));
+                sizes[at % self.outputs()]
+                    .iter_mut()
+                    .zip(own)
+                    .for_each(|(size, it)| *size += f64::from(it.abs()));
             }
             pace.pause(0, 1).await;
         }

@@ -78,7 +78,8 @@ impl Model {
         table: Arc<Table>,
         pace: &Pace,
     ) -> Result<Vec<ShapImportance>> {
-        let (each, mut totals) = (self.explain(table, false, pace).await?.mean_sizes, self.split_totals(None));
+        let (each, mut totals) =
+            (self.explain(table, false, pace).await?.mean_sizes, self.split_totals(None));
         let sum = |column: usize| each.iter().map(|sizes| sizes[column]).sum();
         let sums = [Vec::from_iter((0..totals.len()).map(sum))];
         let parts = if self.targets.is_empty() { &sums[..] } else { &each };

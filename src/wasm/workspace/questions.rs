@@ -32,15 +32,20 @@ pub struct CallbackInput {
     rows: Option<Typed<Uint32Array>>,
 }
 
-fn describe(question: &boost::Question) -> Ts<CallbackInput> {
+/// `spare` is an earlier round's array of margins. Filling it takes a tenth of the time of a new one.
+fn describe(question: &boost::Question, spare: Option<Float32Array>) -> Ts<CallbackInput> {
     let boost::Question { fit, round, labels, gradient_parts, score_parts, .. } = question;
     let ends =
         |parts: &[std::ops::Range<usize>]| parts.iter().map(|it| [it.start, it.end]).collect();
+    let margins = question.margins_by_row();
+    let spare = spare.filter(|it| it.length() as usize == margins.len());
     to_js(&CallbackInput {
         fit: *fit,
         round: *round,
         outputs: question.margins.len(),
-        margins: typed(&question.margins_by_row()[..]),
+        margins: spare
+            .inspect(|it| it.copy_from(&margins))
+            .map_or_else(|| typed(&margins[..]), Typed),
         predictions: typed(&question.predictions()),
         gradient_parts: ends(gradient_parts),
         score_parts: ends(score_parts),
@@ -51,8 +56,8 @@ fn describe(question: &boost::Question) -> Ts<CallbackInput> {
 }
 
 #[wasm_bindgen(js_name = questionOf)]
-pub fn question_of(job: &mut Job) -> Option<Ts<CallbackInput>> {
-    job.with_question(|it| describe(it))
+pub fn question_of(job: &mut Job, spare: Option<Float32Array>) -> Option<Ts<CallbackInput>> {
+    job.with_question(|it| describe(it, spare))
 }
 
 #[wasm_bindgen(js_name = answerJob)]
@@ -70,8 +75,8 @@ impl ShardQuestion {
         shard.0.question().map(Self)
     }
 
-    pub fn describe(&self) -> Ts<CallbackInput> {
-        describe(&self.0)
+    pub fn describe(&self, spare: Option<Float32Array>) -> Ts<CallbackInput> {
+        describe(&self.0, spare)
     }
 
     pub fn answer(

@@ -93,7 +93,11 @@ test('an event is read however it is spelt', async () => {
 
 test('a column that tells whether the event came, or grows with the time, is named as a leak', async () => {
   const leaky = await ws.table(
-    rows.map((it, at) => ({ ...it, spent: it.time * (1 + (at % 7) / 5), reason: it.ended === 'yes' ? `r${at % 4}` : null })),
+    rows.map((it, at) => ({
+      ...it,
+      spent: it.time * (1 + (at % 7) / 5),
+      reason: it.ended === 'yes' ? `r${at % 4}` : null,
+    })),
   );
   const model = await ws.train(leaky, { ...options, effort: 'fast' });
   const leaks = model.warnings.filter(({ code }) => code === 'target-leak');

@@ -39,10 +39,16 @@ test('a yes-and-no target says which value its probability is of', async () => {
 });
 
 test("a target's unit does not change which columns matter", async () => {
-  const own = await ws.table(rows.map(({ size, fine }) => ({ size, fine, large: size * 1e4, small: fine })));
+  const own = await ws.table(
+    rows.map(({ size, fine }) => ({ size, fine, large: size * 1e4, small: fine })),
+  );
   const model = await ws.train(own, { target: ['large', 'small'], rounds: 20 });
   for (const all of [model.importance(), await ws.importance(model, own)])
-    assertClose(all.map(({ share }) => share), [0.5, 0.5], 0.02);
+    assertClose(
+      all.map(({ share }) => share),
+      [0.5, 0.5],
+      0.02,
+    );
 });
 
 test('targets that do not go together are named', async () => {
