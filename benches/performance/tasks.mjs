@@ -141,7 +141,15 @@ async function compareTask(stage, task) {
     times.push(duration(median(theirs)), pairedRatio(ours, theirs));
     Object.assign(found, timings[0][0]);
   }
-  const scores = [found.loss, found.fixed, found.automatic].map((it) => it.toPrecision(5));
+  // XGBoost 3.5 takes other steps for some objectives than the release that Sherwood follows.
+  const followed = inPython(
+    { ...stage, pythonPath: undefined },
+    '',
+    ['tasks_peer.py', job, folder],
+    2,
+  );
+  const [[{ loss }]] = await race([followed], 0);
+  const scores = [found.loss, loss, found.fixed, found.automatic].map((it) => it.toPrecision(5));
   printRow([task, table, ...times, metric, ...scores, found.gap.toExponential(0)]);
 }
 
@@ -149,6 +157,8 @@ async function compareTask(stage, task) {
 async function compareCallbacks(stage) {
   printHeadings(['Table', 'Threads', 'Built in', 'In JavaScript, over that']);
   for (const [table, target] of Object.entries({
+    health: 'mhi',
+    films: 'rating',
     years: 'age',
     diamonds: 'price',
     flights: 'arr_delay',
@@ -185,6 +195,7 @@ export async function run(stage) {
     ...times,
     'Metric',
     'XGBoost',
+    `XGBoost ${versions.python.xgboost}`,
     'Ours',
     'Ours, automatic',
     'Largest gap',

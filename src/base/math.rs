@@ -45,6 +45,26 @@ pub fn ln_1p(x: f32) -> f32 {
     2.0 * (s * series.iter().fold(1.0 / 13.0, |sum, term| sum * (s * s) + term))
 }
 
+/// erfc(x) times e^(x²), for x ≥ 0, to a few parts in 10^7. The coefficients are of a Chebyshev fit
+/// (Press and others, Numerical Recipes, section 6.2).
+#[inline(always)]
+pub fn scaled_erfc(x: f32) -> f32 {
+    const FIT: [f64; 10] = [
+        0.17087277,
+        -0.82215223,
+        1.48851587,
+        -1.13520398,
+        0.27886807,
+        -0.18628806,
+        0.09678418,
+        0.37409196,
+        1.00002368,
+        -1.26551223,
+    ];
+    let t = 2.0 / (2.0 + f64::from(x));
+    t as f32 * exp_negative(FIT.iter().fold(0.0, |sum, term| sum * t + term).min(0.0) as f32)
+}
+
 /// The loss of a quantile's prediction that falls `shortfall` below the label.
 pub fn pinball(shortfall: f64, alpha: f64) -> f64 {
     shortfall * if shortfall >= 0.0 { alpha } else { alpha - 1.0 }
@@ -125,6 +145,8 @@ mod tests {
             let x = step as f32 / 1000.0;
             let exact = f64::from(x).exp();
             let close = |ours: f32, exact: f64| (f64::from(ours) / exact - 1.0).abs() < 5e-7;
+            let scaled = libm::erfc(x.into()) * (f64::from(x) * f64::from(x)).exp();
+            assert!(!(0.0..20.0).contains(&x) || close(scaled_erfc(x), scaled), "erfc({x})");
             assert!(x > 0.0 || close(exp_negative(x), exact), "exp({x})");
             assert!(close(sigmoid(x), exact / (1.0 + exact)), "sigmoid({x})");
             let softplus = ln_1p(lesser_odds(x)) + x.max(0.0);

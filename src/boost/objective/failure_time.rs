@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 use super::intercept::best_margin;
 use super::{Gradient, Labels, Loss, Metric, Params, Setting, Strip};
+use crate::base::math::{exp_negative, scaled_erfc, sigmoid};
 use crate::model::params::AftDistribution;
 
 pub struct FailureTime;
@@ -12,6 +13,8 @@ pub struct FailureTime;
 const MAX_SLOPE: f64 = 15.0;
 const MIN_HESSIAN: f64 = 1e-16;
 const MIN_LIKELIHOOD: f64 = 1e-12;
+
+const NORMAL_PEAK: f64 = FRAC_2_SQRT_PI * FRAC_1_SQRT_2 / 2.0;
 
 /// So many rows choose the noise's scale.
 const SAMPLE_ROWS: usize = 1024;
@@ -51,9 +54,7 @@ impl Noise {
     fn density(self, z: f64) -> f64 {
         match self.shape {
             _ if z.abs() > 700.0 => 0.0,
-            AftDistribution::Normal => {
-                libm::exp(-z * z / 2.0) * FRAC_2_SQRT_PI * FRAC_1_SQRT_2 / 2.0
-            }
+            AftDistribution::Normal => libm::exp(-z * z / 2.0) * NORMAL_PEAK,
             AftDistribution::Logistic => {
                 let odds = libm::exp(-z.abs());
                 odds / ((1.0 + odds) * (1.0 + odds))
@@ -77,11 +78,37 @@ impl Noise {
         }
     }
 
+    /// The chance that the noise is above `z`, its hazard there, and how fast that rises. Most rows are
+    /// still waiting for their event, and 32-bit floats take a quarter of the time for them.
+    #[inline(always)]
+    fn tail(self, z: f32) -> (f32, f32, f32) {
+        match self.shape {
+            AftDistribution::Normal => {
+                let bell = exp_negative(-z * z / 2.0);
+                let lesser = bell * scaled_erfc(z.abs() * FRAC_1_SQRT_2 as f32) / 2.0;
+                let chance = if z > 0.0 { lesser } else { 1.0 - lesser };
+                let hazard = bell * NORMAL_PEAK as f32 / chance;
+                (chance, hazard, hazard * (hazard - z))
+            }
+            AftDistribution::Logistic => {
+                let (chance, hazard) = (sigmoid(-z), sigmoid(z));
+                (chance, hazard, hazard * chance)
+            }
+            AftDistribution::Extreme => {
+                let hazard = libm::expf(z);
+                (exp_negative(-hazard), hazard, hazard)
+            }
+        }
+    }
+
     /// The negative log-likelihood of an event between two times, or at one if they are equal.
     pub fn loss(self, labels: &Labels, row: usize, margin: f64) -> f64 {
         let [low, high] = self.standardise(labels, row, margin);
         let likelihood = match labels.values[row] == labels.info.uppers[row] {
             true => self.density(low) / (self.scale * f64::from(labels.values[row])),
+            false if is_in_tail(low, high) => {
+                return -f64::from(libm::logf(self.tail(low as f32).0));
+            }
             false => self.cumulative(high) - self.cumulative(low),
         };
         -libm::log(likelihood.max(MIN_LIKELIHOOD))
@@ -92,6 +119,9 @@ impl Noise {
         let [low, high] = self.standardise(labels, row, margin);
         let (g, h) = if labels.values[row] == labels.info.uppers[row] {
             self.log_slopes(low)
+        } else if is_in_tail(low, high) {
+            let (_, hazard, rise) = self.tail(low as f32);
+            (-f64::from(hazard), rise.into())
         } else {
             let [(f_low, slope_low), (f_high, slope_high)] = [low, high].map(|z| {
                 let density = self.density(z);
@@ -109,6 +139,11 @@ impl Noise {
             (h / (self.scale * self.scale)).clamp(MIN_HESSIAN, MAX_SLOPE),
         )
     }
+}
+
+/// Whether a row has no upper bound, and a lower one that is not so far out that XGBoost's limits apply.
+fn is_in_tail(low: f64, high: f64) -> bool {
+    high == f64::INFINITY && (-40.0..3.0).contains(&low)
 }
 
 /// The mean logarithm of the training rows' times.
