@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 import axe from 'axe-core';
 import { Model } from 'sherwood-ml';
 import { assertClose } from '../support/data.mjs';
@@ -10,11 +12,13 @@ import {
   assertShowsScore,
   assertShowsShare,
   button,
+  chooseFile,
   configure,
   download,
   downloadModel,
   downloadText,
   goTo,
+  itemRow,
   openTab,
   PHONE,
   part,
@@ -230,4 +234,14 @@ test('Task asks it of any columns, whose names stay text, on a phone and with no
     await assertSound(page, tab);
     assert.equal(await page.locator('main img').count(), 0);
   }
+});
+
+test('an export of version 4 opens with its question and its run', async (t) => {
+  const page = await visit(t);
+  const stored = readFileSync(new URL('fixtures/items-v4.sherwood.gz', import.meta.url));
+  await chooseFile(page, 'work.sherwood', gunzipSync(stored));
+  await itemRow(page, 'Run 1').getByRole('link').click();
+  assert.equal(await asked(page), OFFER);
+  const { target, event, assessment } = await Model.load(await downloadModel(page));
+  assert.deepEqual([target, event, assessment.rows], ['tenure', 'churn', 120]);
 });

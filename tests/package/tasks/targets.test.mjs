@@ -30,6 +30,17 @@ for (const [kind, task] of [
   });
 }
 
+test("a snapshot keeps each target's held-out rows", async (t) => {
+  const model = await ws.train(table, withRoles({ ...TASKS.amounts, effort: 'fast' }));
+  const [from, to] = [await openWorkspace(), await openWorkspace()];
+  t.after(() => Promise.all([from.close(), to.close()]));
+  await from.set('model', model);
+  await to.restore(await from.snapshot());
+  const found = await to.errors(await to.get('model'), await to.table(rows), { target: 'claims' });
+  assert.equal(found.heldOut, true);
+  assert.deepEqual(found, await ws.errors(model, table, { target: 'claims' }));
+});
+
 test('a yes-and-no target says which value its probability is of', async () => {
   const model = await ws.train(table, withRoles({ ...TASKS.labels, rounds: 2 }));
   assert.deepEqual(model.targets, [
