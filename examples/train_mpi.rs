@@ -106,11 +106,14 @@ fn share_out(fit: &mut Fit, table: &Table) -> sherwood::Result<()> {
         all_gather(&shard.propose()?).iter().for_each(|splits| shard.hear_splits(splits));
         let own = shard.decide();
         let mut marks = vec![0u8; own.len()];
-        SimpleCommunicator::world().all_reduce_into(
-            own,
-            &mut marks[..],
-            SystemOperation::bitwise_or(),
-        );
+        // A level with no split has no marks, and MPI takes no empty buffer.
+        if !own.is_empty() {
+            SimpleCommunicator::world().all_reduce_into(
+                own,
+                &mut marks[..],
+                SystemOperation::bitwise_or(),
+            );
+        }
         shard.hear_marks(&marks);
         shard.route()?;
     }

@@ -177,6 +177,10 @@ fn check(pairs: &[Gradient], labels: &Labels, round: usize) -> Result<()> {
     let (Gradient { g, h }, row) = (pairs[at], labels.info.rows[at]);
     let shown = |it: f32| it.to_string().replace("inf", "Infinity");
     let (found, advice) = match (g.is_finite(), h.is_finite()) {
+        (false, _) if round == 0 => (
+            format!("gradient {}", shown(g)),
+            "It must be finite. baseScore sets the margins' start, which is the labels' mean.",
+        ),
         (false, _) => (format!("gradient {}", shown(g)), "It must be a finite number."),
         (_, false) => (format!("hessian {}", shown(h)), "It must be a finite number."),
         _ => (format!("hessian {h}"), "It must not be negative: try Math.max(hessian, 1e-6)."),

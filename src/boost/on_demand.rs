@@ -61,7 +61,7 @@ pub struct OnDemand {
     pub(super) consult: for<'a> fn(&'a mut Booster, usize, &'a Pace) -> Step<'a, ()>,
     pub(super) measure_order: fn(&Assessor, &[f32], Truth, &Clusters) -> Estimates,
     pub(super) offset_baseline: fn(&Assessor, Truth) -> Vec<f32>,
-    pub(super) survival_curve: fn(&Model, &Examples, &[f32], bool) -> Option<SurvivalCurve>,
+    pub(super) survival_curve: fn(&Model, &Examples, &[f32]) -> Option<SurvivalCurve>,
     pub(super) train_each_target: Train,
 }
 

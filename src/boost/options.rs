@@ -86,7 +86,7 @@ options! {
         /// Columns to use even though they look like identifiers, or their words seem not to help.
         keep: Vec<String> = read_sorted,
         /// Columns whose rows stay on one side of a split. They are found by default; `false` is none.
-        /// In ranking it is the one column of queries.
+        /// In ranking the first is the column of queries.
         #[tsify(type = "string | string[] | false")]
         group: Option<Vec<String>> = read_groups,
         /// The column by which only later rows are scored. It is found by default; `false` is none.

@@ -98,7 +98,10 @@ impl Plan {
         if !tunes && (!Self::scores(problem) || problem.given.is_some()) {
             return Ok(plain);
         }
-        let too_few = format!("With {}, there are too few to hold any out", plural(rows, "row"));
+        let too_few = match options.query() {
+            Some(_) => "There are too few rows or queries to hold any out".to_owned(),
+            None => format!("With {}, there are too few to hold any out", plural(rows, "row")),
+        };
         let asked = options.names_a_split().then_some(0.2);
         let Some(share) = options.validation.or(Self::usual_share(rows)).or(asked) else {
             let warning = Warning::new(

@@ -6,7 +6,6 @@
 use super::dataset::Source;
 use super::fits::Fits;
 use super::held_out::conformal::too_few_rows;
-use super::held_out::margins_of;
 use super::held_out::scoring::Scoring;
 use super::learner::Learner;
 use super::on_demand::OnDemand;
@@ -206,10 +205,6 @@ impl<'a> Finisher<'a> {
             scoring.on_own_rows(&mut model, outcome.fold_models, checked.collect()).await?;
         } else if let Some(level) = problem.options.interval {
             return Err(too_few_rows(level, 0));
-        } else if model.objective.is_survival() {
-            let all = problem.examples(&problem.all_positions());
-            let margins = margins_of(&model, &all, learner.pace).await?;
-            model.survival = (OnDemand::get().survival_curve)(&model, &all, &margins, false);
         }
         let profile = Some(training_profile(&model, problem)?);
         if !problem.input.table.formulas.is_empty() {

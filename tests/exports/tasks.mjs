@@ -9,7 +9,7 @@ import { probesFor } from './models.mjs';
 const AWKWARD = ['it\'s "a" `b` \\ </script>', '"); x = 1 # é'];
 const [FIRST, SECOND] = AWKWARD;
 
-const SHORT = { rounds: 6, maxDepth: 3 };
+const SHORT = { rounds: 6, maxDepth: 3, validation: 0.3 };
 const AUTO = { effort: 'fast', eta: 0.5, maxDepth: 2 };
 const offset = 'logExposure';
 

@@ -111,3 +111,40 @@ test('the metrics of these tasks equal XGBoost’s', { skip }, async () => {
     );
   }
 });
+
+const NUMERIC = { rounds: 1, ignore: ['colour', 'region', 'shop'] };
+
+test("XGBoost's own model takes its base_margin as an offset", { skip }, async () => {
+  const ours = await ws.train(training.table, withRoles({ ...TASKS.offset, ...NUMERIC }));
+  const theirs = ask('train', ours, training, {
+    params: { objective: 'count:poisson' },
+    ...OFFSET[1],
+  });
+  const loaded = await Model.load(modelPath, OFFSET[1]);
+  for (const model of [loaded, await Model.load(loaded.save())])
+    assertClose((await ws.predict(model, training.table)).values, theirs);
+  assert.equal(
+    (await ws.train(training.table, { from: loaded, target: 'claims', rounds: 1 })).offset,
+    'logExposure',
+  );
+});
+
+test("XGBoost's rankers are continued only by the rules that they began with", {
+  skip,
+}, async () => {
+  const ours = await ws.train(training.table, withRoles({ ...TASKS.ranking, ...NUMERIC }));
+  const continued = async (settings) => {
+    ask('train', ours, training, {
+      params: { objective: 'rank:ndcg', ...settings },
+      ...RANKING[1],
+    });
+    return ws.train(training.table, {
+      ...TASKS.ranking,
+      from: await Model.load(modelPath),
+      rounds: 1,
+    });
+  };
+  assert.equal((await continued({})).rounds, 5);
+  await assert.rejects(continued({ lambdarank_pair_method: 'mean' }), /lambdarank_pair_method/);
+  await assert.rejects(continued({ lambdarank_normalization: false }), /lambdarank_normalization/);
+});

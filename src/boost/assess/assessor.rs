@@ -33,6 +33,9 @@ const MAX_LATE_SLOPE: f64 = 0.08;
 /// A model that leads by fewer standard errors than this may have learned only noise.
 const CLEAR_LEAD: f64 = 6.0;
 
+/// The fewest events or queries that give a verdict on an order.
+const MIN_ORDERED: f64 = 10.0;
+
 /// What must be known of a model to judge its margins.
 pub struct Assessor {
     pub(super) objective: Objective,
@@ -213,7 +216,13 @@ impl Assessor {
         let winner = [self.loss, MetricName::Auc].into_iter().find(wins);
         // The constant has seen these rows, which gives it an edge that a model cannot be blamed for.
         let edge = 0.01 + 2.0 / independent.count(|_| true) as f64;
+        // A few events or queries may fall in order by luck, with no spread to show for it.
+        let Score { low, high, baseline: chance, .. } = metrics[&self.loss];
+        let is_unsure = self.objective.orders_rows()
+            && ((low..=high).contains(&chance)
+                || self.units(self.loss, truth, &independent) < MIN_ORDERED);
         let verdict = match winner {
+            _ if is_unsure => Verdict::CannotTell,
             Some(_) => Verdict::Better,
             None if leads(self.loss, edge) < -1.0 => Verdict::Worse,
             None => Verdict::CannotTell,

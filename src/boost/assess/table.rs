@@ -24,7 +24,9 @@ options! {
         target: Vec<String> = read_targets,
         /// In survival, as in training. The default is the model's.
         event: Option<String> = Given::column,
-        /// In survival, as in training. `target` is then the lower bound.
+        /// In survival, as in training.
+        lower_bound: Option<String> = Given::column,
+        /// In survival, as in training.
         upper_bound: Option<String> = Given::column,
         /// The label of `event` that means that the event came.
         #[tsify(type = "ClassLabel | boolean")]
@@ -60,6 +62,7 @@ impl Scored {
             group,
             time,
             event,
+            lower_bound,
             upper_bound,
             positive,
             eval_at,
@@ -81,6 +84,7 @@ impl Scored {
             group,
             time,
             event,
+            lower_bound,
             upper_bound,
             positive,
             needs_extras,

@@ -70,7 +70,7 @@ impl Scoring<'_> {
             let own =
                 random.as_ref().filter(|_| survey.structure.time.is_some()).unwrap_or(&headline);
             let examples = problem.examples(&own.positions);
-            model.survival = (OnDemand::get().survival_curve)(model, &examples, &own.margins, true);
+            model.survival = (OnDemand::get().survival_curve)(model, &examples, &own.margins);
         }
 
         let rows = if plan.refits { problem.rows.len() } else { plan.search[0].train.len() };
@@ -102,7 +102,7 @@ impl Scoring<'_> {
             margins = margins_of(model, given, pace).await?;
         }
         if model.objective.is_survival() {
-            model.survival = (OnDemand::get().survival_curve)(model, given, &margins, true);
+            model.survival = (OnDemand::get().survival_curve)(model, given, &margins);
         }
         let structure = self.survey.split.find_in(given, &TrainOptions::default())?;
         let assessment = assess_given(&Assessor::of(model), &margins, given, &structure);

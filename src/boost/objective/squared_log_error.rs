@@ -39,8 +39,8 @@ impl Loss for SquaredLogError {
     }
 
     fn base_scores(&self, labels: &Labels, params: &Params, _: usize) -> Vec<f32> {
-        let centre = || libm::expm1(labels.sum(&libm::log1p) / labels.sum(&|_| 1.0)) as f32;
-        vec![if labels.is_automatic { centre() } else { newton_step(labels, params) }]
+        // From a high start, a small amount is the difference of large ones, and their errors swamp it.
+        vec![if labels.is_automatic { labels.quantile(0.05) } else { newton_step(labels, params) }]
     }
 
     fn is_likelihood(&self) -> bool {

@@ -48,7 +48,7 @@ pub fn read_rows(
 
 pub fn review_survey(problem: &Problem, survey: &mut Survey) {
     match problem.target.objective {
-        it if it.is_ranking() => ranking::keep_queries_whole(&mut survey.structure),
+        it if it.is_ranking() => ranking::keep_queries_whole(survey, &problem.options),
         it if it.is_survival() => survival::find_leaks(problem, survey),
         _ => {}
     }

@@ -9,6 +9,9 @@ use crate::model::objective::Link;
 use crate::model::{Encoding, Feature, Model, Objective};
 use crate::table::Column;
 
+/// No ratio of exposures, risks or odds has a larger one.
+const MAX_LOGARITHM: f32 = 40.0;
+
 pub fn settle_column(
     input: &Labelled,
     options: &mut TrainOptions,
@@ -53,6 +56,25 @@ fn names_a_logarithm(text: &str) -> bool {
     spaced.to_lowercase().split(|it: char| !it.is_alphabetic()).any(is_log)
 }
 
+fn is_named_a_logarithm(input: &Labelled, name: &str) -> bool {
+    names_a_logarithm(name)
+        || input.table.formula(name).is_some_and(|it| names_a_logarithm(&it.text))
+}
+
+/// Whether the target is far nearer to the offset plus a constant than to a multiple of its exponential.
+fn follows_sum(column: &Column, offsets: &[f32]) -> bool {
+    let pairs =
+        offsets.iter().enumerate().map(|(row, &it)| [column.number(row), it].map(f64::from));
+    let pairs = Vec::from_iter(pairs.filter(|it| (it[0] + it[1]).is_finite()));
+    let sum =
+        |term: &dyn Fn(f64, f64) -> f64| pairs.iter().map(|it| term(it[0], it[1])).sum::<f64>();
+    let shift = sum(&|label, offset| label - offset) / pairs.len() as f64;
+    let rate = sum(&|label, _| label) / sum(&|_, offset| libm::exp(offset));
+    let square = |miss: f64| miss * miss;
+    2.0 * sum(&|label, offset| square(label - offset - shift))
+        < sum(&|label, offset| square(label - rate * libm::exp(offset)))
+}
+
 /// A logarithm scales an amount, so the default objective becomes one whose margins are logarithms too.
 pub fn suit_target(
     input: &Labelled,
@@ -62,12 +84,16 @@ pub fn suit_target(
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
     let Some(feature) = &options.read.offset else { return Ok(()) };
-    let (name, formula) = (&feature.name, input.table.formula(&feature.name));
-    let is_logarithm =
-        names_a_logarithm(formula.map_or(name, |it| &it.text)) || names_a_logarithm(name);
+    let (name, offsets) = (&feature.name, read_column(feature, &input.table)?);
+    let is_logarithm = is_named_a_logarithm(input, name);
     let values = || (0..column.len()).map(|row| column.number(row)).filter(|it| !it.is_nan());
     let is_open = options.params.objective.is_none() && !options.has_custom_objective();
-    if is_logarithm && is_open && target.classes.is_none() && values().all(|it| it >= 0.0) {
+    let is_amount = || {
+        values().all(|it| it >= 0.0)
+            && !is_named_a_logarithm(input, &column.name)
+            && !follows_sum(column, &offsets)
+    };
+    if is_logarithm && is_open && target.classes.is_none() && is_amount() {
         let are_counts = values().all(|it| it.fract() == 0.0);
         target.objective = if are_counts { Objective::Poisson } else { Objective::Tweedie };
         warnings.retain(|it| it.code != WarningCode::FewTargetValues);
@@ -82,11 +108,20 @@ pub fn suit_target(
             "Leave it out, or for counts set task: 'regression'.",
         ));
     }
+    if target.objective.link() != Link::Identity
+        && let Some(row) = offsets.iter().position(|it| it.abs() > MAX_LOGARITHM)
+    {
+        let problem = format!(
+            "is {}, but under {} an offset is a logarithm. For a rate, give the exposure's logarithm.",
+            offsets[row], target.objective
+        );
+        return Err(bad_cell(&input.table, row, ("offset", name), &problem));
+    }
     let may_scale = is_open || target.objective.link() != Link::Identity;
     if may_scale
         && !is_logarithm
         && name.to_lowercase().contains("expos")
-        && read_column(feature, &input.table)?.iter().all(|it| it.is_nan() || *it > 0.0)
+        && offsets.iter().all(|it| it.is_nan() || *it > 0.0)
     {
         let message = format!(
             "The offset {} looks like an exposure, but an offset is added to the margin as it is. For a rate, give the exposure's logarithm.",

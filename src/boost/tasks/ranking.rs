@@ -2,8 +2,9 @@
 
 use super::bad_cell;
 use crate::base::error::{Code, Error, Result, quote};
-use crate::boost::validation::{Keyed, Structure, UNRANKED};
+use crate::boost::validation::{Keyed, Origin, Survey, UNRANKED};
 use crate::boost::{Labelled, TrainOptions};
+use crate::model::assessment::Split;
 
 pub fn read_queries(input: &Labelled, options: &TrainOptions, labels: &[f32]) -> Result<Vec<u32>> {
     let (table, name) = (&input.table, options.query().expect("the roles are settled"));
@@ -40,10 +41,29 @@ pub fn read_queries(input: &Labelled, options: &TrainOptions, labels: &[f32]) ->
         );
         return Err(Error::new(Code::ConstantTarget, message).in_column(name));
     }
+    let placed = Vec::from_iter(
+        (0..labels.len() as u32).filter(|&row| keyed.keys[row as usize] != UNRANKED),
+    );
+    for outer in options.group.iter().flatten().skip(1) {
+        let own = input.whole_column(table.require(outer, "group")?);
+        if !Keyed::groups(&column, &placed).is_within(&Keyed::groups(&own, &placed)) {
+            let message = format!(
+                "In ranking, group starts with the query, {}. Each further column must hold whole queries, but {} does not.",
+                quote(name),
+                quote(outer)
+            );
+            return Err(Error::new(Code::BadParameter, message).in_column(outer));
+        }
+    }
     Ok(keyed.keys)
 }
 
 /// Even a random split must keep a query's rows together, as it does copies of a row.
-pub fn keep_queries_whole(structure: &mut Structure) {
-    structure.copies = structure.groups.pop().map(|it| it.keys);
+pub fn keep_queries_whole(survey: &mut Survey, options: &TrainOptions) {
+    let structure = &mut survey.structure;
+    structure.copies =
+        structure.groups.drain(..structure.groups.len().min(1)).next().map(|it| it.keys);
+    if !structure.groups.is_empty() {
+        survey.split = Split::of(structure, Origin::of(options));
+    }
 }

@@ -70,11 +70,16 @@ pub fn settle_roles(
         Some(Task::Ranking) => {
             let known = model.and_then(|it| it.query.clone()).or(file_queries.clone());
             let group = options.group.clone().unwrap_or(Vec::from_iter(known));
-            let [query] = &group[..] else {
-                let advice = "Set group to the one column that says which query each row is of.";
+            let Some(query) = group.first() else {
+                let advice = "Set group to the column that says which query each row is of.";
                 let error = bad_parameter("Ranking puts the rows of each query in order.");
                 return Err(error.advising("group", advice));
             };
+            if options.positive.is_some() {
+                return Err(bad_parameter(
+                    "positive does not go with ranking, whose target is a grade or a yes or no. Make it one with a formula.",
+                ));
+            }
             input.table.require(query, "group")?;
             options.leave_out(query);
             (options.group, options.params.objective) =
@@ -99,8 +104,15 @@ pub fn settle_roles(
         return Err(bad_parameter(message).in_column(name));
     }
     // What such a column was worked out from would tell the model the same.
-    for name in own.flat_map(|(_, name)| input.table.tied_to(name)) {
-        options.leave_out(name);
+    for (_, role) in own {
+        let is_offset = options.offset.as_ref() == Some(role);
+        // An offset from several columns is an earlier model, whose use of them the trees may correct.
+        if !(is_offset && input.table.formula(role).is_some_and(|it| it.sources.len() > 1)) {
+            input.table.tied_to(role).into_iter().for_each(|name| options.leave_out(name));
+        }
+        if !is_offset {
+            options.leave_out(role);
+        }
     }
     Ok(())
 }
@@ -144,6 +156,14 @@ fn task_of(
     }
 }
 
+/// XGBoost's settings that change how it ranks, as its files store them.
+const UNFOLLOWED: [(&str, &str); 4] = [
+    ("lambdarank_unbiased", "1"),
+    ("lambdarank_pair_method", "mean"),
+    ("lambdarank_normalization", "0"),
+    ("lambdarank_score_normalization", "0"),
+];
+
 fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
     let objective = model.objective;
     let task = match objective {
@@ -159,6 +179,9 @@ fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
     let is_ignored = |feature: &&Feature| options.ignores(&feature.name);
     let was_custom = model.params.as_ref().is_some_and(|it| it.has_custom_objective());
     let offset = model.offset.map(|at| &model.features[at].name);
+    let stored = |key: &str| {
+        model.objective_settings.values().find_map(|it| it.get(key)).map(String::as_str)
+    };
     let problem = if objective.loss().is_none() {
         format!("Sherwood scores {objective} but does not train it")
     } else if options.params.objective.is_some_and(|it| it != objective)
@@ -167,6 +190,10 @@ fn check_continuation(model: &Model, options: &TrainOptions) -> Result<()> {
         format!("its objective is {objective}. Leave objective and task out")
     } else if was_custom && !options.has_custom_objective() && options.params.objective.is_none() {
         "it was trained on a function of yours. Give that as objective again".to_owned()
+    } else if let Some(key) = UNFOLLOWED.iter().find(|(key, value)| stored(key) == Some(*value)) {
+        format!("Sherwood does not rank with {} = {}", key.0, key.1)
+    } else if options.offset.is_some() && offset.is_none() {
+        "it has no offset. If XGBoost trained it with base_margin, give Model.load that column as offset".to_owned()
     } else if options.offset.is_some() && options.offset.as_ref() != offset {
         "its offset cannot change. Leave offset out".to_owned()
     } else if let Some(feature) = model.features.iter().find(is_unbinnable) {

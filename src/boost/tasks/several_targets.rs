@@ -93,6 +93,15 @@ fn target_names(options: &TrainOptions) -> Result<Vec<String>> {
             "The model cannot be continued: target must name {count} of the columns, as many as it predicts."
         )));
     }
+    let mut earlier = options.from.iter().flat_map(|it| it.targets.iter().zip(&names));
+    if let Some((target, _)) =
+        earlier.find(|(it, name)| it.name != **name && names.contains(&it.name))
+    {
+        return Err(bad_parameter(format!(
+            "The model cannot be continued: target must name {} where the model has it. Leave target out.",
+            quote(&target.name)
+        )));
+    }
     if names.len() > MAX_TARGETS {
         return Err(Error::new(
             Code::TooLarge,

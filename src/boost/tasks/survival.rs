@@ -14,6 +14,10 @@ use crate::table::{Column, ColumnType};
 /// More are no kinds of ending.
 const MAX_ENDINGS: usize = 50;
 
+/// Words for a row whose event has not come.
+const WAITING: [&str; 8] =
+    ["cens", "alive", "living", "active", "survived", "retained", "stayed", "ongoing"];
+
 /// A column is suspect if it explains this share of the times of so many rows of each kind.
 const CLOCK: f64 = 0.6;
 const MIN_ROWS: usize = 30;
@@ -80,6 +84,18 @@ fn event_feature(column: &Column, positive: Option<&str>) -> Result<Feature> {
                 "The event column {name} has {shown}, and it is unclear which is the event."
             ));
             return Err(error.advising("positive", "Name it as positive."));
+        }
+        let own = column.name.to_lowercase();
+        if own
+            .split(|it: char| !it.is_alphabetic())
+            .any(|word| word.contains("censor") || WAITING.contains(&word))
+        {
+            let error = refuse(format!(
+                "By its name, a yes in the event column {name} may mean that the event has not come."
+            ));
+            return Err(
+                error.advising("positive", "Name the value that means that it came as positive.")
+            );
         }
         let mut feature = Feature { offset: 0.0, ..Feature::like(column, Encoding::Number) };
         feature.notation.is_yes_no = true;

@@ -25,12 +25,11 @@ struct Observed {
     weight: f64,
 }
 
-/// `margins` are those of the examples. Rows that the model learned from would overstate the power.
+/// `margins` are those of held-out examples. Rows that the model learned from would make it overconfident.
 pub fn survival_curve(
     model: &Model,
     examples: &Examples,
     margins: &[f32],
-    are_held_out: bool,
 ) -> Option<SurvivalCurve> {
     let picked = || (0..margins.len()).step_by(margins.len().div_ceil(MAX_ROWS).max(1));
     let bounds = |row: usize| [examples.labels[row], examples.info.uppers[row]];
@@ -65,7 +64,7 @@ pub fn survival_curve(
                 .unwrap_or(1.0)
         }
     };
-    let (power, steps) = fit(&rows, knots.len(), implied, are_held_out);
+    let (power, steps) = fit(&rows, knots.len(), implied);
     let mut total = 0.0;
     let cumulate = |step: &f64| {
         total += step * libm::exp(-power * centre);
@@ -91,7 +90,7 @@ fn knots(mut times: Vec<f32>, last: f32) -> Vec<f64> {
 }
 
 /// Gives the power, and the hazard of each stretch of time for a row of the mean margin.
-fn fit(rows: &[Observed], stretches: usize, implied: f64, fits_power: bool) -> (f64, Vec<f64>) {
+fn fit(rows: &[Observed], stretches: usize, implied: f64) -> (f64, Vec<f64>) {
     let (mut power, mut steps) = (implied, vec![1.0 / stretches as f64; stretches]);
     for _ in 0..MAX_ITERATIONS {
         let mut totals = vec![0.0];
@@ -127,7 +126,7 @@ fn fit(rows: &[Observed], stretches: usize, implied: f64, fits_power: bool) -> (
         }
         let precision = POWER_PRECISION / (implied * implied);
         let next = power + (slope - precision * (power - implied)) / (curvature + precision);
-        let next = if fits_power { implied * (next / implied).clamp(0.0, 4.0) } else { implied };
+        let next = implied * (next / implied).clamp(0.0, 4.0);
         if change + (next - power).abs() < 1e-5 {
             break;
         }

@@ -22,5 +22,6 @@ pub use folds::{deal, hold_out};
 pub(super) use forecast::{History, periods};
 pub use leaks::LeakTest;
 pub(super) use names::suggests_key;
+pub use split::Origin;
 pub use structure::{Fold, Folds, Keyed, Strata, Structure, UNRANKED, dense_ranks, pick, sort_key};
 pub(super) use survey::Survey;

@@ -8,7 +8,7 @@ export function checkTimes(curve: SurvivalCurve | undefined, times: unknown): Su
   if (!curve) {
     throw new SherwoodError(
       'unsupported-model',
-      'Only a survival model that Sherwood trained, with all its rounds, has chances of lasting.',
+      'Chances of lasting need a survival model with all its rounds, which Sherwood trained with automatic rounds or with validation.',
     );
   }
   const last = curve.knots.at(-1) as number;

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, closest, quote};
 use crate::base::options::{Given, bad_parameter, options};
-use crate::model::{Encoding, Model};
+use crate::model::{Encoding, Feature, Model};
 use crate::tree::Rule;
 
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,8 @@ options! {
         /// By column, the labels that its codes 0, 1, 2 and so on stand for.
         #[tsify(type = "Record<string, (string | number | boolean)[]>")]
         categories: Vec<(String, Vec<String>)> = |it| it.by_name::<_, Vec<_>>("an object of arrays of labels", read_cells),
+        /// The column with what XGBoost got as `base_margin`. The model then needs it in every row.
+        offset: Option<String> = Given::column,
         /// The cell or cells that meant missing in training, such as XGBoost's `missing=-999`.
         #[tsify(type = "string | number | (string | number)[]")]
         missing: Vec<String> = |it| if it.value.is_array() { read_cells(it) } else { read_cell(it).map(|cell| vec![cell]) },
@@ -89,8 +91,26 @@ impl Model {
             .features
             .iter_mut()
             .for_each(|it| it.notation.missing.extend_from_slice(&options.missing));
+        options.offset.iter().try_for_each(|name| model.add_offset(name))?;
         warnings.extend(model.load_warnings());
         Ok((model, warnings))
+    }
+
+    /// XGBoost leaves its starting score out of a row that has a `base_margin`.
+    fn add_offset(&mut self, name: &str) -> Result<()> {
+        if self.target.is_some()
+            || !self.targets.is_empty()
+            || self.offset.is_some()
+            || self.outputs() > 1
+        {
+            return Err(bad_parameter("offset is for a model of XGBoost's with one output."));
+        }
+        if self.features.iter().all(|it| it.name != name) {
+            self.features.push(Feature::new(name, None));
+        }
+        self.offset = self.features.iter().position(|it| it.name == name);
+        self.base_score[0] = self.null_base_score();
+        Ok(())
     }
 
     fn name_columns(&mut self, names: &[String]) -> Result<()> {

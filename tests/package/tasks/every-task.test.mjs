@@ -66,6 +66,23 @@ for (const [name, roles] of Object.entries({ ...TASKS, custom: CUSTOM })) {
   });
 }
 
+test('squared log error learns amounts that span many orders of magnitude', async () => {
+  const skewed = await ws.table(
+    taskRows(3000).map(({ size, age, fine }) => ({
+      size,
+      age,
+      y: Math.exp(10 + size / 4 + 2 * fine),
+    })),
+  );
+  const { assessment } = await ws.train(skewed, {
+    target: 'y',
+    objective: 'reg:squaredlogerror',
+    effort: 'fast',
+  });
+  // The noise alone gives 0.58.
+  assert.ok(assessment.metrics.rmsle.value < 0.65, String(assessment.metrics.rmsle.value));
+});
+
 /** Each set of several columns that some path of a tree asks about. */
 function columnsThatMeet(model) {
   const met = new Set();

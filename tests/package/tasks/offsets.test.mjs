@@ -69,3 +69,47 @@ test('an exposure that is no logarithm is warned of', async () => {
   );
   assert.ok(warnings.some(({ code }) => code === 'unlogged-offset'));
 });
+
+test('an exposure too large to be a logarithm is refused', async () => {
+  const raw = await ws.table(
+    rows.map((it) => ({ ...it, holders: 900 * Math.exp(it.logExposure) })),
+  );
+  const settings = withRoles({ target: 'claims', offset: 'holders', objective: 'count:poisson' });
+  await assert.rejects(ws.train(raw, settings), failure('bad-value', /"holders".*logarithm/));
+});
+
+test('a target that is a logarithm too, whatever its name, has the offset added to it', async () => {
+  const own = await ws.table(
+    rows.map(({ size, fine, logExposure }) => ({
+      fine,
+      logArea: logExposure + 4,
+      value: logExposure + 12 + fine + size / 1e3,
+    })),
+  );
+  const { objective, assessment } = await ws.train(own, {
+    target: 'value',
+    offset: 'logArea',
+    effort: 'fast',
+  });
+  assert.deepEqual([objective, assessment.metrics.r2.value > 0.99], ['reg:squarederror', true]);
+});
+
+test('an exposure is no feature, but the columns of an earlier tariff are', async () => {
+  const plain = await ws.table(
+    rows.map(({ size, fine, claims }) => ({ years: size + 6, fine, claims })),
+  );
+  for (const [base, names] of [
+    ['ln(years)', ['fine', 'base']],
+    ['ln(years) + fine', ['years', 'fine', 'base']],
+  ]) {
+    const { columns } = await ws.train(await ws.transform(plain, { add: { base } }), {
+      target: 'claims',
+      offset: 'base',
+      rounds: 1,
+    });
+    assert.deepEqual(
+      columns.map(({ name }) => name),
+      names,
+    );
+  }
+});

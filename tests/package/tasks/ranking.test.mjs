@@ -70,6 +70,24 @@ test('the rows of a query need not be together', async () => {
   assertClose((await ws.predict(apart, fresh)).values, (await ws.predict(together, fresh)).values);
 });
 
+test('a second group holds out whole users, whose habits then do not flatter the score', async () => {
+  const habit = (user) => [-1, 1][(user * user + (user >> 1)) % 2];
+  const users = rows.map(({ query, fine }) => ({
+    query,
+    fine,
+    user: `u${query % 50}`,
+    click: Number(habit(query % 50) * (fine - 0.5) > 0.3),
+  }));
+  const settings = { target: 'click', task: 'ranking', group: ['query', 'user'], effort: 'fast' };
+  const { metrics, description, alternatives } = (await ws.train(await ws.table(users), settings))
+    .assessment;
+  assert.deepEqual(
+    [description, alternatives[0].description],
+    ['on users it has not seen', 'on users it knows'],
+  );
+  assert.ok(metrics.ndcg.high < alternatives[0].metrics.ndcg.low);
+});
+
 test('a LIBSVM file with qid is ranked, unless another task is asked for', async () => {
   const text = rows
     .map((it) => `${it.relevance} qid:${it.query} 0:${it.size} 1:${it.fine}\n`)
@@ -91,6 +109,8 @@ test('what cannot be ranked says why', async () => {
     [table, { group: undefined }, 'bad-parameter', /which query/],
     [table, { objective: 'rank:map' }, 'bad-target', /0 or 1/],
     [table, { lambdarank_pair_method: 'mean' }, 'bad-parameter', /lambdarank_pair_method/],
+    [table, { group: ['query', 'colour'] }, 'bad-parameter', /whole queries.*"colour"/],
+    [table, { positive: 4 }, 'bad-parameter', /positive does not go with ranking/],
     [table, { interval: 0.9 }, 'bad-parameter', /interval/],
     [await changed(7, { query: null }), {}, 'bad-value', /row index 7.*"query" is missing/],
     [

@@ -62,7 +62,7 @@ test('the concordance is the share of comparable pairs that are in order', async
 });
 
 test('with nothing to learn from, the curve is that of Kaplan and Meier', async () => {
-  const level = await ws.train(table, { ...options, rounds: 1, gamma: 1e9 });
+  const level = await ws.train(table, { ...options, rounds: 1, gamma: 1e9, validation: table });
   let chance = 1;
   for (let time = 1; time <= 25; time++) {
     const left = rows.filter((it) => it.time >= time);
@@ -107,6 +107,32 @@ test('a column that tells whether the event came, or grows with the time, is nam
   );
 });
 
+test('a model that has seen all its rows gives no chances, which would be overconfident', async () => {
+  for (const settings of [
+    { ...options, rounds: 3 },
+    { from: MODELS.cox, rounds: 1 },
+  ]) {
+    const model = await ws.train(table, settings);
+    assert.throws(() => model.survival(rows[0], 1), failure('unsupported-model', /validation/));
+  }
+});
+
+test('a few events in noise give no verdict', async () => {
+  for (let events = 1; events <= 6; events++) {
+    const noise = await ws.table(
+      rows.slice(0, 300).map(({ size, fine }, at) => ({
+        size,
+        fine,
+        time: 1 + ((at * 37 + events) % 101),
+        ended: at < events,
+      })),
+    );
+    const objective = events % 2 ? 'survival:aft' : 'survival:cox';
+    const { assessment } = await ws.train(noise, { ...TASKS.cox, objective, effort: 'fast' });
+    assert.equal(assessment.verdict, 'cannot-tell');
+  }
+});
+
 test('what says nothing of how long rows last is refused by name', async () => {
   const changed = (change) => ws.table(rows.map((it, at) => ({ ...it, ...change(it, at) })));
   for (const [of, settings, code, mention] of [
@@ -142,6 +168,12 @@ test('what says nothing of how long rows last is refused by name', async () => {
     ],
     [table, { ...TASKS.bounds, objective: 'survival:cox' }, 'bad-parameter', /survival:aft/],
     [table, { target: 'time', task: 'survival' }, 'bad-parameter', /as event/],
+    [
+      await changed((it) => ({ is_censored: it.ended === 'no' })),
+      { target: 'time', event: 'is_censored' },
+      'bad-target',
+      /has not come.*positive/,
+    ],
     [table, { lowerBound: 'lower' }, 'bad-parameter', /upperBound/],
     [table, { ...options, event: 'Ended' }, 'unknown-column', /Did you mean "ended"/],
   ])

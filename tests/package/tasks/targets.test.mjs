@@ -35,7 +35,7 @@ test("a snapshot keeps each target's held-out rows", async (t) => {
   const [from, to] = [await openWorkspace(), await openWorkspace()];
   t.after(() => Promise.all([from.close(), to.close()]));
   await from.set('model', model);
-  await to.restore(await from.snapshot());
+  await to.restore(await from.save());
   const found = await to.errors(await to.get('model'), await to.table(rows), { target: 'claims' });
   assert.equal(found.heldOut, true);
   assert.deepEqual(found, await ws.errors(model, table, { target: 'claims' }));
@@ -73,5 +73,10 @@ test('targets that do not go together are named', async () => {
     [{ target: ['time', 'lower'], event: 'ended' }, 'bad-parameter', /survival/],
   ])
     await assert.rejects(ws.train(table, options), failure(code, mention));
+  const from = await ws.train(table, withRoles({ ...TASKS.amounts, rounds: 1 }));
+  await assert.rejects(
+    ws.train(table, { from, target: ['claims', 'amount'], rounds: 1 }),
+    failure('bad-parameter', /"amount" where/),
+  );
   await assert.rejects(ws.tune(table, TASKS.amounts), failure('bad-parameter', /one target/));
 });
