@@ -34,7 +34,7 @@ const SQUARED = { objective: 'reg:squarederror' };
 const TASKS = {
   ndcg: ['lectures', LECTURES, { objective: 'rank:ndcg' }, 'ndcg@10'],
   pairwise: ['lectures', LECTURES, { objective: 'rank:pairwise' }, 'ndcg@10'],
-  map: ['ratings', { target: 'rating', group: 'query' }, { objective: 'rank:map' }, 'map'],
+  map: ['ratings', { target: 'rating', group: 'query' }, { objective: 'rank:map' }, 'map@10'],
   cox: ['patients', DEATHS, { objective: 'survival:cox' }, 'concordance'],
   aft: ['patients', DEATHS, { objective: 'survival:aft' }, 'concordance'],
   amounts: ['diamonds', { target: ['depth', 'table'] }, SQUARED, 'rmse'],

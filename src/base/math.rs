@@ -62,7 +62,7 @@ pub fn scaled_erfc(x: f32) -> f32 {
         -1.26551223,
     ];
     let t = 2.0 / (2.0 + f64::from(x));
-    t as f32 * exp_negative(FIT.iter().fold(0.0, |sum, term| sum * t + term).min(0.0) as f32)
+    t as f32 * exp_negative(FIT.iter().fold(0.0, |sum, term| sum * t + term) as f32)
 }
 
 /// The loss of a quantile's prediction that falls `shortfall` below the label.

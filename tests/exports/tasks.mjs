@@ -9,7 +9,7 @@ import { probesFor } from './models.mjs';
 const AWKWARD = ['it\'s "a" `b` \\ </script>', '"); x = 1 # é'];
 const [FIRST, SECOND] = AWKWARD;
 
-const SHORT = { rounds: 6, maxDepth: 3, validation: 0.3 };
+const SHORT = { rounds: 6, maxDepth: 3 };
 const AUTO = { effort: 'fast', eta: 0.5, maxDepth: 2 };
 const offset = 'logExposure';
 
@@ -67,7 +67,8 @@ export async function taskCases(ws) {
     const table = await ws.table(all);
     const trained = await ws.train(
       add ? await ws.transform(table, { add }) : table,
-      withRoles(options),
+      // With a number of rounds, only validation rows give a survival curve.
+      { ...withRoles(options), ...(options.event && options.rounds && { validation: table }) },
     );
     const model = times ? trained.withTimes(times) : trained;
     const needed = add ? 'years' : model.offset;

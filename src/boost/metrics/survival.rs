@@ -32,10 +32,10 @@ impl Evaluator for AftNloglik {
     fn evaluate(&self, rows: Strip, end: usize) -> f64 {
         mean(rows, end, |Strip { margins, labels, params, start }, losses| {
             let noise = Noise::of(params);
-            for (loss, row) in losses.iter_mut().zip(start..) {
-                let margin = margins.outputs[0][row].into();
-                *loss = noise.loss(labels, row, margin);
-            }
+            let margins = &margins.outputs[0][start..][..losses.len()];
+            noise.for_each_row(labels, start, margins, |row, it| {
+                losses[row - start] = noise.loss(it)
+            });
         })
     }
 }

@@ -6,6 +6,7 @@ mod failure_time;
 mod intercept;
 mod lambda_rank;
 mod logistic;
+mod noise;
 mod poisson;
 mod pseudo_huber;
 mod quantile_error;
@@ -22,8 +23,8 @@ use super::on_demand::OnDemand;
 use crate::model::{Metric, Objective, Params, Strings};
 use crate::tree::Gradient;
 pub use cox::{by_time, risk_sets};
-pub use failure_time::Noise;
 pub use intercept::scores_after_offsets;
+pub use noise::Noise;
 pub use quantile_error::quantile;
 pub use squared_log_error::log_miss;
 
