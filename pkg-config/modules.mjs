@@ -9,7 +9,7 @@ export function coreExports(hasThreads) {
     ? 'job_(?!column|header|accept|owners|worthwhile)\\w+'
     : '(job|shard)_\\w+';
   return new RegExp(
-    `^(reportPanics|closest|missingWords|check\\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\\w+|model_(?!load)\\w+|${jobs}|(tablereader|tablebuilder)_\\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict))$`,
+    `^(reportPanics|closest|missingWords|check\\w+Options|bytes(InUse|Reserved)|addExtrasToPool|initThreadPool|wbg_rayon_\\w+|model_(?!load)\\w+|${jobs}|(tablereader|tablebuilder)_\\w+|table_(free|facts|warn|row|share)|labelled_(free|new|train)|scoring_(free|new|predict|assess))$`,
   );
 }
 

@@ -129,6 +129,7 @@ function split(whole, isColdSlot) {
     extras.addFunctionImport(name, 'core', `${shared}`, params, results);
   }
   const { initial, max = 65_536, shared: isShared } = extras.getMemoryInfo();
+  core.optimize();
   const coreBytes = emit(core, 'core.wasm');
   const segments = takeConstants(coreBytes, constants).map(({ address, bytes }) => ({
     offset: extras.i32.const(address),
@@ -152,14 +153,14 @@ const isColdSlot = pointersOf(module).data.map((name) => cold.has(name));
 const MEMORY = exportsOf(module).find(({ name }) => name === 'memory')?.value;
 
 // On code that LLVM has compiled for speed, the higher levels take minutes and gain little.
-binaryen.setOptimizeLevel(cold.size > 0 ? 1 : 2);
+binaryen.setOptimizeLevel(2);
 binaryen.setShrinkLevel(cold.size > 0 ? 0 : 2);
 // The lowest addresses are the far end of the stack, so small offsets may move into the loads.
 binaryen.setLowMemoryUnused(true);
 // LLVM has inlined what pays. More only hides from gzip that functions are alike.
 binaryen.setOneCallerInlineMaxSize(0);
 module.optimize();
-// A small module is quick to go over again, which saves half a percent.
-if (cold.size === 0) module.optimize();
+// Going over a module again saves half a percent. Of a large one, only the core is worth the time.
 if (cold.size > 0) split(module.emitBinary(), isColdSlot);
+else for (let pass = 0; pass < 2; pass++) module.optimize();
 writeFileSync(join(folder, 'whole.wasm'), emit(module, 'whole.wasm'));

@@ -6,7 +6,7 @@ use std::pin::Pin;
 use std::sync::OnceLock;
 
 use super::additive::Additive;
-use super::assess::{Assessor, Clusters, Estimate, Truth};
+use super::assess::{AssessOptions, Assessor, Clusters, Estimate, Truth};
 use super::booster::{Booster, Labels};
 use super::dataset::Dataset;
 use super::held_out::conformal::Calibration;
@@ -22,7 +22,7 @@ use super::validation::Survey;
 use super::{Labelled, TrainOptions, tasks};
 use crate::base::error::{Result, Warning};
 use crate::base::task::Pace;
-use crate::model::assessment::MetricName;
+use crate::model::assessment::{Assessment, MetricName};
 use crate::model::predict::interval::Interval;
 use crate::model::{Feature, Metric, Model, Objective, Params, SurvivalCurve};
 use crate::table::Table;
@@ -32,6 +32,12 @@ type Step<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 type Estimates = BTreeMap<MetricName, Estimate>;
 type Train =
     for<'a> fn(&'a Labelled, Option<&'a Labelled>, &'a TrainOptions, &'a Pace) -> Step<'a, Model>;
+type Assess = for<'a> fn(
+    &'a Model,
+    &'a Labelled,
+    AssessOptions,
+    &'a Pace,
+) -> Step<'a, (Assessment, Vec<Warning>)>;
 type ChooseTarget = fn(&Labelled, &mut TrainOptions, &mut Vec<Warning>) -> Result<Target>;
 type ReadRows = fn(&Labelled, &TrainOptions, &mut [f32], &mut Vec<Warning>) -> Result<RowInfo>;
 
@@ -52,6 +58,7 @@ pub struct OnDemand {
     pub(super) loss: fn(Objective) -> Option<&'static dyn Loss>,
     pub(super) evaluator: fn(Metric) -> &'static dyn Evaluator,
     pub(super) choose_target: ChooseTarget,
+    pub(super) settle_roles: fn(&Labelled, &mut TrainOptions, Option<&Model>) -> Result<()>,
     pub(super) read_rows: ReadRows,
     pub(super) review_survey: fn(&Problem, &mut Survey),
     pub(super) complete_params: fn(&mut Params, &TrainOptions, &Dataset) -> Result<()>,
@@ -63,6 +70,7 @@ pub struct OnDemand {
     pub(super) offset_baseline: fn(&Assessor, Truth) -> Vec<f32>,
     pub(super) survival_curve: fn(&Model, &Examples, &[f32]) -> Option<SurvivalCurve>,
     pub(super) train_each_target: Train,
+    pub(super) assess_each_target: Assess,
 }
 
 impl OnDemand {
@@ -82,6 +90,7 @@ impl OnDemand {
             loss: Objective::rare_loss,
             evaluator: Metric::rare_evaluator,
             choose_target: tasks::choose_target,
+            settle_roles: tasks::settle_roles,
             read_rows: tasks::read_rows,
             review_survey: tasks::review_survey,
             complete_params: Params::complete,
@@ -94,6 +103,9 @@ impl OnDemand {
             survival_curve: tasks::survival_curve,
             train_each_target: |input, validation, options, pace| {
                 Box::pin(tasks::train_each_target(input, validation, options, pace))
+            },
+            assess_each_target: |model, input, options, pace| {
+                Box::pin(super::assess::assess_each_target(model, input, options, pace))
             },
         });
     }

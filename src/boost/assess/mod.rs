@@ -18,6 +18,7 @@ pub use errors::{ErrorOptions, analyse_errors};
 pub(super) use offsets::offset_baseline;
 pub(super) use order::measure_order;
 pub use ranking::{Tier, rank};
+pub(super) use table::assess_each_target;
 pub use table::{AssessOptions, assess, assess_given};
 pub(super) use uncertainty::{Clusters, Estimate};
 

@@ -7,9 +7,10 @@ use crate::base::error::{Code, Error, Result, Warning};
 use crate::base::options::{Cancellable, Given, bad_parameter, options};
 use crate::base::task::Pace;
 use crate::boost::labelled::Examples;
+use crate::boost::on_demand::OnDemand;
 use crate::boost::options::{read_groups, read_label, read_targets, read_time};
 use crate::boost::target::Target;
-use crate::boost::tasks::{settle_roles, without_repeats};
+use crate::boost::tasks::without_repeats;
 use crate::boost::validation::Structure;
 use crate::boost::{Labelled, TrainOptions};
 use crate::model::Model;
@@ -46,6 +47,16 @@ options! {
     }
 }
 
+impl AssessOptions {
+    /// Whether the objective is a rare one, or a column besides the target and the weights plays a part.
+    fn needs_extras(&self, model: &Model, input: &Labelled) -> bool {
+        [&self.event, &self.lower_bound, &self.upper_bound].iter().any(|it| it.is_some())
+            || model.objective.common_loss().is_none()
+            || model.offset.is_some()
+            || input.table.query_column().is_some()
+    }
+}
+
 /// A table's rows that a model can be scored on.
 pub(super) struct Scored {
     pub assessor: Assessor,
@@ -56,6 +67,7 @@ pub(super) struct Scored {
 
 impl Scored {
     pub fn new(model: &Model, input: &Labelled, given: AssessOptions) -> Result<Self> {
+        let needs_extras = given.needs_extras(model, input);
         let AssessOptions {
             mut target,
             weight,
@@ -77,9 +89,8 @@ impl Scored {
                 "evalAt goes with a ranking, and positive with event. Leave it out.",
             ));
         }
-        let (target, needs_extras) = (target.pop(), true);
         let options = TrainOptions {
-            target,
+            target: target.pop(),
             weight,
             group,
             time,
@@ -91,7 +102,9 @@ impl Scored {
             ..Default::default()
         };
         let (mut options, mut warnings) = (input.with_roles(&options, Some(model)), Vec::new());
-        settle_roles(input, &mut options, Some(model))?;
+        if needs_extras {
+            (OnDemand::get().settle_roles)(input, &mut options, Some(model))?;
+        }
         let input = &input.with_worked_out_target(model, &options)?;
         let examples =
             input.examples(&Target::of(model, input, &options)?, &options, &mut warnings)?;
@@ -151,12 +164,29 @@ pub async fn assess(
     options: AssessOptions,
     pace: &Pace,
 ) -> Result<(Assessment, Vec<Warning>)> {
+    if model.has_several_targets() || options.target.len() > 1 {
+        return (OnDemand::load(pace).await.assess_each_target)(model, input, options, pace).await;
+    }
+    if options.needs_extras(model, input) {
+        OnDemand::load(pace).await;
+    }
+    let mut scored = Scored::new(model, input, options)?;
+    let margins = scored.margins(model, pace).await?;
+    let Scored { assessor, examples, structure, warnings } = scored;
+    Ok((assess_given(&assessor, &margins, &examples, &structure), warnings))
+}
+
+pub(in crate::boost) async fn assess_each_target(
+    model: &Model,
+    input: &Labelled,
+    options: AssessOptions,
+    pace: &Pace,
+) -> Result<(Assessment, Vec<Warning>)> {
     let (mut all, mut warnings) = (Vec::new(), Vec::new());
     for (model, options) in each_target(model, options)? {
-        let mut scored = Scored::new(&model, input, options)?;
-        let margins = scored.margins(&model, pace).await?;
-        all.push(assess_given(&scored.assessor, &margins, &scored.examples, &scored.structure));
-        warnings.extend(scored.warnings);
+        let (assessment, own) = assess(&model, input, options, pace).await?;
+        all.push(assessment);
+        warnings.extend(own);
     }
     let assessment = if all.len() > 1 { Assessment::of_targets(all) } else { all.swap_remove(0) };
     Ok((assessment, without_repeats(warnings.iter())))

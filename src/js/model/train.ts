@@ -150,7 +150,8 @@ export function withoutArrays(options: object, { target, weight }: LabelledTable
 
 /** Whether a target is several columns' names. Labels are as many as the rows, and some repeat. */
 function namesColumns(target: ArrayLike<unknown>, { rows, columns }: Table): boolean {
-  if (!Array.isArray(target) || target.some((it) => typeof it !== 'string')) return false;
+  if (!Array.isArray(target) || target.length === 0) return false;
+  if (target.some((it) => typeof it !== 'string')) return false;
   const names = new Set(target);
   const known = columns.filter(({ name }) => names.has(name)).length;
   return target.length === rows ? known === rows : names.size === target.length || known > 0;

@@ -20,6 +20,7 @@ const CORE_CALLS: readonly (keyof Calls | ScoringCall)[] = [
   'train',
   'keepModel',
   'predict',
+  'assess',
 ];
 
 let lacking: { build: Build; engine: Engine } | undefined;

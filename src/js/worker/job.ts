@@ -3,6 +3,7 @@
 import type { CallbackInput, JobOf } from '#glue/plain';
 import type { Answer } from '../runtime/protocol.js';
 import { checkBudget } from './budget.js';
+import { addExtras } from './extras.js';
 
 /** How long wasm runs before the worker looks for a cancel. */
 export const SLICE_MS = 25;
@@ -43,7 +44,7 @@ export function run<Result>(
       context.report(job.advance(SLICE_MS));
       const reservation = job.reservation();
       if (reservation) checkBudget(reservation.purpose, reservation.bytes);
-      await betweenSlices?.();
+      await (job.needsExtras() ? addExtras() : betweenSlices?.());
     }
   });
 }

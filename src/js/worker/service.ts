@@ -28,7 +28,7 @@ import {
 } from './budget.js';
 import { buildSparse, buildTable, pushBatch, withWarnings } from './build-table.js';
 import { fitAsCoordinator } from './column-split.js';
-import { addExtras, hasExtras, noteEngine } from './extras.js';
+import { hasExtras, noteEngine } from './extras.js';
 import { type Context, mapCancellable, run } from './job.js';
 import { startSaving, Unclaimed } from './snapshots.js';
 import { find, keep, pushing, release, take } from './values.js';
@@ -48,7 +48,6 @@ let plan: Plan;
 /** With no shared memory, a large fit's columns are shared among workers. */
 function train<Result>(context: Context, job: JobOf<Result>): Promise<Result> {
   return run(context, job, async () => {
-    if (job.needsExtras()) return addExtras();
     const question = hasExtras() && engine.questionOf(job as Job, context.spareMargins());
     if (question) {
       const { values, scores } = await context.ask(question);

@@ -11,6 +11,7 @@ use crate::model::predict::batch_predict::BatchReader;
 use crate::model::predict::forest::Forest;
 use crate::model::{Model, Predictor};
 use crate::table::{Cell, Table};
+use crate::tree::Node;
 
 /// About how many nodes each thread visits in one step.
 const NODES_PER_STEP: usize = 1 << 22;
@@ -27,7 +28,10 @@ struct Explainer {
 
 impl Explainer {
     fn new(model: &Model, forest: &Forest) -> Result<Self> {
-        if forest.trees.iter().any(|it| it.nodes.len() > 1 && it.nodes[0].cover == 0.0) {
+        let lacks_statistics = |root: &Node| {
+            root.cover == 0.0 && root.branch.as_ref().is_some_and(|it| it.gain == 0.0)
+        };
+        if forest.trees.iter().any(|it| lacks_statistics(&it.nodes[0])) {
             let message = "SHAP values need the trees' covers, which XGBoost saves with vector leaves only from 3.2 on.";
             return Err(Error::new(Code::UnsupportedModel, message));
         }

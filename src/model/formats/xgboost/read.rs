@@ -148,7 +148,7 @@ fn read_trees(
         let first = ensemble.tree_info.get(index).map_or(outputs, |&it| it.min(outputs));
         if ensemble.tree_info.len() != ensemble.trees.len() || arrays.leaf_size() > outputs - first
         {
-            return Err(damaged("tree_info does not match its trees"));
+            return Err(damaged("tree_info does not match its trees or their vector leaves"));
         }
         for part in 0..arrays.leaf_size() {
             trees.push(arrays.to_tree((index, part), features, rows, weight)?);
