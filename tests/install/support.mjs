@@ -25,7 +25,7 @@ const APP = `
   const model = await Model.load((await ws.train(table, { target: 'side', max_depth: 2 })).save());
   await ws.predict(await SmallModel.load(model.save()), table);
   // @ts-expect-error
-  const notTrained = () => ws.train(table, { target: 'side', objective: 'rank:ndcg' });
+  const misspelt = () => ws.train(table, { target: 'side', objective: 'rank:ndgc' });
   const root: TreeNode | undefined = model.tree(0).nodes[0];
   // @ts-expect-error
   const slip = await ws.train(table, { target: 'side', maxDepht: 2 }).catch((error) => error);

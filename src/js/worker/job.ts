@@ -41,10 +41,13 @@ export function run<Result>(
   return complete(job, async () => {
     while (!job.isDone()) {
       await context.yieldIfDue();
-      context.report(job.advance(SLICE_MS));
+      const reports = job.advance(SLICE_MS);
       const reservation = job.reservation();
       if (reservation) checkBudget(reservation.purpose, reservation.bytes);
-      await (job.needsExtras() ? addExtras() : betweenSlices?.());
+      // Started first, so that a question to the caller does not wait behind the reports.
+      const pending = job.needsExtras() ? addExtras() : betweenSlices?.();
+      context.report(reports);
+      await pending;
     }
   });
 }
