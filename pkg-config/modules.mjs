@@ -50,7 +50,7 @@ const HOT_FUNCTIONS = [
   'btree::.*[<, ]u32, u32[,>]',
   'survey::profile_columns::\\{closure',
   'structure::dense_ranks',
-  'compact::sort_rows',
+  'compact::(sort_rows|SortFloats)',
   'validation::dependence::',
   'Solver>::(differentiate|search_line|penalised|direction|deviance)',
   'Target>::strength|Residuals>::strength|derivation::bins',

@@ -3,6 +3,8 @@
 
 use std::cmp::Ordering;
 
+use wide::bytemuck::cast_slice_mut;
+
 pub trait CollectTree: Iterator + Sized {
     /// Collects into a `BTreeMap` or a `BTreeSet`, one item at a time.
     fn collect_tree<Tree: Default + Extend<Self::Item>>(self) -> Tree {
@@ -21,6 +23,29 @@ pub fn sort_rows(rows: &mut Vec<u32>, keys: &[u32]) {
     packed.sort_unstable();
     *rows = packed.iter().map(|&it| rows[it as u32 as usize]).collect();
 }
+
+/// Sorts in the order of `total_cmp`, with the code that sorts integers.
+pub trait SortFloats {
+    fn sort_ascending(&mut self);
+}
+
+macro_rules! sort_floats {
+    ($($float:ty: $bits:ty, $signed:ty);*) => {$(
+        impl SortFloats for [$float] {
+            #[inline(never)]
+            fn sort_ascending(&mut self) {
+                // A negative number has all of its bits flipped, and any other only its sign.
+                let flips = |sign: $bits| (sign as $signed >> (<$bits>::BITS - 1)) as $bits | !(<$bits>::MAX >> 1);
+                let keys: &mut [$bits] = cast_slice_mut(self);
+                keys.iter_mut().for_each(|bits| *bits ^= flips(*bits));
+                keys.sort_unstable();
+                keys.iter_mut().for_each(|key| *key ^= flips(!*key));
+            }
+        }
+    )*};
+}
+
+sort_floats!(f32: u32, i32; f64: u64, i64);
 
 /// A stable sort, for a list of columns or of labels. Rows are too many for it.
 pub trait SortShort<T> {
@@ -62,6 +87,23 @@ fn sorting_swaps(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Ve
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn floats_sort_in_their_total_order() {
+        let sizes = [1.5, f64::NAN, 0.0, 1e-40, f64::INFINITY, 3e30, 1.5, 1e-310];
+        let mut wide = [sizes, sizes.map(|it| -it)].concat();
+        let mut narrow = Vec::from_iter(wide.iter().map(|&it| it as f32));
+        let (mut expected, mut expected_narrow) = (wide.clone(), narrow.clone());
+        expected.sort_by(f64::total_cmp);
+        expected_narrow.sort_by(f32::total_cmp);
+        wide.sort_ascending();
+        narrow.sort_ascending();
+        assert_eq!(cast_slice_mut::<_, u64>(&mut wide), cast_slice_mut::<_, u64>(&mut expected));
+        assert_eq!(
+            cast_slice_mut::<_, u32>(&mut narrow),
+            cast_slice_mut::<_, u32>(&mut expected_narrow)
+        );
+    }
 
     #[test]
     fn it_sorts_as_the_standard_stable_sort_does() {

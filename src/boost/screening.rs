@@ -2,7 +2,7 @@
 
 use super::booster::Labels;
 use super::dataset::Dataset;
-use crate::base::compact::SortShort;
+use crate::base::compact::{SortFloats, SortShort};
 use crate::base::error::Result;
 use crate::base::task::Pace;
 use crate::tree::{Cells, RawColumn};
@@ -63,7 +63,7 @@ pub fn quantile_edges(values: &[f32], bins: usize) -> Vec<f32> {
     let stride = values.len().div_ceil(SAMPLE).max(1);
     let mut sample: Vec<f32> =
         values.iter().step_by(stride).copied().filter(|it| !it.is_nan()).collect();
-    sample.sort_unstable_by(f32::total_cmp);
+    sample.sort_ascending();
     (1..bins).filter_map(|at| sample.get(at * sample.len() / bins).copied()).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Labelled, Task, TrainOptions};
-use crate::base::compact::CollectTree;
+use crate::base::compact::{CollectTree, SortFloats};
 use crate::base::error::{Code, Error, Result, Warning, WarningCode, quote};
 use crate::model::features::binding::is_unseen;
 use crate::model::features::encoder::{EXACT_INTEGERS, Encoder, lost_labels};
@@ -307,7 +307,7 @@ fn distinct_values(column: &Column, as_texts: bool) -> Classes {
             let shown =
                 |it: f64| if it.abs() < EXACT_INTEGERS.into() { widen(it as f32) } else { it };
             let mut values: Vec<f64> = seen.into_iter().map(f64::from_bits).map(shown).collect();
-            values.sort_unstable_by(f64::total_cmp);
+            values.sort_ascending();
             Classes::Numbers(values)
         }
     }

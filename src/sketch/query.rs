@@ -1,6 +1,7 @@
 //! Reading quantiles and bin boundaries off a summary.
 
 use super::Summary;
+use crate::base::compact::SortFloats;
 
 impl Summary {
     /// The value at a share of the total weight, within half the error bound.
@@ -78,7 +79,7 @@ impl Summary {
     /// The weight of one bin, once the values heavier than that have taken a bin each.
     fn bin_weight(&self, bins: usize) -> f64 {
         let mut weights: Vec<f64> = self.entries.iter().map(|entry| entry.weight).collect();
-        weights.sort_unstable_by(f64::total_cmp);
+        weights.sort_ascending();
         let (mut weight_left, mut bins_left) = (self.total_weight(), bins as f64);
         for &weight in weights.iter().rev().take(bins - 1) {
             if weight * bins_left <= weight_left {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
+use crate::base::compact::SortFloats;
 
 /// Level `l` may add the share `SPREAD / ((l + SPREAD)(l + SPREAD + 1))` of the error. The shares
 /// sum to under 1 however many levels there are, so the count need not be known in advance.
@@ -103,7 +104,7 @@ fn summarise(pairs: &[(f64, f64)]) -> Summary {
     for tied in keys.chunk_by_mut(|a, b| a.0 == b.0) {
         if !tied.is_sorted_by_key(|pair| pair.1) {
             let mut weights: Vec<f64> = tied.iter().map(|pair| pair.1).collect();
-            weights.sort_unstable_by(f64::total_cmp);
+            weights.sort_ascending();
             tied.iter_mut().zip(weights).for_each(|(pair, weight)| pair.1 = weight);
         }
     }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::compact::SortFloats;
 use crate::base::math::parse_float;
 use crate::table::{Civil, Column, DAY_MS, Values};
 
@@ -50,7 +51,7 @@ impl<'a> Binned<'a> {
         };
         let values: Vec<f64> = rows.iter().map(value).collect();
         let mut sorted: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
-        sorted.sort_unstable_by(f64::total_cmp);
+        sorted.sort_ascending();
         let mut distinct = sorted.clone();
         distinct.dedup();
         let scale = match distinct.len() <= FEW_VALUES {

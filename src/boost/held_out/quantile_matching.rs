@@ -1,5 +1,7 @@
 //! Putting a fold's margins on the final model's scale, so that a threshold means the same for both.
 
+use crate::base::compact::SortFloats;
+
 /// Its multiples, less their whole parts, fill the unit interval evenly.
 const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
 
@@ -11,7 +13,7 @@ pub fn match_quantiles(margins: &mut [f32], own: &[f32], wanted: &[f32], outputs
     for output in 0..outputs {
         let [own, wanted] = [own, wanted].map(|all| {
             let mut sorted: Vec<f32> = all[output..].iter().step_by(outputs).copied().collect();
-            sorted.sort_unstable_by(f32::total_cmp);
+            sorted.sort_ascending();
             sorted
         });
         for (row, margin) in margins.iter_mut().skip(output).step_by(outputs).enumerate() {

@@ -1,6 +1,7 @@
 //! A feature as a block of a design: a weight for each level, or a smooth curve over fine bins.
 
 use super::{Basis, Block, Codes, TermKind};
+use crate::base::compact::SortFloats;
 use crate::base::error::Result;
 use crate::base::task::Pace;
 use crate::boost::dataset::Dataset;
@@ -84,7 +85,7 @@ fn thresholds(training: &[f32]) -> Option<Vec<f32>> {
     let (min, max) = (present().reduce(f32::min)?, present().reduce(f32::max)?);
     let stride = present().count().div_ceil(MAX_SAMPLE);
     let mut sorted: Vec<f32> = present().step_by(stride).chain([min, max]).collect();
-    sorted.sort_unstable_by(f32::total_cmp);
+    sorted.sort_ascending();
     let middle = |pair: &[f32]| {
         (pair[0] < pair[1]).then(|| pair[0].midpoint(pair[1]).max(pair[0].next_up()))
     };
@@ -97,7 +98,7 @@ fn thresholds(training: &[f32]) -> Option<Vec<f32>> {
             (f64::from(min) * (1.0 - share) + f64::from(max) * share) as f32
         };
         edges = (1..=EDGES).filter_map(after).chain((1..=EDGES).map(even)).collect();
-        edges.sort_unstable_by(f32::total_cmp);
+        edges.sort_ascending();
         edges.dedup();
     }
     Some(edges)

@@ -5,6 +5,7 @@
 //! interval censoring (Wang, McMahan, Hudgens and Qureshi, 2016). With one risk for all rows, the
 //! curve is Kaplan and Meier's.
 
+use crate::base::compact::SortFloats;
 use crate::boost::labelled::Examples;
 use crate::model::{Model, Objective, SurvivalCurve};
 
@@ -36,7 +37,7 @@ pub fn survival_curve(
     let last_seen =
         |row: usize| bounds(row).into_iter().filter(|it| it.is_finite()).fold(0.0, f32::max);
     let mut seen = Vec::from_iter(picked().map(last_seen));
-    seen.sort_unstable_by(f32::total_cmp);
+    seen.sort_ascending();
     let ends = picked().map(bounds).filter(|it| it[1].is_finite()).flatten();
     let knots = knots(ends.collect(), *seen.last()?);
     let centre = picked().map(|row| f64::from(margins[row])).sum::<f64>() / picked().len() as f64;
@@ -77,7 +78,7 @@ pub fn survival_curve(
 
 /// Rising times, with about as many events from each to the next. The last is no earlier than `last`.
 fn knots(mut times: Vec<f32>, last: f32) -> Vec<f64> {
-    times.sort_unstable_by(f32::total_cmp);
+    times.sort_ascending();
     let mut knots = times.clone();
     knots.dedup();
     if knots.len() > MAX_KNOTS {

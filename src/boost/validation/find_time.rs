@@ -6,7 +6,7 @@ use super::pilot::Pilot;
 use super::profile::Profile;
 use super::series::{find_series, serial_dependence};
 use super::{Fold, Keyed, Strata, Structure, UNRANKED, dense_ranks, names, pick, sort_key};
-use crate::base::compact::{SortShort, sort_rows};
+use crate::base::compact::{SortFloats, SortShort, sort_rows};
 use crate::base::error::Result;
 use crate::boost::problem::Problem;
 use crate::table::ColumnType;
@@ -177,7 +177,7 @@ fn is_sorted(values: &[f32], categories: Option<usize>) -> bool {
 /// Whether each step is close to the one before, as those between sorted draws never are.
 fn is_smooth(target: &[f32], profile: &Profile) -> bool {
     let mut sorted = target.to_vec();
-    sorted.sort_unstable_by(f32::total_cmp);
+    sorted.sort_ascending();
     let steps: Vec<f64> = sorted.windows(2).map(|it| f64::from(it[1] - it[0])).collect();
     let changes: f64 = steps.windows(2).map(|it| (it[1] - it[0]).abs()).sum();
     !names::suggests_key(&profile.name) && changes < 0.3 * steps.iter().sum::<f64>()

@@ -2,8 +2,8 @@
 
 use super::profile::Profile;
 use super::{Structure, pick, sort_key};
-use crate::base::compact::SortShort;
 use crate::base::compact::sort_rows;
+use crate::base::compact::{SortFloats, SortShort};
 use crate::base::random::{Draws, Purpose};
 use crate::boost::problem::Problem;
 use crate::sketch::to_key;
@@ -66,7 +66,7 @@ impl LeakTest {
         rows.sort_short_by_key(|&row| draws.within(0).bits(row));
 
         let mut sorted: Vec<f32> = rows.iter().map(|&row| labels[row]).collect();
-        sorted.sort_unstable_by(f32::total_cmp);
+        sorted.sort_ascending();
         let rank = |label: f32| {
             (sorted.partition_point(|&it| it < label) + sorted.partition_point(|&it| it <= label))
                 as f32

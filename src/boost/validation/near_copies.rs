@@ -5,6 +5,7 @@
 
 use super::profile::Profile;
 use super::sort_key;
+use crate::base::compact::SortFloats;
 use crate::base::random::{Draws, Purpose};
 use crate::base::task::Pace;
 use crate::boost::problem::Problem;
@@ -59,7 +60,7 @@ pub async fn find_near_copies(
         return None;
     }
     let mut reaches = Vec::from_iter(clusters.iter().filter_map(|it| Some(it.inside.last()?.0)));
-    reaches.sort_unstable_by(f32::total_cmp);
+    reaches.sort_ascending();
     // Too long a reach chains the clusters into one, and leaves nothing to split.
     for shrink in [1.0, 0.7, 0.5, 0.3] {
         let keys = points.link(reaches[reaches.len() / 2] * shrink, pace).await;
@@ -103,7 +104,7 @@ impl Points {
             let value = |&row: &u32| sort_key(&column, row as usize);
             let some = problem.rows.iter().step_by(problem.rows.len() / 200 + 1).map(value);
             let mut some: Vec<f64> = some.filter(|it| !it.is_nan()).collect();
-            some.sort_unstable_by(f64::total_cmp);
+            some.sort_ascending();
             let quartile = |which: usize| some.get(some.len() * which / 4).copied();
             let (middle, width) = (quartile(2)?, quartile(3)? - quartile(1)?);
             let scale = |it: f64| {
@@ -135,7 +136,7 @@ impl Points {
         };
         let steps: Vec<f32> = nearest.windows(2).zip(1..).map(step).collect();
         let mut sorted = steps.clone();
-        sorted.sort_unstable_by(f32::total_cmp);
+        sorted.sort_ascending();
         let mean =
             (sorted[NEIGHBOURS / 2] / std::f32::consts::LN_2).max(1.0 / self.columns.len() as f32);
         let size = 1 + steps.iter().position(|&step| step > MIN_GAP * mean)?;

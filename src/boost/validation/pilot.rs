@@ -2,7 +2,7 @@
 
 use super::dependence::{Dependence, Pair};
 use super::{Fold, UNRANKED, dense_ranks, pick, sort_key};
-use crate::base::compact::SortShort;
+use crate::base::compact::{SortFloats, SortShort};
 use crate::base::error::Result;
 use crate::boost::matrix::Matrix;
 use crate::boost::problem::Problem;
@@ -112,7 +112,7 @@ impl Pilot {
 /// From about -1/2 to 1/2, and 0 where missing. Ranks keep an outlier from deciding a test.
 pub fn centred_ranks(values: &[f32]) -> Vec<f32> {
     let mut sorted: Vec<f32> = values.iter().copied().filter(|it| !it.is_nan()).collect();
-    sorted.sort_unstable_by(f32::total_cmp);
+    sorted.sort_ascending();
     let rank = |&value: &f32| {
         let below = sorted.partition_point(|&it| it < value);
         let through = sorted.partition_point(|&it| it <= value);

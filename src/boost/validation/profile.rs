@@ -2,6 +2,7 @@
 
 use super::leaks::LeakTest;
 use super::{UNRANKED, dense_ranks, names, sort_key};
+use crate::base::compact::SortFloats;
 use crate::boost::problem::Problem;
 use crate::table::{Column, ColumnType, Values};
 
@@ -201,7 +202,7 @@ impl Column {
 }
 
 fn count_distinct(mut values: Vec<f64>) -> usize {
-    values.sort_unstable_by(f64::total_cmp);
+    values.sort_ascending();
     values.dedup();
     values.len()
 }

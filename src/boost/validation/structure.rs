@@ -1,6 +1,7 @@
 //! How a table's rows depend on each other, and the folds that respect it.
 
 use super::{deal, hold_out};
+use crate::base::compact::SortFloats;
 use crate::base::random::{Draws, Purpose};
 use crate::table::{Column, Values};
 
@@ -72,7 +73,7 @@ pub fn sort_key(column: &Column, row: usize) -> f64 {
 #[inline(never)]
 pub fn dense_ranks(values: &[f64]) -> (Vec<f64>, Vec<u32>) {
     let mut levels: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
-    levels.sort_unstable_by(f64::total_cmp);
+    levels.sort_ascending();
     levels.dedup();
     let rank = |&value: &f64| match value.is_nan() {
         true => UNRANKED,

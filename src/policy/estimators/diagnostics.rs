@@ -5,6 +5,7 @@ use tsify::Tsify;
 
 use super::interval::Estimate;
 use super::propensities::Propensities;
+use crate::base::compact::SortFloats;
 use crate::base::error::{Warning, WarningCode, plural, quote};
 use crate::policy::log::Log;
 use crate::policy::log::groups::Groups;
@@ -155,7 +156,7 @@ pub fn disagreement(dr: Estimate, snips: Estimate) -> Option<Warning> {
 pub fn summarise(mut weights: Vec<f64>, mean: f64) -> WeightSummary {
     let (total, cut) = (weights.iter().sum::<f64>(), weights.len() - weights.len().div_ceil(100));
     let (_, &mut p99, above) = weights.select_nth_unstable_by(cut, f64::total_cmp);
-    above.sort_unstable_by(f64::total_cmp);
+    above.sort_ascending();
     let top = p99 + above.iter().sum::<f64>();
     WeightSummary {
         mean,

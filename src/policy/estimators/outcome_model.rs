@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::fit::{TrainingRows, fit_with_early_stopping};
+use crate::base::compact::SortFloats;
 use crate::base::error::Result;
 use crate::base::random::{Draws, Purpose};
 use crate::base::task::Pace;
@@ -76,7 +77,7 @@ impl OutcomeModel {
         else {
             // All but some of the held-out rows have one outcome.
             let mut sorted = outcomes;
-            sorted.sort_unstable_by(f64::total_cmp);
+            sorted.sort_ascending();
             return Ok(constant(sorted[sorted.len() / 2]));
         };
         if log.source.is_some() {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::exact::is_shortest;
+use crate::base::compact::SortFloats;
 use crate::table::{Column, MIN_INEXACT_WHOLE, Values};
 
 const SAMPLE_SIZE: usize = 1024;
@@ -69,7 +70,7 @@ impl Column {
     fn distinct_numbers(&self, step: usize) -> Vec<f64> {
         let numbers = (0..self.floats().len()).step_by(step).map(|at| self.stored_number(at));
         let mut numbers: Vec<f64> = numbers.filter(|it| !it.is_nan()).collect();
-        numbers.sort_unstable_by(f64::total_cmp);
+        numbers.sort_ascending();
         numbers.dedup_by(|next, last| {
             let gap = *next - *last;
             gap <= MAX_NOISE * last.abs() && (gap < 1.0 || !is_large(*last as f32))

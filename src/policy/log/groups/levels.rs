@@ -1,5 +1,6 @@
 //! Which of a log's decisions have the same value in a column.
 
+use crate::base::compact::SortFloats;
 use crate::policy::log::Log;
 use crate::sketch::to_key;
 use crate::table::{Column, MISSING_CODE, Values};
@@ -32,7 +33,7 @@ impl Levels {
     /// For whole numbers that floats would merge. They are moved down to where floats have room.
     fn of_long_numbers(values: Vec<f64>) -> Self {
         let mut distinct: Vec<f64> = values.iter().copied().filter(|it| !it.is_nan()).collect();
-        distinct.sort_unstable_by(f64::total_cmp);
+        distinct.sort_ascending();
         distinct.dedup();
         let code = |&value: &f64| match value.is_nan() {
             true => MISSING_CODE,
