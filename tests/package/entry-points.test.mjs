@@ -188,6 +188,33 @@ for (const parallel of ['threads', 'columns']) {
   });
 }
 
+test('a new workspace loads the extras to assess a model of a rarer task', () => {
+  const tasks = [
+    { target: 'y', objective: 'reg:pseudohubererror' },
+    { target: 'y', offset: 'z' },
+    { target: ['y', 'z'] },
+    { target: 'y', objective: 'rank:ndcg', group: 'query' },
+    { target: 'x', event: 'left' },
+  ];
+  const [here, there] = inNewProcess(`
+    const rows = Array.from({ length: 300 }, (_, at) => ({
+      x: at + 1, w: at % 11, y: at % 7, z: (at % 13) / 4, query: at % 30, left: at % 3 > 0,
+    }));
+    const [first, found] = [await openWorkspace({ threads: 1 }), [[], []]];
+    const table = await first.table(rows);
+    for (const task of ${JSON.stringify(tasks)}) {
+      const model = await first.train(table, { ...task, rounds: 3 });
+      const next = await openWorkspace({ threads: 1 });
+      found[0].push(await first.assess(model, table));
+      found[1].push(await next.assess(model, await next.table(rows)));
+      await next.close();
+    }
+    await first.close();
+    console.log(JSON.stringify(found));`);
+  assert.equal(there.length, tasks.length);
+  assert.deepEqual(there, here);
+});
+
 test('a model goes to the worker once, however often it is used', async (t) => {
   const { Worker } = await import('node:worker_threads');
   const model = await whole.Model.load(grade.save());
